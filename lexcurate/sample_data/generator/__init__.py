@@ -1,0 +1,1 @@
+"""Generates the sample workspace from a fixed seed, with the standard library alone."""
