@@ -1,0 +1,1 @@
+"""Text keys, settings, errors, progress and atomic writes."""

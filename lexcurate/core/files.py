@@ -1,0 +1,38 @@
+"""Writes that happen whole or not at all."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+
+
+def scratch_name() -> str:
+    """A hidden name that no other process will choose."""
+    return f".tmp-{os.getpid()}-{secrets.token_hex(4)}"
+
+
+def write_atomically(path: Path, content: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(scratch_name())
+    try:
+        scratch.write_text(content, encoding="utf-8", newline="")
+        sync(scratch)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file's content, or a folder's listing, is on the disk."""
+    if os.name == "nt" and path.is_dir():
+        return  # Windows cannot open a folder, and journals its listings anyway.
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,80 @@
+"""Where a workspace keeps its inputs and what is written about them."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexcurate.core.errors import LexcurateError
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path
+    gazetteers: Path
+    logs: Path
+    clicks: Path
+    kg: Path
+    labelled: Path
+    state: Path
+
+    @property
+    def cache(self) -> Path:
+        return self.state / ".lexcurate"
+
+    @property
+    def decisions(self) -> Path:
+        return self.state / "decisions"
+
+    @property
+    def settings_file(self) -> Path:
+        return self.state / "lexcurate.toml"
+
+    def export_folder(self, out: str | None) -> Path:
+        """Where the setting `out` points. It is relative to the settings file, so that a team can share it."""
+        return self.state / Path(out or "lexicon").expanduser()
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return (self.gazetteers, self.logs, self.clicks, self.kg, self.labelled)
+
+
+def locate(
+    path: PathLike,
+    *,
+    logs: PathLike | None = None,
+    clicks: PathLike | None = None,
+    kg: PathLike | None = None,
+    labelled: PathLike | None = None,
+    state: PathLike | None = None,
+) -> Layout:
+    """Lay out `path`, which is a workspace or a folder of lists inside one."""
+    given = _absolute(path)
+    if not given.is_dir():
+        problem = "is a file" if given.exists() else "does not exist"
+        raise LexcurateError(f"{path} {problem}. Name a folder of lists, or a workspace that holds gazetteers/.")
+    gazetteers = given / "gazetteers" if (given / "gazetteers").is_dir() else given
+    root = gazetteers.parent
+    return Layout(
+        root=root,
+        gazetteers=gazetteers,
+        logs=_input(root, "logs", logs),
+        clicks=_input(root, "clicks", clicks),
+        kg=_input(root, "kg", kg),
+        labelled=_input(root, "labelled", labelled),
+        state=root if state is None else _absolute(state),
+    )
+
+
+def _input(root: Path, name: str, elsewhere: PathLike | None) -> Path:
+    if elsewhere is None:
+        return root / name
+    if not _absolute(elsewhere).exists():
+        raise LexcurateError(f"--{name}: {elsewhere} does not exist.")
+    return _absolute(elsewhere)
+
+
+def _absolute(path: PathLike) -> Path:
+    # Links are not followed: a linked gazetteers/ belongs to the workspace that holds the link.
+    return Path(os.path.normpath(Path(path).expanduser().absolute()))

@@ -1,0 +1,42 @@
+"""Run independent steps on all cores."""
+
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def once(make: Callable[[], Result]) -> Callable[[], Result]:
+    """Make something when it is first wanted, and only once however many threads want it."""
+    remembered, lock = functools.cache(make), threading.Lock()
+
+    def get() -> Result:
+        with lock:
+            return remembered()
+
+    return get
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Iterable[Item], finished: Callable[[float], None] = lambda share: None
+) -> list[Result]:
+    """`work` on each item, in order. Threads are enough: NumPy, SciPy and Polars let go of the interpreter."""
+    pool = ThreadPoolExecutor(cores())
+    try:
+        futures = [pool.submit(work, item) for item in items]
+        results: list[Result] = []
+        for future in futures:
+            finished(len(results) / len(futures))
+            results.append(future.result())
+        return results
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

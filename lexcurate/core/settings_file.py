@@ -1,0 +1,54 @@
+"""lexcurate.toml: read it, and change it without disturbing the user's comments."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.files import write_atomically
+from lexcurate.core.layout import Layout
+from lexcurate.core.settings import Settings
+
+FORMAT_VERSION = 1
+
+
+def load_settings(layout: Layout) -> Settings:
+    """The workspace's settings, and over them those saved in a separate state folder."""
+    settings = Settings()
+    for path in dict.fromkeys([layout.root / layout.settings_file.name, layout.settings_file]):
+        try:
+            settings = settings.overridden(_values(path))
+        except (LexcurateError, tomllib.TOMLDecodeError) as error:
+            raise error_at(path, None, str(error)) from None
+        except UnicodeError:
+            raise error_at(path, None, "is not UTF-8 text. Save it again as UTF-8.") from None
+    return settings
+
+
+def save_settings(layout: Layout, changes: Mapping[str, Any]) -> None:
+    """Store the changes. None removes a setting."""
+    import tomlkit  # Slow to import, and only the app saves.
+
+    load_settings(layout)  # A file that cannot be read must not be written over.
+    checked = Settings().updated(changes).as_dict()
+    document = tomlkit.parse(_text(layout.settings_file))
+    document.setdefault("version", FORMAT_VERSION)
+    for name, value in changes.items():
+        document.pop(name.replace("_", "-") if "_" in name else "", None)
+        if value is None:
+            document.pop(name, None)
+        else:
+            document[name] = checked[name]
+    write_atomically(layout.settings_file, tomlkit.dumps(document))
+
+
+def _values(path: Path) -> dict[str, Any]:
+    values = tomllib.loads(_text(path))
+    if values.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise LexcurateError("is in a newer format than this release reads. Upgrade lexcurate.")
+    return {name.replace("-", "_"): value for name, value in values.items()}
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig") if path.exists() else ""
