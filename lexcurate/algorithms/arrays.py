@@ -1,0 +1,77 @@
+"""Small array helpers that several algorithms share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def sigmoid(logits: Array) -> Array:
+    return 0.5 * (1 + np.tanh(0.5 * logits))
+
+
+def logit(chances: Array, limit: float = 1e-4) -> Array:
+    clipped = np.clip(chances, limit, 1 - limit)
+    return np.log(clipped / (1 - clipped))
+
+
+def unit_rows(matrix: Array) -> Array:
+    """The rows at length one. A zero row stays zero."""
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
+
+
+def find(haystack: Array, needles: Array) -> Array:
+    """Where each needle is in a sorted array, or -1."""
+    if not len(haystack):
+        return np.full(len(needles), -1)
+    places = np.minimum(np.searchsorted(haystack, needles), len(haystack) - 1)
+    return np.where(haystack[places] == needles, places, -1)
+
+
+def find_all(haystack: Array, needles: Array) -> tuple[Array, Array]:
+    """Every hit in a sorted array with repeats: which needle, and where."""
+    firsts = np.searchsorted(haystack, needles)
+    counts = np.searchsorted(haystack, needles, side="right") - firsts
+    return np.repeat(np.arange(len(needles)), counts), np.repeat(firsts, counts) + places_within(counts)
+
+
+def gather(values: Array, places: Array, missing: float = 0) -> Array:
+    """`values[places]`, with `missing` where `find` found nothing."""
+    gathered = np.full((len(places), *values.shape[1:]), missing, values.dtype)
+    found = places >= 0
+    gathered[found] = values[places[found]]
+    return gathered
+
+
+def offsets_of(lengths: Array) -> Array:
+    """Where each of consecutive segments starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def places_within(lengths: Array) -> Array:
+    """0, 1, 2... afresh for each of consecutive segments."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)
+
+
+def reduce_segments(operation: np.ufunc, values: Array, offsets: Array) -> Array:
+    """One value for each segment, and 0 for an empty one."""
+    filled = offsets[1:] > offsets[:-1]
+    reduced = np.zeros(len(filled), values.dtype)
+    reduced[filled] = operation.reduceat(values, offsets[:-1][filled])
+    return reduced
+
+
+def run_starts(ordered: Array) -> Array:
+    """Where each run of equal values begins."""
+    changed = np.ones(len(ordered), bool)
+    changed[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(changed)
+
+
+def distinct(values: Array) -> Array:
+    """The values once each, sorted. `np.unique` hashes, which is several times slower on large arrays."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]

@@ -1,0 +1,58 @@
+"""64-bit hashes that are the same on every machine and in every release."""
+
+import numpy as np
+
+from lexcurate.algorithms.arrays import Array, places_within, reduce_segments
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+
+
+def mix(values: Array) -> Array:
+    """Spread every input bit over the output: the finaliser of SplitMix64."""
+    mixed = values ^ (values >> np.uint64(30))
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= mixed >> np.uint64(27)
+    mixed *= np.uint64(0x94D049BB133111EB)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def salted(hashes: Array, salt: int) -> Array:
+    """An unrelated hash of the same things for each salt."""
+    return mix(hashes + np.uint64((salt + 1) * int(_MULTIPLIER) % 2**64))
+
+
+def uniform(hashes: Array, seed: int) -> Array:
+    """A number in (0, 1) for each hash: a random draw that does not depend on what else is drawn."""
+    return ((salted(hashes, seed) >> np.uint64(12)) + 0.5) / 2.0**52
+
+
+def hash_spans(data: bytes, starts: Array, ends: Array) -> Array:
+    """A hash of each `data[start:end]`, taken eight bytes at a time."""
+    eights: Array = np.ndarray(len(data) + 1, "<u8", data + bytes(8), strides=(1,))
+    lengths = ends - starts
+    hashes = mix((eights[starts] & _LOW_BYTES[np.minimum(lengths, 8)]) + _MULTIPLIER)
+    unfinished, done = np.flatnonzero(lengths > 8), 8
+    while len(unfinished):
+        left = lengths[unfinished] - done
+        more = eights[starts[unfinished] + done] & _LOW_BYTES[np.minimum(left, 8)]
+        hashes[unfinished] = mix(hashes[unfinished] * _MULTIPLIER + more)
+        unfinished, done = unfinished[left > 8], done + 8
+    return hashes
+
+
+def place_weights(count: int) -> Array:
+    """What the item at each place of a sequence is multiplied by, in `hash_sequences`."""
+    weights = mix(np.arange(count, dtype=np.uint64) * _MULTIPLIER)
+    return weights | np.uint64(1)
+
+
+def hash_sequences(items: Array, offsets: Array) -> Array:
+    """A hash of each run of hashed items. It is a sum, so a longer sequence extends a shorter one's hash.
+
+    A sequence of one item has that item's hash.
+    """
+    lengths = np.diff(offsets)
+    weights = place_weights(int(lengths.max(initial=0)))
+    return reduce_segments(np.add, items * weights[places_within(lengths)], offsets)
