@@ -1,0 +1,51 @@
+"""Which files in an input folder are data, and which list each one is."""
+
+import unicodedata
+from pathlib import Path
+
+from lexcurate.core.errors import LexcurateError
+
+_NOT_DATA_STEMS = {"readme", "license", "licence", "manifest"}
+_NOT_DATA_NAMES = {"thumbs.db", "desktop.ini", "lexcurate.toml"}
+_NOT_DATA_SUFFIXES = {".md", ".rst", ".bak", ".tmp", ".swp", ".orig"}
+
+
+def data_files(place: Path) -> list[Path]:
+    """The file itself, or the data files directly in the folder; none if it does not exist."""
+    if not place.is_dir():
+        return [place] if place.exists() else []
+    return sorted(path for path in place.iterdir() if not path.is_dir() and not _is_clutter(path))
+
+
+def list_files(folder: Path) -> dict[str, list[Path]]:
+    """The files of each list, by its name. Files that differ only in their endings are one list."""
+    lists: dict[str, list[Path]] = {}
+    for path in data_files(folder):
+        lists.setdefault(stem(path), []).append(path)
+    if not lists:
+        raise LexcurateError(f"{folder} holds no lists. Put one file there for each list, such as city.txt.")
+    return dict(sorted(lists.items()))
+
+
+def stem(path: Path) -> str:
+    """The name without .gz and one more ending, in the same Unicode form on every system."""
+    return unicodedata.normalize("NFC", _unzipped(path).stem)
+
+
+def suffix(path: Path) -> str:
+    """The ending that names the format, in lower case."""
+    return _unzipped(path).suffix.lower()
+
+
+def _unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _is_clutter(path: Path) -> bool:
+    name = path.name.lower()
+    if name.startswith((".", "~$")) or name.endswith("~") or name in _NOT_DATA_NAMES:
+        return True
+    if suffix(path) in _NOT_DATA_SUFFIXES or name == "manifest.json":
+        return True
+    # license.txt may well be a list of licences, but LICENSE is not.
+    return stem(path).lower() == "readme" or (stem(path).isupper() and stem(path).lower() in _NOT_DATA_STEMS)

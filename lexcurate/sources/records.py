@@ -1,0 +1,83 @@
+"""The lines of the decision log, as a table."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexcurate.core.errors import error_at
+from lexcurate.core.keys import identity
+from lexcurate.sources.tokens import entry_keys
+
+FORMAT_VERSION = 1
+VERDICTS = ("accept", "reject", "clear")
+UNDO = "undo"
+"""Says nothing itself. It is there to supersede a record that had replaced nothing."""
+
+Record = dict[str, Any]
+
+STORED = pl.Schema(
+    {
+        "version": pl.Int64,
+        **dict.fromkeys(("id", "author", "time", "batch", "origin", "list", "entry", "action", "value"), pl.String),
+        "supersedes": pl.List(pl.String),
+    }
+)
+SCHEMA = pl.Schema({**STORED, "identity": pl.String, "key": pl.UInt64})
+_REQUIRED = ("version", "id", "list", "entry", "action")
+
+
+def no_records() -> pl.DataFrame:
+    return SCHEMA.to_frame()
+
+
+def parse_records(data: bytes, path: Path, first_line: int) -> tuple[pl.DataFrame, list[int]]:
+    """The records in some lines of a file, and the numbers of the lines that a kill or a full disk cut short."""
+    text = pl.Series("text", [data.decode("utf-8-sig", "replace")]).str.split("\n").explode().str.strip_chars()
+    lines = text.to_frame().with_row_index("line", first_line).filter(pl.col("text") != "")
+    torn: list[int] = []
+    try:
+        records = _decoded(lines)
+    except pl.exceptions.PolarsError:
+        torn = [line for line, text in lines.iter_rows() if _is_torn(text, path, line)]
+        lines = lines.filter(~pl.col("line").is_in(torn))
+        records = _decoded_or_explained(lines, path)
+    _check(records.with_columns(lines["line"]), path)
+    return records.with_columns(identity=identity(records["entry"]), key=entry_keys(records["entry"])), torn
+
+
+def _decoded(lines: pl.DataFrame) -> pl.DataFrame:
+    return lines["text"].str.json_decode(pl.Struct(STORED)).struct.unnest()
+
+
+def _decoded_or_explained(lines: pl.DataFrame, path: Path) -> pl.DataFrame:
+    try:
+        return _decoded(lines)
+    except pl.exceptions.PolarsError:
+        if len(lines) == 1:
+            raise error_at(path, lines["line"][0], _NOT_A_RECORD) from None
+    return pl.concat(_decoded_or_explained(half, path) for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :]))
+
+
+_NOT_A_RECORD = "is not a decision record. Correct or delete that line; the others are intact."
+_OPENING = '{"version": '
+
+
+def _is_torn(text: str, path: Path, line: int) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        start = text.strip("\0")  # A power cut can leave zeros.
+        if start[: len(_OPENING)] != _OPENING[: len(start)]:
+            raise error_at(path, line, _NOT_A_RECORD) from None
+        return True
+    return False
+
+
+def _check(records: pl.DataFrame, path: Path) -> None:
+    if len(newer := records.filter(pl.col("version") > FORMAT_VERSION)):
+        raise error_at(path, newer["line"][0], "was written by a newer release. Upgrade lexcurate.")
+    unknown = ~pl.col("action").is_in([*VERDICTS, UNDO])
+    if len(broken := records.filter(pl.any_horizontal(pl.col(_REQUIRED).is_null()) | unknown)):
+        raise error_at(path, broken["line"][0], _NOT_A_RECORD)
