@@ -1,0 +1,1 @@
+"""The stages from raw lists to a ranking, and their cache."""

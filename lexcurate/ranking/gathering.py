@@ -1,0 +1,115 @@
+"""The first half of the flow: read the inputs, match them and count, reusing whatever is cached."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.algorithms.phrases import PhraseSet
+from lexcurate.core.layout import Layout
+from lexcurate.core.parallel import in_parallel, once
+from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.settings import Settings
+from lexcurate.ranking import general
+from lexcurate.ranking.cache import Cache
+from lexcurate.ranking.entries import Entries, build_entries, phrase_set
+from lexcurate.ranking.evidence import Evidence, shards_of
+from lexcurate.ranking.links import build_sites, build_types
+from lexcurate.ranking.logs import Log, build_log
+from lexcurate.ranking.mentions import Mentions, find_mentions, merge_mentions
+from lexcurate.ranking.tables import read_json, write_json
+from lexcurate.ranking.words import WordCounts
+from lexcurate.sources.folders import data_files, list_files
+from lexcurate.sources.inputs import read_clicks, read_utterances
+
+Reader = Callable[[Path, str], Iterator[pl.DataFrame]]
+
+
+@dataclass(frozen=True)
+class Gathering:
+    layout: Layout
+    settings: Settings
+    cache: Cache
+
+    def evidence(self, progress: Progress) -> Evidence:
+        names, inputs = list(list_files(self.layout.gazetteers)), self.inputs()
+        lists = _each(self.entries, names, "Reading lists", part_of(progress, 0, 0.5))
+        logs = self._read_all(self.layout.logs, "logs", read_utterances, part_of(progress, 0.5, 0.6))
+        clicks = self._read_all(self.layout.clicks, "clicks", read_clicks, part_of(progress, 0.6, 0.65))
+        phrases = once(lambda: phrase_set([Entries(folder) for folder in lists.values()]))
+        mentions = self._mentions(lists, logs, phrases, lambda done: progress("Matching the logs", 0.65 + 0.2 * done))
+        progress("Reading the graph", 0.85)
+        steps = [self._types, lambda: self._commonness(mentions), lambda: self._sites(lists, clicks, phrases)]
+        types, commonness, sites = in_parallel(lambda step: step(), steps)
+        return Evidence(lists, logs, clicks, mentions, types, sites, commonness, inputs)
+
+    def inputs(self) -> dict[str, str]:
+        """The SHA-256 of each input file."""
+        places = {kind: getattr(self.layout, kind) for kind in ("gazetteers", "logs", "clicks", "kg")}
+        files = {f"{kind}/{path.name}": path for kind, place in places.items() for path in data_files(place)}
+        return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
+
+    def entries(self, name: str) -> Path:
+        paths, encoding = list_files(self.layout.gazetteers)[name], self.settings.encoding
+        return self.cache.result("lists", name, self._identify(paths), lambda to: build_entries(to, paths, encoding))
+
+    def _read_all(self, place: Path, kind: str, reader: Reader, progress: Progress) -> dict[str, Path]:
+        paths = {path.name: path for path in data_files(place)}
+
+        def read(name: str) -> Path:
+            batches = reader(paths[name], self.settings.encoding)
+            return self.cache.result(kind, name, self._identify([paths[name]]), lambda to: build_log(to, batches))
+
+        return _each(read, list(paths), f"Reading {kind}", progress)
+
+    def _mentions(
+        self,
+        lists: dict[str, Path],
+        logs: dict[str, Path],
+        phrases: Callable[[], PhraseSet],
+        finished: Callable[[float], None],
+    ) -> Path:
+        shards = [(name, shard) for name, folder in logs.items() for shard in Log(folder).shards]
+
+        def match(number: int) -> Path:
+            name, shard = shards[number]
+            subject, inputs = f"{name}/{shard.folder.name}", [lists, logs[name]]
+            return self.cache.result("matches", subject, inputs, lambda to: find_mentions(shard, phrases()).save(to))
+
+        def merge(to: Path) -> None:
+            merge_mentions(map(Mentions.load, in_parallel(match, range(len(shards)), finished))).save(to)
+            WordCounts.sum(shard.word_counts() for _, shard in shards).save(to)
+
+        return self.cache.result("mentions", "all", [lists, logs], merge)
+
+    def _types(self) -> Path:
+        paths, encoding = data_files(self.layout.kg), self.settings.encoding
+        return self.cache.result("types", "all", self._identify(paths), lambda to: build_types(to, paths, encoding))
+
+    def _sites(self, lists: dict[str, Path], clicks: dict[str, Path], phrases: Callable[[], PhraseSet]) -> Path:
+        return self.cache.result(
+            "sites", "all", [lists, clicks], lambda to: build_sites(to, shards_of(clicks), phrases)
+        )
+
+    def _commonness(self, mentions: Path) -> Path:
+        def table(language: str) -> Path:
+            return self.cache.result("words", language, [], lambda to: general.build_commonness(to, language))
+
+        def guess(to: Path) -> None:
+            usual = general.is_written_in(general.Commonness(table(general.DEFAULT_LANGUAGE)), words)
+            write_json(to / "language.json", general.DEFAULT_LANGUAGE if usual else general.guess_language(words))
+
+        words, language = WordCounts.load(mentions), self.settings.language
+        if language == "auto":
+            language = read_json(self.cache.result("language", "logs", mentions, guess) / "language.json")
+        if language != "none":
+            return table(language)
+        return self.cache.result("words", "logs", mentions, lambda to: general.build_commonness_from_logs(to, words))
+
+    def _identify(self, paths: list[Path]) -> list[object]:
+        return [self.settings.encoding, {path.name: self.cache.fingerprint(path) for path in paths}]
+
+
+def _each(work: Callable[[str], Path], names: list[str], stage: str, progress: Progress) -> dict[str, Path]:
+    return dict(zip(names, in_parallel(work, names, lambda done: progress(stage, done)), strict=True))

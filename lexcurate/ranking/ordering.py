@@ -1,0 +1,80 @@
+"""Stage: a list's order under one method and one set of decisions. `ranked` reads the result."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
+from lexcurate.algorithms.order import Order
+from lexcurate.ranking.learning import learned_odds
+from lexcurate.ranking.methods import METHODS, Head, Placement
+from lexcurate.ranking.store import Store, unseen_fit
+from lexcurate.ranking.tables import write_arrays, write_json, write_table
+
+
+def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, method: str, seed: int) -> None:
+    accepted, rejected = (verdicts.filter(decision=action)["row"].to_numpy() for action in ("accept", "reject"))
+    odds = learned_odds(store, verdicts)
+    seen = (store.head["count"] > 0).to_numpy()
+    fit = np.where(seen, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
+    fit[np.isin(store.head["key"].to_numpy(), _keys(store, rejected))] = 0
+    fit[np.isin(store.head["key"].to_numpy(), _keys(store, accepted))] = 1
+
+    passed_over = np.setdiff1d(_best_spellings_of(store, accepted), np.concatenate([accepted, rejected]))
+    taken = np.isin(store.head_rows, np.concatenate([accepted, rejected, passed_over]))
+    head = Head(store, np.flatnonzero(~taken & (store.head_rows < store.contenders)), odds, fit, seed)
+    placement = METHODS[method](head)
+    order = _order(head, placement, _by_count(store, accepted), passed_over, rejected)
+
+    write_arrays(folder, rows=order.rows, positions=order.positions, fit=fit)
+    write_table(verdicts, folder / "verdicts.parquet")
+    open_contenders = (
+        store.contenders - len(passed_over) - np.count_nonzero(np.r_[accepted, rejected] < store.contenders)
+    )
+    ends = _ends(head, placement, len(accepted), int(open_contenders), method)
+    write_json(folder / "summary.json", ends | {"eligible": store.total - len(rejected)})
+
+
+def _order(head: Head, placement: Placement, accepted: Array, passed_over: Array, rejected: Array) -> Order:
+    store, rows = head.store, head.store.head_rows
+    groups: list[tuple[Array, Array | int]] = [
+        (accepted, 0),
+        (rows[placement.top], 0),
+        (rows[placement.among_unseen], store.rows_scoring_above(head.odds[placement.among_unseen])),
+        (rows[placement.bottom], store.contenders),
+        (passed_over, store.contenders),
+        (rejected, store.total),
+    ]
+    before = np.concatenate([np.broadcast_to(place, len(moved)) for moved, place in groups])
+    return Order.by_moving(store.total, np.concatenate([moved for moved, _ in groups]), before)
+
+
+def _ends(head: Head, placement: Placement, accepted: int, contenders: int, method: str) -> dict[str, int]:
+    """The rank at which each stretch of the list ends."""
+    top_fit = head.fit[placement.top]
+    sure, likely = (np.count_nonzero(top_fit >= least) if method == "curated" else len(top_fit) for least in (0.8, 0.5))
+    return {
+        "accepted": accepted,
+        "sure": accepted + int(sure),
+        "likely": accepted + int(likely),
+        "evidenced": accepted + len(placement.top),
+        "harmless": accepted + contenders - len(placement.bottom),
+        "contenders": accepted + contenders,
+    }
+
+
+def _keys(store: Store, rows: Array) -> Array:
+    places = find(store.head_rows, rows)
+    return store.head["key"].to_numpy()[places[places >= 0]]
+
+
+def _best_spellings_of(store: Store, rows: Array) -> Array:
+    """A key needs one spelling in the budget, so accepting another one takes the best out of the running."""
+    _, siblings = store.rows_with(store.take(rows[rows >= store.contenders])["key"].to_numpy())
+    return siblings[siblings < store.contenders]
+
+
+def _by_count(store: Store, rows: Array) -> Array:
+    counts = gather(store.head["count"].to_numpy(), find(store.head_rows, rows))
+    return rows[np.argsort(-counts, kind="stable")]

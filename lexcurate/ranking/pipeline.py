@@ -1,0 +1,72 @@
+"""The second half of the flow: from evidence and decisions to a selection, reusing whatever is cached."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.core.display import counted
+from lexcurate.core.parallel import in_parallel
+from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.settings import Settings
+from lexcurate.ranking.cache import Cache
+from lexcurate.ranking.evidence import Evidence
+from lexcurate.ranking.model import build_fit, build_vectors, read_judged
+from lexcurate.ranking.ordering import build_order
+from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.store import Store
+from lexcurate.ranking.storing import build_store
+from lexcurate.ranking.verdicts import resolve
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    settings: Settings
+    cache: Cache
+
+    def stores(self, evidence: Evidence, progress: Progress) -> dict[str, Store]:
+        """Everything that does not depend on decisions."""
+        seed, shuffled = self.settings.seed, self.settings.method != "curated"
+        sources = evidence.folders()
+        steps = [
+            lambda: self.cache.result("vectors", "all", [sources, seed], lambda to: build_vectors(to, evidence, seed)),
+            lambda: self.cache.result("fit", "all", sources, lambda to: build_fit(to, evidence)),
+        ]
+        vectors, fit = in_parallel(lambda step: step(), steps, lambda done: progress("CCA and fit", 0.4 * done))
+
+        def store(name: str) -> Store:
+            def build(to: Path) -> None:
+                build_store(to, evidence, name, read_judged(fit, evidence, name), vectors, seed, shuffled)
+
+            return Store(self.cache.result("shuffled" if shuffled else "scored", name, [vectors, fit], build))
+
+        # The longest first, so that it does not finish alone.
+        names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
+        stores = in_parallel(store, names, lambda done: part_of(progress, 0.4, 1)("Scoring every entry", done))
+        return dict(sorted(zip(names, stores, strict=True), key=lambda pair: pair[0]))
+
+    def select(
+        self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
+    ) -> Selection:
+        lists, notices = {}, []
+        for number, (name, store) in enumerate(stores.items()):
+            progress("Ranking", number / len(stores))
+            verdicts, dormant = resolve(records.filter(list=name), store)
+            lists[name] = self._ranked(name, store, verdicts)
+            if dormant:
+                notices.append(
+                    f"{name}: {counted(dormant, 'decision is', 'decisions are')} on entries that have left it."
+                )
+        for name in sorted(
+            set(records.filter(pl.col("action").is_in(["accept", "reject"]))["list"].unique()) - set(stores)
+        ):
+            notices.append(f"There are decisions on a list {name!r}, which no longer exists.")
+        return Selection(self.settings, evidence, lists, tuple(notices))
+
+    def _ranked(self, name: str, store: Store, verdicts: pl.DataFrame) -> RankedList:
+        method, seed = self.settings.method, self.settings.seed
+        inputs = [store.folder, method, hashlib.sha256(verdicts.write_csv().encode()).hexdigest()]
+        folder = self.cache.result("order", name, inputs, lambda to: build_order(to, store, verdicts, method, seed))
+        return RankedList(name, store, folder)

@@ -1,0 +1,73 @@
+"""A list in its ranked order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, find, gather
+from lexcurate.algorithms.order import Order
+from lexcurate.ranking.store import Store, unseen_fit
+from lexcurate.ranking.tables import read_array, read_json, read_table
+
+_ROWS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True)
+class RankedList:
+    name: str
+    store: Store
+    folder: Path
+
+    @property
+    def total(self) -> int:
+        return self.store.total
+
+    @cached_property
+    def order(self) -> Order:
+        return Order(self.total, read_array(self.folder, "rows"), read_array(self.folder, "positions"))
+
+    @cached_property
+    def head_fit(self) -> Array:
+        return read_array(self.folder, "fit")
+
+    @cached_property
+    def verdicts(self) -> pl.DataFrame:
+        """`row`, `decision`, `conflict` and `origin`, by row."""
+        return read_table(self.folder / "verdicts.parquet")
+
+    @cached_property
+    def ends(self) -> dict[str, int]:
+        """The last rank of each stretch, from the top: `accepted`; matched entries that are `sure`, `likely` or at
+        least `evidenced`; the `harmless`, which adds the unseen; `contenders`, which adds the harmful; and
+        `eligible`, which adds other spellings. The rejected follow."""
+        return dict(read_json(self.folder / "summary.json"))
+
+    def describe(self, rows: Array) -> pl.DataFrame:
+        """The store's columns for these rows, with `row`, `rank`, `fit`, `leverage`, `count`, `decision`, `conflict`."""
+        in_head, decided = find(self.store.head_rows, rows), find(self.verdicts["row"].to_numpy(), rows)
+        verdicts = self.verdicts.select(pl.col("decision", "conflict").gather(_or_null(decided)))
+        head = self.store.head.select(pl.col("leverage", "count").gather(_or_null(in_head)))
+        table = self.store.take(rows).with_columns(*verdicts, *head, row=rows, rank=self.order.position_of(rows) + 1)
+        return table.with_columns(
+            pl.col("count").fill_null(0), pl.col("conflict").fill_null(False), fit=self.fit_of(rows)
+        )
+
+    def fit_of(self, rows: Array) -> Array:
+        in_head, ranks = find(self.store.head_rows, rows), self.order.position_of(rows) + 1
+        fit = np.where(in_head >= 0, gather(self.head_fit, in_head), unseen_fit(self.store.scores(rows)))
+        fit[ranks <= self.ends["accepted"]] = 1
+        fit[ranks > self.ends["eligible"]] = 0
+        return fit
+
+    def between(self, start: int, stop: int) -> Iterator[pl.DataFrame]:
+        """`describe`, in batches, for the ranks after `start` up to `stop`."""
+        for first in range(start, stop, _ROWS_AT_ONCE):
+            yield self.describe(self.order.row_at(np.arange(first, min(first + _ROWS_AT_ONCE, stop))))
+
+
+def _or_null(places: Array) -> pl.Series:
+    return pl.Series(places).replace(-1, None)

@@ -1,0 +1,83 @@
+"""Stage: score a list's entries, write them in that order, and set its head apart. `store` reads the result."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
+from lexcurate.algorithms.hashing import salted
+from lexcurate.algorithms.rrqr import leverage
+from lexcurate.ranking.entries import ROWS_PER_PART, Entries
+from lexcurate.ranking.evidence import Evidence
+from lexcurate.ranking.model import Judged
+from lexcurate.ranking.prior import Prior
+from lexcurate.ranking.spill import sorted_parts
+from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP
+from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays, write_json, write_table
+
+BEST_UNSEEN = 3000
+"""How many entries join the head on their score alone, so that decisions can reorder them too."""
+
+
+def build_store(
+    folder: Path, evidence: Evidence, name: str, judged: Judged, vectors: Path, seed: int, shuffled: bool
+) -> None:
+    """With `shuffled`, entries are in the order of a hash, which is how the baselines break their ties."""
+    entries, embedded = evidence.lists[name], read_array(vectors, "keys")
+    prior = Prior(evidence, name, judged.keys, sigmoid(judged.odds))
+    rows_by_key = np.empty(entries.total, np.uint32)
+    sizes: list[int] = []
+    head, contenders = [], 0
+    with ArrayWriter(folder, **{"negated-scores": np.float32}) as scores:
+        for part in sorted_parts(_scored(entries, prior, seed, shuffled), "order", ROWS_PER_PART, folder):
+            part = part.with_columns(row=np.arange(len(part)) + sum(sizes))
+            write_table(part.select(COLUMNS.names()), folder / f"{len(sizes)}.parquet", ROWS_PER_GROUP)
+            scores.append(**{"negated-scores": -part["score"].to_numpy()})
+            rows_by_key[part["source"].to_numpy()] = part["row"].to_numpy()
+            head.append(part.filter((pl.col("row") < BEST_UNSEEN) | pl.col("key").is_in(pl.Series(embedded).implode())))
+            sizes.append(len(part))
+            contenders += int((part["spelling"] == 0).sum())
+    with ArrayWriter(folder, keys=np.uint64) as keys:
+        for part_keys in entries.key_parts:
+            keys.append(keys=part_keys)
+    write_arrays(folder, rows=rows_by_key)
+    write_json(folder / "summary.json", {"parts": sizes, "contenders": contenders, "shuffled": shuffled})
+    _write_head(folder, head, evidence, judged, prior, vectors)
+
+
+def _scored(entries: Entries, prior: Prior, seed: int, shuffled: bool) -> Iterator[pl.DataFrame]:
+    """With `order`, one integer to sort by: other spellings last, then by falling score, then by a hash."""
+    start = 0
+    for part in entries.parts():
+        scores, spelling = prior.scores(part), part["spelling"].to_numpy().astype(np.uint64)
+        ties = salted(part["key"].to_numpy() + spelling, seed) >> np.uint64(1)
+        level = np.clip((32 - scores.astype(np.float64)) * 2**18, 0, 2**24 - 1).astype(np.uint64)
+        order = ties if shuffled else (level << np.uint64(39)) | (ties >> np.uint64(24))
+        order |= np.minimum(spelling, 1) << np.uint64(63)
+        rounded = (32 - level / 2**18).astype(np.float32)
+        yield part.with_columns(score=rounded, order=order, source=np.arange(start, start + len(part), dtype=np.uint32))
+        start += len(part)
+
+
+def _write_head(
+    folder: Path, parts: list[pl.DataFrame], evidence: Evidence, judged: Judged, prior: Prior, embedding: Path
+) -> None:
+    empty = pl.Schema({**COLUMNS, "words": pl.List(pl.UInt32), "row": pl.Int64, "score": pl.Float32})
+    head = pl.concat([empty.to_frame(), *(part.select(empty.names()) for part in parts)], rechunk=True)
+    keys = head["key"].to_numpy()
+    embedded, matched = find(read_array(embedding, "keys"), keys), find(judged.keys, keys)
+    vectors = gather(read_array(embedding, "vectors"), embedded)
+    odds = np.where(matched >= 0, gather(judged.odds, matched), head["score"].to_numpy())
+    spread = pl.Series(np.where(embedded >= 0, leverage(vectors), np.nan).astype(np.float32), nan_to_null=True)
+    table = head.drop("words").with_columns(count=evidence.mentions.total("count", keys), odds=odds, leverage=spread)
+    write_table(table, folder / "head.parquet")
+    signals = [gather(_standardised(judged.signals), matched), _standardised(prior.features(head))]
+    write_arrays(folder, vectors=vectors, signals=np.hstack(signals))
+
+
+def _standardised(matrix: Array) -> Array:
+    if not len(matrix):
+        return matrix
+    return np.clip((matrix - matrix.mean(axis=0)) / (matrix.std(axis=0) + 0.1), -4, 4).astype(np.float32)

@@ -1,0 +1,49 @@
+"""Which of a list's rows the stored decisions are about."""
+
+import numpy as np
+import polars as pl
+
+from lexcurate.core.keys import identity
+from lexcurate.ranking.store import Store
+from lexcurate.sources.records import VERDICTS
+
+SCHEMA = pl.Schema({"row": pl.Int64, "decision": pl.String, "conflict": pl.Boolean, "origin": pl.String})
+
+
+def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
+    """SCHEMA by row, from one list's live records; and how many decided entries the list no longer has.
+
+    A decision belongs to the entry with its identity. If that spelling has left the list, it passes to the entries
+    with the same match key that have no decision of their own. Reviewers who disagree cancel out.
+    """
+    opinions = _opinions(records)
+    owners, rows = store.rows_with(opinions["key"].to_numpy())
+    pairs = opinions[owners].with_columns(row=rows, first=np.diff(owners, prepend=-1) != 0)
+    # Only a contested key needs its entries read, which keeps a large log quick to apply.
+    contested = pl.col("key").is_duplicated()
+    chosen = pl.concat([pairs.filter(~contested), _settle(pairs.filter(contested), store)])
+    decided = pl.col("decision").is_not_null() | pl.col("conflict")
+    dormant = opinions.filter(decided & ~pl.col("key").is_in(pairs["key"].implode()))
+    return chosen.filter(decided).select(SCHEMA.names()).sort("row"), len(dormant)
+
+
+def _opinions(records: pl.DataFrame) -> pl.DataFrame:
+    """One row for each decided identity."""
+    accepted, rejected = ((pl.col("action") == action).any() for action in ("accept", "reject"))
+    table = (
+        records.filter(pl.col("action").is_in(VERDICTS))
+        .group_by("key", "identity")
+        .agg(pl.col("time", "origin").max(), accepted=accepted, rejected=rejected)
+    )
+    accepted, rejected = pl.col("accepted"), pl.col("rejected")
+    decision = pl.when(accepted & ~rejected).then(pl.lit("accept")).when(rejected & ~accepted).then(pl.lit("reject"))
+    return table.with_columns(decision=decision, conflict=accepted & rejected).sort("key")
+
+
+def _settle(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:
+    exact = pl.col("exact")
+    pairs = pairs.with_columns(exact=identity(store.take(pairs["row"].to_numpy())["entry"]) == pairs["identity"])
+    # An acceptance is of one spelling, and a rejection is of whatever matches the same text.
+    inherited = ~exact.any().over("key", "identity") & (pl.col("first") | pl.col("rejected"))
+    ranked = pairs.filter(exact | inherited).sort("exact", "time", "identity", descending=True)
+    return ranked.unique("row", keep="first").drop("exact")
