@@ -1,0 +1,5 @@
+"""`python -m lexcurate`."""
+
+from lexcurate.cli import main
+
+raise SystemExit(main())

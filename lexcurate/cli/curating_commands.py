@@ -1,0 +1,121 @@
+"""The commands that rank, review and export without the app."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from lexcurate.cli.options import AsJson, Inputs, Ranking, WorkspacePath
+from lexcurate.cli.output import print_json, print_table, progress_bar, say, warn
+from lexcurate.core.display import counted
+from lexcurate.core.errors import LexcurateError
+
+
+def select(path: WorkspacePath, /, *, as_json: AsJson = False, options: Ranking | None = None) -> None:
+    """Rank, and print a summary of each list."""
+    curation = (options or Ranking()).open(path)
+    from lexcurate.ranking.summary import list_counts, objective, warnings
+
+    with progress_bar() as progress:
+        selection = curation.select(progress)
+    lists = [list_counts(selection, name) for name in selection.lists]
+    totals = {column: sum(each[column] for each in lists) for column in list(lists[0])[1:]}
+    objectives = {name: objective(selection, name) for name in selection.lists}
+    warn(found := warnings(selection))
+    if as_json:
+        lists = [each | {"objective": objectives[each["list"]]} for each in lists]
+        print_json({"method": selection.settings.method, **totals, "lists": lists, "warnings": found})
+        return
+    print_table(list(lists[0]), [*(list(each.values()) for each in lists), ["(all)", *totals.values()]])
+    for name, found_objective in objectives.items():
+        if found_objective:
+            say(
+                "{}: ‖A − AB⁺B‖ = {residual:.3f}, where ‖A‖ = {norm:.3f} and A has rank {rank}".format(
+                    name, **found_objective
+                )
+            )
+
+
+def export(
+    path: WorkspacePath,
+    /,
+    *,
+    out: Annotated[Path | None, Parameter(help="The folder to write. Default: `out` in lexcurate.toml.")] = None,
+    format: Annotated[str, Parameter(help="txt (the default) or parquet.")] = "txt",
+    bins: Annotated[str | None, Parameter(help="Ranks to cut at, such as 1000,10000; auto; or none.")] = None,
+    as_json: AsJson = False,
+    options: Ranking | None = None,
+) -> None:
+    """Write the lexicon, and its manifest.json."""
+    curation = (options or Ranking()).open(path, bins=bins)
+    if out is None and curation.settings.out is None:
+        raise LexcurateError("Name the folder to write with --out.")
+    folder = out or curation.layout.export_folder(curation.settings.out)
+    with progress_bar() as progress:
+        manifest = curation.export(folder, format, progress)
+    warn(manifest["warnings"])
+    if as_json:
+        print_json(manifest)
+    else:
+        files = counted(len(manifest["files"]), "file")
+        say(f"Kept {manifest['kept']:,} of {counted(manifest['total'], 'entry', 'entries')}. Wrote {files} to {folder}")
+
+
+def decide(
+    path: WorkspacePath,
+    list: Annotated[str | None, Parameter(help="The list's name.")] = None,
+    entry: Annotated[str | None, Parameter(help="The entry. Put -- before one that starts with a hyphen.")] = None,
+    decision: Annotated[str | None, Parameter(help="accept, reject or clear.")] = None,
+    /,
+    *,
+    sheet: Annotated[Path | None, Parameter(name="--from", help="A table with columns list, entry, decision.")] = None,
+    as_json: AsJson = False,
+    options: Inputs | None = None,
+) -> None:
+    """Record a decision, or a table of them."""
+    if (sheet is None and decision is None) or (sheet is not None and list is not None):
+        raise LexcurateError("Give either LIST ENTRY accept|reject|clear, or --from FILE.")
+    curation = (options or Inputs()).open(path)
+    import polars as pl
+
+    from lexcurate.sources.decision_sheet import read_decision_sheet
+    from lexcurate.workspace.checking import checked_changes
+
+    if sheet is None:
+        table = pl.DataFrame({"list": [list], "entry": [entry], "decision": [decision]})
+    else:
+        table = read_decision_sheet(sheet, curation.settings.encoding)
+    step = curation.decisions.record(checked_changes(curation, table, sheet), origin="sheet" if sheet else "command")
+    if as_json:
+        print_json({"recorded": len(step.changes)})
+    else:
+        say(f"Recorded {counted(len(step.changes), 'decision')}.")
+
+
+def queue(
+    path: WorkspacePath,
+    /,
+    *,
+    kind: Annotated[str, Parameter(help="Which queue. Default: unsure.")] = "unsure",
+    name: Annotated[str | None, Parameter(name="--list", help="Only this list.")] = None,
+    limit: Annotated[int, Parameter(help="At most this many entries. Default: 20.")] = 20,
+    as_json: AsJson = False,
+    options: Ranking | None = None,
+) -> None:
+    """List the undecided entries to review next."""
+    curation = (options or Ranking()).open(path)
+    from lexcurate.exports.parquet import public_columns
+    from lexcurate.review import queues
+
+    queues.check_request(kind, limit)
+    with progress_bar() as progress:
+        selection = curation.select(progress)
+    table = public_columns(queues.queue(selection, kind, [*selection.lists] if name is None else [name], limit))
+    if as_json:
+        print_json(table.to_dicts())
+    else:
+        columns = ["list", "entry", "fit", "count", "rank", "kept"]
+        print_table(columns, table.select(columns).iter_rows())
+
+
+COMMANDS = (select, export, decide, queue)

@@ -1,0 +1,53 @@
+"""Flags that several commands share."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from lexcurate.core.layout import Layout, locate
+
+if TYPE_CHECKING:
+    from lexcurate.workspace.curation import Curation
+
+WorkspacePath = Annotated[Path, Parameter(help="A workspace, which holds gazetteers/, or a folder of lists.")]
+AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
+_PLACES = ("logs", "clicks", "kg", "labelled", "state")
+
+
+@Parameter(name="*", group="Inputs")
+@dataclass(kw_only=True)
+class Inputs:
+    logs: Annotated[Path | None, Parameter(help="Utterances or queries, if not in logs/.")] = None
+    clicks: Annotated[Path | None, Parameter(help="Queries and clicked URLs, if not in clicks/.")] = None
+    kg: Annotated[Path | None, Parameter(help="Graph triples, if not in kg/.")] = None
+    labelled: Annotated[Path | None, Parameter(help="Labelled text, if not in labelled/.")] = None
+    state: Annotated[Path | None, Parameter(help="Keep decisions, settings and the cache here instead.")] = None
+    encoding: Annotated[str | None, Parameter(help="Of files with no byte order mark. Default: utf-8.")] = None
+
+    def layout(self, path: Path) -> Layout:
+        return locate(path, **{name: getattr(self, name) for name in _PLACES})
+
+    def flags(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _PLACES}
+
+    def open(self, path: Path, **flags: Any) -> "Curation":
+        layout = self.layout(path)
+        from lexcurate.workspace.curation import Curation
+
+        return Curation.open(layout, self.flags() | flags)
+
+
+def _ranking(help: str) -> Parameter:
+    return Parameter(help=help, group="Ranking")
+
+
+@Parameter(name="*", group="Inputs")
+@dataclass(kw_only=True)
+class Ranking(Inputs):
+    size: Annotated[str | None, _ranking("Entries to keep in all: N or P%. Default: 5%, at least 1,000.")] = None
+    per_list: Annotated[str | None, _ranking("Entries to keep in each list, at most.")] = None
+    method: Annotated[str | None, _ranking("curated (the default), rrqr, leverage, frequency or random.")] = None
+    seed: Annotated[str | None, _ranking("For sampling and ties. Default: 0.")] = None
+    language: Annotated[str | None, _ranking("For word frequencies: auto (the default), none, or a code.")] = None

@@ -1,0 +1,114 @@
+"""Which rows of a list the table shows, and in what order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.order import Order
+from lexcurate.core.keys import identity, match_key
+from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.store import UNSEEN_FIT, Store
+from lexcurate.review.queues import queue_rows
+
+SORTS = ("rank", "entry", "fit", "leverage", "count")
+"""Rank and entry rise, and the others fall, unless reversed."""
+
+
+@dataclass(frozen=True)
+class ViewSpec:
+    list: str
+    queue: str | None = None
+    search: str = ""
+    sort: str = "rank"
+    """In a queue, "rank" stands for the queue's own order."""
+    reverse: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    """A whole list is an `Order`, which costs no more for being long. Anything less is an array of rows."""
+
+    rows: Order | Array
+    reverse: bool = False
+
+    def __len__(self) -> int:
+        return self.rows.total if isinstance(self.rows, Order) else len(self.rows)
+
+    def rows_between(self, start: int, stop: int) -> Array:
+        positions = np.arange(max(start, 0), min(stop, len(self)))
+        positions = len(self) - 1 - positions if self.reverse else positions
+        return self.rows.row_at(positions) if isinstance(self.rows, Order) else self.rows[positions].astype(np.int64)
+
+    def position_of(self, row: int) -> int | None:
+        if isinstance(self.rows, Order):
+            found = self.rows.position_of(np.array([row] if 0 <= row < len(self) else [], np.int64))
+        else:
+            found = np.flatnonzero(self.rows == row)
+        if not len(found):
+            return None
+        return len(self) - 1 - int(found[0]) if self.reverse else int(found[0])
+
+
+def build_view(selection: Selection, spec: ViewSpec) -> View:
+    """A search, or sorting by entry, reads the list's text: call this off the main thread."""
+    ranked = selection.ranked(spec.list)
+    rows = queue_rows(selection, spec.queue, spec.list)["row"].to_numpy() if spec.queue else None
+    if spec.search.strip():
+        found = search(ranked.store, spec.search)
+        rows = found if rows is None else rows[np.isin(rows, found)]
+    if spec.sort == "entry":
+        return View(_alphabetical(ranked.store, rows), spec.reverse)
+    if spec.queue and spec.sort == "rank" and rows is not None:
+        return View(rows, spec.reverse)
+    order = _order(ranked, spec.sort)
+    return View(order if rows is None else rows[np.argsort(order.position_of(rows))], spec.reverse)
+
+
+def search(store: Store, text: str) -> Array:
+    """The rows that contain the text, ignoring case, or whose match key contains the text's."""
+    typed, key = identity(pl.Series([text]))[0], " ".join(match_key(pl.Series([text]))[0].split())
+    keys = pl.col("entry").map_batches(match_key, pl.String, is_elementwise=True)
+    found = pl.col("entry").str.to_lowercase().str.contains(typed, literal=True)
+    if key:
+        found |= keys.str.contains(" +".join(map(pl.escape_regex, key.split())))
+    return store.scan().filter(found).select("row").collect(engine="streaming")["row"].to_numpy().astype(np.int64)
+
+
+def _alphabetical(store: Store, rows: Array | None) -> Array:
+    table = (
+        store.scan()
+        if rows is None
+        else store.scan().filter(pl.col("row").is_in(pl.Series(rows, dtype=pl.UInt32).implode()))
+    )
+    return table.sort(pl.col("entry").str.to_lowercase(), "row").select("row").collect()["row"].to_numpy()
+
+
+def _order(ranked: RankedList, sort: str) -> Order:
+    if sort == "rank":
+        return ranked.order
+    if sort == "fit":
+        return _by_fit(ranked)
+    head = ranked.store.head.filter(pl.col(sort) > 0).sort(sort, "row", descending=[True, False])
+    return Order.by_moving(ranked.total, head["row"].to_numpy(), np.zeros(len(head), np.int64))
+
+
+def _by_fit(ranked: RankedList) -> Order:
+    """The stored entries are already by falling fit, but for the other spellings at the end, and baselines."""
+    store = ranked.store
+    if not store.is_by_score:
+        return _sorted_in_full(ranked)
+    rows = np.union1d(store.head_rows, ranked.verdicts["row"].to_numpy())
+    rows = np.union1d(rows, np.arange(store.contenders, store.total))
+    fit = ranked.fit_of(rows)
+    falling = np.argsort(-fit, kind="stable")
+    lowest, highest = UNSEEN_FIT
+    share = np.clip((fit[falling].astype(np.float64) - lowest) / (highest - lowest), 1e-15, 1 - 1e-15)
+    return Order.by_moving(store.total, rows[falling], store.rows_scoring_above(np.log(share / (1 - share))))
+
+
+def _sorted_in_full(ranked: RankedList) -> Order:
+    rows = np.argsort(-ranked.fit_of(np.arange(ranked.total)), kind="stable")
+    return Order.by_moving(ranked.total, rows, np.zeros(len(rows), np.int64))

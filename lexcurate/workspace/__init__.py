@@ -1,0 +1,1 @@
+"""An open workspace: the one door that the API, the commands and the app all use."""

@@ -1,0 +1,84 @@
+"""The public Python API. Whatever is here must keep working in every later release."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import polars as pl
+
+from lexcurate.core.errors import LexcurateError, system_errors_explained
+from lexcurate.core.layout import PathLike, locate
+from lexcurate.core.progress import silent
+from lexcurate.exports.parquet import public_columns, ranking_batches
+from lexcurate.ranking.summary import list_counts, warnings
+from lexcurate.review import queues
+from lexcurate.sources.decision_sheet import COLUMNS
+from lexcurate.workspace.checking import checked_changes
+from lexcurate.workspace.curation import Curation
+
+
+class Workspace:
+    """A folder of lists, with the evidence and decisions beside it.
+
+    `path` is a workspace or a folder of lists. The other folders and the settings are those of the command line:
+    `size`, `per_list`, `method`, `seed` and so on. Every method computes what it needs and reuses the cache. Bad input
+    raises `LexcurateError`.
+    """
+
+    @system_errors_explained()
+    def __init__(
+        self,
+        path: PathLike,
+        *,
+        logs: PathLike | None = None,
+        clicks: PathLike | None = None,
+        kg: PathLike | None = None,
+        labelled: PathLike | None = None,
+        state: PathLike | None = None,
+        progress: Callable[[str, float], None] | None = None,
+        **settings: Any,
+    ) -> None:
+        layout = locate(path, logs=logs, clicks=clicks, kg=kg, labelled=labelled, state=state)
+        self._curation = Curation.open(layout, settings)
+        self._progress = progress or silent
+
+    @system_errors_explained()
+    def select(self) -> pl.DataFrame:
+        """Rank, and give a row for each list: `list`, `total`, `kept`, `seen`, `harmful`, `accepted`, `rejected`."""
+        selection = self._curation.select(self._progress)
+        return pl.DataFrame([list_counts(selection, name) for name in selection.lists])
+
+    @system_errors_explained()
+    def warnings(self) -> list[str]:
+        """What `lexcurate select` would warn of, such as a list that never matches."""
+        return warnings(self._curation.select(self._progress))
+
+    @system_errors_explained()
+    def ranking(self, list: str | None = None) -> pl.DataFrame:
+        """Every entry of one list, or of all, with the columns of the parquet export."""
+        selection = self._curation.select(self._progress)
+        return pl.concat(ranking_batches(selection, [*selection.lists] if list is None else [list]))
+
+    @system_errors_explained()
+    def queue(self, kind: str = "unsure", *, list: str | None = None, limit: int = 20) -> pl.DataFrame:
+        """The undecided entries to review next, with the columns of `ranking`."""
+        queues.check_request(kind, limit)
+        selection = self._curation.select(self._progress)
+        return public_columns(queues.queue(selection, kind, [*selection.lists] if list is None else [list], limit))
+
+    def decide(self, list: str, entry: str, decision: str) -> None:
+        """Record "accept", "reject" or "clear" for one entry."""
+        self.decide_many(pl.DataFrame({"list": [list], "entry": [entry], "decision": [decision]}))
+
+    @system_errors_explained()
+    def decide_many(self, decisions: pl.DataFrame) -> None:
+        """Record all the rows of a frame with `list`, `entry` and `decision`, or none of them. Nulls are skipped."""
+        if missing := [column for column in COLUMNS if column not in decisions.columns]:
+            raise LexcurateError(f"The decisions have no column {missing[0]!r}.")
+        table = decisions.select(pl.col(COLUMNS).cast(pl.String)).drop_nulls("decision").fill_null("")
+        self._curation.decisions.record(checked_changes(self._curation, table), origin="api")
+
+    @system_errors_explained()
+    def export(self, out: PathLike, *, format: str = "txt", bins: str | Sequence[int] | None = None) -> dict[str, Any]:
+        """Write the lexicon to a folder, and give its manifest. `bins` is "auto", "none" or the ranks to cut at."""
+        settings = self._curation.settings.overridden({"bins": bins})
+        return Curation(self._curation.layout, settings).export(out, format, self._progress)

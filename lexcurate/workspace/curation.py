@@ -1,0 +1,83 @@
+"""A workspace and its settings, with everything that can be done to it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lexcurate.core.errors import LexcurateError
+from lexcurate.core.layout import Layout, PathLike
+from lexcurate.core.progress import Progress, part_of, silent
+from lexcurate.core.settings import Settings
+from lexcurate.core.settings_file import load_settings
+from lexcurate.exports.formats import check_format, export
+from lexcurate.exports.manifest import Manifest
+from lexcurate.ranking.cache import Cache
+from lexcurate.ranking.entries import Entries
+from lexcurate.ranking.evidence import Evidence
+from lexcurate.ranking.gathering import Gathering
+from lexcurate.ranking.pipeline import Pipeline
+from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.store import Store
+from lexcurate.sources.folders import list_files
+from lexcurate.workspace.deciding import Decisions
+
+
+class Curation:
+    def __init__(self, layout: Layout, settings: Settings) -> None:
+        self.layout = layout
+        self.settings = settings
+        self.cache = Cache(layout.cache)
+        self._prepared: tuple[Settings, Evidence, dict[str, Store]] | None = None
+
+    @classmethod
+    def open(cls, layout: Layout, flags: Mapping[str, Any]) -> "Curation":
+        return cls(layout, load_settings(layout).overridden(flags))
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self.layout)
+
+    def list_names(self) -> list[str]:
+        return list(list_files(self.layout.gazetteers))
+
+    def entries(self, name: str) -> Entries:
+        """One list as read, which is all that checking a decision needs."""
+        return Entries(Gathering(self.layout, self.settings, self.cache).entries(name))
+
+    def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
+        """Rank under the decisions as they are now. Without `reread`, inputs stay as they were last time."""
+        records = self.decisions.log.live()  # First, so that a damaged log is reported before any waiting.
+        pipeline = Pipeline(self.settings, self.cache)
+        if reread or not self._is_prepared():
+            evidence = Gathering(self.layout, self.settings, self.cache).evidence(part_of(progress, 0, 0.55))
+            self._prepared = (self.settings, evidence, pipeline.stores(evidence, part_of(progress, 0.55, 0.95)))
+            records = self.decisions.log.live()
+        assert self._prepared is not None
+        return pipeline.select(*self._prepared[1:], records, part_of(progress, 0.95, 1))
+
+    def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
+        from filelock import FileLock  # Slow to import, and most commands do not write.
+
+        check_format(format)
+        folder = self._export_folder(out)
+        selection = self.select(part_of(progress, 0, 0.9), reread=reread)
+        progress("Writing the export", 0.9)
+        with FileLock(self.cache.folder / "export.lock"):
+            return export(selection, folder, format)
+
+    def _is_prepared(self) -> bool:
+        if self._prepared is None:
+            return False
+        settings, evidence, stores = self._prepared
+        intact = all(
+            folder.is_dir() for folder in [evidence.mentions_folder, *(each.folder for each in stores.values())]
+        )
+        return intact and settings.for_ranking() == self.settings.for_ranking()
+
+    def _export_folder(self, out: PathLike) -> Path:
+        folder = Path(out).expanduser().resolve()
+        for place in (*self.layout.inputs, self.layout.decisions, self.layout.cache):
+            if folder.is_relative_to(place.resolve()):
+                raise LexcurateError(f"{out} is among the workspace's own files. Export to another folder.")
+        return folder

@@ -1,0 +1,71 @@
+"""The process that ranks and exports for the app, so that the app never stalls and work can be cancelled.
+
+It reads one JSON request a line, and answers with any number of progress lines and then a result or an error.
+`client` is the other end.
+"""
+
+import json
+import os
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from lexcurate.core.errors import LexcurateError, system_errors_explained
+from lexcurate.core.layout import Layout
+from lexcurate.core.progress import Progress
+from lexcurate.core.settings import Settings
+from lexcurate.workspace.curation import Curation
+
+
+def rank(curation: Curation, progress: Progress, reread: bool) -> Any:
+    return curation.select(progress, reread=reread).to_json()
+
+
+def export(curation: Curation, progress: Progress, out: str, format: str) -> Any:
+    return curation.export(out, format, progress, reread=False)
+
+
+JOBS: dict[str, Callable[..., Any]] = {"rank": rank, "export": export}
+
+
+def serve() -> None:
+    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    curation = None
+    while True:
+        request = json.loads(requests.get())
+        layout = Layout(**{name: Path(place) for name, place in request["layout"].items()})
+        curation = curation or Curation(layout, Settings())
+        _say(_answer(curation, request))
+
+
+def _answer(curation: Curation, request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        with system_errors_explained():
+            curation.settings = Settings().updated(request["settings"])
+            job = JOBS[request["job"]]
+            return {
+                "result": job(curation, lambda stage, done: _say({"stage": stage, "done": done}), **request["with"])
+            }
+    except LexcurateError as error:
+        return {"error": str(error)}
+    except Exception as error:
+        return {"error": f"Unexpected {type(error).__name__}: {error}", "traceback": traceback.format_exc()}
+
+
+def _listen(requests: queue.SimpleQueue[str]) -> None:
+    for line in sys.stdin:
+        requests.put(line)
+    os._exit(0)  # The app is gone, even if it was killed, so nobody wants the work in hand.
+
+
+def _say(message: dict[str, Any]) -> None:
+    print(json.dumps(message), flush=True)
+
+
+if __name__ == "__main__":
+    serve()
