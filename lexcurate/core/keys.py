@@ -2,6 +2,7 @@
 
 import functools
 import string
+import unicodedata
 from dataclasses import dataclass
 
 import polars as pl
@@ -47,10 +48,14 @@ def identity(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
 
 def match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
     """The tokens of each text, separated by one or more spaces. Every folding gives the same number of tokens."""
-    # Most text is plain ASCII, which one pass settles.
+    # Most text is plain ASCII, or is once its accents are off, and that is many times quicker to settle.
+    unusual = texts.str.contains(_NEEDS_FULL_RULES).arg_true()
+    if folding.accents and len(unusual):
+        unaccented = texts.gather(unusual).str.replace_many(_ascii_stand_ins())
+        texts = texts.clone().scatter(unusual, unaccented)
+        unusual = unusual.filter(unaccented.str.contains(_NEEDS_FULL_RULES))
     keys = texts.str.replace_many(_ASCII_PUNCTUATION)
     keys = keys.str.to_lowercase() if folding.case else keys
-    unusual = texts.str.contains(_NEEDS_FULL_RULES).arg_true()
     return keys.scatter(unusual, full_match_key(texts.gather(unusual), folding)) if len(unusual) else keys
 
 
@@ -84,3 +89,12 @@ def _beyond_lower_case() -> dict[str, str]:
     ]
     letters = (chr(code) for block in blocks for code in block)
     return {letter: letter.casefold() for letter in letters if letter.lower() == letter != letter.casefold()}
+
+
+@functools.cache
+def _ascii_stand_ins() -> dict[str, str]:
+    """Accented Latin letters and typographic punctuation, with the ASCII that has the same match key."""
+    letters = map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)])
+    bases = {letter: unicodedata.normalize("NFD", letter)[0] for letter in letters}
+    unaccented = {letter: base for letter, base in bases.items() if base.isascii()}
+    return unaccented | _PLAIN_LETTERS | dict.fromkeys("’‘", "'") | dict.fromkeys("–—“”„«»…¡¿", "-")

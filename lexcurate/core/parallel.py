@@ -3,8 +3,10 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -40,3 +42,27 @@ def in_parallel(
         return results
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`work` on each item of a stream, in order, with only a few in hand at a time."""
+    with ThreadPoolExecutor(cores()) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > cores():
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The matrices are small and the steps already share the cores, so BLAS's own threads would only spin.
+
+    It also keeps the rounding, and so the ranking, the same for any number of cores.
+    """
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield

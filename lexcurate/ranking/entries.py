@@ -21,6 +21,7 @@ from lexcurate.ranking.tables import (
     write_json,
     write_table,
 )
+from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.words import WordCounts, slots
 from lexcurate.sources.inputs import read_entries
@@ -34,7 +35,7 @@ SCHEMA = pl.Schema(
     {
         "entry": pl.String,
         "key": pl.UInt64,
-        "words": pl.List(pl.UInt32),
+        "words": pl.Binary,  # 32-bit word slots. As a list column, they would take ten times as long to sort.
         "variants": pl.String,  # Other ways the same entry was written, one a line.
         "spelling": pl.UInt32,  # 0 for the best spelling of its key, then 1, 2...
     }
@@ -93,12 +94,12 @@ def build_entries(folder: Path, paths: list[Path], encoding: str) -> None:
         for path in paths:
             for batch in read_entries(path, encoding):
                 read[path.name] += len(batch)
-                yield _keyed(batch)
+                yield batch
 
     summary: dict[str, Any] = {"read": read, "parts": 0, "total": 0}
     lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
     words = WordCounts.sum([])
-    for number, part in enumerate(map(merge_spellings, sorted_parts(batches(), "key", ROWS_PER_PART, folder))):
+    for number, part in enumerate(map(merge_spellings, sorted_parts(pipelined(_keyed, batches()), "key", ROWS_PER_PART, folder))):
         write_table(part, folder / f"{number}.parquet")
         write_arrays(folder, **{f"keys-{number}": part["key"].to_numpy()})
         tokens = words_of(part.filter(pl.col("spelling") == 0))
@@ -117,15 +118,14 @@ def phrase_set(lists: Collection[Entries]) -> PhraseSet:
 def words_of(entries: pl.DataFrame) -> Tokens:
     """The `words` column, whose values are slots in the tables of `ranking.words`."""
     words = entries["words"]
-    flat = words.explode(empty_as_null=False).to_numpy()
-    return Tokens(flat, offsets_of(words.list.len().to_numpy()))
+    flat = words.cast(pl.List(pl.UInt8)).explode(empty_as_null=False).to_numpy().view(np.uint32)
+    return Tokens(flat, offsets_of(words.bin.size().to_numpy() // 4))
 
 
 def _keyed(batch: pl.DataFrame) -> pl.DataFrame:
     tokens = tokenize(batch["entry"])
-    ranges = pl.DataFrame({"start": tokens.offsets[:-1], "length": tokens.lengths})
-    everything = pl.lit(pl.Series(slots(tokens.words)).implode()).first()
-    words = ranges.select(words=everything.list.slice("start", "length"))["words"]
+    ranges = pl.DataFrame({"start": 4 * tokens.offsets[:-1], "size": 4 * tokens.lengths})
+    words = ranges.select(pl.lit(slots(tokens.words).tobytes()).bin.slice("start", "size")).to_series()
     return batch.with_columns(key=entry_keys(batch["entry"], tokens), words=words)
 
 
@@ -142,7 +142,8 @@ def merge_spellings(part: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.col("entry", "words").first(), variants=pl.col("entry").slice(1, 20).str.join("\n"))
         .with_columns(pl.col("variants").replace("", None), spelling=pl.int_range(pl.len(), dtype=pl.UInt32).over(key))
     )
-    return alone.select(SCHEMA.names()).merge_sorted(merged.select(SCHEMA.names()), "key")
+    both = pl.concat([alone.select(SCHEMA.names()), merged.select(SCHEMA.names())], rechunk=True)
+    return both[np.argsort(both["key"].to_numpy(), kind="stable")]
 
 
 def _worse_spelling() -> list[pl.Expr]:

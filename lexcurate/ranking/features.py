@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, find, run_starts
 from lexcurate.algorithms.hashing import salted
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.links import Links
@@ -76,9 +76,10 @@ def _counted(rows: Array, features: Array, weights: Array, height: int) -> sp.cs
 
 def _compact(rows: Array, columns: Array, weights: Array, height: int) -> sp.csr_array:
     """The summed weights, without the columns that are empty."""
-    used = np.zeros(int(columns.max(initial=0)) + 1, bool)
-    used[columns] = True
-    numbers = np.empty(len(used), np.int32)
-    numbers[used] = np.arange(np.count_nonzero(used), dtype=np.int32)
-    cells = (rows.astype(np.int32), numbers[columns])
-    return sp.csr_array((weights.astype(np.float32), cells), shape=(height, max(np.count_nonzero(used), 1)))
+    # One sort of column and place together, which is far quicker than an argsort.
+    ordered = np.sort((columns.astype(np.int64) << 40) | np.arange(len(columns)))
+    places, starts = ordered & ((1 << 40) - 1), run_starts(ordered >> 40)
+    cells = (weights[places].astype(np.float32), rows[places].astype(np.int32), np.append(starts, len(places)).astype(np.int32))
+    matrix = sp.csc_array(cells, shape=(height, len(starts))).tocsr()
+    matrix.sum_duplicates()
+    return matrix

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.core.parallel import in_parallel
+from lexcurate.core.parallel import in_parallel, one_blas_thread
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.cache import Cache
@@ -26,6 +26,7 @@ class Pipeline:
     settings: Settings
     cache: Cache
 
+    @one_blas_thread()
     def stores(self, evidence: Evidence, progress: Progress) -> dict[str, Store]:
         """Everything that does not depend on decisions."""
         seed, shuffled = self.settings.seed, self.settings.method != "curated"
@@ -47,14 +48,17 @@ class Pipeline:
         stores = in_parallel(store, names, lambda done: part_of(progress, 0.4, 1)("Scoring every entry", done))
         return dict(sorted(zip(names, stores, strict=True), key=lambda pair: pair[0]))
 
+    @one_blas_thread()
     def select(
         self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
     ) -> Selection:
+        def rank(name: str) -> tuple[RankedList, int]:
+            verdicts, dormant = resolve(records.filter(list=name), stores[name])
+            return self._ranked(name, stores[name], verdicts), dormant
+
         lists, notices = {}, []
-        for number, (name, store) in enumerate(stores.items()):
-            progress("Ranking", number / len(stores))
-            verdicts, dormant = resolve(records.filter(list=name), store)
-            lists[name] = self._ranked(name, store, verdicts)
+        for ranked, dormant in in_parallel(rank, stores, lambda done: progress("Ranking", done)):
+            lists[name := ranked.name] = ranked
             if dormant:
                 notices.append(
                     f"{name}: {counted(dormant, 'decision is', 'decisions are')} on entries that have left it."

@@ -4,13 +4,12 @@ It starts from fixed rules of thumb, and is corrected by what sets the list's re
 the list at large. So it estimates which entries people will mention next.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, gather, logit, run_starts
 from lexcurate.algorithms.logistic import fit_logistic
+from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.entries import SCHEMA, words_of
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.junk import is_junk
@@ -20,7 +19,7 @@ from lexcurate.ranking.words import WordCounts
 from lexcurate.sources.tokens import Tokens
 
 _SAMPLE = 8000
-_ROWS_AT_ONCE = 65_536
+_ROWS_AT_ONCE = 32_768
 _PENALTY = 3.0
 _RULES_OF_THUMB = {
     "junk": -3.0,
@@ -51,20 +50,17 @@ class Prior:
 
     def scores(self, entries: pl.DataFrame) -> Array:
         """Log odds, on a scale where 0 is as like a mentioned member as like the list at large."""
-        return np.concatenate([np.empty(0, np.float32), *(rows @ self._weights for rows in self._matrices(entries))])
+        batches = pipelined(lambda batch: self.features(batch) @ self._weights, entries.iter_slices(_ROWS_AT_ONCE))
+        return np.concatenate([np.empty(0, np.float32), *batches])
 
     def features(self, entries: pl.DataFrame) -> Array:
-        return np.vstack([np.empty((0, len(self._weights)), np.float32), *self._matrices(entries)])
+        return _matrix(self._signals(entries))
 
     def own_fit(self, keys: Array) -> Array:
         return gather(self._fit, find(self._matched, keys))
 
     def holds(self, keys: Array) -> Array:
         return self._entries.holds(keys)
-
-    def _matrices(self, entries: pl.DataFrame) -> Iterator[Array]:
-        for batch in entries.iter_slices(_ROWS_AT_ONCE):
-            yield _matrix(self._signals(batch))
 
     def _learn(self, members: pl.DataFrame) -> Array:
         # Entries are in the order of a hash, so the first ones are a random sample.

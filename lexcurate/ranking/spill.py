@@ -66,4 +66,4 @@ def _ranges(by: str, samples: np.ndarray, count: int) -> Iterator[pl.Expr]:
 
 
 def _sorted(table: pl.DataFrame, by: str) -> pl.DataFrame:
-    return table[np.argsort(table[by].to_numpy())]
+    return table.rechunk()[np.argsort(table[by].to_numpy())]

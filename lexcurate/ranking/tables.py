@@ -36,7 +36,7 @@ def take_rows(path: Path, rows: Array, rows_per_group: int) -> pl.DataFrame:
     """Some rows of a table, in the order asked for. Only the groups that hold them are read, if they are few."""
     groups = np.unique(rows // rows_per_group)
     if not 0 < len(groups) <= _GROUPS_READ_SINGLY:
-        return read_table(path)[rows] if len(rows) else scan_table(path).head(0).collect()
+        return read_table(path).rechunk()[rows] if len(rows) else scan_table(path).head(0).collect()
     wanted = [scan_table(path).slice(int(group) * rows_per_group, rows_per_group) for group in groups]
     places = np.searchsorted(groups, rows // rows_per_group) * rows_per_group + rows % rows_per_group
     return pl.concat(pl.collect_all(wanted))[places]

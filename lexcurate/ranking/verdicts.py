@@ -16,6 +16,8 @@ def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
     A decision belongs to the entry with its identity. If that spelling has left the list, it passes to the entries
     with the same match key that have no decision of their own. Reviewers who disagree cancel out.
     """
+    if not len(records):
+        return SCHEMA.to_frame(), 0
     opinions = _opinions(records)
     owners, rows = store.rows_with(opinions["key"].to_numpy())
     pairs = opinions[owners].with_columns(row=rows, first=np.diff(owners, prepend=-1) != 0)

@@ -11,7 +11,7 @@ import webencodings
 
 from lexcurate.core.errors import error_at
 
-BATCH_BYTES = 2 << 20
+BATCH_BYTES = 1 << 20
 LONGEST_LINE = 1_000_000
 
 
