@@ -103,5 +103,6 @@ def digest(value: Any) -> str:
 def _code_digest() -> str:
     """Changes with the code, so that an upgrade never reads results that it would have computed differently."""
     package = Path(__file__).parent.parent
-    sources = (path for part in _CODE_THAT_SHAPES_RESULTS for path in sorted((package / part).rglob("*.py")))
+    sources = (path for part in _CODE_THAT_SHAPES_RESULTS for path in sorted((package / part).rglob("*")))
+    sources = (path for path in sources if path.suffix in (".py", ".json"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

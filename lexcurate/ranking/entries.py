@@ -99,7 +99,9 @@ def build_entries(folder: Path, paths: list[Path], encoding: str) -> None:
     summary: dict[str, Any] = {"read": read, "parts": 0, "total": 0}
     lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
     words = WordCounts.sum([])
-    for number, part in enumerate(map(merge_spellings, sorted_parts(pipelined(_keyed, batches()), "key", ROWS_PER_PART, folder))):
+    for number, part in enumerate(
+        map(merge_spellings, sorted_parts(pipelined(_keyed, batches()), "key", ROWS_PER_PART, folder))
+    ):
         write_table(part, folder / f"{number}.parquet")
         write_arrays(folder, **{f"keys-{number}": part["key"].to_numpy()})
         tokens = words_of(part.filter(pl.col("spelling") == 0))

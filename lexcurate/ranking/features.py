@@ -79,7 +79,11 @@ def _compact(rows: Array, columns: Array, weights: Array, height: int) -> sp.csr
     # One sort of column and place together, which is far quicker than an argsort.
     ordered = np.sort((columns.astype(np.int64) << 40) | np.arange(len(columns)))
     places, starts = ordered & ((1 << 40) - 1), run_starts(ordered >> 40)
-    cells = (weights[places].astype(np.float32), rows[places].astype(np.int32), np.append(starts, len(places)).astype(np.int32))
+    cells = (
+        weights[places].astype(np.float32),
+        rows[places].astype(np.int32),
+        np.append(starts, len(places)).astype(np.int32),
+    )
     matrix = sp.csc_array(cells, shape=(height, len(starts))).tocsr()
     matrix.sum_duplicates()
     return matrix

@@ -4,7 +4,9 @@ A first guess from `signals` says who the members probably are. Their contexts, 
 guess, and that is repeated.
 """
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -12,18 +14,22 @@ from lexcurate.algorithms.affinity import Affinity
 from lexcurate.algorithms.arrays import Array, sigmoid
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.features import context_views, link_features
-from lexcurate.ranking.fit_weights import ROUNDS
 from lexcurate.ranking.signals import Matched, Signals
+
+WEIGHTS_FILE = Path(__file__).with_name("fit_weights.json")
+"""Each signal's weight in each round. `benchmarks/fit_weights.py` estimates them."""
 
 _NEAR = ("word before", "word after", "two before", "two after")
 
 
 def judge(evidence: Evidence, lists: dict[str, Matched]) -> tuple[dict[str, Array], dict[str, Signals]]:
     """For each list, the log odds of its matched entries, and the signals that they came from."""
+    table = json.loads(WEIGHTS_FILE.read_bytes())
+    first, *later = (dict(zip(table, weights, strict=True)) for weights in zip(*table.values(), strict=True))
     company = Company(evidence, lists)
     signals = {name: matched.signals for name, matched in lists.items()}
-    odds = {name: weigh(signals[name], ROUNDS[0]) for name in lists}
-    for weights in ROUNDS[1:]:
+    odds = {name: weigh(signals[name], first) for name in lists}
+    for weights in later:
         signals = company.signals(odds)
         odds = {name: weigh(signals[name], weights) for name in lists}
     return odds, signals
