@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, find
 from lexcurate.algorithms.order import Order
 from lexcurate.core.keys import identity, match_key
 from lexcurate.ranking.ranked import RankedList
@@ -38,18 +38,21 @@ class View:
         return self.rows.total if isinstance(self.rows, Order) else len(self.rows)
 
     def rows_between(self, start: int, stop: int) -> Array:
-        positions = np.arange(max(start, 0), min(stop, len(self)))
+        return self.rows_at(np.arange(max(start, 0), min(stop, len(self))))
+
+    def rows_at(self, positions: Array) -> Array:
         positions = len(self) - 1 - positions if self.reverse else positions
         return self.rows.row_at(positions) if isinstance(self.rows, Order) else self.rows[positions].astype(np.int64)
 
-    def position_of(self, row: int) -> int | None:
+    def positions_of(self, rows: Array) -> Array:
+        """-1 for a row that the view lacks."""
         if isinstance(self.rows, Order):
-            found = self.rows.position_of(np.array([row] if 0 <= row < len(self) else [], np.int64))
+            positions = self.rows.position_of(rows)
         else:
-            found = np.flatnonzero(self.rows == row)
-        if not len(found):
-            return None
-        return len(self) - 1 - int(found[0]) if self.reverse else int(found[0])
+            present = np.flatnonzero(np.isin(self.rows, rows))
+            present = present[np.argsort(self.rows[present])]
+            positions = np.append(present, -1)[find(self.rows[present].astype(np.int64), rows)]
+        return np.where(positions >= 0, len(self) - 1 - positions, -1) if self.reverse else positions
 
 
 def build_view(selection: Selection, spec: ViewSpec) -> View:
@@ -75,6 +78,15 @@ def search(store: Store, text: str) -> Array:
     if key:
         found |= keys.str.contains(" +".join(map(pl.escape_regex, key.split())))
     return store.scan().filter(found).select("row").collect(engine="streaming")["row"].to_numpy().astype(np.int64)
+
+
+def find_row(store: Store, key: int, text: str) -> int | None:
+    """Where an entry is now that the inputs have changed; failing that, the best spelling with its key."""
+    rows = store.rows_with(np.array([key], np.uint64))[1]
+    if not len(rows):
+        return None
+    spellings = store.take(rows)["entry"].to_list()
+    return int(rows[spellings.index(text) if text in spellings else 0])
 
 
 def _alphabetical(store: Store, rows: Array | None) -> Array:

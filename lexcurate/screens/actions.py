@@ -1,0 +1,86 @@
+"""Every action of the review screen, once. The key bindings, the help and the command palette all come from here."""
+
+from dataclasses import dataclass
+
+from textual.binding import Binding, BindingType
+
+_KEY_NAMES = {
+    "slash": "/",
+    "question_mark": "?",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+    "escape": "esc",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    keys: str
+    run: str
+    title: str
+    footer: str = ""
+    """Its label in the footer, which must fit in 80 columns."""
+
+    @property
+    def shown_keys(self) -> str:
+        return " ".join(_KEY_NAMES.get(key, key) for key in self.keys.split(","))
+
+
+GROUPS: dict[str, tuple[Action, ...]] = {
+    "Decide": (
+        Action("a", "decide('accept')", "Accept, and move on", "accept"),
+        Action("r", "decide('reject')", "Reject, and move on", "reject"),
+        Action("c", "decide('clear')", "Clear the decision"),
+        Action("u", "undo", "Undo", "undo"),
+        Action("U,ctrl+r", "redo", "Redo"),
+    ),
+    "Find": (
+        Action("slash", "search", "Search this list", "search"),
+        Action("n", "queue('unsure')", "Unsure entries, or all", "unsure"),
+        Action("s", "sort", "Sort by the next column"),
+        Action("S", "reverse", "Reverse the order"),
+        Action("o", "reorder", "Reorder the held rows"),
+        Action("escape", "back", "Cancel work; drop a search"),
+    ),
+    "Lexicon": (
+        Action("b", "budget", "Set the budget and bins", "budget"),
+        Action("e", "export", "Export", "export"),
+        Action("R", "rank", "Read the inputs, and rank"),
+        Action("w", "warnings", "Show the warnings"),
+    ),
+    "Move": (
+        Action("down,j", "move(1)", "Next entry"),
+        Action("up,k", "move(-1)", "Previous entry"),
+        Action("pagedown,ctrl+f", "page(1)", "Next page"),
+        Action("pageup,ctrl+b", "page(-1)", "Previous page"),
+        Action("home,g", "first", "First entry"),
+        Action("end,G", "last", "Last entry"),
+        Action("x", "cut", "Go to the cut line"),
+        Action("right,l,tab", "next_list(1)", "Next list"),
+        Action("left,h,shift+tab", "next_list(-1)", "Previous list"),
+    ),
+    "View": (
+        Action("v", "evidence", "Evidence: more, none, less"),
+        Action("J", "scroll_evidence(1)", "Scroll the evidence down"),
+        Action("K", "scroll_evidence(-1)", "Scroll the evidence up"),
+        Action("L", "lists", "Show or hide the lists"),
+        Action("t", "app.toggle_dark", "Light or dark theme"),
+        Action("question_mark", "help", "Help", "help"),
+        Action("q", "app.quit", "Quit", "quit"),
+    ),
+}
+ACTIONS = tuple(action for group in GROUPS.values() for action in group)
+
+
+def bindings() -> list[BindingType]:
+    """With priority, a key acts as it arrives. Otherwise it would bubble up, and later keys could overtake it."""
+    return [
+        Binding(each.keys, each.run, each.footer or each.title, show=bool(each.footer), priority=True)
+        for each in ACTIONS
+    ]

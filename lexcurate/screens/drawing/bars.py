@@ -1,0 +1,64 @@
+"""The lines above and below the table."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
+
+if TYPE_CHECKING:
+    from lexcurate.screens.model.review import Review
+    from lexcurate.screens.model.workbench import Workbench
+
+_NAMES_THE_WORKSPACE_FROM = 110
+_FAILURE_LINES = 4
+
+
+def title(bench: Workbench, width: int) -> Line:
+    brand = [(" lexcurate ", "accent"), (f"{clipped(bench.layout.root.name, 26)} ", "muted")]
+    if bench.review is None:
+        return brand
+    spec, counts = bench.review.table.sheet.spec, bench.review.counts()
+    number, this = next((number, each) for number, each in enumerate(counts, 1) if each.name == spec.list)
+    name = [(f" {clipped(this.name, 24)} ", "strong"), (f"{number}/{len(counts)} ", "muted")]
+    queue = [(f" {spec.queue} entries ", "cut")] if spec.queue else []
+    figures = f"{this.kept:,} kept of {this.total:,} · {this.reviewed:,} reviewed "
+    left = [*brand, ("›", "faint")] if width >= _NAMES_THE_WORKSPACE_FROM else []
+    return spread([*left, *name, *queue], [(figures, "muted")], width)
+
+
+def status(bench: Workbench, width: int) -> Line:
+    stage, place = bench.jobs.stage, _place(bench.review) if bench.review else []
+    if stage and stage.done is not None:
+        progress = [*bar(stage.done, min(width // 4, 30), "accent"), (f" {stage.done:4.0%} ", "muted")]
+        return spread([(" ", "plain"), *progress, (f" {stage.name}", "plain")], [("esc cancels ", "muted")], width)
+    if bench.review and bench.review.wanted != bench.review.table.sheet.spec:
+        return spread([(" Reading the list…", "plain")], place, width)
+    activity = [(f"{stage.name}… · ", "muted")] if stage else _held(bench.review)
+    return spread([(f" {bench.remark}", "plain")], [*activity, *place], width)
+
+
+def notices(bench: Workbench, width: int) -> list[Line]:
+    if bench.failure:
+        return _marked("✗", "bad", bench.failure, width)[:_FAILURE_LINES]
+    warnings = bench.review.overview.warnings if bench.review else []
+    if not warnings:
+        return []
+    lines = _marked("!", "doubt", warnings[0], width)
+    if len(warnings) == 1 and len(lines) <= 2:
+        return lines
+    more = f"w shows all {len(warnings)} " if len(warnings) > 1 else "w shows it all "
+    return [spread([(f" ! {warnings[0]}", "doubt")], [(more, "muted")], width)]
+
+
+def _marked(mark: str, role: str, text: str, width: int) -> list[Line]:
+    return [[("   " if n else f" {mark} ", role), *line] for n, line in enumerate(wrapped(text, role, width - 4))]
+
+
+def _place(review: Review) -> Line:
+    table = review.table
+    return [(f"{table.cursor + 1:,} of {len(table):,} ", "muted")] if len(table) else []
+
+
+def _held(review: Review | None) -> Line:
+    return [("o", "accent"), (" reorders · ", "muted")] if review and not review.table.view.is_in_order else []

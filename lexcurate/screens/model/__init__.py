@@ -1,0 +1,1 @@
+"""What the app knows and does, with no widgets. Only `workbench`, `jobs` and `tasks` are quick to import."""

@@ -1,0 +1,211 @@
+"""The review of a ranking. Each of the user's actions is a step, taken once those before it are done."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lexcurate.review.views import SORTS, ViewSpec, find_row
+from lexcurate.screens.model.deciding import Deciding, Placed
+from lexcurate.screens.model.overview import ListCounts, Overview
+from lexcurate.screens.model.reading import READ_AHEAD, Reader
+from lexcurate.screens.model.sheet import Entry, Sheet
+from lexcurate.screens.model.table import Table
+
+if TYPE_CHECKING:
+    from lexcurate.screens.model.workbench import Workbench
+
+_DONE = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
+_NOW = {"accept": "accepted", "reject": "rejected", "clear": "undecided"}
+_USUAL_HEIGHT = 40
+
+
+class Review:
+    """It has an `overview` and a `table` from the first `adopt` on, and the workbench does not show it before."""
+
+    overview: Overview
+    table: Table
+    wanted: ViewSpec
+    """The view last asked for, which the table may not show yet."""
+
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self._left_at: dict[ViewSpec, tuple[int, int]] = {}
+        self.deciding = Deciding(bench.layout)
+        self.reader = Reader(lambda: self.table, bench.changed, bench.fail)
+
+    @property
+    def is_reading(self) -> bool:
+        return self.reader.busy
+
+    def counts(self) -> list[ListCounts]:
+        selection, decided = self.overview.selection, self.overview.decided
+        return [
+            ListCounts(name, selection.kept[name], ranked.total, self.deciding.reviewed(name, decided[name]))
+            for name, ranked in selection.lists.items()
+        ]
+
+    def move(self, target: Callable[[Table], int], screen_line: int | None = None) -> None:
+        async def step() -> None:
+            self.table.move_to(target(self.table), screen_line)
+            self.moved()
+
+        self._bench.steps.add(step)
+
+    def moved(self) -> None:
+        self.reader.catch_up()
+        self._bench.changed()
+
+    def decide(self, action: str) -> None:
+        async def step() -> None:
+            if (entry := await self._current()) is None:
+                return
+            await self.deciding.record([entry], action, self.table.sheet.spec.queue or "table")
+            self.table.hold()
+            self.table.move_to(self.table.cursor + 1)
+            self._saved(f"{_DONE[action]} “{entry.entry}”.")
+
+        self._bench.steps.add(step)
+
+    def undo(self) -> None:
+        async def step() -> None:
+            await self._return_to(await self.deciding.undo(self.overview.selection), "Undone", "undo")
+
+        self._bench.steps.add(step)
+
+    def redo(self) -> None:
+        async def step() -> None:
+            await self._return_to(await self.deciding.redo(self.overview.selection), "Redone", "redo")
+
+        self._bench.steps.add(step)
+
+    def show(self, **changes: Any) -> None:
+        spec = self.wanted = replace(self.wanted, **changes)
+        self._bench.steps.add(lambda: self._open(spec), "show")
+        self._bench.changed()
+
+    def show_next_list(self, offset: int) -> None:
+        names = list(self.overview.selection.lists)
+        here = names.index(self.wanted.list) if self.wanted.list in names else 0
+        self.show(list=names[(here + offset) % len(names)])
+
+    def sort_by_next(self) -> None:
+        self.show(sort=SORTS[(SORTS.index(self.wanted.sort) + 1) % len(SORTS)], reverse=False)
+
+    def sort_by(self, column: str) -> None:
+        if column in SORTS:
+            self.show(sort=column, reverse=column == self.wanted.sort and not self.wanted.reverse)
+
+    def reorder(self) -> None:
+        """Let go of the held rows. The cursor keeps its position, to go on with whatever is there now."""
+
+        async def step() -> None:
+            await self._lay_out(self.table.sheet, self.table.cursor, self.table.screen_line)
+
+        self._bench.steps.add(step)
+
+    async def rebudget(self) -> None:
+        overview = await asyncio.to_thread(Overview.of, self.overview.selection, self._bench.settings)
+        await self._replace(overview, await self._sheet(overview, self.table.sheet.spec))
+
+    async def adopt(self, answer: dict[str, Any], included: int) -> None:
+        """Show the worker's ranking, which has the first `included` batches of decisions."""
+        settings = self._bench.settings
+        if not hasattr(self, "table"):
+            await self._begin(await asyncio.to_thread(Overview.load, answer, None, settings))
+            return
+        # The slow part comes before the step, so that keys do not wait for it.
+        spec = self.table.sheet.spec
+        overview = await asyncio.to_thread(Overview.load, answer, self.overview, settings)
+        sheet = await self._sheet(overview, spec)
+        if overview.has_same_rows(self.overview):
+            nearby = sheet.view.rows_between(*self.table.span(READ_AHEAD))
+            await sheet.read(np.union1d(self.table.rows_in_sight(READ_AHEAD), nearby))
+
+        async def step() -> None:
+            if (settings, spec) == (self._bench.settings, self.table.sheet.spec):
+                await self._take(overview, sheet, included)
+            else:
+                newer = await asyncio.to_thread(Overview.of, overview.selection, self._bench.settings)
+                await self._take(newer, await self._sheet(newer, self.table.sheet.spec), included)
+
+        self._bench.steps.add(step)
+        await self._bench.steps.finish()
+
+    async def _begin(self, overview: Overview) -> None:
+        lists = overview.selection.lists
+        self.overview = overview
+        self.wanted = ViewSpec(next((name for name in lists if lists[name].total), next(iter(lists))))
+        table = Table(await self._sheet(overview, self.wanted), _USUAL_HEIGHT)
+        await asyncio.gather(table.sheet.read(table.rows_in_sight(READ_AHEAD)), asyncio.to_thread(self.deciding.warm))
+        self.table = table
+        self.reader.catch_up()
+
+    async def _take(self, overview: Overview, sheet: Sheet, included: int) -> None:
+        if overview.has_same_rows(self.overview):
+            await sheet.read(self.table.rows_in_sight())
+            self.overview = overview
+            self.table.rerank(sheet)
+        elif included == self.deciding.saved:
+            self._left_at.clear()
+            await self._replace(overview, sheet)
+        else:
+            return  # The overlay's rows mean nothing in it, and a ranking that needs no overlay is on its way.
+        self.deciding.forget(included)
+        self.moved()
+
+    async def _replace(self, overview: Overview, sheet: Sheet) -> None:
+        """Lay the table out afresh, with the cursor on the same entry and screen line."""
+        entry = self.table.current
+        row = await asyncio.to_thread(find_row, sheet.store, entry.key, entry.entry) if entry else None
+        position = -1 if row is None else int(sheet.view.positions_of(np.array([row]))[0])
+        await self._lay_out(sheet, self.table.cursor if position < 0 else position, self.table.screen_line, overview)
+
+    async def _open(self, spec: ViewSpec) -> None:
+        if spec == self.table.sheet.spec:
+            return
+        try:
+            sheet = await self._sheet(self.overview, spec)
+        except Exception:
+            self.wanted = self.table.sheet.spec
+            raise
+        self._left_at[self.table.sheet.spec] = (self.table.cursor, self.table.screen_line)
+        # A queue and a search are worked from the front, and a whole list from wherever the user left it.
+        place = (0, 0) if spec.queue or spec.search else self._left_at.get(spec, (0, 0))
+        await self._lay_out(sheet, *place)
+
+    async def _lay_out(self, sheet: Sheet, position: int, line: int, overview: Overview | None = None) -> None:
+        table = Table(sheet, self.table.height)
+        table.move_to(position, line)
+        await sheet.read(table.rows_in_sight(READ_AHEAD))
+        table.resize(self.table.height)
+        self.table, self.overview = table, overview or self.overview
+        if self.wanted.list not in self.overview.selection.lists:
+            self.wanted = sheet.spec
+        self.moved()
+
+    async def _sheet(self, overview: Overview, spec: ViewSpec) -> Sheet:
+        lists = overview.selection.lists
+        spec = spec if spec.list in lists else replace(spec, list=next(iter(lists)))
+        return await asyncio.to_thread(Sheet, overview.selection, spec)
+
+    async def _current(self) -> Entry | None:
+        await self.table.sheet.read(self.table.view.rows_between(self.table.cursor, self.table.cursor + 1))
+        return self.table.current
+
+    async def _return_to(self, placed: list[Placed], done: str, verb: str) -> None:
+        if not placed:
+            self._bench.say(f"Nothing to {verb}.")
+            return
+        change, row = placed[0]
+        here = change.list == self.table.sheet.spec.list
+        if here and row is not None and (position := self.table.view.position_of(row)) is not None:
+            self.table.move_to(position)
+        self._saved(f"{done}: “{change.entry}” is {_NOW[change.action]}{'' if here else f' in {change.list}'}.")
+
+    def _saved(self, remark: str) -> None:
+        self._bench.remark = remark
+        self._bench.rank(reread=False)
+        self.moved()

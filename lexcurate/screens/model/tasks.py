@@ -1,0 +1,58 @@
+"""Two ways to run work without holding up the keyboard."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+Work = Callable[[], Awaitable[object]]
+OnFailure = Callable[[Exception], None]
+
+
+class InOrder:
+    """Runs steps one at a time, so that each key of a burst sees what the keys before it did."""
+
+    def __init__(self, on_failure: OnFailure) -> None:
+        self._on_failure = on_failure
+        self._waiting: deque[tuple[Work, str | None]] = deque()
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None and not self._task.done()
+
+    def add(self, step: Work, kind: str | None = None) -> None:
+        """A step replaces the one before it if that is of the same `kind` and has not begun."""
+        if kind and self._waiting and self._waiting[-1][1] == kind:
+            self._waiting.pop()
+        self._waiting.append((step, kind))
+        if not self.busy:
+            self._task = asyncio.create_task(self._run())
+
+    async def finish(self) -> None:
+        while self._task and self.busy:
+            await asyncio.wait([self._task])
+
+    def cancel(self) -> None:
+        self._waiting.clear()
+        if self._task:
+            self._task.cancel()
+
+    async def _run(self) -> None:
+        while self._waiting:
+            try:
+                await self._waiting.popleft()[0]()
+            except Exception as error:
+                # Later keys counted on this one, and would now land on the wrong rows.
+                self._waiting.clear()
+                self._on_failure(error)
+
+
+class Repeated(InOrder):
+    """Runs one piece of work on request. Any number of requests made while it runs cause one more run."""
+
+    def __init__(self, work: Work, on_failure: OnFailure) -> None:
+        super().__init__(on_failure)
+        self._work = work
+
+    def request(self) -> None:
+        self.add(self._work, "again")

@@ -1,0 +1,130 @@
+"""The root of the app's state. It exists before the first paint, and gains a review when a ranking arrives."""
+
+import asyncio
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lexcurate.core.layout import Layout
+from lexcurate.core.settings import Settings
+from lexcurate.core.settings_file import save_settings
+from lexcurate.screens.model.jobs import Jobs, explained
+from lexcurate.screens.model.tasks import InOrder, Repeated
+
+if TYPE_CHECKING:
+    from lexcurate.screens.model.review import Review
+
+
+class Workbench:
+    def __init__(self, layout: Layout, settings: Settings) -> None:
+        self.layout = layout
+        self.settings = replace(settings, bins=settings.bins or "auto")
+        self.review: Review | None = None
+        self.failure: str | None = None
+        self.failures = 0
+        self.remark = ""
+        """What the user's last action came to."""
+        self.listeners: list[Callable[[], None]] = []
+        self.steps = InOrder(self.fail)
+        self.jobs = Jobs(layout, self.changed)
+        self._ranking = Repeated(self._rank, self._ranking_failed)
+        self._exports = InOrder(self.fail)
+        self._reread = True
+        self.ranking_stopped = False
+        """Whether the last ranking failed or was cancelled."""
+        self._failure_is_of_ranking = False
+
+    @property
+    def busy(self) -> bool:
+        reading = self.review is not None and self.review.is_reading
+        return self.steps.busy or self._ranking.busy or self._exports.busy or reading
+
+    def changed(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+    def say(self, remark: str) -> None:
+        self.remark = remark
+        self.changed()
+
+    def fail(self, error: Exception) -> None:
+        self.failure, self._failure_is_of_ranking = explained(error), False
+        self.failures += 1
+        self.changed()
+
+    def dismiss_failure(self) -> None:
+        self.failure = None
+        self.changed()
+
+    def rank(self, *, reread: bool) -> None:
+        self._reread |= reread
+        self._ranking.request()
+
+    def cancel(self) -> None:
+        self._ranking.cancel()
+        self._exports.cancel()
+        self.say("Cancelled. Press R to rank again.")
+
+    def set_budget(self, budget: Mapping[str, Any]) -> None:
+        async def step() -> None:
+            self.settings = self.settings.updated(budget)
+            if self.review:
+                await self.review.rebudget()
+            await asyncio.to_thread(save_settings, self.layout, budget)
+            self.say(f"Saved the budget in {self.layout.settings_file.name}.")
+
+        self.steps.add(step)
+
+    def export(self, out: str, format: str, on_done: Callable[[Path, dict[str, Any]], None]) -> None:
+        async def work() -> None:
+            await self.steps.finish()  # Every key pressed before this one counts.
+            folder = self.layout.export_folder(out)
+            manifest = await self.jobs.run("export", self.settings, out=str(folder), format=format)
+            self.failure = None
+            on_done(folder, manifest)
+            if folder != self.layout.export_folder(self.settings.out):
+                self.settings = self.settings.updated({"out": out})
+                await asyncio.to_thread(save_settings, self.layout, {"out": out})
+
+        self._exports.add(work)
+
+    async def finish(self) -> bool:
+        """Wait for the decisions and exports that were asked for, and tell whether they all succeeded."""
+        failures = self.failures
+        while self.steps.busy or self._exports.busy:
+            await self.steps.finish()
+            await self._exports.finish()
+        return self.failures == failures
+
+    async def close(self) -> None:
+        self.listeners.clear()
+        await self.steps.finish()
+        for tasks in (self._ranking, self._exports):
+            tasks.cancel()
+            await tasks.finish()
+        await self.jobs.close()
+
+    async def _rank(self) -> None:
+        reread, self._reread, self.ranking_stopped = self._reread, False, False
+        included = self.review.deciding.saved if self.review else 0
+        # Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint.
+        loading = asyncio.create_task(asyncio.to_thread(importlib.import_module, "lexcurate.screens.model.review"))
+        try:
+            answer = await self.jobs.run("rank", self.settings, quiet=not reread, reread=reread)
+        except BaseException:
+            self.ranking_stopped = True
+            self.changed()
+            self._reread |= reread
+            raise
+        review: Review = self.review or (await loading).Review(self)
+        await review.adopt(answer, included)
+        self.review = review
+        if self._failure_is_of_ranking:
+            self.failure = None
+        self.changed()
+
+    def _ranking_failed(self, error: Exception) -> None:
+        self.failure, self._failure_is_of_ranking = f"{explained(error)} Press R to rank again.", True
+        self.changed()

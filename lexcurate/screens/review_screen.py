@@ -1,0 +1,215 @@
+"""The main screen. It lays out the widgets, and passes keys and clicks to the model."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, Vertical
+from textual.screen import Screen
+from textual.widgets import Footer, Input, Label
+
+from lexcurate.core.display import counted, printable
+from lexcurate.screens.actions import bindings
+from lexcurate.screens.drawing import bars
+from lexcurate.screens.model.workbench import Workbench
+from lexcurate.screens.widgets.entry_table import EntryTable
+from lexcurate.screens.widgets.inked import Inked, Lines
+from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
+from lexcurate.screens.widgets.search_bar import SearchBar
+
+_WHILE_TYPING = {"back", "move", "page", "keep_search"}
+_EVIDENCE_SIZES = ("-usual-evidence", "-more-evidence", "-no-evidence")
+
+
+class ReviewScreen(Screen[None]):
+    """Dialogs are imported when they open, to keep them out of the time to the first paint."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(), Binding("enter", "keep_search", show=False, priority=True)]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (116, "-medium"), (146, "-wide")]  # noqa: RUF012
+    AUTO_FOCUS = "EntryTable"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(classes=_EVIDENCE_SIZES[0])
+        self._bench = bench
+        self._table = EntryTable(bench)
+        self._search = SearchBar()
+        self._sync_is_due = False
+
+    def compose(self) -> ComposeResult:
+        yield Lines(lambda width: [bars.title(self._bench, width)], id="title")
+        with Horizontal(id="body"):
+            yield ListsPane(self._bench)
+            with Container(id="work"):
+                with Vertical(id="entries"):
+                    yield self._table
+                    yield Horizontal(Label(" / "), self._search, id="search")
+                yield EvidencePane(self._bench)
+        yield NoticeBar(self._bench)
+        yield Lines(lambda width: [bars.status(self._bench, width)], id="status")
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self._bench.listeners.append(self._changed)
+        self.call_after_refresh(self._bench.rank, reread=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action in _WHILE_TYPING if self.focused is self._search else action != "keep_search"
+
+    def _changed(self) -> None:
+        if not self._sync_is_due:
+            self._sync_is_due = True
+            self.call_later(self._sync)
+
+    def _sync(self) -> None:
+        self._sync_is_due = False
+        self._apply_search()  # It may have been typed before there was a ranking.
+        for widget in self.query(Inked):
+            widget.sync()
+
+    def action_decide(self, action: str) -> None:
+        if review := self._bench.review:
+            review.decide(action)
+
+    def action_undo(self) -> None:
+        if review := self._bench.review:
+            review.undo()
+
+    def action_redo(self) -> None:
+        if review := self._bench.review:
+            review.redo()
+
+    def action_move(self, rows: int) -> None:
+        if review := self._bench.review:
+            review.move(lambda table: table.cursor + rows)
+
+    def action_page(self, pages: int) -> None:
+        if review := self._bench.review:
+            review.move(lambda table: table.cursor + pages * table.height)
+
+    def action_first(self) -> None:
+        if review := self._bench.review:
+            review.move(lambda table: 0)
+
+    def action_last(self) -> None:
+        if review := self._bench.review:
+            review.move(len)
+
+    def action_cut(self) -> None:
+        if review := self._bench.review:
+            self._close_search()
+            review.show(queue=None, sort="rank", reverse=False)
+            review.move(lambda table: (table.cut or 0) - 1, review.table.height // 2)
+
+    def action_next_list(self, offset: int) -> None:
+        if review := self._bench.review:
+            review.show_next_list(offset)
+
+    def action_queue(self, name: str) -> None:
+        if review := self._bench.review:
+            review.show(queue=None if review.wanted.queue == name else name, sort="rank", reverse=False)
+
+    def action_sort(self) -> None:
+        if review := self._bench.review:
+            review.sort_by_next()
+
+    def action_reverse(self) -> None:
+        if review := self._bench.review:
+            review.show(reverse=not review.wanted.reverse)
+
+    def action_reorder(self) -> None:
+        if review := self._bench.review:
+            review.reorder()
+
+    @on(EntryTable.RowClicked)
+    def _go_to_row(self, event: EntryTable.RowClicked) -> None:
+        if review := self._bench.review:
+            review.move(lambda table: event.position, event.screen_line)
+
+    @on(EntryTable.HeadingClicked)
+    def _sort_by_column(self, event: EntryTable.HeadingClicked) -> None:
+        if review := self._bench.review:
+            review.sort_by(event.column)
+
+    @on(ListsPane.ListChosen)
+    def _show_list(self, event: ListsPane.ListChosen) -> None:
+        if review := self._bench.review:
+            review.show(list=event.name)
+
+    def action_search(self) -> None:
+        self.add_class("-searching")
+        self.set_focus(self._search)
+
+    async def action_keep_search(self) -> None:
+        self.set_class(bool(await self._search.typed()), "-searching")
+        self._apply_search()
+        self.set_focus(self._table)
+
+    @on(Input.Changed)
+    def _apply_search(self) -> None:
+        if (review := self._bench.review) and review.wanted.search != self._search.value:
+            review.show(search=self._search.value)
+
+    def _close_search(self) -> None:
+        self._search.value = ""
+        self._apply_search()
+        self.set_focus(self._table)
+        self.remove_class("-searching")
+
+    async def action_back(self) -> None:
+        stage = self._bench.jobs.stage
+        if self.has_class("-searching"):
+            await self._search.typed()
+            self._close_search()
+        elif stage and stage.done is not None:
+            self._bench.cancel()
+        else:
+            self._bench.dismiss_failure()
+
+    def action_rank(self) -> None:
+        self._bench.remark = ""
+        self._bench.dismiss_failure()
+        self._bench.rank(reread=True)
+
+    def action_evidence(self) -> None:
+        now = next(number for number, name in enumerate(_EVIDENCE_SIZES) if self.has_class(name))
+        self.toggle_class(_EVIDENCE_SIZES[now], _EVIDENCE_SIZES[(now + 1) % len(_EVIDENCE_SIZES)])
+
+    def action_scroll_evidence(self, direction: int) -> None:
+        pane = self.query_one(EvidencePane)
+        pane.scroll_relative(y=direction * max(pane.size.height - 2, 1), animate=False)
+
+    def action_lists(self) -> None:
+        self.toggle_class("-lists-toggled")
+
+    async def action_help(self) -> None:
+        from lexcurate.screens.dialogs.reading import HelpDialog
+
+        await self.app.push_screen(HelpDialog())
+
+    async def action_warnings(self) -> None:
+        from lexcurate.screens.dialogs.reading import WarningsDialog
+
+        await self.app.push_screen(WarningsDialog(self._bench))
+
+    async def action_budget(self) -> None:
+        from lexcurate.screens.dialogs.budget import BudgetDialog
+
+        await self.app.push_screen(BudgetDialog(self._bench))
+
+    async def action_export(self) -> None:
+        if self._bench.review is None:
+            self.notify("There is no ranking to export yet.", severity="warning")
+            return
+        from lexcurate.screens.dialogs.export import ExportDialog
+
+        await self.app.push_screen(ExportDialog(self._bench, self._exported))
+
+    def _exported(self, folder: Path, manifest: dict[str, Any]) -> None:
+        entries, files = (
+            counted(manifest["kept"], "kept entry", "kept entries"),
+            counted(len(manifest["files"]), "file"),
+        )
+        self._bench.say(f"Exported {entries} to {folder}")
+        self.notify(printable(f"{entries}, in {files} in {folder}"), title="Exported", markup=False)

@@ -1,0 +1,1 @@
+"""Widgets draw the model, and post messages named for what the user did."""

@@ -1,0 +1,60 @@
+"""The bases of widgets that draw lines of spans."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from lexcurate.core.display import printable
+from lexcurate.screens.drawing.spans import ROLES, Line
+
+
+class Inked(ScrollView, can_focus=False):
+    """Turns roles into the styles of the stylesheet."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{role}" for role in (*ROLES, "cursor", "band")}
+    ALLOW_SELECT = False
+
+    def strip(self, line: Line, ground: str = "plain") -> Strip:
+        """`ground` is the role that gives the whole line its background."""
+        base = self.get_component_rich_style(f"ink--{ground}")
+        shared = Style(bgcolor=base.bgcolor, bold=base.bold or None, reverse=base.reverse or None)
+        segments = [
+            Segment(printable(text), self.get_component_rich_style(f"ink--{role}") + shared)
+            for text, role in line
+            if text
+        ]
+        return Strip(segments).adjust_cell_length(self.scrollable_content_region.width, base)
+
+    def sync(self) -> None:
+        """Catch up with the model."""
+
+    def on_resize(self) -> None:
+        self.sync()
+
+
+class Lines(Inked):
+    """Shows whatever `draw` gives for the widget's width, and repaints only if that has changed."""
+
+    def __init__(self, draw: Callable[[int], list[Line]], id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+        self.lines: list[Line] = []
+
+    def sync(self) -> None:
+        width = self.scrollable_content_region.width
+        if width and (lines := self._draw(width)) != self.lines:
+            self.lines = lines
+            self.virtual_size = Size(0, len(lines))
+            self.refresh()
+
+    def ground_of(self, number: int) -> str:
+        return "plain"
+
+    def render_line(self, y: int) -> Strip:
+        number = y + self.scroll_offset.y
+        return self.strip(self.lines[number], self.ground_of(number)) if number < len(self.lines) else self.strip([])
