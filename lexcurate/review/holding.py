@@ -25,6 +25,8 @@ class HeldView:
         total = len(view) + len(self._dropped)
         last_possible = total - len(rows) + np.arange(len(rows))
         positions = np.minimum(np.array([held[row] for row in rows.tolist()], np.int64), last_possible)
+        self.held = dict(zip(rows.tolist(), positions.tolist(), strict=True))
+        """As asked for, unless the view has become too short."""
         ascending = np.argsort(sources)
         self._order = Order(total, sources[ascending], positions[ascending])
 

@@ -7,8 +7,6 @@ from textual.binding import Binding, BindingType
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
-    "left_square_bracket": "[",
-    "right_square_bracket": "]",
     "escape": "esc",
     "pageup": "pgup",
     "pagedown": "pgdn",
@@ -66,10 +64,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("left,h,shift+tab", "next_list(-1)", "Previous list"),
     ),
     "View": (
-        Action("v", "evidence", "Evidence: more, none, less"),
-        Action("J", "scroll_evidence(1)", "Scroll the evidence down"),
-        Action("K", "scroll_evidence(-1)", "Scroll the evidence up"),
-        Action("L", "lists", "Show or hide the lists"),
+        Action("v", "evidence", "Resize the evidence"),
+        Action("J", "scroll_evidence(1)", "Scroll evidence down"),
+        Action("K", "scroll_evidence(-1)", "Scroll evidence up"),
+        Action("L", "lists", "Show or hide lists"),
         Action("t", "app.toggle_dark", "Light or dark theme"),
         Action("question_mark", "help", "Help", "help"),
         Action("q", "app.quit", "Quit", "quit"),

@@ -16,8 +16,8 @@ from lexcurate.screens.drawing import bars
 from lexcurate.screens.model.workbench import Workbench
 from lexcurate.screens.widgets.entry_table import EntryTable
 from lexcurate.screens.widgets.inked import Inked, Lines
+from lexcurate.screens.widgets.keyboard import caught_up
 from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
-from lexcurate.screens.widgets.search_bar import SearchBar
 
 _WHILE_TYPING = {"back", "move", "page", "keep_search"}
 _EVIDENCE_SIZES = ("-usual-evidence", "-more-evidence", "-no-evidence")
@@ -34,7 +34,7 @@ class ReviewScreen(Screen[None]):
         super().__init__(classes=_EVIDENCE_SIZES[0])
         self._bench = bench
         self._table = EntryTable(bench)
-        self._search = SearchBar()
+        self._search = Input(placeholder="Search this list: enter keeps the result, esc drops it", compact=True)
         self._sync_is_due = False
 
     def compose(self) -> ComposeResult:
@@ -142,7 +142,8 @@ class ReviewScreen(Screen[None]):
         self.set_focus(self._search)
 
     async def action_keep_search(self) -> None:
-        self.set_class(bool(await self._search.typed()), "-searching")
+        await caught_up(self._search)
+        self.set_class(bool(self._search.value), "-searching")
         self._apply_search()
         self.set_focus(self._table)
 
@@ -160,7 +161,7 @@ class ReviewScreen(Screen[None]):
     async def action_back(self) -> None:
         stage = self._bench.jobs.stage
         if self.has_class("-searching"):
-            await self._search.typed()
+            await caught_up(self._search)
             self._close_search()
         elif stage and stage.done is not None:
             self._bench.cancel()

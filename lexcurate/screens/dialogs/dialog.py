@@ -8,7 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label
+from textual.widgets import Button, Label
+
+from lexcurate.screens.widgets.keyboard import caught_up
 
 
 class Dialog(ModalScreen[None]):
@@ -36,12 +38,22 @@ class Dialog(ModalScreen[None]):
 class Form(Dialog):
     """A dialog that enter, or its first button, submits."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enter", priority=True)]
+
     def submit(self) -> None:
         raise NotImplementedError
 
-    @on(Input.Submitted)
+    async def action_enter(self) -> None:
+        """With priority, so that the keys typed after it go to the table."""
+        if self.focused:
+            await caught_up(self.focused)
+        if self.focused and self.focused.id == "cancel":
+            self.action_close()
+        else:
+            self._submit()
+
     @on(Button.Pressed, "#submit")
-    def action_submit(self) -> None:
+    def _submit(self) -> None:
         if self.is_active:
             self.submit()
 

@@ -23,7 +23,6 @@ class Formats(RadioSet):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,right", "choose(1)", show=False),
         Binding("up,left", "choose(-1)", show=False),
-        Binding("enter", "screen.submit", show=False),
     ]
 
     def action_choose(self, offset: int) -> None:

@@ -66,7 +66,7 @@ def columns(width: int, total: int) -> list[Column]:
     chosen = [
         Column("rank", max(len(f"{total:,}"), 5), lambda entry, _: [(f"{entry.rank:,}", "muted")], right=True),
         Column("entry", 0, _entry),
-        Column("fit", 13 if width >= 84 else 10, _fit),
+        Column("fit", 13 if width >= 96 else 10, _fit),
         Column("leverage", 9, _leverage, right=True),
         Column("count", 7, _count, right=True),
         Column("bin", 3, _bin, right=True),
@@ -107,6 +107,10 @@ def cut_line(kept: int, total: int, reverse: bool, width: int) -> Line:
     kept_side, out_side = "↓↑" if reverse else "↑↓"
     label = f" cut: {kept_side} {kept:,} kept · {out_side} {total - kept:,} left out "
     return [(label.center(width, "═"), "cut")]
+
+
+def old_cut_line(width: int) -> Line:
+    return [(" the cut before re-ranking · o reorders ".center(width, "╌"), "doubt")]
 
 
 def _joined(gutter: str, layout: list[Column], cell: Callable[[Column], Line]) -> Line:

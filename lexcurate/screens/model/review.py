@@ -166,11 +166,7 @@ class Review:
     async def _open(self, spec: ViewSpec) -> None:
         if spec == self.table.sheet.spec:
             return
-        try:
-            sheet = await self._sheet(self.overview, spec)
-        except Exception:
-            self.wanted = self.table.sheet.spec
-            raise
+        sheet = await self._sheet(self.overview, spec)
         self._left_at[self.table.sheet.spec] = (self.table.cursor, self.table.screen_line)
         # A queue and a search are worked from the front, and a whole list from wherever the user left it.
         place = (0, 0) if spec.queue or spec.search else self._left_at.get(spec, (0, 0))
@@ -206,6 +202,5 @@ class Review:
         self._saved(f"{done}: “{change.entry}” is {_NOW[change.action]}{'' if here else f' in {change.list}'}.")
 
     def _saved(self, remark: str) -> None:
-        self._bench.remark = remark
-        self._bench.rank(reread=False)
+        self._bench.saved(remark)
         self.moved()

@@ -30,6 +30,16 @@ class Table:
         rows = self.view.rows_between(self.cursor, self.cursor + 1)
         return self.sheet.entries.get(int(rows[0])) if len(rows) else None
 
+    @property
+    def cut_is_true(self) -> bool:
+        """False if holding rows still has left some in sight on the wrong side of the cut line."""
+        assert self.cut is not None
+        entries = (self.sheet.entries.get(row) for row in self.rows_in_sight().tolist())
+        return all(
+            entry is None or entry.kept == ((position < self.cut) != self.sheet.spec.reverse)
+            for position, entry in enumerate(entries, self.span()[0])
+        )
+
     def line_of(self, position: int) -> int:
         return position + (self.cut is not None and position >= self.cut)
 
@@ -78,6 +88,7 @@ class Table:
         self.hold()
         screen_line, cut_in_sight = self.screen_line, self.cut is not None and 0 <= self.cut - self.top < self.height
         self.sheet, self.view = sheet, HeldView(sheet.view, self._held)
+        self._held = dict(self.view.held)
         if self.cut is not None and sheet.cut is not None and not cut_in_sight:
             self.cut = self.view.boundary(sheet.cut, near=self.cut)
         self.move_to(self.cursor, screen_line)

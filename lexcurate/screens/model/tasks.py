@@ -25,8 +25,7 @@ class InOrder:
         if kind and self._waiting and self._waiting[-1][1] == kind:
             self._waiting.pop()
         self._waiting.append((step, kind))
-        if not self.busy:
-            self._task = asyncio.create_task(self._run())
+        self._start()
 
     async def finish(self) -> None:
         while self._task and self.busy:
@@ -36,6 +35,12 @@ class InOrder:
         self._waiting.clear()
         if self._task:
             self._task.cancel()
+
+    def _start(self) -> None:
+        if self._waiting and not self.busy:
+            self._task = asyncio.create_task(self._run())
+            # A cancelled task takes a moment to end, and leaves behind any step added in that moment.
+            self._task.add_done_callback(lambda _: self._start())
 
     async def _run(self) -> None:
         while self._waiting:

@@ -27,7 +27,7 @@ class Workbench:
         self.remark = ""
         """What the user's last action came to."""
         self.listeners: list[Callable[[], None]] = []
-        self.steps = InOrder(self.fail)
+        self.steps = InOrder(self._step_failed)
         self.jobs = Jobs(layout, self.changed)
         self._ranking = Repeated(self._rank, self._ranking_failed)
         self._exports = InOrder(self.fail)
@@ -57,6 +57,13 @@ class Workbench:
     def dismiss_failure(self) -> None:
         self.failure = None
         self.changed()
+
+    def saved(self, remark: str) -> None:
+        """A decision has reached the disk."""
+        if not self._failure_is_of_ranking:
+            self.failure = None
+        self.rank(reread=False)
+        self.say(remark)
 
     def rank(self, *, reread: bool) -> None:
         self._reread |= reread
@@ -124,6 +131,11 @@ class Workbench:
         if self._failure_is_of_ranking:
             self.failure = None
         self.changed()
+
+    def _step_failed(self, error: Exception) -> None:
+        if self.review:
+            self.review.wanted = self.review.table.sheet.spec  # The step that would have shown it was dropped.
+        self.fail(error)
 
     def _ranking_failed(self, error: Exception) -> None:
         self.failure, self._failure_is_of_ranking = f"{explained(error)} Press R to rank again.", True

@@ -89,7 +89,7 @@ class EntryTable(Inked, can_focus=True):
         lines = self._row_lines(review) if len(table) else self._message(_why_empty(review))
         if table.cut is not None and 0 <= table.cut - table.top < table.height:
             cut = rows.cut_line(table.sheet.selection.kept[spec.list], total, spec.reverse, width)
-            lines.insert(table.cut - table.top, (cut, "plain"))
+            lines.insert(table.cut - table.top, (cut if table.cut_is_true else rows.old_cut_line(width), "plain"))
         return [(rows.heading(self._columns, spec), "band"), *lines]
 
     def _row_lines(self, review: "Review") -> list[tuple[Line, str]]:

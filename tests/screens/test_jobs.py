@@ -1,0 +1,72 @@
+import json
+import shutil
+import subprocess
+import sys
+
+from lexcurate.core.settings_file import load_settings
+
+
+async def test_budget_and_export(opened, workspace):
+    async with opened() as user:
+        await user.press("b", "x", "enter")
+        assert "size must be" in user.text("#preview")
+        await user.press("backspace")
+        await user.press(*"30")
+        assert user.lines("#preview")[1].split() == ["all", "lists", "30", "153"]
+        await user.press("enter", "r", "e", "enter")
+        assert load_settings(user.bench.layout).size == 30
+        kept = [line for path in (workspace / "lexicon").glob("*.bin*.txt") for line in path.read_text().splitlines()]
+        assert len(kept) == 30
+        assert json.loads((workspace / "lexicon/manifest.json").read_text())["lists"]["film"]["rejected"] == 1
+
+        await user.press("e")
+        await user.press(*"logs", "enter")
+        assert "Export to another folder" in " ".join(user.text("NoticeBar").split())
+        await user.press("e")
+        await user.press(*"[b]out", "tab")
+        await user.press("right")
+        await user.press("enter")
+        assert (workspace / "[b]out/ranking.parquet").exists()
+        assert load_settings(user.bench.layout).out == "[b]out"
+
+
+async def test_a_failure_is_shown_and_ranking_can_be_tried_again(opened, workspace):
+    broken = workspace / "gazetteers/broken.txt.gz"
+    broken.write_bytes(b"\x1f\x8b not gzip")
+    async with opened() as user:
+        assert "broken.txt.gz" in "".join(user.text("NoticeBar").split())
+        await user.press(*"arunsxe", "b", "escape")
+        broken.unlink()
+        await user.press("R")
+        assert user.text("NoticeBar") == ""
+        assert len(user.table) == 146
+
+
+async def test_ranking_can_be_cancelled_and_started_again(opened):
+    async with opened(wait=False) as user:
+        await user.press("escape")
+        assert "Nothing is ranked yet" in user.text()
+        await user.press("R", "escape", "R")
+        assert len(user.table) == 146
+
+
+async def test_warnings_are_in_sight(opened, workspace):
+    shutil.rmtree(workspace / "logs")
+    (workspace / "gazetteers/empty.txt").touch()
+    async with opened((80, 24)) as user:
+        assert "empty is empty" in user.text("NoticeBar")
+        await user.press("w")
+        assert "There are no logs" in user.text("Page")
+        await user.press("escape", "h", *"aGxns")
+        assert user.bench.failure is None
+        assert user.saved() == []
+
+
+def test_nothing_slow_is_imported_before_the_first_paint_and_scipy_never():
+    code = """
+import sys, lexcurate.cli, lexcurate.screens.app
+assert not {"numpy", "polars"} & sys.modules.keys()
+import lexcurate.screens.model.review, lexcurate.screens.dialogs.export
+assert "scipy" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
