@@ -44,6 +44,10 @@ def in_parallel(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def side_by_side(*steps: Callable[[], Result]) -> list[Result]:
+    return in_parallel(lambda step: step(), steps)
+
+
 def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`work` on each item of a stream, in order, with only a few in hand at a time."""
     with ThreadPoolExecutor(cores()) as pool:

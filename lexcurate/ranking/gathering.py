@@ -8,7 +8,7 @@ import polars as pl
 
 from lexcurate.algorithms.phrases import PhraseSet
 from lexcurate.core.layout import Layout
-from lexcurate.core.parallel import in_parallel, once
+from lexcurate.core.parallel import in_parallel, once, side_by_side
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking import general
@@ -40,8 +40,9 @@ class Gathering:
         phrases = once(lambda: phrase_set([Entries(folder) for folder in lists.values()]))
         mentions = self._mentions(lists, logs, phrases, lambda done: progress("Matching the logs", 0.65 + 0.2 * done))
         progress("Reading the graph", 0.85)
-        steps = [self._types, lambda: self._commonness(mentions), lambda: self._sites(lists, clicks, phrases)]
-        types, commonness, sites = in_parallel(lambda step: step(), steps)
+        types, commonness, sites = side_by_side(
+            self._types, lambda: self._commonness(mentions), lambda: self._sites(lists, clicks, phrases)
+        )
         return Evidence(lists, logs, clicks, mentions, types, sites, commonness, inputs)
 
     def inputs(self) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.core.parallel import in_parallel, one_blas_thread
+from lexcurate.core.parallel import in_parallel, one_blas_thread, side_by_side
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.cache import Cache
@@ -31,11 +31,11 @@ class Pipeline:
         """Everything that does not depend on decisions."""
         seed, shuffled = self.settings.seed, self.settings.method != "curated"
         sources = evidence.folders()
-        steps = [
+        progress("CCA and fit", 0)
+        vectors, fit = side_by_side(
             lambda: self.cache.result("vectors", "all", [sources, seed], lambda to: build_vectors(to, evidence, seed)),
             lambda: self.cache.result("fit", "all", sources, lambda to: build_fit(to, evidence)),
-        ]
-        vectors, fit = in_parallel(lambda step: step(), steps, lambda done: progress("CCA and fit", 0.4 * done))
+        )
 
         def store(name: str) -> Store:
             def build(to: Path) -> None:

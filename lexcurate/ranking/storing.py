@@ -64,7 +64,7 @@ def _scored(entries: Entries, prior: Prior, seed: int, shuffled: bool) -> Iterat
 def _write_head(
     folder: Path, parts: list[pl.DataFrame], evidence: Evidence, judged: Judged, prior: Prior, embedding: Path
 ) -> None:
-    empty = pl.Schema({**COLUMNS, "words": pl.Binary, "row": pl.Int64, "score": pl.Float32})
+    empty = pl.Schema([*COLUMNS.items(), ("words", pl.Binary), ("row", pl.Int64), ("score", pl.Float32)])
     head = pl.concat([empty.to_frame(), *(part.select(empty.names()) for part in parts)], rechunk=True)
     keys = head["key"].to_numpy()
     embedded, matched = find(read_array(embedding, "keys"), keys), find(judged.keys, keys)
