@@ -1,0 +1,75 @@
+"""Small workspaces whose right answers are known, and ways to look at what became of them."""
+
+import itertools
+import json
+import random
+from pathlib import Path
+
+import polars as pl
+
+_SYLLABLES = ["zor", "vek", "mal", "quin", "dra", "tul", "bex", "kro", "nim", "sal", "wug", "yar"]
+EVERYDAY = ["the", "to", "in", "me", "for"]
+
+
+def invented(count, ending):
+    """Distinct two-word names that occur in no language, and in no other call with another ending."""
+    words = ["".join(pair).title() + ending for pair in itertools.product(_SYLLABLES, repeat=2)]
+    pairs = random.Random(ending).sample(range(len(words) ** 2), count)
+    return [f"{words[pair // len(words)]} {words[pair % len(words)]}" for pair in pairs]
+
+
+FILMS, CITIES = invented(200, "ith"), invented(100, "burg")
+SEEN_FILMS, UNSEEN_FILMS = FILMS[:40], FILMS[40:]
+SEEN_CITIES = CITIES[:20]
+TYPED_FILMS, CLICKED_FILMS, BARE_FILMS = FILMS[40:60], FILMS[60:80], FILMS[80:]
+_FILM_REQUESTS = ["play the movie {} for me", "show the trailer for {}", "i want to watch {} tonight", "rent {} now"]
+_CITY_REQUESTS = ["what is the weather in {}", "book me a flight to {} tomorrow", "hotels in {} for two"]
+
+
+def media_files():
+    """Films and cities, some of each in the logs. Everyday words have got into the films, and match everywhere."""
+    logs = [request.format(film.lower()) for film in SEEN_FILMS for request in _FILM_REQUESTS]
+    logs += [request.format(city.lower()) for city in SEEN_CITIES for request in _CITY_REQUESTS]
+    types = [f"{film}\ttype\tfilm" for film in SEEN_FILMS[::2] + TYPED_FILMS]
+    clicks = [f"{film.lower()}\thttps://films.example/title\t5" for film in SEEN_FILMS[::2] + CLICKED_FILMS]
+    return {
+        "gazetteers/film.txt": FILMS + EVERYDAY,
+        "gazetteers/city.txt": CITIES,
+        "logs/june.txt": logs + logs[::7],
+        "kg/types.tsv": types + [f"{city}\ttype\tcity" for city in CITIES[::2]],
+        "clicks/clicks.tsv": clicks,
+    }
+
+
+def write_files(root, files):
+    """Each value is bytes, text or a list of lines."""
+    for name, content in files.items():
+        text = "".join(f"{line}\n" for line in content) if isinstance(content, list) else content
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return root
+
+
+def snapshot(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def lines_of(path):
+    return Path(path).read_bytes().decode().split("\n")[:-1]
+
+
+def stored_records(root):
+    return [json.loads(line) for path in sorted((root / "decisions").glob("*.jsonl")) for line in lines_of(path)]
+
+
+def column(ranking, name):
+    """One list's column, by entry."""
+    return dict(ranking.select("entry", name).iter_rows())
+
+
+def decisions_of(workspace, name):
+    return column(workspace.ranking(name).drop_nulls("decision"), "decision")
+
+
+def sheet(name, entries, decision):
+    return pl.DataFrame({"list": name, "entry": list(entries), "decision": decision})
