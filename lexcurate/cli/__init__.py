@@ -1,8 +1,9 @@
 """The command line: arguments in, text out. Commands import what they need, so that the app starts fast."""
 
+import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -16,6 +17,8 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every console or pipe can show every entry.
     try:
         with system_errors_explained():
             status = _commands()(arguments, exit_on_error=False, print_error=False)
@@ -40,6 +43,7 @@ def _commands() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for order, command in enumerate([*app_commands.COMMANDS, *curating_commands.COMMANDS]):
+    commands: list[Callable[..., int | None]] = [*app_commands.COMMANDS, *curating_commands.COMMANDS]
+    for order, command in enumerate(commands):
         app.command(command, sort_key=order)
     return app

@@ -1,6 +1,8 @@
 """The commands that open the app."""
 
+import gc
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +21,11 @@ def open(path: WorkspacePath, /, *, options: Ranking | None = None) -> int:
     options = options or Ranking()
     layout = options.layout(path)
     settings = load_settings(layout).overridden(options.flags())
+    gc.disable()  # Imports make no garbage, and searching them for it delays the first paint.
     from lexcurate.screens.app import LexcurateApp
 
+    gc.freeze()
+    gc.enable()
     app = LexcurateApp(layout, settings)
     app.run()
     return app.return_code or 0
@@ -44,4 +49,4 @@ def demo(
     return status
 
 
-COMMANDS = (open, demo)
+COMMANDS: tuple[Callable[..., int | None], ...] = (open, demo)

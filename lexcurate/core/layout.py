@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexcurate.core.errors import LexcurateError
+from lexcurate.core.display import is_unicode
+from lexcurate.core.errors import LexcurateError, error_at
 
 PathLike = str | os.PathLike[str]
 
@@ -33,7 +34,7 @@ class Layout:
 
     def export_folder(self, out: str | None) -> Path:
         """Where the setting `out` points. It is relative to the settings file, so that a team can share it."""
-        return self.state / Path(out or "lexicon").expanduser()
+        return self.state / expanded(out or "lexicon")
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -67,6 +68,17 @@ def locate(
     )
 
 
+def expanded(path: PathLike) -> Path:
+    """With ~ as the home folder. As in a shell, ~name stays as it is if there is no such user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def well_named(path: Path) -> Path:
+    if not is_unicode(str(path)):
+        raise error_at(path, None, "has a name that is not UTF-8. Rename it.")
+    return path
+
+
 def _input(root: Path, name: str, elsewhere: PathLike | None) -> Path:
     if elsewhere is None:
         return root / name
@@ -77,4 +89,4 @@ def _input(root: Path, name: str, elsewhere: PathLike | None) -> Path:
 
 def _absolute(path: PathLike) -> Path:
     # Links are not followed: a linked gazetteers/ belongs to the workspace that holds the link.
-    return Path(os.path.normpath(Path(path).expanduser().absolute()))
+    return well_named(Path(os.path.normpath(expanded(path).absolute())))

@@ -95,7 +95,7 @@ def _bins(value: Any) -> Bins:
     word = str(value).strip().lower()
     if word in ("auto", "none"):
         return "auto" if word == "auto" else "none"
-    cuts = tuple(map(_whole_number, value if isinstance(value, list | tuple) else word.split(",")))
+    cuts = tuple(map(_whole_number, value if isinstance(value, list | tuple | range) else word.split(",")))
     if not cuts or any(earlier >= later for earlier, later in itertools.pairwise(cuts)):
         raise ValueError(value)
     return cuts

@@ -4,6 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.layout import well_named
 
 _NOT_DATA_STEMS = {"readme", "license", "licence", "manifest"}
 _NOT_DATA_NAMES = {"thumbs.db", "desktop.ini", "lexcurate.toml"}
@@ -14,7 +15,7 @@ def data_files(place: Path) -> list[Path]:
     """The file itself, or the data files directly in the folder; none if it does not exist."""
     if not place.is_dir():
         return [place] if place.exists() else []
-    return sorted(path for path in place.iterdir() if not path.is_dir() and not _is_clutter(path))
+    return sorted(well_named(path) for path in place.iterdir() if not path.is_dir() and not _is_clutter(path))
 
 
 def list_files(folder: Path) -> dict[str, list[Path]]:

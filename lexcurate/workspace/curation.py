@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.layout import Layout, PathLike
+from lexcurate.core.layout import Layout, PathLike, expanded, well_named
 from lexcurate.core.progress import Progress, part_of, silent
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
@@ -76,7 +76,7 @@ class Curation:
         return intact and settings.for_ranking() == self.settings.for_ranking()
 
     def _export_folder(self, out: PathLike) -> Path:
-        folder = Path(out).expanduser().resolve()
+        folder = well_named(expanded(out).resolve())
         for place in (*self.layout.inputs, self.layout.decisions, self.layout.cache):
             if folder.is_relative_to(place.resolve()):
                 raise LexcurateError(f"{out} is among the workspace's own files. Export to another folder.")
