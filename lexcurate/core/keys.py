@@ -42,8 +42,9 @@ LOOSE = Folding()
 
 def identity(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
     """What makes an entry itself: its text, less differences of case, Unicode form and spacing."""
+    texts = texts.str.replace_all("\ufeff", "", literal=True)  # Not a space, as the match key drops it too.
     folded = _casefold(texts.str.normalize("NFD")) if folding.case else texts
-    return folded.str.normalize("NFC").str.replace_all(r"[\s\ufeff]+", " ").str.strip_chars(" ")
+    return folded.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars(" ")
 
 
 def match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:

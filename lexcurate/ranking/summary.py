@@ -37,7 +37,7 @@ def objective(selection: Selection, name: str) -> dict[str, Any] | None:
 
 
 def warnings(selection: Selection) -> list[str]:
-    return [*_about_evidence(selection), *_about_budget(selection), *selection.notices]
+    return [*_about_evidence(selection), *_about_graph(selection), *_about_budget(selection), *selection.notices]
 
 
 def _about_evidence(selection: Selection) -> list[str]:
@@ -54,6 +54,11 @@ def _about_evidence(selection: Selection) -> list[str]:
     if unmatched and len(unmatched) + len(found) == len(selection.lists):
         return [*found, "No entry matches anything in the logs. Are they from the lists' domain and language?"]
     return found + [f"{name} matches nothing in the logs." for name in unmatched]
+
+
+def _about_graph(selection: Selection) -> list[str]:
+    unused = [name for name, types in selection.evidence.types.read.items() if not types]
+    return [f"{name} gives no types. Only the relations type, is a, instance of and P31 are used." for name in unused]
 
 
 def _about_budget(selection: Selection) -> list[str]:

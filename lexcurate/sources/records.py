@@ -1,5 +1,7 @@
 """The lines of the decision log, as a table."""
 
+import codecs
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -17,14 +19,15 @@ UNDO = "undo"
 
 Record = dict[str, Any]
 
+_TEXTS = ("id", "author", "time", "batch", "origin", "list", "entry", "action", "value")
 STORED = pl.Schema(
-    {
-        "version": pl.Int64,
-        **dict.fromkeys(("id", "author", "time", "batch", "origin", "list", "entry", "action", "value"), pl.String),
-        "supersedes": pl.List(pl.String),
-    }
+    [
+        ("version", pl.Int64),
+        *((name, pl.String) for name in _TEXTS),
+        ("supersedes", pl.List(pl.String)),
+    ]
 )
-SCHEMA = pl.Schema({**STORED, "identity": pl.String, "key": pl.UInt64})
+SCHEMA = pl.Schema([*STORED.items(), ("identity", pl.String), ("key", pl.UInt64)])
 _REQUIRED = ("version", "id", "list", "entry", "action")
 
 
@@ -34,7 +37,7 @@ def no_records() -> pl.DataFrame:
 
 def parse_records(data: bytes, path: Path, first_line: int) -> tuple[pl.DataFrame, list[int]]:
     """The records in some lines of a file, and the numbers of the lines that a kill or a full disk cut short."""
-    text = pl.Series("text", [data.decode("utf-8-sig", "replace")]).str.split("\n").explode().str.strip_chars()
+    text = pl.Series("text", [_as_text(data, path, first_line)]).str.split("\n").explode().str.strip_chars()
     lines = text.to_frame().with_row_index("line", first_line).filter(pl.col("text") != "")
     torn: list[int] = []
     try:
@@ -47,6 +50,18 @@ def parse_records(data: bytes, path: Path, first_line: int) -> tuple[pl.DataFram
     return records.with_columns(identity=identity(records["entry"]), key=entry_keys(records["entry"])), torn
 
 
+def _as_text(data: bytes, path: Path, first_line: int) -> str:
+    """Only a torn line may end in half a character. Anywhere else, a guess would change whom a decision is about."""
+    with contextlib.suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    for number, line in enumerate(data.split(b"\n"), first_line):
+        try:
+            codecs.utf_8_decode(line.rstrip(b"\0\r"), "strict", False)
+        except UnicodeDecodeError:
+            raise error_at(path, number, "is not UTF-8 text. Save the file again as UTF-8.") from None
+    return data.decode("utf-8-sig", "replace")
+
+
 def _decoded(lines: pl.DataFrame) -> pl.DataFrame:
     return lines["text"].str.json_decode(pl.Struct(STORED)).struct.unnest()
 
@@ -56,12 +71,20 @@ def _decoded_or_explained(lines: pl.DataFrame, path: Path) -> pl.DataFrame:
         return _decoded(lines)
     except pl.exceptions.PolarsError:
         if len(lines) == 1:
-            raise error_at(path, lines["line"][0], _NOT_A_RECORD) from None
+            raise error_at(path, lines["line"][0], _NEWER if _is_newer(lines["text"][0]) else _NOT_A_RECORD) from None
     return pl.concat(_decoded_or_explained(half, path) for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :]))
 
 
 _NOT_A_RECORD = "is not a decision record. Correct or delete that line; the others are intact."
+_NEWER = "was written by a newer release. Upgrade lexcurate."
 _OPENING = '{"version": '
+
+
+def _is_newer(text: str) -> bool:
+    """A later format may give a field another type, so its version is read on its own."""
+    record = json.loads(text)
+    version = record.get("version") if isinstance(record, dict) else None
+    return isinstance(version, int) and version > FORMAT_VERSION
 
 
 def _is_torn(text: str, path: Path, line: int) -> bool:
@@ -77,7 +100,7 @@ def _is_torn(text: str, path: Path, line: int) -> bool:
 
 def _check(records: pl.DataFrame, path: Path) -> None:
     if len(newer := records.filter(pl.col("version") > FORMAT_VERSION)):
-        raise error_at(path, newer["line"][0], "was written by a newer release. Upgrade lexcurate.")
+        raise error_at(path, newer["line"][0], _NEWER)
     unknown = ~pl.col("action").is_in([*VERDICTS, UNDO])
     if len(broken := records.filter(pl.any_horizontal(pl.col(_REQUIRED).is_null()) | unknown)):
         raise error_at(path, broken["line"][0], _NOT_A_RECORD)

@@ -43,7 +43,7 @@ def read_text(path: Path, encoding: str) -> Iterator[str]:
         yield newlines.decode("", final=True)
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "replace")
-        line += io.IncrementalNewlineDecoder(None, translate=True).decode(before, final=True).count("\n")
+        line += newlines.decode(before, final=True).count("\n")
         raise error_at(path, line, _UNDECODABLE.format(error.encoding.upper())) from None
 
 
