@@ -1,5 +1,7 @@
 """The commands that rank, review and export without the app."""
 
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -76,13 +78,11 @@ def decide(
     if (sheet is None and decision is None) or (sheet is not None and list is not None):
         raise LexcurateError("Give either LIST ENTRY accept|reject|clear, or --from FILE.")
     curation = (options or Inputs()).open(path)
-    import polars as pl
-
     from lexcurate.sources.decision_sheet import read_decision_sheet
-    from lexcurate.workspace.checking import checked_changes
+    from lexcurate.workspace.checking import checked_changes, one_decision
 
     if sheet is None:
-        table = pl.DataFrame({"list": [list], "entry": [entry], "decision": [decision]})
+        table = one_decision(list, entry, decision)
     else:
         table = read_decision_sheet(sheet, curation.settings.encoding)
     step = curation.decisions.record(checked_changes(curation, table, sheet), origin="sheet" if sheet else "command")
@@ -107,6 +107,7 @@ def queue(
     from lexcurate.exports.parquet import public_columns
     from lexcurate.review import queues
 
+    limit = min(limit, sys.maxsize)  # Polars takes nothing larger.
     queues.check_request(kind, limit)
     with progress_bar() as progress:
         selection = curation.select(progress)
@@ -118,4 +119,4 @@ def queue(
         print_table(columns, table.select(columns).iter_rows())
 
 
-COMMANDS = (select, export, decide, queue)
+COMMANDS: tuple[Callable[..., int | None], ...] = (select, export, decide, queue)

@@ -12,7 +12,7 @@ from lexcurate.exports.parquet import public_columns, ranking_batches
 from lexcurate.ranking.summary import list_counts, warnings
 from lexcurate.review import queues
 from lexcurate.sources.decision_sheet import COLUMNS
-from lexcurate.workspace.checking import checked_changes
+from lexcurate.workspace.checking import checked_changes, one_decision
 from lexcurate.workspace.curation import Curation
 
 
@@ -67,7 +67,7 @@ class Workspace:
 
     def decide(self, list: str, entry: str, decision: str) -> None:
         """Record "accept", "reject" or "clear" for one entry."""
-        self.decide_many(pl.DataFrame({"list": [list], "entry": [entry], "decision": [decision]}))
+        self.decide_many(one_decision(list, entry, decision))
 
     @system_errors_explained()
     def decide_many(self, decisions: pl.DataFrame) -> None:

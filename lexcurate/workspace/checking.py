@@ -5,12 +5,24 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.keys import identity
+from lexcurate.ranking.entries import Entries
 from lexcurate.ranking.selection import no_such_list
 from lexcurate.sources.records import VERDICTS
 from lexcurate.sources.tokens import entry_keys
 from lexcurate.workspace.curation import Curation
 from lexcurate.workspace.deciding import Change
+
+
+def one_decision(name: str | None, entry: str | None, decision: str | None) -> pl.DataFrame:
+    """A table for `checked_changes`."""
+    row = {"list": name, "entry": entry, "decision": decision}
+    cells = {column: "" if value is None else str(value) for column, value in row.items()}
+    if not all(map(is_unicode, cells.values())):
+        raise LexcurateError("The decision was not typed in UTF-8. Put it in a file, and use --from with --encoding.")
+    return pl.DataFrame([cells])
 
 
 def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None = None) -> list[Change]:
@@ -32,11 +44,29 @@ def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None
         raise refuse(bad, str(no_such_list(bad["list"][0], names)))
     if len(bad := table.filter(~pl.col("action").is_in(VERDICTS))):
         raise refuse(bad, f"The decision must be one of {', '.join(VERDICTS)}, not {bad['decision'][0]!r}.")
-    # Clearing is allowed for any entry, as it is the way to drop a decision on one that has left its list.
-    for (name,), rows in table.filter(pl.col("action") != "clear").group_by("name", maintain_order=True):
-        if len(bad := rows.filter(~curation.entries(name).holds(entry_keys(rows["entry"])))):
+    changes = []
+    for (name,), rows in table.group_by("name", maintain_order=True):
+        entries, rows = curation.entries(name), rows.with_columns(key=entry_keys(rows["entry"]))
+        # Clearing is allowed for any entry, as it is the way to drop a decision on one that has left its list.
+        if len(bad := rows.filter(~entries.holds(rows["key"].to_numpy()), pl.col("action") != "clear")):
             raise refuse(bad, f"The list {name} has no entry {bad['entry'][0]!r}.")
-    return [Change(*row) for row in table.select("name", "entry", "action").iter_rows()]
+        changes += [Change(name, entry, action) for entry, action in _as_listed(rows, entries).iter_rows()]
+    return changes
+
+
+def _as_listed(rows: pl.DataFrame, entries: Entries) -> pl.DataFrame:
+    """`entry` and `action`, with a loose spelling replaced by the list's own.
+
+    Stored as typed, "spider man" would lose to any earlier decision on "Spider-Man". An acceptance is of the best
+    spelling, and anything else is of them all.
+    """
+    listed = entries.with_keys(rows["key"].unique().sort().to_numpy()).select("key", "entry", "spelling")
+    exact = identity(rows["entry"]).is_in(identity(listed["entry"]).implode())
+    loose = rows["key"].is_in(listed["key"].implode()) & ~exact
+    meant = rows.filter(loose).drop("entry").join(listed, "key", maintain_order="left_right")
+    meant = meant.filter((pl.col("action") != "accept") | (pl.col("spelling") == 0))
+    # Exact spellings come last, so that they stand.
+    return pl.concat(part.select("entry", "action") for part in (meant, rows.filter(~loose)))
 
 
 def _list_named(typed: str, names: list[str]) -> str | None:
