@@ -30,7 +30,7 @@ def replace_export(out: Path, fill: Callable[[Path], Manifest]) -> Manifest:
         write_manifest(staging, manifest)
         for path in staging.iterdir():
             sync(path)
-        present = set(os.listdir(out)) - {_STAGING} if out.exists() else set()
+        present = {path.name for path in out.iterdir()} - {_STAGING} if out.exists() else set()
         foreign = present - set(old["files"]) - {NAME}
         if clash := sorted(foreign & set(manifest["files"])):
             raise LexcurateError(f"{out / clash[0]} was not written by lexcurate. Move it, or choose another folder.")
@@ -71,10 +71,31 @@ def _exchange(one: bytes, other: bytes) -> bool:
 
 
 def _move_in(staging: Path, out: Path, manifest: Manifest, stale: set[str]) -> None:
-    """File by file. Until the last step the manifest says so, and claims the files of both exports."""
-    write_manifest(out, manifest | {"incomplete": True, "files": dict.fromkeys(stale) | manifest["files"]})
-    for name in manifest["files"]:
-        (staging / name).replace(out / name)
-    for name in stale:
-        (out / name).unlink()
-    (staging / NAME).replace(out / NAME)
+    """File by file, and back again on failure. In case of a kill, the manifest meanwhile claims both exports' files."""
+    previous, changed = staging / _STAGING, []
+    _back_up([out / name for name in [*manifest["files"], *stale, NAME]], previous)
+    try:
+        write_manifest(out, manifest | {"incomplete": True, "files": dict.fromkeys(stale) | manifest["files"]})
+        for name in [*manifest["files"], *stale, NAME]:
+            _replace_or_remove(staging / name, out / name)
+            changed.append(name)
+    except BaseException:
+        for name in dict.fromkeys([*changed, NAME]):
+            _replace_or_remove(previous / name, out / name)
+        raise
+
+
+def _back_up(paths: list[Path], folder: Path) -> None:
+    folder.mkdir()
+    for path in filter(Path.exists, paths):
+        try:
+            os.link(path, folder / path.name)
+        except OSError:  # Not every disk has hard links.
+            shutil.copy2(path, folder / path.name)
+
+
+def _replace_or_remove(source: Path, target: Path) -> None:
+    if source.exists():
+        source.replace(target)
+    else:
+        target.unlink(missing_ok=True)
