@@ -1,6 +1,5 @@
 """The commands that rank, review and export without the app."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -107,7 +106,6 @@ def queue(
     from lexcurate.exports.parquet import public_columns
     from lexcurate.review import queues
 
-    limit = min(limit, sys.maxsize)  # Polars takes nothing larger.
     queues.check_request(kind, limit)
     with progress_bar() as progress:
         selection = curation.select(progress)
