@@ -23,7 +23,7 @@ class LexcurateApp(App[None]):
         self.bench = Workbench(layout, settings)
 
     def get_default_screen(self) -> Screen[None]:
-        return ReviewScreen(self.bench)
+        return ReviewScreen(self.bench, self.size.width)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, ReviewScreen):

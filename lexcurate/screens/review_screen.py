@@ -7,7 +7,6 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
-from textual.screen import Screen
 from textual.widgets import Footer, Input, Label
 
 from lexcurate.core.display import counted, printable
@@ -15,23 +14,26 @@ from lexcurate.screens.actions import bindings
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.model.workbench import Workbench
 from lexcurate.screens.widgets.entry_table import EntryTable
-from lexcurate.screens.widgets.inked import Inked, Lines
+from lexcurate.screens.widgets.inked import Inked, InkedScreen, Lines
 from lexcurate.screens.widgets.keyboard import caught_up
 from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
 
+_WIDTHS = [(0, "-narrow"), (130, "-medium"), (156, "-wide")]
 _WHILE_TYPING = {"back", "move", "page", "keep_search"}
 _EVIDENCE_SIZES = ("-usual-evidence", "-more-evidence", "-no-evidence")
 
 
-class ReviewScreen(Screen[None]):
+class ReviewScreen(InkedScreen):
     """Dialogs are imported when they open, to keep them out of the time to the first paint."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(), Binding("enter", "keep_search", show=False, priority=True)]
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (116, "-medium"), (146, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
     AUTO_FOCUS = "EntryTable"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(classes=_EVIDENCE_SIZES[0])
+    def __init__(self, bench: Workbench, width: int) -> None:
+        # Textual would add this class only after styling every widget without it.
+        width_class = [name for least, name in _WIDTHS if width >= least][-1]
+        super().__init__(classes=f"{_EVIDENCE_SIZES[0]} {width_class}")
         self._bench = bench
         self._table = EntryTable(bench)
         self._search = Input(placeholder="Search this list: enter keeps the result, esc drops it", compact=True)

@@ -10,10 +10,13 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Label
 
+from lexcurate.screens.widgets.inked import InkedScreen
 from lexcurate.screens.widgets.keyboard import caught_up
 
 
-class Dialog(ModalScreen[None]):
+class Dialog(InkedScreen, ModalScreen[None]):
+    """Textual inherits styles and component classes from the first base alone."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close", priority=True)]
     HEADING: ClassVar[str]
     HINT: ClassVar[str] = "esc closes"

@@ -45,7 +45,7 @@ def evidence(entry: Entry, dossier: Dossier, width: int, *, compact: bool) -> li
 def _summary(entry: Entry, dossier: Dossier, width: int, compact: bool) -> list[Line]:
     matches = f"{counted(entry.count, 'match', 'matches')} in the logs" if entry.count else "No log evidence"
     if dossier.nested:
-        matches += f"; {dossier.nested:,} inside longer entries"
+        matches += f"; {dossier.nested:,} in longer ones"
     title, note = wrapped(entry.entry, "strong", width), (matches, "muted" if entry.count else "doubt")
     if compact and width_of([*title[0], note]) + 2 <= width and len(title) == 1:
         return [spread(title[0], [note], width)]

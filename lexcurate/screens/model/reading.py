@@ -40,6 +40,11 @@ class Reader:
             self._pages.request()
         self._evidence.request()
 
+    async def close(self) -> None:
+        for tasks in (self._evidence, self._pages):
+            tasks.cancel()
+            await tasks.finish()
+
     async def _read_page(self) -> None:
         table = self._table()
         await table.sheet.read(table.rows_in_sight(READ_AHEAD))

@@ -36,10 +36,6 @@ class Review:
         self.deciding = Deciding(bench.layout)
         self.reader = Reader(lambda: self.table, bench.changed, bench.fail)
 
-    @property
-    def is_reading(self) -> bool:
-        return self.reader.busy
-
     def counts(self) -> list[ListCounts]:
         selection, decided = self.overview.selection, self.overview.decided
         return [

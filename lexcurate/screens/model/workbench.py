@@ -38,7 +38,7 @@ class Workbench:
 
     @property
     def busy(self) -> bool:
-        reading = self.review is not None and self.review.is_reading
+        reading = self.review is not None and self.review.reader.busy
         return self.steps.busy or self._ranking.busy or self._exports.busy or reading
 
     def changed(self) -> None:
@@ -111,6 +111,9 @@ class Workbench:
         for tasks in (self._ranking, self._exports):
             tasks.cancel()
             await tasks.finish()
+        await self.steps.finish()  # A ranking may have arrived while the others were being finished.
+        if self.review:
+            await self.review.reader.close()
         await self.jobs.close()
 
     async def _rank(self) -> None:
@@ -127,7 +130,8 @@ class Workbench:
             raise
         review: Review = self.review or (await loading).Review(self)
         await review.adopt(answer, included)
-        self.review = review
+        if self.review is None:
+            self.review, self.remark = review, "Ranked. Press n for the entries that most need a look."
         if self._failure_is_of_ranking:
             self.failure = None
         self.changed()

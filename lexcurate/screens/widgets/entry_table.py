@@ -1,10 +1,11 @@
 """The ranked table. It draws only the lines in sight, so a list's length costs it nothing."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
@@ -47,9 +48,10 @@ class EntryTable(Inked, can_focus=True):
         if review := self._bench.review:
             self._follow(review)
         shown = self._table_lines(review) if review else self._message(self._why_unranked())
-        if shown != self._shown:
-            self._shown = shown
-            self.refresh()
+        changed = [y for y, (old, new) in enumerate(zip_longest(self._shown, shown)) if old != new]
+        self._shown = shown
+        if changed:
+            self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
 
     def render_line(self, y: int) -> Strip:
         return self.strip(*self._shown[y]) if y < len(self._shown) else self.strip([])

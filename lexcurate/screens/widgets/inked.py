@@ -5,30 +5,54 @@ from typing import ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.cache import LRUCache
 from textual.geometry import Size
+from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from lexcurate.core.display import printable
 from lexcurate.screens.drawing.spans import ROLES, Line
 
+_STRIPS_CACHED = 512
+
+
+class InkedScreen(Screen[None]):
+    """Holds the roles' styles for all its widgets. Styling every role on every widget slowed the first paint."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{role}" for role in (*ROLES, "cursor", "band")}
+
+    def ink(self, role: str) -> Style:
+        return self.get_component_rich_style(f"ink--{role}")
+
 
 class Inked(ScrollView, can_focus=False):
     """Turns roles into the styles of the stylesheet."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{role}" for role in (*ROLES, "cursor", "band")}
     ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._strips: LRUCache[object, Strip] = LRUCache(_STRIPS_CACHED)
 
     def strip(self, line: Line, ground: str = "plain") -> Strip:
         """`ground` is the role that gives the whole line its background."""
-        base = self.get_component_rich_style(f"ink--{ground}")
-        shared = Style(bgcolor=base.bgcolor, bold=base.bold or None, reverse=base.reverse or None)
-        segments = [
-            Segment(printable(text), self.get_component_rich_style(f"ink--{role}") + shared)
-            for text, role in line
-            if text
-        ]
-        return Strip(segments).adjust_cell_length(self.scrollable_content_region.width, base)
+        key = (tuple(line), ground, self.size.width)
+        if (strip := self._strips.get(key)) is None:
+            strip = self._strips[key] = self._inked(line, ground)
+        return strip
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
+
+    def _inked(self, line: Line, ground: str) -> Strip:
+        screen = self.screen
+        assert isinstance(screen, InkedScreen)
+        base = self.rich_style if ground == "plain" else screen.ink(ground)
+        shared = Style(bgcolor=base.bgcolor, bold=base.bold or None)
+        segments = [Segment(printable(text), screen.ink(role) + shared) for text, role in line if text]
+        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
 
     def sync(self) -> None:
         """Catch up with the model."""
