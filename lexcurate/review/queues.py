@@ -10,6 +10,8 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 
+_LONGEST = 2**31
+
 Queue = Callable[[Selection, RankedList], pl.DataFrame]
 """Gives `row` and `priority`, which is comparable between lists."""
 
@@ -44,6 +46,6 @@ def queue_rows(selection: Selection, kind: str, name: str) -> pl.DataFrame:
 
 def queue(selection: Selection, kind: str, names: list[str], limit: int) -> pl.DataFrame:
     """The described entries at the front of the lists' queues, merged."""
-    fronts = {name: queue_rows(selection, kind, name).head(limit) for name in names}
+    fronts = {name: queue_rows(selection, kind, name).head(min(limit, _LONGEST)) for name in names}
     tables = [selection.describe(name, rows["row"].to_numpy()).with_columns(rows) for name, rows in fronts.items()]
-    return pl.concat(tables).sort("priority", descending=True, maintain_order=True).head(limit)
+    return pl.concat(tables).sort("priority", descending=True, maintain_order=True).head(min(limit, _LONGEST))
