@@ -39,7 +39,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("U,ctrl+r", "redo", "Redo"),
     ),
     "Find": (
-        Action("slash", "search", "Search this list", "search"),
+        Action("slash", "search", "Search this list", "find"),
         Action("n", "queue('unsure')", "Unsure entries, or all", "unsure"),
         Action("s", "sort", "Sort by the next column"),
         Action("S", "reverse", "Reverse the order"),
@@ -49,6 +49,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Lexicon": (
         Action("b", "budget", "Set the budget and bins", "budget"),
         Action("e", "export", "Export", "export"),
+        Action("p", "perplexity", "Check perplexity", "check"),
         Action("R", "rank", "Read the inputs, and rank"),
         Action("w", "warnings", "Show the warnings"),
     ),

@@ -54,6 +54,7 @@ class ReviewScreen(InkedScreen):
 
     def on_mount(self) -> None:
         self._bench.listeners.append(self._changed)
+        self._bench.perplexity.on_end = self._checked
         self.call_after_refresh(self._bench.rank, reread=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -216,3 +217,24 @@ class ReviewScreen(InkedScreen):
         )
         self._bench.say(f"Exported {entries} to {folder}")
         self.notify(printable(f"{entries}, in {files} in {folder}"), title="Exported", markup=False)
+
+    async def action_perplexity(self) -> None:
+        if self._bench.review is None:
+            self.notify("There is no ranking to check yet.", severity="warning")
+            return
+        from lexcurate.screens.reports.perplexity import PerplexityScreen
+
+        self.app.clear_notifications()  # They would cover the report.
+        await self.app.push_screen(PerplexityScreen(self._bench))
+
+    def _checked(self) -> None:
+        report = self._bench.perplexity
+        verdict = report.result["verdict"] if report.result else f"The check failed. {report.failure}"
+        hint = "Press p for details" if report.result else "Press p to try again"
+        self._bench.say(f"{hint}: {verdict}")  # The hint comes first, as a narrow line loses its end.
+        if getattr(self.app.screen, "report", None) is not report:
+            good = report.result and report.result["grade"] == "good"
+            text = f"{printable(verdict)}\n{hint}."
+            self.notify(
+                text, title="Perplexity", severity="information" if good else "warning", timeout=10, markup=False
+            )

@@ -8,14 +8,52 @@ import shutil
 import pytest
 from textual import events
 
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.screens.app import LexcurateApp
+from lexcurate.workspace.client import WorkerClient
 from lexcurate.workspace.curation import Curation
 
 SYLLABLES = ["ba", "do", "fi", "gu", "ka", "lo", "mi", "nu", "pe", "ro", "sa", "ti"]
 FILMS = [f"{a}{b}x {b}{a}z".title() for a in SYLLABLES for b in SYLLABLES]
 AWKWARD = ["AC[/DC]", "Halo [remastered]", "東京物語", "Zoe\u0308 q\u0301", "bell\x07\x1b[31m", "[@click=app.quit]x[/]"]
+VERDICT = {
+    "verdict": "The lexicon helps [b]clearly[/b], and more than random entries do.",
+    "grade": "good",
+    **{"ratio": 0.82, "low": 0.8, "high": 0.84, "random_ratio": 0.97, "optimistic": False},
+    **{"text": "labelled/test.conll", "lines": 900, "tokens": 9000, "entries": 100, "coverage": 0.12},
+    "lists": [
+        {"list": "film", "entries": 95, "coverage": 0.11, "share": 0.93},
+        {"list": "odd [b]", "entries": 5, "coverage": 0.01, "share": 0.07},
+    ],
+    "previous": {"ratio": 0.85, "entries": 80},
+    "curve": [
+        {"entries": entries, "ratio": ratio, "random_ratio": 1 - entries * 0.0003}
+        for entries, ratio in [(25, 0.93), (50, 0.87), (100, 0.82), (200, 0.81), (400, 0.83)]
+    ],
+    "best_entries": [{"list": "odd [b]", "entry": entry, "count": 3, "gain": 20.5} for entry in AWKWARD],
+    "best_lines": [{"text": f"put on {entry} please " * 9, "gain": 9.25} for entry in AWKWARD],
+    "warnings": [],
+}
+
+
+class CannedCheck:
+    """Stands in for the language model, which takes long to compile. It answers while `go` is set."""
+
+    def __init__(self):
+        self.result, self.failure, self.real = dict(VERDICT), None, False
+        self.folders = []
+        self.go = asyncio.Event()
+        self.go.set()
+
+    async def run(self, progress, out):
+        self.folders.append(out)
+        progress("Training the base model", 0.4)
+        await self.go.wait()
+        if self.failure:
+            raise LexcurateError(self.failure)
+        return self.result
 
 
 class User:
@@ -32,6 +70,17 @@ class User:
             while self.bench.busy:
                 await asyncio.sleep(0.02)
         await self.pilot.pause()
+
+    async def await_check(self):
+        async with asyncio.timeout(300):
+            while self.bench.perplexity.busy:
+                await asyncio.sleep(0.02)
+        await self.settle()
+
+    def page(self):
+        """All of a report, with what is scrolled out of sight."""
+        page = self.app.screen.query_one("Page")
+        return "\n".join(page.strip(line).text for line in page.lines)
 
     def burst(self, *keys):
         """Keys that arrive together, with no time for the app to act in between."""
@@ -86,7 +135,21 @@ def workspace(ranked_workspace, tmp_path):
 
 
 @pytest.fixture
-def opened(workspace):
+def check(monkeypatch):
+    canned, run = CannedCheck(), WorkerClient.run
+
+    async def run_or_stand_in(client, job, settings, progress, **arguments):
+        if job != "perplexity" or canned.real:
+            return await run(client, job, settings, progress, **arguments)
+        async with client._turn:
+            return await canned.run(progress, **arguments)
+
+    monkeypatch.setattr(WorkerClient, "run", run_or_stand_in)
+    return canned
+
+
+@pytest.fixture
+def opened(workspace, check):
     @contextlib.asynccontextmanager
     async def open_app(screen=(160, 45), wait=True, **settings):
         app = LexcurateApp(locate(workspace), Settings(**settings))

@@ -10,7 +10,7 @@ from lexcurate.screens.actions import GROUPS
 from lexcurate.screens.dialogs.dialog import Dialog
 from lexcurate.screens.drawing.spans import Line, padded, width_of, wrapped
 from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.widgets.inked import Page
 
 _HELP_COLUMNS = ((("Decide", "Find", "Lexicon"), 9), (("Move", "View"), 14))
 _GLOSSARY = {
@@ -21,10 +21,6 @@ _GLOSSARY = {
     "held rows": "Rows that were on screen while you decided keep their places until you press o.",
     "ctrl+p": "The command palette, which has every action.",
 }
-
-
-class Page(Lines, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "scroll_down"), Binding("k", "scroll_up")]
 
 
 class Reading(Dialog):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
+from lexcurate.screens.drawing.blocks import marked
+from lexcurate.screens.drawing.spans import Line, bar, clipped, spread
 
 if TYPE_CHECKING:
     from lexcurate.screens.model.review import Review
@@ -35,6 +36,8 @@ def status(bench: Workbench, width: int) -> Line:
     if bench.review and bench.review.wanted != bench.review.table.sheet.spec:
         return spread([(" Reading the list…", "plain")], place, width)
     activity = [(f"{stage.name}… · ", "muted")] if stage else _held(bench.review)
+    if check := bench.checks.stage:
+        activity = [(f"Checking {check.done or 0:.0%} · ", "muted"), *activity]
     return spread([(f" {bench.remark}", "plain")], [*activity, *place], width)
 
 
@@ -52,7 +55,7 @@ def notices(bench: Workbench, width: int) -> list[Line]:
 
 
 def _marked(mark: str, role: str, text: str, width: int) -> list[Line]:
-    return [[("   " if n else f" {mark} ", role), *line] for n, line in enumerate(wrapped(text, role, width - 4))]
+    return marked(f" {mark}", role, text, width - 1)
 
 
 def _place(review: Review) -> Line:

@@ -28,6 +28,9 @@ class Jobs:
         """Of the job that has the worker. Any other is waiting for it."""
         return next(iter(self._stages.values()), None)
 
+    def stage_of(self, job: str) -> Stage | None:
+        return self._stages.get(job)
+
     async def run(self, job: str, settings: Settings, *, quiet: bool = False, **arguments: Any) -> Any:
         def progress(name: str, done: float) -> None:
             stage = Stage("Re-ranking", None) if quiet else Stage(name, done)

@@ -11,6 +11,7 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import save_settings
 from lexcurate.screens.model.jobs import Jobs, explained
+from lexcurate.screens.model.report import Report
 from lexcurate.screens.model.tasks import InOrder, Repeated
 
 if TYPE_CHECKING:
@@ -29,6 +30,11 @@ class Workbench:
         self.listeners: list[Callable[[], None]] = []
         self.steps = InOrder(self._step_failed)
         self.jobs = Jobs(layout, self.changed)
+        # A check can take a minute, so it has a worker of its own, and re-ranking never waits for it.
+        self.checks = Jobs(layout, self.changed)
+        self.perplexity = Report("perplexity", self.checks, self.changed)
+        self._reports = [self.perplexity]
+        self._readings = 0
         self._ranking = Repeated(self._rank, self._ranking_failed)
         self._exports = InOrder(self.fail)
         self._reread = True
@@ -67,6 +73,7 @@ class Workbench:
 
     def rank(self, *, reread: bool) -> None:
         self._reread |= reread
+        self._readings += reread
         self._ranking.request()
 
     def cancel(self) -> None:
@@ -88,14 +95,25 @@ class Workbench:
         async def work() -> None:
             await self.steps.finish()  # Every key pressed before this one counts.
             folder = self.layout.export_folder(out)
-            manifest = await self.jobs.run("export", self.settings, out=str(folder), format=format)
+            subject, settings = self._subject(), self.settings
+            manifest = await self.jobs.run("export", settings, out=str(folder), format=format)
             self.failure = None
             on_done(folder, manifest)
+            self.perplexity.run(subject, settings, out=str(folder))
             if folder != self.layout.export_folder(self.settings.out):
                 self.settings = self.settings.updated({"out": out})
                 await asyncio.to_thread(save_settings, self.layout, {"out": out})
 
         self._exports.add(work)
+
+    def run_report(self, report: Report, *, again: bool, **arguments: Any) -> None:
+        """On the selection as it stands once the keys before this one have acted."""
+
+        async def step() -> None:
+            if again or not report.is_for(self._subject()):
+                report.run(self._subject(), self.settings, **arguments)
+
+        self.steps.add(step)
 
     async def finish(self) -> bool:
         """Wait for the decisions and exports that were asked for, and tell whether they all succeeded."""
@@ -114,7 +132,14 @@ class Workbench:
         await self.steps.finish()  # A ranking may have arrived while the others were being finished.
         if self.review:
             await self.review.reader.close()
+        for report in self._reports:
+            await report.close()
+        await self.checks.close()
         await self.jobs.close()
+
+    def _subject(self) -> object:
+        """It changes whenever the selection may have."""
+        return self._readings, self.review.deciding.saved if self.review else 0, replace(self.settings, out=None)
 
     async def _rank(self) -> None:
         reread, self._reread, self.ranking_stopped = self._reread, False, False

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.geometry import Size
 from textual.screen import Screen
@@ -82,3 +83,10 @@ class Lines(Inked):
     def render_line(self, y: int) -> Strip:
         number = y + self.scroll_offset.y
         return self.strip(self.lines[number], self.ground_of(number)) if number < len(self.lines) else self.strip([])
+
+
+class Page(Lines, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+    ]

@@ -1,0 +1,1 @@
+"""Screens that run a job in the background and show what it found."""
