@@ -9,13 +9,14 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.version import VERSION
 
 if TYPE_CHECKING:
+    from lexcurate.lm.model import LanguageModel
     from lexcurate.workspace.api import Workspace
 
-__all__ = ["LexcurateError", "Workspace", "__version__"]
+__all__ = ["LanguageModel", "LexcurateError", "Workspace", "__version__"]
 __version__ = VERSION
 
 # Imported on first use, so that the app can be on screen before NumPy and Polars have loaded.
-_HOMES = {"Workspace": "lexcurate.workspace.api"}
+_HOMES = {"LanguageModel": "lexcurate.lm.model", "Workspace": "lexcurate.workspace.api"}
 
 
 def __getattr__(name: str) -> Any:

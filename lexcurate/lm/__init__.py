@@ -1,0 +1,1 @@
+"""The SNM language model: corpora, training runs, model files and scoring."""
