@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,7 +29,7 @@ def train(
     corpus_tags: Annotated[bool, Parameter(help="Also count each TEXT apart, and learn how to weigh them.")] = False,
     classes: Annotated[int | None, Parameter(help="Predict one of this many word clusters first (HSNM).")] = None,
     table_size: Annotated[int, Parameter(help="Hashed weights. Default: 1,048,576.")] = DEFAULT_TABLE_SIZE,
-    penalty: Annotated[float, Parameter(help="The L2 penalty of held-out training. Default: 10.")] = DEFAULT_PENALTY,
+    penalty: Annotated[float, Parameter(help="The L2 penalty of held-out training. Default: 50.")] = DEFAULT_PENALTY,
     memory: Annotated[str | None, Parameter(help="The budget for counts, such as 500M. Default: 2G.")] = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
@@ -119,9 +120,10 @@ def interpolate(
         say(f"This model has weight {result['weight']:.3f}. Alone it gives {own}, and the other {other}.")
 
 
-def group() -> App:
-    app = App(name="lm", help="Train an SNM language model, and score text with it.")
-    for order, command in enumerate((train, score, interpolate)):
+def group(sort_key: int) -> App:
+    app = App(name="lm", help="Train an SNM language model, and score text with it.", sort_key=sort_key)
+    commands: list[Callable[..., None]] = [train, score, interpolate]
+    for order, command in enumerate(commands):
         app.command(command, sort_key=order)
     return app
 

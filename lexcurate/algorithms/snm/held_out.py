@@ -28,9 +28,10 @@ class Part:
     shares: Array
     groups: tuple[Cells, ...]  # The links' two groups, and the events' gates.
 
-    @property
-    def structure(self) -> tuple[Array, ...]:
-        return self.positions, self.rows, self.links, self.row_offsets, self.shares, *(each.of for each in self.groups)
+    def arguments(self, *more: Array) -> list[Array]:
+        """What both kernels take first, and then `more`."""
+        cells = (each.of for each in self.groups)
+        return [self.positions, self.rows, self.links, self.row_offsets, self.shares, *cells, *more]
 
 
 def part_of(positions: Array, active: ActiveRows, gates: Array, size: int) -> Part:
@@ -66,7 +67,7 @@ class Loss:
         def forward(part: Part) -> tuple[Array, Factors]:
             totals = np.zeros((self.length, 2))
             factors = [_factors(cells.slots, weights) for cells in part.groups]
-            return totals, [*factors, *_forward(*part.structure, *factors, totals)]
+            return totals, [*factors, *_forward(*part.arguments(*factors, totals))]
 
         totals, states = np.zeros((self.length, 2)), []
         for own, state in self.mapper(forward, self.parts):
@@ -77,7 +78,7 @@ class Loss:
     def _gradient(self, states: list[Factors], inverses: Array) -> Array:
         def backward(at: int) -> Array:
             part, gradient = self.parts[at], np.zeros(len(self.slots))
-            for cells, slopes in zip(part.groups, _backward(*part.structure, *states[at], inverses), strict=True):
+            for cells, slopes in zip(part.groups, _backward(*part.arguments(*states[at], inverses)), strict=True):
                 _spread(cells.slots, slopes, gradient)
             return gradient
 

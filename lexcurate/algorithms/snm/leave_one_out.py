@@ -14,7 +14,7 @@ from lexcurate.algorithms.snm.events import Keying
 from lexcurate.algorithms.snm.jit import kernel, scramble
 from lexcurate.algorithms.snm.metafeatures import BASIC, LIMIT, basic_code, slot
 
-RATE = 0.02
+RATE = 0.01
 MASKS = np.concatenate(BASIC)
 
 
@@ -53,7 +53,7 @@ def _terms(
         total = counts[row] - own
         if total == 0:
             continue
-        count = np.int64(counts[right]) if right >= 0 else 0
+        count = counts[right] * np.int64(right >= 0)
         if count > own:
             places[size], codes[size] = positions[at], basic_code(keys[right], total, count - own, keying, table)
             hits[size] = (count - own) / total
@@ -61,11 +61,11 @@ def _terms(
             size += 1
         # Another corpus's row has no occurrence here at which to gather its cost, so one link, drawn by its
         # count, stands for the row's sum.
-        wrong = np.int64(right) if own else _drawn_link(running, np.int64(row), total, np.int64(positions[at]))
+        wrong = right if own else _drawn_link(running, row, total, positions[at])
         mass = (total + 1 - count) / total if own else 1.0
         if mass > 0:
             places[size], hits[size], masses[size] = positions[at], 0, mass
-            codes[size] = basic_code(keys[wrong], total, np.int64(counts[wrong]), keying, table)
+            codes[size] = basic_code(keys[wrong], total, counts[wrong], keying, table)
             size += 1
     return places[:size], codes[:size], hits[:size], masses[:size]
 

@@ -71,6 +71,7 @@ EXTENDED = (
         "table word",
     ),
 )
+# Model files hold the gates' weights, so these masks, their fields and `slot` are part of the file format.
 GATES = _masks(*_subsets("total longest", always="gate table order"), "gate table order whole", "gate table longest")
 
 
@@ -94,13 +95,13 @@ def basic_code(key: int, total: int, count: int, keying: Keying, table: int) -> 
 @kernel
 def link_codes(keys: Array, counts: Array, keying: Keying, table: int, extended: bool, frequencies: Array) -> Array:
     """The code of each link of a block, and -1 for each head."""
-    codes, start = np.empty(len(keys), np.int64), np.int64(0)
+    codes, start = np.empty(len(keys), np.int64), 0
     while start < len(keys):
         first, end = links_of(keys, start, keying)
-        codes[start], total = -1, np.int64(counts[start])
+        codes[start], total = -1, counts[start]
         row = table | bucket(total) << _TOTAL | bucket(end - first) << _TARGETS
         for at in range(first, end):
-            key, count = keys[at], np.int64(counts[at])
+            key, count = keys[at], counts[at]
             if not extended:
                 codes[at] = basic_code(key, total, count, keying, table)
                 continue
@@ -162,7 +163,7 @@ def adjusted_values(keys: Array, counts: Array, coding: Coding, weights: Array) 
 
 @kernel
 def _relative_with_sums(keys: Array, counts: Array, scaled: Array, keying: Keying) -> Array:
-    values, start = np.empty(len(keys), np.float32), np.int64(0)
+    values, start = np.empty(len(keys), np.float32), 0
     while start < len(keys):
         first, end = links_of(keys, start, keying)
         total = 0.0

@@ -1,0 +1,140 @@
+"""The model is a distribution, is the one that the formulas define, and does not depend on how it was counted."""
+
+import math
+from collections import Counter, defaultdict
+
+import numpy as np
+import pytest
+
+from lexcurate import LanguageModel
+from lexcurate.algorithms.snm import events, metafeatures
+from lexcurate.lm import corpus, fitting, matrix, recipe, training
+from lexcurate.lm.templates import parse_templates
+
+VARIANTS = [
+    {},
+    {"features": "snm5-skip"},
+    {"features": "snm10-skip", "across_sentences": True},
+    {"features": "tied:2:1-4:0-1", "table_size": 7},
+    {"classes": 5},
+    {"corpus_tags": True},
+    {"features": "ngram:3,tied:1:1-5:0-1", "classes": 5, "corpus_tags": True, "across_sentences": True},
+]
+
+
+def trained(texts, path, held_out=False, **options):
+    return LanguageModel.train(
+        [texts["music"], texts["food"]], path, held_out=texts["dev"] if held_out else None, **options
+    )
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def test_probabilities_sum_to_one(texts, tmp_path, options, held_out):
+    model = trained(texts, tmp_path / "model", held_out, **options)
+    for history in ["is", "play the very very big song for", "never seen the"]:
+        outcomes = [*model.words, "unheard-of", ""]
+        scores = model.token_scores(line for word in outcomes for line in ("tune please", f"{history} {word}", ""))
+        second = scores.filter(scores["line"] % 3 == 2).group_by("line").agg("logprob")["logprob"]
+        chances = np.exp(second.list.get(len(history.split())).to_numpy())
+        assert len(chances) == len(outcomes) and chances.min() > 0
+        assert chances.sum() == pytest.approx(1, abs=1e-5)
+
+
+def plain_events(lines, templates, across_sentences):
+    """Each token, and the set of features that its history fires."""
+    history = ["<edge>"]
+    for line in lines:
+        if not (across_sentences and line):
+            history = ["<edge>"]
+        for word in [*line.split(), "<edge>"] if line else []:
+            fired = set()
+            for number, (remote, first_skip, last_skip, adjacent) in enumerate(templates):
+                for skip in range(first_skip, last_skip + 1):
+                    if (start := len(history) - adjacent - skip - remote) >= 0:
+                        fired.add((number, *history[start : start + remote], *history[len(history) - adjacent :]))
+            yield word, fired
+            history.append(word)
+
+
+@pytest.mark.parametrize("across_sentences", [False, True])
+@pytest.mark.parametrize("features", ["snm5", "snm5-skip", "snm10-skip"])
+def test_fast_path_equals_dictionaries(texts, tmp_path, monkeypatch, features, across_sentences):
+    weights = np.random.default_rng(0).normal(0, 0.3, 512).astype(np.float32)
+    masks = metafeatures.BASIC[0]  # Template and counts: the meta-features that need no word numbers or hashes.
+    monkeypatch.setattr(metafeatures, "BASIC", (masks,))
+    monkeypatch.setattr(fitting.LeaveOneOut, "fit", lambda *_: weights)
+    monkeypatch.setattr(corpus, "_BATCH_LINES", 7)
+    model = LanguageModel.train(
+        texts["music"], tmp_path / "model", features=features, across_sentences=across_sentences
+    )
+
+    templates, rows = parse_templates(features), defaultdict(Counter)
+    for word, fired in plain_events(texts["music"].read_text().splitlines(), templates, across_sentences):
+        for feature in fired:
+            rows[feature][word] += 1
+    rows[0,]["<unknown>"] = list(rows[0,].values()).count(1)
+
+    def value(feature, count):
+        total = rows[feature].total()
+        code = feature[0] | int(2 * math.log2(total)) << 10 | int(2 * math.log2(count)) << 16
+        return math.exp(sum(weights[metafeatures.slot(code, mask, 512)] for mask in masks)) * count / total
+
+    lines, expected = texts["test"].read_text().splitlines()[:12], []
+    for word, fired in plain_events(lines, templates, across_sentences):
+        target = word if word in rows[0,] else "<unknown>"
+        above = sum(value(feature, rows[feature][target]) for feature in fired if target in rows[feature])
+        below = sum(value(feature, count) for feature in fired for count in rows[feature].values())
+        expected.append(math.log(above / below))
+    scores = model.token_scores(lines)
+    assert scores["oov"].any()
+    assert scores["logprob"].to_list() == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+def test_sharded_equals_unsharded(texts, tmp_path, monkeypatch, held_out):
+    monkeypatch.setattr(matrix, "PARTITION_EVENTS", 500)
+    monkeypatch.setattr(recipe, "_LEAST_MEMORY", 1)
+    scans, scan = [], events._scan
+    monkeypatch.setattr(events, "_scan", lambda *arguments: scans.append(1) or scan(*arguments))
+    options = {"features": "ngram:3,tied:1:1-5:0", "corpus_tags": True}
+    trained(texts, tmp_path / "whole", held_out, **options)
+    unsharded_scans = len(scans)
+    trained(texts, tmp_path / "sharded", held_out, memory=20_000, **options)
+    assert len(scans) > 2 * unsharded_scans
+    assert (tmp_path / "whole").read_bytes() == (tmp_path / "sharded").read_bytes()
+
+
+@pytest.mark.parametrize("fitter", [fitting.LeaveOneOut, fitting.HeldOut])
+@pytest.mark.parametrize("options", [{}, {"classes": 5, "corpus_tags": True}], ids=str)
+def test_fitting_on_a_sample_beats_relative_frequencies(texts, tmp_path, monkeypatch, fitter, options):
+    monkeypatch.setattr(fitting, "SAMPLE_EVENTS", 8_000)
+    fitted = trained(texts, tmp_path / "fitted", fitter is fitting.HeldOut, **options)
+    monkeypatch.setattr(fitter, "fit", lambda *_: np.zeros(1, np.float32))
+    plain = trained(texts, tmp_path / "plain", fitter is fitting.HeldOut, **options)
+    assert fitted.score(texts["test"])["perplexity"] < plain.score(texts["test"])["perplexity"]
+
+
+def test_corpus_tags_adapt_to_the_held_out_text(texts, tmp_path):
+    pooled, tagged = (trained(texts, tmp_path / str(tags), True, corpus_tags=tags) for tags in (False, True))
+    assert tagged.score(texts["test"])["perplexity"] < pooled.score(texts["test"])["perplexity"]
+
+
+def test_skip_grams_see_past_a_gap(texts, tmp_path):
+    bigram, skipping = (
+        trained(texts, tmp_path / str(len(features)), True, features=features)
+        for features in ("ngram:2", "ngram:2,tied:1:1-6:1")
+    )
+    assert skipping.score(texts["test"])["perplexity"] < 0.95 * bigram.score(texts["test"])["perplexity"]
+
+
+def test_an_interrupted_run_leaves_the_old_model(texts, tmp_path, monkeypatch):
+    (tmp_path / "model").write_text("old")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(training, "_describe", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        trained(texts, tmp_path / "model")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
