@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -48,6 +48,12 @@ class Bench:
         command = [sys.executable, "-c", PEAK, sys.executable, "-m", "lexcurate", "lm", "train", self.text, *flags]
         peak = int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
         return peak / (2**30 if sys.platform == "darwin" else 2**20)
+
+    def rows(self) -> Iterator[Row]:
+        yield from self.perplexities()
+        yield from self.costs("snm5", 2)
+        yield from self.costs("snm10-skip", 10)
+        yield from map(self.scaling, ("snm5", "snm10-skip"))
 
     def perplexities(self) -> list[Row]:
         self.lmplz()
@@ -94,13 +100,14 @@ def main() -> int:
     parser.add_argument("kenlm", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
+    missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.data, arguments.kenlm, Path(scratch), arguments.runs)
-        rows = [*bench.perplexities(), *bench.costs("snm5", 2), *bench.costs("snm10-skip", 10)]
-        rows += [bench.scaling("snm5"), bench.scaling("snm10-skip")]
-    for name, figure, limit in rows:
-        print(f"{name:<52}{figure:8.3f}" + (f"  {'OVER' if figure > limit else 'within'} {limit}" if limit else ""))
-    return int(any(limit and figure > limit for _, figure, limit in rows))
+        for name, figure, limit in Bench(arguments.data, arguments.kenlm, Path(scratch), arguments.runs).rows():
+            over = limit is not None and figure > limit
+            verdict = f"  {'OVER' if over else 'within'} {limit}" if limit else ""
+            print(f"{name:<52}{figure:8.3f}{verdict}", flush=True)
+            missed |= over
+    return int(missed)
 
 
 if __name__ == "__main__":
