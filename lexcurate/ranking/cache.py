@@ -19,7 +19,7 @@ _VERSIONS_KEPT = 3
 _GRACE_SECONDS = 60
 _ABANDONED_SECONDS = 24 * 3600
 _SETTLED_NANOSECONDS = 2_000_000_000
-_CODE_THAT_SHAPES_RESULTS = ("algorithms", "core", "lm", "ranking", "sources")
+_CODE_THAT_SHAPES_RESULTS = ("algorithms", "checks", "core", "lm", "ranking", "sources")
 
 
 class Cache:

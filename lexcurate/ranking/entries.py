@@ -12,6 +12,8 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of
 from lexcurate.algorithms.phrases import PhraseSet
 from lexcurate.core.keys import identity
+from lexcurate.core.parallel import pipelined
+from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.tables import (
     read_array,
     read_json,
@@ -21,8 +23,6 @@ from lexcurate.ranking.tables import (
     write_json,
     write_table,
 )
-from lexcurate.core.parallel import pipelined
-from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.words import WordCounts, slots
 from lexcurate.sources.inputs import read_entries
 from lexcurate.sources.tokens import Tokens, entry_keys, tokenize

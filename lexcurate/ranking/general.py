@@ -14,6 +14,7 @@ from lexcurate.sources.tokens import tokenize
 DEFAULT_LANGUAGE = "en"
 RAREST = 1.0
 _STEPS = 25
+_FROM_THE_LOGS = "from-the-logs"
 _EVERYDAY = 4.0
 _CONVINCING_SHARE = 0.5
 
@@ -22,6 +23,7 @@ class Commonness:
     """Words on the Zipf scale, log₁₀ of uses in a billion words: "the" is near 8, "play" 5.6, a rare name 2."""
 
     def __init__(self, folder: Path) -> None:
+        self.is_from_the_logs = (folder / _FROM_THE_LOGS).exists()
         self._table = np.zeros(SLOTS, np.uint8)
         np.maximum.at(self._table, read_array(folder, "slots"), read_array(folder, "steps"))
 
@@ -41,6 +43,7 @@ def build_commonness(folder: Path, language: str) -> None:
 def build_commonness_from_logs(folder: Path, logs: WordCounts) -> None:
     """For a language that has no table. A word seen once or twice says little, so it counts as rare."""
     zipf = np.log10(np.maximum(logs.counts - 2, 1e-3) / max(logs.total, 1e5)) + 9
+    (folder / _FROM_THE_LOGS).touch()
     write_arrays(folder, slots=logs.slots, steps=np.round(np.clip(zipf, 0, 9) * _STEPS).astype(np.uint8))
 
 

@@ -1,6 +1,7 @@
 """The public Python API. Whatever is here must keep working in every later release."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -82,3 +83,13 @@ class Workspace:
         """Write the lexicon to a folder, and give its manifest. `bins` is "auto", "none" or the ranks to cut at."""
         settings = self._curation.settings.overridden({"bins": bins})
         return Curation(self._curation.layout, settings).export(out, format, self._progress)
+
+    @system_errors_explained()
+    def perplexity(
+        self, lexicon: PathLike, *, text: PathLike | None = None, base: PathLike | None = None
+    ) -> dict[str, Any]:
+        """The language model's verdict on a folder of lists, with the fields of `lexcurate perplexity --json`."""
+        from lexcurate.workspace.perplexity import check_folder  # Needs Numba, which ranking does not.
+
+        places = [None if place is None else Path(place) for place in (text, base)]
+        return check_folder(self._curation, Path(lexicon), places[0], places[1], self._progress)

@@ -1,6 +1,7 @@
 """A workspace and its settings, with everything that can be done to it."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -45,26 +46,33 @@ class Curation:
         """One list as read, which is all that checking a decision needs."""
         return Entries(Gathering(self.layout, self.settings, self.cache).entries(name))
 
+    def evidence(self, progress: Progress = silent) -> Evidence:
+        return Gathering(self.layout, self.settings, self.cache).evidence(progress)
+
     def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
         """Rank under the decisions as they are now. Without `reread`, inputs stay as they were last time."""
         records = self.decisions.log.live()  # First, so that a damaged log is reported before any waiting.
         pipeline = Pipeline(self.settings, self.cache)
         if reread or not self._is_prepared():
-            evidence = Gathering(self.layout, self.settings, self.cache).evidence(part_of(progress, 0, 0.55))
+            evidence = self.evidence(part_of(progress, 0, 0.55))
             self._prepared = (self.settings, evidence, pipeline.stores(evidence, part_of(progress, 0.55, 0.95)))
             records = self.decisions.log.live()
         assert self._prepared is not None
         return pipeline.select(*self._prepared[1:], records, part_of(progress, 0.95, 1))
 
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
-        from filelock import FileLock  # Slow to import, and most commands do not write.
-
         check_format(format)
         folder = self._export_folder(out)
         selection = self.select(part_of(progress, 0, 0.9), reread=reread)
         progress("Writing the export", 0.9)
-        with FileLock(self.cache.folder / "export.lock"):
+        with self.export_lock():
             return export(selection, folder, format)
+
+    def export_lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock  # Slow to import, and most commands do not write.
+
+        self.cache.prepare()
+        return FileLock(self.cache.folder / "export.lock")
 
     def _is_prepared(self) -> bool:
         if self._prepared is None:

@@ -29,7 +29,13 @@ def export(curation: Curation, progress: Progress, out: str, format: str) -> Any
     return curation.export(out, format, progress, reread=False)
 
 
-JOBS: dict[str, Callable[..., Any]] = {"rank": rank, "export": export}
+def perplexity(curation: Curation, progress: Progress, out: str | None) -> Any:
+    from lexcurate.workspace.perplexity import check_for_the_app  # Needs Numba, which ranking does not.
+
+    return check_for_the_app(curation, progress, out)
+
+
+JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, export, perplexity)}
 
 
 def serve() -> None:

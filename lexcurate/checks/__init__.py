@@ -1,0 +1,1 @@
+"""Ways to tell whether a lexicon is any good."""

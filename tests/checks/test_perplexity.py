@@ -1,0 +1,89 @@
+import json
+import random
+import shutil
+from collections import Counter
+
+import pytest
+from workspaces import lines_of, write_files
+
+from lexcurate import Workspace
+from lexcurate.core.layout import locate
+from lexcurate.core.progress import silent
+from lexcurate.workspace.curation import Curation
+from lexcurate.workspace.perplexity import check_for_the_app
+
+
+def salad(root, count):
+    words, chance = " ".join(lines_of(root / "lexicon/film.txt")).split(), random.Random(0)
+    return [" ".join(chance.choices(words, k=4)) for _ in range(count)]
+
+
+def test_a_curated_lexicon_beats_a_random_one(run, sample):
+    found = run("perplexity", sample, sample / "lexicon", "--json").json
+    assert found["low"] < found["ratio"] < found["high"] < found["random_ratio"] <= 1.001
+    assert (found["grade"], found["optimistic"], found["entries"]) == ("good", False, 2000)
+    assert sum(each["share"] for each in found["lists"]) == pytest.approx(1)
+    assert max(each["coverage"] for each in found["lists"]) <= found["coverage"] < 1
+    best = found["best_entries"][0]
+    assert best["entry"] in lines_of(sample / "lexicon" / f"{best['list']}.txt")
+    assert found["verdict"] in run("perplexity", sample, sample / "lexicon").out
+
+
+def test_word_salad_and_frequent_words_gain_next_to_nothing(sample):
+    words = Counter(" ".join(lines_of(sample / "logs/assistant.txt")).lower().split())
+    write_files(sample, {"salad/film.txt": salad(sample, 2000), "common/x.txt": [w for w, _ in words.most_common(40)]})
+    for folder in ("salad", "common"):
+        found = Workspace(sample).perplexity(sample / folder)
+        assert (found["grade"], found["ratio"]) == ("useless", pytest.approx(1, abs=0.02))
+
+
+def test_padding_with_junk_is_worse_and_is_compared_with_the_last_export(sample):
+    before = Workspace(sample).perplexity(sample / "lexicon")
+    write_files(sample, {"lexicon/film.txt": lines_of(sample / "lexicon/film.txt") + salad(sample, 20_000)})
+    after = Workspace(sample).perplexity(sample / "lexicon")
+    assert after["ratio"] > before["ratio"]
+    assert (before["previous"], after["previous"]) == (None, {"ratio": before["ratio"], "entries": 2000})
+
+
+def test_bins_count_towards_their_list(sample):
+    Workspace(sample, size=2000).export(sample / "binned", bins=[30])
+    found = Workspace(sample).perplexity(sample / "binned")
+    assert [each["list"] for each in found["lists"]] == ["actor", "city", "film", "genre", "song"]
+    assert (found["grade"], found["entries"]) == ("good", 2000)
+
+
+def test_text_that_the_ranking_has_read_is_marked_optimistic(run, sample):
+    assert Workspace(sample).perplexity(sample / "lexicon", text=sample / "logs/assistant.txt")["optimistic"]
+    shutil.rmtree(sample / "labelled")
+    outcome = run("perplexity", sample, sample / "lexicon", "--json")
+    assert (outcome.json["optimistic"], outcome.json["text"]) == (True, "a part of the logs")
+    assert "optimistic" in outcome.err
+
+
+def test_with_no_logs_the_base_model_learns_from_other_lines_of_the_text(sample):
+    whole = Workspace(sample).perplexity(sample / "lexicon")
+    shutil.rmtree(sample / "logs")
+    found = Workspace(sample).perplexity(sample / "lexicon")
+    assert (found["grade"], found["optimistic"]) == ("good", False)
+    assert found["lines"] < 0.6 * whole["lines"]
+
+
+@pytest.mark.parametrize("lines", [[], ["play something", "stop"]])
+def test_too_little_text_gives_no_verdict(run, sample, lines):
+    write_files(sample, {"few.txt": lines})
+    found = run("perplexity", sample, sample / "lexicon", "--text", sample / "few.txt", "--json").json
+    assert [found[name] for name in ("grade", "ratio", "low", "high", "random_ratio")] == [None] * 5
+    assert "too little text" in found["verdict"]
+
+
+def test_a_missing_lexicon_or_text_is_refused(run, sample):
+    assert "not a folder" in run("perplexity", sample, sample / "nowhere").refusal
+    assert "does not exist" in run("perplexity", sample, sample / "lexicon", "--text", sample / "none.txt").refusal
+
+
+def test_the_apps_check_charts_budgets_and_goes_in_the_manifest(sample):
+    found = check_for_the_app(Curation.open(locate(sample), {"size": 2000}), silent, str(sample / "lexicon"))
+    curve = {point["entries"]: point["ratio"] for point in found["curve"]}
+    assert min(curve) < 2000 < max(curve)
+    assert curve[2000] == pytest.approx(found["ratio"])
+    assert json.loads((sample / "lexicon/manifest.json").read_text())["perplexity"]["ratio"] == found["ratio"]
