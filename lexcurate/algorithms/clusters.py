@@ -70,7 +70,7 @@ def _sweep(words: Array, assigned: Array, pairs: Array, after: Links, before: Li
         old = assigned[word]
         _shift(old, -1, pairs, leaving, entering, following, preceding, loops)
         gains = _gains(pairs, leaving, entering, following, preceding, loops, table)
-        best = 1 + np.argmax(gains[1:])
+        best = 1 + int(np.argmax(gains[1:]))
         new = best if gains[best] > gains[old] + 1e-9 else old
         _shift(new, 1, pairs, leaving, entering, following, preceding, loops)
         assigned[word] = new

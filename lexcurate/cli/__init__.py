@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from lexcurate.cli import app_commands, curating_commands
+from lexcurate.cli import app_commands, checking_commands, curating_commands, lm_commands
 from lexcurate.core.display import printable
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.version import VERSION
@@ -43,7 +43,12 @@ def _commands() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    commands: list[Callable[..., int | None]] = [*app_commands.COMMANDS, *curating_commands.COMMANDS]
+    commands: list[Callable[..., int | None]] = [
+        *app_commands.COMMANDS,
+        *curating_commands.COMMANDS,
+        *checking_commands.COMMANDS,
+    ]
     for order, command in enumerate(commands):
         app.command(command, sort_key=order)
+    app.command(lm_commands.group(len(commands)))
     return app

@@ -47,7 +47,7 @@ class RankedList:
         return dict(read_json(self.folder / "summary.json"))
 
     def describe(self, rows: Array) -> pl.DataFrame:
-        """The store's columns for these rows, with `row`, `rank`, `fit`, `leverage`, `count`, `decision`, `conflict`."""
+        """The store's columns, and `row`, `rank`, `fit`, `leverage`, `count`, `decision`, `conflict`."""
         in_head, decided = find(self.store.head_rows, rows), find(self.verdicts["row"].to_numpy(), rows)
         verdicts = self.verdicts.select(pl.col("decision", "conflict").gather(_or_null(decided)))
         head = self.store.head.select(pl.col("leverage", "count").gather(_or_null(in_head)))
