@@ -33,7 +33,7 @@ def share_budget(lists: list[RankedList], settings: Settings) -> list[int]:
 def bin_ends(ranked: RankedList, kept: int, bins: Bins | None) -> list[int]:
     """The last rank of each bin. A list that keeps nothing has one empty bin."""
     if bins == "auto":
-        cuts = [ranked.ends[stretch] for stretch in ("sure", "likely", "evidenced", "harmless")]
+        cuts = [ranked.ends[stretch] for stretch in ("plausible", "harmless", "suspect")]
     else:
         cuts = list(bins) if isinstance(bins, tuple) else []
     return [*sorted({cut for cut in cuts if 0 < cut < kept}), kept]

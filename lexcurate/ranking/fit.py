@@ -19,6 +19,7 @@ from lexcurate.ranking.signals import Matched, Signals
 WEIGHTS_FILE = Path(__file__).with_name("fit_weights.json")
 """Each signal's weight in each round. `benchmarks/fit_weights.py` estimates them."""
 
+NEAREST_WORDS = ("words before", "words after", "both sides")
 _NEAR = ("word before", "word after", "two before", "two after")
 
 
@@ -56,7 +57,7 @@ class Company:
         any_list, every_row = np.minimum(np.sum(list(members.values()), axis=0), 1), np.arange(self._height)
         entity_like = np.mean([self._views[view].of(every_row, any_list) for view in _NEAR], axis=0)
         own = {name: self._likeness(matched.rows, members[name]) for name, matched in self._lists.items()}
-        context = {name: each["words before"] + each["words after"] + each["both sides"] for name, each in own.items()}
+        context = {name: np.sum([each[signal] for signal in NEAREST_WORDS], axis=0) for name, each in own.items()}
         best_rival = self._best_of_others(context)
         taken = self._best_of_others({name: members[name][matched.rows] for name, matched in self._lists.items()})
         return {

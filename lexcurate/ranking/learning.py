@@ -8,12 +8,21 @@ from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.ranking.store import Store
 
 _MOST_EXAMPLES = 5000
+_CLAIMED = 1.5
+"""Mentions that are known to be another list's are less likely to be this one's. A rejection says no such thing."""
 _PENALTIES = {"bias": 1.0, "signals": 8.0, "vector": 0.3}
 
 
-def learned_odds(store: Store, verdicts: pl.DataFrame) -> Array:
+def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> Array:
+    """The places in the head of matched entries that were accepted in another list."""
+    keys = records.filter(pl.col("list") != name, action="accept")["key"]
+    return (store.head["key"].is_in(keys.implode()) & (store.head["count"] > 0)).arg_true().to_numpy()
+
+
+def learned_odds(store: Store, verdicts: pl.DataFrame, claimed: Array) -> Array:
     """Log odds for each row of the head."""
-    odds = store.head["odds"].to_numpy()
+    odds = store.head["odds"].to_numpy().copy()
+    odds[claimed] -= _CLAIMED
     decided = verdicts.drop_nulls("decision")
     places = find(store.head_rows, decided["row"].to_numpy())
     accepted = (decided["decision"] == "accept").to_numpy()[places >= 0]

@@ -12,10 +12,12 @@ from lexcurate.ranking.store import UNSEEN_FIT, Store
 
 HARMFUL = UNSEEN_FIT[0]
 """An entry that matches in the logs and fits worse than this ranks below those that were never seen."""
-TIERS = (0.9, 0.8, 0.65, 0.5, 0.3, HARMFUL)
+LIKELY, PLAUSIBLE, HOPELESS = 0.5, 0.3, 0.03
+TIERS = (LIKELY, PLAUSIBLE, HARMFUL)
 CURATED_PIVOTS = 512
 RRQR_PIVOTS = 10_000
 _POOL = 4096
+_POPULARITY, _GIVEN_AWAY = 0.2, 0.5
 
 
 def _nothing() -> Array:
@@ -57,7 +59,7 @@ def curated(head: Head) -> Placement:
     """Tiers of fit, spread by RRQR within each; then the unseen; then the harmful, the worst last."""
     count, fit = head.column("count"), head.fit
     seen, unseen = head.open[count[head.open] > 0], head.open[count[head.open] == 0]
-    weights = (fit**2 * np.sqrt(count)).astype(np.float32)
+    weights = np.sqrt(_worth(head)).astype(np.float32)
     tiers = np.searchsorted(-np.array(TIERS), -fit[seen])
     top = _nothing()
     for tier in range(len(TIERS)):
@@ -86,6 +88,12 @@ def frequency(head: Head) -> Placement:
 
 def random(head: Head) -> Placement:
     return Placement()
+
+
+def _worth(head: Head) -> Array:
+    """A lexicon is for the entries that will be said again, in places where the words around do not give them away."""
+    evidence = _POPULARITY * head.column("score") - _GIVEN_AWAY * head.column("given away")
+    return head.fit**2 * head.column("count") * np.exp(evidence)
 
 
 def _spread(head: Head, places: Array, weights: Array, pivots: int) -> Array:

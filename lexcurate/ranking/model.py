@@ -1,6 +1,6 @@
 """Stage: vectors for the keys that have features, and label-free fit for those that the logs mention."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from lexcurate.algorithms.arrays import Array, distinct, unit_rows
 from lexcurate.algorithms.cca import embed
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.features import paper_features
-from lexcurate.ranking.fit import judge
+from lexcurate.ranking.fit import NEAREST_WORDS, judge
 from lexcurate.ranking.signals import describe_matched
 from lexcurate.ranking.tables import read_array, write_arrays
 
@@ -25,6 +25,8 @@ class Judged:
     keys: Array
     odds: Array
     signals: Array
+    context: Array
+    """Those of the signals that say how plainly the nearest words mark an entry as a member."""
 
 
 def build_vectors(folder: Path, evidence: Evidence, seed: int) -> None:
@@ -45,8 +47,9 @@ def build_fit(folder: Path, evidence: Evidence) -> None:
         matrix = np.array(list(signals[name].values()), np.float32).T
         keys = evidence.mentions.keys[matched.rows]
         write_arrays(folder / str(number), keys=keys, odds=odds[name].astype(np.float32), signals=matrix)
+        write_arrays(folder / str(number), context=np.column_stack([signals[name][each] for each in NEAREST_WORDS]))
 
 
 def read_judged(folder: Path, evidence: Evidence, name: str) -> Judged:
     own = folder / str(list(evidence.lists).index(name))
-    return Judged(read_array(own, "keys"), read_array(own, "odds"), read_array(own, "signals"))
+    return Judged(*(read_array(own, field.name) for field in fields(Judged)))

@@ -8,14 +8,14 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
 from lexcurate.ranking.learning import learned_odds
-from lexcurate.ranking.methods import METHODS, Head, Placement
+from lexcurate.ranking.methods import HOPELESS, LIKELY, METHODS, PLAUSIBLE, Head, Placement
 from lexcurate.ranking.store import Store, unseen_fit
 from lexcurate.ranking.tables import write_arrays, write_json, write_table
 
 
-def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, method: str, seed: int) -> None:
+def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Array, method: str, seed: int) -> None:
     accepted, rejected = (verdicts.filter(decision=action)["row"].to_numpy() for action in ("accept", "reject"))
-    odds = learned_odds(store, verdicts)
+    odds = learned_odds(store, verdicts, claimed)
     seen = (store.head["count"] > 0).to_numpy()
     fit = np.where(seen, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
     fit[np.isin(store.head["key"].to_numpy(), _keys(store, rejected))] = 0
@@ -52,14 +52,15 @@ def _order(head: Head, placement: Placement, accepted: Array, passed_over: Array
 
 def _ends(head: Head, placement: Placement, accepted: int, contenders: int, method: str) -> dict[str, int]:
     """The rank at which each stretch of the list ends."""
-    top_fit = head.fit[placement.top]
-    sure, likely = (np.count_nonzero(top_fit >= least) if method == "curated" else len(top_fit) for least in (0.8, 0.5))
+    fit = head.fit[placement.top] if method == "curated" else np.ones(len(placement.top))
+    harmless = accepted + contenders - len(placement.bottom)
     return {
         "accepted": accepted,
-        "sure": accepted + int(sure),
-        "likely": accepted + int(likely),
+        "likely": accepted + int(np.count_nonzero(fit >= LIKELY)),
+        "plausible": accepted + int(np.count_nonzero(fit >= PLAUSIBLE)),
         "evidenced": accepted + len(placement.top),
-        "harmless": accepted + contenders - len(placement.bottom),
+        "harmless": harmless,
+        "suspect": harmless + int(np.count_nonzero(head.fit[placement.bottom] >= HOPELESS)),
         "contenders": accepted + contenders,
     }
 

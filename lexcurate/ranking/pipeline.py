@@ -6,12 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.algorithms.arrays import Array
 from lexcurate.core.display import counted
 from lexcurate.core.parallel import in_parallel, one_blas_thread, side_by_side
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.evidence import Evidence
+from lexcurate.ranking.learning import claimed_elsewhere
 from lexcurate.ranking.model import build_fit, build_vectors, read_judged
 from lexcurate.ranking.ordering import build_order
 from lexcurate.ranking.ranked import RankedList
@@ -54,7 +56,7 @@ class Pipeline:
     ) -> Selection:
         def rank(name: str) -> tuple[RankedList, int]:
             verdicts, dormant = resolve(records.filter(list=name), stores[name])
-            return self._ranked(name, stores[name], verdicts), dormant
+            return self._ranked(name, stores[name], verdicts, claimed_elsewhere(stores[name], name, records)), dormant
 
         lists, notices = {}, []
         for ranked, dormant in in_parallel(rank, stores, lambda done: progress("Ranking", done)):
@@ -69,8 +71,11 @@ class Pipeline:
             notices.append(f"There are decisions on a list {name!r}, which no longer exists.")
         return Selection(self.settings, evidence, lists, tuple(notices))
 
-    def _ranked(self, name: str, store: Store, verdicts: pl.DataFrame) -> RankedList:
-        method, seed = self.settings.method, self.settings.seed
-        inputs = [store.folder, method, hashlib.sha256(verdicts.write_csv().encode()).hexdigest()]
-        folder = self.cache.result("order", name, inputs, lambda to: build_order(to, store, verdicts, method, seed))
-        return RankedList(name, store, folder)
+    def _ranked(self, name: str, store: Store, verdicts: pl.DataFrame, claimed: Array) -> RankedList:
+        def build(to: Path) -> None:
+            build_order(to, store, verdicts, claimed, self.settings.method, self.settings.seed)
+
+        decided = hashlib.sha256(verdicts.write_csv().encode() + claimed.tobytes()).hexdigest()
+        return RankedList(
+            name, store, self.cache.result("order", name, [store.folder, self.settings.method, decided], build)
+        )

@@ -41,9 +41,9 @@ class RankedList:
 
     @cached_property
     def ends(self) -> dict[str, int]:
-        """The last rank of each stretch, from the top: `accepted`; matched entries that are `sure`, `likely` or at
-        least `evidenced`; the `harmless`, which adds the unseen; `contenders`, which adds the harmful; and
-        `eligible`, which adds other spellings. The rejected follow."""
+        """The last rank of each stretch, from the top: `accepted`; matched entries that are `likely`, `plausible` or
+        at least `evidenced`; the `harmless`, which adds the unseen; `suspect` and `contenders`, which add the better
+        and the worse of the harmful; and `eligible`, which adds other spellings. The rejected follow."""
         return dict(read_json(self.folder / "summary.json"))
 
     def describe(self, rows: Array) -> pl.DataFrame:

@@ -51,7 +51,7 @@ class Store:
 
     @cached_property
     def head(self) -> pl.DataFrame:
-        """COLUMNS, with `row`, `score`, `count`, `odds` and `leverage`, by row."""
+        """COLUMNS, with `row`, `score`, `count`, `odds`, `leverage` and `given away`, by row."""
         return read_table(self.folder / "head.parquet")
 
     @cached_property

@@ -72,7 +72,8 @@ def _write_head(
     odds = np.where(matched >= 0, gather(judged.odds, matched), head["score"].to_numpy())
     spread = pl.Series(np.where(embedded >= 0, leverage(vectors), np.nan).astype(np.float32), nan_to_null=True)
     table = head.drop("words").with_columns(count=evidence.mentions.total("count", keys), odds=odds, leverage=spread)
-    write_table(table, folder / "head.parquet")
+    given_away = pl.Series("given away", gather(_standardised(judged.context).sum(axis=1), matched))
+    write_table(table.with_columns(given_away), folder / "head.parquet")
     signals = [gather(_standardised(judged.signals), matched), _standardised(prior.features(head))]
     write_arrays(folder, vectors=vectors, signals=np.hstack(signals))
 
