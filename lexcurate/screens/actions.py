@@ -50,6 +50,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("b", "budget", "Set the budget and bins", "budget"),
         Action("e", "export", "Export", "export"),
         Action("p", "perplexity", "Check perplexity", "check"),
+        Action("E", "evaluate", "Evaluate with a tagger"),
         Action("R", "rank", "Read the inputs, and rank"),
         Action("w", "warnings", "Show the warnings"),
     ),

@@ -13,6 +13,7 @@ from lexcurate.core.display import counted, printable
 from lexcurate.screens.actions import bindings
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.model.workbench import Workbench
+from lexcurate.screens.reports import announce
 from lexcurate.screens.widgets.entry_table import EntryTable
 from lexcurate.screens.widgets.inked import Inked, InkedScreen, Lines
 from lexcurate.screens.widgets.keyboard import caught_up
@@ -54,7 +55,8 @@ class ReviewScreen(InkedScreen):
 
     def on_mount(self) -> None:
         self._bench.listeners.append(self._changed)
-        self._bench.perplexity.on_end = self._checked
+        self._bench.perplexity.on_end = lambda: announce.check(self, self._bench)
+        self._bench.evaluation.on_end = lambda: announce.evaluation(self, self._bench)
         self.call_after_refresh(self._bench.rank, reread=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -227,14 +229,11 @@ class ReviewScreen(InkedScreen):
         self.app.clear_notifications()  # They would cover the report.
         await self.app.push_screen(PerplexityScreen(self._bench))
 
-    def _checked(self) -> None:
-        report = self._bench.perplexity
-        verdict = report.result["verdict"] if report.result else f"The check failed. {report.failure}"
-        hint = "Press p for details" if report.result else "Press p to try again"
-        self._bench.say(f"{hint}: {verdict}")  # The hint comes first, as a narrow line loses its end.
-        if getattr(self.app.screen, "report", None) is not report:
-            good = report.result and report.result["grade"] == "good"
-            text = f"{printable(verdict)}\n{hint}."
-            self.notify(
-                text, title="Perplexity", severity="information" if good else "warning", timeout=10, markup=False
-            )
+    async def action_evaluate(self) -> None:
+        if self._bench.review is None:
+            self.notify("There is no ranking to evaluate yet.", severity="warning")
+            return
+        from lexcurate.screens.reports.evaluation import EvaluationScreen
+
+        self.app.clear_notifications()
+        await self.app.push_screen(EvaluationScreen(self._bench))

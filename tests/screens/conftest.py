@@ -73,7 +73,7 @@ class User:
 
     async def await_check(self):
         async with asyncio.timeout(300):
-            while self.bench.perplexity.busy:
+            while self.bench.perplexity.busy or self.bench.evaluation.busy:
                 await asyncio.sleep(0.02)
         await self.settle()
 

@@ -38,6 +38,8 @@ def status(bench: Workbench, width: int) -> Line:
     activity = [(f"{stage.name}… · ", "muted")] if stage else _held(bench.review)
     if check := bench.checks.stage:
         activity = [(f"Checking {check.done or 0:.0%} · ", "muted"), *activity]
+    if evaluation := bench.evaluation.stage:
+        activity = [(f"Evaluating {evaluation.done or 0:.0%} · ", "muted"), *activity]
     return spread([(f" {bench.remark}", "plain")], [*activity, *place], width)
 
 

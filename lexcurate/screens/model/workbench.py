@@ -33,7 +33,10 @@ class Workbench:
         # A check can take a minute, so it has a worker of its own, and re-ranking never waits for it.
         self.checks = Jobs(layout, self.changed)
         self.perplexity = Report("perplexity", self.checks, self.changed)
-        self._reports = [self.perplexity]
+        # An evaluation takes longer still, and an export's check must not wait for it.
+        self._taggers = Jobs(layout, self.changed)
+        self.evaluation = Report("evaluate", self._taggers, self.changed)
+        self._reports = [self.perplexity, self.evaluation]
         self._readings = 0
         self._ranking = Repeated(self._rank, self._ranking_failed)
         self._exports = InOrder(self.fail)
@@ -135,6 +138,7 @@ class Workbench:
         for report in self._reports:
             await report.close()
         await self.checks.close()
+        await self._taggers.close()
         await self.jobs.close()
 
     def _subject(self) -> object:
