@@ -52,7 +52,6 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("p", "perplexity", "Check perplexity", "check"),
         Action("E", "evaluate", "Evaluate with a tagger"),
         Action("R", "rank", "Read the inputs, and rank"),
-        Action("w", "warnings", "Show the warnings"),
     ),
     "Move": (
         Action("down,j", "move(1)", "Next entry"),
@@ -70,6 +69,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("J", "scroll_evidence(1)", "Scroll evidence down"),
         Action("K", "scroll_evidence(-1)", "Scroll evidence up"),
         Action("L", "lists", "Show or hide lists"),
+        Action("w", "warnings", "Show the warnings"),
         Action("t", "app.toggle_dark", "Light or dark theme"),
         Action("question_mark", "help", "Help", "help"),
         Action("q", "app.quit", "Quit", "quit"),
