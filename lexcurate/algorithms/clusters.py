@@ -54,6 +54,39 @@ def likelihood(pairs: Array) -> float:
     return float(_xlogx(pairs).sum() - _xlogx(pairs.sum(axis=0)).sum() - _xlogx(pairs.sum(axis=1)).sum())
 
 
+def class_paths(pairs: Array) -> list[str]:
+    """Each class's bit path in Brown's tree, which is built by always merging the two classes that lose least."""
+    paths, groups, pairs = [""] * len(pairs), [[each] for each in range(len(pairs))], pairs.copy()
+    while len(groups) > 1:
+        left, right = divmod(int(np.argmin(merge_losses(pairs))), len(groups))
+        for bit, group in enumerate((groups[left], groups[right])):
+            for member in group:
+                paths[member] = f"{bit}{paths[member]}"
+        groups[left] += groups.pop(right)
+        pairs[left] += pairs[right]
+        pairs[:, left] += pairs[:, right]
+        pairs = np.delete(np.delete(pairs, right, axis=0), right, axis=1)
+    return paths
+
+
+def merge_losses(pairs: Array) -> Array:
+    """What the likelihood loses if classes i and j become one, for i < j. The other cells are infinite."""
+    losses, terms = np.full(pairs.shape, np.inf), _xlogx(pairs)
+    for left in range(len(pairs) - 1):
+        rights, loss = np.arange(left + 1, len(pairs)), np.zeros(len(pairs) - left - 1)
+        for counts, own in ((pairs, terms), (pairs.T, terms.T)):
+            growth, totals = _xlogx(counts[left] + counts[rights]) - own[left] - own[rights], counts.sum(axis=1)
+            loss -= growth.sum(axis=1) - growth[:, left] - growth[np.arange(len(rights)), rights]
+            loss += _xlogx(totals[left] + totals[rights]) - _xlogx(totals[left]) - _xlogx(totals[rights])
+        # The four cells between the two classes, left out above, become one.
+        corners = np.broadcast_arrays(
+            pairs[left, left], pairs[left, rights], pairs[rights, left], pairs[rights, rights]
+        )
+        within = np.array(corners)
+        losses[left, rights] = loss - _xlogx(within.sum(axis=0)) + _xlogx(within).sum(axis=0)
+    return losses
+
+
 def _xlogx(counts: Array) -> Array:
     return counts * np.log(np.maximum(counts, 1))
 

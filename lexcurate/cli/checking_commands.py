@@ -49,4 +49,58 @@ def _print_perplexity(found: dict[str, Any]) -> None:
     print_table(["list", "entries", "% of words", "% of gain"], rows)
 
 
-COMMANDS = (perplexity,)
+def evaluate(
+    path: WorkspacePath,
+    /,
+    *,
+    sweep: Annotated[bool, Parameter(negative="--no-sweep", help="Try other budgets too.")] = True,
+    budgets: Annotated[str | None, Parameter(help="The sizes to sweep, such as 1000,10000,5%.")] = None,
+    tolerance: Annotated[float, Parameter(help="F1 points below the whole lists that are still enough.")] = 0.5,
+    as_json: AsJson = False,
+    options: Ranking | None = None,
+) -> None:
+    """Compare the selection with the whole lists and the baselines, by training a slot tagger."""
+    curation = (options or Ranking()).open(path)
+    from lexcurate.workspace import evaluation
+
+    with progress_bar() as progress:
+        found = evaluation.evaluate(curation, progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
+    warn(found["warnings"])
+    if as_json:
+        print_json(found)
+        return
+    say("Trained on {sentences:,} sentences of {file}.".format_map(found["train"]))
+    for test in found["tests"]:
+        _print_test(test)
+        if test["sweep"]:
+            _print_sweep(test, tolerance)
+
+
+def _print_test(test: dict[str, Any]) -> None:
+    print()
+    say("{name}: {sentences:,} sentences".format_map(test))
+    say("Error reduction over RandG: Curated {error_reduction:.1%}, RRQRG {rrqr_error_reduction:.1%}".format_map(test))
+    print()
+    conditions = test["conditions"]
+    header = ["condition", "entries", "bytes", "F1", "vs AllG", "95% interval", "% of gain"]
+    print_table(header, map(_condition_row, conditions))
+    print()
+    slots = sorted({slot for each in conditions for slot in each["slots"]})
+    rows = [[slot, *(each["slots"].get(slot) for each in conditions)] for slot in slots]
+    print_table(["slot", *(each["name"] for each in conditions)], rows)
+
+
+def _condition_row(condition: dict[str, Any]) -> list[Any]:
+    gain = None if condition["gain_kept"] is None else round(100 * condition["gain_kept"])
+    cells = [condition[name] for name in ("name", "entries", "bytes", "f1", "delta")]
+    return [*cells, "{low:+.2f} to {high:+.2f}".format_map(condition), gain]
+
+
+def _print_sweep(test: dict[str, Any], tolerance: float) -> None:
+    print()
+    print_table(["entries", "F1"], [[point["entries"], point["f1"]] for point in test["sweep"]])
+    smallest = "none of these" if test["smallest"] is None else f"{test['smallest']:,} entries"
+    say(f"Smallest budget within {tolerance:g} F1 of AllG: {smallest}.")
+
+
+COMMANDS = (evaluate, perplexity)

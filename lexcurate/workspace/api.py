@@ -85,6 +85,15 @@ class Workspace:
         return Curation(self._curation.layout, settings).export(out, format, self._progress)
 
     @system_errors_explained()
+    def evaluate(
+        self, *, sweep: bool = True, budgets: str | Sequence[int | str] | None = None, tolerance: float = 0.5
+    ) -> dict[str, Any]:
+        """Train a slot tagger with each lexicon, and give the fields of `lexcurate evaluate --json`."""
+        from lexcurate.workspace.evaluation import evaluate  # Needs Numba, which ranking does not.
+
+        return evaluate(self._curation, self._progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
+
+    @system_errors_explained()
     def perplexity(
         self, lexicon: PathLike, *, text: PathLike | None = None, base: PathLike | None = None
     ) -> dict[str, Any]:

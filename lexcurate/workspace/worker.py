@@ -35,7 +35,13 @@ def perplexity(curation: Curation, progress: Progress, out: str | None) -> Any:
     return check_for_the_app(curation, progress, out)
 
 
-JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, export, perplexity)}
+def evaluate(curation: Curation, progress: Progress) -> Any:
+    from lexcurate.workspace import evaluation  # Needs Numba too.
+
+    return evaluation.evaluate(curation, progress)
+
+
+JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, export, evaluate, perplexity)}
 
 
 def serve() -> None:

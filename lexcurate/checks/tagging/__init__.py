@@ -1,0 +1,1 @@
+"""Judge a lexicon by the slot tagger that is trained with it."""
