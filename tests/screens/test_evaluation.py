@@ -13,6 +13,7 @@ SCORES = {
     "RRQRG": (5000, 83.0),
     "RankAllG": (250_000, 87.0),
     "Curated": (5000, 86.4),
+    "Curated in bins": (5000, 86.5),
     "Frequency": (5000, 82.0),
 }
 
@@ -22,7 +23,7 @@ def condition(name, entries, f1):
         **{"name": name, "entries": entries, "bytes": entries * 17, "f1": f1, "precision": f1 + 1, "recall": f1 - 1},
         **{"delta": f1 - 86, "low": f1 - 86.7, "high": f1 - 85.3},
         **{"gain_kept": (f1 - 78) / 8, "error_reduction": (f1 - 80) / 20},
-        "slots": {"film": f1 - 5, "odd [/b]": f1 + 3, "東京": f1},
+        "slots": {"restaurant_name": f1 - 5, "odd [/b]": f1 + 3, "東京": f1},
     }
 
 
@@ -71,6 +72,7 @@ async def test_the_report_has_every_part(opened, tagger, screen):
         page = user.page()
         for part in ("5,000 entries is the smallest budget within 0.5 F1", "╌ AllG", "· NoG", "odd [/b]"):
             assert page.count(part) == 2
+        assert "restaurant_name" in page
         assert "test-[b]gb" in page
         assert "labelled/train.conll" in page
 

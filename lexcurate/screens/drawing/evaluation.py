@@ -6,7 +6,7 @@ from typing import Any
 from lexcurate.core.display import counted
 from lexcurate.screens.drawing.blocks import Block, Column, marked, section, side_by_side, stacked, table
 from lexcurate.screens.drawing.chart import Chart, Series
-from lexcurate.screens.drawing.spans import Line, clipped_line, wrapped
+from lexcurate.screens.drawing.spans import Line, clipped_line, width_of, wrapped
 
 Result = dict[str, Any]
 
@@ -17,10 +17,12 @@ _MEANINGS = {
     "RRQRG": "the paper's selection",
     "RankAllG": "the whole lists, in bins",
     "Curated": "this selection",
+    "Curated in bins": "this selection, in bins",
     "Frequency": "the commonest entries",
 }
 _NARROWEST_COLUMN = 72
-_FULL_TABLE_FROM = 130
+_FULL_TABLE_FROM = 136
+_FIRST_TO_GO = ("Frequency", "RandG", "RRQRG", "RankAllG")
 
 
 def page(result: Result, height: int) -> Block:
@@ -74,7 +76,7 @@ def _cells(condition: Result, *, explained: bool) -> dict[str, Line]:
     meaning = [(f"  {_MEANINGS.get(name, '')}", "muted")] if explained else []
     compared = name != "AllG"
     return {
-        "condition": [(f"{name:9}", "accent" if name == "Curated" else "plain"), *meaning],
+        "condition": [(f"{name:15}", "accent" if name == "Curated" else "plain"), *meaning],
         "entries": [(f"{condition['entries']:,}", side)],
         "size": [(_size(condition["bytes"]), side)],
         "precision": [(f"{condition['precision']:.1f}", side)],
@@ -88,16 +90,21 @@ def _cells(condition: Result, *, explained: bool) -> dict[str, Line]:
 
 
 def _slots(test: Result, width: int) -> list[Line]:
+    """Baselines give way to the slots' names."""
     conditions = test["conditions"]
+    slots = sorted({slot for each in conditions for slot in each["slots"]})
+    names = max((width_of([(slot, "plain")]) for slot in slots), default=0)
+    for spare in _FIRST_TO_GO:
+        if names + sum(max(len(_brief(each["name"])), len("100.0")) + 2 for each in conditions) > width:
+            conditions = [each for each in conditions if each["name"] != spare]
 
     def row(slot: str) -> list[Line]:
         scores = [each["slots"].get(slot) for each in conditions]
-        best = max(score for score in scores if score is not None)
+        best = max((score for score in scores if score is not None), default=None)
         cells = [[("–" if f1 is None else f"{f1:.1f}", "strong" if f1 == best else "muted")] for f1 in scores]
         return [[(slot, "plain")], *cells]
 
-    slots = sorted({slot for each in conditions for slot in each["slots"]})
-    columns = [Column("slot"), *(Column(each["name"], True) for each in conditions)]
+    columns = [Column("slot"), *(Column(_brief(each["name"]), True) for each in conditions)]
     return table(columns, [row(slot) for slot in slots], width)
 
 
@@ -145,6 +152,11 @@ def _by_name(test: Result) -> dict[str, Result]:
 def _standing(condition: Result) -> int:
     """1 if its whole interval is above AllG, -1 if below, and otherwise 0."""
     return int(condition["low"] > 0) - int(condition["high"] < 0)
+
+
+def _brief(name: str) -> str:
+    """For a heading that comes after Curated's own."""
+    return name.removeprefix("Curated ")
 
 
 def _entries(count: int) -> str:
