@@ -26,12 +26,13 @@ class Matches:
     ranks: Array
 
     def marks(self, name: str, bin_ends: list[int]) -> Marks:
-        """Each bin is a list of its own, and says whether a word is a whole match or begins, continues or ends one."""
+        """Whether a word is a whole match, or begins, continues or ends one: for the list, and for its bin."""
         kept = np.flatnonzero(self.ranks < bin_ends[-1])
         spans, bins = self.spans.take(kept), np.searchsorted(bin_ends, self.ranks[kept], side="right")
         return frozenset(
-            (start + step, f"list={name}/{number}/{place}")
+            (start + step, f"list={name}/{part}/{place}")
             for start, length, number in zip(spans.start.tolist(), spans.length.tolist(), bins.tolist(), strict=True)
+            for part in (("all", number) if len(bin_ends) > 1 else ("all",))
             for step, place in enumerate("U" if length == 1 else f"B{'I' * (length - 2)}L")
         )
 
