@@ -7,7 +7,15 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from lexcurate.cli import app_commands, checking_commands, curating_commands, lm_commands
+from lexcurate.cli import (
+    app_commands,
+    checking_commands,
+    curating_commands,
+    editing_commands,
+    gate_commands,
+    lm_commands,
+    review_commands,
+)
 from lexcurate.core.display import printable
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.version import VERSION
@@ -46,7 +54,10 @@ def _commands() -> App:
     commands: list[Callable[..., int | None]] = [
         *app_commands.COMMANDS,
         *curating_commands.COMMANDS,
+        *editing_commands.COMMANDS,
+        *review_commands.COMMANDS,
         *checking_commands.COMMANDS,
+        *gate_commands.COMMANDS,
     ]
     for order, command in enumerate(commands):
         app.command(command, sort_key=order)

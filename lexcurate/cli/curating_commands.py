@@ -70,6 +70,7 @@ def decide(
     /,
     *,
     sheet: Annotated[Path | None, Parameter(name="--from", help="A table with columns list, entry, decision.")] = None,
+    audit: Annotated[bool, Parameter(help="These are answers to the audit queue.")] = False,
     as_json: AsJson = False,
     options: Inputs | None = None,
 ) -> None:
@@ -84,37 +85,12 @@ def decide(
         table = one_decision(list, entry, decision)
     else:
         table = read_decision_sheet(sheet, curation.settings.encoding)
-    step = curation.decisions.record(checked_changes(curation, table, sheet), origin="sheet" if sheet else "command")
+    origin = "audit" if audit else "sheet" if sheet else "command"
+    step = curation.decisions.record(checked_changes(curation, table, sheet), origin)
     if as_json:
         print_json({"recorded": len(step.changes)})
     else:
         say(f"Recorded {counted(len(step.changes), 'decision')}.")
 
 
-def queue(
-    path: WorkspacePath,
-    /,
-    *,
-    kind: Annotated[str, Parameter(help="Which queue. Default: unsure.")] = "unsure",
-    name: Annotated[str | None, Parameter(name="--list", help="Only this list.")] = None,
-    limit: Annotated[int, Parameter(help="At most this many entries. Default: 20.")] = 20,
-    as_json: AsJson = False,
-    options: Ranking | None = None,
-) -> None:
-    """List the undecided entries to review next."""
-    curation = (options or Ranking()).open(path)
-    from lexcurate.exports.parquet import public_columns
-    from lexcurate.review import queues
-
-    queues.check_request(kind, limit)
-    with progress_bar() as progress:
-        selection = curation.select(progress)
-    table = public_columns(queues.queue(selection, kind, [*selection.lists] if name is None else [name], limit))
-    if as_json:
-        print_json(table.to_dicts())
-    else:
-        columns = ["list", "entry", "fit", "count", "rank", "kept"]
-        print_table(columns, table.select(columns).iter_rows())
-
-
-COMMANDS: tuple[Callable[..., int | None], ...] = (select, export, decide, queue)
+COMMANDS: tuple[Callable[..., int | None], ...] = (select, export, decide)

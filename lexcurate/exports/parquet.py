@@ -20,6 +20,8 @@ SCHEMA = pl.Schema(
         "count": pl.Int64,
         "decision": pl.String,
         "bin": pl.Int64,
+        "note": pl.String,
+        "synonyms": pl.List(pl.String),
     }
 )
 

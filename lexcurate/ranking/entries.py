@@ -13,6 +13,7 @@ from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of
 from lexcurate.algorithms.phrases import PhraseSet
 from lexcurate.core.keys import identity
 from lexcurate.core.parallel import pipelined
+from lexcurate.ranking.edits import ListEdits
 from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.tables import (
     read_array,
@@ -87,7 +88,7 @@ class Entries:
         return held
 
 
-def build_entries(folder: Path, paths: list[Path], encoding: str) -> None:
+def build_entries(folder: Path, paths: list[Path], encoding: str, edits: ListEdits) -> None:
     read = dict.fromkeys((path.name for path in paths), 0)
 
     def batches() -> Iterator[pl.DataFrame]:
@@ -96,12 +97,17 @@ def build_entries(folder: Path, paths: list[Path], encoding: str) -> None:
                 read[path.name] += len(batch)
                 yield batch
 
+    def keyed() -> Iterator[pl.DataFrame]:
+        hidden = pl.Series(sorted(edits.hidden), dtype=pl.String)
+        for batch in pipelined(_keyed, batches()):
+            yield _without(batch, hidden) if len(hidden) else batch
+        if edits.added:
+            yield _keyed(pl.DataFrame({"entry": list(edits.added.values())}))
+
     summary: dict[str, Any] = {"read": read, "parts": 0, "total": 0}
     lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
     words = WordCounts.sum([])
-    for number, part in enumerate(
-        map(merge_spellings, sorted_parts(pipelined(_keyed, batches()), "key", ROWS_PER_PART, folder))
-    ):
+    for number, part in enumerate(map(merge_spellings, sorted_parts(keyed(), "key", ROWS_PER_PART, folder))):
         write_table(part, folder / f"{number}.parquet")
         write_arrays(folder, **{f"keys-{number}": part["key"].to_numpy()})
         tokens = words_of(part.filter(pl.col("spelling") == 0))
@@ -129,6 +135,14 @@ def _keyed(batch: pl.DataFrame) -> pl.DataFrame:
     ranges = pl.DataFrame({"start": 4 * tokens.offsets[:-1], "size": 4 * tokens.lengths})
     words = ranges.select(pl.lit(slots(tokens.words).tobytes()).bin.slice("start", "size")).to_series()
     return batch.with_columns(key=entry_keys(batch["entry"], tokens), words=words)
+
+
+def _without(batch: pl.DataFrame, identities: pl.Series) -> pl.DataFrame:
+    """Identities are slow to find, so only the rows with a telltale key are asked for theirs."""
+    suspects = np.flatnonzero(np.isin(batch["key"].to_numpy(), entry_keys(identities)))
+    kept = np.ones(len(batch), bool)
+    kept[suspects] = ~identity(batch["entry"].gather(suspects)).is_in(identities.implode()).to_numpy()
+    return batch.filter(kept)
 
 
 def merge_spellings(part: pl.DataFrame) -> pl.DataFrame:

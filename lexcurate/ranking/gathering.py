@@ -1,7 +1,7 @@
 """The first half of the flow: read the inputs, match them and count, reusing whatever is cached."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +13,7 @@ from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking import general
 from lexcurate.ranking.cache import Cache
+from lexcurate.ranking.edits import ListEdits
 from lexcurate.ranking.entries import Entries, build_entries, phrase_set
 from lexcurate.ranking.evidence import Evidence, shards_of
 from lexcurate.ranking.links import build_sites, build_types
@@ -31,6 +32,7 @@ class Gathering:
     layout: Layout
     settings: Settings
     cache: Cache
+    edits: Mapping[str, ListEdits] = field(default_factory=dict)
 
     def evidence(self, progress: Progress) -> Evidence:
         names, inputs = list(list_files(self.layout.gazetteers)), self.inputs()
@@ -53,7 +55,9 @@ class Gathering:
 
     def entries(self, name: str) -> Path:
         paths, encoding = list_files(self.layout.gazetteers)[name], self.settings.encoding
-        return self.cache.result("lists", name, self._identify(paths), lambda to: build_entries(to, paths, encoding))
+        edits = self.edits.get(name, ListEdits())
+        inputs = [self._identify(paths), edits.as_json()]
+        return self.cache.result("lists", name, inputs, lambda to: build_entries(to, paths, encoding, edits))
 
     def _read_all(self, place: Path, kind: str, reader: Reader, progress: Progress) -> dict[str, Path]:
         paths = {path.name: path for path in data_files(place)}

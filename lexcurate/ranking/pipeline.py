@@ -2,15 +2,16 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
 from lexcurate.core.display import counted
 from lexcurate.core.parallel import in_parallel, one_blas_thread, side_by_side
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
+from lexcurate.ranking.annotations import annotations
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.learning import claimed_elsewhere
@@ -20,7 +21,9 @@ from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
 from lexcurate.ranking.storing import build_store
+from lexcurate.ranking.tables import write_table
 from lexcurate.ranking.verdicts import resolve
+from lexcurate.sources.records import UNDO
 
 
 @dataclass(frozen=True)
@@ -54,28 +57,31 @@ class Pipeline:
     def select(
         self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
     ) -> Selection:
-        def rank(name: str) -> tuple[RankedList, int]:
-            verdicts, dormant = resolve(records.filter(list=name), stores[name])
-            return self._ranked(name, stores[name], verdicts, claimed_elsewhere(stores[name], name, records)), dormant
+        results = in_parallel(
+            lambda name: self._ranked(name, stores[name], records), stores, partial(progress, "Ranking")
+        )
+        notices = [
+            f"{ranked.name}: {counted(dormant, 'decision is', 'decisions are')} on entries that have left it."
+            for ranked, dormant in results
+            if dormant
+        ]
+        named = records.filter(~pl.col("action").is_in(["clear", UNDO]))
+        for name in sorted({*named["list"].unique(), *named.filter(action="move")["value"]} - set(stores)):
+            notices.append(
+                f"There are decisions on a list {name!r}, which is gone. `lexcurate rename` carries them over."
+            )
+        return Selection(self.settings, evidence, {ranked.name: ranked for ranked, _ in results}, tuple(notices))
 
-        lists, notices = {}, []
-        for ranked, dormant in in_parallel(rank, stores, lambda done: progress("Ranking", done)):
-            lists[name := ranked.name] = ranked
-            if dormant:
-                notices.append(
-                    f"{name}: {counted(dormant, 'decision is', 'decisions are')} on entries that have left it."
-                )
-        for name in sorted(
-            set(records.filter(pl.col("action").is_in(["accept", "reject"]))["list"].unique()) - set(stores)
-        ):
-            notices.append(f"There are decisions on a list {name!r}, which no longer exists.")
-        return Selection(self.settings, evidence, lists, tuple(notices))
+    def _ranked(self, name: str, store: Store, records: pl.DataFrame) -> tuple[RankedList, int]:
+        """Also how many of its decided entries have left the list."""
+        own = records.filter(list=name)
+        verdicts, dormant = resolve(own, store)
+        claimed, notes = claimed_elsewhere(store, name, records), annotations(own, store)
 
-    def _ranked(self, name: str, store: Store, verdicts: pl.DataFrame, claimed: Array) -> RankedList:
         def build(to: Path) -> None:
             build_order(to, store, verdicts, claimed, self.settings.method, self.settings.seed)
+            write_table(notes, to / "annotations.parquet")
 
-        decided = hashlib.sha256(verdicts.write_csv().encode() + claimed.tobytes()).hexdigest()
-        return RankedList(
-            name, store, self.cache.result("order", name, [store.folder, self.settings.method, decided], build)
-        )
+        decided = hashlib.sha256((verdicts.write_csv() + notes.write_ndjson()).encode() + claimed.tobytes()).hexdigest()
+        folder = self.cache.result("order", name, [store.folder, self.settings.method, decided], build)
+        return RankedList(name, store, folder), dormant

@@ -40,6 +40,11 @@ class RankedList:
         return read_table(self.folder / "verdicts.parquet")
 
     @cached_property
+    def annotations(self) -> pl.DataFrame:
+        """`row`, `note` and `synonyms`, by row."""
+        return read_table(self.folder / "annotations.parquet")
+
+    @cached_property
     def ends(self) -> dict[str, int]:
         """The last rank of each stretch, from the top: `accepted`; matched entries that are `likely`, `plausible` or
         at least `evidenced`; the `harmless`, which adds the unseen; `suspect` and `contenders`, which add the better
@@ -47,14 +52,20 @@ class RankedList:
         return dict(read_json(self.folder / "summary.json"))
 
     def describe(self, rows: Array) -> pl.DataFrame:
-        """The store's columns, and `row`, `rank`, `fit`, `leverage`, `count`, `decision`, `conflict`."""
-        in_head, decided = find(self.store.head_rows, rows), find(self.verdicts["row"].to_numpy(), rows)
-        verdicts = self.verdicts.select(pl.col("decision", "conflict").gather(_or_null(decided)))
-        head = self.store.head.select(pl.col("leverage", "count").gather(_or_null(in_head)))
-        table = self.store.take(rows).with_columns(*verdicts, *head, row=rows, rank=self.order.position_of(rows) + 1)
-        return table.with_columns(
-            pl.col("count").fill_null(0), pl.col("conflict").fill_null(False), fit=self.fit_of(rows)
+        """The store's columns; `row`, `rank`, `fit`, `leverage`, `count`; and the verdicts' and annotations'."""
+
+        def columns(table: pl.DataFrame, *names: str) -> pl.DataFrame:
+            return table.select(pl.col(names).gather(_or_null(find(table["row"].to_numpy(), rows))))
+
+        table = self.store.take(rows).with_columns(
+            *columns(self.verdicts, "decision", "conflict"),
+            *columns(self.annotations, "note", "synonyms"),
+            *columns(self.store.head, "leverage", "count"),
+            row=rows,
+            rank=self.order.position_of(rows) + 1,
+            fit=self.fit_of(rows),
         )
+        return table.with_columns(pl.col("count").fill_null(0), pl.col("conflict").fill_null(False))
 
     def fit_of(self, rows: Array) -> Array:
         in_head, ranks = find(self.store.head_rows, rows), self.order.position_of(rows) + 1

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.core.keys import identity
+from lexcurate.ranking.edits import disputed_placements
 from lexcurate.ranking.store import Store
 from lexcurate.sources.records import VERDICTS
 
@@ -25,7 +26,9 @@ def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
     contested = pl.col("key").is_duplicated()
     chosen = pl.concat([pairs.filter(~contested), _settle(pairs.filter(contested), store)])
     decided = pl.col("decision").is_not_null() | pl.col("conflict")
-    dormant = opinions.filter(decided & ~pl.col("key").is_in(pairs["key"].implode()))
+    dormant = opinions.filter(
+        decided & pl.col("origin").ne_missing("missing") & ~pl.col("key").is_in(pairs["key"].implode())
+    )
     return chosen.filter(decided).select(SCHEMA.names()).sort("row"), len(dormant)
 
 
@@ -33,13 +36,19 @@ def _opinions(records: pl.DataFrame) -> pl.DataFrame:
     """One row for each decided identity."""
     accepted, rejected = ((pl.col("action") == action).any() for action in ("accept", "reject"))
     table = (
-        records.filter(pl.col("action").is_in(VERDICTS))
+        pl.concat([records.filter(pl.col("action").is_in(VERDICTS)), *_as_disagreements(records)])
         .group_by("key", "identity")
         .agg(pl.col("time", "origin").max(), accepted=accepted, rejected=rejected)
     )
     accepted, rejected = pl.col("accepted"), pl.col("rejected")
     decision = pl.when(accepted & ~rejected).then(pl.lit("accept")).when(rejected & ~accepted).then(pl.lit("reject"))
     return table.with_columns(decision=decision, conflict=accepted & rejected).sort("key")
+
+
+def _as_disagreements(records: pl.DataFrame) -> list[pl.DataFrame]:
+    """Edits that clash are a conflict like any other."""
+    clashing = records.join(disputed_placements(records), ["list", "identity"], "semi")
+    return [clashing.with_columns(action=pl.repeat(action, pl.len())) for action in ("accept", "reject")]
 
 
 def _settle(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:

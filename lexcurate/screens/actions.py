@@ -53,6 +53,11 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("E", "evaluate", "Evaluate with a tagger"),
         Action("R", "rank", "Read the inputs, and rank"),
     ),
+    "Inspect": (
+        Action("O", "app.overview", "Overview, with charts"),
+        Action("T", "app.try_sentence", "Try a sentence"),
+        Action("W", "app.look_up", "Why is an entry in or out?"),
+    ),
     "Move": (
         Action("down,j", "move(1)", "Next entry"),
         Action("up,k", "move(-1)", "Previous entry"),

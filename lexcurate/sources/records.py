@@ -14,6 +14,9 @@ from lexcurate.sources.tokens import entry_keys
 
 FORMAT_VERSION = 1
 VERDICTS = ("accept", "reject", "clear")
+PLACEMENTS = ("respell", "move", "merge")
+"""Each takes an entry out of its place, so an entry can have only one."""
+_WITH_A_VALUE = (*PLACEMENTS, "note", "synonym", "unsynonym")
 UNDO = "undo"
 """Says nothing itself. It is there to supersede a record that had replaced nothing."""
 
@@ -29,6 +32,13 @@ STORED = pl.Schema(
 )
 SCHEMA = pl.Schema([*STORED.items(), ("identity", pl.String), ("key", pl.UInt64)])
 _REQUIRED = ("version", "id", "list", "entry", "action")
+
+
+def aspect(action: str, value: str | None) -> str:
+    """What about an entry an action settles. A record supersedes only those that settled the same thing."""
+    if action in ("synonym", "unsynonym"):
+        return f"synonym {value}"
+    return "verdict" if action in (*VERDICTS, UNDO) else "placement" if action in PLACEMENTS else action
 
 
 def no_records() -> pl.DataFrame:
@@ -101,6 +111,7 @@ def _is_torn(text: str, path: Path, line: int) -> bool:
 def _check(records: pl.DataFrame, path: Path) -> None:
     if len(newer := records.filter(pl.col("version") > FORMAT_VERSION)):
         raise error_at(path, newer["line"][0], _NEWER)
-    unknown = ~pl.col("action").is_in([*VERDICTS, UNDO])
+    unknown = ~pl.col("action").is_in([*VERDICTS, *_WITH_A_VALUE, "add", UNDO])
+    unknown |= pl.col("action").is_in(_WITH_A_VALUE) & pl.col("value").is_null()
     if len(broken := records.filter(pl.any_horizontal(pl.col(_REQUIRED).is_null()) | unknown)):
         raise error_at(path, broken["line"][0], _NOT_A_RECORD)

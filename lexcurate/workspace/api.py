@@ -13,7 +13,7 @@ from lexcurate.exports.parquet import public_columns, ranking_batches
 from lexcurate.ranking.summary import list_counts, warnings
 from lexcurate.review import queues
 from lexcurate.sources.decision_sheet import COLUMNS
-from lexcurate.workspace.checking import checked_changes, one_decision
+from lexcurate.workspace.checking import checked_changes, checked_edit, one_decision
 from lexcurate.workspace.curation import Curation
 
 
@@ -77,6 +77,11 @@ class Workspace:
             raise LexcurateError(f"The decisions have no column {missing[0]!r}.")
         table = decisions.select(pl.col(COLUMNS).cast(pl.String)).drop_nulls("decision").fill_null("")
         self._curation.decisions.record(checked_changes(self._curation, table), origin="api")
+
+    @system_errors_explained()
+    def edit(self, list: str, entry: str, action: str, value: str | None = None) -> None:
+        """Record "add"; or "respell", "move", "merge", "synonym" or "note" with its value."""
+        self._curation.decisions.record(checked_edit(self._curation, list, entry, action, value), origin="api")
 
     @system_errors_explained()
     def export(self, out: PathLike, *, format: str = "txt", bins: str | Sequence[int] | None = None) -> dict[str, Any]:

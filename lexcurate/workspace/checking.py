@@ -14,6 +14,7 @@ from lexcurate.sources.records import VERDICTS
 from lexcurate.sources.tokens import entry_keys
 from lexcurate.workspace.curation import Curation
 from lexcurate.workspace.deciding import Change
+from lexcurate.workspace.editing import edit_changes
 
 
 def one_decision(name: str | None, entry: str | None, decision: str | None) -> pl.DataFrame:
@@ -52,6 +53,22 @@ def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None
             raise refuse(bad, f"The list {name} has no entry {bad['entry'][0]!r}.")
         changes += [Change(name, entry, action) for entry, action in _as_listed(rows, entries).iter_rows()]
     return changes
+
+
+def checked_edit(curation: Curation, name: str, entry: str, action: str, value: str | None) -> list[Change]:
+    """An edit of an entry that the list has, under the list's own spelling of it."""
+    names, action = curation.list_names(), action.strip().lower()
+    name = _list_named(name, names) or name
+
+    def listed(typed: str) -> str:
+        return checked_changes(curation, one_decision(name, typed, "accept"))[0].entry
+
+    if action == "add" and value:
+        raise LexcurateError("To add, give only the list and the entry.")
+    if value and action in ("move", "merge"):
+        value = listed(value) if action == "merge" else _list_named(value, names) or value
+    entry = entry if action == "add" else listed(entry)
+    return edit_changes(curation.decisions.log.live(), names, name, entry, action, value)
 
 
 def _as_listed(rows: pl.DataFrame, entries: Entries) -> pl.DataFrame:

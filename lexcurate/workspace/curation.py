@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from lexcurate.core.settings_file import load_settings
 from lexcurate.exports.formats import check_format, export
 from lexcurate.exports.manifest import Manifest
 from lexcurate.ranking.cache import Cache
+from lexcurate.ranking.edits import list_edits
 from lexcurate.ranking.entries import Entries
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.gathering import Gathering
@@ -24,12 +26,26 @@ from lexcurate.sources.folders import list_files
 from lexcurate.workspace.deciding import Decisions
 
 
+@dataclass(frozen=True)
+class _Prepared:
+    """The work that a verdict leaves as it is."""
+
+    gathering: Gathering
+    evidence: Evidence
+    stores: dict[str, Store]
+
+    def serves(self, wanted: Gathering) -> bool:
+        folders = [self.evidence.mentions_folder, *(store.folder for store in self.stores.values())]
+        same_settings = self.gathering.settings.for_ranking() == wanted.settings.for_ranking()
+        return same_settings and self.gathering.edits == wanted.edits and all(folder.is_dir() for folder in folders)
+
+
 class Curation:
     def __init__(self, layout: Layout, settings: Settings) -> None:
         self.layout = layout
         self.settings = settings
         self.cache = Cache(layout.cache)
-        self._prepared: tuple[Settings, Evidence, dict[str, Store]] | None = None
+        self._prepared: _Prepared | None = None
 
     @classmethod
     def open(cls, layout: Layout, flags: Mapping[str, Any]) -> "Curation":
@@ -42,23 +58,24 @@ class Curation:
     def list_names(self) -> list[str]:
         return list(list_files(self.layout.gazetteers))
 
+    def gathering(self) -> Gathering:
+        return Gathering(self.layout, self.settings, self.cache, list_edits(self.decisions.log.live()))
+
     def entries(self, name: str) -> Entries:
         """One list as read, which is all that checking a decision needs."""
-        return Entries(Gathering(self.layout, self.settings, self.cache).entries(name))
+        return Entries(self.gathering().entries(name))
 
     def evidence(self, progress: Progress = silent) -> Evidence:
-        return Gathering(self.layout, self.settings, self.cache).evidence(progress)
+        return self.gathering().evidence(progress)
 
     def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
         """Rank under the decisions as they are now. Without `reread`, inputs stay as they were last time."""
-        records = self.decisions.log.live()  # First, so that a damaged log is reported before any waiting.
-        pipeline = Pipeline(self.settings, self.cache)
-        if reread or not self._is_prepared():
-            evidence = self.evidence(part_of(progress, 0, 0.55))
-            self._prepared = (self.settings, evidence, pipeline.stores(evidence, part_of(progress, 0.55, 0.95)))
-            records = self.decisions.log.live()
-        assert self._prepared is not None
-        return pipeline.select(*self._prepared[1:], records, part_of(progress, 0.95, 1))
+        gathering, pipeline = self.gathering(), Pipeline(self.settings, self.cache)
+        if reread or self._prepared is None or not self._prepared.serves(gathering):
+            evidence = gathering.evidence(part_of(progress, 0, 0.55))
+            self._prepared = _Prepared(gathering, evidence, pipeline.stores(evidence, part_of(progress, 0.55, 0.95)))
+        ready, records = self._prepared, self.decisions.log.live()
+        return pipeline.select(ready.evidence, ready.stores, records, part_of(progress, 0.95, 1))
 
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
         check_format(format)
@@ -73,15 +90,6 @@ class Curation:
 
         self.cache.prepare()
         return FileLock(self.cache.folder / "export.lock")
-
-    def _is_prepared(self) -> bool:
-        if self._prepared is None:
-            return False
-        settings, evidence, stores = self._prepared
-        intact = all(
-            folder.is_dir() for folder in [evidence.mentions_folder, *(each.folder for each in stores.values())]
-        )
-        return intact and settings.for_ranking() == self.settings.for_ranking()
 
     def _export_folder(self, out: PathLike) -> Path:
         folder = well_named(expanded(out).resolve())

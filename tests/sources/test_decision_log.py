@@ -12,7 +12,8 @@ from workspaces import stored_records, write_files
 
 from lexcurate import LexcurateError
 from lexcurate.core.layout import locate
-from lexcurate.workspace.deciding import Change, Decisions, History
+from lexcurate.workspace.deciding import Change, Decisions
+from lexcurate.workspace.history import History
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from lexcurate.core.layout import Layout
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.views import find_row
 from lexcurate.screens.model.sheet import Entry
-from lexcurate.workspace.deciding import Change, Decisions, History
+from lexcurate.workspace.deciding import Change, Decisions
+from lexcurate.workspace.history import History
 
 Placed = tuple[Change, int | None]
 """A change that is on the disk, and its entry's row if the list still has it."""

@@ -1,0 +1,53 @@
+"""The commands that change entries and lists, without touching their files."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from lexcurate.cli.options import AsJson, Inputs, WorkspacePath
+from lexcurate.cli.output import print_json, say
+from lexcurate.core.display import counted
+
+
+def edit(
+    path: WorkspacePath,
+    list: Annotated[str, Parameter(help="The list's name.")],
+    entry: Annotated[str, Parameter(help="The entry.")],
+    action: Annotated[str, Parameter(help="add, respell, move, merge, synonym or note.")],
+    value: Annotated[str | None, Parameter(help="The new spelling, other list, other entry, synonym or note.")] = None,
+    /,
+    *,
+    as_json: AsJson = False,
+    options: Inputs | None = None,
+) -> None:
+    """Add an entry, respell it, move it, merge it under another, or give it a synonym or a note."""
+    curation = (options or Inputs()).open(path)
+    from lexcurate.workspace.checking import checked_edit
+
+    step = curation.decisions.record(checked_edit(curation, list, entry, action, value), origin="command")
+    _report(len(step.changes), as_json, "Recorded the edit.")
+
+
+def rename(
+    path: WorkspacePath,
+    old: Annotated[str, Parameter(help="The name that the list had.")],
+    new: Annotated[str, Parameter(help="The name that its file has now.")],
+    /,
+    *,
+    as_json: AsJson = False,
+    options: Inputs | None = None,
+) -> None:
+    """Carry the decisions on a list over to its new name."""
+    curation = (options or Inputs()).open(path)
+    carried = curation.decisions.rename(old, new, curation.list_names())
+    _report(carried, as_json, f"Carried {counted(carried, 'decision')} over to {new}.")
+
+
+def _report(recorded: int, as_json: bool, message: str) -> None:
+    if as_json:
+        print_json({"recorded": recorded})
+    else:
+        say(message)
+
+
+COMMANDS = (edit, rename)
