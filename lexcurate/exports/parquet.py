@@ -9,21 +9,20 @@ import polars as pl
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.tables import scan_table, write_table
 
-SCHEMA = pl.Schema(
-    {
-        "list": pl.String,
-        "entry": pl.String,
-        "rank": pl.Int64,
-        "kept": pl.Boolean,
-        "fit": pl.Float64,
-        "leverage": pl.Float64,
-        "count": pl.Int64,
-        "decision": pl.String,
-        "bin": pl.Int64,
-        "note": pl.String,
-        "synonyms": pl.List(pl.String),
-    }
-)
+_COLUMNS: dict[str, pl.DataType | type[pl.DataType]] = {
+    "list": pl.String,
+    "entry": pl.String,
+    "rank": pl.Int64,
+    "kept": pl.Boolean,
+    "fit": pl.Float64,
+    "leverage": pl.Float64,
+    "count": pl.Int64,
+    "decision": pl.String,
+    "bin": pl.Int64,
+    "note": pl.String,
+    "synonyms": pl.List(pl.String),
+}
+SCHEMA = pl.Schema(_COLUMNS)
 
 
 def write(selection: Selection, folder: Path) -> None:

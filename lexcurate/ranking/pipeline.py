@@ -67,9 +67,7 @@ class Pipeline:
         ]
         named = records.filter(~pl.col("action").is_in(["clear", UNDO]))
         for name in sorted({*named["list"].unique(), *named.filter(action="move")["value"]} - set(stores)):
-            notices.append(
-                f"There are decisions on a list {name!r}, which is gone. `lexcurate rename` carries them over."
-            )
+            notices.append(f"There are decisions on a list {name!r}, which no longer exists: see `lexcurate rename`.")
         return Selection(self.settings, evidence, {ranked.name: ranked for ranked, _ in results}, tuple(notices))
 
     def _ranked(self, name: str, store: Store, records: pl.DataFrame) -> tuple[RankedList, int]:

@@ -16,9 +16,10 @@ from typing import Any
 
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import Layout
-from lexcurate.core.progress import Progress
+from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.workspace.curation import Curation
+from lexcurate.workspace.missing import missing_phrases
 
 
 def rank(curation: Curation, progress: Progress, reread: bool) -> Any:
@@ -41,7 +42,13 @@ def evaluate(curation: Curation, progress: Progress) -> Any:
     return evaluation.evaluate(curation, progress)
 
 
-JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, export, evaluate, perplexity)}
+def missing(curation: Curation, progress: Progress, name: str) -> Any:
+    selection = curation.select(part_of(progress, 0, 0.5), reread=False)
+    progress("Searching the logs", 0.5)
+    return missing_phrases(curation, selection, [name]).to_dicts()
+
+
+JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, export, missing, evaluate, perplexity)}
 
 
 def serve() -> None:
