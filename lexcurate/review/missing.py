@@ -31,31 +31,33 @@ _EVERYDAY = 4.0
 
 
 class Finder:
-    """Looks in one shard of the logs."""
-
-    def __init__(self, selection: Selection, shard: Shard) -> None:
-        self._selection, self._shard, self._tokens = selection, shard, shard.tokens()
+    def __init__(self, selection: Selection, shards: list[Shard]) -> None:
+        self._selection, self._shards = selection, shards
+        self._tokens = Tokens.joined([shard.tokens() for shard in shards])
+        self._weights = np.concatenate([shard.counts() for shard in shards])
         lengths = self._tokens.lengths
         self._passed = places_within(lengths)
         self._room = np.repeat(lengths, lengths) - self._passed
 
     def phrases(self, name: str, dismissed: Array) -> pl.DataFrame:
-        """`key`, `count` and `fit`, with the `line`, `first` token and `length` of the best example."""
+        """The best phrases' `key`, `count`, `fit` and `priority`, and an example's `line`, `first` and `length`."""
         spans, scores = self._candidates(self._selection.lists[name])
         listed = [entries.holds(spans.phrase) for entries in self._selection.evidence.lists.values()]
         wanted = ~np.any(listed, axis=0) & ~np.isin(spans.phrase, dismissed)
         lines = self._tokens.text_of(spans.start)
         places = {"line": lines, "first": self._passed[spans.start], "length": spans.length}
-        table = pl.DataFrame({"key": spans.phrase, "score": scores, "weight": self._shard.counts()[lines], **places})
+        table = pl.DataFrame({"key": spans.phrase, "score": scores, "weight": self._weights[lines], **places})
         best = table.filter(wanted).sort("score", descending=True, maintain_order=True).group_by("key")
         found = best.agg(pl.col(list(places)).first(), mass=(pl.col("score") * pl.col("weight")).sum()).sort("key")
         # Every use of a phrase counts, so one that is mostly used in other ways drops out.
         found = found.with_columns(count=self._counts(found["key"].to_numpy()))
-        return found.with_columns(fit=pl.col("mass") / pl.col("count")).filter(pl.col("fit") >= _LEAST_FIT)
+        found = found.with_columns(fit=pl.col("mass") / pl.col("count")).filter(pl.col("fit") >= _LEAST_FIT)
+        found = found.with_columns(priority=pl.col("fit") * pl.col("count").log1p())
+        return found.sort("priority", "key", descending=True).head(MOST)
 
     def described(self, name: str, found: pl.DataFrame) -> pl.DataFrame:
-        """SCHEMA, and `key`."""
-        lines = self._shard.lines(found["line"].to_numpy())["text"]
+        """SCHEMA."""
+        lines = self._lines(found["line"].to_numpy())
         firsts, lengths = found["first"].to_numpy(), found["length"].to_numpy()
         sides = words_around(lines, firsts, lengths, before=2, after=1)
         reasons = [
@@ -63,7 +65,10 @@ class Finder:
         ]
         entries = [example.match for example in highlight(lines, firsts, lengths)]
         texts = {"list": [name] * len(found), "entry": entries, "reason": reasons, "example": lines}
-        return found.with_columns(pl.DataFrame(texts, dict.fromkeys(texts, pl.String)))
+        return found.with_columns(pl.DataFrame(texts, dict.fromkeys(texts, pl.String))).select(SCHEMA.names())
+
+    def _lines(self, numbers: Array) -> pl.Series:
+        return pl.concat(shard.lines()["text"] for shard in self._shards).gather(numbers)
 
     def _candidates(self, ranked: RankedList) -> tuple[Spans, Array]:
         """For each place where members tend to start, the phrase that best ends where they tend to end."""
@@ -115,5 +120,5 @@ class Finder:
 
     def _counts(self, keys: Array) -> Array:
         spans = find_phrases(self._tokens.words, self._tokens.offsets, PhraseSet([distinct(keys)], _LONGEST))
-        weights = self._shard.counts()[self._tokens.text_of(spans.start)]
+        weights = self._weights[self._tokens.text_of(spans.start)]
         return np.bincount(find(keys, spans.phrase), weights, len(keys)).astype(np.int64)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, reduce_segments
+from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans
 from lexcurate.core.keys import LOOSE, Folding, identity, match_key
 
@@ -16,6 +16,11 @@ class Tokens:
 
     words: Array
     offsets: Array
+
+    @classmethod
+    def joined(cls, parts: list["Tokens"]) -> "Tokens":
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.words for part in parts]), offsets_of(lengths))
 
     @property
     def lengths(self) -> Array:

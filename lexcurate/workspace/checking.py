@@ -61,7 +61,9 @@ def checked_edit(curation: Curation, name: str, entry: str, action: str, value: 
     name = _list_named(name, names) or name
 
     def listed(typed: str) -> str:
-        return checked_changes(curation, one_decision(name, typed, "accept"))[0].entry
+        meant = pl.Series([checked_changes(curation, one_decision(name, typed, "accept"))[0].entry])
+        spellings = curation.entries(name).with_keys(entry_keys(meant))["entry"]
+        return str(spellings.filter(identity(spellings) == identity(meant)[0])[0])
 
     if action == "add" and value:
         raise LexcurateError("To add, give only the list and the entry.")
