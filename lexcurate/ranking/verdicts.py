@@ -8,7 +8,12 @@ from lexcurate.ranking.edits import disputed_placements
 from lexcurate.ranking.store import Store
 from lexcurate.sources.records import VERDICTS
 
-SCHEMA = pl.Schema({"row": pl.Int64, "decision": pl.String, "conflict": pl.Boolean, "origin": pl.String})
+SCHEMA = pl.Schema(
+    {"row": pl.Int64, "decision": pl.String, "conflict": pl.Boolean, "origin": pl.String, "dispute": pl.String}
+)
+"""`dispute` tells who said what, where there is a conflict."""
+_SAID = {"accept": "accepted it", "reject": "rejected it"}
+_PLACED = {"respell": "respelled it as", "move": "moved it to", "merge": "merged it under"}
 
 
 def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
@@ -35,14 +40,30 @@ def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
 def _opinions(records: pl.DataFrame) -> pl.DataFrame:
     """One row for each decided identity."""
     accepted, rejected = ((pl.col("action") == action).any() for action in ("accept", "reject"))
+    # An answer to the audit stays one when somebody else has decided the same entry.
+    origin = pl.when((pl.col("origin") == "audit").any()).then(pl.lit("audit")).otherwise(pl.col("origin").max())
     table = (
         pl.concat([records.filter(pl.col("action").is_in(VERDICTS)), *_as_disagreements(records)])
         .group_by("key", "identity")
-        .agg(pl.col("time", "origin").max(), accepted=accepted, rejected=rejected)
+        .agg(pl.col("time").max(), origin=origin, accepted=accepted, rejected=rejected)
     )
     accepted, rejected = pl.col("accepted"), pl.col("rejected")
     decision = pl.when(accepted & ~rejected).then(pl.lit("accept")).when(rejected & ~accepted).then(pl.lit("reject"))
-    return table.with_columns(decision=decision, conflict=accepted & rejected).sort("key")
+    table = table.with_columns(decision=decision, conflict=accepted & rejected)
+    return table.join(_disputes(records, table.filter("conflict")), "identity", "left").sort("key")
+
+
+def _disputes(records: pl.DataFrame, conflicts: pl.DataFrame) -> pl.DataFrame:
+    action = pl.col("action")
+    placed = pl.format("{} “{}”", action.replace(_PLACED), "value")
+    said = pl.when(action.is_in(list(_PLACED))).then(placed).otherwise(action.replace(_SAID))
+    return (
+        records.join(conflicts, "identity", "semi")
+        .filter(action.is_in([*_SAID, *_PLACED]))
+        .select("identity", dispute=pl.format("{} {}", pl.col("author").fill_null("Someone"), said))
+        .group_by("identity")
+        .agg(pl.col("dispute").unique().sort().str.join("; "))
+    )
 
 
 def _as_disagreements(records: pl.DataFrame) -> list[pl.DataFrame]:

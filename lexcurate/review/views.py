@@ -7,10 +7,10 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find
 from lexcurate.algorithms.order import Order
-from lexcurate.core.keys import identity, match_key
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import UNSEEN_FIT, Store
+from lexcurate.review.filters import filtered_rows
 from lexcurate.review.queues import queue_rows
 
 SORTS = ("rank", "entry", "fit", "leverage", "count")
@@ -22,6 +22,7 @@ class ViewSpec:
     list: str
     queue: str | None = None
     search: str = ""
+    """In the language of `review.filters`."""
     sort: str = "rank"
     """In a queue, "rank" stands for the queue's own order."""
     reverse: bool = False
@@ -60,7 +61,7 @@ def build_view(selection: Selection, spec: ViewSpec) -> View:
     ranked = selection.ranked(spec.list)
     rows = queue_rows(selection, spec.queue, spec.list)["row"].to_numpy() if spec.queue else None
     if spec.search.strip():
-        found = search(ranked.store, spec.search)
+        found = filtered_rows(selection, ranked, spec.search)
         rows = found if rows is None else rows[np.isin(rows, found)]
     if spec.sort == "entry":
         return View(_alphabetical(ranked.store, rows), spec.reverse)
@@ -68,16 +69,6 @@ def build_view(selection: Selection, spec: ViewSpec) -> View:
         return View(rows, spec.reverse)
     order = _order(ranked, spec.sort)
     return View(order if rows is None else rows[np.argsort(order.position_of(rows))], spec.reverse)
-
-
-def search(store: Store, text: str) -> Array:
-    """The rows that contain the text, ignoring case, or whose match key contains the text's."""
-    typed, key = identity(pl.Series([text]))[0], " ".join(match_key(pl.Series([text]))[0].split())
-    keys = pl.col("entry").map_batches(match_key, pl.String, is_elementwise=True)
-    found = pl.col("entry").str.to_lowercase().str.contains(typed, literal=True)
-    if key:
-        found |= keys.str.contains(" +".join(map(pl.escape_regex, key.split())))
-    return store.scan().filter(found).select("row").collect(engine="streaming")["row"].to_numpy().astype(np.int64)
 
 
 def find_row(store: Store, key: int, text: str) -> int | None:

@@ -9,12 +9,13 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import PathLike, locate
 from lexcurate.core.progress import silent
-from lexcurate.exports.parquet import public_columns, ranking_batches
+from lexcurate.exports.parquet import ranking_batches
 from lexcurate.ranking.summary import list_counts, warnings
-from lexcurate.review import queues
+from lexcurate.review import audit, queues
 from lexcurate.sources.decision_sheet import COLUMNS
 from lexcurate.workspace.checking import checked_changes, checked_edit, one_decision
 from lexcurate.workspace.curation import Curation
+from lexcurate.workspace.queueing import public_queue
 
 
 class Workspace:
@@ -61,10 +62,14 @@ class Workspace:
 
     @system_errors_explained()
     def queue(self, kind: str = "unsure", *, list: str | None = None, limit: int = 20) -> pl.DataFrame:
-        """The undecided entries to review next, with the columns of `ranking`."""
+        """The entries to review next, with the columns of `ranking` and a `reason`."""
         queues.check_request(kind, limit)
-        selection = self._curation.select(self._progress)
-        return public_columns(queues.queue(selection, kind, [*selection.lists] if list is None else [list], limit))
+        return public_queue(self._curation, self._curation.select(self._progress), kind, list, limit)
+
+    @system_errors_explained()
+    def audit(self, list: str | None = None) -> dict[str, Any]:
+        """The precision that the answers to the audit queue imply, with the fields of `lexcurate audit --json`."""
+        return audit.report(self._curation.select(self._progress), list)
 
     def decide(self, list: str, entry: str, decision: str) -> None:
         """Record "accept", "reject" or "clear" for one entry."""

@@ -13,7 +13,7 @@ from lexcurate.core.progress import Progress, part_of, silent
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
 from lexcurate.exports.formats import check_format, export
-from lexcurate.exports.manifest import Manifest
+from lexcurate.exports.manifest import Manifest, decisions_digest
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.edits import list_edits
 from lexcurate.ranking.entries import Entries
@@ -22,6 +22,7 @@ from lexcurate.ranking.gathering import Gathering
 from lexcurate.ranking.pipeline import Pipeline
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
+from lexcurate.review.arrivals import remember_export
 from lexcurate.sources.folders import list_files
 from lexcurate.workspace.deciding import Decisions
 
@@ -80,10 +81,14 @@ class Curation:
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
         check_format(format)
         folder = self._export_folder(out)
+        # Taken first: a decision that lands meanwhile then makes the export look stale, and never current.
+        decisions = decisions_digest(self.decisions.log.live())
         selection = self.select(part_of(progress, 0, 0.9), reread=reread)
         progress("Writing the export", 0.9)
         with self.export_lock():
-            return export(selection, folder, format)
+            manifest = export(selection, folder, format, decisions)
+            remember_export(selection)
+        return manifest
 
     def export_lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock  # Slow to import, and most commands do not write.
