@@ -1,6 +1,7 @@
 """The settings of a run, and the rules for their values."""
 
 import itertools
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
@@ -30,6 +31,8 @@ class Settings:
     out: str | None = None
     encoding: str = "utf-8"
     language: str = "auto"
+    max_perplexity: float | None = None
+    """The highest perplexity ratio that `check` lets through."""
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """These settings with checked changes. None puts a setting back to its default."""
@@ -52,8 +55,8 @@ class Settings:
         return max(1, int(entries * Decimal(self.size.removesuffix("%")) / 100))
 
     def for_ranking(self) -> "Settings":
-        """Without the settings that only say how much of a ranking is kept, and where it goes."""
-        return replace(self, size=None, per_list=None, bins=None, out=None)
+        """Without the settings that only say how much of a ranking is kept, where it goes and how it is checked."""
+        return replace(self, size=None, per_list=None, bins=None, out=None, max_perplexity=None)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values that `updated` reads back."""
@@ -101,6 +104,13 @@ def _bins(value: Any) -> Bins:
     return cuts
 
 
+def _ratio(value: Any) -> float:
+    ratio = float(str(value))
+    if not 0 < ratio < math.inf:
+        raise ValueError(value)
+    return ratio
+
+
 def _method(value: Any) -> str:
     return METHODS[METHODS.index(str(value).strip().lower())]
 
@@ -128,4 +138,5 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "out": (_text, "the name of a folder"),
     "encoding": (_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
     "language": (_text, "auto, none, or a language code such as de"),
+    "max_perplexity": (_ratio, "a ratio above 0, such as 0.9"),
 }

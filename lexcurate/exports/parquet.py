@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.errors import error_at
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.tables import scan_table, write_table
 
@@ -22,6 +23,7 @@ _COLUMNS: dict[str, pl.DataType | type[pl.DataType]] = {
     "note": pl.String,
     "synonyms": pl.List(pl.String),
 }
+NAME = "ranking.parquet"
 SCHEMA = pl.Schema(_COLUMNS)
 
 
@@ -31,8 +33,16 @@ def write(selection: Selection, folder: Path) -> None:
         for number, batch in enumerate(ranking_batches(selection, list(selection.lists))):
             paths.append(Path(scratch, f"{number}.parquet"))
             write_table(batch, paths[-1])
-        with (folder / "ranking.parquet").open("xb") as file:
+        with (folder / NAME).open("xb") as file:
             scan_table(*paths).sink_parquet(file)
+
+
+def read_kept(folder: Path) -> pl.DataFrame:
+    """`list`, `bin` and `entry` of the kept entries, by list and rank."""
+    try:
+        return scan_table(folder / NAME).filter("kept").select("list", "bin", "entry").collect()
+    except pl.exceptions.PolarsError:
+        raise error_at(folder / NAME, None, "is not a ranking that lexcurate wrote. Export it again.") from None
 
 
 def ranking_batches(selection: Selection, names: list[str]) -> Iterator[pl.DataFrame]:

@@ -1,0 +1,74 @@
+"""Time opening and deciding with 100,000 stored decisions, against the same workspace with none.
+
+    python benchmarks/many_decisions.py DOMAIN
+
+The real commands run on two copies of the workspace DOMAIN. Exits with 1 if a ratio is over 1.5.
+"""
+
+import argparse
+import itertools
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from app_latency import copy_of, first_paint, key_to_repaint, opening, report
+
+from lexcurate import Workspace
+from lexcurate.core.layout import locate
+from lexcurate.workspace.deciding import Change, Decisions
+
+LIMIT = 1.5
+
+
+def store_decisions(workspace: Path, count: int) -> None:
+    """On entries drawn at random, with the verdict that fit suggests. If there are too few, they are decided again."""
+    ranking = Workspace(workspace).ranking()
+    # Half are left open, so that the app has something to ask about.
+    drawn = ranking.sample(min(count, len(ranking) // 2), seed=0).select("list", "entry", "fit").rows()
+    changes = [Change(name, entry, "accept" if (fit or 0) > 0.5 else "reject") for name, entry, fit in drawn]
+    decisions = Decisions(locate(workspace))
+    for done in range(0, count, len(changes)):
+        decisions.record(changes[: count - done], "sheet")
+
+
+def decide_command(workspace: Path, name: str, entry: str) -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "lexcurate", "decide", str(workspace), "--", name, entry, "accept"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def compare(measure: str, timing: Callable[[Path], list[float]], rounds: int, many: Path, none: Path) -> bool:
+    """The two sides take turns, so that a change in the machine's load falls on both."""
+    times: dict[Path, list[float]] = {many: [], none: []}
+    for _, workspace in itertools.product(range(rounds), times):
+        times[workspace] += timing(workspace)
+    return report(measure, times[many], "with no decisions", times[none], LIMIT)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("domain", type=Path, help="a workspace")
+    parser.add_argument("--decisions", type=int, default=100_000, help="how many to store")
+    parser.add_argument("--starts", type=int, default=7, help="how many first paints and commands to time")
+    parser.add_argument("--keys", type=int, default=20, help="how many keys to time, in each of two rounds")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        many, none = (copy_of(options.domain, Path(scratch, name)) for name in ("many", "none"))
+        store_decisions(many, options.decisions)
+        Workspace(many).select()
+        name, entry = Workspace(none).ranking().select("list", "entry").row(0)
+        measures: list[tuple[str, Callable[[Path], list[float]], int]] = [
+            ("First paint", lambda path: [first_paint(opening(path), "reviewed")], options.starts),
+            ("The decide command", lambda path: [decide_command(path, name, entry)], options.starts),
+            ("Decision key to repaint", lambda path: key_to_repaint(path, options.keys), 2),
+        ]
+        within = [compare(*measure, many, none) for measure in measures]
+    return 0 if all(within) else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,127 @@
+"""`check` passes a sound export, and names what is wrong with any other."""
+
+import json
+import shutil
+
+import pytest
+from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, write_files
+
+from lexcurate import Workspace
+from lexcurate.core.layout import locate
+from lexcurate.exports import formats
+from lexcurate.exports.limits import Limits
+from lexcurate.workspace.deciding import Change, Decisions
+
+
+@pytest.fixture
+def exported(media):
+    Workspace(media, per_list=60).export(media / "lexicon")
+    return media
+
+
+@pytest.fixture
+def problems(run):
+    """What `check` says, by kind."""
+
+    def check(root, *flags):
+        outcome = run("check", root, root / "lexicon", "--json", *flags)
+        assert outcome.status in (0, 1), outcome.err
+        found = json.loads(outcome.out)["problems"]
+        assert outcome.status == bool(found)
+        return {kind: str([p for p in found if p["kind"] == kind]) for kind in {p["kind"] for p in found}}
+
+    return check
+
+
+def test_a_fresh_clone_passes_without_ranking_and_under_other_settings(exported, tmp_path, problems):
+    clone = shutil.copytree(exported, tmp_path / "clone", ignore=shutil.ignore_patterns(".lexcurate"))
+    write_files(clone, {"lexcurate.toml": "size = 3", "lexicon/README.md": "Ours."})
+    assert problems(clone) == {}
+    assert not (clone / ".lexcurate" / "order").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "kind", "words"),
+    [
+        ("logs/june.txt", lambda old: old + b"more\n", "stale", "logs/june.txt has changed"),
+        ("logs/june.txt", lambda old: old.replace(b"\n", b"\r\n"), "stale", "CRLF"),
+        ("logs/july.txt", lambda old: b"more\n", "stale", "is new"),
+        ("kg/types.tsv", None, "stale", "has gone"),
+        ("lexicon/film.txt", lambda old: old + b"Mine\n", "edited", "film.txt has changed"),
+        ("lexicon/film.txt", lambda old: old + b"\xff\n", "edited", "film.txt has changed"),
+        ("lexicon/film.txt", lambda old: old.replace(b"\n", b"\r\n"), "edited", "CRLF"),
+        ("lexicon/film.txt", None, "edited", "missing"),
+        ("lexicon/song.txt", lambda old: b"Mine\n", "edited", "song.txt is not part"),
+        ("lexicon/manifest.json", lambda old: b'{"incomplete": true,' + old[1:], "edited", "incomplete"),
+        ("lexicon/manifest.json", lambda old: old.replace(b'"inputs"', b'"x"'), "manifest", "inputs"),
+        ("lexicon/manifest.json", lambda old: old[:50], "manifest", "not a manifest"),
+        ("lexicon/manifest.json", None, "manifest", "has no manifest"),
+    ],
+)
+def test_a_changed_file_fails(exported, problems, name, change, kind, words):
+    path = exported / name
+    path.write_bytes(change(path.read_bytes() if path.exists() else b"")) if change else path.unlink()
+    found = problems(exported)
+    assert list(found) == [kind]
+    assert words in found[kind]
+
+
+@pytest.mark.parametrize("format", ["txt", "parquet"])
+def test_a_rejection_fails_until_it_is_undone_or_exported(media, problems, format):
+    Workspace(media).export(media / "lexicon", format=format)
+    decisions, rejection = Decisions(locate(media)), [Change("film", SEEN_FILMS[0], "reject")]
+    step = decisions.record(rejection, "command")
+    found = problems(media)
+    assert set(found) == {"stale", "rejected"}
+    assert SEEN_FILMS[0] in found["rejected"]
+    decisions.undo(step)
+    decisions.record([Change("film", SEEN_FILMS[1], "note", "Seen it.")], "command")
+    assert problems(media) == {}
+    decisions.record(rejection, "command")
+    Workspace(media).export(media / "lexicon", format=format)
+    assert problems(media) == {}
+
+
+def test_an_edit_makes_it_stale(exported, problems):
+    Workspace(exported).edit("film", FILMS[0], "respell", "Another Name")
+    assert list(problems(exported)) == ["stale"]
+
+
+def test_a_rejection_is_found_under_the_spelling_that_inherits_it(make, problems):
+    root = make({"gazetteers/city.txt": ["St Louis", "Oslo"], "lexcurate.toml": 'language = "none"'})
+    Workspace(root).export(root / "lexicon")
+    Decisions(locate(root)).record([Change("city", "St. Louis", "reject")], "command")
+    assert "St Louis" in problems(root)["rejected"]
+
+
+def test_a_manifest_without_a_digest_is_checked_by_its_counts(stored_v1, problems):
+    found = problems(stored_v1)
+    assert list(found) == ["conflict"]
+    assert "Paris" in found["conflict"]
+    Workspace(stored_v1).decide("city", "Paris", "accept")
+    assert list(problems(stored_v1)) == ["stale"]
+
+
+@pytest.mark.parametrize("cap", ["entries", "entries_per_list", "characters_per_entry", "bytes_per_file"])
+def test_a_format_s_limits_apply(exported, problems, monkeypatch, cap):
+    paths = list((exported / "lexicon").glob("*.txt"))
+    lists = [lines_of(path) for path in paths]
+    exact = {
+        "entries": sum(map(len, lists)),
+        "entries_per_list": max(map(len, lists)),
+        "characters_per_entry": max(len(entry) for entries in lists for entry in entries),
+        "bytes_per_file": max(path.stat().st_size for path in paths),
+    }
+    monkeypatch.setitem(formats.LIMITS, "txt", Limits(**exact))
+    assert problems(exported) == {}
+    monkeypatch.setitem(formats.LIMITS, "txt", Limits(**exact | {cap: exact[cap] - 1}))
+    assert list(problems(exported)) == ["limit"]
+
+
+def test_the_perplexity_threshold(exported, problems, run):
+    fresh = [f"find {film} please" for film in FILMS] + [f"drive to {city}" for city in CITIES]
+    write_files(exported, {"fresh.txt": fresh, "short.txt": fresh[:3], "lexcurate.toml": "max_perplexity = 0.001"})
+    assert "above the threshold" in problems(exported, "--text", exported / "fresh.txt")["perplexity"]
+    assert problems(exported, "--text", exported / "fresh.txt", "--max-perplexity", "1.5") == {}
+    assert "too little text" in problems(exported, "--text", exported / "short.txt")["perplexity"]
+    assert "a ratio above 0" in run("check", exported, exported / "lexicon", "--max-perplexity", "nan").refusal
