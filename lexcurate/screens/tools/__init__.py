@@ -1,0 +1,1 @@
+"""Ways to inspect the lexicon, and what keeps the app in step with the disk."""
