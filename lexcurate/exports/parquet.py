@@ -8,7 +8,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.tables import scan_table, write_table
+from lexcurate.ranking.tables import scan_table, table_file, write_table
 
 _COLUMNS: dict[str, pl.DataType | type[pl.DataType]] = {
     "list": pl.String,
@@ -33,7 +33,7 @@ def write(selection: Selection, folder: Path) -> None:
         for number, batch in enumerate(ranking_batches(selection, list(selection.lists))):
             paths.append(Path(scratch, f"{number}.parquet"))
             write_table(batch, paths[-1])
-        with (folder / NAME).open("xb") as file:
+        with table_file(folder / NAME) as file:
             scan_table(*paths).sink_parquet(file)
 
 

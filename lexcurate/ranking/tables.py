@@ -2,8 +2,11 @@
 
 import contextlib
 import json
+import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 import polars as pl
@@ -42,9 +45,21 @@ def take_rows(path: Path, rows: Array, rows_per_group: int) -> pl.DataFrame:
     return pl.concat(pl.collect_all(wanted))[places]
 
 
+@contextlib.contextmanager
+def table_file(path: Path) -> Iterator[BinaryIO]:
+    """For Polars to write to, so that a full disk is an OSError, and brackets in the path are not a pattern."""
+    try:
+        with path.open("wb") as file:
+            yield file
+    except pl.exceptions.ComputeError as error:
+        # The Parquet writer passes on the system's error as text only.
+        if found := re.search(r"\(os error (\d+)\)", str(error)):
+            raise OSError(int(found[1]), os.strerror(int(found[1])), str(path)) from error
+        raise
+
+
 def write_table(table: pl.DataFrame, path: Path, rows_per_group: int = 65_536) -> None:
-    # Through a Python file, so that a full disk is an OSError, and brackets in the path are not a pattern.
-    with path.open("wb") as file:
+    with table_file(path) as file:
         table.write_parquet(file, compression="lz4", row_group_size=rows_per_group)
 
 
