@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, offsets_of, places_within, run_starts
+from lexcurate.algorithms.arrays import Array, find, offsets_of, places_within, reduce_segments, run_starts
 from lexcurate.algorithms.hashing import mix, place_weights
 from lexcurate.core.keys import match_key
 from lexcurate.ranking.junk import LONGEST_PLAUSIBLE
@@ -23,7 +23,7 @@ def similar_pairs(texts: pl.Series) -> pl.DataFrame:
     bare = keys.str.replace(_ARTICLE, "")
     found = {
         "But for an article, the same as": _equal(bare.hash().to_numpy()),
-        "In another order, the words of": _equal(keys.str.split(" ").list.sort().list.join(" ").hash().to_numpy()),
+        "In another order, the words of": _equal(_word_bags(keys)),
         "One edit from": _one_edit_apart(keys),
     }
     # Sequels, seasons and volumes are different things.
@@ -36,6 +36,13 @@ def similar_pairs(texts: pl.Series) -> pl.DataFrame:
         for how, (one, other) in found.items()
     ]
     return pl.concat(tables)
+
+
+def _word_bags(keys: pl.Series) -> Array:
+    """A hash of each text's words in any order. Sorting the words is far slower."""
+    words = keys.str.split(" ")
+    hashes = mix(words.explode(empty_as_null=False).hash().to_numpy())
+    return reduce_segments(np.add, hashes, offsets_of(words.list.len().to_numpy()))
 
 
 def _equal(hashes: Array) -> Pairs:
