@@ -1,6 +1,6 @@
 """Time opening and deciding with 100,000 stored decisions, against the same workspace with none.
 
-    python benchmarks/many_decisions.py DOMAIN
+    python -m benchmarks.many_decisions DOMAIN
 
 The real commands run on two copies of the workspace DOMAIN. Exits with 1 if a ratio is over 1.5.
 """
@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from app_latency import copy_of, first_paint, key_to_repaint, opening, report
+from benchmarks.app_latency import copy_of, first_paint, key_to_repaint, opening, report
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
