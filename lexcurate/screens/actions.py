@@ -10,6 +10,10 @@ _KEY_NAMES = {
     "escape": "esc",
     "pageup": "pgup",
     "pagedown": "pgdn",
+    "asterisk": "*",
+    "number_sign": "#",
+    "shift+down": "shift+↓",
+    "shift+up": "shift+↑",
     "up": "↑",
     "down": "↓",
     "left": "←",
@@ -30,21 +34,55 @@ class Action:
         return " ".join(_KEY_NAMES.get(key, key) for key in self.keys.split(","))
 
 
+QUEUES = {
+    "harm": ("1", "match often, fit badly"),
+    "unsure": ("2,n", "teach the most"),
+    "cut": ("3", "near the budget line"),
+    "duplicates": ("4", "near spellings"),
+    "junk": ("5", "markup and debris"),
+    "overlap": ("6", "in several lists"),
+    "missing": ("7", "only in the logs"),
+    "new": ("8", "since the last export"),
+    "conflicts": ("9", "disputed"),
+    "audit": ("0", "sample for precision"),
+}
+"""Each queue's keys and gist. The queues themselves need Polars, which must wait until after the first paint."""
+
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Decide": (
         Action("a", "decide('accept')", "Accept, and move on", "accept"),
         Action("r", "decide('reject')", "Reject, and move on", "reject"),
         Action("c", "decide('clear')", "Clear the decision"),
+        Action("enter,B", "side_by_side", "Decide in all its lists"),
         Action("u", "undo", "Undo", "undo"),
         Action("U,ctrl+r", "redo", "Redo"),
     ),
+    "Queues": (
+        Action("Q", "queues", "Choose a queue", "queues"),
+        *(Action(keys, f"queue('{kind}')", f"{kind.title()}: {gist}") for kind, (keys, gist) in QUEUES.items()),
+    ),
+    "Edit": (
+        Action("i", "edit('add')", "Add an entry"),
+        Action("C", "edit('respell')", "Correct the spelling"),
+        Action("m", "edit('move')", "Move to another list"),
+        Action("M", "edit('merge')", "Merge under another entry"),
+        Action("y", "edit('synonym')", "Give a synonym"),
+        Action("number_sign", "edit('note')", "Leave a note"),
+    ),
+    "Select": (
+        Action("space", "select('row')", "Select this row, or not"),
+        Action("V", "select('range')", "Start or end a range"),
+        Action("shift+down", "extend(1)", "Select downwards"),
+        Action("shift+up", "extend(-1)", "Select upwards"),
+        Action("asterisk", "select('all')", "Select all that match"),
+        Action("N", "select('nearest')", "Select the neighbours"),
+    ),
     "Find": (
-        Action("slash", "search", "Search this list", "find"),
-        Action("n", "queue('unsure')", "Unsure entries, or all", "unsure"),
+        Action("slash", "search", "Search or filter this list", "find"),
         Action("s", "sort", "Sort by the next column"),
         Action("S", "reverse", "Reverse the order"),
         Action("o", "reorder", "Reorder the held rows"),
-        Action("escape", "back", "Cancel work; drop a search"),
+        Action("escape", "back", "Deselect, unfilter or cancel"),
     ),
     "Lexicon": (
         Action("b", "budget", "Set the budget and bins", "budget"),
@@ -56,7 +94,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Inspect": (
         Action("O", "app.overview", "Overview, with charts"),
         Action("T", "app.try_sentence", "Try a sentence"),
-        Action("W", "app.look_up", "Why is an entry in or out?"),
+        Action("W", "app.look_up", "Look up any entry"),
     ),
     "Move": (
         Action("down,j", "move(1)", "Next entry"),

@@ -1,7 +1,6 @@
 """The main screen. It lays out the widgets, and passes keys and clicks to the model."""
 
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -9,13 +8,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Footer, Input, Label
 
-from lexcurate.core.display import counted, printable
 from lexcurate.screens.actions import bindings
+from lexcurate.screens.controls.deciding import DecidingControls
+from lexcurate.screens.controls.lexicon import LexiconControls
+from lexcurate.screens.controls.queues import QueueControls
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.model.workbench import Workbench
 from lexcurate.screens.reports import announce
 from lexcurate.screens.widgets.entry_table import EntryTable
-from lexcurate.screens.widgets.inked import Inked, InkedScreen, Lines
+from lexcurate.screens.widgets.inked import Inked, Lines
 from lexcurate.screens.widgets.keyboard import caught_up
 from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
 
@@ -24,9 +25,7 @@ _WHILE_TYPING = {"back", "move", "page", "keep_search"}
 _EVIDENCE_SIZES = ("-usual-evidence", "-more-evidence", "-no-evidence")
 
 
-class ReviewScreen(InkedScreen):
-    """Dialogs are imported when they open, to keep them out of the time to the first paint."""
-
+class ReviewScreen(DecidingControls, QueueControls, LexiconControls):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(), Binding("enter", "keep_search", show=False, priority=True)]
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     AUTO_FOCUS = "EntryTable"
@@ -48,6 +47,7 @@ class ReviewScreen(InkedScreen):
                 with Vertical(id="entries"):
                     yield self._table
                     yield Horizontal(Label(" / "), self._search, id="search")
+                    yield Lines(lambda width: bars.filter_hint(self._bench, width), id="hint")
                 yield EvidencePane(self._bench)
         yield NoticeBar(self._bench)
         yield Lines(lambda width: [bars.status(self._bench, width)], id="status")
@@ -72,18 +72,6 @@ class ReviewScreen(InkedScreen):
         self._apply_search()  # It may have been typed before there was a ranking.
         for widget in self.query(Inked):
             widget.sync()
-
-    def action_decide(self, action: str) -> None:
-        if review := self._bench.review:
-            review.decide(action)
-
-    def action_undo(self) -> None:
-        if review := self._bench.review:
-            review.undo()
-
-    def action_redo(self) -> None:
-        if review := self._bench.review:
-            review.redo()
 
     def action_move(self, rows: int) -> None:
         if review := self._bench.review:
@@ -111,10 +99,6 @@ class ReviewScreen(InkedScreen):
         if review := self._bench.review:
             review.show_next_list(offset)
 
-    def action_queue(self, name: str) -> None:
-        if review := self._bench.review:
-            review.show(queue=None if review.wanted.queue == name else name, sort="rank", reverse=False)
-
     def action_sort(self) -> None:
         if review := self._bench.review:
             review.sort_by_next()
@@ -130,7 +114,10 @@ class ReviewScreen(InkedScreen):
     @on(EntryTable.RowClicked)
     def _go_to_row(self, event: EntryTable.RowClicked) -> None:
         if review := self._bench.review:
-            review.move(lambda table: event.position, event.screen_line)
+            go = review.selecting.extend if event.shift else review.move
+            go(lambda table: event.position, event.screen_line)
+            if event.in_gutter and not event.shift:
+                review.selecting.select("row")
 
     @on(EntryTable.HeadingClicked)
     def _sort_by_column(self, event: EntryTable.HeadingClicked) -> None:
@@ -164,8 +151,10 @@ class ReviewScreen(InkedScreen):
         self.remove_class("-searching")
 
     async def action_back(self) -> None:
-        stage = self._bench.jobs.stage
-        if self.has_class("-searching"):
+        stage, review = self._bench.jobs.stage, self._bench.review
+        if review and review.selecting.in_use and self.focused is not self._search:
+            review.selecting.select("none")
+        elif self.has_class("-searching"):
             await caught_up(self._search)
             self._close_search()
         elif stage and stage.done is not None:
@@ -188,52 +177,3 @@ class ReviewScreen(InkedScreen):
 
     def action_lists(self) -> None:
         self.toggle_class("-lists-toggled")
-
-    async def action_help(self) -> None:
-        from lexcurate.screens.dialogs.reading import HelpDialog
-
-        await self.app.push_screen(HelpDialog())
-
-    async def action_warnings(self) -> None:
-        from lexcurate.screens.dialogs.reading import WarningsDialog
-
-        await self.app.push_screen(WarningsDialog(self._bench))
-
-    async def action_budget(self) -> None:
-        from lexcurate.screens.dialogs.budget import BudgetDialog
-
-        await self.app.push_screen(BudgetDialog(self._bench))
-
-    async def action_export(self) -> None:
-        if self._bench.review is None:
-            self.notify("There is no ranking to export yet.", severity="warning")
-            return
-        from lexcurate.screens.dialogs.export import ExportDialog
-
-        await self.app.push_screen(ExportDialog(self._bench, self._exported))
-
-    def _exported(self, folder: Path, manifest: dict[str, Any]) -> None:
-        entries, files = (
-            counted(manifest["kept"], "kept entry", "kept entries"),
-            counted(len(manifest["files"]), "file"),
-        )
-        self._bench.say(f"Exported {entries} to {folder}")
-        self.notify(printable(f"{entries}, in {files} in {folder}"), title="Exported", markup=False)
-
-    async def action_perplexity(self) -> None:
-        if self._bench.review is None:
-            self.notify("There is no ranking to check yet.", severity="warning")
-            return
-        from lexcurate.screens.reports.perplexity import PerplexityScreen
-
-        self.app.clear_notifications()  # They would cover the report.
-        await self.app.push_screen(PerplexityScreen(self._bench))
-
-    async def action_evaluate(self) -> None:
-        if self._bench.review is None:
-            self.notify("There is no ranking to evaluate yet.", severity="warning")
-            return
-        from lexcurate.screens.reports.evaluation import EvaluationScreen
-
-        self.app.clear_notifications()
-        await self.app.push_screen(EvaluationScreen(self._bench))

@@ -85,7 +85,9 @@ class User:
     def burst(self, *keys):
         """Keys that arrive together, with no time for the app to act in between."""
         for key in keys:
-            name = {"/": "slash", "?": "question_mark", "%": "percent_sign"}.get(key, key)
+            name = {"/": "slash", "?": "question_mark", "%": "percent_sign", "*": "asterisk", "#": "number_sign"}.get(
+                key, key
+            )
             self.app.post_message(events.Key(name, key if len(key) == 1 else None))
 
     async def press(self, *keys):

@@ -10,7 +10,7 @@ async def test_search_takes_letters_that_are_otherwise_keys(opened):
         await user.press("/", *"rosax", "enter", "a")
         assert user.saved() == [("Rosax Saroz", "accept")]
         await user.press("/", *"qq")
-        assert "No entry here contains" in user.text()
+        assert "No entry here matches" in user.text()
         await user.press("escape")
         assert len(user.table) == 146
 
@@ -62,7 +62,7 @@ async def test_a_small_screen_without_colour_has_everything(opened, monkeypatch)
         assert "No log evidence" in user.text("EvidencePane")
 
         await user.press("?")
-        assert [action.title for action in ACTIONS if action.title not in user.text("Page")] == []
+        assert [action.title for action in ACTIONS if action.title not in user.page()] == []
         await user.press("a", "escape")
         assert user.saved() == []
 

@@ -12,13 +12,14 @@ from lexcurate.screens.drawing.spans import Line, padded, width_of, wrapped
 from lexcurate.screens.model.workbench import Workbench
 from lexcurate.screens.widgets.inked import Page
 
-_HELP_COLUMNS = ((("Decide", "Find", "Lexicon"), 9), (("Move", "View"), 14))
+_HELP_COLUMNS = ((("Decide", "Queues", "Edit", "Find", "Lexicon"), 9), (("Move", "Select", "Inspect", "View"), 14))
 _GLOSSARY = {
     "fit": "How much an entry is used like the list's real members. It learns from every decision.",
     "leverage": "How much the entry adds that the rest of the list lacks.",
     "count": "Matches in the logs. An unseen entry has no log evidence, and is ranked on types, clicks and spelling.",
     "bin": "The file that the entry is exported to, or out if it is below the cut.",
     "held rows": "Rows that were on screen while you decided keep their places until you press o.",
+    "marks": "● selected · ≡ has synonyms · ✎ has a note · → an edit that is being folded in.",
     "ctrl+p": "The command palette, which has every action.",
 }
 

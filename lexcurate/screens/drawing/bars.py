@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lexcurate.screens.drawing.blocks import marked
-from lexcurate.screens.drawing.spans import Line, bar, clipped, spread
+from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
 
 if TYPE_CHECKING:
     from lexcurate.screens.model.review import Review
@@ -22,8 +22,10 @@ def title(bench: Workbench, width: int) -> Line:
     spec, counts = bench.review.table.sheet.spec, bench.review.counts()
     number, this = next((number, each) for number, each in enumerate(counts, 1) if each.name == spec.list)
     name = [(f" {clipped(this.name, 24)} ", "strong"), (f"{number}/{len(counts)} ", "muted")]
-    queue = [(f" {spec.queue} entries ", "cut")] if spec.queue else []
+    queue = [(f" {spec.queue} queue ", "cut")] if spec.queue else []
     figures = f"{this.kept:,} kept of {this.total:,} · {this.reviewed:,} reviewed "
+    if spec.queue == "audit":
+        figures = _audit(bench.review)
     left = [*brand, ("›", "faint")] if width >= _NAMES_THE_WORKSPACE_FROM else []
     return spread([*left, *name, *queue], [(figures, "muted")], width)
 
@@ -33,7 +35,7 @@ def status(bench: Workbench, width: int) -> Line:
     if stage and stage.done is not None:
         progress = [*bar(stage.done, min(width // 4, 30), "accent"), (f" {stage.done:4.0%} ", "muted")]
         return spread([(" ", "plain"), *progress, (f" {stage.name}", "plain")], [("esc cancels ", "muted")], width)
-    if bench.review and bench.review.wanted != bench.review.table.sheet.spec:
+    if bench.review and not bench.review.bad_filter and bench.review.wanted != bench.review.table.sheet.spec:
         return spread([(" Reading the list…", "plain")], place, width)
     activity = [(f"{stage.name}… · ", "muted")] if stage else _held(bench.review)
     if check := bench.checks.stage:
@@ -41,6 +43,12 @@ def status(bench: Workbench, width: int) -> Line:
     if evaluation := bench.evaluation.stage:
         activity = [(f"Evaluating {evaluation.done or 0:.0%} · ", "muted"), *activity]
     return spread([(f" {bench.remark}", "plain")], [*activity, *place], width)
+
+
+def filter_hint(bench: Workbench, width: int) -> list[Line]:
+    review = bench.review
+    lines = wrapped(review.bad_filter or review.FILTER_HELP, "muted", width - 3) if review else []
+    return [[("   ", "plain"), *line] for line in lines]
 
 
 def notices(bench: Workbench, width: int) -> list[Line]:
@@ -56,13 +64,21 @@ def notices(bench: Workbench, width: int) -> list[Line]:
     return [spread([(f" ! {warnings[0]}", "doubt")], [(more, "muted")], width)]
 
 
+def _audit(review: Review) -> str:
+    if (found := review.table.sheet.audit) is None:
+        return "precision: no answers yet "
+    return f"precision {found.precision:.0%} ({found.low:.0%}–{found.high:.0%}) from {found.answered:,} "
+
+
 def _marked(mark: str, role: str, text: str, width: int) -> list[Line]:
     return marked(f" {mark}", role, text, width - 1)
 
 
 def _place(review: Review) -> Line:
     table = review.table
-    return [(f"{table.cursor + 1:,} of {len(table):,} ", "muted")] if len(table) else []
+    count, mode = len(review.selecting.rows), " (V ends)" * review.selecting.ranging
+    selected = [(f"● {count:,} selected{mode}", "accent"), (" · ", "muted")] if count else []
+    return [*selected, (f"{table.cursor + 1:,} of {len(table):,} ", "muted")] if len(table) else selected
 
 
 def _held(review: Review | None) -> Line:

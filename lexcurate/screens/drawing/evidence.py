@@ -35,7 +35,7 @@ def evidence(entry: Entry, dossier: Dossier, width: int, *, compact: bool) -> li
             *(clipped_line([(variant, "plain")], width) for variant in dossier.variants),
         ],
     }
-    lines = _summary(entry, dossier, width, compact) + (examples if compact else [])
+    lines = _summary(entry, dossier, width, compact) + _remarks(entry, width) + (examples if compact else [])
     for title, body in sections.items():
         if body:
             lines += [*([] if compact else [[]]), [(f"{title} ", "heading"), ("─" * width, "faint")], *body]
@@ -54,6 +54,16 @@ def _summary(entry: Entry, dossier: Dossier, width: int, compact: bool) -> list[
         (f"{entry.fit:.2f}", fit_role(entry.fit)),
     ]
     return [*title, spread(standing, decision_of(entry), width), *wrapped(*note, width)]
+
+
+def _remarks(entry: Entry, width: int) -> list[Line]:
+    remarks = [
+        ("Why: ", entry.reason, "doubt"),
+        ("Edited: ", entry.pending, "accent"),
+        ("≡ Synonyms: ", ", ".join(entry.synonyms), "plain"),
+        ("✎ Note: ", entry.note, "plain"),
+    ]
+    return [line for label, text, role in remarks if text for line in wrapped(label + text, role, width)]
 
 
 def _example(example: Example, width: int) -> Line:

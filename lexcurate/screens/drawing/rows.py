@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from lexcurate.screens.drawing.spans import Line, bar, clipped_line, padded, width_of
+from lexcurate.screens.drawing.spans import Line, bar, clipped, clipped_line, fenced, width_of
 
 if TYPE_CHECKING:
     from lexcurate.review.views import ViewSpec
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 MARKS = {"accept": ("✓", "good"), "reject": ("✗", "bad")}
 _GAP = "  "
-_GUTTER = 1
+GUTTER = 2
+_REASONS_FROM = 82
 _NARROWEST_ENTRY = 16
 _RISING = ("rank", "entry")
 
@@ -39,7 +40,10 @@ def decision_of(entry: Entry) -> Line:
 
 
 def _entry(entry: Entry, width: int) -> Line:
-    return [(padded(entry.entry, width), "plain" if entry.kept and entry.decision != "reject" else "muted")]
+    marks = " ≡" * bool(entry.synonyms) + " ✎" * bool(entry.note)
+    after = [(clipped(f" {entry.pending}", width * 2 // 3) if entry.pending else marks, "accent")]
+    role = "plain" if entry.kept and entry.decision != "reject" else "muted"
+    return [(clipped(entry.entry, width - width_of(after)), role), *after]
 
 
 def _fit(entry: Entry, width: int) -> Line:
@@ -61,7 +65,7 @@ def _bin(entry: Entry, width: int) -> Line:
     return [("out", "faint") if entry.bin is None else (str(entry.bin), "accent")]
 
 
-def columns(width: int, total: int) -> list[Column]:
+def columns(width: int, total: int, in_queue: bool = False) -> list[Column]:
     """The entry takes the room that is left. On a very small screen, the least needed columns give it theirs."""
     chosen = [
         Column("rank", max(len(f"{total:,}"), 5), lambda entry, _: [(f"{entry.rank:,}", "muted")], right=True),
@@ -74,8 +78,13 @@ def columns(width: int, total: int) -> list[Column]:
     ]
 
     def spare() -> int:
-        return width - _GUTTER - sum(column.width for column in chosen) - len(_GAP) * (len(chosen) - 1)
+        return width - GUTTER - sum(column.width for column in chosen) - len(_GAP) * (len(chosen) - 1)
 
+    if in_queue and width >= _REASONS_FROM:
+        chosen = [column for column in chosen if column.name not in ("leverage", "bin")]
+        room = spare() - len(_GAP)
+        reason = room - max(room * 2 // 5, _NARROWEST_ENTRY)
+        chosen.append(Column("reason", reason, lambda entry, _: [(entry.reason or "", "muted")]))
     for name in ("leverage", "bin", "count"):
         if spare() < _NARROWEST_ENTRY:
             chosen = [column for column in chosen if column.name != name]
@@ -83,7 +92,7 @@ def columns(width: int, total: int) -> list[Column]:
 
 
 def column_at(layout: list[Column], x: int) -> str:
-    x -= _GUTTER
+    x -= GUTTER
     for column in layout:
         if (x := x - column.width - len(_GAP)) < 0:
             return column.name
@@ -96,11 +105,12 @@ def heading(layout: list[Column], spec: ViewSpec) -> Line:
             return [(column.name, "heading")]
         return [(column.name + ("↑" if (spec.sort in _RISING) != spec.reverse else "↓"), "accent")]
 
-    return _joined(" ", layout, title)
+    return _joined(" " * GUTTER, layout, title)
 
 
-def row(layout: list[Column], entry: Entry, is_current: bool) -> Line:
-    return _joined("▌" if is_current else " ", layout, lambda column: column.cell(entry, column.width))
+def row(layout: list[Column], entry: Entry, is_current: bool, is_selected: bool = False) -> Line:
+    gutter = ("▌" if is_current else " ") + ("●" if is_selected else " ")
+    return _joined(gutter, layout, lambda column: column.cell(entry, column.width))
 
 
 def cut_line(kept: int, total: int, reverse: bool, width: int) -> Line:
@@ -116,7 +126,7 @@ def old_cut_line(width: int) -> Line:
 def _joined(gutter: str, layout: list[Column], cell: Callable[[Column], Line]) -> Line:
     line = [(gutter, "accent")]
     for column in layout:
-        spans = clipped_line(cell(column), column.width)
+        spans = [(fenced(text), role) for text, role in clipped_line(cell(column), column.width)]
         padding = (" " * (column.width - width_of(spans)), "plain")
         line += [padding, *spans] if column.right else [*spans, padding]
         line.append((_GAP, "plain"))

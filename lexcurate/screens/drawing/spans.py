@@ -1,5 +1,6 @@
 """Text in spans, each with a role that the stylesheet colours. Widths are in terminal cells."""
 
+import re
 from collections.abc import Iterable
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -7,6 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from lexcurate.core.display import printable
 
 ROLES = ("plain", "muted", "faint", "strong", "heading", "accent", "match", "good", "doubt", "bad", "cut")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
 
 Span = tuple[str, str]
 Line = list[Span]
@@ -14,6 +16,11 @@ Line = list[Span]
 
 def width_of(line: Iterable[Span]) -> int:
     return sum(cell_len(printable(text)) for text, _ in line)
+
+
+def fenced(text: str) -> str:
+    """A terminal that reorders right-to-left text would take the figures after it along, but for this mark."""
+    return f"{text}\u200e" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def clipped(text: str, width: int) -> str:
@@ -32,7 +39,8 @@ def clipped_left(text: str, width: int) -> str:
 
 
 def padded(text: str, width: int) -> str:
-    return set_cell_size(clipped(text, width), max(width, 0))
+    text = fenced(clipped(text, max(width, 0)))
+    return text + " " * (width - cell_len(text))
 
 
 def clipped_line(line: Line, width: int) -> Line:

@@ -7,23 +7,28 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexcurate.core.errors import LexcurateError
+from lexcurate.review.filters import HELP
 from lexcurate.review.views import SORTS, ViewSpec, find_row
-from lexcurate.screens.model.deciding import Deciding, Placed
+from lexcurate.screens.model.deciding import Deciding, row_spelled
+from lexcurate.screens.model.editing import Editing
 from lexcurate.screens.model.overview import ListCounts, Overview
 from lexcurate.screens.model.reading import READ_AHEAD, Reader
+from lexcurate.screens.model.selecting import Selecting
 from lexcurate.screens.model.sheet import Entry, Sheet
 from lexcurate.screens.model.table import Table
+from lexcurate.screens.model.verdicts import Verdicts
 
 if TYPE_CHECKING:
     from lexcurate.screens.model.workbench import Workbench
 
-_DONE = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
-_NOW = {"accept": "accepted", "reject": "rejected", "clear": "undecided"}
 _USUAL_HEIGHT = 40
 
 
 class Review:
     """It has an `overview` and a `table` from the first `adopt` on, and the workbench does not show it before."""
+
+    FILTER_HELP = HELP
 
     overview: Overview
     table: Table
@@ -33,7 +38,12 @@ class Review:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
         self._left_at: dict[ViewSpec, tuple[int, int]] = {}
-        self.deciding = Deciding(bench.layout)
+        self.deciding = Deciding(bench.layout, lambda: self.overview.selection)
+        self.verdicts = Verdicts(bench, self)
+        self.editing = Editing(bench, self)
+        self.selecting = Selecting(bench, self)
+        self.bad_filter = ""
+        """What is wrong with the search as typed so far. The table then keeps the last one that made sense."""
         self.reader = Reader(lambda: self.table, bench.changed, bench.fail)
 
     def counts(self) -> list[ListCounts]:
@@ -46,6 +56,7 @@ class Review:
     def move(self, target: Callable[[Table], int], screen_line: int | None = None) -> None:
         async def step() -> None:
             self.table.move_to(target(self.table), screen_line)
+            self.selecting.cursor_moved()
             self.moved()
 
         self._bench.steps.add(step)
@@ -54,28 +65,14 @@ class Review:
         self.reader.catch_up()
         self._bench.changed()
 
-    def decide(self, action: str) -> None:
-        async def step() -> None:
-            if (entry := await self._current()) is None:
-                return
-            await self.deciding.record([entry], action, self.table.sheet.spec.queue or "table")
-            self.table.hold()
-            self.table.move_to(self.table.cursor + 1)
-            self._saved(f"{_DONE[action]} “{entry.entry}”.")
+    def saved(self, remark: str, *, edited: bool = False) -> None:
+        self._bench.saved(remark, edited=edited)
+        self.moved()
 
-        self._bench.steps.add(step)
-
-    def undo(self) -> None:
-        async def step() -> None:
-            await self._return_to(await self.deciding.undo(self.overview.selection), "Undone", "undo")
-
-        self._bench.steps.add(step)
-
-    def redo(self) -> None:
-        async def step() -> None:
-            await self._return_to(await self.deciding.redo(self.overview.selection), "Redone", "redo")
-
-        self._bench.steps.add(step)
+    def origin(self, *, single: bool) -> str:
+        """Only a verdict on one entry, looked at by itself, may count towards the audit."""
+        queue = self.table.sheet.spec.queue
+        return queue if queue and (single or queue != "audit") else "table"
 
     def show(self, **changes: Any) -> None:
         spec = self.wanted = replace(self.wanted, **changes)
@@ -154,15 +151,28 @@ class Review:
 
     async def _replace(self, overview: Overview, sheet: Sheet) -> None:
         """Lay the table out afresh, with the cursor on the same entry and screen line."""
-        entry = self.table.current
-        row = await asyncio.to_thread(find_row, sheet.store, entry.key, entry.entry) if entry else None
+        entry, row = self.table.current, None
+        if sheet.store != self.table.sheet.store and (edited := self.editing.destination()):
+            row = await asyncio.to_thread(row_spelled, sheet.store, edited)
+        if row is None and entry:
+            row = await asyncio.to_thread(find_row, sheet.store, entry.key, entry.entry)
         position = -1 if row is None else int(sheet.view.positions_of(np.array([row]))[0])
         await self._lay_out(sheet, self.table.cursor if position < 0 else position, self.table.screen_line, overview)
 
     async def _open(self, spec: ViewSpec) -> None:
-        if spec == self.table.sheet.spec:
+        self.bad_filter, shown = "", self.table.sheet.spec
+        if spec == shown:
+            self._bench.changed()
             return
-        sheet = await self._sheet(self.overview, spec)
+        try:
+            sheet = await self._sheet(self.overview, spec)
+        except LexcurateError as error:
+            if spec.search == shown.search:
+                raise
+            await self._open(replace(spec, search=shown.search))
+            self.bad_filter = str(error)
+            self._bench.changed()
+            return
         self._left_at[self.table.sheet.spec] = (self.table.cursor, self.table.screen_line)
         # A queue and a search are worked from the front, and a whole list from wherever the user left it.
         place = (0, 0) if spec.queue or spec.search else self._left_at.get(spec, (0, 0))
@@ -173,6 +183,9 @@ class Review:
         table.move_to(position, line)
         await sheet.read(table.rows_in_sight(READ_AHEAD))
         table.resize(self.table.height)
+        self.selecting.end_range()
+        if (sheet.store, sheet.spec.queue) != (self.table.sheet.store, self.table.sheet.spec.queue):
+            self.selecting.clear()
         self.table, self.overview = table, overview or self.overview
         if self.wanted.list not in self.overview.selection.lists:
             self.wanted = sheet.spec
@@ -183,20 +196,6 @@ class Review:
         spec = spec if spec.list in lists else replace(spec, list=next(iter(lists)))
         return await asyncio.to_thread(Sheet, overview.selection, spec)
 
-    async def _current(self) -> Entry | None:
+    async def current(self) -> Entry | None:
         await self.table.sheet.read(self.table.view.rows_between(self.table.cursor, self.table.cursor + 1))
         return self.table.current
-
-    async def _return_to(self, placed: list[Placed], done: str, verb: str) -> None:
-        if not placed:
-            self._bench.say(f"Nothing to {verb}.")
-            return
-        change, row = placed[0]
-        here = change.list == self.table.sheet.spec.list
-        if here and row is not None and (position := self.table.view.position_of(row)) is not None:
-            self.table.move_to(position)
-        self._saved(f"{done}: “{change.entry}” is {_NOW[change.action]}{'' if here else f' in {change.list}'}.")
-
-    def _saved(self, remark: str) -> None:
-        self._bench.saved(remark)
-        self.moved()

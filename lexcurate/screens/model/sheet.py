@@ -1,13 +1,18 @@
 """One view of one ranking, with the entries that have been read for it so far."""
 
 import asyncio
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.views import ViewSpec, build_view
+from lexcurate.review.audit import estimate
+from lexcurate.review.queues import queue_rows
+from lexcurate.review.views import View, ViewSpec, build_view
 
 _ENTRIES_CACHED = 20_000
 
@@ -26,6 +31,29 @@ class Entry:
     bin: int | None
     decision: str | None
     conflict: bool
+    note: str | None = None
+    synonyms: tuple[str, ...] = ()
+    reason: str | None = None
+    """Why it is in the queue."""
+    partner: int | None = None
+    """The row that a duplicate would be merged under."""
+    pending: str | None = None
+    """An edit that no ranking has folded in yet."""
+
+
+class Picked(NamedTuple):
+    """Enough of an entry to decide it. The row holds only for that store, which a ranking may replace meanwhile."""
+
+    list: str
+    entry: str
+    store: Path
+    row: int
+
+
+def described(selection: Selection, name: str, rows: Array) -> list[Entry]:
+    table = selection.describe(name, rows)
+    table = table.select(field.name for field in fields(Entry) if field.name in table.columns)
+    return [replace(Entry(**each), synonyms=tuple(each["synonyms"] or ())) for each in table.iter_rows(named=True)]
 
 
 class Sheet:
@@ -34,7 +62,12 @@ class Sheet:
     def __init__(self, selection: Selection, spec: ViewSpec) -> None:
         self.selection = selection
         self.spec = spec
-        self.view = build_view(selection, spec)
+        self._queue = queue_rows(selection, spec.queue, spec.list) if spec.queue else None
+        if self._queue is not None and spec.sort == "rank" and not spec.search.strip():
+            self.view = View(self._queue["row"].to_numpy(), spec.reverse)  # Some queues are too slow to build twice.
+        else:
+            self.view = build_view(selection, spec)
+        self.audit = estimate(selection, spec.list) if spec.queue == "audit" else None
         self.store = selection.lists[spec.list].store
         self.entries: dict[int, Entry] = {}
 
@@ -55,6 +88,23 @@ class Sheet:
         if missing := sorted(set(rows.tolist()) - self.entries.keys()):
             self.entries |= await asyncio.to_thread(self._described, np.array(missing, np.int64))
 
+    def keep_reasons(self, earlier: "Sheet") -> None:
+        """A held row that has left the queue still says why it was there."""
+        for row, entry in self.entries.items():
+            if entry.reason is None and (old := earlier.entries.get(row)) and old.reason:
+                self.entries[row] = replace(entry, reason=old.reason, partner=old.partner)
+
+    def pick(self, entry: Entry) -> Picked:
+        """An entry of this ranking, from any list."""
+        return Picked(entry.list, entry.entry, self.selection.lists[entry.list].store.folder, entry.row)
+
+    async def picked(self, rows: list[int]) -> list[Picked]:
+        texts = (await asyncio.to_thread(self.store.take, np.array(rows, np.int64)))["entry"]
+        return [Picked(self.spec.list, text, self.store.folder, row) for text, row in zip(texts, rows, strict=True)]
+
     def _described(self, rows: Array) -> dict[int, Entry]:
-        table = self.selection.describe(self.spec.list, rows).select(field.name for field in fields(Entry))
-        return {entry.row: entry for entry in (Entry(*values) for values in table.iter_rows())}
+        entries = {entry.row: entry for entry in described(self.selection, self.spec.list, rows)}
+        if self._queue is not None:
+            for why in self._queue.filter(pl.col("row").is_in(rows.tolist())).iter_rows(named=True):
+                entries[why["row"]] = replace(entries[why["row"]], reason=why["reason"], partner=why.get("partner"))
+        return entries

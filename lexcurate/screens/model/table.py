@@ -87,6 +87,7 @@ class Table:
         """
         self.hold()
         screen_line, cut_in_sight = self.screen_line, self.cut is not None and 0 <= self.cut - self.top < self.height
+        sheet.keep_reasons(self.sheet)
         self.sheet, self.view = sheet, HeldView(sheet.view, self._held)
         self._held = dict(self.view.held)
         if self.cut is not None and sheet.cut is not None and not cut_in_sight:

@@ -36,11 +36,13 @@ class Workbench:
         # An evaluation takes longer still, and an export's check must not wait for it.
         self._taggers = Jobs(layout, self.changed)
         self.evaluation = Report("evaluate", self._taggers, self.changed)
-        self._reports = [self.perplexity, self.evaluation]
+        self.missing = Report("missing", self.jobs, self.changed)
+        self._reports = [self.perplexity, self.evaluation, self.missing]
         self._readings = 0
         self._ranking = Repeated(self._rank, self._ranking_failed)
         self._exports = InOrder(self.fail)
         self._reread = True
+        self._edited = False
         self.ranking_stopped = False
         """Whether the last ranking failed or was cancelled."""
         self._failure_is_of_ranking = False
@@ -67,8 +69,9 @@ class Workbench:
         self.failure = None
         self.changed()
 
-    def saved(self, remark: str) -> None:
-        """A decision has reached the disk."""
+    def saved(self, remark: str, *, edited: bool = False) -> None:
+        """A decision has reached the disk. Folding in an edit takes long enough to deserve a progress bar."""
+        self._edited |= edited
         if not self._failure_is_of_ranking:
             self.failure = None
         self.rank(reread=False)
@@ -118,6 +121,12 @@ class Workbench:
 
         self.steps.add(step)
 
+    async def saved_so_far(self) -> bool:
+        """Wait for the keys pressed so far to act, and tell whether they all did."""
+        failures = self.failures
+        await self.steps.finish()
+        return self.failures == failures
+
     async def finish(self) -> bool:
         """Wait for the decisions and exports that were asked for, and tell whether they all succeeded."""
         failures = self.failures
@@ -147,11 +156,12 @@ class Workbench:
 
     async def _rank(self) -> None:
         reread, self._reread, self.ranking_stopped = self._reread, False, False
+        quiet, self._edited = not (reread or self._edited), False
         included = self.review.deciding.saved if self.review else 0
         # Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint.
         loading = asyncio.create_task(asyncio.to_thread(importlib.import_module, "lexcurate.screens.model.review"))
         try:
-            answer = await self.jobs.run("rank", self.settings, quiet=not reread, reread=reread)
+            answer = await self.jobs.run("rank", self.settings, quiet=quiet, reread=reread)
         except BaseException:
             self.ranking_stopped = True
             self.changed()
@@ -160,7 +170,7 @@ class Workbench:
         review: Review = self.review or (await loading).Review(self)
         await review.adopt(answer, included)
         if self.review is None:
-            self.review, self.remark = review, "Ranked. Press n for the entries that most need a look."
+            self.review, self.remark = review, "Ranked. Press 1 for the most harmful entries, or Q for all queues."
         if self._failure_is_of_ranking:
             self.failure = None
         self.changed()

@@ -28,6 +28,8 @@ class EntryTable(Inked, can_focus=True):
     class RowClicked(Message):
         position: int
         screen_line: int
+        shift: bool
+        in_gutter: bool
 
     @dataclass
     class HeadingClicked(Message):
@@ -38,8 +40,8 @@ class EntryTable(Inked, can_focus=True):
         self._bench = bench
         self._columns: list[rows.Column] = []
         self._shown: list[tuple[Line, str]] = []
-        self._drawn: dict[tuple[Entry, bool], Line] = {}
-        self._sized_for = (0, 0)
+        self._drawn: dict[tuple[Entry, bool, bool], Line] = {}
+        self._sized_for = (0, 0, False)
         self._following = False
 
     def sync(self) -> None:
@@ -70,7 +72,7 @@ class EntryTable(Inked, can_focus=True):
         if screen_line < 0:
             self.post_message(self.HeadingClicked(rows.column_at(self._columns, event.x)))
         elif (line := table.top + screen_line) < table.lines and line != table.cut:
-            self.post_message(self.RowClicked(table.position_at(line), screen_line))
+            self.post_message(self.RowClicked(table.position_at(line), screen_line, event.shift, event.x < rows.GUTTER))
 
     def _follow(self, review: "Review") -> None:
         table, height = review.table, max(self.size.height - _HEADING_LINES, 1)
@@ -86,8 +88,8 @@ class EntryTable(Inked, can_focus=True):
     def _table_lines(self, review: "Review") -> list[tuple[Line, str]]:
         table, spec = review.table, review.table.sheet.spec
         width, total = self.scrollable_content_region.width, table.sheet.store.total
-        if (width, total) != self._sized_for:
-            self._sized_for, self._columns, self._drawn = (width, total), rows.columns(width, total), {}
+        if (size := (width, total, bool(spec.queue))) != self._sized_for:
+            self._sized_for, self._columns, self._drawn = size, rows.columns(*size), {}
         lines = self._row_lines(review) if len(table) else self._message(_why_empty(review))
         if table.cut is not None and 0 <= table.cut - table.top < table.height:
             cut = rows.cut_line(table.sheet.selection.kept[spec.list], total, spec.reverse, width)
@@ -99,7 +101,7 @@ class EntryTable(Inked, can_focus=True):
         for position, row in enumerate(table.rows_in_sight().tolist(), table.span()[0]):
             is_current, line = position == table.cursor, [("  …", "faint")]
             if entry := table.sheet.entries.get(row):
-                state = (review.deciding.as_decided(entry), is_current)
+                state = (review.deciding.as_decided(entry), is_current, row in review.selecting.rows)
                 line = drawn[state] = self._drawn.get(state) or rows.row(self._columns, *state)
             lines.append((line, "cursor" if is_current else "plain"))
         self._drawn = drawn
@@ -117,5 +119,5 @@ class EntryTable(Inked, can_focus=True):
 def _why_empty(review: "Review") -> str:
     spec = review.table.sheet.spec
     if spec.search.strip():
-        return f"No entry here contains “{spec.search}”. Press esc to see them all."
-    return "Nothing is left in this queue. Press n for the whole list." if spec.queue else "This list is empty."
+        return f"No entry here matches “{spec.search}”. Press esc to see them all."
+    return "Nothing is left in this queue. Press Q for another." if spec.queue else "This list is empty."
