@@ -21,7 +21,7 @@ from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
 from lexcurate.ranking.storing import build_store
-from lexcurate.ranking.tables import write_table
+from lexcurate.ranking.tables import read_json, write_json, write_table
 from lexcurate.ranking.verdicts import resolve
 from lexcurate.sources.records import UNDO
 
@@ -72,14 +72,16 @@ class Pipeline:
 
     def _ranked(self, name: str, store: Store, records: pl.DataFrame) -> tuple[RankedList, int]:
         """Also how many of its decided entries have left the list."""
-        own = records.filter(list=name)
-        verdicts, dormant = resolve(own, store)
-        claimed, notes = claimed_elsewhere(store, name, records), annotations(own, store)
+        own, claimed = records.filter(list=name), claimed_elsewhere(store, name, records)
 
         def build(to: Path) -> None:
+            verdicts, dormant = resolve(own, store)
             build_order(to, store, verdicts, claimed, self.settings.method, self.settings.seed)
-            write_table(notes, to / "annotations.parquet")
+            write_table(annotations(own, store), to / "annotations.parquet")
+            write_json(to / "dormant.json", dormant)
 
-        decided = hashlib.sha256((verdicts.write_csv() + notes.write_ndjson()).encode() + claimed.tobytes()).hexdigest()
+        # Polars may hash differently in another release, which only costs a re-rank.
+        hashes = own.drop("supersedes").hash_rows().sort().to_numpy()
+        decided = hashlib.sha256(hashes.tobytes() + claimed.tobytes()).hexdigest()
         folder = self.cache.result("order", name, [store.folder, self.settings.method, decided], build)
-        return RankedList(name, store, folder), dormant
+        return RankedList(name, store, folder), read_json(folder / "dormant.json")

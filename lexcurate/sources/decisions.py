@@ -16,9 +16,10 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.files import sync, write_atomically
-from lexcurate.sources.records import FORMAT_VERSION, Record, no_records, parse_records
+from lexcurate.sources.log_state import Bookmark, LogState, read_from
+from lexcurate.sources.records import FORMAT_VERSION, Record, parse_records
 
-_ENOUGH_TO_RECOGNISE = 256
+_WORTH_CACHING = 2000
 
 
 class DecisionLog:
@@ -28,7 +29,7 @@ class DecisionLog:
         self.folder = folder
         self._lock_file = lock_file
         self._guard = threading.RLock()
-        self._forget()
+        self._state: LogState | None = None
 
     @cached_property
     def author(self) -> str:
@@ -38,11 +39,17 @@ class DecisionLog:
         """The records that no other supersedes, with the columns of `records.SCHEMA`."""
         with self._guard:
             paths = sorted(path for path in self.folder.glob("*.jsonl") if not path.name.startswith("."))
-            if not self._only_grew(paths):
-                self._forget()
-            for path in paths:
-                self._read_on(path)
-            return self._live
+            saved = self._lock_file.with_suffix(".arrow")
+            if self._state is None or not self._only_grew(self._state, paths):
+                self._state = LogState.load(saved, self.folder, [])
+            if sum([self._read_on(self._state, path) for path in paths]) > _WORTH_CACHING:
+                self._state.save(saved, [])
+            return self._state.live
+
+    @property
+    def torn(self) -> list[tuple[Path, int]]:
+        """The lines that were passed over because they were cut short."""
+        return self._state.torn if self._state else []
 
     def append(self, drafts: Sequence[Mapping[str, Any]], origin: str) -> list[Record]:
         """Complete the drafts as one batch, and return once they are on the disk."""
@@ -86,46 +93,26 @@ class DecisionLog:
         if not size:
             sync(self.folder)
 
-    def _forget(self) -> None:
-        self._live = no_records()
-        self._superseded = pl.Series(dtype=pl.String)
-        self._read: dict[Path, tuple[int, int, bytes]] = {}  # Bytes and lines read, and the last of those bytes.
-        self.torn: list[tuple[Path, int]] = []
-
-    def _only_grew(self, paths: list[Path]) -> bool:
+    def _only_grew(self, state: LogState, paths: list[Path]) -> bool:
         """False after git has replaced or removed a file."""
-        for path, (offset, _, last) in self._read.items():
-            if path not in paths or _read_from(path, offset - len(last), len(last)) != last:
-                return False
-        return True
+        return all(
+            path in paths and read_from(path, mark.size - len(mark.last), len(mark.last)) == mark.last
+            for path, mark in state.read.items()
+        )
 
-    def _read_on(self, path: Path) -> None:
-        offset, lines, _ = self._read.get(path, (0, 0, b""))
-        data = _read_from(path, offset)
-        if not data.rstrip().endswith(b"}"):
+    def _read_on(self, state: LogState, path: Path) -> int:
+        """How many more records the file has."""
+        mark = state.read.get(path, Bookmark())
+        data = read_from(path, mark.size)
+        if not data[-64:].rstrip().endswith(b"}"):
             data = data[: data.rfind(b"\n") + 1]  # The rest is torn, or is being written right now.
         if not data:
-            return
-        records, torn = parse_records(data, path, first_line=lines + 1)
-        self._read[path] = (offset + len(data), lines + data.count(b"\n"), data[-_ENOUGH_TO_RECOGNISE:])
-        self.torn += [(path, line) for line in torn]
-        self._admit(records)
-
-    def _admit(self, records: pl.DataFrame) -> None:
-        newly = records["supersedes"].explode(empty_as_null=False).drop_nulls()
-        self._superseded = pl.concat([self._superseded, newly], rechunk=True)
-        ids = records["id"].implode()
-        dead = self._superseded.filter(self._superseded.is_in(ids))
-        gone = pl.concat([newly, records["id"]]).implode()  # A cherry-pick can bring one record twice.
-        older = self._live.filter(~pl.col("id").is_in(gone))
-        newer = records.unique("id", maintain_order=True).filter(~pl.col("id").is_in(dead.implode()))
-        self._live = pl.concat([older, newer], rechunk=older.n_chunks() > 32)
-
-
-def _read_from(path: Path, offset: int, size: int = -1) -> bytes:
-    with path.open("rb") as file:
-        file.seek(offset)
-        return file.read(size)
+            return 0
+        records, torn = parse_records(data, path, first_line=mark.lines + 1)
+        state.read[path] = mark.after(data)
+        state.torn += [(path, line) for line in torn]
+        state.admit(records)
+        return len(records)
 
 
 def _git_user(folder: Path) -> str:

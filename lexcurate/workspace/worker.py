@@ -52,6 +52,8 @@ JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, expor
 
 
 def serve() -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)  # On a busy machine, keys come before re-ranking.
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     curation = None

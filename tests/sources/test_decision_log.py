@@ -177,3 +177,17 @@ def test_git_merges_two_branches_of_one_file(root, sign_in):
     git("merge", "--no-edit", "one")
     assert [entry for entry, _ in said(opened(root))] == ["Oslo", "Paris", "Rome"]
     assert b".lexcurate" not in git("ls-files")
+
+
+def test_a_long_log_is_cached_but_a_change_anywhere_in_it_is_seen(tmp_path):
+    Decisions(locate(tmp_path, state=tmp_path)).record([Change("film", f"f{n}", "accept") for n in range(3000)], "test")
+
+    def live():
+        return Decisions(locate(tmp_path, state=tmp_path)).log.live()
+
+    parsed = live()
+    assert (tmp_path / ".lexcurate/decisions.arrow").exists()
+    assert live().equals(parsed)
+    (path,) = (tmp_path / "decisions").glob("*.jsonl")
+    path.write_text(path.read_text().replace("accept", "reject", 1))
+    assert live().filter(action="reject")["entry"].to_list() == ["f0"]
