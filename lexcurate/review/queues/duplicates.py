@@ -17,10 +17,11 @@ _RESPELLED = "The same words as"
 
 
 def duplicates(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    """The most matched groups first, each led by its best-ranked entry, which has no partner."""
+    """Kept groups first, and then the most matched, each led by its best-ranked entry, which has no partner."""
     members = _members(selection, ranked)
     names = ranked.store.take(members["partner"].to_numpy())["entry"]
-    members = members.with_columns(name=names, priority=pl.col("count").max().over("partner") + pl.col("count_best"))
+    matches = pl.col("count").max().over("partner") + pl.col("count_best")
+    members = members.with_columns(name=names, priority=pl.col("kept_best") + matches / (matches + 1))
     followers = members.sort("rank").select(
         "row", "priority", "rank_best", "partner", reason=pl.format("{} “{}”; {}", "how", "name", MATCHES)
     )

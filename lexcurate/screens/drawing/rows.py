@@ -83,7 +83,7 @@ def columns(width: int, total: int, in_queue: bool = False) -> list[Column]:
     if in_queue and width >= _REASONS_FROM:
         chosen = [column for column in chosen if column.name not in ("leverage", "bin")]
         room = spare() - len(_GAP)
-        reason = room - max(room * 2 // 5, _NARROWEST_ENTRY)
+        reason = room - max(room * 3 // 5, _NARROWEST_ENTRY)
         chosen.append(Column("reason", reason, lambda entry, _: [(entry.reason or "", "muted")]))
     for name in ("leverage", "bin", "count"):
         if spare() < _NARROWEST_ENTRY:
