@@ -1,0 +1,60 @@
+"""What a system that loads lexicons declares: how to write for it, and what it cannot take."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.exports.limits import Limits
+
+Shipment = dict[str, pl.DataFrame]
+"""For each list, best first: `entry`; `bin`, from 1, or null when not binned; and `synonyms`, which is never null and
+holds no blank, no repeat and not the entry. A list may be empty."""
+
+Refusal = Callable[[pl.Expr], pl.Expr]
+"""From a column of text to the reason, in plain words, that the target cannot take it; or to null."""
+
+READ_SCHEMA = pl.Schema({"list": pl.String, "entry": pl.String, "bin": pl.Int64})
+
+
+@dataclass(frozen=True)
+class Target:
+    write: Callable[[Shipment, Path], None]
+    read: Callable[[Path], pl.DataFrame]
+    """READ_SCHEMA. Where `list_names` is given, the lists are under those names."""
+    limits: Limits = Limits()
+    refusal: Refusal | None = None
+    synonym_refusal: Refusal | None = None
+    """None means the same as `refusal`."""
+    takes_synonyms: bool = False
+    distinct_in_case: bool = False
+    """Two entries of a list must differ in more than case."""
+    list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
+    """What the target calls each list, if its files do not hold the lists' own names."""
+
+
+def safe_names(names: Iterable[str], allowed_regex_class: str = r"\w-", longest: int = 100) -> dict[str, str]:
+    """A name for each that is safe for a file or an identifier, and distinct even where case is ignored."""
+    allowed = allowed_regex_class.removeprefix("[").removesuffix("]")
+    plain = {name: re.sub(rf"[^{allowed}]|[/\\]|^\.", "_", name)[:longest] or "_" for name in names}
+    chosen, taken = {}, {"manifest"}
+    # Names that need no change choose first, so that another list cannot displace them.
+    for name in sorted(plain, key=lambda name: (plain[name] != name, name)):
+        suffixes = ("" if number == 1 else _suffix(number, allowed) for number in itertools.count(1))
+        options = (plain[name][: longest - len(suffix)] + suffix for suffix in suffixes)
+        chosen[name] = next(option for option in options if option.casefold() not in taken)
+        taken.add(chosen[name].casefold())
+    return {name: chosen[name] for name in plain}
+
+
+def _suffix(number: int, allowed: str) -> str:
+    digits = str(number)
+    return "_" + (digits if re.match(f"[{allowed}]", "0") else "".join(chr(ord("a") + int(each)) for each in digits))
+
+
+def read_rows(rows: Iterable[tuple[str, str, int | None]]) -> pl.DataFrame:
+    """List, entry and bin, as `Target.read` gives them."""
+    return pl.DataFrame(list(rows), READ_SCHEMA, orient="row")

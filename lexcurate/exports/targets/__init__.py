@@ -1,0 +1,1 @@
+"""One module for each system that loads a lexicon, with its `TARGET`."""
