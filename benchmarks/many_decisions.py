@@ -15,7 +15,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.app_latency import copy_of, first_paint, key_to_repaint, opening, report
-
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.workspace.deciding import Change, Decisions

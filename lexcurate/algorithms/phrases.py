@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find, places_within
+from lexcurate.algorithms.arrays import Array, find, places_within, run_starts
 from lexcurate.algorithms.hashing import place_weights
 
 
@@ -70,4 +70,6 @@ def outermost(spans: Spans) -> Array:
     """Which spans no longer one contains. They must be in reading order."""
     ends = spans.start + spans.length
     reach = np.concatenate([[0], np.maximum.accumulate(ends)])[:-1]
-    return ends > reach
+    # Two phrases can cover the same words, and then neither contains the other.
+    firsts = run_starts((spans.start << 20) - spans.length)
+    return np.repeat((ends > reach)[firsts], np.diff(firsts, append=len(ends)))

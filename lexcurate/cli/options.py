@@ -25,6 +25,8 @@ class Inputs:
     labelled: Annotated[Path | None, Parameter(help="Labelled text, if not in labelled/.")] = None
     state: Annotated[Path | None, Parameter(help="Keep decisions, settings and the cache here instead.")] = None
     encoding: Annotated[str | None, Parameter(help="Of files with no byte order mark. Default: utf-8.")] = None
+    case_sensitive: Annotated[str | None, Parameter(help="Lists that match only in their own case: a,b.")] = None
+    accent_sensitive: Annotated[str | None, Parameter(help="Lists that match only with their accents.")] = None
 
     def layout(self, path: Path) -> Layout:
         return locate(path, **{name: getattr(self, name) for name in _PLACES})

@@ -59,9 +59,7 @@ def audit(
         rows = [*found["lists"].items(), *([("all", found)] if len(found["lists"]) > 1 else [])]
         fields = ["answered", "accepted", "precision", "low", "high"]
         print_table(["list", *fields], ([label, *(each[field] for field in fields)] for label, each in rows))
-        say(
-            f"Low to high is a 95% interval. Lists with answers hold {found['covered']:.0%} of the entries to audit."
-        )
+        say(f"Low to high is a 95% interval. Lists with answers hold {found['covered']:.0%} of the entries to audit.")
 
 
 COMMANDS: tuple[Callable[..., int | None], ...] = (queue, audit)

@@ -3,6 +3,7 @@
 import functools
 import string
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
@@ -45,6 +46,13 @@ def identity(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
     texts = texts.str.replace_all("\ufeff", "", literal=True)  # Not a space, as the match key drops it too.
     folded = _casefold(texts.str.normalize("NFD")) if folding.case else texts
     return folded.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars(" ")
+
+
+def identity_in(lists: pl.Series, texts: pl.Series, case_sensitive: Collection[str]) -> pl.Series:
+    """The identity of each text in its own list."""
+    if not case_sensitive:
+        return identity(texts)
+    return identity(texts, Folding(case=False)).zip_with(lists.is_in(list(case_sensitive)), identity(texts))
 
 
 def match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:

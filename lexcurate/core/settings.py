@@ -31,6 +31,9 @@ class Settings:
     out: str | None = None
     encoding: str = "utf-8"
     language: str = "auto"
+    case_sensitive: tuple[str, ...] = ()
+    """The lists whose entries match only in their own case."""
+    accent_sensitive: tuple[str, ...] = ()
     max_perplexity: float | None = None
     """The highest perplexity ratio that `check` lets through."""
 
@@ -123,6 +126,11 @@ def _encoding(value: Any) -> str:
     return str(encoding.name)
 
 
+def _names(value: Any) -> tuple[str, ...]:
+    names = value if isinstance(value, list | tuple) else _text(value).split(",")
+    return tuple(sorted({_text(name) for name in names}))
+
+
 def _text(value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(value)
@@ -137,6 +145,8 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "bins": (_bins, "auto, none, or rising ranks such as 1000,10000"),
     "out": (_text, "the name of a folder"),
     "encoding": (_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
+    "case_sensitive": (_names, "the names of lists"),
+    "accent_sensitive": (_names, "the names of lists"),
     "language": (_text, "auto, none, or a language code such as de"),
     "max_perplexity": (_ratio, "a ratio above 0, such as 0.9"),
 }

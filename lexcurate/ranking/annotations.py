@@ -19,7 +19,9 @@ def annotations(records: pl.DataFrame, store: Store) -> pl.DataFrame:
     owners, rows = store.rows_with(entry_keys(said["entry"]))
     pairs = said[owners].with_columns(row=rows, owner=owners)
     # Its own spelling if the list still has that, or else the best one with its key.
-    pairs = pairs.with_columns(exact=identity(store.take(rows)["entry"]) == identity(pairs["entry"]))
+    pairs = pairs.with_columns(
+        exact=identity(store.take(rows)["entry"], store.folding) == identity(pairs["entry"], store.folding)
+    )
     pairs = pairs.sort("owner", ~pl.col("exact"), maintain_order=True).unique(
         "owner", keep="first", maintain_order=True
     )

@@ -1,10 +1,11 @@
 """What the decision log's edits do to the lists. The source files stay as they are."""
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import polars as pl
 
-from lexcurate.core.keys import identity
+from lexcurate.core.keys import Folding, identity, identity_in
 from lexcurate.sources.records import PLACEMENTS
 
 
@@ -15,15 +16,33 @@ class ListEdits:
     added: dict[str, str] = field(default_factory=dict)
     """Entries to read as if the source had them, by identity."""
 
-    def as_json(self) -> list[list[str]]:
-        return [sorted(self.hidden), sorted(self.added.values())]
+    respelled: dict[str, str] = field(default_factory=dict)
+    """For a hidden identity, the added one that takes over its weight and synonyms."""
+
+    def as_json(self) -> list[object]:
+        return [sorted(self.hidden), self.added, self.respelled]
 
 
-def list_edits(records: pl.DataFrame) -> dict[str, ListEdits]:
+def edited(batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> Iterator[pl.DataFrame]:
+    hidden = pl.Series(sorted(edits.hidden), dtype=pl.String)
+    heirs = {own: edits.added.get(edits.respelled.get(own, own)) for own in edits.hidden}
+    for batch in batches:
+        if len(hidden):
+            own = identity(batch["entry"], folding)
+            entries = own.replace_strict(heirs, default=None, return_dtype=pl.String).zip_with(
+                own.is_in(hidden.implode()), batch["entry"]
+            )
+            batch = batch.with_columns(entry=entries).drop_nulls("entry")
+        yield batch
+    if edits.added:
+        yield pl.DataFrame({"entry": list(edits.added.values())})
+
+
+def list_edits(records: pl.DataFrame, case_sensitive: Collection[str]) -> dict[str, ListEdits]:
     """Edits apply in the order they were made, so one can build on another, or turn it back."""
     edits = records.filter(pl.col("action").is_in(["add", *PLACEMENTS]))
     edits = edits.join(disputed_placements(edits), ["list", "identity"], "anti").sort("time", "id")
-    edits = edits.with_columns(new=identity(edits["value"].fill_null("")))
+    edits = edits.with_columns(new=identity_in(edits["list"], edits["value"].fill_null(""), case_sensitive))
     lists: dict[str, ListEdits] = {}
 
     def put(name: str, own: str, entry: str | None) -> None:
@@ -37,6 +56,8 @@ def list_edits(records: pl.DataFrame) -> dict[str, ListEdits]:
         put(name, own, entry if action == "add" else None)
         if action == "respell":
             put(name, new, value)
+            earlier = lists[name].respelled
+            lists[name].respelled = {old: new if heir == own else heir for old, heir in earlier.items()} | {own: new}
         elif action == "move":
             put(value, own, entry)
     return lists

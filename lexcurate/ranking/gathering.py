@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.algorithms.phrases import PhraseSet
+from lexcurate.core.errors import LexcurateError, suggestion
+from lexcurate.core.keys import Folding
 from lexcurate.core.layout import Layout
 from lexcurate.core.parallel import in_parallel, once, side_by_side
 from lexcurate.core.progress import Progress, part_of
@@ -14,15 +15,16 @@ from lexcurate.core.settings import Settings
 from lexcurate.ranking import general
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.edits import ListEdits
-from lexcurate.ranking.entries import Entries, build_entries, phrase_set
+from lexcurate.ranking.entries import Entries, build_entries
 from lexcurate.ranking.evidence import Evidence, shards_of
 from lexcurate.ranking.links import build_sites, build_types
 from lexcurate.ranking.logs import Log, build_log
+from lexcurate.ranking.matcher import Matcher
 from lexcurate.ranking.mentions import Mentions, find_mentions, merge_mentions
 from lexcurate.ranking.tables import read_json, write_json
 from lexcurate.ranking.words import WordCounts
 from lexcurate.sources.folders import data_files, list_files
-from lexcurate.sources.inputs import read_clicks, read_utterances
+from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 
 Reader = Callable[[Path, str], Iterator[pl.DataFrame]]
 
@@ -36,14 +38,18 @@ class Gathering:
 
     def evidence(self, progress: Progress) -> Evidence:
         names, inputs = list(list_files(self.layout.gazetteers)), self.inputs()
+        for name in sorted({*self.settings.case_sensitive, *self.settings.accent_sensitive} - set(names)):
+            raise LexcurateError(
+                f"There is no list {name!r} to make case- or accent-sensitive.{suggestion(name, names)}"
+            )
         lists = _each(self.entries, names, "Reading lists", part_of(progress, 0, 0.5))
         logs = self._read_all(self.layout.logs, "logs", read_utterances, part_of(progress, 0.5, 0.6))
         clicks = self._read_all(self.layout.clicks, "clicks", read_clicks, part_of(progress, 0.6, 0.65))
-        phrases = once(lambda: phrase_set([Entries(folder) for folder in lists.values()]))
-        mentions = self._mentions(lists, logs, phrases, lambda done: progress("Matching the logs", 0.65 + 0.2 * done))
+        matcher = once(lambda: Matcher([Entries(folder) for folder in lists.values()]))
+        mentions = self._mentions(lists, logs, matcher, lambda done: progress("Matching the logs", 0.65 + 0.2 * done))
         progress("Reading the graph", 0.85)
         types, commonness, sites = side_by_side(
-            self._types, lambda: self._commonness(mentions), lambda: self._sites(lists, clicks, phrases)
+            self._types, lambda: self._commonness(mentions), lambda: self._sites(lists, clicks, matcher)
         )
         return Evidence(lists, logs, clicks, mentions, types, sites, commonness, inputs)
 
@@ -56,8 +62,10 @@ class Gathering:
     def entries(self, name: str) -> Path:
         paths, encoding = list_files(self.layout.gazetteers)[name], self.settings.encoding
         edits = self.edits.get(name, ListEdits())
-        inputs = [self._identify(paths), edits.as_json()]
-        return self.cache.result("lists", name, inputs, lambda to: build_entries(to, paths, encoding, edits))
+        folding = Folding(name not in self.settings.case_sensitive, name not in self.settings.accent_sensitive)
+        inputs = [self._identify(paths), edits.as_json(), vars(folding)]
+        batches = (batch for path in paths for batch in read_entries(path, encoding))
+        return self.cache.result("lists", name, inputs, lambda to: build_entries(to, batches, edits, folding))
 
     def _read_all(self, place: Path, kind: str, reader: Reader, progress: Progress) -> dict[str, Path]:
         paths = {path.name: path for path in data_files(place)}
@@ -72,7 +80,7 @@ class Gathering:
         self,
         lists: dict[str, Path],
         logs: dict[str, Path],
-        phrases: Callable[[], PhraseSet],
+        matcher: Callable[[], Matcher],
         finished: Callable[[float], None],
     ) -> Path:
         shards = [(name, shard) for name, folder in logs.items() for shard in Log(folder).shards]
@@ -80,7 +88,9 @@ class Gathering:
         def match(number: int) -> Path:
             name, shard = shards[number]
             subject, inputs = f"{name}/{shard.folder.name}", [lists, logs[name]]
-            return self.cache.result("matches", subject, inputs, lambda to: find_mentions(shard, phrases()).save(to))
+            return self.cache.result(
+                "matches", subject, inputs, lambda to: find_mentions(shard, matcher().find(shard)).save(to)
+            )
 
         def merge(to: Path) -> None:
             merge_mentions(map(Mentions.load, in_parallel(match, range(len(shards)), finished))).save(to)
@@ -92,9 +102,12 @@ class Gathering:
         paths, encoding = data_files(self.layout.kg), self.settings.encoding
         return self.cache.result("types", "all", self._identify(paths), lambda to: build_types(to, paths, encoding))
 
-    def _sites(self, lists: dict[str, Path], clicks: dict[str, Path], phrases: Callable[[], PhraseSet]) -> Path:
+    def _sites(self, lists: dict[str, Path], clicks: dict[str, Path], matcher: Callable[[], Matcher]) -> Path:
         return self.cache.result(
-            "sites", "all", [lists, clicks], lambda to: build_sites(to, shards_of(clicks), phrases)
+            "sites",
+            "all",
+            [lists, clicks],
+            lambda to: build_sites(to, shards_of(clicks), lambda shard: matcher().find(shard)),
         )
 
     def _commonness(self, mentions: Path) -> Path:

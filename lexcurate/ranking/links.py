@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find_all
-from lexcurate.algorithms.phrases import PhraseSet, find_phrases, outermost
+from lexcurate.algorithms.phrases import Spans, outermost
 from lexcurate.ranking.logs import Shard
 from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.tables import ArrayWriter, read_array, read_json, read_table, write_json, write_table
@@ -70,14 +70,13 @@ def build_types(folder: Path, paths: list[Path], encoding: str) -> None:
     write_json(folder / "read.json", read)
 
 
-def build_sites(folder: Path, shards: list[Shard], phrases: Callable[[], PhraseSet]) -> None:
+def build_sites(folder: Path, shards: list[Shard], find: Callable[[Shard], Spans]) -> None:
     """A click counts for each entry in its query that no longer entry contains."""
-    _write_links(folder, (_clicked(shard, phrases()) for shard in shards), weight=pl.col("weight").sum())
+    _write_links(folder, (_clicked(shard, find(shard)) for shard in shards), weight=pl.col("weight").sum())
 
 
-def _clicked(shard: Shard, phrases: PhraseSet) -> pl.DataFrame:
+def _clicked(shard: Shard, spans: Spans) -> pl.DataFrame:
     tokens = shard.tokens()
-    spans = find_phrases(tokens.words, tokens.offsets, phrases)
     spans = spans.take(outermost(spans))
     lines = shard.lines()[tokens.text_of(spans.start)]
     return lines.select(key=spans.phrase, label="site", weight="count").filter(pl.col("weight") > 0)

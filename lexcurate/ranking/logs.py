@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.core.keys import Folding
+from lexcurate.core.keys import Folding, match_key
 from lexcurate.ranking.spill import bundle
 from lexcurate.ranking.tables import read_array, read_json, read_table, take_rows, write_arrays, write_json, write_table
 from lexcurate.ranking.words import WordCounts, slots
-from lexcurate.sources.tokens import Tokens, tokenize
+from lexcurate.sources.tokens import Tokens, split_at_spaces, tokenize
 
 _SHARD_BYTES = 8 << 20
 _LINES_PER_GROUP = 4096
@@ -66,7 +66,7 @@ def build_log(folder: Path, batches: Iterable[pl.DataFrame]) -> None:
 def _write_shard(folder: Path, lines: pl.DataFrame) -> None:
     folder.mkdir()
     tokens, counts = tokenize(lines["text"]), lines["count"].to_numpy()
-    capitals = tokenize(lines["text"], Folding(case=False)).words != tokens.words
+    capitals = split_at_spaces(match_key(lines["text"], Folding(case=False))).words != tokens.words
     write_table(lines, folder / "lines.parquet", _LINES_PER_GROUP)
     write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
     WordCounts.of(slots(tokens.words), np.repeat(counts, tokens.lengths)).save(folder)

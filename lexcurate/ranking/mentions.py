@@ -8,7 +8,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, run_starts
 from lexcurate.algorithms.hashing import mix
-from lexcurate.algorithms.phrases import PhraseSet, Spans, find_phrases, outermost
+from lexcurate.algorithms.phrases import Spans, outermost
 from lexcurate.ranking.logs import Shard
 from lexcurate.ranking.tables import read_array, write_arrays
 from lexcurate.ranking.words import slots
@@ -66,9 +66,8 @@ class Mentions:
         return slice(*map(int, np.searchsorted(self.draws, bounds)))
 
 
-def find_mentions(shard: Shard, phrases: PhraseSet) -> Mentions:
+def find_mentions(shard: Shard, spans: Spans) -> Mentions:
     tokens = shard.tokens()
-    spans = find_phrases(tokens.words, tokens.offsets, phrases)
     keys, owners = np.unique(spans.phrase, return_inverse=True)
     lines, outer = tokens.text_of(spans.start), outermost(spans)
     weights = shard.counts()[lines]
@@ -141,7 +140,7 @@ def _capitalisation(spans: Spans, lines: Array, tokens: Tokens, capitals: Array)
 
 
 def _overlapping(spans: Spans) -> Array:
-    runs_on = (spans.start + spans.length)[:-1] > spans.start[1:]
+    runs_on = ((spans.start + spans.length)[:-1] > spans.start[1:]) & (spans.start[:-1] < spans.start[1:])
     overlapping = np.zeros(len(spans.start), bool)
     overlapping[:-1] |= runs_on
     overlapping[1:] |= runs_on

@@ -10,11 +10,12 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, logit, run_starts
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.core.parallel import pipelined
-from lexcurate.ranking.entries import SCHEMA, words_of
+from lexcurate.ranking.entries import words_of
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.junk import is_junk
 from lexcurate.ranking.links import Links
 from lexcurate.ranking.signals import Signals
+from lexcurate.ranking.spellings import SCHEMA
 from lexcurate.ranking.words import WordCounts
 from lexcurate.sources.tokens import Tokens
 
@@ -22,6 +23,8 @@ _SAMPLE = 8000
 _ROWS_AT_ONCE = 32_768
 _PENALTY = 3.0
 _RULES_OF_THUMB = {
+    "weight": 2.0,
+    "log weight": 0.3,
     "junk": -3.0,
     "function word": -3.0,
     "everyday word": -0.7,
@@ -46,7 +49,10 @@ class Prior:
         self._list_words = self._entries.word_counts()
         self._member_words = WordCounts.of(tokens.words, np.repeat(fit, tokens.lengths))
         self._labels = {kind: _Labels(getattr(evidence, kind), self) for kind in ("types", "sites")}
-        self._weights = self._learn(members)
+        # Entries are in the order of a hash, so the first ones are a random sample.
+        sample = next(self._entries.parts(_SAMPLE), SCHEMA.to_frame()).filter(spelling=0)
+        self._usual_weights = sample["weight"].drop_nulls().sort().to_numpy()
+        self._weights = self._learn(members, sample)
 
     def scores(self, entries: pl.DataFrame) -> Array:
         """Log odds, on a scale where 0 is as like a mentioned member as like the list at large."""
@@ -62,9 +68,7 @@ class Prior:
     def holds(self, keys: Array) -> Array:
         return self._entries.holds(keys)
 
-    def _learn(self, members: pl.DataFrame) -> Array:
-        # Entries are in the order of a hash, so the first ones are a random sample.
-        sample = next(self._entries.parts(_SAMPLE), SCHEMA.to_frame()).filter(spelling=0)
+    def _learn(self, members: pl.DataFrame, sample: pl.DataFrame) -> Array:
         members, fit = members[:_SAMPLE], self._fit[:_SAMPLE]
         signals = self._signals(pl.concat([members, sample]))
         rules = np.array([_RULES_OF_THUMB.get(name, 0.0) for name in signals], np.float32)
@@ -80,7 +84,7 @@ class Prior:
         own = self.own_fit(keys)
         held = np.sum([np.zeros(len(keys)), *(other.holds(keys) for other in self._others)], axis=0)
         signals = {"bias": np.ones(len(keys)), "in other lists": np.minimum(held, 2)}
-        signals |= _spelling(entries, tokens) | self._wording(tokens, own)
+        signals |= _spelling(entries, tokens) | self._wording(tokens, own) | _weight(entries, self._usual_weights)
         for kind, labels in self._labels.items():
             signals |= {f"{kind}: {name}": values for name, values in labels.signals(keys, own).items()}
         return signals
@@ -151,6 +155,21 @@ def _spelling(entries: pl.DataFrame, tokens: Tokens) -> Signals:
     )
     lengths = {"one word": tokens.lengths == 1, "three words": tokens.lengths == 3, "long": tokens.lengths > 3}
     return {flag.name: flag.to_numpy() for flag in flags} | lengths | {"very long": np.clip(tokens.lengths - 5, 0, 6)}
+
+
+def _weight(entries: pl.DataFrame, usual: Array) -> Signals:
+    """The user's own weight column, on any scale: where it stands in the list, and how far above the middle."""
+    if not len(usual):
+        return {}
+    middle = usual[len(usual) // 2]
+    weights = entries["weight"].fill_null(float(middle)).to_numpy().astype(np.float64)
+    standing = (np.searchsorted(usual, weights) + np.searchsorted(usual, weights, side="right")) / (2 * len(usual))
+    spread = max(
+        float(usual[3 * len(usual) // 4]) - float(usual[len(usual) // 4]),
+        float(np.std(usual, dtype=float)) / 100,
+        1e-30,
+    )
+    return {"weight": standing - 0.5, "log weight": np.clip(np.arcsinh((weights - middle) / spread), -12, 12)}
 
 
 def _matrix(signals: Signals) -> Array:

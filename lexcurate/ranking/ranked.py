@@ -59,13 +59,14 @@ class RankedList:
 
         table = self.store.take(rows).with_columns(
             *columns(self.verdicts, "decision", "conflict"),
-            *columns(self.annotations, "note", "synonyms"),
+            *columns(self.annotations, "note", "synonyms").rename({"synonyms": "added"}),
             *columns(self.store.head, "leverage", "count"),
             row=rows,
             rank=self.order.position_of(rows) + 1,
             fit=self.fit_of(rows),
         )
-        return table.with_columns(pl.col("count").fill_null(0), pl.col("conflict").fill_null(False))
+        table = table.with_columns(pl.col("count").fill_null(0), pl.col("conflict").fill_null(False))
+        return table.with_columns(synonyms=_joined(table["synonyms"], table["added"])).drop("added")
 
     def fit_of(self, rows: Array) -> Array:
         in_head, ranks = find(self.store.head_rows, rows), self.order.position_of(rows) + 1
@@ -82,3 +83,12 @@ class RankedList:
 
 def _or_null(places: Array) -> pl.Series:
     return pl.Series(places).replace(-1, None)
+
+
+def _joined(from_the_source: pl.Series, added: pl.Series) -> pl.Series:
+    if from_the_source.null_count() == len(from_the_source):
+        return added
+    both = (
+        from_the_source.str.split("\n").fill_null([]).list.concat(added.fill_null([])).list.unique(maintain_order=True)
+    )
+    return pl.select(pl.when(both.list.len() > 0).then(both)).to_series()

@@ -13,10 +13,13 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of, sigmoid
+from lexcurate.core.keys import Folding
 from lexcurate.ranking.tables import read_array, read_json, read_table, scan_table, take_rows
 
 ROWS_PER_GROUP = 16_384
-COLUMNS = pl.Schema({"entry": pl.String, "key": pl.UInt64, "variants": pl.String, "spelling": pl.UInt32})
+COLUMNS = pl.Schema(
+    {"entry": pl.String, "key": pl.UInt64, "variants": pl.String, "synonyms": pl.String, "spelling": pl.UInt32}
+)
 UNSEEN_FIT = (0.15, 0.75)
 """With no log evidence, fit claims neither that an entry is harmful nor that it is certain."""
 
@@ -43,6 +46,10 @@ class Store:
     def contenders(self) -> int:
         """How many entries are the best spelling of their key."""
         return int(self._summary["contenders"])
+
+    @property
+    def folding(self) -> Folding:
+        return Folding(**self._summary["folding"])
 
     @property
     def is_by_score(self) -> bool:
@@ -76,7 +83,10 @@ class Store:
         return np.searchsorted(falling, -scores.astype(np.float32))
 
     def rows_with(self, keys: Array) -> tuple[Array, Array]:
-        """Every entry with one of the keys: which key it has, and its row. A key's best spelling is first."""
+        """Every entry with one of the keys: which key it has, and its row. A key's best spelling is first.
+
+        In a list that minds case or accents, an entry is found by its loose key as well as by its own.
+        """
         owners, places = find_all(read_array(self.folder, "keys"), keys)
         return owners, read_array(self.folder, "rows")[places].astype(np.int64)
 

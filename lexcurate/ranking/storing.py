@@ -9,6 +9,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
 from lexcurate.algorithms.hashing import salted
 from lexcurate.algorithms.rrqr import leverage
+from lexcurate.core.keys import LOOSE
 from lexcurate.ranking.entries import ROWS_PER_PART, Entries
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.model import Judged
@@ -16,6 +17,7 @@ from lexcurate.ranking.prior import Prior
 from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP
 from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays, write_json, write_table
+from lexcurate.sources.tokens import entry_keys
 
 BEST_UNSEEN = 3000
 """How many entries join the head on their score alone, so that decisions can reorder them too."""
@@ -39,12 +41,24 @@ def build_store(
             head.append(part.filter((pl.col("row") < BEST_UNSEEN) | pl.col("key").is_in(pl.Series(embedded).implode())))
             sizes.append(len(part))
             contenders += int((part["spelling"] == 0).sum())
-    with ArrayWriter(folder, keys=np.uint64) as keys:
-        for part_keys in entries.key_parts:
-            keys.append(keys=part_keys)
-    write_arrays(folder, rows=rows_by_key)
-    write_json(folder / "summary.json", {"parts": sizes, "contenders": contenders, "shuffled": shuffled})
+    _write_index(folder, entries, rows_by_key)
+    summary = {"parts": sizes, "contenders": contenders, "shuffled": shuffled, "folding": vars(entries.folding)}
+    write_json(folder / "summary.json", summary)
     _write_head(folder, head, evidence, judged, prior, vectors)
+
+
+def _write_index(folder: Path, entries: Entries, rows: Array) -> None:
+    """`rows` are in the order of the entries' keys."""
+    parts = entries.key_parts
+    if entries.folding != LOOSE and parts:
+        own, loose = np.concatenate(parts), np.concatenate([entry_keys(part["entry"]) for part in entries.parts()])
+        keys, rows = np.concatenate([own, loose[loose != own]]), np.concatenate([rows, rows[loose != own]])
+        order = np.argsort(keys, kind="stable")
+        parts, rows = [keys[order]], rows[order]
+    with ArrayWriter(folder, keys=np.uint64) as writer:
+        for part in parts:
+            writer.append(keys=part)
+    write_arrays(folder, rows=rows)
 
 
 def _scored(entries: Entries, prior: Prior, seed: int, shuffled: bool) -> Iterator[pl.DataFrame]:
@@ -64,14 +78,18 @@ def _scored(entries: Entries, prior: Prior, seed: int, shuffled: bool) -> Iterat
 def _write_head(
     folder: Path, parts: list[pl.DataFrame], evidence: Evidence, judged: Judged, prior: Prior, embedding: Path
 ) -> None:
-    empty = pl.Schema([*COLUMNS.items(), ("words", pl.Binary), ("row", pl.Int64), ("score", pl.Float32)])
+    empty = pl.Schema(
+        [*COLUMNS.items(), ("words", pl.Binary), ("weight", pl.Float32), ("row", pl.Int64), ("score", pl.Float32)]
+    )
     head = pl.concat([empty.to_frame(), *(part.select(empty.names()) for part in parts)], rechunk=True)
     keys = head["key"].to_numpy()
     embedded, matched = find(read_array(embedding, "keys"), keys), find(judged.keys, keys)
     vectors = gather(read_array(embedding, "vectors"), embedded)
     odds = np.where(matched >= 0, gather(judged.odds, matched), head["score"].to_numpy())
     spread = pl.Series(np.where(embedded >= 0, leverage(vectors), np.nan).astype(np.float32), nan_to_null=True)
-    table = head.drop("words").with_columns(count=evidence.mentions.total("count", keys), odds=odds, leverage=spread)
+    table = head.drop("words", "weight").with_columns(
+        count=evidence.mentions.total("count", keys), odds=odds, leverage=spread
+    )
     given_away = pl.Series("given away", gather(_standardised(judged.context).sum(axis=1), matched))
     write_table(table.with_columns(given_away), folder / "head.parquet")
     signals = [gather(_standardised(judged.signals), matched), _standardised(prior.features(head))]

@@ -74,7 +74,9 @@ def _as_disagreements(records: pl.DataFrame) -> list[pl.DataFrame]:
 
 def _settle(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:
     exact = pl.col("exact")
-    pairs = pairs.with_columns(exact=identity(store.take(pairs["row"].to_numpy())["entry"]) == pairs["identity"])
+    pairs = pairs.with_columns(
+        exact=identity(store.take(pairs["row"].to_numpy())["entry"], store.folding) == pairs["identity"]
+    )
     # An acceptance is of one spelling, and a rejection is of whatever matches the same text.
     inherited = ~exact.any().over("key", "identity") & (pl.col("first") | pl.col("rejected"))
     ranked = pairs.filter(exact | inherited).sort("exact", "time", "identity", descending=True)

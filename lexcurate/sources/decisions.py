@@ -7,7 +7,7 @@ import re
 import secrets
 import subprocess
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.files import sync, write_atomically
+from lexcurate.core.keys import identity_in
 from lexcurate.sources.log_state import Bookmark, LogState, read_from
 from lexcurate.sources.records import FORMAT_VERSION, Record, parse_records
 
@@ -25,7 +26,8 @@ _WORTH_CACHING = 2000
 class DecisionLog:
     """Follows the files as they grow, whoever writes to them. Safe to share between threads."""
 
-    def __init__(self, folder: Path, lock_file: Path) -> None:
+    def __init__(self, folder: Path, lock_file: Path, case_sensitive: Collection[str] = ()) -> None:
+        self.case_sensitive = case_sensitive
         self.folder = folder
         self._lock_file = lock_file
         self._guard = threading.RLock()
@@ -41,9 +43,9 @@ class DecisionLog:
             paths = sorted(path for path in self.folder.glob("*.jsonl") if not path.name.startswith("."))
             saved = self._lock_file.with_suffix(".arrow")
             if self._state is None or not self._only_grew(self._state, paths):
-                self._state = LogState.load(saved, self.folder, [])
+                self._state = LogState.load(saved, self.folder, sorted(self.case_sensitive))
             if sum([self._read_on(self._state, path) for path in paths]) > _WORTH_CACHING:
-                self._state.save(saved, [])
+                self._state.save(saved, sorted(self.case_sensitive))
             return self._state.live
 
     @property
@@ -111,7 +113,7 @@ class DecisionLog:
         records, torn = parse_records(data, path, first_line=mark.lines + 1)
         state.read[path] = mark.after(data)
         state.torn += [(path, line) for line in torn]
-        state.admit(records)
+        state.admit(records.with_columns(identity=identity_in(records["list"], records["entry"], self.case_sensitive)))
         return len(records)
 
 

@@ -9,7 +9,6 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.keys import identity
 from lexcurate.sources.tokens import entry_keys
 
 FORMAT_VERSION = 1
@@ -57,7 +56,7 @@ def parse_records(data: bytes, path: Path, first_line: int) -> tuple[pl.DataFram
         lines = lines.filter(~pl.col("line").is_in(torn))
         records = _decoded_or_explained(lines, path)
     _check(records.with_columns(lines["line"]), path)
-    return records.with_columns(identity=identity(records["entry"]), key=entry_keys(records["entry"])), torn
+    return records.with_columns(identity=records["entry"], key=entry_keys(records["entry"])), torn
 
 
 def _as_text(data: bytes, path: Path, first_line: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
-from lexcurate.algorithms.hashing import hash_sequences, hash_spans
+from lexcurate.algorithms.hashing import hash_sequences, hash_spans, salted
 from lexcurate.core.keys import LOOSE, Folding, identity, match_key
 
 
@@ -46,7 +46,11 @@ class Tokens:
 
 
 def tokenize(texts: pl.Series, folding: Folding = LOOSE) -> Tokens:
-    return split_at_spaces(match_key(texts, folding))
+    """No hash of a stricter folding is that of another, so a list's keys match only text that is folded its way."""
+    tokens = split_at_spaces(match_key(texts, folding))
+    return (
+        tokens if folding == LOOSE else Tokens(salted(tokens.words, 2 * folding.case + folding.accents), tokens.offsets)
+    )
 
 
 def split_at_spaces(lines: pl.Series) -> Tokens:

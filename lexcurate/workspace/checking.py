@@ -11,7 +11,6 @@ from lexcurate.core.keys import identity
 from lexcurate.ranking.entries import Entries
 from lexcurate.ranking.selection import no_such_list
 from lexcurate.sources.records import VERDICTS
-from lexcurate.sources.tokens import entry_keys
 from lexcurate.workspace.curation import Curation
 from lexcurate.workspace.deciding import Change
 from lexcurate.workspace.editing import edit_changes
@@ -47,7 +46,8 @@ def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None
         raise refuse(bad, f"The decision must be one of {', '.join(VERDICTS)}, not {bad['decision'][0]!r}.")
     changes = []
     for (name,), rows in table.group_by("name", maintain_order=True):
-        entries, rows = curation.entries(name), rows.with_columns(key=entry_keys(rows["entry"]))
+        entries = curation.entries(name)
+        rows = rows.with_columns(key=entries.keys_of(rows["entry"]))
         # Clearing is allowed for any entry, as it is the way to drop a decision on one that has left its list.
         if len(bad := rows.filter(~entries.holds(rows["key"].to_numpy()), pl.col("action") != "clear")):
             raise refuse(bad, f"The list {name} has no entry {bad['entry'][0]!r}.")
@@ -62,7 +62,8 @@ def checked_edit(curation: Curation, name: str, entry: str, action: str, value: 
 
     def listed(typed: str) -> str:
         meant = pl.Series([checked_changes(curation, one_decision(name, typed, "accept"))[0].entry])
-        spellings = curation.entries(name).with_keys(entry_keys(meant))["entry"]
+        entries = curation.entries(name)
+        spellings = entries.with_keys(entries.keys_of(meant))["entry"]
         return str(spellings.filter(identity(spellings) == identity(meant)[0])[0])
 
     if action == "add" and value:

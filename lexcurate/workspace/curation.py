@@ -54,13 +54,15 @@ class Curation:
 
     @cached_property
     def decisions(self) -> Decisions:
-        return Decisions(self.layout)
+        return Decisions(self.layout, self.settings.case_sensitive)
 
     def list_names(self) -> list[str]:
         return list(list_files(self.layout.gazetteers))
 
     def gathering(self) -> Gathering:
-        return Gathering(self.layout, self.settings, self.cache, list_edits(self.decisions.log.live()))
+        return Gathering(
+            self.layout, self.settings, self.cache, list_edits(self.decisions.log.live(), self.settings.case_sensitive)
+        )
 
     def entries(self, name: str) -> Entries:
         """One list as read, which is all that checking a decision needs."""

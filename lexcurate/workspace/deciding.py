@@ -1,12 +1,12 @@
 """Record decisions, and take them back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.keys import identity
+from lexcurate.core.keys import identity_in
 from lexcurate.core.layout import Layout
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.selection import no_such_list
@@ -37,9 +37,9 @@ class Step:
 
 
 class Decisions:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, case_sensitive: Collection[str] = ()) -> None:
         self._cache = Cache(layout.cache)
-        self.log = DecisionLog(layout.decisions, layout.cache / "decisions.lock")
+        self.log = DecisionLog(layout.decisions, layout.cache / "decisions.lock", case_sensitive)
 
     def record(self, changes: Sequence[Change], origin: str) -> Step:
         """Returns once the changes are on the disk. Of two changes to one thing, the later stands."""
@@ -80,7 +80,10 @@ class Decisions:
             return len(self.log.append(drafts, "rename"))
 
     def _with_live_records(self, changes: Sequence[Change]) -> tuple[list[Change], list[tuple[Record, ...]]]:
-        identities = identity(pl.Series([change.entry for change in changes], dtype=pl.String))
+        lists, entries = (
+            pl.Series([getattr(each, name) for each in changes], dtype=pl.String) for name in ("list", "entry")
+        )
+        identities = identity_in(lists, entries, self.log.case_sensitive)
         latest = {(c.list, entry, aspect(c.action, c.value)): c for c, entry in zip(changes, identities, strict=True)}
         found: dict[tuple[str, str, str], list[Record]] = {}
         for record in self.log.live().filter(pl.col("identity").is_in(identities.implode())).iter_rows(named=True):

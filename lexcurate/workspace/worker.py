@@ -60,7 +60,7 @@ def serve() -> None:
     while True:
         request = json.loads(requests.get())
         layout = Layout(**{name: Path(place) for name, place in request["layout"].items()})
-        curation = curation or Curation(layout, Settings())
+        curation = curation or Curation(layout, Settings().updated(request["settings"]))
         _say(_answer(curation, request))
 
 

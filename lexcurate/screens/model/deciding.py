@@ -33,8 +33,8 @@ def row_spelled(store: Store, text: str) -> int | None:
 
 
 class Deciding:
-    def __init__(self, layout: Layout, selection: Callable[[], Selection]) -> None:
-        self._decisions = Decisions(layout)
+    def __init__(self, layout: Layout, case_sensitive: tuple[str, ...], selection: Callable[[], Selection]) -> None:
+        self._decisions = Decisions(layout, case_sensitive)
         self._history = History(self._decisions)
         self._selection = selection
         self._seen_at: dict[tuple[str, str], tuple[Path, int]] = {}

@@ -38,7 +38,7 @@ class Review:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
         self._left_at: dict[ViewSpec, tuple[int, int]] = {}
-        self.deciding = Deciding(bench.layout, lambda: self.overview.selection)
+        self.deciding = Deciding(bench.layout, bench.settings.case_sensitive, lambda: self.overview.selection)
         self.verdicts = Verdicts(bench, self)
         self.editing = Editing(bench, self)
         self.selecting = Selecting(bench, self)
