@@ -32,7 +32,7 @@ class Hit:
 def try_sentence(selection: Selection, sentence: str) -> list[Hit]:
     """In reading order. As in the logs' counts, a match gives way only to a longer one that contains it."""
     runs = _runs(tokenize(pl.Series([sentence])).words)
-    found = _entries(selection, runs.phrase)
+    found = _entries(selection, sentence)
     if not found:
         return []
     places = np.array(sorted(found))
@@ -60,11 +60,12 @@ def _runs(words: Array) -> Spans:
     return in_reading_order([Spans(starts, lengths, keys)])
 
 
-def _entries(selection: Selection, keys: Array) -> dict[int, list[Finding]]:
-    """For the place of each key that a list has, the highest ranked spelling in each such list."""
+def _entries(selection: Selection, sentence: str) -> dict[int, list[Finding]]:
+    """For the place of each run that a list has, the highest ranked spelling in each such list."""
     found: dict[int, list[Finding]] = {}
     for name, ranked in selection.lists.items():
-        places, rows = ranked.store.rows_with(keys)
+        runs = _runs(tokenize(pl.Series([sentence]), ranked.store.folding).words)
+        places, rows = ranked.store.rows_with(runs.phrase)
         by_rank = np.argsort(ranked.order.position_of(rows), kind="stable")
         best = by_rank[np.unique(places[by_rank], return_index=True)[1]]
         for place, finding in zip(places[best].tolist(), explain(selection, name, rows[best]), strict=True):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.folders import suffix
+from lexcurate.sources.inline_slots import SLOT, Chunk, read_inline
 from lexcurate.sources.text import read_lines
 
 _TAG = re.compile(r"O|[BIESLU][-_]\S.*")
@@ -26,11 +28,25 @@ class Sentence:
 
 
 def read_labelled(path: Path, encoding: str) -> list[Sentence]:
-    """CoNLL: a token and its tag on each line, in either order, and a blank line after each sentence."""
+    """Slots marked in the line, or CoNLL: a token and its tag on each line, and a blank line after each sentence."""
     blocks = list(_blocks(path, encoding))
     rows = [cells for block in blocks for _, cells in block]
+    if _is_inline(path, rows):
+        return [_from_chunks(chunks) for chunks in read_inline(path, encoding)]
     tag_first = sum(map(_is_tag, (cells[0] for cells in rows))) > sum(map(_is_tag, (cells[-1] for cells in rows)))
     return [_sentence(block, tag_first, path) for block in blocks]
+
+
+def _is_inline(path: Path, rows: list[list[str]]) -> bool:
+    if suffix(path) in (".jsonl", ".ndjson", ".yml", ".yaml", ".md"):
+        return True
+    tagged = sum(_is_tag(cells[0]) or _is_tag(cells[-1]) for cells in rows)
+    return suffix(path) != ".conll" and sum(bool(SLOT.search(" ".join(cells))) for cells in rows) > tagged
+
+
+def _from_chunks(chunks: list[Chunk]) -> Sentence:
+    tags = (f"{'I' if at else 'B'}-{slot}" if slot else "O" for words, slot in chunks for at in range(len(words)))
+    return Sentence(tuple(word for words, _ in chunks for word in words), tuple(tags))
 
 
 def _blocks(path: Path, encoding: str) -> Iterator[list[Row]]:

@@ -64,14 +64,22 @@ def checked_edit(curation: Curation, name: str, entry: str, action: str, value: 
         meant = pl.Series([checked_changes(curation, one_decision(name, typed, "accept"))[0].entry])
         entries = curation.entries(name)
         spellings = entries.with_keys(entries.keys_of(meant))["entry"]
-        return str(spellings.filter(identity(spellings) == identity(meant)[0])[0])
+        return str(spellings.filter(identity(spellings, entries.folding) == identity(meant, entries.folding)[0])[0])
 
     if action == "add" and value:
         raise LexcurateError("To add, give only the list and the entry.")
     if value and action in ("move", "merge"):
         value = listed(value) if action == "merge" else _list_named(value, names) or value
     entry = entry if action == "add" else listed(entry)
-    return edit_changes(curation.decisions.log.live(), names, name, entry, action, value)
+    return edit_changes(
+        curation.decisions.log.live(),
+        names,
+        name,
+        entry,
+        action,
+        value,
+        case_sensitive=curation.settings.case_sensitive,
+    )
 
 
 def _as_listed(rows: pl.DataFrame, entries: Entries) -> pl.DataFrame:
@@ -81,7 +89,7 @@ def _as_listed(rows: pl.DataFrame, entries: Entries) -> pl.DataFrame:
     spelling, and anything else is of them all.
     """
     listed = entries.with_keys(rows["key"].unique().sort().to_numpy()).select("key", "entry", "spelling")
-    exact = identity(rows["entry"]).is_in(identity(listed["entry"]).implode())
+    exact = identity(rows["entry"], entries.folding).is_in(identity(listed["entry"], entries.folding).implode())
     loose = rows["key"].is_in(listed["key"].implode()) & ~exact
     meant = rows.filter(loose).drop("entry").join(listed, "key", maintain_order="left_right")
     meant = meant.filter((pl.col("action") != "accept") | (pl.col("spelling") == 0))

@@ -35,3 +35,28 @@ def test_a_broken_tag_is_reported_with_its_file_and_line(tmp_path, line, problem
     (tmp_path / "test.conll").write_text(f"-DOCSTART- O\n\nto\tO\n{line}\n")
     with pytest.raises(LexcurateError, match=rf"test\.conll, line 4: .*{problem}"):
         read_labelled(tmp_path / "test.conll", "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("train.txt", "fly to [new york](city) now\nstop\n"),
+        ("train.txt", "fly to [city : new york] now\r\n\r\nstop"),
+        ("train.jsonl", '{"utt": "x", "annot_utt": "fly to [city : new york] now"}\n{"annot_utt": "stop"}\n'),
+        (
+            "train.yml",
+            'nlu:\n- intent: fly\n  examples: |\n    - fly to [new york]{"entity": "city"} now\n    - stop\n'
+            "- lookup: city\n  examples: |\n    - paris\n",
+        ),
+    ],
+)
+def test_slots_marked_in_the_line(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    flight = Sentence(("fly", "to", "new", "york", "now"), ("O", "O", "B-city", "I-city", "O"))
+    assert read_labelled(tmp_path / name, "utf-8") == [flight, Sentence(("stop",), ("O",))]
+
+
+def test_an_unclosed_slot_is_reported(tmp_path):
+    (tmp_path / "train.txt").write_text("to [paris](city)\nto [city : rome\n")
+    with pytest.raises(LexcurateError, match="line 2: has a broken slot"):
+        read_labelled(tmp_path / "train.txt", "utf-8")

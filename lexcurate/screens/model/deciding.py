@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,8 @@ class Deciding:
     async def edit(self, name: str, entry: str, action: str, value: str | None, origin: str) -> bool:
         """False if there was nothing to change."""
         names, log = list(self._selection().lists), self._decisions.log
-        if changes := await asyncio.to_thread(lambda: edit_changes(log.live(), names, name, entry, action, value)):
+        edit = partial(edit_changes, case_sensitive=log.case_sensitive)
+        if changes := await asyncio.to_thread(lambda: edit(log.live(), names, name, entry, action, value)):
             await self._save(changes, origin)
         return bool(changes)
 
