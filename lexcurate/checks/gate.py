@@ -9,7 +9,7 @@ import polars as pl
 
 from lexcurate.core.display import counted
 from lexcurate.core.files import sha256
-from lexcurate.exports.formats import LIMITS
+from lexcurate.exports.formats import limits_of
 from lexcurate.exports.manifest import Manifest
 from lexcurate.sources.folders import data_files, suffix
 
@@ -70,7 +70,7 @@ def conflicts(entries: pl.DataFrame) -> Iterator[Problem]:
 
 
 def exceeded_limits(folder: Path, manifest: Manifest, entries: pl.DataFrame) -> Iterator[Problem]:
-    if limits := LIMITS.get(manifest["format"]):
+    if limits := limits_of(manifest["format"]):
         sizes = {name: (folder / name).stat().st_size for name in manifest["files"] if (folder / name).is_file()}
         for cause in limits.exceeded(entries, sizes):
             yield Problem("limit", cause, "Lower --size or --per-list, or reject what is too long, and export again.")

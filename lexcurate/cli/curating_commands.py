@@ -42,7 +42,13 @@ def export(
     /,
     *,
     out: Annotated[Path | None, Parameter(help="The folder to write. Default: `out` in lexcurate.toml.")] = None,
-    format: Annotated[str, Parameter(help="txt (the default) or parquet.")] = "txt",
+    format: Annotated[
+        str,
+        Parameter(
+            help="txt (the default), parquet, xlsx, spacy, rasa, hassil, gate, hotwords, lex, alexa, dialogflow "
+            "or google-speech."
+        ),
+    ] = "txt",
     bins: Annotated[str | None, Parameter(help="Ranks to cut at, such as 1000,10000; auto; or none.")] = None,
     as_json: AsJson = False,
     options: Ranking | None = None,

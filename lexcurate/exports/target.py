@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -25,7 +25,7 @@ class Target:
     write: Callable[[Shipment, Path], None]
     read: Callable[[Path], pl.DataFrame]
     """READ_SCHEMA. Where `list_names` is given, the lists are under those names."""
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     refusal: Refusal | None = None
     synonym_refusal: Refusal | None = None
     """None means the same as `refusal`."""
@@ -36,10 +36,12 @@ class Target:
     """What the target calls each list, if its files do not hold the lists' own names."""
 
 
-def safe_names(names: Iterable[str], allowed_regex_class: str = r"\w-", longest: int = 100) -> dict[str, str]:
+def safe_names(
+    names: Iterable[str], allowed_regex_class: str = r"\w-", longest: int = 100, tidy: Callable[[str], str] = str
+) -> dict[str, str]:
     """A name for each that is safe for a file or an identifier, and distinct even where case is ignored."""
     allowed = allowed_regex_class.removeprefix("[").removesuffix("]")
-    plain = {name: re.sub(rf"[^{allowed}]|[/\\]|^\.", "_", name)[:longest] or "_" for name in names}
+    plain = {name: re.sub(rf"[^{allowed}]|[/\\]|^\.", "_", tidy(name))[:longest] or "_" for name in names}
     chosen, taken = {}, {"manifest"}
     # Names that need no change choose first, so that another list cannot displace them.
     for name in sorted(plain, key=lambda name: (plain[name] != name, name)):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.checks.lexicon import Lexicon, read_lexicon, selected_lexicon
+from lexcurate.checks.exported import read_export
+from lexcurate.checks.lexicon import Lexicon, selected_lexicon
 from lexcurate.checks.perplexity import report
 from lexcurate.checks.perplexity.base_model import score_halves
 from lexcurate.checks.perplexity.mixture import Mixture
@@ -91,7 +92,7 @@ class PerplexityCheck:
 
 
 def check_folder(curation: Curation, folder: Path, text: Path | None, base: Path | None, progress: Progress) -> Report:
-    lexicon = read_lexicon(folder, curation.settings.encoding)
+    lexicon = read_export(folder, curation.settings.encoding)
     evidence = curation.evidence(part_of(progress, 0, 0.5))
     return PerplexityCheck(curation, evidence, text, base).run(lexicon, part_of(progress, 0.5, 1))
 
@@ -100,8 +101,7 @@ def check_for_the_app(curation: Curation, progress: Progress, out: str | None) -
     """Check the export just made in `out`, or else the selection as it stands, and chart other budgets."""
     selection = curation.select(part_of(progress, 0, 0.1))
     manifest = read_manifest(Path(out)) if out else None
-    as_text = out is not None and manifest is not None and manifest["format"] == "txt"
-    lexicon = read_lexicon(Path(out), "utf-8") if out and as_text else selected_lexicon(selection)
+    lexicon = read_export(Path(out), "utf-8") if out and manifest else selected_lexicon(selection)
     check = PerplexityCheck(curation, selection.evidence)
     found = check.run(lexicon, part_of(progress, 0.1, 0.7), exported=out is not None)
     if out and manifest:

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input, RadioButton, RadioSet
 
 from lexcurate.core.display import counted
+from lexcurate.exports.formats import TARGETS
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, wrapped
 from lexcurate.screens.model.overview import EXPORT_FORMATS
@@ -48,13 +49,16 @@ class ExportDialog(Form):
         yield buttons("Export")
 
     def submit(self) -> None:
-        format = EXPORT_FORMATS[max(self.query_one(Formats).pressed_index, 0)]
-        self._bench.export(self._out(), format, self._on_done)
+        self._bench.export(self._out(), self._format(), self._on_done)
         self.dismiss()
 
     @on(Input.Changed)
+    @on(RadioSet.Changed)
     def _update_preview(self) -> None:
         self.query_one(Lines).sync()
+
+    def _format(self) -> str:
+        return EXPORT_FORMATS[max(self.query_one(Formats).pressed_index, 0)]
 
     def _out(self) -> str:
         return self.query_one(Input).value.strip() or self._default
@@ -66,6 +70,8 @@ class ExportDialog(Form):
             return wrapped("✗ There is no such home folder.", "bad", width)
         counts = self._bench.review.counts() if self._bench.review else []
         kept = counted(sum(each.kept for each in counts), "kept entry", "kept entries")
+        if self._format() in TARGETS:  # Its caps and refusals decide the number.
+            kept = "The best entries that fit,"
         return [
             *wrapped(f"{kept} of {counted(len(counts), 'list')}, and a manifest, go to", "muted", width),
             *wrapped(str(folder), "plain", width),

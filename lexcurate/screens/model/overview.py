@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexcurate.core.settings import Settings
-from lexcurate.exports.formats import WRITERS
+from lexcurate.exports.formats import FORMATS
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import warnings
 
-EXPORT_FORMATS = tuple(WRITERS)
+EXPORT_FORMATS = FORMATS
 
 
 @dataclass(frozen=True)
