@@ -1,0 +1,100 @@
+"""The speech and cloud formats, in their vendors' own types where those install."""
+
+import json
+import re
+
+import pytest
+from workspaces import lines_of, write_files
+
+from lexcurate import Workspace
+
+FORMATS = ["hotwords", "lex", "alexa", "dialogflow", "google-speech"]
+LONG = "x" * 141
+AWKWARD = ["C++", "007", "null", '12" Single', "a :2.0", "青川", "$MONTH", "Up (film)", LONG]
+ENTRIES = {*AWKWARD, "Velin", "VELIN"}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    files = {
+        "gazetteers/1 odd  é.txt": sorted(ENTRIES),
+        "gazetteers/manifest.txt": ["Oslo"],
+        "lexcurate.toml": 'case_sensitive = ["1 odd  é"]',
+    }
+    folder = write_files(tmp_path_factory.mktemp("awkward"), files)
+    for synonym in ("Port Velin", "Velin (town)"):
+        Workspace(folder).edit("1 odd  é", "青川", "synonym", synonym)
+    return folder
+
+
+@pytest.fixture
+def export(root, tmp_path):
+    """Gives the manifest."""
+
+    def to(format):
+        Workspace(root, size="100%").export(tmp_path / format, format=format, bins=[3])
+        return load(tmp_path / format / "manifest.json")
+
+    return to
+
+
+def load(path):
+    return json.loads(path.read_bytes())
+
+
+def refused(manifest):
+    return {row.get("synonym", row["entry"]) for row in manifest["left_out"]}
+
+
+def test_botocore_takes_the_slot_types(export, tmp_path):
+    from botocore.session import Session
+    from botocore.validate import validate_parameters
+
+    manifest = export("lex")
+    shape = Session().get_service_model("lexv2-models").operation_model("CreateSlotType").input_shape
+    values = set()
+    for name in manifest["files"]:
+        request = load(tmp_path / "lex" / name)
+        validate_parameters(request | {"botId": "A" * 10, "botVersion": "DRAFT", "localeId": "en_US"}, shape)
+        assert re.fullmatch(shape.members["slotTypeName"].metadata["pattern"], request["slotTypeName"])
+        values |= {value["sampleValue"]["value"] for value in request["slotTypeValues"]}
+    assert values == {*ENTRIES, "Oslo"} - refused(manifest)
+    assert refused(manifest) in ({LONG, "Velin"}, {LONG, "VELIN"})
+
+
+def test_google_takes_the_phrase_sets(export, tmp_path):
+    from google.cloud.speech_v2.types import PhraseSet
+
+    manifest = export("google-speech")
+    phrases = PhraseSet.from_json((tmp_path / "google-speech/1_odd__é.json").read_text("utf-8")).phrases
+    assert {phrase.value for phrase in phrases} == ENTRIES - {LONG, "$MONTH"}
+    assert [phrase.boost for phrase in phrases[2:4]] == [15, 12]
+    assert refused(manifest) == {LONG, "$MONTH", "Port Velin", "Velin (town)"}
+
+
+def test_a_dialogflow_value_is_its_own_synonym(export, tmp_path):
+    assert refused(export("dialogflow")) == {"Up (film)", "Velin (town)"}
+    entities = load(tmp_path / "dialogflow/list_1_odd.json")["entities"]
+    assert {"value": "青川", "synonyms": ["青川", "Port Velin"]} in entities
+
+
+def test_an_entry_never_becomes_a_boost(export, tmp_path):
+    assert "a :2.0" in refused(export("hotwords"))
+    lines = lines_of(tmp_path / "hotwords/hotwords.txt")
+    assert {line.split(" :")[0] for line in lines} == {*ENTRIES, "Oslo"} - {"a :2.0"}
+    assert [line.split(" :")[1] for line in lines[2:4]] == ["2.0", "1.6"]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_check_and_diff_read_it_back(format, root, export, tmp_path, run):
+    from lexcurate.checks.exported import as_table, read_export
+
+    manifest, out = export(format), tmp_path / format
+    table = as_table(read_export(out, "utf-8"))
+    assert set(table.filter(list="1 odd  é")["entry"]) == ENTRIES - refused(manifest)
+    assert table.filter(list="manifest")["entry"].to_list() == ["Oslo"]
+    assert run("check", root, out).status == 0
+    assert run("diff", out, out).status == 0
+    (out / next(iter(manifest["files"]))).write_text("[]")
+    assert run("check", root, out).status == 1
+    assert "Export it again" in run("diff", out, out).refusal
