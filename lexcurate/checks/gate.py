@@ -48,7 +48,7 @@ def changed_inputs(then: Mapping[str, str], now: Mapping[str, str], places: Mapp
     for name in sorted({*then, *now}):
         kind, _, file = name.partition("/")
         if name not in now:
-            remedy = f"If it is kept elsewhere, pass --{kind}. " if kind != "gazetteers" else ""
+            remedy = f"If it is kept elsewhere, pass --{kind}. " if file and kind != "gazetteers" else ""
             yield Problem("stale", f"{name} has gone since the export.", remedy + EXPORT_AGAIN)
         elif name not in then:
             yield Problem("stale", f"{name} is new since the export.", EXPORT_AGAIN)

@@ -15,6 +15,7 @@ from lexcurate.cli import (
     gate_commands,
     lm_commands,
     review_commands,
+    search_commands,
 )
 from lexcurate.core.display import printable
 from lexcurate.core.errors import LexcurateError, system_errors_explained
@@ -56,6 +57,7 @@ def _commands() -> App:
         *curating_commands.COMMANDS,
         *editing_commands.COMMANDS,
         *review_commands.COMMANDS,
+        *search_commands.COMMANDS,
         *checking_commands.COMMANDS,
         *gate_commands.COMMANDS,
     ]

@@ -29,6 +29,10 @@ class Layout:
         return self.state / "decisions"
 
     @property
+    def searches(self) -> Path:
+        return self.state / "searches.jsonl"
+
+    @property
     def settings_file(self) -> Path:
         return self.state / "lexcurate.toml"
 

@@ -25,6 +25,7 @@ from lexcurate.ranking.tables import read_json, write_json
 from lexcurate.ranking.words import WordCounts
 from lexcurate.sources.folders import data_files, list_files
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
+from lexcurate.sources.search.results import read_as_clicks
 
 Reader = Callable[[Path, str], Iterator[pl.DataFrame]]
 
@@ -45,6 +46,7 @@ class Gathering:
         lists = _each(self.entries, names, "Reading lists", part_of(progress, 0, 0.5))
         logs = self._read_all(self.layout.logs, "logs", read_utterances, part_of(progress, 0.5, 0.6))
         clicks = self._read_all(self.layout.clicks, "clicks", read_clicks, part_of(progress, 0.6, 0.65))
+        clicks |= self._searches()
         matcher = once(lambda: Matcher([Entries(folder) for folder in lists.values()]))
         mentions = self._mentions(lists, logs, matcher, lambda done: progress("Matching the logs", 0.65 + 0.2 * done))
         progress("Reading the graph", 0.85)
@@ -57,6 +59,8 @@ class Gathering:
         """The SHA-256 of each input file."""
         places = {kind: getattr(self.layout, kind) for kind in ("gazetteers", "logs", "clicks", "kg")}
         files = {f"{kind}/{path.name}": path for kind, place in places.items() for path in data_files(place)}
+        if self.layout.searches.exists():
+            files[self.layout.searches.name] = self.layout.searches
         return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
 
     def entries(self, name: str) -> Path:
@@ -75,6 +79,15 @@ class Gathering:
             return self.cache.result(kind, name, self._identify([paths[name]]), lambda to: build_log(to, batches))
 
         return _each(read, list(paths), f"Reading {kind}", progress)
+
+    def _searches(self) -> dict[str, Path]:
+        """Stored search results, as one more click log."""
+        if not (path := self.layout.searches).exists():
+            return {}
+        inputs = [self.cache.fingerprint(path)]
+        return {
+            "live search": self.cache.result("searches", "all", inputs, lambda to: build_log(to, read_as_clicks(path)))
+        }
 
     def _mentions(
         self,

@@ -89,6 +89,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("e", "export", "Export", "export"),
         Action("p", "perplexity", "Check perplexity", "check"),
         Action("E", "evaluate", "Evaluate with a tagger"),
+        Action("I", "enrich", "Enrich by live search"),
         Action("R", "rank", "Read the inputs, and rank"),
     ),
     "Inspect": (

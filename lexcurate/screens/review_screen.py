@@ -12,6 +12,7 @@ from lexcurate.screens.actions import bindings
 from lexcurate.screens.controls.deciding import DecidingControls
 from lexcurate.screens.controls.lexicon import LexiconControls
 from lexcurate.screens.controls.queues import QueueControls
+from lexcurate.screens.controls.searching import SearchControls
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.model.workbench import Workbench
 from lexcurate.screens.reports import announce
@@ -25,7 +26,7 @@ _WHILE_TYPING = {"back", "move", "page", "keep_search"}
 _EVIDENCE_SIZES = ("-usual-evidence", "-more-evidence", "-no-evidence")
 
 
-class ReviewScreen(DecidingControls, QueueControls, LexiconControls):
+class ReviewScreen(DecidingControls, QueueControls, LexiconControls, SearchControls):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(), Binding("enter", "keep_search", show=False, priority=True)]
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     AUTO_FOCUS = "EntryTable"

@@ -56,9 +56,12 @@ def read_clicks(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
                 f"{bad['url'][0]!r} is not a URL. The columns are query, url and count, unless a header names them."
             )
             raise error_at(path, bad["line"][0], problem)
-        site = pl.col("url").str.extract(_SITE).str.to_lowercase()
-        clicks = batch.select(text="query", site=site, count=_counts(batch, path))
+        clicks = batch.select(text="query", site=site_of(pl.col("url")), count=_counts(batch, path))
         yield clicks.drop_nulls().filter(pl.col("text") != "")
+
+
+def site_of(url: pl.Expr) -> pl.Expr:
+    return url.str.extract(_SITE).str.to_lowercase()
 
 
 def read_types(path: Path, encoding: str) -> Iterator[pl.DataFrame]:

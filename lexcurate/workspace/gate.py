@@ -71,7 +71,9 @@ class _Inspection:
     def problems(self) -> Iterator[Problem]:
         yield from self._edits
         inputs = self.curation.gathering().inputs()
-        yield from gate.changed_inputs(self.manifest["inputs"], inputs, vars(self.curation.layout))
+        layout = self.curation.layout
+        places = vars(layout) | {layout.searches.name: layout.searches}
+        yield from gate.changed_inputs(self.manifest["inputs"], inputs, places)
         if self._decisions_changed():
             yield Problem("stale", "Decisions or edits have changed since the export.", EXPORT_AGAIN)
         if self.lexicon is not None:

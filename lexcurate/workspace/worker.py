@@ -18,6 +18,8 @@ from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
+from lexcurate.sources.search.limits import Limits
+from lexcurate.workspace import enriching
 from lexcurate.workspace.curation import Curation
 from lexcurate.workspace.missing import missing_phrases
 
@@ -48,7 +50,13 @@ def missing(curation: Curation, progress: Progress, name: str) -> Any:
     return missing_phrases(curation, selection, [name]).to_dicts()
 
 
-JOBS: dict[str, Callable[..., Any]] = {job.__name__: job for job in (rank, export, missing, evaluate, perplexity)}
+def enrich(curation: Curation, progress: Progress, url: str, max_requests: int) -> Any:
+    return enriching.enrich(curation, progress, url, Limits(max_requests))
+
+
+JOBS: dict[str, Callable[..., Any]] = {
+    job.__name__: job for job in (rank, export, enrich, missing, evaluate, perplexity)
+}
 
 
 def serve() -> None:

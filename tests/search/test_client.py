@@ -1,0 +1,89 @@
+"""The client against a server that fails in each way that it can."""
+
+import gzip
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import pytest
+
+from lexcurate.core.errors import LexcurateError
+from lexcurate.sources.search.address import Address
+from lexcurate.sources.search.client import SearchClient
+from lexcurate.sources.search.limits import Limits
+from lexcurate.sources.search.replies import LARGEST_REPLY, SearchFailed
+
+HUGE = b'{"results": []' + b" " * LARGEST_REPLY + b"}"
+GZIP = {"Content-Encoding": "gzip"}
+
+
+@pytest.fixture
+def search(instance, waits):
+    def ask(*entries, path="", **limits):
+        with closing(SearchClient(Address.parse(instance.url + path), Limits(**limits))) as client:
+            return [client.search(entry, lambda seconds: None) for entry in entries]
+
+    return ask
+
+
+def test_an_entry_stays_text_and_the_rate_is_kept(instance, search, waits):
+    search("!!g I <3 :fr Wham!", "a&format=csv #1", path="/searx/search/?language=de", rate=0.5)
+    assert instance.queries == ['"!!g" I "<3" ":fr" Wham!', "a&format=csv #1"]
+    assert [instance.asked[1][name] for name in ("path", "format", "language")] == ["/searx/search", "json", "de"]
+    assert waits == [2]
+
+
+@pytest.mark.parametrize(
+    ("reply", "words", "requests"),
+    [
+        ((429, b"Too Many Requests"), "server.limiter", 3),
+        ((500,), "status 500", 3),
+        ((200, {"results": [], "unresponsive_engines": [["wiki", "timeout"]]}), "unresponsive", 3),
+        ((302, b"", {"Location": "/elsewhere"}), "no redirect", 1),
+        ((200, b"<html></html>"), "JSON", 1),
+        ((200, {"results": None}), "JSON", 1),
+        ((200, HUGE), "more than 4 MB", 1),
+        ((200, gzip.compress(HUGE), GZIP), "more than 4 MB", 1),
+        ((200, b"not gzip", GZIP), "decompressed", 1),
+        ((200, b"{", {"Content-Length": 99}), "broke off", 3),
+    ],
+)
+def test_failures_are_retried_only_if_they_may_pass(instance, search, reply, words, requests):
+    instance.usual = reply
+    with pytest.raises(SearchFailed, match=words):
+        search("Velin")
+    assert [request["path"] for request in instance.asked] == ["/search"] * requests
+
+
+@pytest.mark.parametrize("reply", ["hang", "trickle"])
+def test_the_time_out_is_on_the_whole_reply(instance, search, reply):
+    instance.usual = reply
+    with pytest.raises(SearchFailed, match="did not finish"):
+        search("Velin", timeout=0.2, max_requests=1)
+
+
+def test_a_compressed_reply_with_odd_results_is_read(instance, search):
+    body = b'{"results": [{"url": "http://a.example"}, {"url": "http://a.example"}, {"url": null}, 3]}'
+    instance.usual = (200, gzip.compress(body), GZIP)
+    assert search("Velin") == [["http://a.example"]]
+
+
+def test_waits_grow_and_honour_retry_after(instance, search, waits):
+    date = format_datetime(datetime.now(UTC) + timedelta(seconds=100), usegmt=True)
+    instance.script = [(500,), (500,), "found", (429, b"", {"Retry-After": 30}), (503, b"", {"Retry-After": date})]
+    assert all(search("Velin", "Mar"))
+    assert waits == [2, 4, 1, 30, pytest.approx(95, abs=5)]
+
+
+def test_a_very_long_wait_ends_the_run(instance, search, waits):
+    instance.usual = (429, b"", {"Retry-After": 3600})
+    with pytest.raises(LexcurateError, match="60 minutes"):
+        search("Velin")
+    assert (waits, len(instance.asked)) == ([], 1)
+
+
+@pytest.mark.parametrize("url", ["", "secret", "ftp://secret", "http://", "http://a:secret", "http://a:1/secret@b"])
+def test_a_malformed_url_is_refused_without_being_quoted(url):
+    with pytest.raises(LexcurateError) as refusal:
+        Address.parse(url)
+    assert "secret" not in str(refusal.value)

@@ -1,0 +1,149 @@
+"""Live search from the command line and the app, and its results in the ranking."""
+
+import asyncio
+import base64
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from workspaces import snapshot, write_files
+
+from lexcurate.core.errors import LexcurateError
+from lexcurate.core.layout import locate
+from lexcurate.core.settings import Settings
+from lexcurate.screens.app import LexcurateApp
+from lexcurate.sources.search.results import read_as_clicks, read_results
+from lexcurate.sources.tokens import entry_keys
+from lexcurate.workspace.curation import Curation
+
+FILES = {
+    "gazetteers/city.txt": ["Port Velin", "Dunmor", "Askel", "Logged", "Typed", "Clicked"],
+    "gazetteers/film.txt": ["PORT VELIN", "Red Tide", "Long Night", "Cold Sun"],
+    "logs/log.txt": ["go to logged"],
+    "kg/types.tsv": ["Typed\ttype\tcity"],
+    "clicks/clicks.tsv": ["clicked\thttps://maps.example/\t2"],
+}
+UNSEEN = ["askel", "cold sun", "dunmor", "long night", "port velin", "red tide"]
+
+
+@pytest.fixture(scope="module")
+def ranked(tmp_path_factory):
+    root = write_files(tmp_path_factory.mktemp("search"), FILES)
+    Curation(locate(root), Settings()).select()
+    return root
+
+
+@pytest.fixture
+def root(ranked, tmp_path):
+    return shutil.copytree(ranked, tmp_path / "workspace")
+
+
+@pytest.fixture
+def enrich(run, root, instance, waits):
+    return lambda *flags, url=instance.url: run("enrich", root, "--search-url", url, "--json", *flags)
+
+
+def stored(root):
+    return dict(read_results(root / "searches.jsonl"))
+
+
+def sites(root, entry):
+    evidence = Curation(locate(root), Settings()).evidence()
+    return evidence.sites.describe(int(entry_keys(pl.Series([entry]))[0]))
+
+
+def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, root):
+    instance.script = [(500,), (200, {"results": []})]
+    first = enrich("--max-requests", 3).json
+    assert [first[name] for name in ("requests", "stored", "empty", "budget_spent")] == [3, 2, 1, True]
+    assert sum(text in FILES["gazetteers/city.txt"] for text in stored(root)) == 1
+    with (root / "searches.jsonl").open("ab") as file:
+        file.write(b'{"version": 1, "text": "Dunm\xc3')
+    assert not enrich().json["budget_spent"]
+    assert sorted(query.lower() for query in instance.queries[1:]) == UNSEEN
+    assert enrich("--all").json["stored"] == 3
+    assert sites(root, "Clicked") == [("found.example", 2), ("maps.example", 2)]
+    assert "searches.jsonl" in Curation(locate(root), Settings()).gathering().inputs()
+
+
+def test_more_results_make_an_export_stale(enrich, run, root):
+    enrich("--max-requests", 1)
+    run("export", root, "--out", root / "lexicon")
+    enrich("--max-requests", 1)
+    checked = run("check", root, root / "lexicon")
+    assert checked.status == 1
+    assert "searches.jsonl" in checked.out + checked.err
+
+
+def test_all_starts_with_the_entries_that_have_no_evidence(enrich, instance):
+    assert enrich("--all", "--list", "city").json["stored"] == 6
+    assert sorted(instance.queries[3:]) == ["Clicked", "Logged", "Typed"]
+
+
+def test_repeated_failures_stop_the_run_and_are_not_stored(enrich, instance, root):
+    instance.script, instance.usual = ["found"], (500,)
+    assert "5 entries in a row" in enrich("--all").refusal
+    assert (len(stored(root)), len(instance.asked)) == (1, 16)
+
+
+def test_403_names_the_setting_and_no_credential_leaks(enrich, instance, root):
+    instance.script, instance.usual = ["found"], (403,)
+    message = enrich(url=instance.url.replace("//", "//ada:hunter%2F2@") + "?token=hunter3").refusal
+    assert "search.formats" in message
+    assert instance.asked[0]["login"] == f"Basic {base64.b64encode(b'ada:hunter/2').decode()}"
+    assert "hunter" not in message
+    assert not any(b"hunter" in content for content in snapshot(root).values())
+
+
+@pytest.mark.parametrize("flags", [("--rate", 0), ("--timeout", "nan"), ("--max-requests", 0), ("--list", "cty")])
+def test_bad_flags_send_nothing(enrich, instance, flags):
+    assert enrich(*flags).refusal
+    assert not instance.asked
+
+
+def test_there_is_no_default_url(run, root):
+    assert "--search-url" in run("enrich", root).refusal
+
+
+def test_format_version_1_opens(root):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "searches-version1" / "searches.jsonl", root)
+    assert stored(root)["青川"] == []
+    assert sites(root, "Port Velin") == [("maps.example", 2), ("ferries.example", 1)]
+
+
+@pytest.mark.parametrize(("line", "words"), [('{"version": 2}', "Upgrade"), ('{"version": 1}', "not a search")])
+def test_other_records_are_refused(make, line, words):
+    with pytest.raises(LexcurateError, match=f"line 1: .*{words}"):
+        list(read_as_clicks(make({"searches.jsonl": [line]}) / "searches.jsonl"))
+
+
+async def test_the_app_searches_can_cancel_and_ranks_again(root, instance):
+    async def until(condition):
+        async with asyncio.timeout(90):
+            while not condition():
+                await asyncio.sleep(0.02)
+
+    def shown():
+        return " ".join(text for line in app.screen.query_one("#preview").lines for text, _ in line)
+
+    instance.script = ["found", "hang"]
+    app = LexcurateApp(locate(root), Settings())
+    async with app.run_test(size=(80, 24)) as pilot:
+        await until(lambda: app.bench.review and not app.bench.busy)
+        await pilot.press("I", "enter")
+        assert "will be sent" in shown()
+        assert "must look like" in shown()
+        app.screen.query("Input").first().value = instance.url
+        await pilot.press("enter")
+        await until(lambda: len(instance.asked) == 2 and "1 stored" in shown())
+        await pilot.press("escape")
+        await until(lambda: not app.bench.busy)
+        assert "searches.jsonl" in app.bench.review.overview.selection.evidence.inputs
+        assert len(stored(root)) == 1
+        await pilot.press("I")
+        url, budget = app.screen.query("Input")
+        url.value, budget.value = instance.url, "1"
+        await pilot.press("enter")
+        await until(lambda: "Stored 1 search" in app.bench.remark and len(app.screen.query("EntryTable")))
+        assert len(stored(root)) == 2
