@@ -30,7 +30,7 @@ def read_rdf_types(path: Path, encoding: str = "utf-8") -> Iterator[pl.DataFrame
     A thing with no name goes by the end of its IRI, as in DBpedia, unless that is only a number. So does a type.
     """
     with tempfile.TemporaryDirectory() as scratch:
-        triples, paths = _triples(path, encoding), []
+        triples, paths = _triples(path, encoding), list[Path]()
         while rows := list(itertools.islice(triples, _TRIPLES_AT_ONCE)):
             table = pl.DataFrame(rows, _SCHEMA, orient="row")
             paths.append(Path(scratch, f"{len(paths)}.parquet"))
