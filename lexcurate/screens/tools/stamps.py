@@ -20,7 +20,10 @@ class Snapshot:
 
     @classmethod
     def of(cls, layout: Layout) -> "Snapshot":
-        return cls(_stamps([layout.gazetteers, layout.logs, layout.clicks, layout.kg]), _stamps([layout.decisions]))
+        return cls(
+            _stamps([layout.gazetteers, layout.logs, layout.clicks, layout.kg, layout.searches]),
+            _stamps([layout.decisions]),
+        )
 
 
 def differences(before: Stamps, after: Stamps, root: Path) -> list[str]:
