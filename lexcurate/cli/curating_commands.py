@@ -15,6 +15,7 @@ from lexcurate.core.errors import LexcurateError
 def select(path: WorkspacePath, /, *, as_json: AsJson = False, options: Ranking | None = None) -> None:
     """Rank, and print a summary of each list."""
     curation = (options or Ranking()).open(path)
+    from lexcurate.ranking.files_read import files_read
     from lexcurate.ranking.summary import list_counts, objective, warnings
 
     with progress_bar() as progress:
@@ -23,11 +24,14 @@ def select(path: WorkspacePath, /, *, as_json: AsJson = False, options: Ranking 
     totals = {column: sum(each[column] for each in lists) for column in list(lists[0])[1:]}
     objectives = {name: objective(selection, name) for name in selection.lists}
     warn(found := warnings(selection))
+    files = files_read(selection.evidence)
     if as_json:
         lists = [each | {"objective": objectives[each["list"]]} for each in lists]
-        print_json({"method": selection.settings.method, **totals, "lists": lists, "warnings": found})
+        print_json({"method": selection.settings.method, **totals, "lists": lists, "files": files, "warnings": found})
         return
     print_table(list(lists[0]), [*(list(each.values()) for each in lists), ["(all)", *totals.values()]])
+    say("")
+    print_table(list(files[0]), [list(each.values()) for each in files])
     for name, found_objective in objectives.items():
         if found_objective:
             say(

@@ -16,6 +16,10 @@ AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON
 _PLACES = ("logs", "clicks", "kg", "labelled", "state")
 
 
+def _column(help: str) -> Parameter:
+    return Parameter(help=help, group="Columns")
+
+
 @Parameter(name="*", group="Inputs")
 @dataclass(kw_only=True)
 class Inputs:
@@ -27,6 +31,15 @@ class Inputs:
     encoding: Annotated[str | None, Parameter(help="Of files with no byte order mark. Default: utf-8.")] = None
     case_sensitive: Annotated[str | None, Parameter(help="Lists that match only in their own case: a,b.")] = None
     accent_sensitive: Annotated[str | None, Parameter(help="Lists that match only with their accents.")] = None
+    entry_column: Annotated[str | None, _column("Of entries, in lists: a name, or a number from 1.")] = None
+    weight_column: Annotated[str | None, _column("Of weights, in lists; or none.")] = None
+    synonym_column: Annotated[str | None, _column("Of synonyms, in lists; or none.")] = None
+    text_column: Annotated[str | None, _column("Of utterances, in logs.")] = None
+    count_column: Annotated[str | None, _column("Of counts, in logs; or none.")] = None
+    query_column: Annotated[str | None, _column("Of queries, in clicks.")] = None
+    url_column: Annotated[str | None, _column("Of URLs, in clicks.")] = None
+    clicks_column: Annotated[str | None, _column("Of counts, in clicks; or none.")] = None
+    no_header: Annotated[str | None, _column("Tables that start with data: lists,logs,clicks,kg.")] = None
 
     def layout(self, path: Path) -> Layout:
         return locate(path, **{name: getattr(self, name) for name in _PLACES})

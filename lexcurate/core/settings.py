@@ -4,17 +4,25 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
 import webencodings
 
 from lexcurate.core.errors import LexcurateError, suggestion
+from lexcurate.core.reading import Column, Reading
 
 METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
 DEFAULT_SHARE = Decimal("0.05")
 SMALLEST_DEFAULT_SIZE = 1000
+COLUMN_SETTINGS = {
+    "lists": ("entry_column", "weight_column", "synonym_column"),
+    "logs": ("text_column", "count_column"),
+    "clicks": ("query_column", "url_column", "clicks_column"),
+    "kg": (),
+}
+_LIST_SWITCHES = ("no_header", "case_sensitive", "accent_sensitive")
 
 Bins = Literal["auto", "none"] | tuple[int, ...]
 
@@ -34,12 +42,41 @@ class Settings:
     case_sensitive: tuple[str, ...] = ()
     """The lists whose entries match only in their own case."""
     accent_sensitive: tuple[str, ...] = ()
+    entry_column: Column | None = None
+    weight_column: Column | None = None
+    synonym_column: Column | None = None
+    text_column: Column | None = None
+    count_column: Column | None = None
+    query_column: Column | None = None
+    url_column: Column | None = None
+    clicks_column: Column | None = None
+    no_header: tuple[str, ...] = ()
+    """The kinds of input whose tables start with data."""
+    lists: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
+    """How single lists are read, over the settings for all."""
     max_perplexity: float | None = None
     """The highest perplexity ratio that `check` lets through."""
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """These settings with checked changes. None puts a setting back to its default."""
-        return replace(self, **{name: _checked(name, value) for name, value in changes.items()})
+        changed = replace(self, **{name: _checked(name, value) for name, value in changes.items()})
+        return changed._with_sensitive_lists() if changes.get("lists") else changed
+
+    def _with_sensitive_lists(self) -> "Settings":
+        """Sensitivity that is set for one list moves into the settings that name such lists, its only home."""
+        lists, moved = {name: dict(own) for name, own in self.lists.items()}, dict[str, Any]()
+        for setting in ("case_sensitive", "accent_sensitive"):
+            named = getattr(self, setting)
+            chosen = {name: own.pop(setting) for name, own in lists.items() if setting in own}
+            moved[setting] = tuple(sorted(name for name in {*named, *chosen} if chosen.get(name, True)))
+        return replace(self, lists={name: own for name, own in lists.items() if own}, **moved)
+
+    def reading(self, kind: str, list_name: str = "") -> Reading:
+        """For a kind of input in COLUMN_SETTINGS, and perhaps one list."""
+        own = self.lists.get(list_name, {})
+        columns = {name: own.get(name, getattr(self, name)) for name in COLUMN_SETTINGS[kind]}
+        picked = {name: column for name, column in columns.items() if column is not None}
+        return Reading(own.get("encoding", self.encoding), own.get("no_header", kind in self.no_header), picked)
 
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
         """These settings under flags, where None means that the flag was not given.
@@ -131,6 +168,35 @@ def _names(value: Any) -> tuple[str, ...]:
     return tuple(sorted({_text(name) for name in names}))
 
 
+def _column(value: Any) -> Column:
+    text = _text(str(value) if type(value) is int else value)
+    return _whole_number(text) if re.fullmatch(r"-?[0-9]+", text) else text
+
+
+def _kinds(value: Any) -> tuple[str, ...]:
+    if not set(kinds := _names(value)) <= COLUMN_SETTINGS.keys():
+        raise ValueError(value)
+    return kinds
+
+
+def _lists(value: Any) -> dict[str, dict[str, Any]]:
+    if not isinstance(value, Mapping) or not all(isinstance(own, Mapping) for own in value.values()):
+        raise ValueError(value)
+    return {
+        name: dict(_list_setting(name, key.replace("-", "_"), each) for key, each in own.items())
+        for name, own in value.items()
+    }
+
+
+def _list_setting(list_name: str, name: str, value: Any) -> tuple[str, Any]:
+    known = ("encoding", *COLUMN_SETTINGS["lists"], *_LIST_SWITCHES)
+    if name not in known:
+        raise LexcurateError(f"[lists.{list_name}] has no setting {name!r}.{suggestion(name, known)}")
+    if name in _LIST_SWITCHES and not isinstance(value, bool):
+        raise LexcurateError(f"{name} in [lists.{list_name}] must be true or false, not {value!r}.")
+    return name, value if name in _LIST_SWITCHES else _checked(name, value)
+
+
 def _text(value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(value)
@@ -147,6 +213,9 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "encoding": (_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
     "case_sensitive": (_names, "the names of lists"),
     "accent_sensitive": (_names, "the names of lists"),
+    **dict.fromkeys(itertools.chain(*COLUMN_SETTINGS.values()), (_column, "a column's name, or its number from 1")),
+    "no_header": (_kinds, f"some of {', '.join(COLUMN_SETTINGS)}"),
+    "lists": (_lists, "a table for each list, such as [lists.city]"),
     "language": (_text, "auto, none, or a language code such as de"),
     "max_perplexity": (_ratio, "a ratio above 0, such as 0.9"),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -11,12 +12,14 @@ from lexcurate.core.keys import Folding
 from lexcurate.core.layout import Layout
 from lexcurate.core.parallel import in_parallel, once, side_by_side
 from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.reading import Reading
 from lexcurate.core.settings import Settings
 from lexcurate.ranking import general
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.edits import ListEdits
 from lexcurate.ranking.entries import Entries, build_entries
 from lexcurate.ranking.evidence import Evidence, shards_of
+from lexcurate.ranking.files_read import save_tallies
 from lexcurate.ranking.links import build_sites, build_types
 from lexcurate.ranking.logs import Log, build_log
 from lexcurate.ranking.matcher import Matcher
@@ -26,8 +29,9 @@ from lexcurate.ranking.words import WordCounts
 from lexcurate.sources.folders import data_files, list_files
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.search.results import read_as_clicks
+from lexcurate.sources.tally import Tally
 
-Reader = Callable[[Path, str], Iterator[pl.DataFrame]]
+Reader = Callable[[Path, Reading, Tally], Iterator[pl.DataFrame]]
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,13 @@ class Gathering:
     edits: Mapping[str, ListEdits] = field(default_factory=dict)
 
     def evidence(self, progress: Progress) -> Evidence:
-        names, inputs = list(list_files(self.layout.gazetteers)), self.inputs()
+        names, inputs = list(self._list_files), self.inputs()
         for name in sorted({*self.settings.case_sensitive, *self.settings.accent_sensitive} - set(names)):
             raise LexcurateError(
                 f"There is no list {name!r} to make case- or accent-sensitive.{suggestion(name, names)}"
             )
+        for name in sorted(self.settings.lists.keys() - set(names)):
+            raise LexcurateError(f"There is no list {name!r} for [lists.{name}] to set.{suggestion(name, names)}")
         lists = _each(self.entries, names, "Reading lists", part_of(progress, 0, 0.5))
         logs = self._read_all(self.layout.logs, "logs", read_utterances, part_of(progress, 0.5, 0.6))
         clicks = self._read_all(self.layout.clicks, "clicks", read_clicks, part_of(progress, 0.6, 0.65))
@@ -61,22 +67,41 @@ class Gathering:
         files = {f"{kind}/{path.name}": path for kind, place in places.items() for path in data_files(place)}
         if self.layout.searches.exists():
             files[self.layout.searches.name] = self.layout.searches
+        files |= {self._shown(path): path for paths in self._list_files.values() for path in paths}
         return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
 
     def entries(self, name: str) -> Path:
-        paths, encoding = list_files(self.layout.gazetteers)[name], self.settings.encoding
+        paths, reading = self._list_files[name], self.settings.reading("lists", name)
         edits = self.edits.get(name, ListEdits())
         folding = Folding(name not in self.settings.case_sensitive, name not in self.settings.accent_sensitive)
-        inputs = [self._identify(paths), edits.as_json(), vars(folding)]
-        batches = (batch for path in paths for batch in read_entries(path, encoding))
-        return self.cache.result("lists", name, inputs, lambda to: build_entries(to, batches, edits, folding))
+        inputs = [self._identify(paths, reading), edits.as_json(), vars(folding)]
+
+        def build(to: Path) -> None:
+            tallies = {path: Tally() for path in paths}
+            batches = (batch for path in paths for batch in read_entries(path, reading, tallies[path], name))
+            build_entries(to, batches, edits, folding)
+            save_tallies(to, {self._shown(path): tally for path, tally in tallies.items()})
+
+        return self.cache.result("lists", name, inputs, build)
+
+    @cached_property
+    def _list_files(self) -> dict[str, list[Path]]:
+        return list_files(self.layout.gazetteers, self.settings.encoding)
+
+    def _shown(self, path: Path) -> str:
+        """A GATE index can name files in subfolders."""
+        return f"gazetteers/{path.relative_to(self.layout.gazetteers).as_posix().removesuffix('.') or path.name}"
 
     def _read_all(self, place: Path, kind: str, reader: Reader, progress: Progress) -> dict[str, Path]:
         paths = {path.name: path for path in data_files(place)}
+        reading = self.settings.reading(kind)
+
+        def build(name: str, to: Path) -> None:
+            build_log(to, reader(paths[name], reading, tally := Tally()))
+            save_tallies(to, {f"{kind}/{name}": tally})
 
         def read(name: str) -> Path:
-            batches = reader(paths[name], self.settings.encoding)
-            return self.cache.result(kind, name, self._identify([paths[name]]), lambda to: build_log(to, batches))
+            return self.cache.result(kind, name, self._identify([paths[name]], reading), lambda to: build(name, to))
 
         return _each(read, list(paths), f"Reading {kind}", progress)
 
@@ -84,10 +109,13 @@ class Gathering:
         """Stored search results, as one more click log."""
         if not (path := self.layout.searches).exists():
             return {}
-        inputs = [self.cache.fingerprint(path)]
-        return {
-            "live search": self.cache.result("searches", "all", inputs, lambda to: build_log(to, read_as_clicks(path)))
-        }
+
+        def build(to: Path) -> None:
+            build_log(to, read_as_clicks(path))
+            read = Log(to).summary["read"]
+            save_tallies(to, {path.name: Tally(read, read, ["search results"])})
+
+        return {"live search": self.cache.result("searches", "all", [self.cache.fingerprint(path)], build)}
 
     def _mentions(
         self,
@@ -112,8 +140,12 @@ class Gathering:
         return self.cache.result("mentions", "all", [lists, logs], merge)
 
     def _types(self) -> Path:
-        paths, encoding = data_files(self.layout.kg), self.settings.encoding
-        return self.cache.result("types", "all", self._identify(paths), lambda to: build_types(to, paths, encoding))
+        paths, reading = data_files(self.layout.kg), self.settings.reading("kg")
+
+        def build(to: Path) -> None:
+            save_tallies(to, {f"kg/{name}": tally for name, tally in build_types(to, paths, reading).items()})
+
+        return self.cache.result("types", "all", self._identify(paths, reading), build)
 
     def _sites(self, lists: dict[str, Path], clicks: dict[str, Path], matcher: Callable[[], Matcher]) -> Path:
         return self.cache.result(
@@ -138,8 +170,8 @@ class Gathering:
             return table(language)
         return self.cache.result("words", "logs", mentions, lambda to: general.build_commonness_from_logs(to, words))
 
-    def _identify(self, paths: list[Path]) -> list[object]:
-        return [self.settings.encoding, {path.name: self.cache.fingerprint(path) for path in paths}]
+    def _identify(self, paths: list[Path], reading: Reading) -> list[object]:
+        return [vars(reading), [[path.name, self.cache.fingerprint(path)] for path in paths]]
 
 
 def _each(work: Callable[[str], Path], names: list[str], stage: str, progress: Progress) -> dict[str, Path]:

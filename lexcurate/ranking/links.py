@@ -10,10 +10,12 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find_all
 from lexcurate.algorithms.phrases import Spans, outermost
+from lexcurate.core.reading import Reading
 from lexcurate.ranking.logs import Shard
 from lexcurate.ranking.spill import sorted_parts
 from lexcurate.ranking.tables import ArrayWriter, read_array, read_json, read_table, write_json, write_table
 from lexcurate.sources.inputs import read_types
+from lexcurate.sources.tally import Tally
 from lexcurate.sources.tokens import entry_keys
 
 _ROWS_PER_PART = 2_000_000
@@ -57,17 +59,17 @@ class Links:
         return [(self.names[int(labels[i])], int(weights[i])) for i in np.argsort(-weights, kind="stable")]
 
 
-def build_types(folder: Path, paths: list[Path], encoding: str) -> None:
-    read = dict.fromkeys((path.name for path in paths), 0)
+def build_types(folder: Path, paths: list[Path], reading: Reading) -> dict[str, Tally]:
+    tallies = {path.name: Tally() for path in paths}
 
     def batches() -> Iterator[pl.DataFrame]:
         for path in paths:
-            for batch in read_types(path, encoding):
-                read[path.name] += len(batch)
+            for batch in read_types(path, reading, tallies[path.name]):
                 yield pl.DataFrame({"key": entry_keys(batch["subject"]), "label": batch["type"]})
 
     _write_links(folder, batches(), weight=pl.lit(1))
-    write_json(folder / "read.json", read)
+    write_json(folder / "read.json", {name: tally.used for name, tally in tallies.items()})
+    return tallies
 
 
 def build_sites(folder: Path, shards: list[Shard], find: Callable[[Shard], Spans]) -> None:

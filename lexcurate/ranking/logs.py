@@ -55,11 +55,13 @@ class Log:
 
 
 def build_log(folder: Path, batches: Iterable[pl.DataFrame]) -> None:
-    summary = {"read": 0, "shards": 0}
+    summary = {"read": 0, "merged": 0, "shards": 0}
     for table in bundle(batches, _SHARD_BYTES):
         distinct = table.group_by(pl.exclude("count"), maintain_order=True).agg(pl.col("count").sum())
         _write_shard(folder / str(summary["shards"]), distinct)
-        summary = {"read": summary["read"] + len(table), "shards": summary["shards"] + 1}
+        summary["read"] += len(table)
+        summary["merged"] += len(table) - len(distinct)
+        summary["shards"] += 1
     write_json(folder / "summary.json", summary)
 
 

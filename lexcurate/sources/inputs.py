@@ -6,89 +6,116 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.sources.columns import read_columns
-from lexcurate.sources.folders import suffix
-from lexcurate.sources.text import read_lines
+from lexcurate.core.reading import Reading
+from lexcurate.sources import cells, shapes
+from lexcurate.sources.columns import is_table, read_columns
+from lexcurate.sources.folders import JSON_LINES, YAML, suffix
+from lexcurate.sources.formats import open_grid
+from lexcurate.sources.grids import Grid
+from lexcurate.sources.headers import Headers
+from lexcurate.sources.limits import refuse_long_entries
+from lexcurate.sources.tally import Tally
 
-_ARCHIVES = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"}
-_OTHER_FORMATS = {
-    ".csv",
-    ".tsv",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".xml",
-    ".yaml",
-    ".xls",
-    ".xlsx",
-    ".parquet",
-    *_ARCHIVES,
-}
-_CLICK_COLUMNS = {
-    "query": ("queries", "searchterm", "searchquery"),
-    "url": ("clickedurl", "clickurl", "link", "page", "site"),
-    "count": ("clicks", "clickcount", "frequency", "freq"),
-}
-_TRIPLE_COLUMNS = {"subject": ("head", "s"), "relation": ("predicate", "property", "p"), "object": ("tail", "o")}
-# 1.000 is left out, as it is one to some and a thousand to others.
-_COUNT = r"^(?:[0-9]+(?:\.00?)?|[0-9]{1,3}(?:[,\s][0-9]{3})+|[0-9](?:\.[0-9]+)?[eE]\+?[0-9]+)$"
+Batches = Iterator[pl.DataFrame]
+
 _TYPE_RELATION = r"(?i)(?:^|[/#.:])(?:type|is[_ ]?a|instance[_ ]?of|P31)>?$"
 _SITE = r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://)?(?:[^/@\s]*@)?(?i:www\.)?([^/:?#\s]+)"
 
 
-def read_entries(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    """`entry`."""
-    for batch in _plain_lines(path, encoding):
-        yield batch.select(entry="text")
+def read_entries(path: Path, reading: Reading | str, tally: Tally | None = None, name: str | None = None) -> Batches:
+    """`entry`, and perhaps `weight` and `synonyms`. `name` picks one list from a file that has several."""
+    tally = tally or Tally()
+    for batch in _entries(path, Reading.of(reading), tally, name):
+        refuse_long_entries(path, batch)
+        yield _used(batch.drop("line"), tally)
 
 
-def read_utterances(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
+def read_utterances(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
     """`text` and `count`."""
-    for batch in _plain_lines(path, encoding):
-        yield batch.select("text", count=pl.repeat(1, pl.len(), dtype=pl.Int64))
+    tally = tally or Tally()
+    for batch in _rows(*_open(path, shapes.LOG, reading), tally):
+        yield _used(batch.select("text", count=cells.counts(batch, path)), tally)
 
 
-def read_clicks(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
+def read_clicks(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
     """`text` (the query), `site` and `count`."""
-    for batch in read_columns(path, encoding, _CLICK_COLUMNS, required=2):
+    tally = tally or Tally()
+    for batch in _rows(*_open(path, shapes.CLICKS, reading), tally):
         if len(bad := batch.filter(pl.col("url").str.contains(r"^[0-9]+$"))):
-            problem = (
-                f"{bad['url'][0]!r} is not a URL. The columns are query, url and count, unless a header names them."
-            )
-            raise error_at(path, bad["line"][0], problem)
-        clicks = batch.select(text="query", site=site_of(pl.col("url")), count=_counts(batch, path))
-        yield clicks.drop_nulls().filter(pl.col("text") != "")
+            problem = f"{bad['url'][0]!r} is not a URL. The columns are query, url and count, unless a header"
+            raise error_at(path, bad["line"][0], f"{problem} or --query-column and --url-column name them.")
+        site = site_of(pl.col("url"))
+        yield _used(batch.select(text="query", site=site, count=cells.counts(batch, path)).drop_nulls(), tally)
 
 
 def site_of(url: pl.Expr) -> pl.Expr:
     return url.str.extract(_SITE).str.to_lowercase()
 
 
-def read_types(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
+def read_types(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
     """`subject` and `type`, from the triples whose relation says what a thing is."""
-    for batch in read_columns(path, encoding, _TRIPLE_COLUMNS, required=3):
-        typed = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION)).select("subject", type="object")
-        yield typed.filter(pl.col("subject") != "", pl.col("type") != "")
+    tally = tally or Tally()
+    if suffix(path) in (".nt", ".ttl"):
+        from lexcurate.sources.rdf import read_rdf_types
+
+        tally.note("RDF, counted in types of labelled things")
+        for batch in read_rdf_types(path):
+            tally.read += len(batch)
+            yield _used(batch, tally)
+        return
+    for batch in _rows(*_open(path, shapes.GRAPH, reading), tally):
+        typed = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
+        yield _used(typed.select("subject", type="object"), tally)
 
 
-def _counts(batch: pl.DataFrame, path: Path) -> pl.Series:
-    written = batch["count"].replace("", None).fill_null("1")
-    numbers = written.str.replace_all(r"[,\s]", "").cast(pl.Float64, strict=False)
-    counts = numbers.cast(pl.Int64, strict=False)
-    if len(bad := batch.filter(~written.str.contains(_COUNT) | counts.is_null() | (counts != numbers))):
-        raise error_at(path, bad["line"][0], f"the count {bad['count'][0]!r} is not a whole number such as 1234.")
-    return counts
+def _entries(path: Path, reading: Reading, tally: Tally, name: str | None) -> Batches:
+    if suffix(path) in JSON_LINES | YAML:
+        from lexcurate.sources.bundles import bundle_form, read_bundle
+
+        if form := bundle_form(path, reading.encoding):
+            tally.note(form)
+            for batch in read_bundle(path, reading.encoding):
+                batch = batch.filter(pl.col("list") == name) if name else batch
+                tally.read += len(batch)
+                yield _filled(_on_one_line(batch.drop("list"), "entry"), "entry")
+            return
+    grid, headers = _open(path, shapes.LIST, reading)
+    for batch in _rows(grid, headers, tally):
+        if "weight" in batch.columns:
+            batch = batch.with_columns(weight=cells.weights(batch, path, grid.separator == ";"))
+        yield batch.with_columns(synonyms=cells.synonyms()) if "synonyms" in batch.columns else batch
 
 
-def _plain_lines(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    if suffix(path) in _OTHER_FORMATS:
-        raise error_at(path, None, "is not plain lines. Save it as .txt or .txt.gz, with one item on each line.")
-    return _filled_lines(path, encoding)
+def _open(path: Path, shape: shapes.Shape, reading: Reading | str) -> tuple[Grid, Headers]:
+    headers = Headers(path, shape, Reading.of(reading))
+    return open_grid(path, headers.reading.encoding, headers.is_header), headers
 
 
-def _filled_lines(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    for batch in read_lines(path, encoding):
-        # Files that were joined end to end keep their byte order marks.
-        yield batch.with_columns(pl.col("text").str.strip_prefix("\ufeff").str.strip_chars()).filter(
-            pl.col("text") != ""
-        )
+def _rows(grid: Grid, headers: Headers, tally: Tally) -> Batches:
+    """The rows that have something in the shape's first column."""
+    main = headers.shape.roles[0].name
+    if is_table(grid, headers):
+        for batch in read_columns(grid, headers, tally):
+            yield _filled(batch if grid.form in ("TSV", "lines") else _on_one_line(batch, main), main)
+        return
+    tally.note("lines")
+    # Files that were joined end to end keep their byte order marks.
+    text = pl.col("text").str.strip_prefix("\ufeff").str.strip_chars()
+    if suffix(headers.path) == ".lst":  # GATE puts an entry's features after a tab.
+        text = text.str.replace(r"\s*\t[^\t=]+=.*", "")
+    for batch in grid.batches:
+        tally.read += len(batch)
+        yield _filled(batch.select("line", text.alias(main)), main)
+
+
+def _on_one_line(batch: pl.DataFrame, column: str) -> pl.DataFrame:
+    return batch.with_columns(pl.col(column).str.strip_chars().str.replace_all(r"[\r\n]+", " "))
+
+
+def _filled(batch: pl.DataFrame, column: str) -> pl.DataFrame:
+    return batch.filter(pl.col(column) != "")
+
+
+def _used(batch: pl.DataFrame, tally: Tally) -> pl.DataFrame:
+    tally.used += len(batch)
+    return batch

@@ -1,8 +1,6 @@
 """From a file, gzipped or not, to batches of numbered lines."""
 
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import polars as pl
 import webencodings
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.limits import refuse_bomb
 
 BATCH_BYTES = 1 << 20
 LONGEST_LINE = 1_000_000
@@ -52,11 +51,20 @@ _UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --
 
 
 def _read_bytes(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from _unzipped(path, file) if path.suffix.lower() == ".gz" else iter(lambda: file.read(BATCH_BYTES), b"")
+
+
+def _unzipped(path: Path, packed: io.BufferedReader) -> Iterator[bytes]:
+    from isal import igzip, isal_zlib  # With the standard library's gzip, unpacking takes most of the time.
+
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with igzip.IGzipFile(fileobj=packed) as file:
+            unpacked = 0
             while chunk := file.read(BATCH_BYTES):
+                refuse_bomb(path, packed.tell(), unpacked := unpacked + len(chunk))
                 yield chunk
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:
         raise error_at(path, None, f"is a broken gzip file ({error}). Copy or compress it again.") from None
 
 

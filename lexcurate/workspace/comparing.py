@@ -18,10 +18,11 @@ def compare_folders(old: Path, new: Path, logs: Path | None, workspace: Path | N
     if logs is not None and not logs.exists():
         raise LexcurateError(f"--logs: {logs} does not exist.")
     layout = locate(workspace) if workspace else _workspace_near(new, old)
-    encoding = (load_settings(layout) if layout else Settings()).overridden({"encoding": encoding}).encoding
+    settings = (load_settings(layout) if layout else Settings()).overridden({"encoding": encoding})
+    encoding = settings.encoding
     place = logs or (layout.logs if layout else None)
     paths = data_files(place) if place else []
-    batches = (batch for path in paths for batch in read_utterances(path, encoding))
+    batches = (batch for path in paths for batch in read_utterances(path, settings.reading("logs")))
     found = compare(read_export(old, encoding), read_export(new, encoding), batches if paths else None)
     return found | {"logs": str(place) if paths else None, "warnings": [] if paths else [_NO_LOGS]}
 

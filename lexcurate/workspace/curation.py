@@ -57,7 +57,7 @@ class Curation:
         return Decisions(self.layout, self.settings.case_sensitive)
 
     def list_names(self) -> list[str]:
-        return list(list_files(self.layout.gazetteers))
+        return list(list_files(self.layout.gazetteers, self.settings.encoding))
 
     def gathering(self) -> Gathering:
         return Gathering(

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from lexcurate.ranking.files_read import files_read
 from lexcurate.screens.actions import GROUPS
 from lexcurate.screens.dialogs.dialog import Dialog
 from lexcurate.screens.drawing.spans import Line, padded, width_of, wrapped
@@ -58,10 +59,17 @@ class WarningsDialog(Reading):
         super().__init__()
         self._texts = [(bench.failure, "bad")] if bench.failure else []
         self._texts += [(text, "plain") for text in (bench.review.overview.warnings if bench.review else [])]
+        self._files = files_read(bench.review.overview.selection.evidence) if bench.review else []
 
     def draw(self, width: int) -> list[Line]:
         texts = self._texts or [("There are no warnings.", "muted")]
-        return [line for text, role in texts for line in [*wrapped(text, role, width), []]][:-1]
+        lines = [line for text, role in texts for line in [*wrapped(text, role, width), []]]
+        lines += wrapped("Files read", "heading", width) if self._files else []
+        for file in self._files:
+            name = f"{file['file']} ({file['list']})" if file["list"] else file["file"]
+            counts = "{read:,} read, {merged:,} merged, {skipped:,} skipped".format(**file)
+            lines += [*wrapped(f"{name}: {counts}", "plain", width), *wrapped(file["as"], "muted", width)]
+        return lines
 
 
 def _keys(groups: tuple[str, ...], key_width: int) -> list[Line]:

@@ -1,0 +1,55 @@
+"""CSV, with commas, semicolons or tabs."""
+
+import contextlib
+import csv
+import itertools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from lexcurate.core.errors import error_at
+from lexcurate.sources.grids import Grid, Row, batched
+from lexcurate.sources.text import LONGEST_LINE, read_lines
+
+_ONE_COLUMN = "\x1f"
+_FORMS = {",": "CSV", ";": "CSV with semicolons", "\t": "CSV with tabs", _ONE_COLUMN: "CSV"}
+_STRAY = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
+
+
+def read_csv(path: Path, encoding: str, is_header: Callable[[list[str]], bool]) -> Grid:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    lines = (line + "\n" for batch in read_lines(path, encoding) for line in batch["text"].to_list())
+    first = list(itertools.islice(lines, 40))
+    separator = _separator([line[:2000] for line in first if line.strip()], is_header)
+    return Grid(_FORMS[separator], batched(_rows(path, itertools.chain(first, lines), separator)), separator)
+
+
+def _separator(lines: list[str], is_header: Callable[[list[str]], bool]) -> str:
+    """The header settles it where there is one, as a title or an empty row throws the sniffer off."""
+    for line in lines:
+        for separator in ",;\t":
+            cells = next(csv.reader([line], delimiter=separator))
+            if len(cells) > 1 and is_header(cells):
+                return separator
+    if lines and not set(lines[0]) & set(",;\t") and is_header([lines[0]]):
+        return _ONE_COLUMN
+    with contextlib.suppress(csv.Error):
+        return csv.Sniffer().sniff("".join(lines), ",;\t").delimiter
+    return max(",;\t", key="".join(lines).count)
+
+
+def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    line, width = 1, 0
+    try:
+        for cells in reader:
+            if reader.line_num > line and _swallows_rows(cells, separator, width):
+                raise error_at(path, line, _STRAY)
+            yield line, cells
+            line, width = reader.line_num + 1, len(cells) or width
+    except csv.Error:
+        raise error_at(path, line, _STRAY) from None
+
+
+def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
+    """A cell may span lines. Two stray quotes do too, but they take in a row's worth of separators."""
+    return len(cells) < width or any("\n" in cell and cell.count(separator) >= len(cells) - 1 for cell in cells)

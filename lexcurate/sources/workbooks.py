@@ -1,0 +1,54 @@
+"""The first sheet of an xlsx workbook."""
+
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+import fastexcel
+import polars as pl
+
+from lexcurate.core.errors import error_at
+from lexcurate.sources.grids import Grid, from_columns
+from lexcurate.sources.limits import refuse_bomb
+
+LARGEST_WORKBOOK = 1 << 30
+MOST_CELLS = 50_000_000
+_CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})([0-9]{1,10})["']""")
+
+
+def read_workbook(path: Path) -> Grid:
+    try:
+        _refuse_oversized(path)
+        book = fastexcel.read_excel(path)
+        table = book.load_sheet(0, header_row=None, skip_rows=0, dtypes="string").to_polars()
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError) as error:
+        problem = f"is not a readable workbook ({str(error).partition(chr(10))[0]})."
+        raise error_at(path, None, f"{problem} Save it again as .xlsx, with no password.") from None
+    first, *others = book.sheet_names
+    form = f"xlsx, sheet {first}" + (f" (not read: {', '.join(others)})" if others else "")
+    return Grid(form, iter([from_columns(table.cast(pl.String), 1)] if table.width else []))
+
+
+def _refuse_oversized(path: Path) -> None:
+    """A sheet is loaded whole, as a rectangle, so one far cell costs as much as a full sheet."""
+    with zipfile.ZipFile(path) as archive:
+        refuse_bomb(path, path.stat().st_size, sum(each.file_size for each in archive.infolist()), LARGEST_WORKBOOK)
+        for member in archive.infolist():
+            if _area(archive, member) > MOST_CELLS:
+                raise error_at(path, None, f"spans more than the limit of {MOST_CELLS:,} cells. Save it as CSV.")
+
+
+def _area(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
+    """Reading to the end also shows up a member that is larger than it claims, by its checksum."""
+    rows, columns, tail = 0, 0, b""
+    with archive.open(member) as file:
+        while chunk := file.read(1 << 20):
+            cells, tail = _CELL.findall(tail + chunk), chunk[-24:]
+            rows = max([rows, *(int(row) for _, row in cells)])
+            columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+    return rows * columns
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

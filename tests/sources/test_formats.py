@@ -1,0 +1,136 @@
+"""Lists, logs and clicks in every format, and the settings that say how to read them."""
+
+import csv
+import gzip
+import io
+import json
+import zipfile
+
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexcurate import LexcurateError
+from lexcurate.core.settings import Settings
+from lexcurate.sources.folders import list_files
+from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
+from lexcurate.sources.tally import Tally
+
+AWKWARD = ["NA", "null", "None", "007", "1e3", "true", '12" Single', '"Heroes', "Paris, Texas", "a;b", "\\N"]
+GEONAME = "\t".join(["1", "Oslo", "Oslo", "OSL,Christiania", *[""] * 10, "580000", "", "", "", ""])
+
+
+def rows(path, reader=read_entries, kind="lists", **flags):
+    return [row for batch in reader(path, Settings().updated(flags).reading(kind)) for row in batch.rows()]
+
+
+def write(path, entries):
+    table = [("Name", "Weight"), *((entry, "2") for entry in entries)]
+    if path.suffix == ".xlsx":
+        with xlsxwriter.Workbook(path) as book:
+            sheet = book.add_worksheet()
+            for number, row in enumerate([("My list",), *table]):
+                sheet.write_row(number, 0, row)
+    elif path.suffix == ".parquet":
+        pl.DataFrame(table[1:], table[0], orient="row").write_parquet(path)
+    elif path.suffix == ".jsonl":
+        path.write_text("\n".join(json.dumps({"name": entry, "weight": 2}) for entry in entries))
+    elif path.suffix == ".gz":
+        path.write_bytes(gzip.compress("\n".join(map("\t".join, table)).encode()))
+    else:
+        csv.writer(text := io.StringIO(), delimiter=";" if path.suffix == ".CSV" else ",").writerows(table)
+        path.write_bytes(text.getvalue().encode("utf-16"))
+    return path
+
+
+@pytest.mark.parametrize("ending", ["csv", "CSV", "tsv.gz", "jsonl", "parquet", "xlsx"])
+@settings(max_examples=8, derandomize=True, deadline=None)
+@given(more=st.lists(st.text("a7 \",;'é京", min_size=1, max_size=6).map(str.strip).filter(bool), max_size=5))
+def test_every_cell_is_kept_as_typed(tmp_path_factory, ending, more):
+    path = write(tmp_path_factory.getbasetemp() / f"a [2020].{ending}", AWKWARD + more)
+    assert rows(path) == [(entry, 2.0) for entry in AWKWARD + more]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "expected"),
+    [
+        ("a.txt", "Paris, Texas\n", {}, [("Paris, Texas",)]),
+        ("a.csv", "name\nParis, Texas\n", {}, [("Paris, Texas",)]),
+        ("a.csv", "Cities;\n;\nNAME;Weight\n\nOslo;0,5\nRome;\n", {}, [("Oslo", 0.5), ("Rome", None)]),
+        ("a.csv", 'name,aliases\nOslo,"a, b | c"\n', {}, [("Oslo", "a, b\nc")]),
+        ("a.csv", "ort,zahl\nOslo,3\n", {"entry_column": "Ort", "weight_column": 2}, [("Oslo", 3)]),
+        ("a.csv", "1,Oslo\n", {"entry_column": "2", "no_header": "lists"}, [("Oslo",)]),
+        ("a.txt", GEONAME, {}, [("Oslo", 580000, "OSL\nChristiania")]),
+        ("a.tsv", 'tconst\tprimaryTitle\ntt1\t"Up"\ntt2\t\\N\n', {}, [('"Up"',)]),
+        ("a.jsonl", '{"name": 1e3}\n{"name": "b", "synonyms": ["c, d"]}', {}, [("1e3", None), ("b", "c, d")]),
+    ],
+)
+def test_lists(make, name, content, flags, expected):
+    assert rows(make({name: content}) / name, **flags) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("a.csv", "ort,zahl\nOslo,3\n", "1 'ort', 2 'zahl'.*--entry-column"),
+        ("a.csv", 'name,weight\n"Heroes,1\nUp,2\n12",3\n', "line 2: has a stray quote"),
+        ("a.csv", 'name\n"Heroes\nUp\n', "line 2: has a stray quote"),
+        ("a.csv", "name,note\nParis, Texas,x\n", "line 2: has more"),
+        ("a.csv", "name;weight\nOslo;1.234\n", "line 2: the weight"),
+        ("a.txt", "a\n" + "b" * 10_001, "line 2: an entry is longer"),
+        ("a.jsonl", '{"name": "a"}\n{', "line 2: is not a JSON object"),
+        ("a.xlsx", "text", "not a readable workbook"),
+        ("a.parquet", "text", "not readable Parquet"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_unclear_is_refused(make, name, content, problem):
+    with pytest.raises(LexcurateError, match=problem):
+        rows(make({name: content}) / name)
+
+
+def test_bombs_are_refused(tmp_path):
+    data = (b"a" * 999 + b"\n") * 20_000
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(data))
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", data)
+    with xlsxwriter.Workbook(tmp_path / "b.xlsx") as book:
+        book.add_worksheet().write(1_000_000, 16_000, "far")
+    for name in ("a.txt.gz", "a.xlsx", "b.xlsx"):
+        with pytest.raises(LexcurateError, match=f"{name}: .* the limit"):
+            rows(tmp_path / name)
+
+
+def test_files_with_several_lists(make):
+    patterns = [("film", "Up"), ("song", [{"LOWER": "hey"}, {"LOWER": "you"}]), ("song", [{"IS_DIGIT": True}])]
+    files = {
+        "lists.def": "towns.lst:city:small\n",
+        "towns.lst": "Oslo\tcountry=NO\n",
+        "nlu.yml": "nlu:\n- lookup: code\n  examples: |\n    - 007\n- synonym: 007\n  examples: |\n    - Bond\n",
+        "p.jsonl": [json.dumps({"label": label, "pattern": pattern}) for label, pattern in patterns],
+    }
+    found = {
+        name: [row for batch in read_entries(path, "utf-8", name=name) for row in batch.rows()]
+        for name, (path,) in list_files(make(files)).items()
+    }
+    expected = {"city": ("Oslo",), "code": ("007", "Bond"), "film": ("Up", None), "song": ("hey you", None)}
+    assert found == {name: [row] for name, row in expected.items()}
+
+
+def test_logs_and_orcas(make):
+    root = make({"a.csv": "June\nText,Count\nhi,3\n,\nho,\n", "orcas.tsv": "9\toslo\tD12\thttp://a.example/b\n"})
+    tally = Tally()
+    assert pl.concat(read_utterances(root / "a.csv", "utf-8", tally)).rows() == [("hi", 3), ("ho", 1)]
+    assert (tally.read, tally.used) == (4, 2)
+    assert rows(root / "orcas.tsv", read_clicks, "clicks") == [("oslo", "a.example", 1)]
+
+
+def test_settings_for_one_list_round_trip():
+    own = {"entry-column": "2", "encoding": "latin1", "no_header": True, "case_sensitive": True}
+    chosen = Settings().updated({"entry_column": "title", "lists": {"city": own}})
+    assert Settings().updated(json.loads(json.dumps(chosen.as_dict()))) == chosen
+    assert chosen.case_sensitive == ("city",)
+    assert chosen.reading("lists", "city").columns == {"entry_column": 2}
+    assert chosen.reading("lists", "film").columns == {"entry_column": "title"}
