@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from lexcurate.core.errors import error_at
@@ -31,6 +32,8 @@ def weights(batch: pl.DataFrame, path: Path, semicolons: bool) -> pl.Series:
     """Semicolons come from places where the comma is decimal, so there 1.234 and 1,234 could be either."""
     written = batch["weight"]
     numbers = written.cast(pl.Float64, strict=False)
+    if not semicolons and np.all(((values := numbers.to_numpy()) >= 0) & (values < np.inf)):
+        return numbers
     if numbers.null_count():
         whole, decimal = written.str.replace_all(r"[,\s]", ""), written.str.replace(",", ".", literal=True)
         numbers = whole.zip_with(written.str.contains(_GROUPED), decimal).cast(pl.Float64, strict=False)

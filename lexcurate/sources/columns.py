@@ -123,5 +123,8 @@ def _without_headers(table: pl.DataFrame, plan: Plan, headers: Headers) -> pl.Da
         return table.filter(~pl.all_horizontal(pl.col(name).str.to_lowercase() == name for name in needed))
     if not plan.header_line or len(plan.places) < 2:
         return table
+    role, at = next(iter(plan.places.items()))
+    if not (table[role] == plan.names[at].strip()).any():
+        return table
     same = (pl.col(role).eq_missing(plan.names[at].strip()) for role, at in plan.places.items())
     return table.filter(~pl.all_horizontal(same))

@@ -113,7 +113,8 @@ def _on_one_line(batch: pl.DataFrame, column: str) -> pl.DataFrame:
 
 
 def _filled(batch: pl.DataFrame, column: str) -> pl.DataFrame:
-    return batch.filter(pl.col(column) != "")
+    filled = batch[column] != ""
+    return batch if filled.all(ignore_nulls=False) else batch.filter(filled)
 
 
 def _used(batch: pl.DataFrame, tally: Tally) -> pl.DataFrame:

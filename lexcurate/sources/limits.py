@@ -23,7 +23,9 @@ def refuse_bomb(path: Path, packed: int, unpacked: int, largest: int = LARGEST_U
 
 def refuse_long_entries(path: Path, batch: pl.DataFrame) -> None:
     # Bytes are known without a look at the text, so they go first.
-    for line, entry in batch.filter(batch["entry"].str.len_bytes() > LONGEST_ENTRY).select("line", "entry").rows():
+    if not (long := batch["entry"].str.len_bytes() > LONGEST_ENTRY).any():
+        return
+    for line, entry in batch.filter(long).select("line", "entry").rows():
         if len(entry) > LONGEST_ENTRY:
             problem = f"an entry is longer than the limit of {LONGEST_ENTRY:,} characters. Put one on each line."
             raise error_at(path, line, problem)
