@@ -59,12 +59,12 @@ def _unzipped(path: Path, packed: io.BufferedReader) -> Iterator[bytes]:
     from isal import igzip, isal_zlib  # With the standard library's gzip, unpacking takes most of the time.
 
     try:
-        with igzip.IGzipFile(fileobj=packed) as file:
+        with igzip.IGzipFile(fileobj=packed) as file:  # type: ignore[no-untyped-call]
             unpacked = 0
             while chunk := file.read(BATCH_BYTES):
                 refuse_bomb(path, packed.tell(), unpacked := unpacked + len(chunk))
                 yield chunk
-    except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:
+    except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise error_at(path, None, f"is a broken gzip file ({error}). Copy or compress it again.") from None
 
 
