@@ -1,7 +1,6 @@
 """The `lm` commands: train a language model, and score text with it."""
 
 import math
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +11,7 @@ from lexcurate.cli.options import AsJson
 from lexcurate.cli.output import print_json, print_table, progress_bar, say
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.memory import size_in_bytes
 from lexcurate.lm.recipe import DEFAULT_MEMORY, DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
 
 ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]
@@ -48,7 +48,7 @@ def train(
             classes=classes,
             table_size=table_size,
             penalty=penalty,
-            memory=DEFAULT_MEMORY if memory is None else _bytes(memory),
+            memory=DEFAULT_MEMORY if memory is None else size_in_bytes(memory),
             encoding=encoding,
             progress=progress,
         ).summary
@@ -134,9 +134,3 @@ def _report(totals: dict[str, Any], as_json: bool) -> None:
         return
     say(f"Perplexity {totals['perplexity']:,.2f} on {counted(totals['tokens'], 'token')}, sentence ends included.")
     say(f"Without the {counted(totals['oov'], 'unknown word')}: {totals['perplexity_without_oov']:,.2f}.")
-
-
-def _bytes(size: str) -> int:
-    if not (match := re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([KMGT])I?)?B?", size.strip().upper())):
-        raise LexcurateError(f"--memory must be a size such as 500M or 4G, not {size!r}.")
-    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))

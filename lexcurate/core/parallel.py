@@ -12,9 +12,26 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_limits: list[int] = []
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def lanes() -> int:
+    """How many steps may run at once: one for each core, unless `at_most` says fewer."""
+    return min([cores(), *_limits])
+
+
+@contextmanager
+def at_most(count: int) -> Iterator[None]:
+    """Limit the lanes of the whole process, as memory is the whole process's too."""
+    _limits.append(count)
+    try:
+        yield
+    finally:
+        _limits.remove(count)
 
 
 def once(make: Callable[[], Result]) -> Callable[[], Result]:
@@ -32,7 +49,7 @@ def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], finished: Callable[[float], None] = lambda share: None
 ) -> list[Result]:
     """`work` on each item, in order. Threads are enough: NumPy, SciPy and Polars let go of the interpreter."""
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(lanes())
     try:
         futures = [pool.submit(work, item) for item in items]
         results: list[Result] = []
@@ -50,11 +67,11 @@ def side_by_side(*steps: Callable[[], Result]) -> list[Result]:
 
 def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`work` on each item of a stream, in order, with only a few in hand at a time."""
-    with ThreadPoolExecutor(cores()) as pool:
+    with ThreadPoolExecutor(lanes()) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > cores():
+            if len(running) > lanes():
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

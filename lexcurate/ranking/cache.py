@@ -1,7 +1,6 @@
 """Results of costly stages, kept on disk under a digest of whatever they depend on."""
 
 import contextlib
-import functools
 import hashlib
 import json
 import os
@@ -13,13 +12,13 @@ from typing import Any
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.files import scratch_name, sha256, write_atomically
+from lexcurate.core.version import code_digest
 from lexcurate.ranking.tables import read_json
 
 _VERSIONS_KEPT = 3
 _GRACE_SECONDS = 60
 _ABANDONED_SECONDS = 24 * 3600
 _SETTLED_NANOSECONDS = 2_000_000_000
-_CODE_THAT_SHAPES_RESULTS = ("algorithms", "checks", "core", "lm", "ranking", "sources")
 
 
 class Cache:
@@ -40,7 +39,7 @@ class Cache:
         return folder
 
     def place(self, stage: str, subject: str, inputs: Any) -> Path:
-        return self.folder / stage / digest(subject) / digest([_code_digest(), subject, inputs])
+        return self.folder / stage / digest(subject) / digest([code_digest(), subject, inputs])
 
     def fingerprint(self, path: Path) -> str:
         """The SHA-256 of a file, remembered for as long as the file is untouched."""
@@ -97,12 +96,3 @@ def digest(value: Any) -> str:
     """A short name for any JSON value. A result's folder counts as its name, so a workspace can be moved."""
     text = json.dumps(value, sort_keys=True, default=lambda folder: folder.name)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-@functools.cache
-def _code_digest() -> str:
-    """Changes with the code, so that an upgrade never reads results that it would have computed differently."""
-    package = Path(__file__).parent.parent
-    sources = (path for part in _CODE_THAT_SHAPES_RESULTS for path in sorted((package / part).rglob("*")))
-    sources = (path for path in sources if path.suffix in (".py", ".json"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

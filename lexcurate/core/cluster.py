@@ -1,0 +1,85 @@
+"""The executor that runs on dask.distributed."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+from lexcurate.core.errors import LexcurateError
+from lexcurate.core.parallel import Item, Result, at_most, one_blas_thread
+from lexcurate.core.version import code_digest
+
+CONNECT_SECONDS = 3
+WORKERLESS_SECONDS = 20
+"""How long to wait for a worker to start or come back."""
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str, shared: Path) -> None:
+        self._client, self._address, self._shared = client, address, shared
+
+    def __call__(
+        self,
+        work: Callable[[Item], Result],
+        items: Iterable[Item],
+        finished: Callable[[float], None] = lambda share: None,
+    ) -> list[Result]:
+        # Bound in a partial, or Dask would search each item for tasks of its own.
+        tasks = [partial(_on_a_worker, work, item, self._shared, code_digest()) for item in items]
+        futures = [self._client.submit(task, pure=False) for task in tasks]
+        results: list[Result] = []
+        try:
+            for future in futures:
+                finished(len(results) / len(futures))
+                results.append(self._result(future))
+        except distributed.KilledWorker:
+            raise self._error("lost a worker on the same task again and again. Give the workers more memory") from None
+        except CancelledError:
+            raise self._error("went away. Run the command again: finished stages are kept") from None
+        except ModuleNotFoundError as error:
+            raise self._error(f"has a worker without {error.name}. Install lexcurate on every worker") from None
+        return results
+
+    def _result(self, future: Any) -> Any:
+        last_worker = time.monotonic()
+        while time.monotonic() - last_worker < WORKERLESS_SECONDS:
+            try:
+                return future.result(timeout=1)
+            except TimeoutError:
+                if self._client.status == "running" and self._client.nthreads():
+                    last_worker = time.monotonic()
+        raise self._error(f"has had no worker for {WORKERLESS_SECONDS} seconds. Start one with `dask worker`")
+
+    def _error(self, problem: str) -> LexcurateError:
+        return LexcurateError(f"The Dask scheduler at {self._address} {problem}.")
+
+
+@contextmanager
+def connected(address: str, shared: Path) -> Iterator[Cluster]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Its tracebacks repeat the errors raised here.
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError):
+        problem = f"No Dask scheduler answers at {address}."
+        raise LexcurateError(
+            f"{problem} Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+        ) from None
+    with client:
+        yield Cluster(client, address, shared)
+
+
+def _on_a_worker(work: Callable[[Item], Result], item: Item, shared: Path, code: str) -> Result:
+    worker = distributed.get_worker()
+    if code != code_digest():
+        raise LexcurateError(f"The worker {worker.address} has another release of lexcurate. Install the same one.")
+    if not shared.exists():
+        raise LexcurateError(f"The worker {worker.address} cannot see {shared}. Mount it at that path everywhere.")
+    # Dask fills the worker's threads with tasks, so each task keeps to one.
+    with at_most(1), one_blas_thread():
+        return work(item)
