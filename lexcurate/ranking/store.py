@@ -4,6 +4,7 @@ An entry's place in the store is its *row*. Rows stay the same through decisions
 on to one; they mean nothing once the inputs change.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of, sigmoid
 from lexcurate.core.keys import Folding
-from lexcurate.ranking.tables import read_array, read_json, read_table, scan_table, take_rows
+from lexcurate.ranking.tables import read_array, read_json, read_table, scan_table, take_rows, write_table
 
 ROWS_PER_GROUP = 16_384
 COLUMNS = pl.Schema(
@@ -106,6 +107,11 @@ class Store:
 
     def _path(self, part: int) -> Path:
         return self.folder / f"{part}.parquet"
+
+
+def write_head(folder: Path, pieces: Iterable[pl.DataFrame]) -> None:
+    """At least one piece of `Store.head`, in the order of their rows."""
+    write_table(pl.concat(pieces), folder / "head.parquet")
 
 
 def unseen_fit(scores: Array) -> Array:

@@ -15,7 +15,7 @@ from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.model import Judged
 from lexcurate.ranking.prior import Prior
 from lexcurate.ranking.spill import sorted_parts
-from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP
+from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP, write_head
 from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays, write_json, write_table
 from lexcurate.sources.tokens import entry_keys
 
@@ -91,7 +91,7 @@ def _write_head(
         count=evidence.mentions.total("count", keys), odds=odds, leverage=spread
     )
     given_away = pl.Series("given away", gather(_standardised(judged.context).sum(axis=1), matched))
-    write_table(table.with_columns(given_away), folder / "head.parquet")
+    write_head(folder, [table.with_columns(given_away)])
     signals = [gather(_standardised(judged.signals), matched), _standardised(prior.features(head))]
     write_arrays(folder, vectors=vectors, signals=np.hstack(signals))
 
