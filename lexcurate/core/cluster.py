@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import distributed
+from distributed.client import ClosedClientError
+from distributed.comm import CommClosedError
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.parallel import Item, Result, at_most, one_blas_thread
@@ -18,6 +20,7 @@ from lexcurate.core.version import code_digest
 CONNECT_SECONDS = 3
 WORKERLESS_SECONDS = 20
 """How long to wait for a worker to start or come back."""
+_GONE = "went away. Run the command again: finished stages are kept"
 
 
 class Cluster:
@@ -32,18 +35,26 @@ class Cluster:
     ) -> list[Result]:
         # Bound in a partial, or Dask would search each item for tasks of its own.
         tasks = [partial(_on_a_worker, work, item, self._shared, code_digest()) for item in items]
-        futures = [self._client.submit(task, pure=False) for task in tasks]
-        results: list[Result] = []
+        futures: list[Any] = []
         try:
-            for future in futures:
-                finished(len(results) / len(futures))
-                results.append(self._result(future))
+            futures += (self._client.submit(task, pure=False) for task in tasks)
+            return self._results(futures, finished)
         except distributed.KilledWorker:
             raise self._error("lost a worker on the same task again and again. Give the workers more memory") from None
-        except CancelledError:
-            raise self._error("went away. Run the command again: finished stages are kept") from None
+        except (CancelledError, ClosedClientError, CommClosedError):
+            raise self._error(_GONE) from None
         except ModuleNotFoundError as error:
             raise self._error(f"has a worker without {error.name}. Install lexcurate on every worker") from None
+        finally:
+            # A traceback would keep the futures alive, and the workers busy with a run that has failed.
+            for future in futures:
+                future.release()
+
+    def _results(self, futures: list[Any], finished: Callable[[float], None]) -> list[Any]:
+        results: list[Any] = []
+        for future in futures:
+            finished(len(results) / len(futures))
+            results.append(self._result(future))
         return results
 
     def _result(self, future: Any) -> Any:
@@ -51,10 +62,20 @@ class Cluster:
         while time.monotonic() - last_worker < WORKERLESS_SECONDS:
             try:
                 return future.result(timeout=1)
-            except TimeoutError:
-                if self._client.status == "running" and self._client.nthreads():
-                    last_worker = time.monotonic()
+            except TimeoutError as error:
+                if future.status == "error" and future.exception() is error:
+                    raise
+            if self._has_workers():
+                last_worker = time.monotonic()
         raise self._error(f"has had no worker for {WORKERLESS_SECONDS} seconds. Start one with `dask worker`")
+
+    def _has_workers(self) -> bool:
+        if self._client.status != "running":
+            raise self._error(_GONE)
+        try:
+            return bool(self._client.sync(self._client.scheduler.ncores, callback_timeout=WORKERLESS_SECONDS))
+        except OSError:
+            raise self._error(_GONE) from None
 
     def _error(self, problem: str) -> LexcurateError:
         return LexcurateError(f"The Dask scheduler at {self._address} {problem}.")
@@ -71,7 +92,7 @@ def connected(address: str, shared: Path) -> Iterator[Cluster]:
             f"{problem} Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
         ) from None
     with client:
-        yield Cluster(client, address, shared)
+        yield Cluster(client, address, shared.absolute())
 
 
 def _on_a_worker(work: Callable[[Item], Result], item: Item, shared: Path, code: str) -> Result:
