@@ -11,7 +11,7 @@ from typing import Any
 
 import distributed
 from distributed.client import ClosedClientError
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.parallel import Item, Result, at_most, one_blas_thread
