@@ -20,6 +20,10 @@ def _column(help: str) -> Parameter:
     return Parameter(help=help, group="Columns")
 
 
+def _scale(help: str) -> Parameter:
+    return Parameter(help=help, group="Scale")
+
+
 @Parameter(name="*", group="Inputs")
 @dataclass(kw_only=True)
 class Inputs:
@@ -40,6 +44,8 @@ class Inputs:
     url_column: Annotated[str | None, _column("Of URLs, in clicks.")] = None
     clicks_column: Annotated[str | None, _column("Of counts, in clicks; or none.")] = None
     no_header: Annotated[str | None, _column("Tables that start with data: lists,logs,clicks,kg.")] = None
+    memory: Annotated[str | None, _scale("The most memory to use, such as 4G.")] = None
+    scheduler: Annotated[str | None, _scale("A Dask scheduler to work on, such as tcp://HOST:8786.")] = None
 
     def layout(self, path: Path) -> Layout:
         return locate(path, **{name: getattr(self, name) for name in _PLACES})

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import webencodings
 
 from lexcurate.core.errors import LexcurateError, suggestion
+from lexcurate.core.memory import size_in_bytes
 from lexcurate.core.reading import Column, Reading
 
 METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
@@ -22,6 +23,8 @@ COLUMN_SETTINGS = {
     "clicks": ("query_column", "url_column", "clicks_column"),
     "kg": (),
 }
+SHAPE_NOTHING = ("out", "max_perplexity", "memory", "scheduler")
+"""They say where an export goes, how it is checked and how the work is run, and leave its content alone."""
 _LIST_SWITCHES = ("no_header", "case_sensitive", "accent_sensitive")
 
 Bins = Literal["auto", "none"] | tuple[int, ...]
@@ -56,6 +59,10 @@ class Settings:
     """How single lists are read, over the settings for all."""
     max_perplexity: float | None = None
     """The highest perplexity ratio that `check` lets through."""
+    memory: int | None = None
+    """The most bytes that a run may hold at once."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, for the partitioned stages."""
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """These settings with checked changes. None puts a setting back to its default."""
@@ -95,8 +102,9 @@ class Settings:
         return max(1, int(entries * Decimal(self.size.removesuffix("%")) / 100))
 
     def for_ranking(self) -> "Settings":
-        """Without the settings that only say how much of a ranking is kept, where it goes and how it is checked."""
-        return replace(self, size=None, per_list=None, bins=None, out=None, max_perplexity=None)
+        """Without the settings that only say how much of a ranking is kept, and those that shape no result."""
+        unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *SHAPE_NOTHING))
+        return replace(self, **unset)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values that `updated` reads back."""
@@ -218,4 +226,6 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "lists": (_lists, "a table for each list, such as [lists.city]"),
     "language": (_text, "auto, none, or a language code such as de"),
     "max_perplexity": (_ratio, "a ratio above 0, such as 0.9"),
+    "memory": (lambda value: size_in_bytes(str(value)), "a size such as 500M or 4G"),
+    "scheduler": (_text, "an address such as tcp://HOST:8786"),
 }

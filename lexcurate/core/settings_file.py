@@ -47,6 +47,8 @@ def _values(path: Path) -> dict[str, Any]:
     values = tomllib.loads(_text(path))
     if values.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise LexcurateError("is in a newer format than this release reads. Upgrade lexcurate.")
+    if "scheduler" in values:  # Whoever answers there can run code here, and this file comes with a clone.
+        raise LexcurateError("cannot name a scheduler. Pass --scheduler instead.")
     return {name.replace("-", "_"): value for name, value in values.items()}
 
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.core.files import sha256, write_atomically
+from lexcurate.core.settings import SHAPE_NOTHING
 from lexcurate.core.version import VERSION
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_counts, warnings
@@ -17,7 +18,6 @@ from lexcurate.sources.records import UNDO
 NAME = "manifest.json"
 FORMAT_VERSION = 1
 _MAKER = "lexcurate"
-_SHAPE_NOTHING = ("out", "max_perplexity")
 _SAY_NOTHING = ("clear", "note", "unsynonym", UNDO)
 
 Manifest = dict[str, Any]
@@ -30,7 +30,7 @@ def describe_export(selection: Selection, format: str, folder: Path, decisions: 
         "version": FORMAT_VERSION,
         "made_by": f"{_MAKER} {VERSION}",
         "format": format,
-        "settings": {name: value for name, value in selection.settings.as_dict().items() if name not in _SHAPE_NOTHING},
+        "settings": {name: value for name, value in selection.settings.as_dict().items() if name not in SHAPE_NOTHING},
         "inputs": selection.evidence.inputs,
         "decisions": decisions,
         "total": sum(counts["total"] for counts in lists.values()),
