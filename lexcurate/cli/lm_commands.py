@@ -12,7 +12,7 @@ from lexcurate.cli.output import print_json, print_table, progress_bar, say
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.memory import size_in_bytes
-from lexcurate.lm.recipe import DEFAULT_MEMORY, DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
+from lexcurate.lm.recipe import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
 
 ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]
 TextPath = Annotated[Path, Parameter(help="One sentence a line. A blank line ends a document.")]
@@ -30,7 +30,8 @@ def train(
     classes: Annotated[int | None, Parameter(help="Predict one of this many word clusters first (HSNM).")] = None,
     table_size: Annotated[int, Parameter(help="Hashed weights. Default: 1,048,576.")] = DEFAULT_TABLE_SIZE,
     penalty: Annotated[float, Parameter(help="The L2 penalty of held-out training. Default: 50.")] = DEFAULT_PENALTY,
-    memory: Annotated[str | None, Parameter(help="The budget for counts, such as 500M. Default: 2G.")] = None,
+    memory: Annotated[str | None, Parameter(help="The most memory to use, such as 1G. Default: about 2G.")] = None,
+    scheduler: Annotated[str | None, Parameter(help="A Dask scheduler to count on, such as tcp://HOST:8786.")] = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
@@ -48,7 +49,8 @@ def train(
             classes=classes,
             table_size=table_size,
             penalty=penalty,
-            memory=DEFAULT_MEMORY if memory is None else size_in_bytes(memory),
+            memory=None if memory is None else size_in_bytes(memory),
+            scheduler=scheduler,
             encoding=encoding,
             progress=progress,
         ).summary

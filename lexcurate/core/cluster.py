@@ -20,7 +20,7 @@ from lexcurate.core.version import code_digest
 CONNECT_SECONDS = 3
 WORKERLESS_SECONDS = 20
 """How long to wait for a worker to start or come back."""
-_GONE = "went away. Run the command again: finished stages are kept"
+_GONE = "went away. Start it, and run the command again"
 
 
 class Cluster:

@@ -1,98 +1,141 @@
 """The two ways to fit the adjustment. Each looks at every block as it is counted, and keeps what its sample needs."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm import held_out, leave_one_out
 from lexcurate.algorithms.snm.active_rows import ActiveRows, active_rows, joined
-from lexcurate.algorithms.snm.events import Events, located_events
+from lexcurate.algorithms.snm.events import located_events
 from lexcurate.algorithms.snm.metafeatures import Coding
 from lexcurate.algorithms.snm.rows import find
-from lexcurate.core.parallel import cores, in_parallel, one_blas_thread
-from lexcurate.lm.corpus import Corpus
-from lexcurate.lm.matrix import Factor, Matches, Table, gates_of
+from lexcurate.core.parallel import in_parallel, lanes, one_blas_thread
+from lexcurate.lm.matrix import Matches, Table, gates_of
 from lexcurate.lm.recipe import Recipe
-from lexcurate.lm.sources import Sources
+from lexcurate.lm.resident import give_back
+from lexcurate.lm.shelf import OnDisk, loaded, put
+from lexcurate.lm.sources import FactorText
+from lexcurate.lm.stored_text import within
 
 SAMPLE_EVENTS = 8_000_000
 """A sample is bounded by its events. The bound is fixed, so that the memory budget has no effect on the model."""
 
+Observed = list[list[list[OnDisk]]]
+"""For each table, and each of its blocks, what `observe` gave."""
 
+
+@dataclass(frozen=True)
 class LeaveOneOut:
-    def __init__(self, sources: Sources, factor: Factor, tables: list[Table], recipe: Recipe) -> None:
-        self._sources, self._factor, self._recipe = sources, factor, recipe
-        self._sample = _sample(sources.corpus, tables)
-        self._turns = np.random.RandomState(0).permutation(len(self._sample)).astype(np.int32)
-        self._terms: dict[int, list[leave_one_out.Terms]] = defaultdict(list)
+    text: FactorText
+    sample: OnDisk
+    turns: OnDisk  # When each position of the sample is visited.
 
-    def events(self, table: Table) -> Events:
-        texts = [self._factor.text(self._sources.corpus, _spans(self._sample))]
-        novel = self._sources.novel_texts(self._factor, table, among=self._sample)
-        return located_events([*texts, *novel], table.keying)
+    @classmethod
+    def of(cls, text: FactorText, tables: list[Table], folder: Path) -> "LeaveOneOut":
+        sample = _sample(text.text.size, tables)
+        return cls(text, *put(folder, sample, np.random.RandomState(0).permutation(len(sample)).astype(np.int32)))
 
-    def observe(self, table: Table, coding: Coding, keys: Array, counts: Array, events: tuple[Array, Array]) -> None:
-        rows, links, _ = find(keys, events[0], table.keying)
+    def coding(self, table: Table) -> Coding:
+        return Coding(table.keying, table.number, False, np.empty(0, np.int64))
+
+    def events(self, table: Table) -> tuple[list[Array], Array]:
+        """The sample's events: each one's key, its turn, and whether the table counts it. And their offsets."""
+        sample, turns = loaded([self.sample, self.turns])
+        keys, positions, offsets = located_events(lambda: self.text.sampled(sample, table), table.keying)
+        start, end = self.text.spans[table.source]
+        return [keys, turns[_places(sample, positions)], (start <= positions) & (positions < end)], offsets
+
+    def observe(self, coding: Coding, keys: Array, counts: Array, events: list[Array]) -> tuple[Array, ...]:
+        wanted, turns, counted = events
+        rows, links, _ = find(keys, wanted, coding.keying)
         found = rows >= 0
-        positions = events[1][found]
-        start, end = self._sources.span(table.source)
-        counted = (start <= positions) & (positions < end)
-        located = self._turns[_places(self._sample, positions)], rows[found], links[found]
-        self._terms[table.number].append(leave_one_out.terms_of(keys, counts, located, counted, *coding[:2]))
+        located = turns[found], rows[found], links[found]
+        return leave_one_out.terms_of(keys, counts, located, counted[found], *coding[:2])
 
-    def fit(self, stepped: Callable[[float], None]) -> Array:
+    def links(self, observed: Observed) -> int:
+        """It keeps terms, and no rows of the matrix."""
+        return 0
+
+    def fit(self, observed: Observed, tables: list[Table], recipe: Recipe, stepped: Callable[[float], None]) -> Array:
         stepped(0)
-        terms = [block for number in sorted(self._terms) for block in self._terms.pop(number)]
-        return leave_one_out.fit(terms, self._recipe.table_size)
+        blocks = [block for table in observed for block in table][::-1]
+        offsets = leave_one_out.offsets_by_position((np.asarray(block[0]) for block in blocks), len(self.sample))
+        terms = (leave_one_out.Terms(*loaded(block)) for block in blocks)
+        return leave_one_out.fit(terms, offsets, recipe.table_size)
 
 
+@dataclass(frozen=True)
 class HeldOut:
-    def __init__(self, corpus: Corpus, factor: Factor, tables: list[Table], recipe: Recipe) -> None:
-        self._corpus, self._factor, self._tables, self._recipe = corpus, factor, tables, recipe
-        self._sample = _sample(corpus, tables)
-        self._matches: dict[int, list[Matches]] = defaultdict(list)
-        self._active: dict[int, list[ActiveRows]] = defaultdict(list)
+    text: FactorText
+    sample: OnDisk
+    frequencies: OnDisk  # Of each target in the training text.
 
-    def events(self, table: Table) -> Events:
-        return located_events([self._factor.text(self._corpus, _spans(self._sample))], table.keying)
+    @classmethod
+    def of(cls, text: FactorText, tables: list[Table], folder: Path, frequencies: Array) -> "HeldOut":
+        return cls(text, *put(folder, _sample(text.text.size, tables), frequencies))
 
-    def observe(self, table: Table, coding: Coding, keys: Array, counts: Array, events: tuple[Array, Array]) -> None:
-        rows, links, kinds = find(keys, events[0], table.keying)
+    def coding(self, table: Table) -> Coding:
+        return Coding(table.keying, table.number, True, np.asarray(self.frequencies))
+
+    def events(self, table: Table) -> tuple[list[Array], Array]:
+        """The sample's events: each one's key, and its place in the sample. And their offsets."""
+        sample = np.asarray(self.sample)
+        keys, positions, offsets = located_events(lambda: self.text.sampled(sample), table.keying)
+        return [keys, _places(sample, positions)], offsets
+
+    def observe(self, coding: Coding, keys: Array, counts: Array, events: list[Array]) -> tuple[Array, ...]:
+        """The block's `Matches`, and then its `ActiveRows`."""
+        wanted, places = events
+        rows, links, kinds = find(keys, wanted, coding.keying)
         found = rows >= 0
-        self._matches[table.number].append(Matches(_places(self._sample, events[1][found]), kinds[found]))
-        self._active[table.number].append(active_rows(keys, counts, rows[found], links[found], coding))
+        return places[found], kinds[found], *active_rows(keys, counts, rows[found], links[found], coding)
 
-    def fit(self, stepped: Callable[[float], None]) -> Array:
-        parts = self._parts()
-        with one_blas_thread(), ThreadPoolExecutor(cores()) as pool:
-            return held_out.fit(parts, self._recipe.table_size, self._recipe.penalty, pool.map, stepped)
+    def links(self, observed: Observed) -> int:
+        """How many links of the matrix the fit will hold."""
+        return sum(len(block[-1]) for table in observed for block in table)
 
-    def _parts(self) -> list[held_out.Part]:
-        blocks = (self._matches.pop(table.number) for table in self._tables)
-        matches = [Matches(*map(np.concatenate, zip(*each, strict=True))) for each in blocks]
-        gates = gates_of(self._tables, matches, self._corpus.reach[self._sample])
+    def fit(self, observed: Observed, tables: list[Table], recipe: Recipe, stepped: Callable[[float], None]) -> Array:
+        parts = self._parts(observed, tables, recipe.table_size)
+        give_back()
+        with one_blas_thread(), ThreadPoolExecutor(lanes()) as pool:
+            return held_out.fit(parts, recipe.table_size, recipe.penalty, pool.map, stepped)
+
+    def _parts(self, observed: Observed, tables: list[Table], size: int) -> list[held_out.Part]:
+        columns = (zip(*(loaded(block[:2]) for block in blocks), strict=True) for blocks in observed)
+        matches = [Matches(*map(np.concatenate, each)) for each in columns]
+        gates = gates_of(tables, matches, self._reach())
 
         def part(number: int) -> held_out.Part:
-            active = joined(self._active.pop(number))
-            return held_out.part_of(matches[number].positions, active, gates[number], self._recipe.table_size)
+            active = joined([ActiveRows(*loaded(block[2:])) for block in observed[number]])
+            return held_out.part_of(matches[number].positions, active, gates[number], size)
 
-        return in_parallel(part, range(len(self._tables)))
+        return in_parallel(part, range(len(tables)))
+
+    def _reach(self) -> Array:
+        sample, text = np.asarray(self.sample), self.text.text
+        pieces = text.in_stretches(text.reach)
+        return np.concatenate([reach[within(sample, (at, at + len(reach))) - at] for at, reach in pieces])
 
 
-def _sample(corpus: Corpus, tables: list[Table]) -> Array:
+Fitting = LeaveOneOut | HeldOut
+
+
+def sample_size(tokens: int, firings: int) -> int:
+    """How many of a text's positions are fitted on, if each fires so many features."""
+    return min(tokens, SAMPLE_EVENTS // firings)
+
+
+def _sample(tokens: int, tables: list[Table]) -> Array:
     """Sorted positions: all of them, or one at random from each of equal stretches."""
-    size = SAMPLE_EVENTS // sum(table.keying.last_skip - table.keying.first_skip + 1 for table in tables)
-    if corpus.size <= size:
-        return np.arange(1, corpus.size + 1)
-    edges = 1 + np.arange(size + 1) * corpus.size // size
-    return np.random.RandomState(0).randint(edges[:-1], edges[1:], dtype=np.int64)
-
-
-def _spans(positions: Array) -> Array:
-    return np.stack([positions, positions + 1], axis=1)
+    size = sample_size(tokens, sum(table.firings for table in tables))
+    if size == tokens:
+        return np.arange(1, tokens + 1, dtype=np.int32)
+    edges = 1 + np.arange(size + 1) * tokens // size
+    return np.random.RandomState(0).randint(edges[:-1], edges[1:], dtype=np.int64).astype(np.int32)
 
 
 def _places(sample: Array, positions: Array) -> Array:

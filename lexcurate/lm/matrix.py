@@ -23,6 +23,10 @@ class Table(NamedTuple):
     source: int
     keying: Keying
 
+    @property
+    def firings(self) -> int:
+        return self.keying.last_skip - self.keying.first_skip + 1
+
 
 @dataclass(frozen=True)
 class Factor:
@@ -32,7 +36,7 @@ class Factor:
     given: Array
 
     def text(self, corpus: Corpus, spans: Array) -> Text:
-        return Text(corpus.tokens, corpus.reach, spans, self.targets, self.given)
+        return Text(corpus.tokens, corpus.reach, spans, self.targets, self.given, 0)
 
     def tables(self, templates: list[Template], sizes: dict[int, int]) -> list[Table]:
         """A table for each template and each source, given the number of tokens in each source."""

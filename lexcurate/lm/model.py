@@ -15,9 +15,9 @@ from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.progress import Progress, silent
 from lexcurate.core.settings import Settings
 from lexcurate.lm import interpolation
-from lexcurate.lm.corpus import UNKNOWN, Corpus, encode, lines_of, numbering_by, vocabulary_of
+from lexcurate.lm.corpus import UNKNOWN, Corpus, encode, lines_of, vocabulary_of
 from lexcurate.lm.model_file import ModelFile, open_model
-from lexcurate.lm.recipe import DEFAULT_MEMORY, DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, Recipe
+from lexcurate.lm.recipe import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, Recipe
 from lexcurate.lm.templates import parse_templates
 
 PathLike = str | os.PathLike[str]
@@ -44,14 +44,16 @@ class LanguageModel:
         classes: int | None = None,
         table_size: int = DEFAULT_TABLE_SIZE,
         penalty: float = DEFAULT_PENALTY,
-        memory: int = DEFAULT_MEMORY,
+        memory: int | None = None,
+        scheduler: str | None = None,
         encoding: str = "utf-8",
         progress: Progress = silent,
     ) -> "LanguageModel":
         """Train on files with a sentence on each line, write the model to `path`, and load it.
 
         The adjustment is fitted on `held_out` if it is given, and else by leaving one out. `corpus_tags` also counts
-        each file apart, `classes` makes the model hierarchical, and `memory` is the budget for counts, in bytes.
+        each file apart, `classes` makes the model hierarchical, and `memory` is the most that the process may hold, in
+        bytes: by default 2 GiB more than it holds now. `scheduler` is the address of a Dask scheduler to count on.
         """
         recipe = Recipe(
             texts=[Path(texts)] if isinstance(texts, str | os.PathLike) else [Path(text) for text in texts],
@@ -64,6 +66,7 @@ class LanguageModel:
             table_size=table_size,
             penalty=penalty,
             memory=memory,
+            scheduler=scheduler,
             encoding=_checked_encoding(encoding),
         )
         recipe.check(Path(path))
@@ -149,7 +152,7 @@ class LanguageModel:
     def _scored(self, lines: Iterable[str], progress: Progress) -> tuple[Corpus, Array]:
         from lexcurate.lm.scoring import log_probabilities
 
-        corpus = encode(lines, numbering_by(self._vocabulary), self.summary["across_sentences"])
+        corpus = encode(lines, self._vocabulary, self.summary["across_sentences"])
         return corpus, log_probabilities(self._file, corpus, progress)
 
 

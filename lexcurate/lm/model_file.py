@@ -17,7 +17,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import error_at
-from lexcurate.core.files import scratch_name, sync
+from lexcurate.core.files import sync
 
 FORMAT_VERSION = 1
 _MAGIC = b"lexcurate-snm\n\0\0"
@@ -44,8 +44,9 @@ class ModelWriter:
         return place
 
     def add_array(self, array: Array, dtype: str) -> Place:
-        data = array.astype(dtype, copy=False).tobytes()
-        return self._add_checked(data + bytes(-len(data) % 8)), len(array)
+        start = self._add_checked(array.astype(dtype, copy=False).data)
+        self._add_checked(bytes(-self._file.tell() % 8))
+        return start, len(array)
 
     def finish(self, description: dict[str, Any]) -> None:
         start = self._add_checked(json.dumps(description, separators=(",", ":")).encode())
@@ -53,7 +54,7 @@ class ModelWriter:
         self._file.seek(0)
         self._file.write(_PREFIX.pack(_MAGIC, FORMAT_VERSION, self._checksum, self._checked_from, start) + length)
 
-    def _add_checked(self, data: bytes) -> int:
+    def _add_checked(self, data: bytes | memoryview) -> int:
         start = self._file.tell()
         self._checked_from, self._checksum = self._checked_from or start, zlib.crc32(data, self._checksum)
         self._file.write(data)
@@ -61,19 +62,12 @@ class ModelWriter:
 
 
 @contextmanager
-def writing_model(path: Path) -> Iterator[ModelWriter]:
-    """The file appears whole, or not at all."""
-    if path.is_dir():
-        raise error_at(path, None, "is a folder. Name a file for the model.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(scratch_name())
-    try:
-        with scratch.open("wb") as file:
-            yield ModelWriter(file)
-        sync(scratch)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+def writing_model(path: Path, scratch: Path) -> Iterator[ModelWriter]:
+    """The file appears whole, or not at all. Until then it is `scratch`, which must be on the same disk."""
+    with scratch.open("wb") as file:
+        yield ModelWriter(file)
+    sync(scratch)
+    scratch.replace(path)
 
 
 @dataclass(frozen=True)

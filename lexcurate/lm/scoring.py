@@ -54,7 +54,7 @@ class _StoredFactor:
 
     def _look_up(self, table: Table, text: Text) -> tuple[Array, ...]:
         """The position, row kind, link value and row sum of each event whose row is in the table."""
-        events = located_events([text], table.keying)
+        events = located_events(lambda: [text], table.keying)
         pieces = [(np.empty(0, np.int32), np.empty(0, np.uint8), np.empty(0, np.float32), np.empty(0, np.float32))]
         for partition in np.flatnonzero(np.diff(events.offsets)).tolist():
             keys, values = self._file.block(self._blocks[table.number][partition])

@@ -1,54 +1,73 @@
 """The training text, and which parts of it each table counts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, find
 from lexcurate.algorithms.snm.events import Text
-from lexcurate.core.errors import LexcurateError
-from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN, Corpus, read_training_text
-from lexcurate.lm.matrix import POOLED, Factor, Table
-from lexcurate.lm.recipe import SHORTEST_TEXT, Recipe
+from lexcurate.lm.corpus import UNKNOWN
+from lexcurate.lm.matrix import POOLED, Table
+from lexcurate.lm.shelf import OnDisk, loaded
+from lexcurate.lm.stored_text import Span, StoredText, within
 
 
 @dataclass(frozen=True)
 class Sources:
-    corpus: Corpus
-    words: list[str]
-    spans: Array  # The range of positions of each file.
+    text: StoredText
+    held_out: StoredText | None
+    spelling: OnDisk  # The words in order of number, as lines of UTF-8.
+    spans: dict[int, Span]  # The range of positions of all the text and, if they are tagged, of each file.
     frequencies: Array  # Of each word.
     novel: Array  # The positions of the words that occur once.
 
-    def span(self, source: int) -> tuple[int, int]:
-        start, end = (1, len(self.corpus.tokens)) if source == POOLED else self.spans[source]
-        return int(start), int(end)
+    @property
+    def sizes(self) -> dict[int, int]:
+        return {source: end - start for source, (start, end) in self.spans.items()}
 
-    def sizes(self, tagged: bool) -> dict[int, int]:
-        """The number of tokens in all the text and, if they are tagged, in each source."""
-        sources = [POOLED, *range(len(self.spans))] if tagged else [POOLED]
-        return {source: self.span(source)[1] - self.span(source)[0] for source in sources}
 
-    def texts(self, factor: Factor, table: Table) -> list[Text]:
-        return [factor.text(self.corpus, np.array([self.span(table.source)])), *self.novel_texts(factor, table)]
+@dataclass(frozen=True)
+class FactorText:
+    """A text as one factor sees it."""
 
-    def novel_texts(self, factor: Factor, table: Table, among: Array | None = None) -> list[Text]:
+    text: StoredText
+    spans: dict[int, Span]
+    targets: OnDisk
+    given: OnDisk
+    novel: OnDisk
+
+    def counted(self, table: Table, span: Span) -> list[Text]:
+        """What a table counts in a span."""
+        text = self._window(span, *loaded([self.targets, self.given]))
+        return [text, *_as_unknown(text, within(self._novel(table), span))]
+
+    def sampled(self, positions: Array, table: Table | None = None) -> Iterator[Text]:
+        """The text at some positions, a stretch at a time. For a table, as that table counts it."""
+        factor, novel = loaded([self.targets, self.given]), self._novel(table)
+        novel = novel[find(positions, novel) >= 0]
+        for span in self.text.stretches():
+            text = self._window(span, *factor)
+            yield _only_at(text, within(positions, span))
+            yield from _as_unknown(text, within(novel, span))
+
+    def _window(self, span: Span, targets: Array, given: Array) -> Text:
+        tokens, reach, origin = self.text.window(span)
+        return Text(tokens, reach, np.array([span]) - origin, targets, given, origin)
+
+    def _novel(self, table: Table | None) -> Array:
         """A word seen once would have been unknown without that line, so the empty context counts it as both."""
-        if table.source != POOLED or table.keying.remote + table.keying.adjacent:
-            return []
-        novel = self.novel if among is None else self.novel[find(among, self.novel) >= 0]
-        unknown = Factor(*(np.full_like(each, each[UNKNOWN]) for each in (factor.targets, factor.given)))
-        return [unknown.text(self.corpus, np.stack([novel, novel + 1], axis=1))]
+        is_empty = table and table.source == POOLED and not table.keying.remote + table.keying.adjacent
+        return np.asarray(self.novel) if is_empty else np.empty(0, np.int32)
 
 
-def read_sources(recipe: Recipe) -> Sources:
-    corpus, words, spans = read_training_text(recipe.texts, recipe.encoding, recipe.across_sentences)
-    if corpus.size < SHORTEST_TEXT:
-        raise LexcurateError(f"The text is too short to train on: {corpus.size} tokens, of at least {SHORTEST_TEXT}.")
-    frequencies = np.zeros(FIRST_WORD + len(words), np.int64)
-    np.add.at(frequencies, corpus.tokens[1:], 1)
-    novel = np.flatnonzero((frequencies == 1)[corpus.tokens] & (corpus.tokens >= FIRST_WORD))
-    if not len(novel):
-        novel = np.array([1])  # Even so, an unknown word must stay possible.
-    frequencies[UNKNOWN] = len(novel)
-    return Sources(corpus, words, spans, frequencies, novel)
+def _only_at(text: Text, positions: Array) -> Text:
+    starts = positions.astype(np.int64) - text.origin
+    return text._replace(spans=np.stack([starts, starts + 1], axis=1))
+
+
+def _as_unknown(text: Text, positions: Array) -> list[Text]:
+    if not len(positions):
+        return []
+    targets, given = (np.full_like(each, each[UNKNOWN]) for each in (text.targets, text.given))
+    return [_only_at(text, positions)._replace(targets=targets, given=given)]

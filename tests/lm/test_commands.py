@@ -12,7 +12,7 @@ from lexcurate.lm.templates import OPEN_SKIP, Template, parse_templates
 
 
 def test_train_and_score_with_every_option(run, texts, tmp_path):
-    flags = "--features ngram:3,skip:1:1-2:0 --classes 4 --corpus-tags --across-sentences --memory 64M --table-size 999"
+    flags = "--features ngram:3,skip:1:1-2:0 --classes 4 --corpus-tags --across-sentences --memory 64G --table-size 999"
     model = tmp_path / "new" / "model.snm"
     arguments = [texts["music"], texts["food"], "--model", model, "--held-out", texts["dev"], *flags.split()]
     summary = run("lm", "train", *arguments, "--json").json
@@ -87,7 +87,8 @@ def test_interpolation_fits_the_best_weight(run, texts, model_path, tmp_path):
         ("--table-size 0", "table size"),
         ("--penalty nan", "penalty"),
         ("--memory lots", "--memory"),
-        ("--memory 5", "at least 1 MiB"),
+        ("--memory 5", "Give --memory"),
+        ("--scheduler=", "an address"),
         ("--corpus-tags", "two or more"),
         ("--encoding klingon", "encoding"),
         ("--held-out missing.txt", "missing.txt"),

@@ -58,7 +58,7 @@ def test_leave_one_out_gradient_is_that_of_the_poisson_loss_over_all_words():
         return total
 
     events = key(features, words[:, None]).ravel()
-    keys, counts = count_rows(np.sort(events), keying)
+    keys, counts = count_rows([np.sort(events)], keying)
     found = np.repeat(np.arange(40, dtype=np.int32), 2), *find(keys, events, keying)[:2]
     terms = leave_one_out.terms_of(keys, counts, found, np.ones(80, bool), keying, 0)
     # With a huge accumulator, an epoch is one tiny step down the whole gradient.

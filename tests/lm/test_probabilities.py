@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from lexcurate import LanguageModel
-from lexcurate.algorithms.snm import events, metafeatures
-from lexcurate.lm import corpus, fitting, matrix, recipe, training
+from lexcurate.algorithms.snm import metafeatures
+from lexcurate.core.parallel import at_most
+from lexcurate.lm import corpus, counting, fitting, matrix, stored_text, training
 from lexcurate.lm.templates import parse_templates
 
 VARIANTS = [
@@ -94,14 +95,15 @@ def test_fast_path_equals_dictionaries(texts, tmp_path, monkeypatch, features, a
 @pytest.mark.parametrize("held_out", [False, True])
 def test_sharded_equals_unsharded(texts, tmp_path, monkeypatch, held_out):
     monkeypatch.setattr(matrix, "PARTITION_EVENTS", 500)
-    monkeypatch.setattr(recipe, "_LEAST_MEMORY", 1)
-    scans, scan = [], events._scan
-    monkeypatch.setattr(events, "_scan", lambda *arguments: scans.append(1) or scan(*arguments))
-    options = {"features": "ngram:3,tied:1:1-5:0", "corpus_tags": True}
+    monkeypatch.setattr(fitting, "SAMPLE_EVENTS", 20_000)
+    options = {"features": "ngram:3,tied:1:1-5:0", "corpus_tags": True, "across_sentences": True}
     trained(texts, tmp_path / "whole", held_out, **options)
-    unsharded_scans = len(scans)
-    trained(texts, tmp_path / "sharded", held_out, memory=20_000, **options)
-    assert len(scans) > 2 * unsharded_scans
+    for name, events in {"SCATTER": 900, "SHARD": 1200, "MERGE": 400, "WAVE": 1}.items():
+        monkeypatch.setattr(counting, f"{name}_EVENTS", events)
+    monkeypatch.setattr(stored_text, "STRETCH_TOKENS", 700)
+    monkeypatch.setattr("lexcurate.sources.text.BATCH_BYTES", 1000)
+    with at_most(1):
+        trained(texts, tmp_path / "sharded", held_out, **options)
     assert (tmp_path / "whole").read_bytes() == (tmp_path / "sharded").read_bytes()
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, offsets_of
 from lexcurate.algorithms.snm.events import Keying
-from lexcurate.algorithms.snm.jit import kernel, place_among, scramble
+from lexcurate.algorithms.snm.jit import kernel
 from lexcurate.algorithms.snm.metafeatures import Coding, link_codes, slot
+from lexcurate.algorithms.snm.numbering import Numbers
 from lexcurate.algorithms.snm.rows import links_of
 
 DRAWS_PER_USE = 6
@@ -49,32 +50,9 @@ def joined(blocks: list[ActiveRows]) -> ActiveRows:
 
 
 def cells_of(codes: Array, masks: Array, size: int) -> Cells:
-    cells, distinct = numbered(codes & np.bitwise_or.reduce(masks))
-    return Cells(cells, _slots(distinct, masks, size))
-
-
-def numbered(values: Array) -> tuple[Array, Array]:
-    """A number for each non-negative value, and the value of each number."""
-    numbers, room = np.empty(len(values), np.int32), 1 << 16
-    while (count := _number(values, numbers, np.full(room, -1, np.int32), distinct := np.empty(room, np.int64))) < 0:
-        room *= 4
-    return numbers, distinct[:count]
-
-
-@kernel
-def _number(values: Array, numbers: Array, table: Array, distinct: Array) -> int:
-    count = 0
-    for at in range(len(values)):
-        place = place_among(scramble(values[at]), len(table))
-        while table[place] >= 0 and distinct[table[place]] != values[at]:
-            place = (place + 1) & (len(table) - 1)
-        if table[place] < 0:
-            if 2 * count > len(table):
-                return -1
-            table[place], distinct[count] = count, values[at]
-            count += 1
-        numbers[at] = table[place]
-    return count
+    numbers = Numbers()
+    cells = numbers.of(codes & np.bitwise_or.reduce(masks))
+    return Cells(cells, _slots(numbers.values, masks, size))
 
 
 @kernel

@@ -8,7 +8,7 @@ not see: a link's number of distinct witnesses stands in for Kneser-Ney's contin
 A second hash of the feature picks one of the table's partitions, which are counted and stored one by one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ class Text(NamedTuple):
     spans: Array  # Shape (n, 2): the ranges of positions to predict.
     targets: Array  # For each word, what is predicted: itself, or its class.
     given: Array  # For each word, what is already known of it: nothing (0), or its class.
+    origin: int  # Where `tokens` starts in the whole text. Spans count from there, and events' positions do not.
 
 
 class Events(NamedTuple):
@@ -49,36 +50,29 @@ class Events(NamedTuple):
         return self.keys[start:end], self.positions[start:end]
 
 
-def located_events(texts: list[Text], keying: Keying) -> Events:
-    """Every event, with its position."""
-    offsets = offsets_of(_partition_sizes(texts, keying))
+def located_events(texts: Callable[[], Iterable[Text]], keying: Keying) -> Events:
+    """Every event, with its position. The texts are asked for twice, so they need not all be held at once."""
+    offsets = _partition_offsets(texts(), keying)
     keys, positions, cursors = np.empty(offsets[-1], np.int64), np.empty(offsets[-1], np.int32), offsets[:-1].copy()
-    for text in texts:
-        _scan(*text, keying, 0, keying.partitions, cursors, keys, positions)
+    for text in texts():
+        _scan(*text, keying, cursors, keys, positions)
     return Events(keys, positions, offsets)
 
 
-def partitioned_keys(texts: list[Text], keying: Keying, memory: int) -> Iterator[Array]:
-    """The keys of each partition in turn. The text is scanned once for each shard of partitions that fits `memory`."""
-    offsets = offsets_of(_partition_sizes(texts, keying))
-    room = min(max(memory // 8, np.diff(offsets).max()), offsets[-1])
-    keys, first = np.empty(room, np.int64), 0
-    while first < keying.partitions:
-        last = int(np.searchsorted(offsets, offsets[first] + room, side="right")) - 1
-        starts = offsets - offsets[first]
-        cursors = starts[:-1].copy()
-        for text in texts:
-            _scan(*text, keying, first, last, cursors, keys, np.empty(0, np.int32))
-        for partition in range(first, last):
-            yield keys[starts[partition] : starts[partition + 1]]
-        first = last
+def partitioned_keys(texts: list[Text], keying: Keying) -> tuple[Array, Array]:
+    """The `keys` and `offsets` of `Events`."""
+    offsets = _partition_offsets(texts, keying)
+    keys, cursors = np.empty(offsets[-1], np.int64), offsets[:-1].copy()
+    for text in texts:
+        _scan(*text, keying, cursors, keys, np.empty(0, np.int32))
+    return keys, offsets
 
 
-def _partition_sizes(texts: list[Text], keying: Keying) -> Array:
+def _partition_offsets(texts: Iterable[Text], keying: Keying) -> Array:
     sizes = np.zeros(keying.partitions, np.int64)
     for text in texts:
-        _scan(*text, keying, 0, keying.partitions, sizes, np.empty(0, np.int64), np.empty(0, np.int32))
-    return sizes
+        _scan(*text, keying, sizes, np.empty(0, np.int64), np.empty(0, np.int32))
+    return offsets_of(sizes)
 
 
 @kernel
@@ -88,9 +82,8 @@ def _scan(
     spans: Array,
     targets: Array,
     given: Array,
+    origin: int,
     keying: Keying,
-    first: int,
-    last: int,
     cursors: Array,
     keys: Array,
     positions: Array,
@@ -109,7 +102,7 @@ def _scan(
                 near = _extended(near, tokens[at - 1 - back])
             target = targets[tokens[at]]
             # Nothing precedes the start of the history, so there every occurrence counts, as in Kneser-Ney.
-            witness = scramble(np.int64(tokens[at - adjacent - 1] if reach[at] > adjacent else -at))
+            witness = scramble(np.int64(tokens[at - adjacent - 1] if reach[at] > adjacent else -origin - at))
             tail = (target + 1) << (witness_bits + 1) | witness & ((1 << witness_bits) - 1)
             for skip in range(skips):
                 feature, repeat, known = near, False, False
@@ -122,12 +115,12 @@ def _scan(
                 fired[skip] = feature
                 hashed = scramble(np.int64(feature))
                 partition = place_among(scramble(hashed), partitions)
-                if known or not first <= partition < last:
+                if known:
                     continue
                 if len(keys):
                     keys[cursors[partition]] = hashed >> feature_shift << feature_shift | tail | repeat << witness_bits
                 if len(positions):
-                    positions[cursors[partition]] = at
+                    positions[cursors[partition]] = origin + at
                 cursors[partition] += 1
 
 

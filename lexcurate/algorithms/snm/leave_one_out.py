@@ -5,11 +5,12 @@ over a few terms, because a link's cost at all the positions where it was wrong 
 right. So no step sums over the vocabulary.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, offsets_of
 from lexcurate.algorithms.snm.events import Keying
 from lexcurate.algorithms.snm.jit import kernel, scramble
 from lexcurate.algorithms.snm.metafeatures import BASIC, LIMIT, basic_code, slot
@@ -81,16 +82,20 @@ def _drawn_link(running: Array, row: int, total: int, seed: int) -> int:
     return low
 
 
-def fit(parts: list[Terms], size: int) -> Array:
+def offsets_by_position(parts: Iterable[Array], length: int) -> Array:
+    """Where each position's terms would start, if parts with these positions were joined and sorted by them."""
+    sizes = np.zeros(length, np.int64)
+    for positions in parts:
+        np.add.at(sizes, positions, 1)
+    return offsets_of(sizes)
+
+
+def fit(parts: Iterable[Terms], offsets: Array, size: int) -> Array:
     """The weights after one epoch. Positions are numbered from zero, in the order in which to visit them."""
-    ends = np.zeros(max(int(part.positions.max(initial=0)) for part in parts) + 2, np.int64)
-    for part in parts:
-        np.add.at(ends, part.positions + 1, 1)
-    offsets = np.cumsum(ends)
     cursors = offsets.copy()
     ordered = np.empty(offsets[-1], np.int64), np.empty(offsets[-1], np.float32), np.empty(offsets[-1], np.float32)
-    while parts:
-        _deal(*parts.pop(), cursors, *ordered)
+    for part in parts:
+        _deal(*part, cursors, *ordered)
     state = np.zeros((size, 2), np.float32)
     state[:, 1] = 1
     adagrad(offsets, *ordered, MASKS, state, RATE)

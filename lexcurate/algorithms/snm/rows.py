@@ -6,6 +6,8 @@ until the model is adjusted, and then values, with their sum at the head. Most f
 have no head: the one link speaks for the row.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
@@ -16,30 +18,57 @@ KIND_BITS = 7
 """A row's kind is the bucket of its count, and then a bit for having only one target."""
 
 
+def count_rows(batches: Iterable[Array], keying: Keying) -> tuple[Array, Array]:
+    """The keys and counts of the block that sorted events make. A row, or even a link, may span batches."""
+    keys, counts, size, previous = np.empty(0, np.int64), np.empty(0, np.uint32), 0, -1
+    for events in filter(len, batches):
+        if size + len(events) > len(keys):
+            keys, counts = (_grown(column[:size], 2 * size + len(events)) for column in (keys, counts))
+        size, previous = _add_links(keys, counts, size, events, previous, keying), int(events[-1])
+    return _with_heads(keys[:size], counts[:size], keying)
+
+
+def _grown(column: Array, length: int) -> Array:
+    grown = np.empty(length, column.dtype)
+    grown[: len(column)] = column
+    return grown
+
+
 @kernel
-def count_rows(events: Array, keying: Keying) -> tuple[Array, Array]:
-    """The keys and counts of the block that sorted events make."""
-    link_shift = keying.witness_bits + 1
-    row_shift, witness_mask = link_shift + keying.target_bits, (1 << keying.witness_bits) - 1
-    keys, counts = np.empty(len(events) * 3 // 2, np.int64), np.empty(len(events) * 3 // 2, np.uint32)
-    at = size = 0
-    while at < len(events):
-        row, row_start, head = events[at] >> row_shift, at, size
-        if at + 1 < len(events) and events[at + 1] >> row_shift == row:
+def _add_links(keys: Array, counts: Array, size: int, events: Array, previous: int, keying: Keying) -> int:
+    """Count events, which follow the event `previous`, into the first `size` links. Gives the new number of links."""
+    link_shift, witness_mask = keying.witness_bits + 1, (1 << keying.witness_bits) - 1
+    for event in events:
+        if event >> link_shift != previous >> link_shift:
+            keys[size], counts[size] = event & ~witness_mask, 1
             size += 1
-        while at < len(events) and events[at] >> row_shift == row:
-            link_start, others = at, 0
-            at += 1
-            while at < len(events) and events[at] >> link_shift == events[link_start] >> link_shift:
-                others += events[at] != events[at - 1]
-                at += 1
-            keys[size] = events[link_start] & ~witness_mask | min(others, witness_mask)
-            counts[size] = at - link_start
+        else:
+            keys[size - 1] += (event != previous) & (keys[size - 1] & witness_mask != witness_mask)
+            counts[size - 1] += 1
+        previous = event
+    return size
+
+
+@kernel
+def _with_heads(links: Array, link_counts: Array, keying: Keying) -> tuple[Array, Array]:
+    row_shift, size, previous = keying.witness_bits + 1 + keying.target_bits, len(links), -1
+    for at in range(len(links)):
+        row, following = links[at] >> row_shift, links[at + 1] >> row_shift if at + 1 < len(links) else -1
+        size += (row != previous) & ((row == following) | (link_counts[at] > 1))
+        previous = row
+    keys, counts, start, size = np.empty(size, np.int64), np.empty(size, np.uint32), 0, 0
+    while start < len(links):
+        row, end, total = links[start] >> row_shift, start + 1, int(link_counts[start])
+        while end < len(links) and links[end] >> row_shift == row:
+            end, total = end + 1, total + link_counts[end]
+        if total > 1:
+            keys[size], counts[size] = row << row_shift | bucket(total) << 1 | (end - start == 1), total
             size += 1
-        if at - row_start > 1:
-            keys[head] = row << row_shift | bucket(at - row_start) << 1 | (size - head == 2)
-            counts[head] = at - row_start
-    return keys[:size], counts[:size]
+        for at in range(start, end):
+            keys[size], counts[size] = links[at], link_counts[at]
+            size += 1
+        start = end
+    return keys, counts
 
 
 @kernel

@@ -9,6 +9,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.checks.perplexity.texts import Texts
+from lexcurate.core.settings import Settings
 from lexcurate.lm.model import LanguageModel
 from lexcurate.ranking.general import RAREST, Commonness
 from lexcurate.ranking.words import slots
@@ -18,25 +19,28 @@ _RARE = "RARE"  # Matched words are in lower case, so none can be this.
 _FROM_THE_LANGUAGE = 0.9
 
 
-def score_halves(scratch: Path, texts: Texts, commonness: Commonness | None) -> Array:
-    """The log probability of each word and line end of the check's text, under a model that has not read it."""
+def score_halves(scratch: Path, texts: Texts, commonness: Commonness | None, settings: Settings | None = None) -> Array:
+    """The log probability of each word and line end of the check's text, under a model that has not read it.
+
+    The `settings` give the memory budget and the scheduler.
+    """
     lines = texts.check["words"]
     halves = np.repeat(texts.halves, lines.list.len().to_numpy() + 1)
     scores = np.zeros(len(halves))
     for half, lesson in enumerate(texts.lessons()):
         with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
-            model = BaseModel(Path(folder), lesson["words"], commonness)
+            model = BaseModel(Path(folder), lesson["words"], commonness, settings or Settings())
             scores[halves == half] = model.log_probabilities(lines.filter(texts.halves == half))
     return scores
 
 
 class BaseModel:
-    def __init__(self, folder: Path, lines: pl.Series, commonness: Commonness | None) -> None:
+    def __init__(self, folder: Path, lines: pl.Series, commonness: Commonness | None, settings: Settings) -> None:
         """`lines` are lists of words. Those seen once stand in for the words that the model will not know."""
         counts = lines.explode().alias("word").value_counts().sort("word")
         self._known, self._commonness = counts.filter(pl.col("count") > 1)["word"], commonness
-        self._words = _train(folder / "words.snm", _with_rare_words(lines, self._known))
-        self._spelling = _train(folder / "spelling.snm", _spelled(counts["word"]))
+        self._words = _train(folder / "words.snm", _with_rare_words(lines, self._known), settings)
+        self._spelling = _train(folder / "spelling.snm", _spelled(counts["word"]), settings)
 
     def log_probabilities(self, lines: pl.Series) -> Array:
         """An unknown word costs being unknown, and then being that word."""
@@ -73,7 +77,8 @@ def _spelled(words: pl.Series) -> list[str]:
     return [word.encode().hex(" ") for word in words]
 
 
-def _train(path: Path, lines: Iterable[str]) -> LanguageModel:
+def _train(path: Path, lines: Iterable[str], settings: Settings) -> LanguageModel:
     text = path.with_suffix(".txt")
-    text.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    return LanguageModel.train(text, path)
+    with text.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return LanguageModel.train(text, path, memory=settings.memory, scheduler=settings.scheduler)
