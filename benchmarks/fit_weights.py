@@ -15,9 +15,10 @@ import scipy.optimize
 
 from benchmarks import domains
 from lexcurate.algorithms.arrays import Array, find, sigmoid
-from lexcurate.core.parallel import one_blas_thread
+from lexcurate.core.parallel import in_parallel, one_blas_thread
 from lexcurate.ranking import fit
 from lexcurate.ranking.signals import Signals, describe_matched
+from lexcurate.ranking.views import count_views
 
 ROUNDS = 3
 PENALTY = 5.0
@@ -46,7 +47,7 @@ class Case:
         self.name, self.variant = name, variant
         evidence = domain.evidence(state)
         self.lists = describe_matched(evidence)
-        self.company = fit.Company(evidence, self.lists)
+        self.company = fit.Company(count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel), self.lists)
         self.judged: dict[str, tuple[Array, Array]] = {}
         for list_name, matched in self.lists.items():
             answers = domain.answers.filter(list=list_name).unique("key").sort("key")

@@ -73,3 +73,24 @@ def decisions_of(workspace, name):
 
 def sheet(name, entries, decision):
     return pl.DataFrame({"list": name, "entry": list(entries), "decision": decision})
+
+
+SMALL_SIZES = {
+    "sources.text.BATCH_BYTES": 1500,
+    "ranking.spill.PART_BYTES": 6000,
+    "ranking.spill._BUCKETS": 8,
+    "ranking.tables.STRETCH_BYTES": 1000,
+    "ranking.prior.STRETCH_BYTES": 3000,
+    "ranking.storing.ROWS_PER_GROUP": 16,
+    "ranking.store.ROWS_PER_GROUP": 16,
+    "ranking.index._KEYS_AT_ONCE": 50,
+    "ranking.logs._SHARD_BYTES": 2000,
+    "ranking.mentions._MERGED_AT_ONCE": 3,
+    "ranking.mentions._DRAWS_AT_ONCE": 150,
+    "ranking.features._ROWS_PER_BLOCK": 200,
+    "ranking.vectors._KEYS_AT_ONCE": 100,
+    "ranking.heads._ROWS_AT_ONCE": 30,
+    "ranking.prior._ROWS_AT_ONCE": 40,
+    "ranking.ranked._ROWS_AT_ONCE": 70,
+}
+"""Under these, a small workspace is split as a huge one is."""

@@ -23,18 +23,20 @@ def unit_rows(matrix: Array) -> Array:
 
 
 def find(haystack: Array, needles: Array) -> Array:
-    """Where each needle is in a sorted array, or -1."""
-    if not len(haystack):
+    """Where each needle is in a sorted array, or -1. It is quickest when the needles are sorted too."""
+    if not len(haystack) or not len(needles):
         return np.full(len(needles), -1)
-    places = np.minimum(np.searchsorted(haystack, needles), len(haystack) - 1)
+    low, high = np.searchsorted(haystack, np.array([needles.min(), needles.max()]))
+    places = np.minimum(low + np.searchsorted(haystack[low:high], needles), len(haystack) - 1)
     return np.where(haystack[places] == needles, places, -1)
 
 
 def find_all(haystack: Array, needles: Array) -> tuple[Array, Array]:
     """Every hit in a sorted array with repeats: which needle, and where."""
-    firsts = np.searchsorted(haystack, needles)
-    counts = np.searchsorted(haystack, needles, side="right") - firsts
-    return np.repeat(np.arange(len(needles)), counts), np.repeat(firsts, counts) + places_within(counts)
+    firsts = find(haystack, needles)
+    hits = np.flatnonzero(firsts >= 0)
+    counts = np.searchsorted(haystack, needles[hits], side="right") - firsts[hits]
+    return np.repeat(hits, counts), np.repeat(firsts[hits], counts) + places_within(counts)
 
 
 def gather(values: Array, places: Array, missing: float = 0) -> Array:

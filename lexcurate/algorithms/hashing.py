@@ -1,5 +1,7 @@
 """64-bit hashes that are the same on every machine and in every release."""
 
+import itertools
+
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, places_within, reduce_segments
@@ -56,3 +58,18 @@ def hash_sequences(items: Array, offsets: Array) -> Array:
     lengths = np.diff(offsets)
     weights = place_weights(int(lengths.max(initial=0)))
     return reduce_segments(np.add, items * weights[places_within(lengths)], offsets)
+
+
+def even_ranges(hashes: Array, count: int) -> list[slice]:
+    """Sorted hashes, cut where their values pass from one of `count` equal ranges into the next."""
+    cuts = np.array([(number << 64) // count for number in range(1, count)], np.uint64)
+    return [slice(*bounds) for bounds in itertools.pairwise([0, *np.searchsorted(hashes, cuts).tolist(), len(hashes)])]
+
+
+def even_range(hashes: Array, number: int, count: int) -> slice:
+    """One of `even_ranges`, which looks at fewer of the hashes."""
+    start, stop = (
+        int(np.searchsorted(hashes, np.uint64((edge << 64) // count))) if edge < count else len(hashes)
+        for edge in (number, number + 1)
+    )
+    return slice(start, stop)

@@ -18,34 +18,51 @@ class Spans(NamedTuple):
         return Spans(self.start[rows], self.length[rows], self.phrase[rows])
 
 
-class PhraseSet:
-    """Phrase hashes in sorted arrays, behind a bit table that turns most other hashes away in one look-up."""
+class Sieve:
+    """A bit for each range of hashes, which turns most of those that are not phrases away in one look-up."""
+
+    def __init__(self, table: Array, longest: int) -> None:
+        self.longest = longest
+        self._table = table
+        self._shift = np.uint64(64 - (8 * len(table) - 1).bit_length())
+
+    def holds(self, hashes: Array) -> Array:
+        """The positions of the hashes that are in the set, and of a few others."""
+        slots = (hashes >> self._shift).view(np.int64)
+        return np.flatnonzero(self._table[slots >> 3] & (np.uint8(1) << (slots.astype(np.uint8) & np.uint8(7))))
+
+
+def sieve_bits(phrases: int) -> int:
+    """The logarithm of the size of a sieve for so many."""
+    return max(phrases * 12, 1 << 16).bit_length()
+
+
+def sieve_table(parts: Iterable[Array], bits: int) -> Array:
+    table = np.zeros(1 << (bits - 3), np.uint8)
+    for part in parts:
+        slots = (part >> np.uint64(64 - bits)).view(np.int64)
+        np.bitwise_or.at(table, slots >> 3, np.uint8(1) << (slots.astype(np.uint8) & np.uint8(7)))
+    return table
+
+
+class PhraseSet(Sieve):
+    """Phrase hashes in sorted arrays, behind a sieve."""
 
     def __init__(self, sorted_parts: Iterable[Array], longest: int) -> None:
         self.parts = list(sorted_parts)
-        self.longest = longest
-        bits = max(sum(map(len, self.parts)) * 12, 1 << 16).bit_length()
-        self._shift = np.uint64(64 - bits)
-        self._table = np.zeros(1 << (bits - 3), np.uint8)
-        for part in self.parts:
-            np.bitwise_or.at(self._table, *self._bits(part))
+        super().__init__(sieve_table(self.parts, sieve_bits(sum(map(len, self.parts)))), longest)
 
     def holds(self, hashes: Array) -> Array:
         """The positions of the hashes that are in the set."""
-        byte, bit = self._bits(hashes)
-        likely = np.flatnonzero(self._table[byte] & bit)
+        likely = super().holds(hashes)
         candidates, inverse = np.unique(hashes[likely], return_inverse=True)
         known = np.zeros(len(candidates), bool)
         for part in self.parts:
             known |= find(part, candidates) >= 0
         return likely[known[inverse]]
 
-    def _bits(self, hashes: Array) -> tuple[Array, Array]:
-        slots = (hashes >> self._shift).view(np.int64)
-        return slots >> 3, np.uint8(1) << (slots.astype(np.uint8) & np.uint8(7))
 
-
-def find_phrases(words: Array, offsets: Array, phrases: PhraseSet) -> Spans:
+def find_phrases(words: Array, offsets: Array, phrases: Sieve) -> Spans:
     """Every run of words, within one line, that is in the set. Line i is `words[offsets[i]:offsets[i + 1]]`."""
     lengths = np.diff(offsets)
     room = np.repeat(lengths, lengths) - places_within(lengths)

@@ -1,17 +1,26 @@
 """Row subset selection by leverage scores and pivoted QR: Figure 1 of Kim, Stratos, Liu and Sarikaya (2015)."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import scipy.linalg
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.cca import orthonormal
+from lexcurate.algorithms.cca import orthonormal, whitening
+
+_ROWS_AT_ONCE = 65_536
 
 
 def leverage(rows: Array, rank: int | None = None) -> Array:
     """‖Uᵢ‖² for each row of an n × d matrix, over its top `rank` left singular vectors; by default all."""
-    return _squared_norms(orthonormal(rows)[:, :rank])
+    kind, starts = np.result_type(rows, np.float32), range(0, max(len(rows), 1), _ROWS_AT_ONCE)
+
+    def blocks() -> Iterator[Array]:
+        return (rows[start : start + _ROWS_AT_ONCE].astype(kind, copy=False) for start in starts)
+
+    axes = whitening(np.sum([block.T @ block for block in blocks()], axis=0))[:, :rank]
+    return np.concatenate([_squared_norms(block @ axes) for block in blocks()])
 
 
 def select_rows(rows: Array, count: int, draws: Array) -> Array:

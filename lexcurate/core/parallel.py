@@ -13,6 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _limits: list[int] = []
+_streams: set[object] = set()
 
 
 def cores() -> int:
@@ -66,13 +67,20 @@ def side_by_side(*steps: Callable[[], Result]) -> list[Result]:
 
 
 def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`work` on each item of a stream, in order, with only a few in hand at a time."""
+    """`work` on each item of a stream, in order, with only a few in hand at a time.
+
+    Streams that run at once share the lanes, so memory grows with the lanes and not with their square.
+    """
+    running: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(lanes()) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > lanes():
-                yield running.popleft().result()
+        try:
+            for item in items:
+                _streams.add(pool)
+                running.append(pool.submit(work, item))
+                while len(running) > (lanes() // len(_streams) if lanes() > 1 else 0):
+                    yield running.popleft().result()
+        finally:
+            _streams.discard(pool)
         while running:
             yield running.popleft().result()
 

@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,15 @@ class Cache:
 
     def place(self, stage: str, subject: str, inputs: Any) -> Path:
         return self.folder / stage / digest(subject) / digest([code_digest(), subject, inputs])
+
+    def forget_all_but(self, stage: str, subjects: Iterable[str]) -> None:
+        """Remove the results for inputs that are gone, once no other run has wanted them for a day."""
+        wanted = set(map(digest, subjects))
+        with contextlib.suppress(OSError):
+            for subject in [path for path in (self.folder / stage).iterdir() if path.name not in wanted]:
+                last_used = max(path.stat().st_mtime for path in [subject, *subject.iterdir()])
+                if time.time() - last_used > _ABANDONED_SECONDS:
+                    _remove(subject)
 
     def fingerprint(self, path: Path) -> str:
         """The SHA-256 of a file, remembered for as long as the file is untouched."""
@@ -88,8 +97,12 @@ def _remove_old(subject: Path) -> None:
         finished = [(age, path) for age, path in ages if not path.name.startswith(".")]
         stale = [path for age, path in finished[_VERSIONS_KEPT:] if age > _GRACE_SECONDS]
         for path in stale + [path for age, path in ages if path.name.startswith(".") and age > _ABANDONED_SECONDS]:
-            # Renamed first, so that a kill cannot leave half a result under its real name.
-            shutil.rmtree(path.rename(path.with_name(scratch_name())), ignore_errors=True)
+            _remove(path)
+
+
+def _remove(folder: Path) -> None:
+    """Renamed first, so that a kill cannot leave half a result under its real name."""
+    shutil.rmtree(folder.rename(folder.with_name(scratch_name())), ignore_errors=True)
 
 
 def digest(value: Any) -> str:

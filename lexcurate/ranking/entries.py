@@ -1,10 +1,11 @@
 """Stage: a list's files become its distinct entries, each with a match key, in parts sorted by that key."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,21 +14,12 @@ from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of
 from lexcurate.core.keys import LOOSE, Folding
 from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.edits import ListEdits, edited
-from lexcurate.ranking.spellings import SCHEMA, merge_spellings
+from lexcurate.ranking.spellings import SCHEMA, marks, merge_spellings
 from lexcurate.ranking.spill import sorted_parts
-from lexcurate.ranking.tables import (
-    read_array,
-    read_json,
-    read_table,
-    scan_table,
-    write_arrays,
-    write_json,
-    write_table,
-)
+from lexcurate.ranking.tables import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.ranking.words import WordCounts, slots
 from lexcurate.sources.tokens import Tokens, entry_keys, tokenize
 
-ROWS_PER_PART = 1_000_000
 LONGEST_MATCH = 64
 """Entries of more tokens than this are ranked and exported, but not looked for in the logs."""
 
@@ -57,49 +49,77 @@ class Entries:
         """How many keys have 0, 1, 2... tokens."""
         return np.array(self.summary["lengths"])
 
-    @cached_property
+    @property
+    def keys(self) -> Array:
+        """Of each entry, so sorted, and with repeats."""
+        return read_array(self.folder, "keys")
+
+    @property
     def key_parts(self) -> list[Array]:
-        return [read_array(self.folder, f"keys-{part}") for part in range(self.summary["parts"])]
+        return [self.keys] if self.total else []
 
-    def parts(self, first_rows: int | None = None) -> Iterator[pl.DataFrame]:
-        for part in range(self.summary["parts"]):
-            yield scan_table(self.folder / f"{part}.parquet").slice(0, first_rows).collect()
+    def part(self, number: int, *columns: str) -> pl.DataFrame:
+        return scan_table(self.folder / f"{number}.parquet").select(columns or pl.all()).collect()
 
-    def with_keys(self, keys: Array) -> pl.DataFrame:
+    def parts(self, *columns: str) -> Iterator[pl.DataFrame]:
+        return (self.part(number, *columns) for number in range(len(self.summary["parts"])))
+
+    def first(self, count: int) -> pl.DataFrame:
+        """Entries are in the order of a hash, so the first ones are a random sample."""
+        paths = [self.folder / f"{number}.parquet" for number in range(len(self.summary["parts"]))]
+        return scan_table(*paths).head(count).collect() if paths else SCHEMA.to_frame()
+
+    def with_keys(self, keys: Array, *columns: str) -> pl.DataFrame:
         """The entries that have one of the sorted keys, in key order."""
-        found = []
-        for number, part in enumerate(self.key_parts):
-            _, rows = find_all(part, keys)
-            found.append(read_table(self.folder / f"{number}.parquet")[rows] if len(rows) else SCHEMA.to_frame())
-        return pl.concat([SCHEMA.to_frame(), *found], rechunk=True)
+        found = [SCHEMA.to_frame().select(columns or pl.all())]
+        for number, (start, stop) in enumerate(itertools.pairwise(offsets_of(np.array(self.summary["parts"])))):
+            own = self.keys[start:stop]
+            _, rows = find_all(own, keys[np.searchsorted(keys, own[0]) : np.searchsorted(keys, own[-1], "right")])
+            found += [compact(self.part(number, *columns)[rows])] if len(rows) else []
+        return pl.concat(found, rechunk=True)
 
     def word_counts(self) -> WordCounts:
         return WordCounts.load(self.folder)
 
     def holds(self, keys: Array) -> Array:
         """Which of the keys are in this list. It is quickest when they are sorted."""
-        held = np.zeros(len(keys), bool)
-        for part in self.key_parts:
-            within = np.flatnonzero((keys >= part[0]) & (keys <= part[-1]))
-            held[within] = find(part, keys[within]) >= 0
-        return held
+        return find(self.keys, keys) >= 0
 
 
 def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> None:
     """The batches have `entry`, and perhaps `weight` and `synonyms`."""
-    summary: dict[str, Any] = {"parts": 0, "read": 0, "total": 0, "folding": vars(folding)}
-    lengths, words = np.zeros(LONGEST_MATCH + 1, np.int64), WordCounts.sum([])
+    sizes: list[int] = []
+    read, lengths = 0, np.zeros(LONGEST_MATCH + 1, np.int64)
+
+    def written(parts: Iterable[_Part], keys: ArrayWriter) -> Iterator[WordCounts]:
+        nonlocal read, lengths
+        for part in parts:
+            write_table(part.table, folder / f"{len(sizes)}.parquet")
+            keys.append(keys=part.table["key"].to_numpy())
+            sizes.append(len(part.table))
+            read, lengths = read + part.read, lengths + part.lengths
+            yield part.words
+
     keyed = pipelined(lambda batch: _keyed(batch, folding), edited(batches, edits, folding))
-    for rows in sorted_parts(keyed, "key", ROWS_PER_PART, folder):
-        part, number = merge_spellings(rows, folding), summary["parts"]
-        write_table(part, folder / f"{number}.parquet")
-        write_arrays(folder, **{f"keys-{number}": part["key"].to_numpy()})
-        tokens = words_of(part.filter(pl.col("spelling") == 0))
-        words += WordCounts.of(tokens.words)
-        lengths += np.bincount(np.minimum(tokens.lengths, LONGEST_MATCH), minlength=len(lengths))
-        summary |= {"parts": number + 1, "read": summary["read"] + len(rows), "total": summary["total"] + len(part)}
-    words.save(folder)
-    write_json(folder / "summary.json", summary | {"lengths": lengths.tolist()})
+    with ArrayWriter(folder, keys=np.uint64) as keys:
+        parts = sorted_parts(keyed, "key", folder, lambda rows: _merged(rows, folding))
+        WordCounts.sum(written(parts, keys)).save(folder)
+    summary = {"parts": sizes, "read": read, "total": sum(sizes), "lengths": lengths.tolist(), "folding": vars(folding)}
+    write_json(folder / "summary.json", summary)
+
+
+class _Part(NamedTuple):
+    table: pl.DataFrame
+    read: int
+    words: WordCounts
+    lengths: Array
+
+
+def _merged(rows: pl.DataFrame, folding: Folding) -> _Part:
+    table = merge_spellings(rows, folding)
+    tokens = words_of(table.select("words", "spelling").filter(spelling=0))
+    lengths = np.bincount(np.minimum(tokens.lengths, LONGEST_MATCH), minlength=LONGEST_MATCH + 1)
+    return _Part(table, len(rows), WordCounts.of(tokens.words), lengths)
 
 
 def words_of(entries: pl.DataFrame) -> Tokens:
@@ -117,4 +137,4 @@ def _keyed(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     keys = entry_keys(entries, tokens if folding == LOOSE else tokenize(entries, folding))
     given = {name: batch.get_column(name, default=None) for name in ("weight", "synonyms")}
     extras = {name: pl.lit(column).cast(SCHEMA[name]) for name, column in given.items()}
-    return batch.select("entry").with_columns(key=keys, words=words, **extras)
+    return batch.select("entry").with_columns(key=keys, words=words, marks=marks(pl.col("entry")), **extras)

@@ -7,6 +7,7 @@ from typing import Any
 
 from lexcurate.ranking.entries import Entries
 from lexcurate.ranking.general import Commonness
+from lexcurate.ranking.index import Index
 from lexcurate.ranking.links import Links
 from lexcurate.ranking.logs import Log, Shard
 from lexcurate.ranking.mentions import Mentions
@@ -20,6 +21,7 @@ class Evidence:
     list_folders: dict[str, Path]
     log_folders: dict[str, Path]
     click_folders: dict[str, Path]
+    index_folder: Path
     mentions_folder: Path
     types_folder: Path
     sites_folder: Path
@@ -37,16 +39,25 @@ class Evidence:
     def from_json(cls, value: dict[str, Any]) -> "Evidence":
         return cls(**_converted(value["folders"], Path), inputs=value["inputs"])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker is sent the names of the results, and not what has been loaded from them."""
+        return Evidence.from_json, (self.to_json(),)
+
     @cached_property
     def lists(self) -> dict[str, Entries]:
         return {name: Entries(folder) for name, folder in self.list_folders.items()}
+
+    @property
+    def index(self) -> Index:
+        return Index(self.index_folder)
 
     @cached_property
     def shards(self) -> list[Shard]:
         return shards_of(self.log_folders)
 
-    @cached_property
+    @property
     def mentions(self) -> Mentions:
+        """Mapped afresh each time, so that what has been looked at does not stay in memory."""
         return Mentions.load(self.mentions_folder)
 
     @cached_property

@@ -10,15 +10,23 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find_all
 from lexcurate.algorithms.phrases import Spans, outermost
+from lexcurate.core.parallel import once
 from lexcurate.core.reading import Reading
 from lexcurate.ranking.logs import Shard
 from lexcurate.ranking.spill import sorted_parts
-from lexcurate.ranking.tables import ArrayWriter, read_array, read_json, read_table, write_json, write_table
+from lexcurate.ranking.tables import (
+    ArrayWriter,
+    compact,
+    read_array,
+    read_json,
+    read_table,
+    write_arrays,
+    write_json,
+    write_table,
+)
 from lexcurate.sources.inputs import read_types
 from lexcurate.sources.tally import Tally
 from lexcurate.sources.tokens import entry_keys
-
-_ROWS_PER_PART = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -27,17 +35,27 @@ class Links:
 
     folder: Path
 
-    @cached_property
+    @property
     def keys(self) -> Array:
         return read_array(self.folder, "key")
 
-    @cached_property
+    @property
     def labels(self) -> Array:
         return read_array(self.folder, "label")
 
-    @cached_property
+    @property
     def weights(self) -> Array:
         return read_array(self.folder, "weight")
+
+    @property
+    def uses(self) -> Array:
+        """How many keys have each label."""
+        return read_array(self.folder, "uses")
+
+    @property
+    def size(self) -> int:
+        """Bytes on disk."""
+        return 16 * len(self.keys)
 
     @cached_property
     def names(self) -> pl.Series:
@@ -81,22 +99,30 @@ def _clicked(shard: Shard, spans: Spans) -> pl.DataFrame:
     tokens = shard.tokens()
     spans = spans.take(outermost(spans))
     lines = shard.lines()[tokens.text_of(spans.start)]
-    return lines.select(key=spans.phrase, label="site", weight="count").filter(pl.col("weight") > 0)
+    clicks = lines.select(key=spans.phrase, label="site", weight="count").filter(pl.col("weight") > 0)
+    return clicks.group_by("key", "label").agg(pl.col("weight").sum())
 
 
 def _write_links(folder: Path, batches: Iterable[pl.DataFrame], weight: pl.Expr) -> None:
     seen = [pl.Series("label", [], pl.String)]
 
     def noted(batch: pl.DataFrame) -> pl.DataFrame:
-        seen.append(batch["label"].unique())
+        seen.append(compact(batch.select("label").unique())["label"])
+        if len(seen) > 64:
+            seen[:] = compact(pl.concat(seen).unique().to_frame())
         return batch
 
-    names = None
+    # The sort has read every batch before it finishes its first part.
+    names = once(lambda: pl.concat(seen).unique().sort())
+
+    def numbered(part: pl.DataFrame) -> pl.DataFrame:
+        part = part.with_columns(pl.col("label").replace_strict(names(), pl.int_range(len(names()), eager=True)))
+        return part.group_by("key", "label").agg(weight=weight).sort("key", "label")
+
     with ArrayWriter(folder, key=np.uint64, label=np.uint32, weight=np.float32) as writer:
-        for part in sorted_parts(map(noted, batches), "key", _ROWS_PER_PART, folder):
-            # The sort has read every batch before it gives its first part.
-            names = pl.concat(seen).unique().sort() if names is None else names
-            numbered = part.with_columns(pl.col("label").replace_strict(names, range(len(names))))
-            links = numbered.group_by("key", "label").agg(weight=weight).sort("key", "label")
+        uses = np.zeros(1)
+        for links in sorted_parts(map(noted, batches), "key", folder, numbered):
             writer.append(**{column.name: column.to_numpy() for column in links})
-    write_table((seen[0] if names is None else names).to_frame(), folder / "names.parquet")
+            uses = uses + np.bincount(links["label"].to_numpy(), minlength=len(names()))
+    write_arrays(folder, uses=uses[: len(names())])
+    write_table(names().to_frame(), folder / "names.parquet")

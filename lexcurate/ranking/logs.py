@@ -8,13 +8,15 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
+from lexcurate.core.files import sha256
 from lexcurate.core.keys import Folding, match_key
+from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.spill import bundle
 from lexcurate.ranking.tables import read_array, read_json, read_table, take_rows, write_arrays, write_json, write_table
 from lexcurate.ranking.words import WordCounts, slots
 from lexcurate.sources.tokens import Tokens, split_at_spaces, tokenize
 
-_SHARD_BYTES = 8 << 20
+_SHARD_BYTES = 4 << 20
 _LINES_PER_GROUP = 4096
 
 
@@ -26,6 +28,11 @@ class Shard:
         """`text`, `count`, and `site` for clicks."""
         path = self.folder / "lines.parquet"
         return read_table(path) if rows is None else take_rows(path, rows, _LINES_PER_GROUP)
+
+    @property
+    def digest(self) -> str:
+        """Of its lines, so the same when more lines are added to the end of its log."""
+        return str(read_json(self.folder / "digest.json"))
 
     def counts(self) -> Array:
         return read_array(self.folder, "counts")
@@ -55,20 +62,20 @@ class Log:
 
 
 def build_log(folder: Path, batches: Iterable[pl.DataFrame]) -> None:
-    summary = {"read": 0, "merged": 0, "shards": 0}
-    for table in bundle(batches, _SHARD_BYTES):
-        distinct = table.group_by(pl.exclude("count"), maintain_order=True).agg(pl.col("count").sum())
-        _write_shard(folder / str(summary["shards"]), distinct)
-        summary["read"] += len(table)
-        summary["merged"] += len(table) - len(distinct)
-        summary["shards"] += 1
-    write_json(folder / "summary.json", summary)
+    tables = enumerate(bundle(batches, _SHARD_BYTES))
+    sizes = list(pipelined(lambda each: (len(each[1]), _write_shard(folder / str(each[0]), each[1])), tables))
+    read, distinct = sum(size for size, _ in sizes), sum(size for _, size in sizes)
+    write_json(folder / "summary.json", {"read": read, "merged": read - distinct, "shards": len(sizes)})
 
 
-def _write_shard(folder: Path, lines: pl.DataFrame) -> None:
+def _write_shard(folder: Path, table: pl.DataFrame) -> int:
+    """How many distinct lines it has."""
     folder.mkdir()
+    lines = table.group_by(pl.exclude("count"), maintain_order=True).agg(pl.col("count").sum())
     tokens, counts = tokenize(lines["text"]), lines["count"].to_numpy()
     capitals = split_at_spaces(match_key(lines["text"], Folding(case=False))).words != tokens.words
     write_table(lines, folder / "lines.parquet", _LINES_PER_GROUP)
     write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
     WordCounts.of(slots(tokens.words), np.repeat(counts, tokens.lengths)).save(folder)
+    write_json(folder / "digest.json", sha256(folder / "lines.parquet"))
+    return len(lines)

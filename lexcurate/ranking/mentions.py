@@ -1,16 +1,18 @@
 """Stage: where the entries occur in the logs. Exact totals for each key, and a sample of its contexts."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, run_starts
-from lexcurate.algorithms.hashing import mix
+from lexcurate.algorithms.hashing import even_range, mix
 from lexcurate.algorithms.phrases import Spans, outermost
+from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.logs import Shard
-from lexcurate.ranking.tables import read_array, write_arrays
+from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays
 from lexcurate.ranking.words import slots
 from lexcurate.sources.tokens import Tokens
 
@@ -21,6 +23,8 @@ EDGE = 0
 TOTALS = ("count", "nested", "cased", "capitalised", "overlapping")
 """Matches that no longer match contains; those that one does; and, of the former, those in a line that uses
 capitals, those written with capitals, and those that straddle another match."""
+_MERGED_AT_ONCE = 128
+_DRAWS_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,13 @@ class Mentions:
         column = self.totals[:, TOTALS.index(name)]
         return column if keys is None else gather(column, find(self.keys, keys))
 
+    def of_rows(self, rows: slice) -> "Mentions":
+        """A copy of what concerns a stretch of `keys`."""
+        first, stop = np.array([rows.start << 32, rows.stop << 32], np.uint64)
+        sample = slice(*np.searchsorted(self.draws, np.array([first, stop])))
+        sampled = (each[sample].copy() for each in (self.weights, self.neighbours, self.places))
+        return Mentions(self.keys[rows].copy(), self.totals[rows].copy(), self.draws[sample] - first, *sampled)
+
     def sample_of(self, key: int) -> slice:
         """Which sampled mentions are this key's."""
         index = int(find(self.keys, np.array([key], np.uint64))[0])
@@ -85,14 +96,35 @@ def find_mentions(shard: Shard, spans: Spans) -> Mentions:
     return Mentions(keys, totals, draws[chosen], summed, neighbours, places.astype(np.uint32))
 
 
-def merge_mentions(shards: Iterable[Mentions], rows_at_once: int = 2_000_000) -> Mentions:
+def merge_mentions(folder: Path, shards: Sequence[Path]) -> None:
     """What one shard with all the lines would have given. Places get the number of the shard that they came from."""
-    merged, waiting = Mentions.none(), []
-    for number, shard in enumerate(shards):
-        waiting.append(Mentions(**vars(shard) | {"places": shard.places + np.array([number, 0, 0, 0], np.uint32)}))
-        if sum(len(each.draws) for each in waiting) >= max(rows_at_once, len(merged.draws) // 2):
-            merged, waiting = _merged([merged, *waiting]), []
-    return _merged([merged, *waiting])
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        stride = 1
+        while len(shards) > _MERGED_AT_ONCE:
+            groups = [shards[start : start + _MERGED_AT_ONCE] for start in range(0, len(shards), _MERGED_AT_ONCE)]
+            shards = [Path(tempfile.mkdtemp(dir=scratch)) for _ in groups]
+            for to, group in zip(shards, groups, strict=True):
+                _merge_by_range(to, group, stride)
+            stride *= _MERGED_AT_ONCE
+        _merge_by_range(folder, shards, stride)
+
+
+def _merge_by_range(folder: Path, sources: Sequence[Path], stride: int) -> None:
+    """Each source holds `stride` shards."""
+    ranges = sum(len(read_array(source, "draws")) for source in sources) // _DRAWS_AT_ONCE + 1
+
+    def piece(number: int) -> Mentions:
+        parts = [Mentions.none()]
+        for place, whole in enumerate(map(Mentions.load, sources)):
+            part = whole.of_rows(even_range(whole.keys, number, ranges))
+            parts.append(replace(part, places=part.places + np.array([place * stride, 0, 0, 0], np.uint32)))
+        return _merged(parts)
+
+    keys = 0
+    with ArrayWriter(folder, **{name: array.dtype for name, array in vars(Mentions.none()).items()}) as writer:
+        for merged in pipelined(piece, range(ranges)):
+            writer.append(**vars(replace(merged, draws=merged.draws + np.uint64(keys << 32))))
+            keys += len(merged.keys)
 
 
 def _merged(parts: list[Mentions]) -> Mentions:

@@ -72,7 +72,7 @@ def rrqr(head: Head) -> Placement:
     """The paper's selection, in rounds, and after those by leverage."""
     ranked = leverage(head).top
     pool = ranked[: 2 * RRQR_PIVOTS]
-    picks = select_in_rounds(head.store.vectors[pool], RRQR_PIVOTS, head.draws[pool])
+    picks = select_in_rounds(head.store.vectors[pool].astype(np.float32), RRQR_PIVOTS, head.draws[pool])
     return Placement(np.concatenate([pool[picks], np.delete(ranked, picks)]))
 
 

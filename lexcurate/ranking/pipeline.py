@@ -8,20 +8,24 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.display import counted
+from lexcurate.core.executor import Executor
 from lexcurate.core.parallel import in_parallel, one_blas_thread, side_by_side
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.annotations import annotations
 from lexcurate.ranking.cache import Cache
 from lexcurate.ranking.evidence import Evidence
+from lexcurate.ranking.features import blocks_of
+from lexcurate.ranking.footprint import lanes_for_ranking
+from lexcurate.ranking.judged import Judged, build_fit
 from lexcurate.ranking.learning import claimed_elsewhere
-from lexcurate.ranking.model import build_fit, build_vectors, read_judged
 from lexcurate.ranking.ordering import build_order
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
 from lexcurate.ranking.storing import build_store
 from lexcurate.ranking.tables import read_json, write_json, write_table
+from lexcurate.ranking.vectors import build_vectors
 from lexcurate.ranking.verdicts import resolve
 from lexcurate.sources.records import UNDO
 
@@ -32,34 +36,52 @@ class Pipeline:
     cache: Cache
 
     @one_blas_thread()
-    def stores(self, evidence: Evidence, progress: Progress) -> dict[str, Store]:
+    def stores(self, evidence: Evidence, executor: Executor, progress: Progress) -> dict[str, Store]:
         """Everything that does not depend on decisions."""
+        with lanes_for_ranking(self.settings.memory, evidence):
+            vectors, fit = self._model(evidence, executor, part_of(progress, 0, 0.4))
+            return self._scored(evidence, vectors, fit, part_of(progress, 0.4, 1))
+
+    def _model(self, evidence: Evidence, executor: Executor, progress: Progress) -> list[Path]:
+        seed, sources = self.settings.seed, evidence.folders()
+
+        def vectors() -> Path:
+            progress("CCA", 0)
+            return self.cache.result(
+                "vectors", "all", [sources, seed], lambda to: build_vectors(to, evidence, seed, executor)
+            )
+
+        def fit() -> Path:
+            progress("Fit", 0.3)
+            return self.cache.result("fit", "all", sources, lambda to: build_fit(to, evidence, executor))
+
+        # With several blocks, each stage fills the lanes by itself.
+        return side_by_side(vectors, fit) if len(blocks_of(evidence)) == 1 else [vectors(), fit()]
+
+    def _scored(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
         seed, shuffled = self.settings.seed, self.settings.method != "curated"
-        sources = evidence.folders()
-        progress("CCA and fit", 0)
-        vectors, fit = side_by_side(
-            lambda: self.cache.result("vectors", "all", [sources, seed], lambda to: build_vectors(to, evidence, seed)),
-            lambda: self.cache.result("fit", "all", sources, lambda to: build_fit(to, evidence)),
-        )
 
         def store(name: str) -> Store:
             def build(to: Path) -> None:
-                build_store(to, evidence, name, read_judged(fit, evidence, name), vectors, seed, shuffled)
+                build_store(to, evidence, name, Judged.of(fit, evidence, name), vectors, seed, shuffled)
 
             return Store(self.cache.result("shuffled" if shuffled else "scored", name, [vectors, fit], build))
 
         # The longest first, so that it does not finish alone.
         names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
-        stores = in_parallel(store, names, lambda done: part_of(progress, 0.4, 1)("Scoring every entry", done))
+        stores = in_parallel(store, names, partial(progress, "Scoring every entry"))
+        for stage in ("scored", "shuffled", "order"):
+            self.cache.forget_all_but(stage, names)
         return dict(sorted(zip(names, stores, strict=True), key=lambda pair: pair[0]))
 
     @one_blas_thread()
     def select(
         self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
     ) -> Selection:
-        results = in_parallel(
-            lambda name: self._ranked(name, stores[name], records), stores, partial(progress, "Ranking")
-        )
+        with lanes_for_ranking(self.settings.memory, evidence):
+            results = in_parallel(
+                lambda name: self._ranked(name, stores[name], records), stores, partial(progress, "Ranking")
+            )
         notices = [
             f"{ranked.name}: {counted(dormant, 'decision is', 'decisions are')} on entries that have left it."
             for ranked, dormant in results

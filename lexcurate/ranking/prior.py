@@ -4,21 +4,25 @@ It starts from fixed rules of thumb, and is corrected by what sets the list's re
 the list at large. So it estimates which entries people will mention next.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather, logit, run_starts
+from lexcurate.algorithms.arrays import Array, find, gather, logit, run_starts, sigmoid
+from lexcurate.algorithms.hashing import even_range
 from lexcurate.algorithms.logistic import fit_logistic
-from lexcurate.core.parallel import pipelined
-from lexcurate.ranking.entries import words_of
+from lexcurate.ranking.entries import Entries, words_of
 from lexcurate.ranking.evidence import Evidence
-from lexcurate.ranking.junk import is_junk
+from lexcurate.ranking.judged import Judged
 from lexcurate.ranking.links import Links
 from lexcurate.ranking.signals import Signals
-from lexcurate.ranking.spellings import SCHEMA
-from lexcurate.ranking.words import WordCounts
+from lexcurate.ranking.spellings import MARKS
+from lexcurate.ranking.tables import STRETCH_BYTES, stretches
 from lexcurate.sources.tokens import Tokens
 
+NEEDS = ("key", "words", "marks", "weight", "spelling")
+"""The columns of the entries that it looks at."""
 _SAMPLE = 8000
 _ROWS_AT_ONCE = 32_768
 _PENALTY = 3.0
@@ -39,51 +43,49 @@ _RULES_OF_THUMB = {
 
 
 class Prior:
-    def __init__(self, evidence: Evidence, name: str, matched: Array, fit: Array) -> None:
-        """`matched` are the list's keys that occur in the logs, sorted, and `fit` is theirs."""
+    """It is asked about entries in the order of their keys."""
+
+    def __init__(self, evidence: Evidence, name: str, judged: Judged) -> None:
         self._evidence, self._entries = evidence, evidence.lists[name]
-        self._others = [entries for other, entries in evidence.lists.items() if other != name]
-        self._matched, self._fit = matched, fit
-        members = self._entries.with_keys(matched).filter(spelling=0)
-        tokens = words_of(members)
-        self._list_words = self._entries.word_counts()
-        self._member_words = WordCounts.of(tokens.words, np.repeat(fit, tokens.lengths))
-        self._labels = {kind: _Labels(getattr(evidence, kind), self) for kind in ("types", "sites")}
-        # Entries are in the order of a hash, so the first ones are a random sample.
-        sample = next(self._entries.parts(_SAMPLE), SCHEMA.to_frame()).filter(spelling=0)
+        self._matched, self._fit = judged.keys, sigmoid(judged.odds)
+        self._list_words, self._member_words = self._entries.word_counts(), judged.member_words()
+        self._member_share = np.float32(self._member_words.total / max(self._list_words.total, 1) + 1e-6)
+        self._labels = {
+            kind: _Labels(getattr(evidence, kind), self._entries, self._matched, self._fit)
+            for kind in ("types", "sites")
+        }
+        sample = self._entries.first(_SAMPLE).filter(spelling=0)
         self._usual_weights = sample["weight"].drop_nulls().sort().to_numpy()
-        self._weights = self._learn(members, sample)
+        self.names = list(self._signals(sample.head(0)))
+        self._weights = self._learn(self._entries.with_keys(self._matched[:_SAMPLE], *NEEDS), sample)
 
     def scores(self, entries: pl.DataFrame) -> Array:
         """Log odds, on a scale where 0 is as like a mentioned member as like the list at large."""
-        batches = pipelined(lambda batch: self.features(batch) @ self._weights, entries.iter_slices(_ROWS_AT_ONCE))
-        return np.concatenate([np.empty(0, np.float32), *batches])
+        return np.concatenate([np.empty(0, np.float32), *(self._weights @ each for each in self.features(entries))])
 
-    def features(self, entries: pl.DataFrame) -> Array:
-        return _matrix(self._signals(entries))
+    def features(self, entries: pl.DataFrame) -> Iterator[Array]:
+        """`names` × entries, for some entries at a time."""
+        for stretch in stretches(entries["key"].to_numpy(), self._evidence.types.size + self._evidence.sites.size):
+            for batch in entries[stretch].iter_slices(_ROWS_AT_ONCE):
+                yield np.array(list(self._signals(batch).values()), np.float32)
 
-    def own_fit(self, keys: Array) -> Array:
+    def _own_fit(self, keys: Array) -> Array:
         return gather(self._fit, find(self._matched, keys))
 
-    def holds(self, keys: Array) -> Array:
-        return self._entries.holds(keys)
-
     def _learn(self, members: pl.DataFrame, sample: pl.DataFrame) -> Array:
-        members, fit = members[:_SAMPLE], self._fit[:_SAMPLE]
-        signals = self._signals(pl.concat([members, sample]))
-        rules = np.array([_RULES_OF_THUMB.get(name, 0.0) for name in signals], np.float32)
+        rules, fit = np.array([_RULES_OF_THUMB.get(name, 0.0) for name in self.names], np.float32), self._fit[:_SAMPLE]
         if fit.sum() < 1:
             return rules
-        features, others = _matrix(signals), 1 - self.own_fit(sample["key"].to_numpy())
+        features = np.hstack([*self.features(members.filter(spelling=0)), *self.features(sample)]).T
+        others = 1 - self._own_fit(sample["key"].to_numpy())
         weights = np.concatenate([fit, others * fit.sum() / max(others.sum(), 1)])
-        targets = np.arange(len(features)) < len(members)
+        targets = np.arange(len(features)) < len(fit)
         return rules + fit_logistic(features, targets, weights, _PENALTY, features @ rules).astype(np.float32)
 
     def _signals(self, entries: pl.DataFrame) -> Signals:
         keys, tokens = entries["key"].to_numpy(), words_of(entries)
-        own = self.own_fit(keys)
-        held = np.sum([np.zeros(len(keys)), *(other.holds(keys) for other in self._others)], axis=0)
-        signals = {"bias": np.ones(len(keys)), "in other lists": np.minimum(held, 2)}
+        own = self._own_fit(keys)
+        signals = {"bias": np.ones(len(keys)), "in other lists": np.minimum(self._evidence.index.holders(keys) - 1, 2)}
         signals |= _spelling(entries, tokens) | self._wording(tokens, own) | _weight(entries, self._usual_weights)
         for kind, labels in self._labels.items():
             signals |= {f"{kind}: {name}": values for name, values in labels.signals(keys, own).items()}
@@ -95,8 +97,7 @@ class Prior:
         in_list = np.maximum(self._list_words.count(tokens.words), 1)
         # An entry's own mention is left out, or every member would seem to be made of members' words.
         in_members = np.maximum(self._member_words.count(tokens.words) - np.repeat(own, tokens.lengths), 0)
-        base = np.float32(self._member_words.total / max(self._list_words.total, 1) + 1e-6)
-        favour = np.log((in_members + 0.5) / ((in_list - 1) * base + 0.5))
+        favour = np.log((in_members + 0.5) / ((in_list - 1) * self._member_share + 0.5))
         return {
             "known words": np.minimum(rarest, 3) - 2,
             "familiar words": np.clip(rarest - 3, 0, 1.5),
@@ -115,16 +116,16 @@ class Prior:
 class _Labels:
     """What one kind of link says about membership of one list."""
 
-    def __init__(self, links: Links, prior: Prior) -> None:
+    def __init__(self, links: Links, entries: Entries, matched: Array, fit: Array) -> None:
         self._links = links
-        width = len(links.names)
-        self._inside, self._members, everywhere = np.zeros((3, width))
-        for start in range(0, len(links.keys), 1 << 21):
-            keys, labels = links.keys[start : start + (1 << 21)], links.labels[start : start + (1 << 21)]
-            held = prior.holds(keys)
-            everywhere += np.bincount(labels, minlength=width)
-            self._inside += np.bincount(labels[held], minlength=width)
-            self._members += np.bincount(labels[held], prior.own_fit(keys[held]), width)
+        everywhere = np.array(links.uses)
+        self._inside, self._members = np.zeros((2, len(everywhere)))
+        count = (links.size + 32 * entries.total) // STRETCH_BYTES + 1 if links.size else 0
+        for number in range(count):
+            keys, seen = entries.keys[even_range(entries.keys, number, count)], even_range(matched, number, count)
+            self._inside += np.bincount(links.of(keys[run_starts(keys)])[1], minlength=len(everywhere))
+            owners, labels, _ = links.of(matched[seen])
+            self._members += np.bincount(labels, fit[seen][owners], len(everywhere))
         # A typical label is one that many of the list's entries have, and few other things.
         typical = np.sqrt(self._inside) * self._inside / (everywhere + 1)
         self._typical = typical / max(typical.max(initial=0), 1e-9)
@@ -146,15 +147,10 @@ class _Labels:
 
 
 def _spelling(entries: pl.DataFrame, tokens: Tokens) -> Signals:
-    entry = pl.col("entry")
-    flags = entries.select(
-        junk=is_junk(entry),
-        accented=entry.str.len_bytes() != entry.str.len_chars(),
-        punctuated=entry.str.contains(r"[0-9:;,!?()/]"),
-        uncapitalised=entry.str.contains(r"^[a-z]"),
-    )
+    marks = entries["marks"].to_numpy()
     lengths = {"one word": tokens.lengths == 1, "three words": tokens.lengths == 3, "long": tokens.lengths > 3}
-    return {flag.name: flag.to_numpy() for flag in flags} | lengths | {"very long": np.clip(tokens.lengths - 5, 0, 6)}
+    flags = {name: (marks >> bit) & 1 for bit, name in enumerate(MARKS)}
+    return flags | lengths | {"very long": np.clip(tokens.lengths - 5, 0, 6)}
 
 
 def _weight(entries: pl.DataFrame, usual: Array) -> Signals:
@@ -170,7 +166,3 @@ def _weight(entries: pl.DataFrame, usual: Array) -> Signals:
         1e-30,
     )
     return {"weight": standing - 0.5, "log weight": np.clip(np.arcsinh((weights - middle) / spread), -12, 12)}
-
-
-def _matrix(signals: Signals) -> Array:
-    return np.array(list(signals.values()), np.float32).T

@@ -1,13 +1,15 @@
 """What can be said of a list's matched entries one at a time, before any idea of how its members are used."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, find
+from lexcurate.core.parallel import in_parallel, pipelined
 from lexcurate.ranking.entries import Entries, words_of
 from lexcurate.ranking.evidence import Evidence
-from lexcurate.ranking.features import rare_neighbours
+from lexcurate.ranking.features import blocks_of, rare_neighbours
 from lexcurate.ranking.mentions import Mentions
 from lexcurate.sources.tokens import Tokens
 
@@ -28,17 +30,23 @@ class Matched:
 
 
 def describe_matched(evidence: Evidence) -> dict[str, Matched]:
-    mentions = evidence.mentions
-    keys = mentions.keys[mentions.total("count") > 0]
-    usage = _usage(mentions, evidence)
-    lists = {}
-    for name, entries in evidence.lists.items():
-        table = entries.with_keys(keys).filter(spelling=0)
-        rows, tokens = find(mentions.keys, table["key"].to_numpy()), words_of(table)
+    usage = _joined(pipelined(lambda rows: _usage(evidence.mentions.of_rows(rows), evidence), blocks_of(evidence)))
+    keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
+
+    def describe(entries: Entries) -> Matched:
+        table = entries.with_keys(keys, "key", "words", "spelling").filter(spelling=0)
+        rows, tokens = find(evidence.mentions.keys, table["key"].to_numpy()).astype(np.int32), words_of(table)
         signals = {name: values[rows] for name, values in usage.items()}
-        lists[name] = Matched(rows, tokens, signals | _wording(evidence, entries, rows, tokens))
+        return Matched(rows, tokens, signals | _joined([_wording(evidence, entries, rows, tokens)]))
+
+    lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists.values()), strict=True))
     _add_sharing(lists, evidence)
     return lists
+
+
+def _joined(blocks: Iterable[Signals]) -> Signals:
+    parts = [{name: values.astype(np.float32) for name, values in block.items()} for block in blocks]
+    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
 
 
 def _usage(mentions: Mentions, evidence: Evidence) -> Signals:
@@ -92,7 +100,7 @@ def _trawled(entries: Entries, by_chance: Array) -> float:
 def _add_sharing(lists: dict[str, Matched], evidence: Evidence) -> None:
     """A key that several lists hold is in doubt, and likelier to belong to the smaller ones."""
     claims = {name: max(entries.total, 1) ** -0.5 for name, entries in evidence.lists.items()}
-    holders, claimed = np.zeros((2, len(evidence.mentions.keys)))
+    holders, claimed = np.zeros((2, len(evidence.mentions.keys)), np.float32)
     for name, matched in lists.items():
         holders[matched.rows] += 1
         claimed[matched.rows] += claims[name]

@@ -1,68 +1,124 @@
 """Sort more rows than fit in memory."""
 
+import io
 import itertools
-import math
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexcurate.ranking.tables import scan_table, write_table
+from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.core.parallel import Result, pipelined
 
-_SAMPLES_PER_PART = 256
-
-
-def regroup(batches: Iterable[pl.DataFrame], rows: int) -> Iterator[pl.DataFrame]:
-    """The same rows in tables of exactly `rows`, and then the remainder."""
-    held: list[pl.DataFrame] = []
-    for batch in batches:
-        held.append(batch)
-        while sum(map(len, held)) >= rows:
-            table = pl.concat(held)
-            held = [table[rows:]]
-            yield table[:rows]
-    if any(map(len, held)):
-        yield pl.concat(held)
+PART_BYTES = 32 << 20
+_BUCKETS = 128
 
 
-def bundle(batches: Iterable[pl.DataFrame], size: int) -> Iterator[pl.DataFrame]:
+def bundle(
+    batches: Iterable[pl.DataFrame], size: int, size_of: Callable[[pl.DataFrame], float] = pl.DataFrame.estimated_size
+) -> Iterator[pl.DataFrame]:
     """Whole batches, joined into tables of about `size` bytes."""
     held: list[pl.DataFrame] = []
+    filled = 0.0
     for batch in batches:
         held.append(batch)
-        if sum(table.estimated_size() for table in held) >= size:
+        if (filled := filled + size_of(batch)) >= size:
             yield pl.concat(held)
-            held = []
+            held, filled = [], 0
     if any(map(len, held)):
         yield pl.concat(held)
 
 
-def sorted_parts(batches: Iterable[pl.DataFrame], by: str, rows: int, scratch: Path) -> Iterator[pl.DataFrame]:
-    """All rows in the order of one integer column, in parts of about `rows`. Equal values share a part."""
-    runs = (_sorted(run, by) for run in regroup(batches, rows))
-    first = next(runs, None)
-    if first is None or len(first) < rows:
-        yield from [] if first is None else [first]
+def sorted_parts(
+    batches: Iterable[pl.DataFrame], by: str, scratch: Path, finish: Callable[[pl.DataFrame], Result]
+) -> Iterator[Result]:
+    """`finish` on all rows in the order of one integer column, about PART_BYTES at a time. Equal values share a part.
+
+    The first rows say where to cut the values into buckets, so it is quickest when they are a fair sample.
+    """
+    runs = bundle(batches, PART_BYTES, _size)
+    opening = list(itertools.islice(runs, 2))
+    if len(opening) < 2:
+        yield from [finish(_sorted(opening.pop(), by))] if opening else []
         return
+    cuts = _cuts(opening[0][by].to_numpy())
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        paths, samples = [], []
-        for number, run in enumerate(itertools.chain([first], runs)):
-            paths.append(Path(folder, f"{number}.parquet"))
-            write_table(run, paths[-1], rows_per_group=16_384)
-            samples.append(run[by].gather_every(math.ceil(rows / _SAMPLES_PER_PART)).to_numpy())
-        del first, run
-        for within in _ranges(by, np.sort(np.concatenate(samples)), len(paths)):
-            if len(part := scan_table(*paths).filter(within).collect()):
-                yield _sorted(part, by)
+        numbered = enumerate(itertools.chain((opening.pop(0) for _ in range(2)), runs))
+        spilled = list(pipelined(lambda run: _Run.write(Path(folder, str(run[0])), run[1], by, cuts), numbered))
+        yield from pipelined(lambda load: finish(_sorted(load(), by)), _parts(spilled, by))
 
 
-def _ranges(by: str, samples: np.ndarray, count: int) -> Iterator[pl.Expr]:
-    cuts = [pl.lit(samples[len(samples) * step // count]) for step in range(1, count)]
-    floors = [pl.lit(True), *(pl.col(by) >= cut for cut in cuts)]
-    ceilings = [*(pl.col(by) < cut for cut in cuts), pl.lit(True)]
-    return (floor & ceiling for floor, ceiling in zip(floors, ceilings, strict=True))
+@dataclass(frozen=True)
+class _Run:
+    """A file with one table for each bucket, end to end."""
+
+    path: Path
+    offsets: Array
+    sizes: Array
+    """In memory, of each bucket."""
+    samples: list[Array]
+
+    @classmethod
+    def write(cls, path: Path, table: pl.DataFrame, by: str, cuts: Array) -> "_Run":
+        table, offsets, sizes, samples = _sorted(table, by), [0], [], []
+        values = table[by].to_numpy()
+        with path.open("wb") as file:
+            for start, stop in itertools.pairwise([0, *np.searchsorted(values, cuts).tolist(), len(table)]):
+                bucket = table[start:stop]
+                file.write(bucket.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getbuffer())
+                offsets.append(file.tell())
+                sizes.append(_size(bucket))
+                samples.append(np.append(values[start:stop:256], values[start:stop][-1:]))
+        return cls(path, np.array(offsets), np.array(sizes), samples)
+
+    def read(self, buckets: range) -> Iterator[pl.DataFrame]:
+        with self.path.open("rb") as file:
+            file.seek(self.offsets[buckets.start])
+            for bucket in buckets:
+                yield pl.read_ipc_stream(io.BytesIO(file.read(self.offsets[bucket + 1] - self.offsets[bucket])))
+
+
+def _parts(runs: list[_Run], by: str) -> Iterator[Callable[[], pl.DataFrame]]:
+    """What loads each part: small buckets are joined, and a large one is cut again."""
+    sizes = np.sum([run.sizes for run in runs], axis=0)
+    for buckets in _joined(sizes):
+        tables = (table for run in runs for table in list(run.read(buckets)))
+        if sizes[buckets].sum() > 1.5 * PART_BYTES:
+            samples = np.concatenate([run.samples[buckets.start] for run in runs])
+            if samples.min() < samples.max():
+                yield from _parts(_spilled_again(runs[0].path, buckets, tables, by, _cuts(samples)), by)
+                continue
+        if sizes[buckets].sum():
+            yield lambda buckets=buckets: pl.concat(table for run in runs for table in run.read(buckets))  # type: ignore[misc]
+
+
+def _spilled_again(beside: Path, buckets: range, tables: Iterator[pl.DataFrame], by: str, cuts: Array) -> list[_Run]:
+    return [
+        _Run.write(beside.with_name(f"{beside.name}-{buckets.start}-{number}"), run, by, cuts)
+        for number, run in enumerate(bundle(tables, PART_BYTES, _size))
+    ]
+
+
+def _joined(sizes: Array) -> Iterator[range]:
+    start = 0
+    for stop in range(1, len(sizes) + 1):
+        if stop == len(sizes) or sizes[start : stop + 1].sum() > PART_BYTES:
+            yield range(start, stop)
+            start = stop
+
+
+def _cuts(sample: Array) -> Array:
+    """The largest value is one of them, so that a sample with two values always gives two buckets."""
+    ordered = np.sort(sample)
+    return distinct(ordered[np.arange(1, _BUCKETS + 1) * (len(ordered) - 1) // _BUCKETS])
+
+
+def _size(table: pl.DataFrame) -> float:
+    """Polars leaves out the 16 bytes that point to each text."""
+    return table.estimated_size() + 16 * len(table) * sum(kind in (pl.String, pl.Binary) for kind in table.dtypes)
 
 
 def _sorted(table: pl.DataFrame, by: str) -> pl.DataFrame:

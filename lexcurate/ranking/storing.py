@@ -1,22 +1,24 @@
 """Stage: score a list's entries, write them in that order, and set its head apart. `store` reads the result."""
 
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
+from lexcurate.algorithms.arrays import Array, find, offsets_of
 from lexcurate.algorithms.hashing import salted
-from lexcurate.algorithms.rrqr import leverage
 from lexcurate.core.keys import LOOSE
-from lexcurate.ranking.entries import ROWS_PER_PART, Entries
+from lexcurate.core.parallel import pipelined
+from lexcurate.ranking.entries import Entries
 from lexcurate.ranking.evidence import Evidence
-from lexcurate.ranking.model import Judged
+from lexcurate.ranking.heads import HEAD, build_head
+from lexcurate.ranking.judged import Judged
 from lexcurate.ranking.prior import Prior
 from lexcurate.ranking.spill import sorted_parts
-from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP, write_head
-from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays, write_json, write_table
+from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP
+from lexcurate.ranking.tables import ArrayWriter, compact, read_array, write_arrays, write_json, write_table
 from lexcurate.sources.tokens import entry_keys
 
 BEST_UNSEEN = 3000
@@ -27,76 +29,58 @@ def build_store(
     folder: Path, evidence: Evidence, name: str, judged: Judged, vectors: Path, seed: int, shuffled: bool
 ) -> None:
     """With `shuffled`, entries are in the order of a hash, which is how the baselines break their ties."""
-    entries, embedded = evidence.lists[name], read_array(vectors, "keys")
-    prior = Prior(evidence, name, judged.keys, sigmoid(judged.odds))
+    entries, prior = evidence.lists[name], Prior(evidence, name, judged)
+    starts = offsets_of(np.array(entries.summary["parts"]))
+
+    def scored(number: int) -> pl.DataFrame:
+        part = entries.part(number)
+        return part.select(COLUMNS.names()).with_columns(
+            *_ordered(part, prior.scores(part), seed, shuffled),
+            source=np.arange(starts[number], starts[number + 1], dtype=np.uint32),
+            embedded=find(read_array(vectors, "keys"), part["key"].to_numpy()) >= 0,
+        )
+
+    head = _write_entries(folder, entries, pipelined(scored, range(len(starts) - 1)), shuffled)
+    build_head(folder, head, evidence, name, judged, prior, vectors)
+
+
+def _ordered(part: pl.DataFrame, scores: Array, seed: int, shuffled: bool) -> list[pl.Series]:
+    """`score`, and `order`, one integer to sort by: other spellings last, then by falling score, then by a hash."""
+    spelling = part["spelling"].to_numpy().astype(np.uint64)
+    ties = salted(part["key"].to_numpy() + spelling, seed) >> np.uint64(1)
+    level = np.clip((32 - scores.astype(np.float64)) * 2**18, 0, 2**24 - 1).astype(np.uint64)
+    order = ties if shuffled else (level << np.uint64(39)) | (ties >> np.uint64(24))
+    order |= np.minimum(spelling, 1) << np.uint64(63)
+    return [pl.Series("score", (32 - level / 2**18).astype(np.float32)), pl.Series("order", order)]
+
+
+def _write_entries(folder: Path, entries: Entries, scored: Iterable[pl.DataFrame], shuffled: bool) -> pl.DataFrame:
+    """Gives the rows of the head."""
     rows_by_key = np.empty(entries.total, np.uint32)
     sizes: list[int] = []
-    head, contenders = [], 0
+    head, contenders = [HEAD.to_frame()], 0
     with ArrayWriter(folder, **{"negated-scores": np.float32}) as scores:
-        for part in sorted_parts(_scored(entries, prior, seed, shuffled), "order", ROWS_PER_PART, folder):
+        for part in sorted_parts(scored, "order", folder, lambda part: part):
             part = part.with_columns(row=np.arange(len(part)) + sum(sizes))
             write_table(part.select(COLUMNS.names()), folder / f"{len(sizes)}.parquet", ROWS_PER_GROUP)
             scores.append(**{"negated-scores": -part["score"].to_numpy()})
             rows_by_key[part["source"].to_numpy()] = part["row"].to_numpy()
-            head.append(part.filter((pl.col("row") < BEST_UNSEEN) | pl.col("key").is_in(pl.Series(embedded).implode())))
+            head.append(compact(part.filter((pl.col("row") < BEST_UNSEEN) | pl.col("embedded")).select(HEAD.names())))
             sizes.append(len(part))
             contenders += int((part["spelling"] == 0).sum())
     _write_index(folder, entries, rows_by_key)
     summary = {"parts": sizes, "contenders": contenders, "shuffled": shuffled, "folding": vars(entries.folding)}
     write_json(folder / "summary.json", summary)
-    _write_head(folder, head, evidence, judged, prior, vectors)
+    return pl.concat(head)
 
 
 def _write_index(folder: Path, entries: Entries, rows: Array) -> None:
     """`rows` are in the order of the entries' keys."""
-    parts = entries.key_parts
-    if entries.folding != LOOSE and parts:
-        own, loose = np.concatenate(parts), np.concatenate([entry_keys(part["entry"]) for part in entries.parts()])
-        keys, rows = np.concatenate([own, loose[loose != own]]), np.concatenate([rows, rows[loose != own]])
-        order = np.argsort(keys, kind="stable")
-        parts, rows = [keys[order]], rows[order]
-    with ArrayWriter(folder, keys=np.uint64) as writer:
-        for part in parts:
-            writer.append(keys=part)
-    write_arrays(folder, rows=rows)
-
-
-def _scored(entries: Entries, prior: Prior, seed: int, shuffled: bool) -> Iterator[pl.DataFrame]:
-    """With `order`, one integer to sort by: other spellings last, then by falling score, then by a hash."""
-    start = 0
-    for part in entries.parts():
-        scores, spelling = prior.scores(part), part["spelling"].to_numpy().astype(np.uint64)
-        ties = salted(part["key"].to_numpy() + spelling, seed) >> np.uint64(1)
-        level = np.clip((32 - scores.astype(np.float64)) * 2**18, 0, 2**24 - 1).astype(np.uint64)
-        order = ties if shuffled else (level << np.uint64(39)) | (ties >> np.uint64(24))
-        order |= np.minimum(spelling, 1) << np.uint64(63)
-        rounded = (32 - level / 2**18).astype(np.float32)
-        yield part.with_columns(score=rounded, order=order, source=np.arange(start, start + len(part), dtype=np.uint32))
-        start += len(part)
-
-
-def _write_head(
-    folder: Path, parts: list[pl.DataFrame], evidence: Evidence, judged: Judged, prior: Prior, embedding: Path
-) -> None:
-    empty = pl.Schema(
-        [*COLUMNS.items(), ("words", pl.Binary), ("weight", pl.Float32), ("row", pl.Int64), ("score", pl.Float32)]
-    )
-    head = pl.concat([empty.to_frame(), *(part.select(empty.names()) for part in parts)], rechunk=True)
-    keys = head["key"].to_numpy()
-    embedded, matched = find(read_array(embedding, "keys"), keys), find(judged.keys, keys)
-    vectors = gather(read_array(embedding, "vectors"), embedded)
-    odds = np.where(matched >= 0, gather(judged.odds, matched), head["score"].to_numpy())
-    spread = pl.Series(np.where(embedded >= 0, leverage(vectors), np.nan).astype(np.float32), nan_to_null=True)
-    table = head.drop("words", "weight").with_columns(
-        count=evidence.mentions.total("count", keys), odds=odds, leverage=spread
-    )
-    given_away = pl.Series("given away", gather(_standardised(judged.context).sum(axis=1), matched))
-    write_head(folder, [table.with_columns(given_away)])
-    signals = [gather(_standardised(judged.signals), matched), _standardised(prior.features(head))]
-    write_arrays(folder, vectors=vectors, signals=np.hstack(signals))
-
-
-def _standardised(matrix: Array) -> Array:
-    if not len(matrix):
-        return matrix
-    return np.clip((matrix - matrix.mean(axis=0)) / (matrix.std(axis=0) + 0.1), -4, 4).astype(np.float32)
+    if entries.folding == LOOSE or not entries.total:
+        shutil.copyfile(entries.folder / "keys.npy", folder / "keys.npy")
+        write_arrays(folder, rows=rows)
+        return
+    own, loose = entries.keys, np.concatenate([entry_keys(part["entry"]) for part in entries.parts("entry")])
+    keys, rows = np.concatenate([own, loose[loose != own]]), np.concatenate([rows, rows[loose != own]])
+    order = np.argsort(keys, kind="stable")
+    write_arrays(folder, keys=keys[order], rows=rows[order])

@@ -28,7 +28,7 @@ def objective(selection: Selection, name: str) -> dict[str, Any] | None:
     from lexcurate.algorithms.rrqr import residual  # Needs SciPy, which the app does not load.
 
     ranked = selection.lists[name]
-    vectors = ranked.store.vectors
+    vectors = ranked.store.vectors.astype(np.float32)
     kept = (ranked.order.position_of(ranked.store.head_rows) < selection.kept[name]) & vectors.any(axis=1)
     rank = round(float(ranked.store.head["leverage"].sum()))
     if np.count_nonzero(kept) >= rank:

@@ -1,7 +1,10 @@
 """The files that cached results are made of: JSON, NumPy arrays and Parquet tables."""
 
 import contextlib
+import functools
+import io
 import json
+import mmap
 import os
 import re
 from collections.abc import Iterator
@@ -13,7 +16,9 @@ import polars as pl
 from numpy.typing import DTypeLike
 
 from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.hashing import even_ranges
 
+STRETCH_BYTES = 32 << 20
 _GROUPS_READ_SINGLY = 48
 
 
@@ -31,8 +36,23 @@ def write_arrays(folder: Path, **arrays: Array) -> None:
 
 
 def read_array(folder: Path, name: str) -> Array:
-    """Mapped into memory, so that only the parts in use are read."""
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+    """Mapped into memory. Whatever is looked at counts as memory in use until the array is let go."""
+    # np.load takes ten times as long, and blocks are opened many thousands of times.
+    with (folder / f"{name}.npy").open("rb", buffering=0) as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    start = 10 + int.from_bytes(mapped[8:10], "little")
+    shape, by_column, kind = _header(mapped[8:start])
+    return np.ndarray(shape, kind, mapped, start, order="F" if by_column else "C")
+
+
+@functools.lru_cache(4096)
+def _header(text: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    return np.lib.format.read_array_header_1_0(io.BytesIO(text))
+
+
+def stretches(keys: Array, bytes_on_disk: int) -> list[slice]:
+    """Sorted keys in groups. Looking one group up in files of that size, sorted by key, touches little of them."""
+    return [each for each in even_ranges(keys, bytes_on_disk // STRETCH_BYTES + 1) if each.stop > each.start]
 
 
 def take_rows(path: Path, rows: Array, rows_per_group: int) -> pl.DataFrame:
@@ -63,6 +83,11 @@ def write_table(table: pl.DataFrame, path: Path, rows_per_group: int = 65_536) -
         table.write_parquet(file, compression="lz4", row_group_size=rows_per_group)
 
 
+def compact(table: pl.DataFrame) -> pl.DataFrame:
+    """A few rows of a large table keep all its text in memory, unless they are copied like this."""
+    return pl.read_ipc_stream(table.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getvalue())
+
+
 def scan_table(*paths: Path) -> pl.LazyFrame:
     return pl.scan_parquet(list(paths), glob=False, hive_partitioning=False)
 
@@ -72,18 +97,18 @@ def read_table(*paths: Path) -> pl.DataFrame:
 
 
 class ArrayWriter:
-    """Writes one-dimensional arrays a piece at a time, for `read_array`."""
+    """Writes arrays some rows at a time, for `read_array`."""
 
     def __init__(self, folder: Path, **types: DTypeLike) -> None:
         self._types = {name: np.dtype(kind) for name, kind in types.items()}
         self._files = {name: (folder / f"{name}.npy").open("wb") for name in types}
-        self._lengths = dict.fromkeys(types, 0)
+        self._shapes: dict[str, tuple[int, ...]] = dict.fromkeys(types, (0,))
         self._write_headers()
 
     def append(self, **pieces: Array) -> None:
         for name, piece in pieces.items():
-            self._files[name].write(np.ascontiguousarray(piece, self._types[name]).data)
-            self._lengths[name] += len(piece)
+            self._files[name].write(np.ascontiguousarray(piece, self._types[name]).ravel().data)
+            self._shapes[name] = (self._shapes[name][0] + len(piece), *piece.shape[1:])
 
     def __enter__(self) -> Self:
         return self
@@ -95,8 +120,8 @@ class ArrayWriter:
             self._write_headers()
 
     def _write_headers(self) -> None:
-        # NumPy pads a header so that the length can grow in place.
+        # NumPy pads a header so that the shape can grow in place.
         for name, file in self._files.items():
             file.seek(0)
-            header = {"descr": self._types[name].str, "fortran_order": False, "shape": (self._lengths[name],)}
+            header = {"descr": self._types[name].str, "fortran_order": False, "shape": self._shapes[name]}
             np.lib.format.write_array_header_1_0(file, header)

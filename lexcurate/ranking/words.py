@@ -1,5 +1,6 @@
 """Facts about words, in tables that are indexed by a slice of the word's hash."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,12 +42,15 @@ class WordCounts:
 
     @classmethod
     def sum(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
-        return sum(parts, cls.of(np.empty(0, np.uint32)))
-
-    def __add__(self, other: "WordCounts") -> "WordCounts":
-        if not len(self.slots):
-            return other
-        return WordCounts.of(np.concatenate([self.slots, other.slots]), np.concatenate([self.counts, other.counts]))
+        parts = iter(parts)
+        opening = list(itertools.islice(parts, 2))
+        if len(opening) < 2:
+            return opening[0] if opening else cls.of(np.empty(0, np.uint32))
+        table = np.zeros(SLOTS, np.float32)
+        for part in itertools.chain(opening, parts):
+            table[part.slots] += part.counts
+        used = np.flatnonzero(table != 0).astype(np.uint32)
+        return cls(used, table[used].astype(np.float64))
 
     @property
     def total(self) -> float:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.executor import Executor, executor_at
 from lexcurate.core.layout import Layout, PathLike, expanded, well_named
 from lexcurate.core.progress import Progress, part_of, silent
 from lexcurate.core.settings import Settings
@@ -69,14 +70,20 @@ class Curation:
         return Entries(self.gathering().entries(name))
 
     def evidence(self, progress: Progress = silent) -> Evidence:
-        return self.gathering().evidence(progress)
+        with self.executor() as executor:
+            return self.gathering().evidence(progress, executor)
+
+    def executor(self) -> AbstractContextManager[Executor]:
+        return executor_at(self.settings.scheduler, self.layout.gazetteers)
 
     def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
         """Rank under the decisions as they are now. Without `reread`, inputs stay as they were last time."""
         gathering, pipeline = self.gathering(), Pipeline(self.settings, self.cache)
         if reread or self._prepared is None or not self._prepared.serves(gathering):
-            evidence = gathering.evidence(part_of(progress, 0, 0.55))
-            self._prepared = _Prepared(gathering, evidence, pipeline.stores(evidence, part_of(progress, 0.55, 0.95)))
+            with self.executor() as executor:
+                evidence = gathering.evidence(part_of(progress, 0, 0.55), executor)
+                stores = pipeline.stores(evidence, executor, part_of(progress, 0.55, 0.95))
+            self._prepared = _Prepared(gathering, evidence, stores)
         ready, records = self._prepared, self.decisions.log.live()
         return pipeline.select(ready.evidence, ready.stores, records, part_of(progress, 0.95, 1))
 

@@ -6,7 +6,7 @@ import scipy.optimize
 import scipy.sparse as sp
 import scipy.special
 
-from lexcurate.algorithms.affinity import Affinity
+from lexcurate.algorithms.affinity import Affinity, Votes
 from lexcurate.algorithms.logistic import fit_logistic
 
 
@@ -39,16 +39,23 @@ def affinity_by_loops(counts, membership, row):
     return shares[row] @ (scipy.special.logit(rates) - scipy.special.logit(base))
 
 
-def test_affinity_leaves_each_row_out():
+def affinity(counts, edges):
+    counts = sp.csr_array(np.array(counts, np.float32))
+    return Affinity(lambda block: Votes.of(counts[edges[block] : edges[block + 1]]), np.array(edges), counts.shape[1])
+
+
+@pytest.mark.parametrize("edges", [[0, 15], [0, 4, 4, 5, 15]])
+def test_affinity_leaves_each_row_out_however_the_rows_are_split(edges):
     random = np.random.default_rng(0)
-    counts, membership = random.poisson(0.8, (15, 12)).astype(np.float32), random.random(15)
-    rows = np.array([9, 0, 4, 14])
-    expected = [affinity_by_loops(counts, membership, row) for row in rows]
-    np.testing.assert_allclose(Affinity(sp.csr_array(counts)).of(rows, membership), expected, atol=1e-4)
+    counts = random.poisson(0.8, (15, 12))
+    prepared = affinity(counts, edges)
+    for rows in (np.arange(15), np.array([0, 4, 9, 14])):
+        membership = random.random(15) * np.isin(np.arange(15), rows)
+        expected = [affinity_by_loops(counts, membership, row) for row in rows]
+        np.testing.assert_allclose(prepared.of(rows, membership[rows]), expected, atol=1e-4)
 
 
 def test_affinity_is_zero_without_shared_features():
-    counts = sp.csr_array(np.array([[2, 0], [1, 0], [0, 5], [0, 0]], np.float32))
-    found = Affinity(counts).of(np.arange(4), np.array([1.0, 1, 0, 1]))
+    found = affinity([[2, 0], [1, 0], [0, 5], [0, 0]], [0, 4]).of(np.arange(4), np.array([1.0, 1, 0, 1]))
     assert found[0] > 0
     np.testing.assert_allclose(found[2:], 0, atol=1e-4)

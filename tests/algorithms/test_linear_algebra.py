@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from lexcurate.algorithms.cca import correlations, embed
+from lexcurate.algorithms import cca
 from lexcurate.algorithms.rrqr import leverage, residual, select_in_rounds, select_rows
 
 
@@ -39,18 +39,36 @@ def greedy_gram_schmidt(rows, count):
     return picks
 
 
-def test_correlations_are_the_whitened_counts():
+def whitened_blocks(counts, count):
+    blocks = [sp.csr_array(rows.astype(np.float32)) for rows in np.array_split(counts, count)]
+    totals = np.zeros(counts.shape[1], np.float32)
+    for block in blocks:
+        cca.column_totals(block, totals)
+    return [cca.correlations(block, totals) for block in blocks]
+
+
+def embed(counts, dimensions, seed, blocks=1):
+    parts = whitened_blocks(counts, blocks)
+    hashes = np.array_split(np.arange(len(counts), dtype=np.uint64), blocks)
+
+    def products(axes):
+        for part, own in zip(parts, hashes, strict=True):
+            yield cca.product(part, cca.random_image(own, dimensions, seed) if axes is None else part @ axes)
+
+    return sp.vstack(parts) @ cca.directions(products, dimensions)
+
+
+@pytest.mark.parametrize("blocks", [1, 3])
+def test_correlations_are_the_whitened_counts(blocks):
     counts = topical_counts(4)
-    sparse = sp.csr_array(counts)
-    np.testing.assert_allclose(correlations(sparse).toarray(), whitened(counts), atol=1e-6)
-    np.testing.assert_array_equal(sparse.toarray(), counts)
+    np.testing.assert_allclose(sp.vstack(whitened_blocks(counts, blocks)).toarray(), whitened(counts), atol=1e-6)
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_embedding_matches_a_dense_svd(seed):
+@pytest.mark.parametrize(("seed", "blocks"), [(0, 1), (1, 4)])
+def test_embedding_matches_a_dense_svd(seed, blocks):
     counts = topical_counts(6)
     left, values, _ = np.linalg.svd(whitened(counts))
-    exact, found = left[:, :6] * values[:6], embed(sp.csr_array(counts), 6, seed)
+    exact, found = left[:, :6] * values[:6], embed(counts, 6, seed, blocks)
     np.testing.assert_allclose(np.linalg.norm(found, axis=0), values[:6], rtol=1e-2)
     np.testing.assert_allclose(found @ found.T, exact @ exact.T, atol=2e-3)
 
@@ -58,7 +76,7 @@ def test_embedding_matches_a_dense_svd(seed):
 @pytest.mark.parametrize("counts", [[[3.0]], [[1, 2], [1, 2], [0, 0]], [[1, 0, 4, 2]], [[0, 0], [0, 0]]])
 def test_embedding_of_low_rank_counts_is_exact_and_no_wider_than_the_rank(counts):
     counts = np.array(counts, np.float32)
-    found, exact = embed(sp.csr_array(counts), 64, 0), whitened(counts)
+    found, exact = embed(counts, 64, 0), whitened(counts)
     assert found.shape == (len(counts), np.linalg.matrix_rank(counts))
     np.testing.assert_allclose(found @ found.T, exact @ exact.T, atol=1e-5)
 
