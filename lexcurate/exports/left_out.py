@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.display import counted
+from lexcurate.exports import clashes
 from lexcurate.exports.shipping import Shipped, fills_the_cap
 from lexcurate.exports.supply import REFUSED
 from lexcurate.ranking.summary import warnings
@@ -39,7 +40,7 @@ def _left_out(shipped: Shipped, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     supply, rank = shipped.supplies[name], pl.col("rank")
     last, wanted = _last_rank(shipped, name), _wanted(shipped, name)
     refused = supply.refused.filter(rank <= max(last, wanted))
-    table = pl.concat([refused, supply.refused_synonyms.filter(rank <= last)])
+    table = pl.concat([refused, supply.refused_synonyms.filter(rank <= last), _clashing(shipped, name)])
     kind = pl.when(pl.col("synonym").is_null()).then(pl.lit("entry")).otherwise(pl.lit("synonym"))
     counts = table.group_by("reason", kind=kind).agg(count=pl.len().cast(pl.Int64))
     cut = max(wanted - last, 0) - len(refused.filter(rank > last))
@@ -50,6 +51,14 @@ def _left_out(shipped: Shipped, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
         table = pl.concat([table, over.select(REFUSED.names())])
     table = table.with_columns(list=pl.lit(name), accepted=rank <= supply.ranked.ends["accepted"])
     return table, counts.with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
+
+
+def _clashing(shipped: Shipped, name: str) -> pl.DataFrame:
+    """The supply cannot judge these, as a synonym clashes only with what is kept."""
+    if not shipped.target.drops_clashes:
+        return REFUSED.to_frame()
+    pairs = clashes.synonym_pairs(shipped.supplies[name].taken.head(shipped.kept[name]))
+    return pairs.filter("clashes").with_columns(reason=pl.lit(clashes.REASON)).select(REFUSED.names())
 
 
 def _last_rank(shipped: Shipped, name: str) -> int:

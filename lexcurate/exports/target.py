@@ -30,6 +30,8 @@ class Target:
     synonym_refusal: Refusal | None = None
     """None means the same as `refusal`."""
     takes_synonyms: bool = False
+    drops_clashes: bool = False
+    """`write` leaves out the synonyms that `clashes.synonym_pairs` marks."""
     distinct_in_case: bool = False
     """Two entries of a list must differ in more than case."""
     list_names: Callable[[Iterable[str]], dict[str, str]] | None = None

@@ -85,3 +85,18 @@ def test_names_are_distinct_and_stay_in_the_folder():
     names = safe_names(["../up", "a b", "a_b", "A_B", "manifest", "..", "c\\d"])
     assert len({name.casefold() for name in names.values()} - {"manifest"}) == 7
     assert not set("./\\") & set("".join(names.values()))
+
+
+@pytest.mark.parametrize("format", ["spacy", "rasa", "hassil", "gate"])
+def test_synonyms_that_clash_with_what_is_kept_are_reported(make, tmp_path, format):
+    rows = ["name,weight,synonyms", "Velin,900,Harbour|DUNMOR|Askel", "Dunmor,90,harbour", "Askel,1,"]
+    workspace = Workspace(make({"gazetteers/city.csv": rows}), size=2)
+    manifest = workspace.export(tmp_path / "out", format=format)
+    assert workspace.ranking("city")["entry"].to_list() == ["Velin", "Dunmor", "Askel"]
+    assert [(row["entry"], row["synonym"]) for row in manifest["left_out"]] == [
+        ("Velin", "DUNMOR"),
+        ("Dunmor", "harbour"),
+    ]
+    assert [(row["kind"], row["count"]) for row in manifest["left_out_counts"]] == [("synonym", 2)]
+    written = "".join(path.read_text() for path in (tmp_path / "out").glob("city.*"))
+    assert [text in written for text in ("Harbour", "Askel", "DUNMOR", "harbour")] == [True, True, False, False]

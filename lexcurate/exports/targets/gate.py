@@ -40,4 +40,6 @@ def _entries(index: Path) -> Iterator[labelled.Row]:
                 yield labelled.labelled_row(".".join(types), text)
 
 
-TARGET = Target(write, read, refusal=labelled.unprintable, takes_synonyms=True, list_names=safe_names)
+TARGET = Target(
+    write, read, refusal=labelled.unprintable, takes_synonyms=True, drops_clashes=True, list_names=safe_names
+)

@@ -58,4 +58,4 @@ def refusal(text: pl.Expr) -> pl.Expr:
     return pl.when(bare).then(pl.lit(reason)).otherwise(labelled.unprintable(text))
 
 
-TARGET = Target(write, read, refusal=refusal, takes_synonyms=True, list_names=safe_names)
+TARGET = Target(write, read, refusal=refusal, takes_synonyms=True, drops_clashes=True, list_names=safe_names)

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.errors import error_at
+from lexcurate.exports.clashes import synonym_pairs
 from lexcurate.exports.target import read_rows
 
 Row = tuple[str, str, int | None]
@@ -28,9 +29,8 @@ def phrases_by_bin(entries: pl.DataFrame) -> Iterator[tuple[int | None, pl.DataF
     A phrase can stand for one entry only, so a synonym yields to an entry, and to the same synonym of a better entry.
     """
     own = entries.select("entry", "bin", text="entry")
-    others = entries.filter(pl.col("synonyms").list.len() > 0).select("entry", "bin", text="synonyms").explode("text")
-    first = pl.col("text").str.to_lowercase().is_first_distinct()
-    phrases = pl.concat([own, others]).filter(first | (pl.int_range(pl.len()) < len(own)))
+    others = synonym_pairs(entries).filter(~pl.col("clashes")).select("entry", "bin", text="synonym")
+    phrases = pl.concat([own, others])
     for part in phrases.partition_by("bin", maintain_order=True) or [phrases]:
         yield (part["bin"][0] if len(part) else None), part.select("text", "entry")
 

@@ -41,5 +41,11 @@ def refusal(text: pl.Expr) -> pl.Expr:
 
 
 TARGET = Target(
-    write, read, refusal=refusal, synonym_refusal=labelled.unprintable, takes_synonyms=True, list_names=safe_names
+    write,
+    read,
+    refusal=refusal,
+    synonym_refusal=labelled.unprintable,
+    takes_synonyms=True,
+    drops_clashes=True,
+    list_names=safe_names,
 )
