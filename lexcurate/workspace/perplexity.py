@@ -39,8 +39,8 @@ class PerplexityCheck:
 
     @cached_property
     def texts(self) -> Texts:
-        settings = self.curation.settings
-        return choose_texts(self.curation.layout, self.evidence, settings.encoding, settings.seed, self.text, self.base)
+        layout, settings = self.curation.layout, self.curation.settings
+        return choose_texts(layout, self.evidence, settings.reading("logs"), settings.seed, self.text, self.base)
 
     def run(self, lexicon: Lexicon, progress: Progress, *, exported: bool = True) -> Report:
         progress("Reading the text", 0)

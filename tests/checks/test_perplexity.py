@@ -87,3 +87,18 @@ def test_the_apps_check_charts_budgets_and_goes_in_the_manifest(sample):
     assert min(curve) < 2000 < max(curve)
     assert curve[2000] == pytest.approx(found["ratio"])
     assert json.loads((sample / "lexicon/manifest.json").read_text())["perplexity"]["ratio"] == found["ratio"]
+
+
+def test_text_and_base_are_read_with_the_column_settings(run, sample):
+    lines = [line for line in lines_of(sample / "logs/assistant.txt") if "\t" not in line]
+    for name, part in {"text": lines[:600], "base": lines[600:1200]}.items():
+        table = ["id\tsaid", *(f"{number}\t{line}" for number, line in enumerate(part))]
+        write_files(sample, {f"{name}.txt": part, f"{name}.tsv": table})
+
+    def verdict(ending, *flags):
+        files = ("--text", sample / f"text.{ending}", "--base", sample / f"base.{ending}")
+        found = run("perplexity", sample, sample / "lexicon", *files, *flags, "--json").json
+        return found["ratio"], found["lines"]
+
+    assert verdict("tsv", "--text-column", "said", "--count-column", "only in the logs") == verdict("txt")
+    assert verdict("txt")[0] < 1

@@ -1,7 +1,7 @@
 """The text that the base model learns from, and the text that a lexicon is judged on."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from lexcurate.algorithms.hashing import salted
 from lexcurate.core.errors import error_at
 from lexcurate.core.keys import match_key
 from lexcurate.core.layout import Layout
+from lexcurate.core.reading import Reading
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.sources.folders import data_files, suffix
 from lexcurate.sources.inputs import read_utterances
@@ -52,19 +53,19 @@ class Texts:
 
 
 def choose_texts(
-    layout: Layout, evidence: Evidence, encoding: str, seed: int, text: Path | None, base: Path | None
+    layout: Layout, evidence: Evidence, reading: Reading, seed: int, text: Path | None, base: Path | None
 ) -> Texts:
     logs = _sample(_log_lines(evidence, seed), BASE_LINES + CHECK_LINES, seed)
     if text is not None:
-        check, source = _sample(_lines(text, encoding), CHECK_LINES, seed), text.name
+        check, source = _sample(_lines(text, reading), CHECK_LINES, seed), text.name
     else:
-        labelled = (_sentences(path, encoding) for path in data_files(layout.labelled))
+        labelled = (_sentences(path, reading.encoding) for path in data_files(layout.labelled))
         check, source = _sample(labelled, CHECK_LINES, seed), "the labelled text"
     if text is None and not len(check):
         check, source = logs, "a part of the logs"
     optimistic = check is logs or _mostly_logged(check, evidence, seed)
     if base is not None:
-        learned = _sample(_lines(base, encoding), GIVEN_BASE_LINES, seed)
+        learned = _sample(_lines(base, reading), GIVEN_BASE_LINES, seed)
     elif len(logs) and not optimistic:
         learned = logs[:BASE_LINES]
     else:
@@ -74,14 +75,16 @@ def choose_texts(
     return Texts(learned, unread[:CHECK_LINES], source, optimistic, base is not None)
 
 
-def _lines(place: Path, encoding: str) -> Iterator[pl.Series]:
+def _lines(place: Path, reading: Reading) -> Iterator[pl.Series]:
+    """Read as the logs are. Only distinct lines matter here, so the file need not have the logs' count column."""
+    reading = replace(reading, columns={**reading.columns, "count_column": "none"})
     if not place.exists():
         raise error_at(place, None, "does not exist.")
     for path in data_files(place):
         if suffix(path) in (".conll", ".bio", ".iob"):
-            yield _sentences(path, encoding)
+            yield _sentences(path, reading.encoding)
         else:
-            yield from (batch["text"] for batch in read_utterances(path, encoding))
+            yield from (batch["text"] for batch in read_utterances(path, reading))
 
 
 def _sentences(path: Path, encoding: str) -> pl.Series:
