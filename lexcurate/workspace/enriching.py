@@ -11,6 +11,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.sources.search.address import Address
 from lexcurate.sources.search.client import SearchClient
+from lexcurate.sources.search.failures import Failures
 from lexcurate.sources.search.limits import Limits
 from lexcurate.sources.search.replies import SearchFailed
 from lexcurate.sources.search.results import append_result, read_results
@@ -31,8 +32,9 @@ def enrich(
         lists = list(selection.lists.values()) if name is None else [selection.ranked(name)]
         entries = unsearched(selection.evidence, lists, (text for text, _ in read_results(path)), every)
         most = max(min(limits.max_requests, sum(each.total for each in lists)), 1)
+        failures = Failures(curation.cache.folder / "failed-searches.json")
         with closing(SearchClient(address, limits)) as client:
-            return _Run(client, path, part_of(progress, _RANKING_SHARE, 1), most).through(entries)
+            return _Run(client, path, failures, part_of(progress, _RANKING_SHARE, 1), most).through(entries)
 
 
 @contextmanager
@@ -60,17 +62,20 @@ class _Tally:
 
 
 class _Run:
-    def __init__(self, client: SearchClient, path: Path, progress: Progress, most_requests: int) -> None:
+    def __init__(
+        self, client: SearchClient, path: Path, failures: Failures, progress: Progress, most_requests: int
+    ) -> None:
         self._client = client
         self._path = path
+        self._failures = failures
         self._progress = progress
         self._most_requests = most_requests
         self._tally = _Tally()
-        self._failures_in_a_row = 0
+        self._failed_in_a_row: list[str] = []
 
     def through(self, entries: Iterable[str]) -> dict[str, Any]:
         try:
-            self._ask_all(entries)
+            self._ask_all(self._failures.spread_among(entries))
         except LexcurateError as error:
             kept = f" Stored {counted(self._tally.stored, 'search', 'searches')}; the next run resumes from there."
             raise LexcurateError(f"{error}{kept if self._tally.stored else ''}") from None
@@ -83,7 +88,9 @@ class _Run:
                 tally.budget_spent = True
                 break
             self._ask(entry)
-            if self._failures_in_a_row == MOST_FAILURES_IN_A_ROW:
+            if len(self._failed_in_a_row) == MOST_FAILURES_IN_A_ROW:
+                if all(each in self._failures.earlier for each in self._failed_in_a_row):
+                    break  # Only entries that failed before are left, so this says nothing new about the instance.
                 raise LexcurateError(
                     f"Stopped, as {MOST_FAILURES_IN_A_ROW} entries in a row failed. {tally.last_failure}"
                 )
@@ -98,13 +105,15 @@ class _Run:
         except SearchFailed as failure:
             tally.failed += 1
             tally.last_failure = f"{self._client.origin} {failure}."
-            self._failures_in_a_row += 1
+            self._failed_in_a_row.append(entry)
+            self._failures.add(entry)
             return
         append_result(self._path, entry, urls)
         tally.stored += 1
         tally.empty += not urls
         tally.urls += len(urls)
-        self._failures_in_a_row = 0
+        self._failed_in_a_row.clear()
+        self._failures.discard(entry)
 
     def _waiting(self, seconds: float) -> None:
         if seconds > _WAIT_WORTH_SHOWING:
@@ -118,6 +127,6 @@ class _Run:
         if not self._client.requests:
             return "Nothing is left to search for."
         stored = f"Stored {counted(tally.stored, 'search', 'searches')} with {counted(tally.urls, 'URL')}"
-        failed = f" {tally.failed:,} failed, and will be tried next time." if tally.failed else ""
+        failed = f" {tally.failed:,} failed, and will be tried again." if tally.failed else ""
         more = " The budget is spent: search again for more." if tally.budget_spent else ""
         return f"{stored}, in {counted(self._client.requests, 'request')}.{failed}{more}"

@@ -13,6 +13,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.screens.app import LexcurateApp
+from lexcurate.sources.search.failures import Failures
 from lexcurate.sources.search.results import read_as_clicks, read_results
 from lexcurate.sources.tokens import entry_keys
 from lexcurate.workspace.curation import Curation
@@ -85,6 +86,27 @@ def test_repeated_failures_stop_the_run_and_are_not_stored(enrich, instance, roo
     instance.script, instance.usual = ["found"], (500,)
     assert "5 entries in a row" in enrich("--all").refusal
     assert (len(stored(root)), len(instance.asked)) == (1, 16)
+
+
+def test_entries_that_always_fail_do_not_hold_up_the_rest(enrich, instance, root):
+    instance.usual = (400,)
+    assert "5 entries in a row" in enrich("--all").refusal
+    failing, instance.script = instance.queries, ["found"] * 4
+    second = enrich("--all").json
+    assert (second["stored"], second["failed"], instance.queries[9:]) == (4, 5, failing)
+    assert "No search succeeded" in enrich("--all").refusal
+    instance.usual = "found"
+    assert enrich("--all").json["stored"] == 5
+    assert set(failing) < stored(root).keys()
+
+
+def test_earlier_failures_take_turns_among_new_entries(tmp_path):
+    (path := tmp_path / "failed.json").write_text('["torn')
+    for entry in ("a", "b", "c", "a"):
+        Failures(path).add(entry)
+    new = [str(number) for number in range(25)]
+    order = list(Failures(path).spread_among(["a", "b", "c", *new]))
+    assert order == [*new[:10], "b", *new[10:20], "c", *new[20:], "a"]
 
 
 def test_403_names_the_setting_and_no_credential_leaks(enrich, instance, root):
