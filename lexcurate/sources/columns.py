@@ -28,6 +28,7 @@ class Plan:
 def read_columns(grid: Grid, headers: Headers, tally: Tally) -> Iterator[pl.DataFrame]:
     """Batches of `line` and those of the shape's columns that the file has, with no empty rows."""
     if not (head := grid.head()):
+        tally.note(f"{grid.form}; empty")
         tally.read += sum(map(len, grid.batches))
         return
     plan = _plan(grid, head, headers, tally)
@@ -57,6 +58,7 @@ def _plan(grid: Grid, head: list[Row], headers: Headers, tally: Tally) -> Plan:
         form, names = dump
     elif names is None and (header := headers.find(head)):
         line, names = header
+    headers.refuse_numbers_alone(names, head)
     fullest = max((cells for _, cells in head), key=lambda cells: sum(map(bool, cells)))
     places = headers.named_places(names) if names else headers.unnamed_places(fullest)
     tally.note(form)

@@ -6,18 +6,20 @@ import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import polars as pl
+
 from lexcurate.core.errors import error_at
 from lexcurate.sources.grids import Grid, Row, batched
-from lexcurate.sources.text import LONGEST_LINE, read_lines
+from lexcurate.sources.text import LONGEST_LINE
 
 _ONE_COLUMN = "\x1f"
 _FORMS = {",": "CSV", ";": "CSV with semicolons", "\t": "CSV with tabs", _ONE_COLUMN: "CSV"}
 _STRAY = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
 
 
-def read_csv(path: Path, encoding: str, is_header: Callable[[list[str]], bool]) -> Grid:
+def read_csv(path: Path, batches: Iterator[pl.DataFrame], is_header: Callable[[list[str]], bool]) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    lines = (line + "\n" for batch in read_lines(path, encoding) for line in batch["text"].to_list())
+    lines = (line + "\n" for batch in batches for line in batch["text"].to_list())
     first = list(itertools.islice(lines, 40))
     separator = _separator([line[:2000] for line in first if line.strip()], is_header)
     return Grid(_FORMS[separator], batched(_rows(path, itertools.chain(first, lines), separator)), separator)

@@ -4,24 +4,27 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.fences import unfenced
 from lexcurate.sources.folders import JSON_LINES, suffix
 from lexcurate.sources.grids import Grid
+from lexcurate.sources.tally import Tally
 from lexcurate.sources.text import read_lines
 
 _UNREAD = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".json", ".xml", ".yaml", ".yml", ".xls", ".ods"}
 _TABS = {".tsv", ".tab"}
 
 
-def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool]) -> Grid:
+def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool], tally: Tally) -> Grid:
     """A file whose name says nothing has the form `lines`."""
     ending = suffix(path)
     if ending in _UNREAD or (ending in (".xlsx", ".parquet") and path.suffix.lower() == ".gz"):
         forms = ".txt, .csv, .tsv or .jsonl (gzipped or not), .xlsx or .parquet"
         raise error_at(path, None, f"is not plain lines or a table that can be read. Save it as {forms}.")
+    lines = unfenced(read_lines(path, encoding), tally)
     if ending == ".csv":
         from lexcurate.sources.csv_files import read_csv
 
-        return read_csv(path, encoding, is_header)
+        return read_csv(path, lines, is_header)
     if ending in JSON_LINES:
         from lexcurate.sources.json_lines import read_json_lines
 
@@ -34,4 +37,4 @@ def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool])
         from lexcurate.sources.workbooks import read_workbook
 
         return read_workbook(path)
-    return Grid("TSV" if ending in _TABS else "lines", read_lines(path, encoding), "\t")
+    return Grid("TSV" if ending in _TABS else "lines", lines, "\t")

@@ -1,5 +1,6 @@
 """Find a table's header, and the place of each column that is wanted."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,19 @@ class Headers:
             if _filled(cells) >= max(widest, 2) or at > 5:
                 break
         return None
+
+    def refuse_numbers_alone(self, names: list[str] | None, head: list[Row]) -> None:
+        """A lone column is otherwise taken for the text, whatever it is called."""
+        main, number = self.shape.roles[:2]
+        if self.shape.ordered or self.reading.no_header or self._chosen(main):
+            return
+        rows = ([names] if names else []) + [cells for _, cells in head]
+        name, *below = ("".join(cells).strip() for cells in rows)
+        if any(_filled(cells) > 1 for cells in rows) or self.is_header([name]):
+            return
+        if simplified(name) in self._names(number) and all(re.fullmatch(r"[0-9.,\s]+", cell) for cell in below):
+            problem = f"has only the column {name!r}, and no {main.name} column. Add one, with the header {main.name}."
+            raise error_at(self.path, None, problem)
 
     def named_places(self, names: list[str]) -> dict[str, int]:
         simple, places = list(map(simplified, names)), dict[str, int]()

@@ -10,6 +10,7 @@ from lexcurate.core.reading import Reading
 from lexcurate.sources import cells, shapes
 from lexcurate.sources.columns import is_table, read_columns
 from lexcurate.sources.folders import JSON_LINES, YAML, suffix
+from lexcurate.sources.footers import without_footer
 from lexcurate.sources.formats import open_grid
 from lexcurate.sources.grids import Grid
 from lexcurate.sources.headers import Headers
@@ -33,14 +34,16 @@ def read_entries(path: Path, reading: Reading | str, tally: Tally | None = None,
 def read_utterances(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
     """`text` and `count`."""
     tally = tally or Tally()
-    for batch in _rows(*_open(path, shapes.LOG, reading), tally):
-        yield _used(batch.select("text", count=cells.counts(batch, path)), tally)
+    grid, headers = _open(path, shapes.LOG, reading, tally)
+    counted = (batch.with_columns(count=cells.counts(batch, path)) for batch in _rows(grid, headers, tally))
+    for batch in without_footer(counted, "text", tally, is_table(grid, headers)):
+        yield _used(batch.select("text", "count"), tally)
 
 
 def read_clicks(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
     """`text` (the query), `site` and `count`."""
     tally = tally or Tally()
-    for batch in _rows(*_open(path, shapes.CLICKS, reading), tally):
+    for batch in _rows(*_open(path, shapes.CLICKS, reading, tally), tally):
         if len(bad := batch.filter(pl.col("url").str.contains(r"^[0-9]+$"))):
             problem = f"{bad['url'][0]!r} is not a URL. The columns are query, url and count, unless a header"
             raise error_at(path, bad["line"][0], f"{problem} or --query-column and --url-column name them.")
@@ -63,7 +66,7 @@ def read_types(path: Path, reading: Reading | str, tally: Tally | None = None) -
             tally.read += len(batch)
             yield _used(batch, tally)
         return
-    for batch in _rows(*_open(path, shapes.GRAPH, reading), tally):
+    for batch in _rows(*_open(path, shapes.GRAPH, reading, tally), tally):
         typed = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
         yield _used(typed.select("subject", type="object"), tally)
 
@@ -79,16 +82,20 @@ def _entries(path: Path, reading: Reading, tally: Tally, name: str | None) -> Ba
                 tally.read += len(batch)
                 yield _filled(_on_one_line(batch.drop("list"), "entry"), "entry")
             return
-    grid, headers = _open(path, shapes.LIST, reading)
-    for batch in _rows(grid, headers, tally):
-        if "weight" in batch.columns:
-            batch = batch.with_columns(weight=cells.weights(batch, path, grid.separator == ";"))
-        yield batch.with_columns(synonyms=cells.synonyms()) if "synonyms" in batch.columns else batch
+    grid, headers = _open(path, shapes.LIST, reading, tally)
+    parsed = (_with_parsed_cells(batch, path, grid) for batch in _rows(grid, headers, tally))
+    yield from without_footer(parsed, "entry", tally, is_table(grid, headers))
 
 
-def _open(path: Path, shape: shapes.Shape, reading: Reading | str) -> tuple[Grid, Headers]:
+def _with_parsed_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFrame:
+    if "weight" in batch.columns:
+        batch = batch.with_columns(weight=cells.weights(batch, path, grid.separator == ";"))
+    return batch.with_columns(synonyms=cells.synonyms()) if "synonyms" in batch.columns else batch
+
+
+def _open(path: Path, shape: shapes.Shape, reading: Reading | str, tally: Tally) -> tuple[Grid, Headers]:
     headers = Headers(path, shape, Reading.of(reading))
-    return open_grid(path, headers.reading.encoding, headers.is_header), headers
+    return open_grid(path, headers.reading.encoding, headers.is_header, tally), headers
 
 
 def _rows(grid: Grid, headers: Headers, tally: Tally) -> Batches:

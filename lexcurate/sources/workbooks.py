@@ -1,4 +1,4 @@
-"""The first sheet of an xlsx workbook."""
+"""One sheet of an xlsx workbook: the first that shows anything."""
 
 import re
 import zipfile
@@ -21,13 +21,24 @@ def read_workbook(path: Path) -> Grid:
     try:
         _refuse_oversized(path)
         book = fastexcel.read_excel(path)
-        table = book.load_sheet(0, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        sheet = _first_in_use(book)
+        table = sheet.to_polars()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError) as error:
         problem = f"is not a readable workbook ({str(error).partition(chr(10))[0]})."
         raise error_at(path, None, f"{problem} Save it again as .xlsx, with no password.") from None
-    first, *others = book.sheet_names
-    form = f"xlsx, sheet {first}" + (f" (not read: {', '.join(others)})" if others else "")
+    others = [name for name in book.sheet_names if name != sheet.name]
+    form = f"xlsx, sheet {sheet.name}" + (f" (not read: {', '.join(others)})" if others else "")
     return Grid(form, iter([from_columns(table.cast(pl.String), 1)] if table.width else []))
+
+
+def _first_in_use(book: fastexcel.ExcelReader) -> fastexcel.ExcelSheet:
+    """A hidden sheet is not what the user takes for the first."""
+
+    def load(place: int) -> fastexcel.ExcelSheet:
+        return book.load_sheet(place, header_row=None, skip_rows=0, dtypes="string")
+
+    sheets = map(load, range(len(book.sheet_names)))
+    return next((sheet for sheet in sheets if sheet.width and sheet.visible == "visible"), None) or load(0)
 
 
 def _refuse_oversized(path: Path) -> None:

@@ -1,0 +1,101 @@
+"""Totals, Markdown fences and other sheets: what is not data, and what the report says of it."""
+
+import pytest
+import xlsxwriter
+
+from lexcurate import LexcurateError
+from lexcurate.core.reading import Reading
+from lexcurate.sources import text
+from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
+from lexcurate.sources.tally import Tally
+
+
+@pytest.fixture(params=[5, 1000], ids=["small batches", "one batch"])
+def read(request, make, monkeypatch):
+    """Gives the first column, and the notes."""
+
+    def first_column(name, content, reader=read_entries, reading="utf-8"):
+        batches = reader(make({name: content}) / name, reading, tally := Tally())
+        found = [cell for batch in batches for cell in batch.to_series()]
+        assert tally.used == len(found)
+        return found, "; ".join(tally.notes)
+
+    monkeypatch.setattr(text, "BATCH_BYTES", request.param)
+    return first_column
+
+
+@pytest.mark.parametrize("reader", [read_entries, read_utterances])
+@pytest.mark.parametrize("label", ["Total", "GRAND TOTAL:", "Summe"])
+def test_a_total_that_adds_up_is_skipped(read, reader, label):
+    found, notes = read("a.tsv", f"text\tcount\nOslo\t1,000\nRome\t5\n\n{label}\t1,005\n\n", reader)
+    assert found == ["Oslo", "Rome"]
+    assert f"skipped {label!r} on line 5" in notes
+
+
+@pytest.mark.parametrize(
+    "content", ["name,weight\nOslo,4\nRome,5\nTotal,2", "name,weight\n\nOslo,4\nTotal,4", "name\na\nb\nTotal"]
+)
+def test_a_total_that_may_be_an_entry_is_kept_and_noted(read, content):
+    found, notes = read("a.csv", content)
+    assert found[-1] == "Total"
+    assert "read 'Total' on line 4 as data" in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.tsv", "name\tweight\na\t1\nb\t1\nTotal\t2\nc\t1"), ("a.txt", "a\nb\nTotal")]
+)
+def test_elsewhere_total_is_an_entry(read, name, content):
+    found, notes = read(name, content)
+    assert (found[2], "Total" in notes) == ("Total", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reader", "where"),
+    [
+        ("a.txt", "```\nOslo\nRome\n```\n", read_entries, "lines 1 and 4"),
+        ("a.txt", "Oslo\nRome\n" + "\n" * 20 + "```\n\n\n", read_utterances, "line 23"),
+        ("a.csv", "Here it is:\n```csv\nname\nOslo\nRome\n```", read_entries, "lines 2 and 6"),
+        ("a.csv", "```csv\ntext,count\nOslo,1\n" + "\n" * 20 + "Rome,2\n```\n", read_utterances, "lines 1 and 25"),
+        ("a.tsv", "```tsv\nOslo\ta.example\nRome\tb.example\n```\n", read_clicks, "lines 1 and 4"),
+    ],
+)
+def test_a_markdown_fence_is_skipped(read, name, content, reader, where):
+    found, notes = read(name, content, reader)
+    assert found == ["Oslo", "Rome"]
+    assert f"Markdown fence on {where}" in notes
+
+
+def test_backticks_deep_in_a_list_are_an_entry(read):
+    assert read("a.txt", [*"abcdefghijkl", "```", "m"])[0][-2:] == ["```", "m"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", "Count\n3\n1200\n"), ("a.tsv", "count\n3\n"), ("a.jsonl", '{"count": 3}')]
+)
+def test_a_log_of_counts_alone_is_refused(read, name, content):
+    with pytest.raises(LexcurateError, match=r"only the column '.ount', and no text column"):
+        read(name, content, read_utterances)
+
+
+def test_count_can_still_be_what_someone_said(read):
+    assert read("a.csv", "count\nplay it\n", read_utterances)[0] == ["count", "play it"]
+    assert read("a.csv", "count\n3\n", read_utterances, Reading(no_header=True))[0] == ["count", "3"]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "expected", "note"),
+    [
+        ({"Towns": ["name", "Oslo"], "More": ["Rome"], "Old": ["Bern"]}, ["Oslo"], "sheet Towns (not read: More, Old)"),
+        ({"Sheet1": [], "Towns": ["name", "Oslo"]}, ["Oslo"], "sheet Towns (not read: Sheet1)"),
+        ({"Hidden": ["Rome"], "Towns": ["name", "Oslo"]}, ["Oslo"], "sheet Towns (not read: Hidden)"),
+        ({"Sheet1": [], "Sheet2": []}, [], "(not read: Sheet2); empty"),
+    ],
+)
+def test_other_sheets_are_reported(run, make, sheets, expected, note):
+    root = make({"gazetteers/film.txt": ["Up"]})
+    with xlsxwriter.Workbook(path := root / "gazetteers/city.xlsx") as book:
+        for name, cells in sheets.items():
+            (sheet := book.add_worksheet(name)).write_column(0, 0, cells)
+            sheet.hide() if name == "Hidden" else sheet.activate()
+    assert [entry for batch in read_entries(path, "utf-8") for entry in batch["entry"]] == expected
+    assert note in run("select", root, "--json").json["files"][0]["as"]
