@@ -27,16 +27,22 @@ def read_csv(path: Path, batches: Iterator[pl.DataFrame], is_header: Callable[[l
 
 def _separator(lines: list[str], is_header: Callable[[list[str]], bool]) -> str:
     """The header settles it where there is one, as a title or an empty row throws the sniffer off."""
-    for line in lines:
-        for separator in ",;\t":
-            cells = next(csv.reader([line], delimiter=separator))
-            if len(cells) > 1 and is_header(cells):
-                return separator
+    if separator := next(filter(None, (header_separator(line, is_header) for line in lines)), None):
+        return separator
     if lines and not set(lines[0]) & set(",;\t") and is_header([lines[0]]):
         return _ONE_COLUMN
     with contextlib.suppress(csv.Error):
         return csv.Sniffer().sniff("".join(lines), ",;\t").delimiter
     return max(",;\t", key="".join(lines).count)
+
+
+def header_separator(line: str, is_header: Callable[[list[str]], bool]) -> str | None:
+    """The one that makes the line a header of several columns, if any does."""
+    for separator in ",;\t":
+        cells = next(csv.reader([line[:2000]], delimiter=separator))
+        if len(cells) > 1 and is_header(cells):
+            return separator
+    return None
 
 
 def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[Row]:

@@ -37,4 +37,20 @@ def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool],
         from lexcurate.sources.workbooks import read_workbook
 
         return read_workbook(path)
-    return Grid("TSV" if ending in _TABS else "lines", lines, "\t")
+    grid = Grid("TSV" if ending in _TABS else "lines", lines, "\t")
+    _mind_csv(path, grid, is_header, tally)
+    return grid
+
+
+def _mind_csv(path: Path, grid: Grid, is_header: Callable[[list[str]], bool], tally: Tally) -> None:
+    """A CSV under another ending would be read as one column. But in plain lines, commas may well be text."""
+    head = grid.head()
+    if not head or any(len(cells) > 1 for _, cells in head) or not set(",;") & set(first := head[0][1][0]):
+        return
+    from lexcurate.sources.csv_files import header_separator
+
+    if header_separator(first, is_header):
+        problem = "looks like the header of a CSV. If it is, rename the file to end in .csv"
+        if grid.form == "TSV":
+            raise error_at(path, head[0][0], f"{problem}. For one item a line, rename it to end in .txt.")
+        tally.note(f"line {head[0][0]} {problem}")

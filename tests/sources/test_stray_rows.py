@@ -77,6 +77,15 @@ def test_a_log_of_counts_alone_is_refused(read, name, content):
         read(name, content, read_utterances)
 
 
+@pytest.mark.parametrize("content", ["text,count\nplay it,3", "\nText;Count\nplay it;3"])
+def test_a_csv_under_another_ending_is_pointed_out(read, content):
+    with pytest.raises(LexcurateError, match="looks like the header of a CSV"):
+        read("a.tsv", content, read_utterances)
+    found, notes = read("a.txt", content, read_utterances)
+    assert (found, "looks like the header of a CSV" in notes) == (content.strip().split("\n"), True)
+    assert read("a.tsv", "Paris, Texas\nRome") == (["Paris, Texas", "Rome"], "TSV; no header; entry: column 1")
+
+
 def test_count_can_still_be_what_someone_said(read):
     assert read("a.csv", "count\nplay it\n", read_utterances)[0] == ["count", "play it"]
     assert read("a.csv", "count\n3\n", read_utterances, Reading(no_header=True))[0] == ["count", "3"]
