@@ -1,11 +1,24 @@
 """The memory budget."""
 
+import ctypes
 import re
+import sys
 
 from lexcurate.core.errors import LexcurateError
+
+_M_ARENA_MAX = -8
 
 
 def size_in_bytes(size: str) -> int:
     if not (match := re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([KMGT])I?)?B?", size.strip().upper())):
         raise LexcurateError(f"--memory must be a size such as 500M or 4G, not {size!r}.")
     return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
+
+
+def use_one_heap() -> None:
+    """glibc gives each thread a heap and keeps what it frees, which adds a third to the peak. Call it before any start.
+
+    NumPy allocates under the interpreter's lock, so sharing one costs no time.
+    """
+    if sys.platform == "linux" and (configure := getattr(ctypes.CDLL(None), "mallopt", None)):
+        configure(_M_ARENA_MAX, 1)
