@@ -74,7 +74,10 @@ class Curation:
             return self.gathering().evidence(progress, executor)
 
     def executor(self) -> AbstractContextManager[Executor]:
-        return executor_at(self.settings.scheduler, self.layout.gazetteers)
+        # A worker that cannot see an input says so, but one that cannot see the cache would start its own.
+        if self.settings.scheduler:
+            self.cache.prepare()
+        return executor_at(self.settings.scheduler, self.cache.folder)
 
     def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
         """Rank under the decisions as they are now. Without `reread`, inputs stay as they were last time."""

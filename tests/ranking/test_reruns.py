@@ -1,0 +1,101 @@
+"""A rerun does only the work that a change calls for, and the cache does not grow for ever."""
+
+import os
+import time
+from collections import Counter
+
+import pytest
+from polars.testing import assert_frame_equal
+from workspaces import FILMS, media_files
+
+from lexcurate import Workspace
+from lexcurate.ranking.cache import Cache, digest
+
+
+@pytest.fixture
+def built(monkeypatch):
+    """How many results each stage has built."""
+    build, stages = Cache._build, Counter()
+
+    def counted(self, folder, work):
+        build(self, folder, work)
+        stages[folder.parent.parent.name] += 1
+
+    monkeypatch.setattr(Cache, "_build", counted)
+    return stages
+
+
+def reading_and_matching(built):
+    return {stage: built[stage] for stage in ("lists", "logs", "clicks", "types", "matches") if built[stage]}
+
+
+def add_line(path, line):
+    with path.open("a") as file:
+        print(line, file=file)
+
+
+def test_nothing_is_built_when_nothing_changed(media, built):
+    Workspace(media, memory="8G").select()
+    assert not built
+
+
+def test_a_new_log_is_the_only_one_read_and_matched(media, built, tmp_path):
+    add_line(media / "logs/april.txt", f"rent {FILMS[-1]} now")
+    ranking = Workspace(media).ranking()
+    assert reading_and_matching(built) == {"logs": 1, "matches": 1}
+    assert ranking.filter(entry=FILMS[-1])["count"].item() == 1
+    assert_frame_equal(ranking, Workspace(media, state=tmp_path / "afresh").ranking())
+
+
+def test_a_log_that_grew_is_matched_only_at_its_end(make, built, monkeypatch):
+    monkeypatch.setattr("lexcurate.sources.text.BATCH_BYTES", 1500)
+    monkeypatch.setattr("lexcurate.ranking.logs._SHARD_BYTES", 2000)
+    Workspace(root := make(media_files())).select()
+    assert built.pop("matches") > 3
+    add_line(root / "logs/june.txt", "rent")
+    Workspace(root).select()
+    assert built["matches"] == 1
+
+
+def test_a_changed_list_is_the_only_file_read(media, built):
+    add_line(media / "gazetteers/city.txt", "Newtown")
+    Workspace(media).select()
+    assert reading_and_matching(built) == {"lists": 1, "matches": 1}
+
+
+def test_an_interrupted_run_resumes_at_its_last_finished_stage(make, built, ranked_media):
+    def interrupt(stage, done):
+        if stage == "CCA":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Workspace(root := make(media_files()), progress=interrupt).select()
+    before = reading_and_matching(built)
+    assert before["matches"] and not built["vectors"]
+    assert_frame_equal(Workspace(root).ranking(), Workspace(ranked_media).ranking())
+    assert reading_and_matching(built) == before
+
+
+def age(cache, hours):
+    for folder in [*cache.glob("*/*"), *cache.glob("*/*/*")]:
+        os.utime(folder, (then := time.time() - 3600 * hours, then))
+
+
+def test_only_the_last_few_versions_of_a_result_are_kept(tmp_path):
+    cache = Cache(tmp_path)
+    for version in range(6):
+        age(tmp_path, 1)
+        newest = cache.result("stage", "subject", version, lambda to: None)
+    assert newest.is_dir()
+    assert len(list(newest.parent.iterdir())) == 3
+
+
+@pytest.mark.parametrize(("hours", "kept"), [(1, True), (25, False)])
+def test_the_results_of_removed_files_go_after_a_day(media, hours, kept):
+    (media / "gazetteers/city.txt").unlink()
+    (media / "logs/june.txt").unlink()
+    age(cache := media / ".lexcurate", hours)
+    Workspace(media).select()
+    gone = {"lists": "city", "scored": "city", "order": "city", "logs": "june.txt", "matches": "june.txt/0"}
+    assert {(cache / stage / digest(subject)).exists() for stage, subject in gone.items()} == {kept}
+    assert (cache / "lists" / digest("film")).exists()
