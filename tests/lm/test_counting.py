@@ -30,15 +30,15 @@ def test_runs_merge_into_order_in_bounded_batches(runs, short):
 
 @pytest.mark.parametrize("batches", [1, 7, 500])
 def test_links_are_counted_across_batches(batches):
-    keying, chance = Keying(0, 0, 0, 1, 2, 3, 1), np.random.default_rng(0)
+    keying, chance = Keying(0, 0, 0, 1, 6, 3, 1), np.random.default_rng(0)
     links = chance.zipf(1.5, 400) % 50 << 3 | chance.integers(1, 4, 400)
-    events = np.sort(links << 3 | chance.integers(0, 4, 400))
+    events = np.sort(links << 7 | chance.integers(0, 4, 400))
     keys, counts = count_rows(np.array_split(events, batches), keying)
     is_head = np.array([target_of(key, keying) < 0 for key in keys])
-    assert dict(zip(keys[~is_head] >> 3, counts[~is_head], strict=True)) == Counter(links)
-    assert dict(zip(keys[~is_head] >> 3, keys[~is_head] % 4 + 1, strict=True)) == Counter(np.unique(events) >> 3)
+    assert dict(zip(keys[~is_head] >> 7, counts[~is_head], strict=True)) == Counter(links)
+    assert dict(zip(keys[~is_head] >> 7, keys[~is_head] % 64 + 1, strict=True)) == Counter(np.unique(events) >> 7)
     totals = {row: total for row, total in Counter(links >> 3).items() if total > 1}
-    assert dict(zip(keys[is_head] >> 6, counts[is_head], strict=True)) == totals
+    assert dict(zip(keys[is_head] >> 10, counts[is_head], strict=True)) == totals
 
 
 def test_numbers_outlast_the_tables_growth():
