@@ -4,6 +4,7 @@ The factors are bytes: the sizes of the arrays that each step holds at once. The
 need follows the vocabulary and the fitted sample, and hardly the text's length.
 """
 
+import math
 from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError
@@ -19,7 +20,6 @@ _MIB = 1 << 20
 _DEFAULT_ROOM = 2048 * _MIB
 _KERNELS = 160 * _MIB  # To compile them, on the first run.
 _LANE = 80 * _MIB  # A task's events, or what the allocator keeps of them afterwards.
-_LINKS_PER_EVENT = 3
 _ADVICE_STEP = 50
 
 
@@ -83,8 +83,12 @@ class Budget:
         events, table_size = positions * self._firings, self._recipe.table_size
         if not extent.held_out:
             return 32 * events + 24 * positions + 12 * table_size
-        guess = min(_LINKS_PER_EVENT * events, extent.tokens * self._firings)
-        links = guess if extent.links is None else extent.links
+        links = _likely_links(events, extent.tokens / positions) if extent.links is None else extent.links
         # L-BFGS keeps some 30 vectors of the weights in use: those of words, and a few thousand for each table.
         used = min(table_size, min(extent.words, links) + 4096 * len(self._recipe.templates) * self._recipe.sources)
         return 32 * events + 28 * links + 32 * positions + 240 * used + 12 * table_size
+
+
+def _likely_links(events: int, times_the_sample: float) -> int:
+    """Rows grow with the training text. This is a little over what the Bible, dialogues and random text gave."""
+    return int(events * max(1.25 * math.log10(times_the_sample), 1))
