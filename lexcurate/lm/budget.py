@@ -1,7 +1,7 @@
 """What training needs of memory, and how many lanes a budget leaves room for.
 
-The factors are bytes: the sizes of the arrays that each step holds at once. The text and its counts are on disk, so the
-need follows the vocabulary and the fitted sample, and hardly the text's length.
+The factors are bytes: the sizes of the arrays that each step holds at once. The text and its counts can wait on disk,
+so the need follows the vocabulary and the fitted sample, and hardly the text's length.
 """
 
 import math
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.parallel import lanes
-from lexcurate.lm.counting import SCATTER_EVENTS
+from lexcurate.lm.counting import SCATTER_EVENTS, waiting_events
 from lexcurate.lm.fitting import sample_size
 from lexcurate.lm.matrix import PARTITION_EVENTS
 from lexcurate.lm.recipe import Recipe
@@ -49,6 +49,13 @@ class Budget:
         if not self.allows(extent):
             raise self.refusal(extent)
         return max(count for count in range(1, lanes() + 1) if self._need(extent, count) <= self._limit)
+
+    def holds_the_counts(self, extent: Extent) -> bool:
+        """Whether there is room to keep everything but the text off the disk, even if no two links are alike."""
+        events = extent.tokens * self._firings
+        waiting = min(events, max(waiting_events(extent.tokens), extent.tokens * self._most_firings))
+        sample = sample_size(extent.held_out or extent.tokens, self._firings) * self._firings
+        return self._need(extent, lanes()) + 18 * events + 8 * waiting + 48 * sample <= self._limit
 
     def refusal(self, extent: Extent) -> LexcurateError:
         # Rounded up with some to spare, because what a process holds at its start varies.

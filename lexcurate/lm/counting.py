@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import call
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ from lexcurate.core.executor import Executor
 from lexcurate.lm.fitting import Fitting
 from lexcurate.lm.matrix import Table
 from lexcurate.lm.resident import give_back
-from lexcurate.lm.shelf import OnDisk, loaded, put
+from lexcurate.lm.shelf import Shelf, Stored, discard, loaded
 from lexcurate.lm.sources import FactorText
 from lexcurate.lm.stored_text import Span, stretches_of
 
@@ -31,18 +30,21 @@ SHARD_EVENTS = 1 << 21
 MERGE_EVENTS = 1 << 20
 WAVE_EVENTS = 1 << 24
 
+Groups = list[list[Callable[[], Any]]]
+"""Tasks, by table."""
+
 
 class Dealt(NamedTuple):
     """Columns of events. Those of partition i are at `offsets[i]:offsets[i + 1]`."""
 
-    columns: Sequence[Array | OnDisk]
+    columns: Sequence[Stored]
     offsets: Array
 
     def part(self, first: int, last: int) -> "Dealt":
         start, end = self.offsets[[first, last]]
         return Dealt([column[start:end] for column in self.columns], self.offsets[first : last + 1] - start)
 
-    def of(self, partition: int) -> list[Array | OnDisk]:
+    def of(self, partition: int) -> list[Stored]:
         return [column[self.offsets[partition] : self.offsets[partition + 1]] for column in self.columns]
 
     def in_memory(self) -> "Dealt":
@@ -50,27 +52,27 @@ class Dealt(NamedTuple):
 
 
 class Block(NamedTuple):
-    keys: OnDisk
-    counts: OnDisk
-    observed: list[OnDisk]  # What the fitting needs of it.
+    keys: Stored
+    counts: Stored
+    observed: list[Stored]  # What the fitting needs of it.
 
 
 @dataclass(frozen=True)
 class Counter:
-    """All that a task needs. It holds no arrays, and so is small to send."""
+    """All that a task needs. With a shelf on disk it holds no arrays, and so is small to send."""
 
     text: FactorText
     fitting: Fitting
-    folder: Path
+    shelf: Shelf
 
     def sample(self, table: Table) -> Dealt:
         columns, offsets = self.fitting.events(table)
-        return Dealt(put(self.folder, *columns), offsets)
+        return Dealt(self.shelf.put(*columns), offsets)
 
     def scatter(self, table: Table, span: Span, short: int) -> Dealt:
         keys, offsets = partitioned_keys(self.text.counted(table, span), table.keying)
         sort_long_runs(keys, offsets, short)
-        return Dealt(put(self.folder, keys), offsets)
+        return Dealt(self.shelf.put(keys), offsets)
 
     def tally(self, table: Table, sample: Dealt, runs: list[Dealt]) -> list[Block]:
         if sum(run.offsets[-1] for run in runs) <= SHARD_EVENTS:
@@ -80,7 +82,7 @@ class Counter:
             batches = in_order([run.of(partition)[0] for run in runs], _short(len(runs)))
             keys, counts = count_rows(batches, table.keying)
             observed = self.fitting.observe(coding, keys, counts, loaded(sample.of(partition)))
-            stored = put(self.folder, keys, counts, *observed)
+            stored = self.shelf.put(keys, counts, *observed)
             blocks.append(Block(stored[0], stored[1], stored[2:]))
         return blocks
 
@@ -93,26 +95,35 @@ def count(
     steps = itertools.count()
     waves = list(_waves(tables, counter.text.text.size))
 
-    def run(groups: list[list[Callable[[], Any]]]) -> list[list[Any]]:
+    def run(groups: Groups) -> list[list[Any]]:
         step = next(steps)
         results = iter(execute(call, itertools.chain(*groups), lambda done: finished((step + done) / 2 / len(waves))))
         give_back()
         return [list(itertools.islice(results, len(group))) for group in groups]
 
     for wave in waves:
-        dealt = run([_dealing(counter, table) for table in wave])
-        shards = run([_tallying(counter, table, *each) for table, each in zip(wave, dealt, strict=True)])
-        blocks += (list(itertools.chain(*each)) for each in shards)
-        for each in itertools.chain(*dealt):
-            each.columns[0].discard()
+        blocks += _counted(counter, wave, run)
     return blocks
+
+
+def _counted(counter: Counter, tables: list[Table], run: Callable[[Groups], list[list[Any]]]) -> list[list[Block]]:
+    dealt = run([_dealing(counter, table) for table in tables])
+    shards = run([_tallying(counter, table, *each) for table, each in zip(tables, dealt, strict=True)])
+    for each in itertools.chain(*dealt):
+        discard(each.columns[0])
+    return [list(itertools.chain(*each)) for each in shards]
+
+
+def waiting_events(tokens: int) -> int:
+    """The most events that wait to be tallied, unless one table has more."""
+    return max(WAVE_EVENTS, 3 * tokens)
 
 
 def _waves(tables: list[Table], tokens: int) -> Iterator[list[Table]]:
     """Tables to count together: few, so that few events wait, yet enough to keep the cores busy."""
     wave: list[Table] = []
     for table in tables:
-        if wave and tokens * sum(each.firings for each in [*wave, table]) > max(WAVE_EVENTS, 3 * tokens):
+        if wave and tokens * sum(each.firings for each in [*wave, table]) > waiting_events(tokens):
             yield wave
             wave = []
         wave.append(table)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -17,27 +16,27 @@ from lexcurate.core.parallel import in_parallel, lanes, one_blas_thread
 from lexcurate.lm.matrix import Matches, Table, gates_of
 from lexcurate.lm.recipe import Recipe
 from lexcurate.lm.resident import give_back
-from lexcurate.lm.shelf import OnDisk, loaded, put
+from lexcurate.lm.shelf import Shelf, Stored, loaded
 from lexcurate.lm.sources import FactorText
 from lexcurate.lm.stored_text import within
 
 SAMPLE_EVENTS = 8_000_000
 """A sample is bounded by its events. The bound is fixed, so that the memory budget has no effect on the model."""
 
-Observed = list[list[list[OnDisk]]]
+Observed = list[list[list[Stored]]]
 """For each table, and each of its blocks, what `observe` gave."""
 
 
 @dataclass(frozen=True)
 class LeaveOneOut:
     text: FactorText
-    sample: OnDisk
-    turns: OnDisk  # When each position of the sample is visited.
+    sample: Stored
+    turns: Stored  # When each position of the sample is visited.
 
     @classmethod
-    def of(cls, text: FactorText, tables: list[Table], folder: Path) -> "LeaveOneOut":
+    def of(cls, text: FactorText, tables: list[Table], shelf: Shelf) -> "LeaveOneOut":
         sample = _sample(text.text.size, tables)
-        return cls(text, *put(folder, sample, np.random.RandomState(0).permutation(len(sample)).astype(np.int32)))
+        return cls(text, *shelf.put(sample, np.random.RandomState(0).permutation(len(sample)).astype(np.int32)))
 
     def coding(self, table: Table) -> Coding:
         return Coding(table.keying, table.number, False, np.empty(0, np.int64))
@@ -71,12 +70,12 @@ class LeaveOneOut:
 @dataclass(frozen=True)
 class HeldOut:
     text: FactorText
-    sample: OnDisk
-    frequencies: OnDisk  # Of each target in the training text.
+    sample: Stored
+    frequencies: Stored  # Of each target in the training text.
 
     @classmethod
-    def of(cls, text: FactorText, tables: list[Table], folder: Path, frequencies: Array) -> "HeldOut":
-        return cls(text, *put(folder, _sample(text.text.size, tables), frequencies))
+    def of(cls, text: FactorText, tables: list[Table], shelf: Shelf, frequencies: Array) -> "HeldOut":
+        return cls(text, *shelf.put(_sample(text.text.size, tables), frequencies))
 
     def coding(self, table: Table) -> Coding:
         return Coding(table.keying, table.number, True, np.asarray(self.frequencies))

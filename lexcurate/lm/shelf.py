@@ -1,4 +1,4 @@
-"""Where arrays wait between the steps of training: in files, which every worker can read.
+"""Where arrays wait between the steps of training: in memory, or in files that every worker can read.
 
 Files are read and never mapped, because mapped pages would count as the process's memory.
 """
@@ -48,13 +48,29 @@ class OnDisk:
             file.write(more.data)
         return OnDisk(self.path, self.dtype, self.offset, self.length + len(more))
 
-    def discard(self) -> None:
-        """Free the disk of this array, and of those that were put with it."""
-        self.path.unlink(missing_ok=True)
+
+Stored = Array | OnDisk
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: Path | None
+    """None keeps the arrays in memory, which is quicker for a short text."""
+
+    def put(self, *arrays: Array) -> list[Stored]:
+        """Each call makes a new file, so a task that is run twice cannot spoil what its other run wrote."""
+        if self.folder is None:
+            return list(arrays)
+        path, stored = self.folder / secrets.token_hex(8), list[Stored]()
+        with path.open("xb") as file:
+            for array in arrays:
+                stored.append(OnDisk(path, array.dtype, file.tell(), len(array)))
+                file.write(array.data)
+        return stored
 
 
 @contextmanager
-def shelf_beside(model: Path) -> Iterator[Path]:
+def scratch_beside(model: Path) -> Iterator[Path]:
     """A folder for one run. The system's temporary one is often held in memory, and other machines cannot see it."""
     folder = model.absolute().with_name(scratch_name())
     folder.mkdir(parents=True)
@@ -66,15 +82,11 @@ def shelf_beside(model: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def put(folder: Path, *arrays: Array) -> list[OnDisk]:
-    """Each call makes a file with a new name, so a task that is run twice cannot spoil what its other run wrote."""
-    path, stored = folder / secrets.token_hex(8), []
-    with path.open("xb") as file:
-        for array in arrays:
-            stored.append(OnDisk(path, array.dtype, file.tell(), len(array)))
-            file.write(array.data)
-    return stored
+def discard(stored: Stored) -> None:
+    """Free the disk of this array, and of those that were put with it."""
+    if isinstance(stored, OnDisk):
+        stored.path.unlink(missing_ok=True)
 
 
-def loaded(stored: Iterable[Array | OnDisk]) -> list[Array]:
+def loaded(stored: Iterable[Stored]) -> list[Array]:
     return [np.asarray(each) for each in stored]

@@ -9,7 +9,7 @@ from lexcurate.algorithms.arrays import Array, find
 from lexcurate.algorithms.snm.events import Text
 from lexcurate.lm.corpus import UNKNOWN
 from lexcurate.lm.matrix import POOLED, Table
-from lexcurate.lm.shelf import OnDisk, loaded
+from lexcurate.lm.shelf import Stored, loaded
 from lexcurate.lm.stored_text import Span, StoredText, within
 
 
@@ -17,7 +17,7 @@ from lexcurate.lm.stored_text import Span, StoredText, within
 class Sources:
     text: StoredText
     held_out: StoredText | None
-    spelling: OnDisk  # The words in order of number, as lines of UTF-8.
+    spelling: Stored  # The words in order of number, as lines of UTF-8.
     spans: dict[int, Span]  # The range of positions of all the text and, if they are tagged, of each file.
     frequencies: Array  # Of each word.
     novel: Array  # The positions of the words that occur once.
@@ -33,9 +33,9 @@ class FactorText:
 
     text: StoredText
     spans: dict[int, Span]
-    targets: OnDisk
-    given: OnDisk
-    novel: OnDisk
+    targets: Stored
+    given: Stored
+    novel: Stored
 
     def counted(self, table: Table, span: Span) -> list[Text]:
         """What a table counts in a span."""

@@ -20,7 +20,7 @@ from lexcurate.lm.model_file import ModelWriter, Place, writing_model
 from lexcurate.lm.reading import read_sources
 from lexcurate.lm.recipe import Recipe
 from lexcurate.lm.resident import give_back
-from lexcurate.lm.shelf import loaded, put, shelf_beside
+from lexcurate.lm.shelf import Shelf, discard, loaded, scratch_beside
 from lexcurate.lm.sources import FactorText, Sources
 
 
@@ -34,11 +34,12 @@ class _Trained:
 def train(recipe: Recipe, path: Path, progress: Progress) -> None:
     if len(recipe.templates) * recipe.sources > MOST_TABLES:
         raise LexcurateError(f"Tags and templates make over {MOST_TABLES:,} tables. Join some texts, or use fewer.")
-    with shelf_beside(path) as folder, executor_at(recipe.scheduler, folder) as execute:
+    with scratch_beside(path) as folder, executor_at(recipe.scheduler, folder) as execute:
         budget = Budget(recipe)
         sources, extent = read_sources(recipe, folder, budget, part_of(progress, 0, 0.2))
         with at_most(budget.lanes(extent)), writing_model(path, folder / "model") as writer:
-            _Run(recipe, sources, budget, extent, folder, execute, writer).train(part_of(progress, 0.2, 1))
+            shelf = Shelf(None if recipe.scheduler is None and budget.holds_the_counts(extent) else folder)
+            _Run(recipe, sources, budget, extent, shelf, execute, writer).train(part_of(progress, 0.2, 1))
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class _Run:
     sources: Sources
     budget: Budget
     extent: Extent
-    folder: Path
+    shelf: Shelf
     execute: Executor
     writer: ModelWriter
 
@@ -63,9 +64,9 @@ class _Run:
     def _factor(self, factor: Factor, progress: Progress) -> _Trained:
         give_back()
         sources, tables = self.sources, factor.tables(self.recipe.templates, self.sources.sizes)
-        text = FactorText(sources.text, sources.spans, *put(self.folder, factor.targets, factor.given, sources.novel))
+        text = FactorText(sources.text, sources.spans, *self.shelf.put(factor.targets, factor.given, sources.novel))
         fitting = self._fitting(factor, text, tables)
-        counter = Counter(text, fitting, self.folder)
+        counter = Counter(text, fitting, self.shelf)
         blocks = count(counter, tables, self.execute, lambda done: progress("Counting", 0.4 * done))
         observed = [[block.observed for block in table] for table in blocks]
         with at_most(self.budget.lanes(self.extent._replace(links=fitting.links(observed)))):
@@ -76,9 +77,9 @@ class _Run:
 
     def _fitting(self, factor: Factor, text: FactorText, tables: list[Table]) -> Fitting:
         if self.sources.held_out is None:
-            return LeaveOneOut.of(text, tables, self.folder)
+            return LeaveOneOut.of(text, tables, self.shelf)
         frequencies = np.bincount(factor.targets, self.sources.frequencies).astype(np.int64)
-        return HeldOut.of(replace(text, text=self.sources.held_out), tables, self.folder, frequencies)
+        return HeldOut.of(replace(text, text=self.sources.held_out), tables, self.shelf, frequencies)
 
     def _write(
         self, blocks: list[list[Block]], coding: Coding, tables: list[Table], weights: Array, progress: Progress
@@ -86,7 +87,7 @@ class _Run:
         def adjusted(job: tuple[Table, Block]) -> tuple[Array, Array]:
             table, block = job
             keys, counts = loaded([block.keys, block.counts])
-            block.keys.discard()  # So the counts and the model together take little more room than the model.
+            discard(block.keys)  # So the counts and the model together take little more room than the model.
             own = coding._replace(keying=table.keying, table=table.number)
             return keys, adjusted_values(keys, counts, own, weights)
 

@@ -9,7 +9,7 @@ import pytest
 from lexcurate import LanguageModel
 from lexcurate.algorithms.snm import metafeatures
 from lexcurate.core.parallel import at_most
-from lexcurate.lm import corpus, counting, fitting, matrix, stored_text, training
+from lexcurate.lm import budget, corpus, counting, fitting, matrix, stored_text, training
 from lexcurate.lm.templates import parse_templates
 
 VARIANTS = [
@@ -102,6 +102,7 @@ def test_sharded_equals_unsharded(texts, tmp_path, monkeypatch, held_out):
         monkeypatch.setattr(counting, f"{name}_EVENTS", events)
     monkeypatch.setattr(stored_text, "STRETCH_TOKENS", 700)
     monkeypatch.setattr("lexcurate.sources.text.BATCH_BYTES", 1000)
+    monkeypatch.setattr(budget.Budget, "holds_the_counts", lambda *_: False)
     with at_most(1):
         trained(texts, tmp_path / "sharded", held_out, **options)
     assert (tmp_path / "whole").read_bytes() == (tmp_path / "sharded").read_bytes()
