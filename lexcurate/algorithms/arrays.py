@@ -26,17 +26,35 @@ def find(haystack: Array, needles: Array) -> Array:
     """Where each needle is in a sorted array, or -1. It is quickest when the needles are sorted too."""
     if not len(haystack) or not len(needles):
         return np.full(len(needles), -1)
-    low, high = np.searchsorted(haystack, np.array([needles.min(), needles.max()]))
-    places = np.minimum(low + np.searchsorted(haystack[low:high], needles), len(haystack) - 1)
-    return np.where(haystack[places] == needles, places, -1)
+    ends = np.array([needles.min(), needles.max()])
+    low, high = np.searchsorted(haystack, ends[:1])[0], np.searchsorted(haystack, ends[1:], side="right")[0]
+    near, found = haystack[low:high], np.full(len(needles), -1)
+    if len(near):
+        worth_sifting = needles.dtype == near.dtype == np.uint64 and 1000 < len(near) < 8 * len(needles)
+        likely = _sifted(near, needles, ends) if worth_sifting else slice(None)
+        places = np.minimum(np.searchsorted(near, needles[likely]), len(near) - 1)
+        found[likely] = np.where(near[places] == needles[likely], low + places, -1)
+    return found
+
+
+def _sifted(hashes: Array, needles: Array, ends: Array) -> Array:
+    """The needles that fall close to one of the hashes. All lie between `ends`."""
+    span = int(ends[1] - ends[0])
+    shift = max(span.bit_length() - (8 * len(hashes)).bit_length(), 0)
+    taken = np.zeros((span >> shift) + 1, bool)
+    taken[((hashes - ends[0]) >> np.uint64(shift)).view(np.int64)] = True
+    return np.flatnonzero(taken[((needles - ends[0]) >> np.uint64(shift)).view(np.int64)])
 
 
 def find_all(haystack: Array, needles: Array) -> tuple[Array, Array]:
     """Every hit in a sorted array with repeats: which needle, and where."""
     firsts = find(haystack, needles)
     hits = np.flatnonzero(firsts >= 0)
-    counts = np.searchsorted(haystack, needles[hits], side="right") - firsts[hits]
-    return np.repeat(hits, counts), np.repeat(firsts[hits], counts) + places_within(counts)
+    firsts, needles = firsts[hits], needles[hits]
+    counts = np.ones(len(hits), np.int64)
+    repeated = np.flatnonzero(haystack[np.minimum(firsts + 1, len(haystack) - 1)] == needles)
+    counts[repeated] = np.searchsorted(haystack, needles[repeated], side="right") - firsts[repeated]
+    return np.repeat(hits, counts), np.repeat(firsts, counts) + places_within(counts)
 
 
 def gather(values: Array, places: Array, missing: float = 0) -> Array:

@@ -20,5 +20,14 @@ def use_one_heap() -> None:
 
     NumPy allocates under the interpreter's lock, so sharing one costs no time.
     """
-    if sys.platform == "linux" and (configure := getattr(ctypes.CDLL(None), "mallopt", None)):
-        configure(_M_ARENA_MAX, 1)
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def give_back() -> None:
+    """Return what is free in the heap to the system, so that the next stage starts from little."""
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -28,7 +28,7 @@ class Commonness:
         np.maximum.at(self._table, read_array(folder, "slots"), read_array(folder, "steps"))
 
     def of(self, words: Array) -> Array:
-        return np.maximum(self._table[words] * np.float32(1 / _STEPS), np.float32(RAREST))
+        return np.maximum(self._table.take(words) * np.float32(1 / _STEPS), np.float32(RAREST))
 
 
 def build_commonness(folder: Path, language: str) -> None:

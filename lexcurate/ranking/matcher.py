@@ -28,4 +28,4 @@ class Matcher:
             found.append(find_phrases(tokens.words, tokens.offsets, self.index.sieve(longest)))
         likely = found[0] if len(found) == 1 else in_reading_order(found)
         phrases, inverse = np.unique(likely.phrase, return_inverse=True)
-        return likely.take((self.index.holders(phrases) > 0)[inverse])
+        return likely.take(self.index.holds(phrases)[inverse])

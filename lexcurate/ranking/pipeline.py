@@ -9,6 +9,7 @@ import polars as pl
 
 from lexcurate.core.display import counted
 from lexcurate.core.executor import Executor
+from lexcurate.core.memory import give_back
 from lexcurate.core.parallel import in_parallel, one_blas_thread, side_by_side
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
@@ -63,6 +64,7 @@ class Pipeline:
 
         def store(name: str) -> Store:
             def build(to: Path) -> None:
+                give_back()
                 build_store(to, evidence, name, Judged.of(fit, evidence, name), vectors, seed, shuffled)
 
             return Store(self.cache.result("shuffled" if shuffled else "scored", name, [vectors, fit], build))
@@ -72,6 +74,7 @@ class Pipeline:
         stores = in_parallel(store, names, partial(progress, "Scoring every entry"))
         for stage in ("scored", "shuffled", "order"):
             self.cache.forget_all_but(stage, names)
+        give_back()
         return dict(sorted(zip(names, stores, strict=True), key=lambda pair: pair[0]))
 
     @one_blas_thread()

@@ -5,6 +5,7 @@ the list at large. So it estimates which entries people will mention next.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, logit, run_starts, sigmoid
 from lexcurate.algorithms.hashing import even_range
 from lexcurate.algorithms.logistic import fit_logistic
+from lexcurate.algorithms.ragged import ByPlace
 from lexcurate.ranking.entries import Entries, words_of
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.judged import Judged
@@ -85,31 +87,37 @@ class Prior:
     def _signals(self, entries: pl.DataFrame) -> Signals:
         keys, tokens = entries["key"].to_numpy(), words_of(entries)
         own = self._own_fit(keys)
-        signals = {"bias": np.ones(len(keys)), "in other lists": np.minimum(self._evidence.index.holders(keys) - 1, 2)}
+        signals = {
+            "bias": np.ones(len(keys)),
+            "in other lists": np.minimum(self._evidence.index.other_holders(keys), 2),
+        }
         signals |= _spelling(entries, tokens) | self._wording(tokens, own) | _weight(entries, self._usual_weights)
         for kind, labels in self._labels.items():
             signals |= {f"{kind}: {name}": values for name, values in labels.signals(keys, own).items()}
         return signals
 
     def _wording(self, tokens: Tokens, own: Array) -> Signals:
-        zipf, length = self._evidence.commonness.of(tokens.words), np.maximum(tokens.lengths, 1).astype(np.float32)
-        rarest, by_chance = tokens.least(zipf), tokens.total(zipf - 9) + 9 * (tokens.lengths > 0)
-        in_list = np.maximum(self._list_words.count(tokens.words), 1)
+        words, length = ByPlace(tokens.words, tokens.offsets), np.maximum(tokens.lengths, 1).astype(np.float32)
+        total, least, most = (partial(words.reduce, operation) for operation in (np.add, np.minimum, np.maximum))
+        zipf = self._evidence.commonness.of(words.items)
+        rarest, summed = least(zipf), total(zipf)
+        by_chance = summed - 9 * (length - 1)
+        in_list = np.maximum(self._list_words.count(words.items), 1)
         # An entry's own mention is left out, or every member would seem to be made of members' words.
-        in_members = np.maximum(self._member_words.count(tokens.words) - np.repeat(own, tokens.lengths), 0)
+        in_members = np.maximum(self._member_words.count(words.items) - words.repeat(own), 0)
         favour = np.log((in_members + 0.5) / ((in_list - 1) * self._member_share + 0.5))
         return {
             "known words": np.minimum(rarest, 3) - 2,
             "familiar words": np.clip(rarest - 3, 0, 1.5),
             "plain words": np.clip(rarest - 4.5, 0, 2),
-            "mean commonness": tokens.total(zipf) / length - 3,
-            "commonest word": tokens.most(zipf) - 4,
+            "mean commonness": summed / length - 3,
+            "commonest word": most(zipf) - 4,
             "everyday word": np.clip(by_chance - 4, 0, 1.5),
             "function word": np.clip(by_chance - 5.3, 0, 2),
-            "rarest word in the list": np.log10(np.maximum(tokens.least(in_list), 1)),
-            "words in the list": tokens.total(np.log10(in_list)) / length,
-            "members' words": tokens.total(favour) / length,
-            "least favoured word": tokens.least(favour),
+            "rarest word in the list": np.log10(np.maximum(least(in_list), 1)),
+            "words in the list": total(np.log10(in_list)) / length,
+            "members' words": total(favour) / length,
+            "least favoured word": least(favour),
         }
 
 

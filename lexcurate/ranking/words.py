@@ -57,7 +57,7 @@ class WordCounts:
         return float(self.counts.sum())
 
     def count(self, words: Array) -> Array:
-        return self._table[words >> self._shift]
+        return self._table.take(words >> self._shift)
 
     @property
     def _shift(self) -> np.uint32:

@@ -37,9 +37,6 @@ class Tokens:
     def least(self, values: Array) -> Array:
         return reduce_segments(np.minimum, values, self.offsets)
 
-    def most(self, values: Array) -> Array:
-        return reduce_segments(np.maximum, values, self.offsets)
-
     def text_of(self, positions: Array) -> Array:
         """Which text each token position is in."""
         return np.searchsorted(self.offsets, positions, side="right") - 1

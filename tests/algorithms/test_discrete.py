@@ -1,14 +1,16 @@
 """Orders, shares, phrases and hashes against naive versions."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lexcurate.algorithms.apportion import apportion, draw_evenly
-from lexcurate.algorithms.arrays import offsets_of
+from lexcurate.algorithms.arrays import find, find_all, offsets_of
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, mix, salted, uniform
 from lexcurate.algorithms.order import Order
 from lexcurate.algorithms.phrases import PhraseSet, find_phrases, outermost
+from lexcurate.algorithms.ragged import ByPlace
 
 
 @given(st.data(), st.integers(1, 20))
@@ -94,3 +96,29 @@ def test_hashes_never_change():
     assert hash_of("são paulo de olivença".encode()) == 0x3EBE9C0266DD6CCC
     assert int(hash_sequences(*hashed([[1, 2, 3]]))[0]) == 0x8B11DA7DC0746FEB
     assert int(salted(np.array([1], np.uint64), 7)[0]) == 0x85E7BB0F12278575
+
+
+@pytest.mark.parametrize("top", [3000, 2**64 - 1])
+@pytest.mark.parametrize("needles", [50, 5000])
+def test_searching_many_hashes_agrees_with_a_dictionary(top, needles):
+    random = np.random.default_rng(0)
+    pool = np.append(random.integers(0, top, 4000, np.uint64), np.array([0, top], np.uint64))
+    haystack, wanted = (
+        np.sort(np.append(random.choice(pool, 3000), pool[-2:])),
+        np.append(random.choice(pool, needles), pool[-2:]),
+    )
+    places = {}
+    for place, value in enumerate(haystack.tolist()):
+        places.setdefault(value, []).append(place)
+    assert find(haystack, wanted).tolist() == [places.get(value, [-1])[0] for value in wanted.tolist()]
+    hits = [(number, place) for number, value in enumerate(wanted.tolist()) for place in places.get(value, [])]
+    assert list(zip(*find_all(haystack, wanted), strict=True)) == hits
+
+
+@given(st.lists(st.lists(st.integers(-9, 9), max_size=5), max_size=8))
+def test_reducing_by_place_agrees_with_plain_loops(sequences):
+    items = np.array([item for sequence in sequences for item in sequence], int)
+    laid_out = ByPlace(items, offsets_of(np.array(list(map(len, sequences)), int)))
+    assert laid_out.reduce(np.minimum, laid_out.items).tolist() == [min(each, default=0) for each in sequences]
+    scaled = laid_out.items * laid_out.repeat(np.arange(len(sequences)))
+    assert laid_out.reduce(np.add, scaled).tolist() == [number * sum(each) for number, each in enumerate(sequences)]
