@@ -5,6 +5,9 @@ so the need follows the vocabulary and the fitted sample, and hardly the text's 
 """
 
 import math
+import mmap
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError
@@ -13,7 +16,6 @@ from lexcurate.lm.counting import SCATTER_EVENTS, waiting_events
 from lexcurate.lm.fitting import sample_size
 from lexcurate.lm.matrix import PARTITION_EVENTS
 from lexcurate.lm.recipe import Recipe
-from lexcurate.lm.resident import resident_bytes
 
 CLUSTERED_TOKENS = 10_000_000
 _MIB = 1 << 20
@@ -37,7 +39,7 @@ class Budget:
     """For the whole process, so what it already holds is spent."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._recipe, self._held = recipe, resident_bytes()
+        self._recipe, self._held = recipe, _resident_bytes()
         self._limit = self._held + _DEFAULT_ROOM if recipe.memory is None else recipe.memory
         self._firings = recipe.sources * sum(template.firings for template in recipe.templates)
         self._most_firings = max(template.firings for template in recipe.templates)
@@ -94,6 +96,17 @@ class Budget:
         # L-BFGS keeps some 30 vectors of the weights in use: those of words, and a few thousand for each table.
         used = min(table_size, min(extent.words, links) + 4096 * len(self._recipe.templates) * self._recipe.sources)
         return 32 * events + 28 * links + 32 * positions + 240 * used + 12 * table_size
+
+
+def _resident_bytes() -> int:
+    """What this process holds. On macOS, the most that it has held; on Windows, zero."""
+    if sys.platform == "linux":
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+    if sys.platform == "darwin":
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 0
 
 
 def _likely_links(events: int, times_the_sample: float) -> int:

@@ -12,10 +12,10 @@ from lexcurate.algorithms.snm.active_rows import ActiveRows, active_rows, joined
 from lexcurate.algorithms.snm.events import located_events
 from lexcurate.algorithms.snm.metafeatures import Coding
 from lexcurate.algorithms.snm.rows import find
+from lexcurate.core.memory import give_back
 from lexcurate.core.parallel import in_parallel, lanes, one_blas_thread
 from lexcurate.lm.matrix import Matches, Table, gates_of
 from lexcurate.lm.recipe import Recipe
-from lexcurate.lm.resident import give_back
 from lexcurate.lm.shelf import Shelf, Stored, loaded
 from lexcurate.lm.sources import FactorText
 from lexcurate.lm.stored_text import within

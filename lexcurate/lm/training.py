@@ -9,6 +9,7 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.metafeatures import MOST_TABLES, Coding, adjusted_values
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.executor import Executor, executor_at
+from lexcurate.core.memory import give_back
 from lexcurate.core.parallel import at_most, pipelined
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.lm.budget import CLUSTERED_TOKENS, Budget, Extent
@@ -19,7 +20,6 @@ from lexcurate.lm.matrix import Factor, Table, factors_of
 from lexcurate.lm.model_file import ModelWriter, Place, writing_model
 from lexcurate.lm.reading import read_sources
 from lexcurate.lm.recipe import Recipe
-from lexcurate.lm.resident import give_back
 from lexcurate.lm.shelf import Shelf, discard, loaded, scratch_beside
 from lexcurate.lm.sources import FactorText, Sources
 
