@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.memory import give_back
 from lexcurate.core.parallel import lanes
 from lexcurate.lm.counting import SCATTER_EVENTS, waiting_events
 from lexcurate.lm.fitting import sample_size
@@ -39,6 +40,7 @@ class Budget:
     """For the whole process, so what it already holds is spent."""
 
     def __init__(self, recipe: Recipe) -> None:
+        give_back()
         self._recipe, self._held = recipe, _resident_bytes()
         self._limit = self._held + _DEFAULT_ROOM if recipe.memory is None else recipe.memory
         self._firings = recipe.sources * sum(template.firings for template in recipe.templates)

@@ -31,6 +31,7 @@ def score_halves(scratch: Path, texts: Texts, commonness: Commonness | None, set
         with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
             model = BaseModel(Path(folder), lesson["words"], commonness, settings or Settings())
             scores[halves == half] = model.log_probabilities(lines.filter(texts.halves == half))
+            del model  # Or its mapped pages would count against the next one's budget.
     return scores
 
 
