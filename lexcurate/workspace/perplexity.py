@@ -73,7 +73,7 @@ class PerplexityCheck:
         hashes = [_digest(lines["draw"]) for lines in (self.texts.check, *lessons)]
 
         def score(to: Path) -> None:
-            write_arrays(to, scores=score_halves(to, self.texts, commonness))
+            write_arrays(to, scores=score_halves(to, self.texts, commonness, self.curation.settings))
 
         return self.curation.cache.result("base", "scores", [hashes, self.evidence.commonness_folder], score)
 
