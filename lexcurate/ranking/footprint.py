@@ -1,7 +1,7 @@
 """How much memory the stages take, and so how many lanes a budget allows.
 
 Entries and log lines stream through in pieces of a fixed size. What grows is held for each key that the logs mention.
-The figures are measured by `benchmarks/scale.py`, and rounded up.
+The figures are peaks measured on `benchmarks.synthetic`, rounded up.
 """
 
 import math
@@ -15,29 +15,41 @@ from lexcurate.ranking.evidence import Evidence
 
 _SAMPLE = 20_000
 _MIB = 1 << 20
-_PROGRAM = 250 * _MIB
-_READING_LANE = 450 * _MIB
-_SCORING_LANE = 350 * _MIB
+_PROGRAM = 220 * _MIB
+_IDLE_LANE = 150 * _MIB
+_READING = 40, 480 * _MIB
+"""What a lane takes for each byte of the largest input, and at most."""
+_COUNTING = 700, 400 * _MIB
+"""For each mentioned key and sampled mention."""
+_SCORING = 350, 550 * _MIB
+"""For each entry of the longest list."""
 _PER_KEY_IN_FIT = 200
 _PER_KEY_IN_A_HEAD = 450
 _PER_ENTRY = {True: 4, False: 60}
 """In the list being scored, by whether it is matched loosely."""
 
 
-def lanes_for_reading(memory: int | None) -> AbstractContextManager[None]:
-    return _lanes(memory, _PROGRAM, _READING_LANE)
+def lanes_for_reading(memory: int | None, largest_input: int) -> AbstractContextManager[None]:
+    return _lanes(memory, _PROGRAM, _lane(largest_input, *_READING))
 
 
 def lanes_for_ranking(memory: int | None, evidence: Evidence) -> AbstractContextManager[None]:
     if memory is None:
         return nullcontext()
-    seen = _seen_in_each(evidence)
-    fit = _PER_KEY_IN_FIT * max(sum(seen), len(evidence.mentions.keys))
-    largest = max(
+    seen, lists, mentions = _seen_in_each(evidence), evidence.lists.values(), evidence.mentions
+    fit = _PER_KEY_IN_FIT * max(sum(seen), len(mentions.keys))
+    head = max(
         _PER_KEY_IN_A_HEAD * keys + _PER_ENTRY[entries.folding == LOOSE] * entries.total
-        for keys, entries in zip(seen, evidence.lists.values(), strict=True)
+        for keys, entries in zip(seen, lists, strict=True)
     )
-    return _lanes(memory, _PROGRAM + max(fit - largest, 0), _SCORING_LANE + largest)
+    counting = _lane(len(mentions.keys) + len(mentions.draws), *_COUNTING)
+    scoring = _lane(max(entries.total for entries in lists), *_SCORING)
+    # Fit is over before any list is scored, so it can use the room of one head.
+    return _lanes(memory, _PROGRAM + max(fit - head, 0), max(counting, scoring) + head)
+
+
+def _lane(items: int, each: int, most: int) -> int:
+    return min(_IDLE_LANE + items * each, most)
 
 
 def _seen_in_each(evidence: Evidence) -> list[int]:
@@ -51,7 +63,7 @@ def _lanes(memory: int | None, shared: int, each: int) -> AbstractContextManager
     if memory is None:
         return nullcontext()
     if memory < shared + each:
-        needed = math.ceil((shared + each) / _MIB / 100) * 100
-        raise LexcurateError(f"--memory is too small for this workspace. Give it at least {needed}M.")
+        problem = f"The memory budget of {memory / _MIB:,.0f} MiB is too small for this workspace."
+        raise LexcurateError(f"{problem} Give --memory {math.ceil((shared + each) / _MIB / 50) * 50}M or more.")
     use_one_heap()
     return at_most((memory - shared) // each)

@@ -27,7 +27,7 @@ from lexcurate.ranking.words import WordCounts
 class Gathering(Reader):
     def evidence(self, progress: Progress, executor: Executor = in_parallel) -> Evidence:
         self._check_list_names()
-        with lanes_for_reading(self.settings.memory):
+        with lanes_for_reading(self.settings.memory, max(map(self.size_of, self.sources))):
             progress("Reading the files", 0)
             inputs, read = self.inputs(), self._read_all(executor, part_of(progress, 0, 0.7))
             lists, logs, clicks = read["lists"], read["logs"], read["clicks"] | read["searches"]
@@ -52,7 +52,7 @@ class Gathering(Reader):
     def _read_all(self, executor: Executor, progress: Progress) -> dict[str, dict[str, Path]]:
         """By kind and name."""
         # The largest first, so that it does not finish alone.
-        order = sorted(self.sources, key=lambda source: -sum(path.stat().st_size for path in self.sources[source]))
+        order = sorted(self.sources, key=self.size_of, reverse=True)
         folders = dict(zip(order, executor(self.read, order, partial(progress, "Reading the files")), strict=True))
         read: dict[str, dict[str, Path]] = {kind: {} for kind in ("lists", "logs", "clicks", "searches", "types")}
         for kind, name in self.sources:

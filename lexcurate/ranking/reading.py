@@ -45,6 +45,9 @@ class Reader:
     def list_files(self) -> dict[str, list[Path]]:
         return list_files(self.layout.gazetteers, self.settings.encoding)
 
+    def size_of(self, source: Source) -> int:
+        return sum(path.stat().st_size for path in self.sources[source])
+
     def inputs(self) -> dict[str, str]:
         """The SHA-256 of each input file."""
         places = {kind: getattr(self.layout, kind) for kind in ("gazetteers", "logs", "clicks", "kg")}

@@ -1,0 +1,49 @@
+"""`--memory` holds, or is refused with a size that would do."""
+
+import re
+import threading
+import time
+
+import pytest
+
+from benchmarks.costs import lexcurate
+from benchmarks.synthetic import generate
+from lexcurate.core import parallel
+from lexcurate.core.memory import size_in_bytes
+from lexcurate.ranking.footprint import lanes_for_reading
+
+
+def test_the_smallest_budget_that_is_accepted_holds(tmp_path, run):
+    generate(tmp_path, entries=400_000, queries=40_000)
+    budget = "1M"
+    for _ in range(3):
+        if not (outcome := run("select", tmp_path, "--state", tmp_path / "trial", "--memory", budget)).status:
+            break
+        budget = re.search(r"Give --memory (\w+) or more", outcome.refusal)[1]
+    peak = lexcurate("export", tmp_path, "--out", tmp_path / "lexicon", "--memory", budget).peak_bytes
+    assert size_in_bytes(budget) / 3 < peak <= size_in_bytes(budget)
+
+
+def test_a_budget_that_is_too_small_is_refused_before_anything_is_read(make, run):
+    root = make({"gazetteers/film.txt": ["Up"], "lexcurate.toml": 'memory = "100M"'})
+    assert "100 MiB is too small" in run("select", root).refusal
+    assert not (root / ".lexcurate").exists()
+
+
+@pytest.mark.parametrize("size", ["lots", "-1G", "4X", ""])
+def test_a_budget_must_be_a_size(media, run, size):
+    assert "a size such as 500M or 4G" in run("select", media, f"--memory={size}").refusal
+
+
+@pytest.mark.parametrize(("budget", "lanes"), [("1G", 1), ("1200M", 2), ("1T", 8)])
+def test_the_budget_decides_how_many_steps_run_at_once(monkeypatch, budget, lanes):
+    monkeypatch.setattr(parallel, "cores", lambda: 8)
+    together = threading.Barrier(lanes, timeout=30)
+
+    def step(number):
+        together.wait()
+        time.sleep(0.01)
+        return threading.get_ident()
+
+    with lanes_for_reading(size_in_bytes(budget), largest_input=10**9):
+        assert len(set(parallel.in_parallel(step, range(16)))) == lanes
