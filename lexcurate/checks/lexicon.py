@@ -58,7 +58,7 @@ def selected_lexicon(selection: Selection) -> Lexicon:
     parts = []
     for name, ranked in selection.lists.items():
         for number, (start, stop) in enumerate(itertools.pairwise([0, *selection.bin_ends(name)]), 1):
-            entries = ranked.store.take(ranked.order.row_at(np.arange(start, stop))).select("entry", "key")
+            entries = ranked.store.take(ranked.order.row_at(np.arange(start, stop)), _EMPTY.names())
             parts.append(Part(name, None if selection.settings.bins in (None, "none") else number, entries))
     return parts
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.halves import times
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.ranking.store import Store
 
@@ -16,12 +17,13 @@ _PENALTIES = {"bias": 1.0, "signals": 8.0, "vector": 0.3}
 def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> Array:
     """The places in the head of matched entries that were accepted in another list."""
     keys = records.filter(pl.col("list") != name, action="accept")["key"]
-    return (store.head["key"].is_in(keys.implode()) & (store.head["count"] > 0)).arg_true().to_numpy()
+    places = store.places_with(keys.to_numpy())
+    return places[store.head["count"][places] > 0]
 
 
 def learned_odds(store: Store, verdicts: pl.DataFrame, claimed: Array) -> Array:
     """Log odds for each row of the head."""
-    odds = store.head["odds"].to_numpy().copy()
+    odds = store.head["odds"].copy()
     odds[claimed] -= _CLAIMED
     decided = verdicts.drop_nulls("decision")
     places = find(store.head_rows, decided["row"].to_numpy())
@@ -29,8 +31,8 @@ def learned_odds(store: Store, verdicts: pl.DataFrame, claimed: Array) -> Array:
     places = places[places >= 0]
     if not len(places):
         return odds
-    seen = (store.head["count"] > 0).to_numpy()
-    kept = np.lexsort((store.head["key"].to_numpy()[places], ~seen[places]))[:_MOST_EXAMPLES]
+    seen = store.head["count"] > 0
+    kept = np.lexsort((store.head["key"][places], ~seen[places]))[:_MOST_EXAMPLES]
     places, accepted = places[kept], accepted[kept]
     blocks = {"bias": np.column_stack([seen, ~seen]), "signals": store.signals, "vector": store.vectors}
     widths = [block.shape[1] for block in blocks.values()]
@@ -38,4 +40,4 @@ def learned_odds(store: Store, verdicts: pl.DataFrame, claimed: Array) -> Array:
     penalties = np.repeat([_PENALTIES[name] for name in blocks], widths)
     correction = fit_logistic(examples, accepted, np.ones(len(places)), penalties, odds[places]).astype(np.float32)
     pieces = np.split(correction, np.cumsum(widths)[:-1])
-    return odds + np.sum([block @ piece for block, piece in zip(blocks.values(), pieces, strict=True)], axis=0)
+    return odds + np.sum([times(block, piece) for block, piece in zip(blocks.values(), pieces, strict=True)], axis=0)

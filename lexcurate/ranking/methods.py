@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.halves import widened
 from lexcurate.algorithms.hashing import uniform
 from lexcurate.algorithms.rrqr import select_in_rounds
 from lexcurate.ranking.store import UNSEEN_FIT, Store
@@ -25,7 +26,7 @@ def _nothing() -> Array:
 
 
 @dataclass(frozen=True)
-class Head:
+class Candidates:
     """`open` are the places in the store's head that are undecided and the best spelling of their key."""
 
     store: Store
@@ -35,14 +36,23 @@ class Head:
     seed: int
 
     def column(self, name: str) -> Array:
-        return self.store.head[name].to_numpy()
+        return self.store.head[name]
 
-    @property
-    def draws(self) -> Array:
-        return uniform(self.column("key"), self.seed)
+    def vectors(self, places: Array) -> Array:
+        return widened(self.store.vectors[places])
+
+    def draws(self, places: Array) -> Array:
+        return uniform(self.column("key")[places], self.seed)
 
     def by_falling(self, places: Array, values: Array) -> Array:
-        return places[np.lexsort((self.draws[places], -values[places]))]
+        """Ties go by a hash. Sorting by both is several times slower, so only the tied are."""
+        order = np.argsort(-values[places])
+        places, falling = places[order], values[places[order]]
+        same = falling[1:] == falling[:-1]
+        tied = np.flatnonzero(np.append(same, False) | np.append(False, same)) if len(places) else places
+        ties = np.sort(places[tied])
+        places[tied] = ties[np.lexsort((self.draws(ties), -values[ties]))]
+        return places
 
 
 @dataclass(frozen=True)
@@ -55,7 +65,7 @@ class Placement:
     bottom: Array = field(default_factory=_nothing)
 
 
-def curated(head: Head) -> Placement:
+def curated(head: Candidates) -> Placement:
     """Tiers of fit, spread by RRQR within each; then the unseen; then the harmful, the worst last."""
     count, fit = head.column("count"), head.fit
     seen, unseen = head.open[count[head.open] > 0], head.open[count[head.open] == 0]
@@ -68,42 +78,42 @@ def curated(head: Head) -> Placement:
     return Placement(top, head.by_falling(moved, head.odds), head.by_falling(seen[tiers == len(TIERS)], fit))
 
 
-def rrqr(head: Head) -> Placement:
+def rrqr(head: Candidates) -> Placement:
     """The paper's selection, in rounds, and after those by leverage."""
     ranked = leverage(head).top
     pool = ranked[: 2 * RRQR_PIVOTS]
-    picks = select_in_rounds(head.store.vectors[pool], RRQR_PIVOTS, head.draws[pool])
+    picks = select_in_rounds(head.vectors(pool), RRQR_PIVOTS, head.draws(pool))
     return Placement(np.concatenate([pool[picks], np.delete(ranked, picks)]))
 
 
-def leverage(head: Head) -> Placement:
+def leverage(head: Candidates) -> Placement:
     scores = head.column("leverage")
     return Placement(head.by_falling(head.open[~np.isnan(scores[head.open])], scores))
 
 
-def frequency(head: Head) -> Placement:
+def frequency(head: Candidates) -> Placement:
     count = head.column("count")
     return Placement(head.by_falling(head.open[count[head.open] > 0], count))
 
 
-def random(head: Head) -> Placement:
+def random(head: Candidates) -> Placement:
     return Placement()
 
 
-def _worth(head: Head) -> Array:
+def _worth(head: Candidates) -> Array:
     """A lexicon is for the entries that will be said again, in places where the words around do not give them away."""
     evidence = _POPULARITY * head.column("score") - _GIVEN_AWAY * head.column("given away")
     return head.fit**2 * head.column("count") * np.exp(evidence)
 
 
-def _spread(head: Head, places: Array, weights: Array, pivots: int) -> Array:
+def _spread(head: Candidates, places: Array, weights: Array, pivots: int) -> Array:
     """The places, led by up to `pivots` that RRQR picks from their weighted vectors, and then by weight."""
     ranked = head.by_falling(places, weights)
     pool = ranked[:_POOL]
-    picks = select_in_rounds(head.store.vectors[pool] * weights[pool, None], pivots, head.draws[pool])
+    picks = select_in_rounds(head.vectors(pool) * weights[pool, None], pivots, head.draws(pool))
     return np.concatenate([pool[picks], np.delete(ranked, picks)])
 
 
-METHODS: dict[str, Callable[[Head], Placement]] = {
+METHODS: dict[str, Callable[[Candidates], Placement]] = {
     method.__name__: method for method in (curated, rrqr, leverage, frequency, random)
 }

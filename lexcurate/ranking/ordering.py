@@ -8,7 +8,8 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
 from lexcurate.ranking.learning import learned_odds
-from lexcurate.ranking.methods import HOPELESS, LIKELY, METHODS, PLAUSIBLE, Head, Placement
+from lexcurate.ranking.methods import HOPELESS, LIKELY, METHODS, PLAUSIBLE, Candidates, Placement
+from lexcurate.ranking.ranked import ORDER_ARRAYS
 from lexcurate.ranking.store import Store, unseen_fit
 from lexcurate.ranking.tables import write_arrays, write_json, write_table
 
@@ -16,18 +17,19 @@ from lexcurate.ranking.tables import write_arrays, write_json, write_table
 def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Array, method: str, seed: int) -> None:
     accepted, rejected = (verdicts.filter(decision=action)["row"].to_numpy() for action in ("accept", "reject"))
     odds = learned_odds(store, verdicts, claimed)
-    seen = (store.head["count"] > 0).to_numpy()
+    seen = store.head["count"] > 0
     fit = np.where(seen, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
-    fit[np.isin(store.head["key"].to_numpy(), _keys(store, rejected))] = 0
-    fit[np.isin(store.head["key"].to_numpy(), _keys(store, accepted))] = 1
+    fit[_spellings_of(store, rejected)] = 0
+    fit[_spellings_of(store, accepted)] = 1
 
     passed_over = np.setdiff1d(_best_spellings_of(store, accepted), np.concatenate([accepted, rejected]))
-    taken = np.isin(store.head_rows, np.concatenate([accepted, rejected, passed_over]))
-    head = Head(store, np.flatnonzero(~taken & (store.head_rows < store.contenders)), odds, fit, seed)
+    is_open = store.head_rows < store.contenders
+    is_open[_places(store, np.concatenate([accepted, rejected, passed_over]))] = False
+    head = Candidates(store, np.flatnonzero(is_open), odds, fit, seed)
     placement = METHODS[method](head)
     order = _order(head, placement, _by_count(store, accepted), passed_over, rejected)
 
-    write_arrays(folder, rows=order.rows, positions=order.positions, fit=fit)
+    write_arrays(folder, fit=fit, **{name: getattr(order, name) for name in ORDER_ARRAYS})
     write_table(verdicts, folder / "verdicts.parquet")
     open_contenders = (
         store.contenders - len(passed_over) - np.count_nonzero(np.r_[accepted, rejected] < store.contenders)
@@ -36,7 +38,7 @@ def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Arr
     write_json(folder / "summary.json", ends | {"eligible": store.total - len(rejected)})
 
 
-def _order(head: Head, placement: Placement, accepted: Array, passed_over: Array, rejected: Array) -> Order:
+def _order(head: Candidates, placement: Placement, accepted: Array, passed_over: Array, rejected: Array) -> Order:
     store, rows = head.store, head.store.head_rows
     groups: list[tuple[Array, Array | int]] = [
         (accepted, 0),
@@ -50,7 +52,7 @@ def _order(head: Head, placement: Placement, accepted: Array, passed_over: Array
     return Order.by_moving(store.total, np.concatenate([moved for moved, _ in groups]), before)
 
 
-def _ends(head: Head, placement: Placement, accepted: int, contenders: int, method: str) -> dict[str, int]:
+def _ends(head: Candidates, placement: Placement, accepted: int, contenders: int, method: str) -> dict[str, int]:
     """The rank at which each stretch of the list ends."""
     fit = head.fit[placement.top] if method == "curated" else np.ones(len(placement.top))
     harmless = accepted + contenders - len(placement.bottom)
@@ -65,9 +67,14 @@ def _ends(head: Head, placement: Placement, accepted: int, contenders: int, meth
     }
 
 
-def _keys(store: Store, rows: Array) -> Array:
+def _places(store: Store, rows: Array) -> Array:
     places = find(store.head_rows, rows)
-    return store.head["key"].to_numpy()[places[places >= 0]]
+    return places[places >= 0]
+
+
+def _spellings_of(store: Store, rows: Array) -> Array:
+    """The places of the entries that share a key with one of the rows, if that is in the head."""
+    return store.places_with(store.head["key"][_places(store, rows)])
 
 
 def _best_spellings_of(store: Store, rows: Array) -> Array:
@@ -77,5 +84,5 @@ def _best_spellings_of(store: Store, rows: Array) -> Array:
 
 
 def _by_count(store: Store, rows: Array) -> Array:
-    counts = gather(store.head["count"].to_numpy(), find(store.head_rows, rows))
+    counts = gather(store.head["count"], find(store.head_rows, rows))
     return rows[np.argsort(-counts, kind="stable")]

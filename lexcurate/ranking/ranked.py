@@ -10,9 +10,11 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, gather
 from lexcurate.algorithms.order import Order
+from lexcurate.ranking.mapped import mapped_array
 from lexcurate.ranking.store import Store, unseen_fit
-from lexcurate.ranking.tables import read_array, read_json, read_table
+from lexcurate.ranking.tables import read_json, read_table
 
+ORDER_ARRAYS = ("rows", "positions", "taken", "rows_there")
 _ROWS_AT_ONCE = 1_000_000
 
 
@@ -26,13 +28,17 @@ class RankedList:
     def total(self) -> int:
         return self.store.total
 
+    @property
+    def cache(self) -> Path:
+        return self.folder.parents[2]  # A cached result is at stage/subject/digest.
+
     @cached_property
     def order(self) -> Order:
-        return Order(self.total, read_array(self.folder, "rows"), read_array(self.folder, "positions"))
+        return Order(self.total, *(mapped_array(self.folder, name) for name in ORDER_ARRAYS))
 
     @cached_property
     def head_fit(self) -> Array:
-        return read_array(self.folder, "fit")
+        return mapped_array(self.folder, "fit")
 
     @cached_property
     def verdicts(self) -> pl.DataFrame:
@@ -57,20 +63,27 @@ class RankedList:
         def columns(table: pl.DataFrame, *names: str) -> pl.DataFrame:
             return table.select(pl.col(names).gather(_or_null(find(table["row"].to_numpy(), rows))))
 
+        head, places = self.store.head, find(self.store.head_rows, rows)
+        ranks = self.order.position_of(rows) + 1
         table = self.store.take(rows).with_columns(
             *columns(self.verdicts, "decision", "conflict"),
             *columns(self.annotations, "note", "synonyms").rename({"synonyms": "added"}),
-            *columns(self.store.head, "leverage", "count"),
+            leverage=pl.Series(gather(head["leverage"], places, np.nan), nan_to_null=True),
+            count=gather(head["count"], places),
             row=rows,
-            rank=self.order.position_of(rows) + 1,
-            fit=self.fit_of(rows),
+            rank=ranks,
+            fit=self.fit_at(rows, places, ranks),
         )
-        table = table.with_columns(pl.col("count").fill_null(0), pl.col("conflict").fill_null(False))
+        table = table.with_columns(pl.col("conflict").fill_null(False))
         return table.with_columns(synonyms=_joined(table["synonyms"], table["added"])).drop("added")
 
     def fit_of(self, rows: Array) -> Array:
-        in_head, ranks = find(self.store.head_rows, rows), self.order.position_of(rows) + 1
-        fit = np.where(in_head >= 0, gather(self.head_fit, in_head), unseen_fit(self.store.scores(rows)))
+        return self.fit_at(rows, find(self.store.head_rows, rows), self.order.position_of(rows) + 1)
+
+    def fit_at(self, rows: Array, places: Array, ranks: Array) -> Array:
+        """`fit_of`, for a caller that has the rows' places in the head, or -1, and their ranks."""
+        fit = gather(self.head_fit, places)
+        fit[places < 0] = unseen_fit(self.store.scores(rows[places < 0]))
         fit[ranks <= self.ends["accepted"]] = 1
         fit[ranks > self.ends["eligible"]] = 0
         return fit

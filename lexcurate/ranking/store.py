@@ -1,10 +1,10 @@
-"""One list on disk: every entry, in a fixed order, and a small head of those that can move.
+"""One list on disk: every entry, in a fixed order, and a head of those that can move.
 
 An entry's place in the store is its *row*. Rows stay the same through decisions and budgets, so the app can hold
 on to one; they mean nothing once the inputs change.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +13,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of, sigmoid
+from lexcurate.algorithms.arrays import Array, distinct, find, find_all, offsets_of, sigmoid
 from lexcurate.core.keys import Folding
-from lexcurate.ranking.tables import read_array, read_json, read_table, scan_table, take_rows, write_table
+from lexcurate.ranking.head import Head, write_columns
+from lexcurate.ranking.mapped import mapped_array
+from lexcurate.ranking.tables import read_array, read_json, scan_table
 
-ROWS_PER_GROUP = 16_384
+ROWS_PER_GROUP = 4096
 COLUMNS = pl.Schema(
     {"entry": pl.String, "key": pl.UInt64, "variants": pl.String, "synonyms": pl.String, "spelling": pl.UInt32}
 )
+_ALL = tuple(COLUMNS)
 UNSEEN_FIT = (0.15, 0.75)
 """With no log evidence, fit claims neither that an entry is harmful nor that it is certain."""
 
@@ -58,23 +61,22 @@ class Store:
         return not self._summary["shuffled"]
 
     @cached_property
-    def head(self) -> pl.DataFrame:
-        """COLUMNS, with `row`, `score`, `count`, `odds`, `leverage` and `given away`, by row."""
-        return read_table(self.folder / "head.parquet")
+    def head(self) -> Head:
+        return Head(self.folder / "head")
 
-    @cached_property
+    @property
     def head_rows(self) -> Array:
-        return self.head["row"].to_numpy()
+        return self.head["row"]
 
     @cached_property
     def vectors(self) -> Array:
-        """The head's CCA vectors, at length one; zero with no features."""
-        return read_array(self.folder, "vectors")
+        """The head's CCA vectors, at length one; zero with no features. Use `widened` on the rows that are read."""
+        return mapped_array(self.folder, "vectors")
 
     @cached_property
     def signals(self) -> Array:
-        """The head's signals, standardised, for learning from decisions."""
-        return read_array(self.folder, "signals")
+        """The head's signals, standardised, for learning from decisions. They are stored like the vectors."""
+        return mapped_array(self.folder, "signals")
 
     def scores(self, rows: Array) -> Array:
         return -read_array(self.folder, "negated-scores")[rows]
@@ -91,13 +93,20 @@ class Store:
         owners, places = find_all(read_array(self.folder, "keys"), keys)
         return owners, read_array(self.folder, "rows")[places].astype(np.int64)
 
-    def take(self, rows: Array) -> pl.DataFrame:
-        """COLUMNS for the rows, in the order given."""
+    def places_with(self, keys: Array) -> Array:
+        """The places in the head, ascending, of the entries whose own key is one of these."""
+        owners, rows = self.rows_with(keys)
+        places = find(self.head_rows, rows)
+        owners, places = owners[places >= 0], places[places >= 0]
+        return np.unique(places[self.head["key"][places] == keys[owners]])
+
+    def take(self, rows: Array, columns: Sequence[str] = _ALL) -> pl.DataFrame:
+        """Some of COLUMNS for the rows, in the order given."""
         in_head = find(self.head_rows, rows)
         parts = np.where(in_head >= 0, -1, np.searchsorted(self._offsets, rows, side="right") - 1)
-        pieces = [self.head.select(COLUMNS.names())[in_head[in_head >= 0]]]
+        pieces = [self.head.take(in_head[in_head >= 0], columns)]
         for part in np.unique(parts[parts >= 0]):
-            pieces.append(take_rows(self._path(part), rows[parts == part] - self._offsets[part], ROWS_PER_GROUP))
+            pieces.append(self._from_part(part, rows[parts == part] - self._offsets[part], columns))
         return pl.concat(pieces)[np.argsort(np.argsort(parts, kind="stable"), kind="stable")]
 
     def scan(self) -> pl.LazyFrame:
@@ -105,13 +114,25 @@ class Store:
         paths = [self._path(part) for part in range(len(self._summary["parts"]))]
         return (scan_table(*paths) if paths else COLUMNS.to_frame().lazy()).with_row_index("row")
 
+    def parts(self) -> Iterator[pl.LazyFrame]:
+        """`scan`, a file at a time."""
+        for part, first in enumerate(self._offsets[:-1].tolist()):
+            yield scan_table(self._path(part)).with_row_index("row", first)
+
+    def _from_part(self, part: int, rows: Array, columns: Sequence[str]) -> pl.DataFrame:
+        """Polars skips the groups that hold none of the rows."""
+        wanted, row = distinct(rows), pl.col("row")
+        among = row.is_between(wanted[0], wanted[-1]) & row.is_in(pl.Series(wanted, dtype=pl.UInt32).implode())
+        found = scan_table(self._path(part)).with_row_index("row").filter(among).select(columns).collect()
+        return found[np.searchsorted(wanted, rows)]
+
     def _path(self, part: int) -> Path:
         return self.folder / f"{part}.parquet"
 
 
 def write_head(folder: Path, pieces: Iterable[pl.DataFrame]) -> None:
-    """At least one piece of `Store.head`, in the order of their rows."""
-    write_table(pl.concat(pieces), folder / "head.parquet")
+    """The pieces have COLUMNS, `row`, `score`, `count`, `odds`, `leverage` and `given away`, and come by row."""
+    write_columns(folder / "head", pieces)
 
 
 def unseen_fit(scores: Array) -> Array:

@@ -1,22 +1,27 @@
 """What a selection comes to, and what the user should know about it."""
 
+import math
 from typing import Any
 
 import numpy as np
 
+from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.halves import widened
 from lexcurate.core.display import counted
 from lexcurate.ranking.logs import Log
 from lexcurate.ranking.selection import Selection
 
+_RANKS_AT_ONCE, _VECTORS_AT_ONCE = 1024, 65_536
+
 
 def list_counts(selection: Selection, name: str) -> dict[str, Any]:
     ranked, kept = selection.lists[name], selection.kept[name]
-    ends, counts = ranked.ends, ranked.store.head["count"].to_numpy()
+    ends = ranked.ends
     return {
         "list": name,
         "total": ranked.total,
         "kept": kept,
-        "seen": int(np.count_nonzero(counts)),
+        "seen": ranked.store.head.seen,
         "harmful": ends["contenders"] - ends["harmless"],
         "accepted": ends["accepted"],
         "rejected": ranked.total - ends["eligible"],
@@ -25,15 +30,30 @@ def list_counts(selection: Selection, name: str) -> dict[str, Any]:
 
 def objective(selection: Selection, name: str) -> dict[str, Any] | None:
     """The paper's ‖A − AB⁺B‖ for the kept entries; None once they span the list, as it is then 0."""
-    from lexcurate.algorithms.rrqr import residual  # Needs SciPy, which the app does not load.
-
-    ranked = selection.lists[name]
-    vectors = ranked.store.vectors
-    kept = (ranked.order.position_of(ranked.store.head_rows) < selection.kept[name]) & vectors.any(axis=1)
-    rank = round(float(ranked.store.head["leverage"].sum()))
-    if np.count_nonzero(kept) >= rank:
+    store = selection.lists[name].store
+    places = _kept_with_vectors(selection, name, store.head.rank)
+    if len(places) >= store.head.rank:
         return None
-    return {"residual": residual(vectors, np.flatnonzero(kept)), "norm": float(np.linalg.norm(vectors)), "rank": rank}
+    from lexcurate.algorithms.rrqr import residual  # Needs SciPy, which is slow to load.
+
+    kept, residuals, norms = widened(store.vectors[places]), [], []
+    for start in range(0, len(store.vectors), _VECTORS_AT_ONCE):
+        block = widened(store.vectors[start : start + _VECTORS_AT_ONCE])
+        residuals.append(residual(np.vstack([kept, block]), np.arange(len(kept))))
+        norms.append(np.linalg.norm(block))
+    return {"residual": math.hypot(*residuals), "norm": math.hypot(*norms), "rank": store.head.rank}
+
+
+def _kept_with_vectors(selection: Selection, name: str, enough: int) -> Array:
+    """Their places in the head. It stops once it has enough, which is nearly always at the top of the list."""
+    ranked, kept, found = selection.lists[name], selection.kept[name], np.empty(0, np.int64)
+    for start in range(0, kept, _RANKS_AT_ONCE):
+        if len(found) >= enough:
+            break
+        places = find(ranked.store.head_rows, ranked.order.row_at(np.arange(start, min(start + _RANKS_AT_ONCE, kept))))
+        places = places[places >= 0]
+        found = np.append(found, places[ranked.store.vectors[places].any(axis=1)])
+    return found
 
 
 def warnings(selection: Selection) -> list[str]:
@@ -42,9 +62,7 @@ def warnings(selection: Selection) -> list[str]:
 
 def _about_evidence(selection: Selection) -> list[str]:
     found = [f"{name} is empty." for name, ranked in selection.lists.items() if not ranked.total]
-    unmatched = [
-        name for name, ranked in selection.lists.items() if ranked.total and not ranked.store.head["count"].sum()
-    ]
+    unmatched = [name for name, ranked in selection.lists.items() if ranked.total and not ranked.store.head.seen]
     if not any(Log(folder).summary["read"] for folder in selection.evidence.log_folders.values()):
         problem = "There are no logs, so entries are ranked on spelling, types and clicks alone."
         return [

@@ -1,5 +1,6 @@
 """Which entries have arrived since the last export."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from lexcurate.core.files import scratch_name
 from lexcurate.ranking.cache import digest
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.tables import read_array
+from lexcurate.review.pacing import blocks
 from lexcurate.review.standing import by_key
 
 
@@ -19,8 +22,7 @@ def remember_export(selection: Selection) -> None:
         path.parent.mkdir(exist_ok=True)
         scratch = path.with_name(scratch_name())
         try:
-            with scratch.open("wb") as file:
-                np.save(file, by_key(ranked.store)[0])
+            _link_or_copy(ranked.store.folder / "keys.npy", scratch)
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
@@ -31,10 +33,19 @@ def arrived_rows(ranked: RankedList) -> Array:
     path, (keys, rows) = _path(ranked), by_key(ranked.store)
     if not path.parent.is_dir():
         return np.empty(0, np.int64)
-    known = np.load(path) if path.exists() else keys[:0]
-    return np.sort(rows[(find(known, keys) < 0) & (rows < ranked.store.contenders)]).astype(np.int64)
+    known, found = read_array(path.parent, path.stem) if path.exists() else keys[:0], []
+    for at in blocks("Comparing with the last export", len(keys)):
+        found.append(rows[at][(find(known, keys[at]) < 0) & (rows[at] < ranked.store.contenders)])
+    return np.sort(np.concatenate(found))
+
+
+def _link_or_copy(source: Path, copy: Path) -> None:
+    """A cached file never changes, so a second name for it is as good as a copy."""
+    try:
+        copy.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, copy)
 
 
 def _path(ranked: RankedList) -> Path:
-    cache = ranked.folder.parents[2]  # A cached result is at stage/subject/digest.
-    return cache / "exported" / f"{digest(ranked.name)}.npy"
+    return ranked.cache / "exported" / f"{digest(ranked.name)}.npy"

@@ -3,7 +3,6 @@
 import math
 import zlib
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -13,6 +12,7 @@ from lexcurate.algorithms.hashing import salted, uniform
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
+from lexcurate.review.pacing import blocks
 from lexcurate.review.standing import kept_rows, undecided
 
 ORIGIN = "audit"
@@ -32,11 +32,15 @@ class Estimate:
 
 
 def sample(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    """The standing of the undecided kept entries, and a `draw` that depends on nothing but the entry and the seed."""
-    table = undecided(selection, ranked, kept_rows(selection, ranked))
+    """Each undecided kept entry's `row`, and a `draw` that depends on nothing but the entry and the seed."""
+    rows, tables = kept_rows(selection, ranked), []
     # Salted by the list, so that the draw is unrelated to the hash that breaks ties in the ranking.
-    hashes = salted(_hashes(ranked.store)[table["row"].to_numpy()], zlib.crc32(f"audit {ranked.name}".encode()))
-    return table.with_columns(draw=uniform(hashes, selection.settings.seed))
+    salt = zlib.crc32(f"audit {ranked.name}".encode())
+    for at in blocks("Drawing the sample", len(rows)):
+        waiting = undecided(selection, ranked, rows[at]).select("row")
+        hashes = salted(_hashes(ranked.store, waiting["row"].to_numpy()), salt)
+        tables.append(waiting.with_columns(draw=uniform(hashes, selection.settings.seed)))
+    return pl.concat(tables)
 
 
 def estimate(selection: Selection, name: str | None = None) -> Estimate | None:
@@ -80,6 +84,6 @@ def _stratum(selection: Selection, name: str) -> tuple[int, int, int]:
     return waiting + len(answers), len(answers), int((answers == "accept").sum())
 
 
-@lru_cache(maxsize=16)
-def _hashes(store: Store) -> Array:
-    return store.scan().select(pl.col("key") ^ pl.col("spelling").cast(pl.UInt64)).collect().to_series().to_numpy()
+def _hashes(store: Store, rows: Array) -> Array:
+    table = store.take(rows, ["key", "spelling"])
+    return (table["key"] ^ table["spelling"].cast(pl.UInt64)).to_numpy()

@@ -1,15 +1,16 @@
 """The evidence for one entry, as a reviewer reads it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.mentions import WINDOW
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.highlight import Example, highlight, words_around
+from lexcurate.review.nearest import nearest_rows
 
 EXAMPLES = 12
 CONTEXTS = 5
@@ -53,7 +54,9 @@ class Dossier:
 
 
 def dossier(selection: Selection, name: str, row: int) -> Dossier:
-    evidence, entry = selection.evidence, selection.lists[name].store.take(np.array([row])).row(0, named=True)
+    # A copy opens the files afresh, so the pages that it reads leave the process's memory along with it.
+    evidence = replace(selection.evidence)
+    entry = selection.lists[name].store.take(np.array([row])).row(0, named=True)
     key, keys = entry["key"], np.array([entry["key"]], np.uint64)
     holders = {other: ranked.store.rows_with(keys)[1] for other, ranked in selection.lists.items()}
     others = [each for other, rows in holders.items() if other != name for each in related(selection, other, rows[:1])]
@@ -75,19 +78,6 @@ def related(selection: Selection, name: str, rows: Array) -> list[Related]:
         return []
     table = selection.describe(name, rows).select("list", "row", "entry", "rank", "fit", "kept", "decision")
     return [Related(*values) for values in table.iter_rows()]
-
-
-def nearest_rows(selection: Selection, name: str, row: int, count: int) -> Array:
-    """The entries of the same list whose CCA vectors point most nearly the same way."""
-    store = selection.lists[name].store
-    place = int(find(store.head_rows, np.array([row]))[0])
-    if place < 0:
-        return np.empty(0, np.int64)
-    keys = store.head["key"].to_numpy()
-    rivals = (keys != keys[place]) & (store.head_rows < store.contenders)
-    closeness = np.where(rivals, store.vectors @ store.vectors[place], 0)
-    best = np.argsort(-closeness, kind="stable")[:count]
-    return store.head_rows[best[closeness[best] > 1e-3]]
 
 
 def _examples(evidence: Evidence, key: int) -> list[Example]:

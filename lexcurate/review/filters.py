@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.algorithms.order import narrowed
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.keys import identity, match_key
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.standing import head_values, standing
+from lexcurate.review.pacing import blocks
+from lexcurate.review.searching import Text, matches, rows_holding
+from lexcurate.review.standing import head_values, kept_rows, standing
 
 HELP = 'text  "literal"  /regex/  decision:reject  kept:no  bin:2  fit<0.3  count>=10'
 
@@ -53,7 +55,7 @@ _TERM = re.compile(
 
 @dataclass
 class Filter:
-    on_text: list[pl.Expr] = field(default_factory=list)
+    on_text: list[Text] = field(default_factory=list)
     on_standing: list[pl.Expr] = field(default_factory=list)
 
 
@@ -70,20 +72,33 @@ def parse(search: str) -> Filter:
         if term["name"]:
             parsed.on_standing.append(_condition(term["name"].lower(), term["sign"], term["value"].lower()))
         else:
-            parsed.on_text.append(_matches(term["pattern"]) if term["pattern"] else _contains(term["quoted"]))
-    parsed.on_text += [_resembles(phrase) for phrase in [*phrases, search[done:]] if phrase.strip()]
+            parsed.on_text.append(_pattern(term["pattern"]) if term["pattern"] else Text("quoted", term["quoted"]))
+    parsed.on_text += [Text("phrase", phrase.strip()) for phrase in [*phrases, search[done:]] if phrase.strip()]
     return parsed
 
 
 def filtered_rows(selection: Selection, ranked: RankedList, search: str) -> Array:
     """The rows that pass, ascending."""
     parsed = parse(search)
-    if parsed.on_text:
-        found = ranked.store.scan().filter(parsed.on_text).select("row").collect(engine="streaming")
-        rows = found["row"].to_numpy().astype(np.int64)
-    else:
-        rows = np.arange(ranked.total)
-    return _facts(selection, ranked, rows).filter(parsed.on_standing)["row"].to_numpy() if parsed.on_standing else rows
+    rows = rows_holding(ranked.store, tuple(parsed.on_text)) if parsed.on_text else None
+    if rows is not None and not parsed.on_standing:
+        return rows
+    if rows is None and _excludes_the_tail(parsed.on_standing):
+        rows = distinct(np.r_[ranked.store.head_rows, ranked.verdicts["row"].to_numpy(), kept_rows(selection, ranked)])
+    passed = []
+    for at in blocks("Filtering", ranked.total if rows is None else len(rows)):
+        facts = _facts(selection, ranked, np.arange(at.start, at.stop) if rows is None else rows[at])
+        passed.append(narrowed(facts.filter(parsed.on_standing)["row"].to_numpy(), ranked.total))
+    return np.concatenate(passed)
+
+
+def _excludes_the_tail(conditions: list[pl.Expr]) -> bool:
+    """Most of a long list is unseen, undecided and not kept, and those rows differ only in fit and rank."""
+    no_number, no_text = pl.lit(None, pl.Float32), pl.lit(None, pl.String)
+    usual = pl.select(count=0, kept=False, conflict=False, decision=no_text, leverage=no_number, bin=no_number)
+    return any(
+        set(each.meta.root_names()) <= set(usual.columns) and usual.filter(each).is_empty() for each in conditions
+    )
 
 
 def _facts(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
@@ -107,22 +122,10 @@ def _condition(name: str, sign: str, value: str) -> pl.Expr:
     return condition
 
 
-def _matches(pattern: str) -> pl.Expr:
-    found = pl.col("entry").str.contains(f"(?i){pattern}")
+def _pattern(pattern: str) -> Text:
     try:
-        pl.DataFrame({"entry": [""]}).select(found)
+        pl.DataFrame({"entry": [""]}).select(matches(pattern))
     except pl.exceptions.PolarsError as error:
         detail = re.search(r"^error: (.+)", str(error), re.MULTILINE)
         raise LexcurateError(f"{pattern!r} is not a regular expression{f': {detail[1]}' if detail else ''}.") from None
-    return found
-
-
-def _contains(text: str) -> pl.Expr:
-    return pl.col("entry").str.to_lowercase().str.contains(text.lower(), literal=True)
-
-
-def _resembles(text: str) -> pl.Expr:
-    """The entry contains the text, ignoring case, or its match key contains the text's."""
-    found, words = _contains(identity(pl.Series([text]))[0]), match_key(pl.Series([text]))[0].split()
-    keys = pl.col("entry").map_batches(match_key, pl.String, is_elementwise=True)
-    return found | keys.str.contains(" +".join(map(pl.escape_regex, words))) if words else found
+    return Text("pattern", pattern)

@@ -27,8 +27,7 @@ class HeldView:
         positions = np.minimum(np.array([held[row] for row in rows.tolist()], np.int64), last_possible)
         self.held = dict(zip(rows.tolist(), positions.tolist(), strict=True))
         """As asked for, unless the view has become too short."""
-        ascending = np.argsort(sources)
-        self._order = Order(total, sources[ascending], positions[ascending])
+        self._order = Order.by_placing(total, sources, positions)
 
     def __len__(self) -> int:
         return self._order.total

@@ -1,6 +1,7 @@
 """Why an entry is in the lexicon or out of it, in plain words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,10 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.display import counted
+from lexcurate.ranking.head import Head
 from lexcurate.ranking.selection import Selection
+from lexcurate.review.pacing import ROWS_AT_ONCE, paced
+from lexcurate.review.searching import contains
 from lexcurate.sources.tokens import entry_keys
 
 SIMILAR = 20
@@ -38,15 +42,23 @@ def containing(selection: Selection, text: str) -> list[Finding]:
     """The most matched of the other entries that contain `text`. Only the heads are searched, so it suits typing."""
     if not text.strip():
         return []
-    holds = pl.col("entry").str.to_lowercase().str.contains(text.strip().lower(), literal=True)
-    wanted = holds & (pl.col("count") > 0) & (pl.col("key") != pl.lit(entry_keys(pl.Series([text]))[0], pl.UInt64))
+    key = entry_keys(pl.Series([text]))[0]
     found = [
-        (count, name, row)
-        for name, ranked in selection.lists.items()
-        for count, row in ranked.store.head.filter(wanted).select("count", "row").top_k(SIMILAR, by="count").rows()
+        (count, ranked.name, row)
+        for ranked in paced("Searching", list(selection.lists.values()))
+        for count, row in _most_matched_with(ranked.store.head, text.strip(), key)
     ]
     best = sorted(found, key=lambda each: (-each[0], *each[1:]))[:SIMILAR]
     return [each for _, name, row in best for each in explain(selection, name, np.array([row], np.int64))]
+
+
+def _most_matched_with(head: Head, text: str, key: np.uint64) -> Iterator[tuple[int, int]]:
+    """Counts and rows, of at least the best few that contain the text and have another key."""
+    for start in range(0, len(head), ROWS_AT_ONCE):
+        at = slice(start, start + ROWS_AT_ONCE)
+        places = start + np.flatnonzero((head["count"][at] > 0) & (head["key"][at] != key))
+        table = head.take(places, ["entry", "count", "row"]).filter(contains(text))
+        yield from table.top_k(SIMILAR, by=["count", "row"], reverse=[False, True]).select("count", "row").rows()
 
 
 def explain(selection: Selection, name: str, rows: Array) -> list[Finding]:
@@ -73,7 +85,7 @@ def _merit(selection: Selection, entry: dict[str, Any]) -> str:
         return _rival(selection, entry)
     if not entry["count"]:
         keys = np.array([entry["key"]], np.uint64)
-        if selection.evidence.mentions.total("nested", keys)[0]:
+        if replace(selection.evidence).mentions.total("nested", keys)[0]:  # A copy, as in the dossier.
             return "It has no log evidence: the logs have it only inside longer entries."
         return "It has no log evidence: the logs never mention it."
     matches = f"{counted(entry['count'], 'match', 'matches')} in the logs"

@@ -114,7 +114,7 @@ class Finder:
         return taken
 
     def _fit_of_matches(self, ranked: RankedList) -> Array:
-        keys = ranked.store.head["key"].to_numpy()
+        keys = ranked.store.head["key"]
         order = np.argsort(keys)
         return gather(ranked.head_fit[order], find(keys[order], self._matches.phrase))
 

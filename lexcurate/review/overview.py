@@ -4,12 +4,15 @@ Every entry that the logs match is in the store's head, so nothing here reads th
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
+from lexcurate.review.pacing import paced
 
 BANDS = 5
 _POINTS = 48
@@ -48,14 +51,22 @@ class Standing:
     """The same, of those below the cut that nobody rejected."""
 
 
+def standings(selection: Selection) -> list[Standing]:
+    return [standing(selection, name) for name in paced("Summing up", list(selection.lists))]
+
+
 def standing(selection: Selection, name: str) -> Standing:
-    ranked, budget = selection.ranked(name), selection.kept[name]
+    return _standing(selection.ranked(name), selection.kept[name])
+
+
+@lru_cache(maxsize=32)
+def _standing(ranked: RankedList, budget: int) -> Standing:
     seen, ranks, counts = _matched(ranked)
-    fit, leverage = ranked.head_fit[seen], ranked.store.head["leverage"].to_numpy()[seen]
+    fit, leverage = ranked.head_fit[seen], ranked.store.head["leverage"][seen]
     kept, accepted, rejected = ranks <= budget, ranks <= ranked.ends["accepted"], ranks > ranked.ends["eligible"]
     false = counts * (1.0 - fit)
     return Standing(
-        list=name,
+        list=ranked.name,
         total=ranked.total,
         kept=budget,
         seen=len(seen),
@@ -76,10 +87,10 @@ def standing(selection: Selection, name: str) -> Standing:
 def _matched(ranked: RankedList) -> tuple[Array, Array, Array]:
     """Places in the head, ranks and counts, by rank. Spellings share their key's matches, so the best stands for it."""
     head = ranked.store.head
-    counts, ranks = head["count"].to_numpy(), ranked.order.position_of(ranked.store.head_rows) + 1
+    counts, ranks = head["count"], ranked.order.position_of(ranked.store.head_rows) + 1
     places = np.flatnonzero(counts > 0)
     places = places[np.argsort(ranks[places])]
-    places = places[np.sort(np.unique(head["key"].to_numpy()[places], return_index=True)[1])]
+    places = places[pl.Series(head["key"][places]).is_first_distinct().to_numpy()]
     return places, ranks[places], counts[places].astype(np.int64)
 
 

@@ -13,15 +13,15 @@ from lexcurate.ranking.tables import read_array
 def standing(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
     """`row`, `rank`, `kept`, `count`, `fit` and `decision`, in the order given."""
     rows = rows.astype(np.int64)
-    ranks = ranked.order.position_of(rows) + 1
+    ranks, places = ranked.order.position_of(rows) + 1, find(ranked.store.head_rows, rows)
     decided = pl.Series(find(ranked.verdicts["row"].to_numpy(), rows)).replace(-1, None)
     return pl.DataFrame(
         {
             "row": rows,
             "rank": ranks,
             "kept": ranks <= selection.kept[ranked.name],
-            "count": head_values(ranked.store, "count", rows).astype(np.int64),
-            "fit": ranked.fit_of(rows).astype(np.float64),
+            "count": gather(ranked.store.head["count"], places),
+            "fit": ranked.fit_at(rows, places, ranks).astype(np.float64),
             "decision": ranked.verdicts["decision"].gather(decided),
         }
     )
@@ -32,15 +32,26 @@ def undecided(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataF
 
 
 def head_values(store: Store, column: str, rows: Array, missing: float = 0) -> Array:
-    return gather(store.head[column].to_numpy(), find(store.head_rows, rows), missing)
+    return gather(store.head[column], find(store.head_rows, rows), missing)
 
 
 def kept_rows(selection: Selection, ranked: RankedList) -> Array:
-    return ranked.order.row_at(np.arange(selection.kept[ranked.name]))
+    """Ascending, which is the quickest order to look them up in."""
+    return np.sort(ranked.order.row_at(np.arange(selection.kept[ranked.name])))
 
 
 def seen_rows(store: Store) -> Array:
-    return store.head_rows[store.head["count"].to_numpy() > 0]
+    return store.head_rows[store.head["count"] > 0]
+
+
+def most_matched(store: Store, limit: int) -> Array:
+    """Up to `limit` places in the head, ascending. Of those with one count, the better scored go first."""
+    counts = store.head["count"]
+    if len(counts) <= limit:
+        return np.arange(len(counts))
+    least = np.partition(counts, -limit)[-limit]
+    above = np.flatnonzero(counts > least)
+    return np.sort(np.append(above, np.flatnonzero(counts == least)[: limit - len(above)]))
 
 
 def by_key(store: Store) -> tuple[Array, Array]:

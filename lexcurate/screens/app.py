@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
+from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widgets import Input
 
 from lexcurate.core.display import printable
 from lexcurate.core.layout import Layout
@@ -14,6 +16,7 @@ from lexcurate.screens.actions import ACTIONS
 from lexcurate.screens.review_screen import ReviewScreen
 from lexcurate.screens.tools.bookmark import Bookmark
 from lexcurate.screens.tools.watching import WatchingWorkbench
+from lexcurate.screens.widgets.keyboard import EDITING_KEYS, caught_up
 
 POLL_SECONDS = 1.5
 
@@ -23,6 +26,7 @@ class LexcurateApp(App[None]):
 
     TITLE = "lexcurate"
     CSS_PATH: ClassVar = ["lexcurate.tcss", "tools/tools.tcss"]
+    BINDINGS: ClassVar[list[BindingType]] = [*EDITING_KEYS]
 
     def __init__(self, layout: Layout, settings: Settings) -> None:
         super().__init__()
@@ -41,6 +45,14 @@ class LexcurateApp(App[None]):
             for action in ACTIONS:
                 yield SystemCommand(action.title, action.shown_keys, partial(screen.run_action, action.run))
         yield SystemCommand("Choose a theme", "", self.action_change_theme)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "edit_text" or isinstance(self.focused, Input)
+
+    async def action_edit_text(self, action: str) -> None:
+        if box := self.focused:
+            await caught_up(box)
+            await box.run_action(action)
 
     async def action_overview(self) -> None:
         if self._ready_for_a_tool():

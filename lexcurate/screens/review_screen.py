@@ -1,6 +1,6 @@
 """The main screen. It lays out the widgets, and passes keys and clicks to the model."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -20,6 +20,9 @@ from lexcurate.screens.widgets.entry_table import EntryTable
 from lexcurate.screens.widgets.inked import Inked, Lines
 from lexcurate.screens.widgets.keyboard import caught_up
 from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
+
+if TYPE_CHECKING:
+    from lexcurate.screens.model.review import Review
 
 _WIDTHS = [(0, "-narrow"), (130, "-medium"), (156, "-wide")]
 _WHILE_TYPING = {"back", "move", "page", "keep_search"}
@@ -152,16 +155,26 @@ class ReviewScreen(DecidingControls, QueueControls, LexiconControls, SearchContr
         self.remove_class("-searching")
 
     async def action_back(self) -> None:
-        stage, review = self._bench.jobs.stage, self._bench.review
-        if review and review.selecting.in_use and self.focused is not self._search:
+        review = self._bench.review
+        if review and review.is_opening_slowly:
+            await self._stay(review)
+        elif review and review.selecting.in_use and self.focused is not self._search:
             review.selecting.select("none")
         elif self.has_class("-searching"):
             await caught_up(self._search)
             self._close_search()
-        elif stage and stage.done is not None:
+        elif self._bench.can_cancel:
             self._bench.cancel()
         else:
             self._bench.dismiss_failure()
+
+    async def _stay(self, review: "Review") -> None:
+        await caught_up(self._search)
+        review.stay()
+        self._search.value = review.wanted.search
+        if self.focused is self._search or not self._search.value:
+            self._close_search()
+        self._bench.say("Cancelled.")
 
     def action_rank(self) -> None:
         self._bench.remark = ""

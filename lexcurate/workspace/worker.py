@@ -1,7 +1,7 @@
 """The process that ranks and exports for the app, so that the app never stalls and work can be cancelled.
 
 It reads one JSON request a line, and answers with any number of progress lines and then a result or an error.
-`client` is the other end.
+An empty line stops the job at its next report of progress. `client` is the other end.
 """
 
 import json
@@ -20,8 +20,12 @@ from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.sources.search.limits import Limits
 from lexcurate.workspace import enriching
+from lexcurate.workspace.answers import Answerer
 from lexcurate.workspace.curation import Curation
 from lexcurate.workspace.missing import missing_phrases
+
+_answerer = Answerer()
+_interrupted = threading.Event()
 
 
 def rank(curation: Curation, progress: Progress, reread: bool) -> Any:
@@ -54,8 +58,12 @@ def enrich(curation: Curation, progress: Progress, url: str, max_requests: int) 
     return enriching.enrich(curation, progress, url, Limits(max_requests))
 
 
+def answer(curation: Curation, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Any:
+    return _answerer.answer(progress, selection, question, file)
+
+
 JOBS: dict[str, Callable[..., Any]] = {
-    job.__name__: job for job in (rank, export, enrich, missing, evaluate, perplexity)
+    job.__name__: job for job in (rank, export, enrich, missing, evaluate, perplexity, answer)
 }
 
 
@@ -69,26 +77,33 @@ def serve() -> None:
         request = json.loads(requests.get())
         layout = Layout(**{name: Path(place) for name, place in request["layout"].items()})
         curation = curation or Curation(layout, Settings().updated(request["settings"]))
-        _say(_answer(curation, request))
+        _say(_reply(curation, request))
 
 
-def _answer(curation: Curation, request: dict[str, Any]) -> dict[str, Any]:
+def _reply(curation: Curation, request: dict[str, Any]) -> dict[str, Any]:
     try:
         with system_errors_explained():
             curation.settings = Settings().updated(request["settings"])
-            job = JOBS[request["job"]]
-            return {
-                "result": job(curation, lambda stage, done: _say({"stage": stage, "done": done}), **request["with"])
-            }
+            return {"result": JOBS[request["job"]](curation, _progress, **request["with"])}
     except LexcurateError as error:
         return {"error": str(error)}
     except Exception as error:
         return {"error": f"Unexpected {type(error).__name__}: {error}", "traceback": traceback.format_exc()}
 
 
+def _progress(stage: str, done: float) -> None:
+    if _interrupted.is_set():
+        raise LexcurateError("Cancelled.")
+    _say({"stage": stage, "done": done})
+
+
 def _listen(requests: queue.SimpleQueue[str]) -> None:
     for line in sys.stdin:
-        requests.put(line)
+        if line.strip():
+            _interrupted.clear()
+            requests.put(line)
+        else:
+            _interrupted.set()
     os._exit(0)  # The app is gone, even if it was killed, so nobody wants the work in hand.
 
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexcurate.algorithms.order import Listing
 from lexcurate.review.holding import HeldView
 from lexcurate.review.queues import queue
 from lexcurate.review.views import SORTS, View, ViewSpec, build_view, find_row
@@ -48,7 +49,7 @@ def test_an_entry_is_found_again_by_its_key_and_text(reviewed):
 @given(st.permutations(range(12)), st.integers(0, 12), st.permutations(range(12)), st.sets(st.integers(0, 11)))
 def test_held_rows_stay_and_the_others_fill_the_gaps_in_order(new, length, old, places):
     rows, held = new[:length], {old[place]: place for place in places}
-    view = HeldView(View(np.array(rows, np.int64)), held)
+    view = HeldView(View(Listing.of(np.array(rows, np.int64))), held)
     result = view.rows_between(0, len(view)).tolist()
     assert sorted(result) == sorted({*rows, *held})
     assert [row for row in result if row not in held] == [row for row in rows if row not in held]

@@ -15,6 +15,14 @@ async def test_search_takes_letters_that_are_otherwise_keys(opened):
         assert len(user.table) == 146
 
 
+async def test_a_burst_of_letters_and_editing_keys_acts_in_order(opened):
+    async with opened() as user:
+        await user.press("/", *"roxx", "backspace", "backspace", *"sx", "left", "a", "enter", "a")
+        assert user.saved() == [("Rosax Saroz", "accept")]
+        await user.press("b", *"999", *["backspace"] * 3, *"30", "enter")
+        assert user.bench.settings.size == 30
+
+
 async def test_sorting_moving_and_the_mouse(opened):
     async with opened() as user:
         await user.press("s")

@@ -1,9 +1,11 @@
+import asyncio
 import json
 import shutil
 import subprocess
 import sys
 
 from lexcurate.core.settings_file import load_settings
+from lexcurate.workspace import client
 
 
 async def test_budget_and_export(opened, workspace):
@@ -42,10 +44,20 @@ async def test_a_failure_is_shown_and_ranking_can_be_tried_again(opened, workspa
         assert len(user.table) == 146
 
 
-async def test_ranking_can_be_cancelled_and_started_again(opened):
+async def test_ranking_can_be_cancelled_and_started_again(opened, monkeypatch):
+    may_start, start = asyncio.Event(), client._start
+
+    async def start_when_allowed():
+        await may_start.wait()
+        return await start()
+
+    monkeypatch.setattr(client, "_start", start_when_allowed)
     async with opened(wait=False) as user:
         await user.press("escape")
         assert "Nothing is ranked yet" in user.text()
+        await user.press("R", "escape")
+        assert "Nothing is ranked yet" in user.text()
+        may_start.set()
         await user.press("R", "escape", "R")
         assert len(user.table) == 146
 

@@ -60,7 +60,7 @@ def test_an_entry_matches_what_it_should_and_is_highlighted_there(selection, ent
 
 def test_variants_are_one_entry_in_its_best_spelling_and_are_shown(make):
     selection = Curation.open(locate(make({"gazetteers/city.txt": ["velin ", "VELIN", "Velin"]})), {}).select()
-    assert selection.lists["city"].store.head["entry"].to_list() == ["Velin"]
+    assert selection.lists["city"].store.scan().collect()["entry"].to_list() == ["Velin"]
     assert dossier(selection, "city", 0).variants == ["velin", "VELIN"]
 
 

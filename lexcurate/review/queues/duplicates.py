@@ -5,33 +5,38 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
-from lexcurate.review.queues.similar import similar_pairs
-from lexcurate.review.queues.wording import MATCHES
-from lexcurate.review.standing import by_key, kept_rows, seen_rows, standing
+from lexcurate.review.queues.similar import WAYS, similar_pairs
+from lexcurate.review.queues.wording import MATCHES, grouped
+from lexcurate.review.standing import by_key, most_matched, seen_rows, standing
 
+POOL = 2**18
+"""Spellings are compared among this many of a list's best scored entries, and as many of its most matched."""
 _RESPELLED = "The same words as"
+_HOW = pl.Enum(sorted([*WAYS, _RESPELLED]))
 
 
 def duplicates(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    """Kept groups first, and then the most matched, each led by its best-ranked entry, which has no partner."""
-    members = _members(selection, ranked)
-    names = ranked.store.take(members["partner"].to_numpy())["entry"]
+    """Kept groups first, and then the most matched, each led by its best-ranked entry, which is its own `partner`."""
     matches = pl.col("count").max().over("partner") + pl.col("count_best")
-    members = members.with_columns(name=names, priority=pl.col("kept_best") + matches / (matches + 1))
-    followers = members.sort("rank").select(
-        "row", "priority", "rank_best", "partner", reason=pl.format("{} “{}”; {}", "how", "name", MATCHES)
+    members = _members(selection, ranked).with_columns(
+        pl.col("how").to_physical(),
+        priority=pl.col("kept_best") + matches / (matches + 1),
+        size=pl.len().over("partner") + 1,
     )
-    leaders = (
-        members.filter(pl.col("decision_best").is_null())
-        .group_by(row="partner")
-        .agg(pl.col("priority", "rank_best").first(), count=pl.col("count_best").first(), size=pl.len() + 1)
-        .select("row", "priority", "rank_best", reason=pl.format("The best ranked of {} alike; {}", "size", MATCHES))
-    )
-    return pl.concat([leaders, followers], how="diagonal").sort("rank_best", maintain_order=True)
+    leaders = members.filter(pl.col("decision_best").is_null(), pl.col("partner").is_first_distinct())
+    table = pl.concat([leaders.with_columns(row="partner"), members.sort("rank")])
+    return table.sort("rank_best", maintain_order=True).select("row", "priority", "partner", "how", "size")
+
+
+def why_duplicates(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
+    names = ranked.store.take(table["partner"].to_numpy(), ["entry"])["entry"]
+    leads = pl.format("The best ranked of {} alike; {}", grouped(pl.col("size")), MATCHES)
+    follows = pl.format("{} “{}”; {}", pl.lit(_HOW.categories.gather(table["how"])), pl.lit(names), MATCHES)
+    return pl.when(pl.col("row") == pl.col("partner")).then(leads).otherwise(follows)
 
 
 def _members(selection: Selection, ranked: RankedList) -> pl.DataFrame:
@@ -52,11 +57,12 @@ def _members(selection: Selection, ranked: RankedList) -> pl.DataFrame:
 
 def _pairs(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     store = ranked.store
-    matter = distinct(np.concatenate([kept_rows(selection, ranked), seen_rows(store)]))
+    kept = min(selection.kept[ranked.name], POOL)
+    matter = distinct(np.concatenate([ranked.order.row_at(np.arange(kept)), seen_rows(store)]))
     matter = matter[matter < store.contenders]
     # The pool is rounded up, so that it stays the same, and cached, while decisions move the budget line.
-    reach = min(2 ** (selection.kept[ranked.name] + len(ranked.verdicts) + 1000).bit_length(), store.contenders)
-    strays = np.setdiff1d(matter[matter >= reach], store.head_rows)
+    reach = min(2 ** (kept + len(ranked.verdicts) + 1000).bit_length(), POOL, store.contenders)
+    strays = matter[(matter >= reach) & (find(store.head_rows, matter) < 0)]
     alike = _alike(store, reach, tuple(strays.tolist()))
     row, partner = (pl.col(name).is_in(pl.Series(matter).implode()) for name in ("row", "partner"))
     return pl.concat([alike.filter(row, partner), _respellings(store).filter(partner)])
@@ -64,10 +70,12 @@ def _pairs(selection: Selection, ranked: RankedList) -> pl.DataFrame:
 
 @lru_cache(maxsize=16)
 def _alike(store: Store, reach: int, strays: tuple[int, ...]) -> pl.DataFrame:
-    rows = distinct(np.concatenate([np.arange(reach), store.head_rows, np.array(strays, np.int64)]))
+    rows = distinct(
+        np.concatenate([np.arange(reach), store.head_rows[most_matched(store, POOL)], np.array(strays, np.int64)])
+    )
     rows = rows[rows < store.contenders]
-    pairs = similar_pairs(store.take(rows)["entry"])
-    return _paired(rows[pairs["one"].to_numpy()], rows[pairs["other"].to_numpy()]).with_columns(pairs["how"])
+    pairs = similar_pairs(store.take(rows, ["entry"])["entry"])
+    return _paired(rows[pairs["one"].to_numpy()], rows[pairs["other"].to_numpy()]).with_columns(pairs["how"].cast(_HOW))
 
 
 @lru_cache(maxsize=64)
@@ -75,7 +83,7 @@ def _respellings(store: Store) -> pl.DataFrame:
     keys, rows = by_key(store)
     others = np.flatnonzero(rows >= store.contenders)
     pairs = _paired(rows[others], rows[np.searchsorted(keys, keys[others])])
-    return pairs.with_columns(how=pl.repeat(_RESPELLED, pl.len(), dtype=pl.String))
+    return pairs.with_columns(how=pl.repeat(_RESPELLED, pl.len(), dtype=_HOW))
 
 
 def _paired(rows: Array, partners: Array) -> pl.DataFrame:

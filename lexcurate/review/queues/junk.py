@@ -2,31 +2,36 @@
 
 from functools import lru_cache
 
+import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.arrays import Array
 from lexcurate.ranking.junk import LONGEST_PLAUSIBLE, PATTERNS, is_junk
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
-from lexcurate.review.queues.wording import KEPT, MATCHES, kept_first
-from lexcurate.review.standing import standing
+from lexcurate.review.pacing import paced
+from lexcurate.review.queues.wording import KEPT, MATCHES, grouped, kept_first
+from lexcurate.review.standing import undecided
 
 
 def junk(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    found = _faults(ranked.store)
-    table = standing(selection, ranked, found["row"].to_numpy()).with_columns(found["fault"])
-    reason = pl.format("Has {}; {}, {}", "fault", KEPT, MATCHES)
-    return table.filter(pl.col("decision").is_null()).select("row", priority=kept_first(pl.col("count")), reason=reason)
+    return undecided(selection, ranked, _junk_rows(ranked.store)).select("row", priority=kept_first(pl.col("count")))
 
 
-@lru_cache(maxsize=64)
-def _faults(store: Store) -> pl.DataFrame:
-    entry = pl.col("entry")
+def why_junk(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
+    entry = pl.lit(ranked.store.take(table["row"].to_numpy(), ["entry"])["entry"])
     shown = {name: entry.str.extract(pattern, 0) for name, pattern in PATTERNS.items()}
     # The qualifier's pattern begins with the last letter of the name.
     shown["a bracketed qualifier"] = shown["a bracketed qualifier"].str.slice(1).str.strip_chars()
     faults = [pl.format(f"{name} “{{}}”", text.str.head(24)) for name, text in shown.items()]
     length = entry.str.len_chars()
-    faults.append(pl.when(length > LONGEST_PLAUSIBLE).then(pl.format("{} characters", length)))
-    found = store.scan().filter(is_junk(entry)).collect(engine="streaming")
-    return found.select("row", fault=pl.concat_str(faults, separator=" and ", ignore_nulls=True))
+    faults.append(pl.when(length > LONGEST_PLAUSIBLE).then(pl.format("{} characters", grouped(length))))
+    return pl.format("Has {}; {}, {}", pl.concat_str(faults, separator=" and ", ignore_nulls=True), KEPT, MATCHES)
+
+
+@lru_cache(maxsize=64)
+def _junk_rows(store: Store) -> Array:
+    parts = paced("Looking for junk", list(store.parts()))
+    found = (part.filter(is_junk(pl.col("entry"))).select("row").collect(engine="streaming") for part in parts)
+    return np.concatenate([np.empty(0, np.uint32), *(table["row"].to_numpy() for table in found)])

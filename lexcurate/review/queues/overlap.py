@@ -10,44 +10,69 @@ from lexcurate.algorithms.hashing import uniform
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store import Store
+from lexcurate.review.pacing import ROWS_AT_ONCE, paced
 from lexcurate.review.queues.wording import KEPT, MATCHES
 from lexcurate.review.standing import by_key, standing
+from lexcurate.sources.tokens import entry_keys
 
 
 def overlap(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """An entry has the same priority in each of its lists, which puts them side by side when the queues are merged."""
-    others = [_in_other(selection, ranked, other) for other in selection.lists.values() if other.name != ranked.name]
+    others = [_kept_there(selection, ranked, other) for other in paced("Comparing lists", _others(selection, ranked))]
     if not others:
         return pl.DataFrame()
-    shared = pl.concat(others).group_by("row").agg(pl.col("key").first(), pl.col("kept there").sum(), "there")
-    shared = shared.sort("row").with_columns(pl.col("there").list.join(", "))
-    table = standing(selection, ranked, shared["row"].to_numpy()).with_columns(
-        *shared.select("kept there", "there"), tie=uniform(shared["key"].to_numpy(), 0)
-    )
-    keeping = pl.col("kept there") + pl.col("kept").cast(pl.UInt32) + pl.col("tie")
-    return table.filter(pl.col("decision").is_null()).select(
-        "row",
-        priority=pl.col("count") + keeping / (1 + keeping),
-        reason=pl.format("Also in {}; {} here, {}", "there", KEPT, MATCHES),
-    )
+    shared = pl.concat(others).group_by("row").agg(pl.col("key").first(), pl.col("there").sum()).sort("row")
+    table = standing(selection, ranked, shared["row"].to_numpy())
+    table = table.with_columns(shared["there"], tie=uniform(shared["key"].to_numpy(), 0))
+    keeping = pl.col("there") + pl.col("kept").cast(pl.UInt32) + pl.col("tie")
+    return table.filter(pl.col("decision").is_null()).select("row", priority=pl.col("count") + keeping / (1 + keeping))
 
 
-def _in_other(selection: Selection, ranked: RankedList, other: RankedList) -> pl.DataFrame:
-    keys, here, there = _shared(ranked.store, other.store)
-    state = pl.coalesce(pl.col("decision") + "ed", KEPT)
-    table = standing(selection, other, there).with_columns(row=here, key=keys)
-    return table.select(
-        "row", "key", pl.col("kept").alias("kept there"), there=pl.format("{} ({})", pl.lit(other.name), state)
-    )
+def why_overlap(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
+    entries = ranked.store.take(table["row"].to_numpy(), ["entry", "key"])
+    keys = np.column_stack([entries["key"].to_numpy(), entry_keys(entries["entry"])])
+    states = [pl.lit(_states(selection, other, keys)) for other in _others(selection, ranked)]
+    there = pl.concat_str(states, separator=", ", ignore_nulls=True)
+    return pl.format("Also in {}; {} here, {}", there, KEPT, MATCHES)
 
 
-@lru_cache(maxsize=256)
-def _shared(store: Store, other: Store) -> tuple[Array, Array, Array]:
-    """The keys that two lists share, and the row of the best spelling in each."""
+def _others(selection: Selection, ranked: RankedList) -> list[RankedList]:
+    return [other for other in selection.lists.values() if other.name != ranked.name]
+
+
+def _states(selection: Selection, other: RankedList, keys: Array) -> pl.Series:
+    """How each entry stands in another list, or null. `keys` has a row for each: its own key, and its loose one."""
+    owners, rows = other.store.rows_with(keys.ravel())
+    entries, firsts = np.unique(owners // keys.shape[1], return_index=True)
+    state = pl.format("{} ({})", pl.lit(other.name), pl.coalesce(pl.col("decision") + "ed", KEPT))
+    states = standing(selection, other, rows[firsts]).select(state).to_series()
+    return states.clear(len(keys)).scatter(entries, states)
+
+
+def _kept_there(selection: Selection, ranked: RankedList, other: RankedList) -> pl.DataFrame:
+    shared = _shared(ranked.store, other.store)
+    kept = other.order.position_of(shared["there"].to_numpy()) < selection.kept[other.name]
+    return shared.with_columns(there=kept)
+
+
+@lru_cache(maxsize=64)
+def _shared(store: Store, other: Store) -> pl.DataFrame:
+    """Each `key` that two lists share, with the best spelling's `row` in the first and row `there`, by the latter."""
     if store.total > other.total:  # Looking up the shorter list in the longer is the cheap way round.
-        keys, there, here = _shared(other, store)
-        return keys, here, there
-    (keys, rows), (other_keys, other_rows) = by_key(store), by_key(other)
-    places = find(other_keys, keys)
-    both = (places >= 0) & (rows < store.contenders)
-    return keys[both], rows[both].astype(np.int64), other_rows[places[both]].astype(np.int64)
+        return (
+            _looked_up(other, store)
+            .rename({"row": "there", "there": "row"})
+            .select("key", "row", "there")
+            .sort("there")
+        )
+    return _looked_up(store, other).sort("there")
+
+
+def _looked_up(store: Store, other: Store) -> pl.DataFrame:
+    (keys, rows), (other_keys, other_rows), found = by_key(store), by_key(other), []
+    for start in range(0, max(len(keys), 1), ROWS_AT_ONCE):
+        at = slice(start, start + ROWS_AT_ONCE)
+        places = find(other_keys, keys[at])
+        both = (places >= 0) & (rows[at] < store.contenders)
+        found.append(pl.DataFrame({"key": keys[at][both], "row": rows[at][both], "there": other_rows[places[both]]}))
+    return pl.concat(found)

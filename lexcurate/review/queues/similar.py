@@ -7,9 +7,11 @@ from lexcurate.algorithms.arrays import Array, find, offsets_of, places_within, 
 from lexcurate.algorithms.hashing import mix, place_weights
 from lexcurate.core.keys import match_key
 from lexcurate.ranking.junk import LONGEST_PLAUSIBLE
+from lexcurate.review.pacing import report
 
 SHORTEST_EDITED = 6
 """Among shorter names, one edit usually makes another name."""
+WAYS = ("But for an article, the same as", "In another order, the words of", "One edit from")
 
 _ARTICLE = r"^(?:the|an?|l[ae]s?|el|los|il|der|die|das) "
 _NUMBER = r"\p{N}+|\b(?:[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
@@ -21,11 +23,10 @@ def similar_pairs(texts: pl.Series) -> pl.DataFrame:
     """`one` and `other`, which are places in `texts`, and `how` they are alike, as words to put before a name."""
     keys = match_key(texts).str.replace_all(" +", " ").str.strip_chars(" ")
     bare = keys.str.replace(_ARTICLE, "")
-    found = {
-        "But for an article, the same as": _equal(bare.hash().to_numpy()),
-        "In another order, the words of": _equal(_word_bags(keys)),
-        "One edit from": _one_edit_apart(keys),
-    }
+    report("Comparing spellings", 0.2)
+    found = dict(
+        zip(WAYS, (_equal(bare.hash().to_numpy()), _equal(_word_bags(keys)), _one_edit_apart(keys)), strict=True)
+    )
     # Sequels, seasons and volumes are different things.
     numbers = keys.str.extract_all(_NUMBER).list.join(" ").hash().to_numpy()
     named = (keys != "").to_numpy()

@@ -6,24 +6,35 @@ from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.arrivals import arrived_rows
 from lexcurate.review.audit import sample
+from lexcurate.review.pacing import blocks
 from lexcurate.review.queues.wording import FIT, KEPT, MATCHES, kept_first
 from lexcurate.review.standing import standing, undecided
 
 
 def new(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    reason = pl.format("Arrived since the last export; {}, {}, {}", KEPT, FIT, MATCHES)
-    table = undecided(selection, ranked, arrived_rows(ranked)).sort("rank")
-    return table.select("row", priority=kept_first(pl.col("count")), reason=reason)
+    rows, priority = arrived_rows(ranked), kept_first(pl.col("count"))
+    tables = (undecided(selection, ranked, rows[at]) for at in blocks("Ordering the arrivals", len(rows)))
+    return pl.concat(table.select("row", "rank", priority=priority) for table in tables).sort("rank").drop("rank")
+
+
+def why_new(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
+    return pl.format("Arrived since the last export; {}, {}, {}", KEPT, FIT, MATCHES)
 
 
 def conflicts(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    disputed = ranked.verdicts.filter("conflict")
-    table = standing(selection, ranked, disputed["row"].to_numpy()).with_columns(reason=disputed["dispute"])
-    return table.select("row", "reason", priority=kept_first(pl.col("count")))
+    table = standing(selection, ranked, ranked.verdicts.filter("conflict")["row"].to_numpy())
+    return table.select("row", priority=kept_first(pl.col("count")))
+
+
+def why_conflicts(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
+    return pl.lit(table.join(ranked.verdicts, "row", "left", maintain_order="left")["dispute"])
 
 
 def audit(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    """The reason gives no score, which would sway the answer."""
+    return sample(selection, ranked).select("row", priority=1 - pl.col("draw"))
+
+
+def why_audit(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
+    """It gives no score, which would sway the answer."""
     population = f" from the {selection.kept[ranked.name]:,} kept in {ranked.name}"
-    reason = pl.format("Drawn at random{}; {}", pl.lit(population), MATCHES)
-    return sample(selection, ranked).select("row", priority=1 - pl.col("draw"), reason=reason)
+    return pl.format("Drawn at random{}; {}", pl.lit(population), MATCHES)

@@ -4,12 +4,19 @@ import polars as pl
 
 _COUNT = pl.col("count")
 
+
+def grouped(number: pl.Expr) -> pl.Expr:
+    """A whole number, with commas between its thousands."""
+    backwards = number.cast(pl.String).str.reverse().str.replace_all(r"(\d{3})", "${1},")
+    return backwards.str.strip_suffix(",").str.reverse()
+
+
 MATCHES = (
     pl.when(_COUNT == 0)
     .then(pl.lit("not in the logs"))
     .when(_COUNT == 1)
     .then(pl.lit("1 match"))
-    .otherwise(pl.format("{} matches", _COUNT))
+    .otherwise(pl.format("{} matches", grouped(_COUNT)))
 )
 KEPT = pl.when("kept").then(pl.lit("kept")).otherwise(pl.lit("not kept"))
 FIT = pl.format("fit {}", pl.col("fit").round(2))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lexcurate.screens.drawing.blocks import marked
 from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
+from lexcurate.screens.model.jobs import Stage
 
 if TYPE_CHECKING:
     from lexcurate.screens.model.review import Review
@@ -32,6 +33,8 @@ def title(bench: Workbench, width: int) -> Line:
 
 def status(bench: Workbench, width: int) -> Line:
     stage, place = bench.jobs.stage, _place(bench.review) if bench.review else []
+    if bench.review and bench.review.is_opening_slowly:
+        stage = bench.review.inspector.stage or Stage("Reading the list", 0)
     if stage and stage.done is not None:
         progress = [*bar(stage.done, min(width // 4, 30), "accent"), (f" {stage.done:4.0%} ", "muted")]
         return spread([(" ", "plain"), *progress, (f" {stage.name}", "plain")], [("esc cancels ", "muted")], width)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from lexcurate.ranking.mapped import release_pages
 from lexcurate.review.dossier import Dossier, dossier
 from lexcurate.screens.model.sheet import Entry, Sheet
 from lexcurate.screens.model.table import Table
@@ -47,8 +48,10 @@ class Reader:
 
     async def _read_page(self) -> None:
         table = self._table()
-        await table.sheet.read(table.rows_in_sight(READ_AHEAD))
-        self._changed()
+        # What is on screen comes first, as the rows of a sorted list may each lie in another part of the store.
+        for margin in (0, READ_AHEAD):
+            await table.sheet.read(table.rows_in_sight(margin))
+            self._changed()
 
     async def _read_evidence(self) -> None:
         await asyncio.sleep(_PAUSE_BEFORE_EVIDENCE)  # The cursor's repaint goes first.
@@ -58,5 +61,6 @@ class Reader:
             self.case = self._read_for = None
         elif self._read_for != (sheet, entry.row):
             self.case = Case(entry, await asyncio.to_thread(dossier, sheet.selection, entry.list, entry.row))
+            release_pages()
             self._read_for = (sheet, entry.row)
         self._changed()

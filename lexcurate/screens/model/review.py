@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.review.filters import HELP
-from lexcurate.review.views import SORTS, ViewSpec, find_row
+from lexcurate.ranking.selection import Selection
+from lexcurate.review.filters import HELP, parse
+from lexcurate.review.views import SORTS, View, ViewSpec, build_view, find_row
 from lexcurate.screens.model.deciding import Deciding, row_spelled
 from lexcurate.screens.model.editing import Editing
+from lexcurate.screens.model.inspector import Inspector, is_large
+from lexcurate.screens.model.opening import RANKING, SHOW, Opening
 from lexcurate.screens.model.overview import ListCounts, Overview
 from lexcurate.screens.model.reading import READ_AHEAD, Reader
 from lexcurate.screens.model.selecting import Selecting
@@ -45,6 +48,21 @@ class Review:
         self.bad_filter = ""
         """What is wrong with the search as typed so far. The table then keeps the last one that made sense."""
         self.reader = Reader(lambda: self.table, bench.changed, bench.fail)
+        self.inspector = Inspector(bench.layout, bench.changed)
+        self.opening = Opening(bench.steps)
+
+    @property
+    def busy(self) -> bool:
+        return self.reader.busy or self.opening.busy
+
+    @property
+    def is_opening_slowly(self) -> bool:
+        return self.opening.busy and is_large(self.overview.selection)
+
+    async def close(self) -> None:
+        self.opening.drop()
+        await self.reader.close()
+        await self.inspector.close()
 
     def counts(self) -> list[ListCounts]:
         selection, decided = self.overview.selection, self.overview.decided
@@ -76,8 +94,14 @@ class Review:
 
     def show(self, **changes: Any) -> None:
         spec = self.wanted = replace(self.wanted, **changes)
-        self._bench.steps.add(lambda: self._open(spec), "show")
+        self._bench.steps.add(lambda: self._open(spec), SHOW)
         self._bench.changed()
+
+    def stay(self) -> None:
+        """Give up on the view that was asked for, and on the keys that were meant for it."""
+        self.opening.drop()
+        self._bench.steps.drop_waiting()
+        self.wanted = self.table.sheet.spec
 
     def show_next_list(self, offset: int) -> None:
         names = list(self.overview.selection.lists)
@@ -105,27 +129,29 @@ class Review:
 
     async def adopt(self, answer: dict[str, Any], included: int) -> None:
         """Show the worker's ranking, which has the first `included` batches of decisions."""
-        settings = self._bench.settings
         if not hasattr(self, "table"):
-            await self._begin(await asyncio.to_thread(Overview.load, answer, None, settings))
+            await self._begin(await asyncio.to_thread(Overview.load, answer, None, self._bench.settings))
             return
-        # The slow part comes before the step, so that keys do not wait for it.
-        spec = self.table.sheet.spec
+        while not await self._offer(answer, included):
+            pass
+
+    async def _offer(self, answer: dict[str, Any], included: int) -> bool:
+        """The slow part comes before the step, so that keys do not wait for it. False if they have outdated it."""
+        settings, spec, taken = self._bench.settings, self.table.sheet.spec, asyncio.Event()
         overview = await asyncio.to_thread(Overview.load, answer, self.overview, settings)
         sheet = await self._sheet(overview, spec)
-        if overview.has_same_rows(self.overview):
+        if overview.has_same_rows(self.overview) and spec == self.table.sheet.spec:
             nearby = sheet.view.rows_between(*self.table.span(READ_AHEAD))
             await sheet.read(np.union1d(self.table.rows_in_sight(READ_AHEAD), nearby))
 
         async def step() -> None:
             if (settings, spec) == (self._bench.settings, self.table.sheet.spec):
+                taken.set()
                 await self._take(overview, sheet, included)
-            else:
-                newer = await asyncio.to_thread(Overview.of, overview.selection, self._bench.settings)
-                await self._take(newer, await self._sheet(newer, self.table.sheet.spec), included)
 
-        self._bench.steps.add(step)
+        self._bench.steps.add(step, RANKING)
         await self._bench.steps.finish()
+        return taken.is_set()
 
     async def _begin(self, overview: Overview) -> None:
         lists = overview.selection.lists
@@ -135,6 +161,7 @@ class Review:
         await asyncio.gather(table.sheet.read(table.rows_in_sight(READ_AHEAD)), asyncio.to_thread(self.deciding.warm))
         self.table = table
         self.reader.catch_up()
+        self.inspector.prepare(overview.selection)
 
     async def _take(self, overview: Overview, sheet: Sheet, included: int) -> None:
         if overview.has_same_rows(self.overview):
@@ -160,18 +187,21 @@ class Review:
         await self._lay_out(sheet, self.table.cursor if position < 0 else position, self.table.screen_line, overview)
 
     async def _open(self, spec: ViewSpec) -> None:
+        self.opening.drop()
         self.bad_filter, shown = "", self.table.sheet.spec
-        if spec == shown:
-            self._bench.changed()
-            return
         try:
-            sheet = await self._sheet(self.overview, spec)
+            parse(spec.search)
         except LexcurateError as error:
-            if spec.search == shown.search:
-                raise
-            await self._open(replace(spec, search=shown.search))
-            self.bad_filter = str(error)
-            self._bench.changed()
+            self.bad_filter, spec = str(error), replace(spec, search=shown.search)
+        if spec != shown:
+            aside = is_large(self.overview.selection)
+            await self.opening.wait(self._sheet(self.overview, spec), self._arrive, may_step_aside=aside)
+        self._bench.changed()
+
+    async def _arrive(self, sheet: Sheet) -> None:
+        spec = sheet.spec
+        if sheet.selection is not self.overview.selection:  # The user decided on, meanwhile.
+            await self.opening.wait(self._sheet(self.overview, spec), self._arrive, may_step_aside=False)
             return
         self._left_at[self.table.sheet.spec] = (self.table.cursor, self.table.screen_line)
         # A queue and a search are worked from the front, and a whole list from wherever the user left it.
@@ -181,7 +211,7 @@ class Review:
     async def _lay_out(self, sheet: Sheet, position: int, line: int, overview: Overview | None = None) -> None:
         table = Table(sheet, self.table.height)
         table.move_to(position, line)
-        await sheet.read(table.rows_in_sight(READ_AHEAD))
+        await sheet.read(table.rows_in_sight())
         table.resize(self.table.height)
         self.selecting.end_range()
         if (sheet.store, sheet.spec.queue) != (self.table.sheet.store, self.table.sheet.spec.queue):
@@ -194,7 +224,13 @@ class Review:
     async def _sheet(self, overview: Overview, spec: ViewSpec) -> Sheet:
         lists = overview.selection.lists
         spec = spec if spec.list in lists else replace(spec, list=next(iter(lists)))
-        return await asyncio.to_thread(Sheet, overview.selection, spec)
+        return Sheet(overview.selection, spec, await self._view(overview.selection, spec))
+
+    async def _view(self, selection: Selection, spec: ViewSpec) -> View:
+        if spec.is_the_ranking:
+            return build_view(selection, spec)
+        view = self.table.sheet.view_for(selection, spec)
+        return await self.inspector.ask(build_view, selection, spec) if view is None else view
 
     async def current(self) -> Entry | None:
         await self.table.sheet.read(self.table.view.rows_between(self.table.cursor, self.table.cursor + 1))

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from lexcurate.core.display import counted
-from lexcurate.review.dossier import nearest_rows
+from lexcurate.review.nearest import nearest_rows
 from lexcurate.screens.model.sheet import Picked
 from lexcurate.screens.model.table import Table
 from lexcurate.screens.model.verdicts import DONE

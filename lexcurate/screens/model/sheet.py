@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from lexcurate.algorithms.arrays import Array
+from lexcurate.ranking.mapped import release_pages
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import estimate
-from lexcurate.review.queues import queue_rows
-from lexcurate.review.views import View, ViewSpec, build_view
+from lexcurate.review.queues import explained
+from lexcurate.review.views import View, ViewSpec
 
 _ENTRIES_CACHED = 20_000
 
@@ -57,16 +57,10 @@ def described(selection: Selection, name: str, rows: Array) -> list[Entry]:
 
 
 class Sheet:
-    """Making one may read the whole list, so do it off the event loop."""
-
-    def __init__(self, selection: Selection, spec: ViewSpec) -> None:
+    def __init__(self, selection: Selection, spec: ViewSpec, view: View) -> None:
         self.selection = selection
         self.spec = spec
-        self._queue = queue_rows(selection, spec.queue, spec.list) if spec.queue else None
-        if self._queue is not None and spec.sort == "rank" and not spec.search.strip():
-            self.view = View(self._queue["row"].to_numpy(), spec.reverse)  # Some queues are too slow to build twice.
-        else:
-            self.view = build_view(selection, spec)
+        self.view = view
         self.audit = estimate(selection, spec.list) if spec.queue == "audit" else None
         self.store = selection.lists[spec.list].store
         self.entries: dict[int, Entry] = {}
@@ -75,9 +69,17 @@ class Sheet:
     def cut(self) -> int | None:
         """How many rows lie above the cut line, which only the whole list in order of rank has."""
         spec, kept = self.spec, self.selection.kept[self.spec.list]
-        if spec.queue or spec.search.strip() or spec.sort != "rank" or not len(self.view):
+        if not spec.is_the_ranking or not len(self.view):
             return None
         return len(self.view) - kept if spec.reverse else kept
+
+    def view_for(self, selection: Selection, spec: ViewSpec) -> View | None:
+        """This sheet's view, perhaps reversed, if building the other would only give that again."""
+        if replace(spec, reverse=self.spec.reverse) != self.spec or selection.lists[spec.list].store != self.store:
+            return None
+        if selection is not self.selection and spec.follows_decisions:
+            return None
+        return replace(self.view, reverse=spec.reverse)
 
     def lacks(self, rows: Array) -> bool:
         return any(row not in self.entries for row in rows.tolist())
@@ -99,12 +101,14 @@ class Sheet:
         return Picked(entry.list, entry.entry, self.selection.lists[entry.list].store.folder, entry.row)
 
     async def picked(self, rows: list[int]) -> list[Picked]:
-        texts = (await asyncio.to_thread(self.store.take, np.array(rows, np.int64)))["entry"]
+        texts = (await asyncio.to_thread(self.store.take, np.array(rows, np.int64), ["entry"]))["entry"]
         return [Picked(self.spec.list, text, self.store.folder, row) for text, row in zip(texts, rows, strict=True)]
 
     def _described(self, rows: Array) -> dict[int, Entry]:
         entries = {entry.row: entry for entry in described(self.selection, self.spec.list, rows)}
-        if self._queue is not None:
-            for why in self._queue.filter(pl.col("row").is_in(rows.tolist())).iter_rows(named=True):
-                entries[why["row"]] = replace(entries[why["row"]], reason=why["reason"], partner=why.get("partner"))
+        if self.spec.queue:
+            queued = self.view.facts_of(rows[self.view.positions_of(rows) >= 0])
+            for why in explained(self.selection, self.spec.queue, self.spec.list, queued).iter_rows(named=True):
+                entries[why["row"]] = replace(entries[why["row"]], reason=why["reason"], partner=why["partner"])
+        release_pages()
         return entries

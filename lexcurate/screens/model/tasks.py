@@ -20,6 +20,10 @@ class InOrder:
     def busy(self) -> bool:
         return self._task is not None and not self._task.done()
 
+    @property
+    def kinds_waiting(self) -> list[str | None]:
+        return [kind for _, kind in self._waiting]
+
     def add(self, step: Work, kind: str | None = None) -> None:
         """A step replaces the one before it if that is of the same `kind` and has not begun."""
         if kind and self._waiting and self._waiting[-1][1] == kind:
@@ -31,8 +35,11 @@ class InOrder:
         while self._task and self.busy:
             await asyncio.wait([self._task])
 
-    def cancel(self) -> None:
+    def drop_waiting(self) -> None:
         self._waiting.clear()
+
+    def cancel(self) -> None:
+        self.drop_waiting()
         if self._task:
             self._task.cancel()
 

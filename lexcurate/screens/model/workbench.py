@@ -49,8 +49,14 @@ class Workbench:
 
     @property
     def busy(self) -> bool:
-        reading = self.review is not None and self.review.reader.busy
+        reading = self.review is not None and self.review.busy
         return self.steps.busy or self._ranking.busy or self._exports.busy or reading
+
+    @property
+    def can_cancel(self) -> bool:
+        """Whether there is work that has a progress bar, or is about to get one."""
+        stage = self.jobs.stage
+        return bool(stage and stage.done is not None) or (self._ranking.busy and (self._reread or not self.review))
 
     def changed(self) -> None:
         for listener in self.listeners:
@@ -83,6 +89,7 @@ class Workbench:
         self._ranking.request()
 
     def cancel(self) -> None:
+        self.ranking_stopped |= self._ranking.busy
         self._ranking.cancel()
         self._exports.cancel()
         self.say("Cancelled. Press R to rank again.")
@@ -143,7 +150,7 @@ class Workbench:
             await tasks.finish()
         await self.steps.finish()  # A ranking may have arrived while the others were being finished.
         if self.review:
-            await self.review.reader.close()
+            await self.review.close()
         for report in self._reports:
             await report.close()
         await self.checks.close()
@@ -177,7 +184,7 @@ class Workbench:
 
     def _step_failed(self, error: Exception) -> None:
         if self.review:
-            self.review.wanted = self.review.table.sheet.spec  # The step that would have shown it was dropped.
+            self.review.stay()  # The step that would have shown another view was dropped.
         self.fail(error)
 
     def _ranking_failed(self, error: Exception) -> None:

@@ -1,6 +1,5 @@
 """What the tools share: a page that answers a question about the selection, and follows it as it changes."""
 
-import asyncio
 from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
@@ -37,8 +36,7 @@ class ToolScreen(InkedScreen, Generic[Answer]):
     def question(self) -> str:
         return ""
 
-    def work_out(self, selection: Selection, question: str) -> Answer:
-        """Runs off the event loop."""
+    async def work_out(self, selection: Selection, question: str) -> Answer:
         raise NotImplementedError
 
     def draw(self, answer: Answer, width: int) -> list[Line]:
@@ -78,7 +76,7 @@ class ToolScreen(InkedScreen, Generic[Answer]):
 
     async def _ask(self) -> None:
         self._asked_of = self.review.overview.selection
-        answer = await asyncio.to_thread(self.work_out, self._asked_of, self.question())
+        answer = await self.work_out(self._asked_of, self.question())
         self._failure = ""
         self.show(answer)
 
@@ -89,4 +87,4 @@ class ToolScreen(InkedScreen, Generic[Answer]):
     def _body(self, width: int) -> list[Line]:
         if self._failure:
             return marked("✗", "bad", self._failure, width - 1)
-        return [] if self.answer is None else self.draw(self.answer, width - 1)
+        return [[("Working it out…", "muted")]] if self.answer is None else self.draw(self.answer, width - 1)

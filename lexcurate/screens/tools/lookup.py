@@ -1,5 +1,6 @@
 """Look an entry up in every list."""
 
+import asyncio
 from functools import partial
 
 from lexcurate.ranking.selection import Selection
@@ -18,9 +19,10 @@ class LookupScreen(FindingScreen):
         super().__init__(bench, entry.entry if entry else "")
         self._first = self.review.wanted.list
 
-    def work_out(self, selection: Selection, question: str) -> Found:
-        exact = look_up(selection, question, self._first)
-        groups = {"This entry": exact, "Entries in the logs that contain it": containing(selection, question)}
+    async def work_out(self, selection: Selection, question: str) -> Found:
+        exact = await asyncio.to_thread(look_up, selection, question, self._first)
+        others = await self.review.inspector.ask(containing, selection, question)
+        groups = {"This entry": exact, "Entries in the logs that contain it": others}
         return Found(question, partial(wrapped, _verdict(question.strip(), exact), "plain"), groups)
 
 

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from lexcurate.core.display import counted
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import estimate
-from lexcurate.review.overview import Standing, standing
+from lexcurate.review.overview import Standing, standings
 from lexcurate.screens.drawing.spans import Line
 from lexcurate.screens.model.workbench import Workbench
 from lexcurate.screens.tools.charts import page
@@ -32,8 +32,9 @@ class OverviewScreen(ToolScreen[Standings]):
         names = list(self.review.overview.selection.lists)
         self._chosen = names.index(self.review.wanted.list) if self.review.wanted.list in names else 0
 
-    def work_out(self, selection: Selection, question: str) -> Standings:
-        return {name: (standing(selection, name), _audit(selection, name)) for name in selection.lists}
+    async def work_out(self, selection: Selection, question: str) -> Standings:
+        found = await self.review.inspector.ask(standings, selection)
+        return {each.list: (each, _audit(selection, each.list)) for each in found}
 
     def draw(self, answer: Standings, width: int) -> list[Line]:
         lists, audits = zip(*answer.values(), strict=True)

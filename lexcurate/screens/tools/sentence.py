@@ -1,5 +1,6 @@
 """Try the lexicon on a sentence."""
 
+import asyncio
 import re
 from functools import partial
 from itertools import pairwise
@@ -19,10 +20,10 @@ class SentenceScreen(FindingScreen):
     HEADING = "Try a sentence"
     PLACEHOLDER = "Type something that a user might say"
 
-    def work_out(self, selection: Selection, question: str) -> Found:
+    async def work_out(self, selection: Selection, question: str) -> Found:
         if not question.strip():
             return Found(question, partial(wrapped, "What the lexicon matches is shown as you type.", "muted"))
-        hits = try_sentence(selection, question)
+        hits = await asyncio.to_thread(try_sentence, selection, question)
         groups = {
             title: list(dict.fromkeys(hit.finding for hit in hits if hit.outcome == outcome))
             for outcome, title in _GROUPS.items()

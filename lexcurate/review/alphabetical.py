@@ -1,0 +1,51 @@
+"""Rows in the order of their text, ignoring case."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.order import Listing, narrowed
+from lexcurate.ranking.cache import Cache
+from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.spill import sorted_parts
+from lexcurate.ranking.store import Store
+from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays
+from lexcurate.review.pacing import paced, report
+
+_ROWS_IN_MEMORY = 1_500_000
+_LOWER = pl.col("entry").str.to_lowercase()
+
+
+def few_alphabetically(store: Store, rows: Array) -> Listing:
+    table = store.take(rows, ["entry"]).with_columns(row=rows)
+    return Listing.of(table.sort(_LOWER, "row")["row"].to_numpy())
+
+
+def all_alphabetically(ranked: RankedList) -> Listing:
+    """Sorted on disk, and kept in the cache for as long as the list stays the same."""
+    store = ranked.store
+    folder = Cache(ranked.cache).result("alphabetical", ranked.name, [store.folder], lambda to: _build(to, store))
+    return Listing(read_array(folder, "rows"), None, read_array(folder, "positions"))
+
+
+def _build(folder: Path, store: Store) -> None:
+    positions, done = narrowed(np.empty(store.total, np.int32), store.total), 0
+    with ArrayWriter(folder, rows=positions.dtype) as writer:
+        for part in _in_ranges(store, folder):
+            report("Sorting", done / store.total)
+            rows = part.sort("start", "lower", "row")["row"].to_numpy()
+            writer.append(rows=rows)
+            positions[rows] = np.arange(done, done + len(rows))
+            done += len(rows)
+    write_arrays(folder, positions=positions)
+
+
+def _in_ranges(store: Store, scratch: Path) -> Iterator[pl.DataFrame]:
+    """Each part's texts all come before the next one's. `start`, their first eight bytes, settles most comparisons."""
+    start = (pl.col("lower") + "\0" * 8).cast(pl.Binary).bin.head(8).bin.reinterpret(dtype=pl.UInt64, endianness="big")
+    parts = paced("Reading the list", list(store.parts()))
+    texts = (part.select("row", lower=_LOWER).with_columns(start=start).collect(engine="streaming") for part in parts)
+    return sorted_parts(texts, "start", _ROWS_IN_MEMORY, scratch)
