@@ -19,7 +19,6 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.sources.search.limits import Limits
-from lexcurate.workspace import enriching
 from lexcurate.workspace.answers import Answerer
 from lexcurate.workspace.curation import Curation
 from lexcurate.workspace.missing import missing_phrases
@@ -55,6 +54,8 @@ def missing(curation: Curation, progress: Progress, name: str) -> Any:
 
 
 def enrich(curation: Curation, progress: Progress, url: str, max_requests: int) -> Any:
+    from lexcurate.workspace import enriching  # Needs an HTTP client, which is slow to load.
+
     return enriching.enrich(curation, progress, url, Limits(max_requests))
 
 

@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from lexcurate.core.layout import Layout
@@ -161,20 +162,30 @@ class Workbench:
         """It changes whenever the selection may have."""
         return self._readings, self.review.deciding.saved if self.review else 0, replace(self.settings, out=None)
 
-    async def _rank(self) -> None:
+    async def _rank(self, *, confirming: bool = False) -> dict[str, Any]:
+        """If it is only `confirming` a ranking that is on screen, it needs no progress bar."""
         reread, self._reread, self.ranking_stopped = self._reread, False, False
-        quiet, self._edited = not (reread or self._edited), False
+        quiet, self._edited = not ((reread and not confirming) or self._edited), False
         included = self.review.deciding.saved if self.review else 0
-        # Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint.
-        loading = asyncio.create_task(asyncio.to_thread(importlib.import_module, "lexcurate.screens.model.review"))
+        loading = asyncio.create_task(self._review_module())
         try:
-            answer = await self.jobs.run("rank", self.settings, quiet=quiet, reread=reread)
+            answer: dict[str, Any] = await self.jobs.run("rank", self.settings, quiet=quiet, reread=reread)
         except BaseException:
             self.ranking_stopped = True
             self.changed()
             self._reread |= reread
             raise
-        review: Review = self.review or (await loading).Review(self)
+        await loading
+        await self._adopt(answer, included)
+        return answer
+
+    @staticmethod
+    async def _review_module() -> ModuleType:
+        """Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint."""
+        return await asyncio.to_thread(importlib.import_module, "lexcurate.screens.model.review")
+
+    async def _adopt(self, answer: dict[str, Any], included: int) -> None:
+        review: Review = self.review or (await self._review_module()).Review(self)
         await review.adopt(answer, included)
         if self.review is None:
             self.review, self.remark = review, "Ranked. Press 1 for the most harmful entries, or Q for all queues."

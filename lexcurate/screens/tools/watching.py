@@ -1,11 +1,14 @@
 """A workbench that notices what other programs do to the workspace."""
 
 import asyncio
+import contextlib
+from typing import Any
 
 from lexcurate.core.display import counted
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.screens.model.workbench import Workbench
+from lexcurate.screens.tools.last_ranking import recall, remember
 from lexcurate.screens.tools.stamps import Snapshot, differences
 
 
@@ -33,11 +36,21 @@ class WatchingWorkbench(Workbench):
         others = f" (and {counted(len(changes) - 1, 'other file')})" if len(changes) > 1 else ""
         return f"{news[0]}{others}. Press R to refresh."
 
-    async def _rank(self) -> None:
+    async def _rank(self, *, confirming: bool = False) -> dict[str, Any]:
         # Before the worker reads, so that a change made while it works is noticed afterwards.
         now = await asyncio.to_thread(Snapshot.of, self.layout)
         if self._reread or self._ranked_from is None:
             self._ranked_from, self._offered = now, []
         else:
             self._ranked_from = Snapshot(self._ranked_from.inputs, now.decisions)
-        await super()._rank()
+        settings, files = self.settings, self._ranked_from
+        answer = await super()._rank(confirming=confirming or await self._show_last_ranking(files))
+        await asyncio.to_thread(remember, self.layout, settings, files, answer)
+        return answer
+
+    async def _show_last_ranking(self, files: Snapshot) -> bool:
+        if self.review or not (answer := await asyncio.to_thread(recall, self.layout, self.settings, files)):
+            return False
+        with contextlib.suppress(Exception):  # Part of the cache has gone, and the worker will make it again.
+            await self._adopt(answer, 0)
+        return self.review is not None
