@@ -5,9 +5,8 @@ import threading
 import weakref
 from pathlib import Path
 
-import numpy as np
-
 from lexcurate.algorithms.arrays import Array
+from lexcurate.ranking.tables import read_array
 
 _open: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 _listing = threading.Lock()
@@ -19,9 +18,10 @@ def mapped_file(path: Path) -> mmap.mmap:
 
 
 def mapped_array(folder: Path, name: str) -> Array:
-    array = np.load(folder / f"{name}.npy", mmap_mode="r")
+    array = read_array(folder, name)
+    assert isinstance(array.base, mmap.mmap)
     _noted(array.base)
-    return np.asarray(array)
+    return array
 
 
 def release_pages() -> None:

@@ -15,7 +15,6 @@ from lexcurate.ranking.store import Store
 from lexcurate.ranking.tables import ArrayWriter, read_array, write_arrays
 from lexcurate.review.pacing import paced, report
 
-_ROWS_IN_MEMORY = 1_500_000
 _LOWER = pl.col("entry").str.to_lowercase()
 
 
@@ -34,18 +33,20 @@ def all_alphabetically(ranked: RankedList) -> Listing:
 def _build(folder: Path, store: Store) -> None:
     positions, done = narrowed(np.empty(store.total, np.int32), store.total), 0
     with ArrayWriter(folder, rows=positions.dtype) as writer:
-        for part in _in_ranges(store, folder):
+        for rows in sorted_parts(_texts(store), "start", folder, _rows_in_order):
             report("Sorting", done / store.total)
-            rows = part.sort("start", "lower", "row")["row"].to_numpy()
             writer.append(rows=rows)
             positions[rows] = np.arange(done, done + len(rows))
             done += len(rows)
     write_arrays(folder, positions=positions)
 
 
-def _in_ranges(store: Store, scratch: Path) -> Iterator[pl.DataFrame]:
-    """Each part's texts all come before the next one's. `start`, their first eight bytes, settles most comparisons."""
+def _texts(store: Store) -> Iterator[pl.DataFrame]:
+    """`start` is a text's first eight bytes, as a number, which settles most comparisons."""
     start = (pl.col("lower") + "\0" * 8).cast(pl.Binary).bin.head(8).bin.reinterpret(dtype=pl.UInt64, endianness="big")
-    parts = paced("Reading the list", list(store.parts()))
-    texts = (part.select("row", lower=_LOWER).with_columns(start=start).collect(engine="streaming") for part in parts)
-    return sorted_parts(texts, "start", _ROWS_IN_MEMORY, scratch)
+    for part in paced("Reading the list", list(store.parts())):
+        yield part.select("row", lower=_LOWER).with_columns(start=start).collect(engine="streaming")
+
+
+def _rows_in_order(texts: pl.DataFrame) -> Array:
+    return texts.sort("start", "lower", "row")["row"].to_numpy()
