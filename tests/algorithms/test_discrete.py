@@ -24,6 +24,14 @@ def test_order_is_that_of_moving_items_in_a_list(data, total):
     assert order.position_of(np.array(expected)).tolist() == list(range(total))
 
 
+def test_single_questions_get_the_answers_that_asking_them_all_does():
+    random = np.random.default_rng(0)
+    order = Order.by_moving(500, random.permutation(500)[:300], np.sort(random.integers(0, 501, 300)))
+    rows = order.row_at(np.arange(500))
+    assert [order.row_at(np.array([position]))[0] for position in range(500)] == rows.tolist()
+    assert [order.position_of(np.array([row]))[0] for row in rows] == list(range(500))
+
+
 @given(st.integers(-5, 3000), st.lists(st.tuples(st.integers(0, 1000), st.floats(0.1, 50)), min_size=1, max_size=6))
 def test_shares_use_the_whole_amount_within_their_caps(amount, claimants):
     caps, weights = map(np.array, zip(*claimants, strict=True))

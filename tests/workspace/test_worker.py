@@ -27,3 +27,17 @@ async def test_the_worker_outlives_a_cancellation_and_a_failure(media, tmp_path)
     assert Selection.from_json(result).kept == {"city": 3, "film": 3}
     assert stages == sorted(stages) != []
     assert lines_of(tmp_path / "out/film.txt")[0] == "the"
+
+
+async def test_an_interrupted_worker_goes_on_to_the_next_job(media):
+    client, settings = WorkerClient(locate(media), interruptible=True), Settings(per_list=3)
+    try:
+        job = asyncio.create_task(client.run("rank", settings, lambda stage, done: job.cancel(), reread=True))
+        await asyncio.wait([job])
+        process = client._process
+        result = await client.run("rank", Settings(per_list=2), reread=True)
+        assert job.cancelled()
+        assert client._process is process
+    finally:
+        await client.close()
+    assert Selection.from_json(result).kept == {"city": 2, "film": 2}
