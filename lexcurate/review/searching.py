@@ -59,5 +59,6 @@ def _resemble(entries: pl.Series, phrase: str) -> pl.Series:
     return found.scatter(others, match_key(entries.gather(others)).str.contains(" +".join(map(pl.escape_regex, words))))
 
 
+@lru_cache(maxsize=16)
 def _as_sought(phrase: str) -> tuple[str, list[str]]:
     return identity(pl.Series([phrase]))[0], match_key(pl.Series([phrase]))[0].split()

@@ -1,10 +1,10 @@
 """What keeps a long list quick gives the same as the plain way."""
 
+import itertools
+
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from lexcurate.core.keys import identity, match_key
 from lexcurate.review import nearest, searching
@@ -12,7 +12,7 @@ from lexcurate.review.queues import queue_rows
 from lexcurate.review.queues.wording import grouped
 from lexcurate.review.views import ViewSpec, build_view
 
-TEXTS = st.text("aAb '`-.+!ßsé", min_size=1, max_size=6)
+ENTRIES = ["".join(letters) for letters in itertools.product("aBse '`-.+!ßé", repeat=3)]
 
 
 @pytest.mark.parametrize(
@@ -40,18 +40,17 @@ def test_a_view_built_in_blocks_and_on_disk_is_the_same(reviewed, monkeypatch, s
     assert whole[0]
 
 
-@settings(max_examples=150)
-@given(st.lists(TEXTS, min_size=20, max_size=40), TEXTS.map(str.strip).filter(bool))
-def test_ruling_entries_out_first_loses_no_match(entries, phrase):
-    entries, text = pl.Series("entry", entries), pl.Series([phrase[:3].strip()])
-    words = " ".join(match_key(text)[0].split())
+@pytest.mark.parametrize("phrase", ["a", "ab", "A b", "a'b", "a-s", "ß", "é", "!!", "a+", ".", "'"])
+def test_ruling_entries_out_first_loses_no_match(phrase):
+    entries, text = pl.Series("entry", ENTRIES), pl.Series([phrase])
+    folded, words = identity(text)[0], " ".join(match_key(text)[0].split())
     expected = [
         entry
         for entry, key in zip(entries, match_key(entries), strict=True)
-        if identity(text)[0] in entry.lower() or (words and words in " ".join(key.split()))
+        if folded in entry.lower() or (words and words in " ".join(key.split()))
     ]
-    likely = entries.to_frame().filter(searching._may_hold(searching.Text("phrase", text[0])))["entry"]
-    assert likely.filter(searching._resemble(likely, text[0])).to_list() == expected
+    likely = entries.to_frame().filter(searching._may_hold(searching.Text("phrase", phrase)))["entry"]
+    assert likely.filter(searching._resemble(likely, phrase)).to_list() == expected != []
 
 
 @pytest.mark.parametrize("pool", [10**6, 50])

@@ -20,7 +20,8 @@ class Opening:
     """Keys typed straight after asking for a view are meant for it, so they wait. If there are none, and the view is
     slow, the table that is on screen takes keys again until it is ready."""
 
-    def __init__(self, steps: InOrder) -> None:
+    def __init__(self, steps: InOrder, changed: Callable[[], None]) -> None:
+        self._changed = changed
         self._steps = steps
         self._task: asyncio.Task[Sheet] | None = None
 
@@ -33,6 +34,7 @@ class Opening:
         self.drop()
         task, start = asyncio.create_task(building), time.monotonic()
         self._task = task
+        self._changed()
         while not (await asyncio.wait([task], timeout=_GLANCE_SECONDS))[0]:
             keys = [kind for kind in self._steps.kinds_waiting if kind != RANKING]
             if keys[:1] == [SHOW]:

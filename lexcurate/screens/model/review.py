@@ -49,7 +49,7 @@ class Review:
         """What is wrong with the search as typed so far. The table then keeps the last one that made sense."""
         self.reader = Reader(lambda: self.table, bench.changed, bench.fail)
         self.inspector = Inspector(bench.layout, bench.changed)
-        self.opening = Opening(bench.steps)
+        self.opening = Opening(bench.steps, bench.changed)
 
     @property
     def busy(self) -> bool:

@@ -145,6 +145,8 @@ class Workbench:
 
     async def close(self) -> None:
         self.listeners.clear()
+        if self.review and self.review.is_opening_slowly:
+            self.review.stay()
         await self.steps.finish()
         for tasks in (self._ranking, self._exports):
             tasks.cancel()
