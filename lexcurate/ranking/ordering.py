@@ -8,6 +8,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
 from lexcurate.ranking.learning import learned_odds
+from lexcurate.ranking.mapped import release_pages
 from lexcurate.ranking.methods import HOPELESS, LIKELY, METHODS, PLAUSIBLE, Candidates, Placement
 from lexcurate.ranking.ranked import ORDER_ARRAYS
 from lexcurate.ranking.store import Store, unseen_fit
@@ -36,6 +37,7 @@ def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Arr
     )
     ends = _ends(head, placement, len(accepted), int(open_contenders), method)
     write_json(folder / "summary.json", ends | {"eligible": store.total - len(rejected)})
+    release_pages()
 
 
 def _order(head: Candidates, placement: Placement, accepted: Array, passed_over: Array, rejected: Array) -> Order:

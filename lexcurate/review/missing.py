@@ -42,8 +42,9 @@ class Finder:
     def phrases(self, name: str, dismissed: Array) -> pl.DataFrame:
         """The best phrases' `key`, `count`, `fit` and `priority`, and an example's `line`, `first` and `length`."""
         spans, scores = self._candidates(self._selection.lists[name])
-        listed = [entries.holds(spans.phrase) for entries in self._selection.evidence.lists.values()]
-        wanted = ~np.any(listed, axis=0) & ~np.isin(spans.phrase, dismissed)
+        keys, which = np.unique(spans.phrase, return_inverse=True)
+        listed = [entries.holds(keys) for entries in self._selection.evidence.lists.values()]
+        wanted = (~np.any(listed, axis=0) & ~np.isin(keys, dismissed))[which]
         lines = self._tokens.text_of(spans.start)
         places = {"line": lines, "first": self._passed[spans.start], "length": spans.length}
         table = pl.DataFrame({"key": spans.phrase, "score": scores, "weight": self._weights[lines], **places})
@@ -72,7 +73,8 @@ class Finder:
 
     def _candidates(self, ranked: RankedList) -> tuple[Spans, Array]:
         """For each place where members tend to start, the phrase that best ends where they tend to end."""
-        fit = self._fit_of_matches(ranked)
+        keys, which = self._matched
+        fit = _fit_of(ranked, keys)[which]
         opening = self._rates(self._pairs(-1), self._matches.start, fit)
         closing = self._rates(self._pairs(1), self._matches.start + self._matches.length - 1, fit)
         starts, steps = np.flatnonzero(opening >= _LEAST_FIT), np.arange(_LONGEST)
@@ -106,19 +108,26 @@ class Finder:
         return spans.take(outermost(spans))
 
     @cached_property
+    def _matched(self) -> tuple[Array, Array]:
+        """The matches' keys, once each and sorted, as that is far quicker to look up; and which is each match's."""
+        return np.unique(self._matches.phrase, return_inverse=True)
+
+    @cached_property
     def _taken(self) -> Array:
         """The tokens that are inside a likely member of any list."""
-        best = np.max([self._fit_of_matches(ranked) for ranked in self._selection.lists.values()], axis=0)
+        keys, which = self._matched
+        best = np.max([_fit_of(ranked, keys) for ranked in self._selection.lists.values()], axis=0)[which]
         members, taken = self._matches.take(best >= _MEMBER), np.zeros(len(self._room), bool)
         taken[np.repeat(members.start, members.length) + places_within(members.length)] = True
         return taken
-
-    def _fit_of_matches(self, ranked: RankedList) -> Array:
-        keys = ranked.store.head["key"]
-        order = np.argsort(keys)
-        return gather(ranked.head_fit[order], find(keys[order], self._matches.phrase))
 
     def _counts(self, keys: Array) -> Array:
         spans = find_phrases(self._tokens.words, self._tokens.offsets, PhraseSet([distinct(keys)], _LONGEST))
         weights = self._weights[self._tokens.text_of(spans.start)]
         return np.bincount(find(keys, spans.phrase), weights, len(keys)).astype(np.int64)
+
+
+def _fit_of(ranked: RankedList, keys: Array) -> Array:
+    own = ranked.store.head["key"]
+    order = np.argsort(own)
+    return gather(ranked.head_fit[order], find(own[order], keys))

@@ -68,4 +68,4 @@ class BudgetDialog(Form):
 
 
 def _row(name: str, kept: str, total: str, bins: str, role: str) -> Line:
-    return [(f"{padded(name, 14)}{kept:>11}", role), (f"{total:>11}  {bins}", "muted" if role == "plain" else role)]
+    return [(f"{padded(name, 14)}{kept:>12}", role), (f"{total:>12}  {bins}", "muted" if role == "plain" else role)]

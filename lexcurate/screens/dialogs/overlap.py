@@ -40,8 +40,8 @@ class OverlapDialog(Choices):
     def choices(self, width: int) -> list[Line]:
         return [
             [
-                (padded(entry.list, width - 48), "plain"),
-                (f" {f'rank {entry.rank:,}':>14} {'kept' if entry.kept else ' out'}  {entry.fit:.2f} ", "muted"),
+                (padded(entry.list, width - 49), "plain"),
+                (f" {f'rank {entry.rank:,}':>15} {'kept' if entry.kept else ' out'}  {entry.fit:.2f} ", "muted"),
                 *bar(entry.fit, 8, fit_role(entry.fit)),
                 ("  ", "plain"),
                 *decision_of(entry),

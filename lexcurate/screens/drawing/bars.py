@@ -45,7 +45,7 @@ def status(bench: Workbench, width: int) -> Line:
         activity = [(f"Checking {check.done or 0:.0%} · ", "muted"), *activity]
     if evaluation := bench.evaluation.stage:
         activity = [(f"Evaluating {evaluation.done or 0:.0%} · ", "muted"), *activity]
-    return spread([(f" {bench.remark}", "plain")], [*activity, *place], width)
+    return spread([(f" {bench.remark}", "plain")], [(" ", "plain"), *activity, *place], width)
 
 
 def filter_hint(bench: Workbench, width: int) -> list[Line]:

@@ -16,7 +16,7 @@ MARKS = {"accept": ("✓", "good"), "reject": ("✗", "bad")}
 _GAP = "  "
 GUTTER = 2
 _REASONS_FROM = 82
-_NARROWEST_ENTRY = 16
+_NARROWEST_ENTRY = 18
 _RISING = ("rank", "entry")
 
 
@@ -51,7 +51,10 @@ def _fit(entry: Entry, width: int) -> Line:
 
 
 def _leverage(entry: Entry, width: int) -> Line:
-    return [("–", "faint") if entry.leverage is None else (f"{entry.leverage:.4f}", "muted")]
+    if entry.leverage is None:
+        return [("–", "faint")]
+    # A list's leverage adds up to at most 64, so in a long one each entry has very little.
+    return [(f"{entry.leverage:{'.1e' if 0 < entry.leverage < 0.001 else '.4f'}}", "muted")]
 
 
 def _count(entry: Entry, width: int) -> Line:

@@ -1,5 +1,6 @@
 """The overview's page: every list in a table, and one of them in charts."""
 
+import math
 from functools import partial
 
 from lexcurate.core.display import counted
@@ -28,7 +29,7 @@ def page(lists: list[Standing], chosen: int, audit: str, height: int) -> Block:
 def _lists(lists: list[Standing], chosen: int, width: int) -> list[Line]:
     first = max(min(chosen - _LISTS_IN_SIGHT // 2, len(lists) - _LISTS_IN_SIGHT), 0)
     rows = [_row(each, each is lists[chosen]) for each in lists[first : first + _LISTS_IN_SIGHT]]
-    heading = "  list" if len(rows) == len(lists) else f"  list {chosen + 1} of {len(lists)}"
+    heading = "  list" if len(rows) == len(lists) else f"  list {chosen + 1}/{len(lists)}"
     return table([Column(heading), *(Column(name, figures=True) for name in _FIGURES)], rows, min(width, 100))
 
 
@@ -85,7 +86,7 @@ def _histogram(bands: tuple[Band, ...], width: int) -> list[Line]:
     if not bands:
         return wrapped("The logs give too little context to measure it.", "muted", width)
     most = max(band.kept + band.out for band in bands)
-    digits, places = len(f"{most:,}"), 2 if bands[-1].high >= 0.1 else 3
+    digits, places = len(f"{most:,}"), max(1 - math.floor(math.log10(bands[-1].high)), 2)
     cells = max(width - digits - 2 * places - 7, 1) / most
 
     def line(band: Band) -> Line:

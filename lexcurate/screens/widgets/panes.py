@@ -50,17 +50,18 @@ class ListsPane(Lines):
         counts = review.counts()
         self._names = [each.name for each in counts]
         self._current = self._names.index(review.table.sheet.spec.list)
+        kept, total = sum(each.kept for each in counts), sum(each.total for each in counts)
+        of = next((words for words in (" kept of ", " of ") if len(f" {kept:,}{words}{total:,}") <= width), "/")
         for index, each in enumerate(counts):
             gutter = ("▌" if index == self._current else " ", "accent")
             reviewed = (f"{each.reviewed:,} ", "good" if each.reviewed else "muted")
             lines += [spread([gutter, (each.name, "strong")], [reviewed], width)]
-            lines += [[gutter, *_kept(each.kept, each.total)], []]
-        kept, total = sum(each.kept for each in counts), sum(each.total for each in counts)
-        return [*lines, [(" all lists ", "heading"), ("─" * width, "faint")], [(" ", "plain"), *_kept(kept, total)]]
+            lines += [[gutter, *_kept(each.kept, of, each.total)], []]
+        return [*lines, [(" all lists ", "heading"), ("─" * width, "faint")], [(" ", "plain"), *_kept(kept, of, total)]]
 
 
-def _kept(kept: int, total: int) -> Line:
-    return [(f"{kept:,}", "plain"), (f" kept of {total:,}", "muted")]
+def _kept(kept: int, of: str, total: int) -> Line:
+    return [(f"{kept:,}", "plain"), (f"{of}{total:,}", "muted")]
 
 
 class EvidencePane(Lines):
