@@ -44,6 +44,12 @@ class WorkerClient:
             raise LexcurateError(answer["error"])
         return answer["result"]
 
+    async def start(self) -> None:
+        """Ahead of the first job, so that it need not wait for the process's imports."""
+        if not self._turn.locked():
+            async with self._turn:
+                await self._ensure_started()
+
     async def close(self) -> None:
         process, self._process, self._unanswered = self._process, None, False
         if process is not None:
@@ -58,11 +64,14 @@ class WorkerClient:
                     await self._answer(silent)
             except (TimeoutError, LexcurateError):
                 await self.close()
-        if self._process is None or self._process.returncode is not None:
-            self._process = await _start()
+        await self._ensure_started()
         self._send(json.dumps(request))
         self._unanswered = True
         return await self._answer(progress)
+
+    async def _ensure_started(self) -> None:
+        if self._process is None or self._process.returncode is not None:
+            self._process = await _start()
 
     def _send(self, line: str) -> None:
         if self._process and self._process.stdin:

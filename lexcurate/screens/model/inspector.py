@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple, cast
 
-from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.audit import estimate
 from lexcurate.screens.model.jobs import Stage
 from lexcurate.workspace.answers import read_answer, worded
 from lexcurate.workspace.client import WorkerClient
@@ -33,18 +31,12 @@ class Inspector:
     def __init__(self, layout: Layout, changed: Callable[[], None]) -> None:
         self._client = WorkerClient(layout, interruptible=True)
         self._changed = changed
-        self._starting: asyncio.Task[None] | None = None
         self.stage: Stage | None = None
 
-    def prepare(self, selection: Selection) -> None:
-        """Start the worker ahead of the first question. Any failure will be reported by that question."""
-
-        async def start() -> None:
-            with contextlib.suppress(LexcurateError, OSError):
-                await self.ask(estimate, selection)
-
+    async def prepare(self, selection: Selection) -> None:
         if is_large(selection):
-            self._starting = asyncio.create_task(start())
+            with contextlib.suppress(OSError):  # The first question will report it.
+                await self._client.start()
 
     async def ask(
         self, question: Callable[[Selection, *Arguments], Answer], selection: Selection, *arguments: *Arguments
@@ -63,9 +55,6 @@ class Inspector:
             return cast(Answer, read_answer(path, extents))
 
     async def close(self) -> None:
-        if self._starting:
-            self._starting.cancel()
-            await asyncio.wait([self._starting])
         await self._client.close()
 
     def _progress(self, name: str, done: float) -> None:

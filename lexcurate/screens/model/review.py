@@ -161,7 +161,6 @@ class Review:
         await asyncio.gather(table.sheet.read(table.rows_in_sight(READ_AHEAD)), asyncio.to_thread(self.deciding.warm))
         self.table = table
         self.reader.catch_up()
-        self.inspector.prepare(overview.selection)
 
     async def _take(self, overview: Overview, sheet: Sheet, included: int) -> None:
         if overview.has_same_rows(self.overview):

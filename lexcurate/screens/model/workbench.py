@@ -179,6 +179,8 @@ class Workbench:
             raise
         await loading
         await self._adopt(answer, included)
+        if self.review:
+            await self.review.inspector.prepare(self.review.overview.selection)
         return answer
 
     @staticmethod
