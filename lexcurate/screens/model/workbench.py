@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from lexcurate.core.layout import Layout
@@ -49,8 +50,14 @@ class Workbench:
 
     @property
     def busy(self) -> bool:
-        reading = self.review is not None and self.review.reader.busy
+        reading = self.review is not None and self.review.busy
         return self.steps.busy or self._ranking.busy or self._exports.busy or reading
+
+    @property
+    def can_cancel(self) -> bool:
+        """Whether there is work that has a progress bar, or is about to get one."""
+        stage = self.jobs.stage
+        return bool(stage and stage.done is not None) or (self._ranking.busy and (self._reread or not self.review))
 
     def changed(self) -> None:
         for listener in self.listeners:
@@ -83,6 +90,7 @@ class Workbench:
         self._ranking.request()
 
     def cancel(self) -> None:
+        self.ranking_stopped |= self._ranking.busy
         self._ranking.cancel()
         self._exports.cancel()
         self.say("Cancelled. Press R to rank again.")
@@ -137,13 +145,15 @@ class Workbench:
 
     async def close(self) -> None:
         self.listeners.clear()
+        if self.review and self.review.is_opening_slowly:
+            self.review.stay()
         await self.steps.finish()
         for tasks in (self._ranking, self._exports):
             tasks.cancel()
             await tasks.finish()
         await self.steps.finish()  # A ranking may have arrived while the others were being finished.
         if self.review:
-            await self.review.reader.close()
+            await self.review.close()
         for report in self._reports:
             await report.close()
         await self.checks.close()
@@ -154,20 +164,32 @@ class Workbench:
         """It changes whenever the selection may have."""
         return self._readings, self.review.deciding.saved if self.review else 0, replace(self.settings, out=None)
 
-    async def _rank(self) -> None:
+    async def _rank(self, *, confirming: bool = False) -> dict[str, Any]:
+        """If it is only `confirming` a ranking that is on screen, it needs no progress bar."""
         reread, self._reread, self.ranking_stopped = self._reread, False, False
-        quiet, self._edited = not (reread or self._edited), False
+        quiet, self._edited = not ((reread and not confirming) or self._edited), False
         included = self.review.deciding.saved if self.review else 0
-        # Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint.
-        loading = asyncio.create_task(asyncio.to_thread(importlib.import_module, "lexcurate.screens.model.review"))
+        loading = asyncio.create_task(self._review_module())
         try:
-            answer = await self.jobs.run("rank", self.settings, quiet=quiet, reread=reread)
+            answer: dict[str, Any] = await self.jobs.run("rank", self.settings, quiet=quiet, reread=reread)
         except BaseException:
             self.ranking_stopped = True
             self.changed()
             self._reread |= reread
             raise
-        review: Review = self.review or (await loading).Review(self)
+        await loading
+        await self._adopt(answer, included)
+        if self.review:
+            await self.review.inspector.prepare(self.review.overview.selection)
+        return answer
+
+    @staticmethod
+    async def _review_module() -> ModuleType:
+        """Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint."""
+        return await asyncio.to_thread(importlib.import_module, "lexcurate.screens.model.review")
+
+    async def _adopt(self, answer: dict[str, Any], included: int) -> None:
+        review: Review = self.review or (await self._review_module()).Review(self)
         await review.adopt(answer, included)
         if self.review is None:
             self.review, self.remark = review, "Ranked. Press 1 for the most harmful entries, or Q for all queues."
@@ -177,7 +199,7 @@ class Workbench:
 
     def _step_failed(self, error: Exception) -> None:
         if self.review:
-            self.review.wanted = self.review.table.sheet.spec  # The step that would have shown it was dropped.
+            self.review.stay()  # The step that would have shown another view was dropped.
         self.fail(error)
 
     def _ranking_failed(self, error: Exception) -> None:
