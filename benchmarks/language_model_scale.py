@@ -8,13 +8,12 @@ already compiled. It needs 5 GB of disk. Exits with 1 if a peak is over the budg
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.costs import lexcurate
 from benchmarks.synthetic import World, write
 from lexcurate.core.memory import size_in_bytes
 
@@ -22,9 +21,6 @@ ENTRIES = 62_000_000
 TOKENS_PER_QUERY = 9.4
 HELD_OUT_QUERIES = 10_000
 MOST_GROWTH = 12
-
-# A child's peak counts its parent's memory at the fork, so the command is started from a small process.
-USAGE = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True); print(*r.getrusage(-1)[:3])"
 
 
 class Run(NamedTuple):
@@ -37,15 +33,12 @@ class Run(NamedTuple):
 
 
 def train(text: Path, flags: list[str]) -> Run:
-    model, start = text.with_suffix(".snm"), time.perf_counter()
-    command = [sys.executable, "-m", "lexcurate", "lm", "train", str(text), "--model", str(model), "--json", *flags]
-    output = subprocess.run([sys.executable, "-c", USAGE, *command], check=True, stdout=subprocess.PIPE).stdout
-    seconds, size = time.perf_counter() - start, model.stat().st_size
+    model = text.with_suffix(".snm")
+    spent = lexcurate("lm", "train", text, "--model", model, "--json", *flags)
+    summary, size = json.loads(spent.output), model.stat().st_size
     model.unlink()
-    report, usage = output.strip().rsplit(b"\n", 1)
-    summary, (user, system, peak) = json.loads(report), map(float, usage.split())
-    peak /= 2**20 if sys.platform == "darwin" else 2**10
-    return Run(summary["tokens"], summary["words"], seconds, user + system, peak, size / 2**20)
+    times = spent.seconds, spent.cpu_seconds
+    return Run(summary["tokens"], summary["words"], *times, spent.peak_bytes / 2**20, size / 2**20)
 
 
 def write_texts(folder: Path, tokens: int) -> None:

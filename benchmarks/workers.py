@@ -22,9 +22,8 @@ def seconds_on(workers: int, workspace: Path) -> float:
     # Or Polars would give one worker both cores.
     with mock.patch.dict(os.environ, POLARS_MAX_THREADS="1"), loopback_cluster(workers) as cluster:
         with tempfile.TemporaryDirectory() as scratch:
-            _count(
-                copy_sample(Path(scratch, "sample")), cluster.address
-            )  # So that the workers have done their imports.
+            # So that the workers have done their imports.
+            _count(copy_sample(Path(scratch, "sample")), cluster.address)
         return _count(workspace, cluster.address)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[str, float], None]
-"""Called with the name of the current stage, and the share of the whole job that is done."""
+"""Called from the job's own thread, with the name of the current stage and the share of the job that is done."""
 
 
 def silent(stage: str, done: float) -> None:

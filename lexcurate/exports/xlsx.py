@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find_all
+from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.ranking.evidence import Evidence
 from lexcurate.ranking.selection import Selection
@@ -118,7 +118,7 @@ def _shortened(texts: pl.Series) -> pl.Expr:
 def _examples(evidence: Evidence, keys: Array) -> pl.Series:
     """The commonest sampled log line of each key, or null."""
     mentions = evidence.mentions
-    owners, samples = find_all(mentions.keys[mentions.owners], keys)
+    owners, samples = mentions.samples_of(keys)
     order = np.lexsort((-mentions.weights[samples], owners))
     matched, firsts = np.unique(owners[order], return_index=True)
     places = mentions.places[samples[order[firsts]]]

@@ -72,9 +72,18 @@ class Mentions:
 
     def sample_of(self, key: int) -> slice:
         """Which sampled mentions are this key's."""
-        index = int(find(self.keys, np.array([key], np.uint64))[0])
-        bounds = np.array([index, index + 1] if index >= 0 else [0, 0], np.uint64) << np.uint64(32)
-        return slice(*map(int, np.searchsorted(self.draws, bounds)))
+        return slice(*(int(bound[0]) for bound in self._bounds(np.array([key], np.uint64))))
+
+    def samples_of(self, keys: Array) -> tuple[Array, Array]:
+        """Every sampled mention of these keys: which of them it is of, and its index."""
+        firsts, stops = self._bounds(keys)
+        counts = stops - firsts
+        return np.repeat(np.arange(len(keys)), counts), np.repeat(firsts, counts) + places_within(counts)
+
+    def _bounds(self, keys: Array) -> tuple[Array, Array]:
+        rows = find(self.keys, keys)
+        first, stop = (each.astype(np.uint64) << np.uint64(32) for each in (np.maximum(rows, 0), rows + 1))
+        return np.searchsorted(self.draws, first), np.searchsorted(self.draws, stop)
 
 
 def find_mentions(shard: Shard, spans: Spans) -> Mentions:

@@ -10,7 +10,7 @@ import polars as pl
 from lexcurate.core.display import counted
 from lexcurate.core.executor import Executor
 from lexcurate.core.memory import give_back
-from lexcurate.core.parallel import in_parallel, one_blas_thread, side_by_side
+from lexcurate.core.parallel import in_parallel, one_blas_thread
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.annotations import annotations
@@ -47,17 +47,21 @@ class Pipeline:
         seed, sources = self.settings.seed, evidence.folders()
 
         def vectors() -> Path:
-            progress("CCA", 0)
             return self.cache.result(
                 "vectors", "all", [sources, seed], lambda to: build_vectors(to, evidence, seed, executor)
             )
 
         def fit() -> Path:
-            progress("Fit", 0.3)
             return self.cache.result("fit", "all", sources, lambda to: build_fit(to, evidence, executor))
 
-        # With several blocks, each stage fills the lanes by itself.
-        return side_by_side(vectors, fit) if len(blocks_of(evidence)) == 1 else [vectors(), fit()]
+        progress("CCA", 0)
+        if len(blocks_of(evidence)) == 1:  # With several blocks, each stage fills the lanes by itself.
+            return in_parallel(
+                lambda build: build(), [vectors, fit], lambda done: progress("Fit" if done else "CCA", done)
+            )
+        embedded = vectors()
+        progress("Fit", 0.3)
+        return [embedded, fit()]
 
     def _scored(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
         seed, shuffled = self.settings.seed, self.settings.method != "curated"

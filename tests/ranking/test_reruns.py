@@ -1,6 +1,7 @@
 """A rerun does only the work that a change calls for, and the cache does not grow for ever."""
 
 import os
+import threading
 import time
 from collections import Counter
 
@@ -9,7 +10,10 @@ from polars.testing import assert_frame_equal
 from workspaces import FILMS, media_files
 
 from lexcurate import Workspace
+from lexcurate.core.layout import locate
+from lexcurate.core.settings import Settings
 from lexcurate.ranking.cache import Cache, digest
+from lexcurate.workspace.curation import Curation
 
 
 @pytest.fixture
@@ -32,6 +36,13 @@ def reading_and_matching(built):
 def add_line(path, line):
     with path.open("a") as file:
         print(line, file=file)
+
+
+def test_progress_comes_from_the_thread_that_asked(make):
+    threads = set()
+    curation = Curation(locate(make(media_files())), Settings())
+    curation.select(lambda stage, done: threads.add(threading.current_thread()))
+    assert threads == {threading.current_thread()}
 
 
 def test_nothing_is_built_when_nothing_changed(media, built):
