@@ -86,7 +86,7 @@ def test_interpolation_fits_the_best_weight(run, texts, model_path, tmp_path):
         ("--classes 1", "classes"),
         ("--table-size 0", "table size"),
         ("--penalty nan", "penalty"),
-        ("--memory lots", "--memory"),
+        ("--memory lots", "memory must be a size"),
         ("--memory 5", "Give --memory"),
         ("--scheduler=", "an address"),
         ("--corpus-tags", "two or more"),
