@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from lexcurate.algorithms.arrays import Array, logit, offsets_of, places_within, reduce_segments
+from lexcurate.algorithms.arrays import Array, logit, offsets_of, ranges, reduce_segments
 
 
 class Votes(NamedTuple):
@@ -28,7 +28,7 @@ class Votes(NamedTuple):
         """The rows' cells, and how many each has."""
         starts = self.offsets[rows]
         sizes = self.offsets[rows + 1] - starts
-        return np.repeat(starts, sizes) + places_within(sizes), sizes
+        return ranges(starts, sizes), sizes
 
 
 class Affinity:

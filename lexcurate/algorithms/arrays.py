@@ -54,7 +54,7 @@ def find_all(haystack: Array, needles: Array) -> tuple[Array, Array]:
     counts = np.ones(len(hits), np.int64)
     repeated = np.flatnonzero(haystack[np.minimum(firsts + 1, len(haystack) - 1)] == needles)
     counts[repeated] = np.searchsorted(haystack, needles[repeated], side="right") - firsts[repeated]
-    return np.repeat(hits, counts), np.repeat(firsts, counts) + places_within(counts)
+    return np.repeat(hits, counts), ranges(firsts, counts)
 
 
 def gather(values: Array, places: Array, missing: float = 0) -> Array:
@@ -72,8 +72,13 @@ def offsets_of(lengths: Array) -> Array:
 
 def places_within(lengths: Array) -> Array:
     """0, 1, 2... afresh for each of consecutive segments."""
+    return ranges(0, lengths)
+
+
+def ranges(starts: Array | int, lengths: Array) -> Array:
+    """The numbers that count up from each start, end to end."""
     offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
 
 
 def reduce_segments(operation: np.ufunc, values: Array, offsets: Array) -> Array:

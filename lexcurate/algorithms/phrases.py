@@ -15,6 +15,7 @@ class Spans(NamedTuple):
     phrase: Array
 
     def take(self, rows: Array) -> "Spans":
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows  # A mask is several times slower.
         return Spans(self.start[rows], self.length[rows], self.phrase[rows])
 
 
@@ -69,7 +70,7 @@ def find_phrases(words: Array, offsets: Array, phrases: Sieve) -> Spans:
     starts, hashes = np.arange(len(words)), np.zeros(len(words), np.uint64)
     found = [Spans(starts[:0], starts[:0], hashes[:0])]
     for length, weight in enumerate(place_weights(min(phrases.longest, int(lengths.max(initial=0)))), 1):
-        fits = room >= length
+        fits = np.flatnonzero(room >= length)
         starts, room = starts[fits], room[fits]
         hashes = hashes[fits] + words[starts + (length - 1)] * weight
         hits = phrases.holds(hashes)

@@ -19,7 +19,7 @@ from lexcurate.cli import (
 )
 from lexcurate.core.display import printable
 from lexcurate.core.errors import LexcurateError, system_errors_explained
-from lexcurate.core.memory import use_one_heap
+from lexcurate.core.process import tune_process
 from lexcurate.core.version import VERSION
 
 BAD_INPUT = 2
@@ -27,7 +27,7 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    use_one_heap()
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console or pipe can show every entry.
     try:

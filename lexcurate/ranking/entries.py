@@ -15,13 +15,15 @@ from lexcurate.core.keys import LOOSE, Folding
 from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.edits import ListEdits, edited
 from lexcurate.ranking.spellings import SCHEMA, marks, merge_spellings
-from lexcurate.ranking.spill import sorted_parts
+from lexcurate.ranking.spill import bundle, sorted_parts
 from lexcurate.ranking.tables import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.ranking.words import WordCounts, slots
-from lexcurate.sources.tokens import Tokens, entry_keys, tokenize
+from lexcurate.sources.tokens import Tokens, cut_up, entry_keys, tokenize
 
 LONGEST_MATCH = 64
 """Entries of more tokens than this are ranked and exported, but not looked for in the logs."""
+_KEYED_AT_ONCE = 3 << 20
+"""Bytes. Polars compiles the patterns again for each batch."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdit
             read, lengths = read + part.read, lengths + part.lengths
             yield part.words
 
-    keyed = pipelined(lambda batch: _keyed(batch, folding), edited(batches, edits, folding))
+    keyed = pipelined(lambda batch: _keyed(batch, folding), bundle(edited(batches, edits, folding), _KEYED_AT_ONCE))
     with ArrayWriter(folder, keys=np.uint64) as keys:
         parts = sorted_parts(keyed, "key", folder, lambda rows: _merged(rows, folding))
         WordCounts.sum(written(parts, keys)).save(folder)
@@ -132,8 +134,7 @@ def words_of(entries: pl.DataFrame) -> Tokens:
 def _keyed(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     entries = batch["entry"]
     tokens = tokenize(entries)
-    ranges = pl.DataFrame({"start": 4 * tokens.offsets[:-1], "size": 4 * tokens.lengths})
-    words = ranges.select(pl.lit(slots(tokens.words).tobytes()).bin.slice("start", "size")).to_series()
+    words = cut_up(slots(tokens.words).tobytes(), 4 * tokens.offsets[:-1], 4 * tokens.lengths)
     keys = entry_keys(entries, tokens if folding == LOOSE else tokenize(entries, folding))
     given = {name: batch.get_column(name, default=None) for name in ("weight", "synonyms")}
     extras = {name: pl.lit(column).cast(SCHEMA[name]) for name, column in given.items()}

@@ -1,7 +1,10 @@
 """Stage: how common each word is in the language at large, from the tables of the wordfreq package."""
 
+import gzip
+import importlib.util
 from pathlib import Path
 
+import msgpack
 import numpy as np
 import polars as pl
 
@@ -32,7 +35,7 @@ class Commonness:
 
 
 def build_commonness(folder: Path, language: str) -> None:
-    words, zipf = _frequencies(language, "best")
+    words, zipf = _frequencies(language, "small", "large")
     # wordfreq has no entries for single numbers, which are everyday words in a log.
     numbers = np.arange(3000)
     words = np.concatenate([words, slots(tokenize(pl.Series(numbers).cast(pl.String)).words)])
@@ -53,22 +56,28 @@ def is_written_in(commonness: Commonness, logs: WordCounts) -> bool:
 
 def guess_language(logs: WordCounts) -> str:
     """The language whose everyday words make up the most of the logs, or "none" if no language fits."""
-    import wordfreq
 
     def share(language: str) -> float:
         words, zipf = _frequencies(language, "small", least=_EVERYDAY)
         return float(logs.counts @ np.isin(logs.slots, words[zipf >= _EVERYDAY])) / logs.total
 
-    best, language = max((share(language), language) for language in sorted(wordfreq.available_languages("small")))
+    best, language = max((share(language), language) for language in sorted(_tables("small")))
     return language if best >= _CONVINCING_SHARE / 2 else "none"
 
 
-def _frequencies(language: str, size: str, least: float = 0) -> tuple[Array, Array]:
-    import wordfreq  # A fifth of a second, which a cached run does not need.
+def _tables(*sizes: str) -> dict[str, Path]:
+    """By language, in the last of the sizes that it has. Importing wordfreq takes longer than reading its table."""
+    package = importlib.util.find_spec("wordfreq")
+    assert package and package.origin
+    paths = (path for size in sizes for path in Path(package.origin).with_name("data").glob(f"{size}_*.msgpack.gz"))
+    return {path.name.removesuffix(".msgpack.gz").partition("_")[2]: path for path in paths}
 
-    if language not in (known := wordfreq.available_languages(size)):
+
+def _frequencies(language: str, *sizes: str, least: float = 0) -> tuple[Array, Array]:
+    if language not in (known := _tables(*sizes)):
         raise LexcurateError(f"language must be auto, none or one of {', '.join(sorted(known))}, not {language!r}.")
-    bands = wordfreq.read_cBpack(known[language])[: int((9 - least) * 100) + 1]
+    # A header, and then the words of each hundredth of the Zipf scale, from 9 down.
+    bands = msgpack.unpackb(gzip.decompress(known[language].read_bytes()))[1 : int((9 - least) * 100) + 2]
     tokens = tokenize(pl.Series([word for band in bands for word in band], dtype=pl.String))
     zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
     single = tokens.lengths == 1

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of
+from lexcurate.algorithms.arrays import Array, offsets_of, ranges
 from lexcurate.ranking.mapped import mapped_array
 from lexcurate.ranking.tables import ArrayWriter, read_json, write_json
+from lexcurate.sources.tokens import cut_up
 
 _NUMBERS = {
     **dict.fromkeys(("row", "count"), np.int64),
@@ -51,9 +52,7 @@ class Head:
         offsets = self[f"{name}-offsets"]
         starts, sizes = offsets[places], offsets[places + 1] - offsets[places]
         letters, starts = _letters_of(self[name], starts, sizes)
-        texts = pl.lit(letters.tobytes()).bin.slice("start", "size").cast(pl.String)
-        ranges = pl.DataFrame({"start": starts, "size": sizes})
-        return ranges.select(pl.when(pl.col("size") > 0).then(texts)).to_series()
+        return cut_up(letters.tobytes(), starts, sizes).cast(pl.String).set(pl.Series(sizes == 0), None)
 
 
 def _letters_of(letters: Array, starts: Array, sizes: Array) -> tuple[Array, Array]:
@@ -61,7 +60,7 @@ def _letters_of(letters: Array, starts: Array, sizes: Array) -> tuple[Array, Arr
     packed = offsets_of(sizes)
     if packed[-1] and (stop := (starts + sizes).max()) - starts.min() < _WORTH_COPYING_ALL * packed[-1]:
         return letters[starts.min() : stop], starts - starts.min()
-    return letters[np.repeat(starts - packed[:-1], sizes) + np.arange(packed[-1])], packed[:-1]
+    return letters[ranges(starts, sizes)], packed[:-1]
 
 
 def write_columns(folder: Path, pieces: Iterable[pl.DataFrame]) -> None:

@@ -9,12 +9,12 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.files import sha256
-from lexcurate.core.keys import Folding, match_key
+from lexcurate.core.keys import Folding
 from lexcurate.core.parallel import pipelined
 from lexcurate.ranking.spill import bundle
 from lexcurate.ranking.tables import read_array, read_json, read_table, take_rows, write_arrays, write_json, write_table
 from lexcurate.ranking.words import WordCounts, slots
-from lexcurate.sources.tokens import Tokens, split_at_spaces, tokenize
+from lexcurate.sources.tokens import Tokens, key_tokens, tokenize
 
 _SHARD_BYTES = 4 << 20
 _LINES_PER_GROUP = 4096
@@ -73,7 +73,7 @@ def _write_shard(folder: Path, table: pl.DataFrame) -> int:
     folder.mkdir()
     lines = table.group_by(pl.exclude("count"), maintain_order=True).agg(pl.col("count").sum())
     tokens, counts = tokenize(lines["text"]), lines["count"].to_numpy()
-    capitals = split_at_spaces(match_key(lines["text"], Folding(case=False))).words != tokens.words
+    capitals = key_tokens(lines["text"], Folding(case=False)).words != tokens.words
     write_table(lines, folder / "lines.parquet", _LINES_PER_GROUP)
     write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
     WordCounts.of(slots(tokens.words), np.repeat(counts, tokens.lengths)).save(folder)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from lexcurate.algorithms.arrays import distinct, find
 from lexcurate.algorithms.phrases import Spans, find_phrases, in_reading_order
 from lexcurate.core.keys import LOOSE, Folding
 from lexcurate.ranking.entries import Entries
@@ -27,5 +28,5 @@ class Matcher:
             tokens = shard.tokens() if folding == LOOSE else tokenize(shard.lines()["text"], folding)
             found.append(find_phrases(tokens.words, tokens.offsets, self.index.sieve(longest)))
         likely = found[0] if len(found) == 1 else in_reading_order(found)
-        phrases, inverse = np.unique(likely.phrase, return_inverse=True)
-        return likely.take(self.index.holds(phrases)[inverse])
+        phrases = distinct(likely.phrase)
+        return likely.take(find(phrases[~self.index.holds(phrases)], likely.phrase) < 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, run_starts
+from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, ranges, run_starts
 from lexcurate.algorithms.hashing import even_range, mix
 from lexcurate.algorithms.phrases import Spans, outermost
 from lexcurate.core.parallel import pipelined
@@ -78,7 +78,7 @@ class Mentions:
         """Every sampled mention of these keys: which of them it is of, and its index."""
         firsts, stops = self._bounds(keys)
         counts = stops - firsts
-        return np.repeat(np.arange(len(keys)), counts), np.repeat(firsts, counts) + places_within(counts)
+        return np.repeat(np.arange(len(keys)), counts), ranges(firsts, counts)
 
     def _bounds(self, keys: Array) -> tuple[Array, Array]:
         rows = find(self.keys, keys)
@@ -120,18 +120,18 @@ def merge_mentions(folder: Path, shards: Sequence[Path]) -> None:
 
 def _merge_by_range(folder: Path, sources: Sequence[Path], stride: int) -> None:
     """Each source holds `stride` shards."""
-    ranges = sum(len(read_array(source, "draws")) for source in sources) // _DRAWS_AT_ONCE + 1
+    count = sum(len(read_array(source, "draws")) for source in sources) // _DRAWS_AT_ONCE + 1
 
     def piece(number: int) -> Mentions:
         parts = [Mentions.none()]
         for place, whole in enumerate(map(Mentions.load, sources)):
-            part = whole.of_rows(even_range(whole.keys, number, ranges))
+            part = whole.of_rows(even_range(whole.keys, number, count))
             parts.append(replace(part, places=part.places + np.array([place * stride, 0, 0, 0], np.uint32)))
         return _merged(parts)
 
     keys = 0
     with ArrayWriter(folder, **{name: array.dtype for name, array in vars(Mentions.none()).items()}) as writer:
-        for merged in pipelined(piece, range(ranges)):
+        for merged in pipelined(piece, range(count)):
             writer.append(**vars(replace(merged, draws=merged.draws + np.uint64(keys << 32))))
             keys += len(merged.keys)
 

@@ -13,7 +13,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, distinct
 from lexcurate.core.parallel import Result, pipelined
 
-PART_BYTES = 32 << 20
+PART_BYTES = 22 << 20
 _BUCKETS = 128
 
 
@@ -26,10 +26,10 @@ def bundle(
     for batch in batches:
         held.append(batch)
         if (filled := filled + size_of(batch)) >= size:
-            yield pl.concat(held)
+            yield _stacked(held)
             held, filled = [], 0
     if any(map(len, held)):
-        yield pl.concat(held)
+        yield _stacked(held)
 
 
 def sorted_parts(
@@ -39,16 +39,27 @@ def sorted_parts(
 
     The first rows say where to cut the values into buckets, so it is quickest when they are a fair sample.
     """
-    runs = bundle(batches, PART_BYTES, _size)
+    no_rows = pl.DataFrame()
+
+    def lightened(batch: pl.DataFrame) -> pl.DataFrame:
+        """Without its columns that are all null, which cost as much to move as any."""
+        nonlocal no_rows
+        no_rows = batch.clear()
+        return pl.DataFrame([column for column in batch if column.null_count() < len(column)])
+
+    def finished(rows: pl.DataFrame) -> Result:
+        return finish(_stacked([no_rows, _sorted(rows, by)]))
+
+    runs = bundle(map(lightened, batches), PART_BYTES, _size)
     opening = list(itertools.islice(runs, 2))
     if len(opening) < 2:
-        yield from [finish(_sorted(opening.pop(), by))] if opening else []
+        yield from [finished(opening.pop())] if opening else []
         return
     cuts = _cuts(opening[0][by].to_numpy())
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         numbered = enumerate(itertools.chain((opening.pop(0) for _ in range(2)), runs))
         spilled = list(pipelined(lambda run: _Run.write(Path(folder, str(run[0])), run[1], by, cuts), numbered))
-        yield from pipelined(lambda load: finish(_sorted(load(), by)), _parts(spilled, by))
+        yield from pipelined(lambda load: finished(load()), _parts(spilled, by))
 
 
 @dataclass(frozen=True)
@@ -92,7 +103,7 @@ def _parts(runs: list[_Run], by: str) -> Iterator[Callable[[], pl.DataFrame]]:
                 yield from _parts(_spilled_again(runs[0].path, buckets, tables, by, _cuts(samples)), by)
                 continue
         if sizes[buckets].sum():
-            yield lambda buckets=buckets: pl.concat(table for run in runs for table in run.read(buckets))  # type: ignore[misc]
+            yield lambda buckets=buckets: _stacked(table for run in runs for table in run.read(buckets))  # type: ignore[misc]
 
 
 def _spilled_again(beside: Path, buckets: range, tables: Iterator[pl.DataFrame], by: str, cuts: Array) -> list[_Run]:
@@ -114,6 +125,10 @@ def _cuts(sample: Array) -> Array:
     """The largest value is one of them, so that a sample with two values always gives two buckets."""
     ordered = np.sort(sample)
     return distinct(ordered[np.arange(1, _BUCKETS + 1) * (len(ordered) - 1) // _BUCKETS])
+
+
+def _stacked(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(tables, how="diagonal")
 
 
 def _size(table: pl.DataFrame) -> float:

@@ -80,7 +80,7 @@ def table_file(path: Path) -> Iterator[BinaryIO]:
 
 def write_table(table: pl.DataFrame, path: Path, rows_per_group: int = 65_536) -> None:
     with table_file(path) as file:
-        table.write_parquet(file, compression="lz4", row_group_size=rows_per_group)
+        table.write_parquet(file, compression="uncompressed", statistics=False, row_group_size=rows_per_group)
 
 
 def compact(table: pl.DataFrame) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from lexcurate.algorithms.arrays import Array, run_starts
 from lexcurate.ranking.tables import read_array, write_arrays
 
 SLOTS = 1 << 24
+_MERGED_BY_SORTING = 1_000_000
 
 
 def slots(hashes: Array) -> Array:
@@ -30,8 +31,11 @@ class WordCounts:
             ordered = np.sort(words)
             starts = run_starts(ordered)
             return cls(ordered[starts], np.diff(starts, append=len(words)).astype(np.float64))
-        unique, inverse = np.unique(words, return_inverse=True)
-        return cls(unique, np.bincount(inverse, weights, len(unique)))
+        # Several times quicker than an argsort, which is slow on many repeats.
+        tagged = np.sort((words.astype(np.uint64) << np.uint64(32)) | np.arange(len(words), dtype=np.uint64))
+        ordered, order = (tagged >> np.uint64(32)).astype(np.uint32), tagged.astype(np.uint32)
+        starts = run_starts(ordered)
+        return cls(ordered[starts], np.add.reduceat(weights.take(order), starts, dtype=np.float64))
 
     @classmethod
     def load(cls, folder: Path, name: str = "word") -> "WordCounts":
@@ -42,12 +46,18 @@ class WordCounts:
 
     @classmethod
     def sum(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
-        parts = iter(parts)
-        opening = list(itertools.islice(parts, 2))
-        if len(opening) < 2:
-            return opening[0] if opening else cls.of(np.empty(0, np.uint32))
+        parts, opening, size = iter(parts), [cls.of(np.empty(0, np.uint32))], 0
+        for part in parts:
+            opening.append(part)
+            if (size := size + len(part.slots)) > _MERGED_BY_SORTING:
+                return cls._sum_in_a_table(itertools.chain(opening, parts))
+        words, counts = (np.concatenate([getattr(part, name) for part in opening]) for name in ("slots", "counts"))
+        return opening[-1] if len(opening) <= 2 else cls.of(words, counts)
+
+    @classmethod
+    def _sum_in_a_table(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
         table = np.zeros(SLOTS, np.float32)
-        for part in itertools.chain(opening, parts):
+        for part in parts:
             table[part.slots] += part.counts
         used = np.flatnonzero(table != 0).astype(np.uint32)
         return cls(used, table[used].astype(np.float64))

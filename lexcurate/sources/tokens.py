@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
+from lexcurate.algorithms.arrays import Array, offsets_of, ranges, reduce_segments, run_starts
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, salted
 from lexcurate.core.keys import LOOSE, Folding, identity, match_key
 
@@ -26,6 +26,18 @@ class Tokens:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
+    def take(self, texts: Array) -> "Tokens":
+        lengths = self.lengths[texts]
+        return Tokens(self.words[ranges(self.offsets[texts], lengths)], offsets_of(lengths))
+
+    def replaced(self, positions: Array, by: "Tokens") -> "Tokens":
+        """With the token at each position replaced by all those of a text."""
+        counts = np.ones(len(self.words), np.int64)
+        counts[positions] = by.lengths
+        words, moved = np.repeat(self.words, counts), offsets_of(counts)
+        words[ranges(moved[positions], by.lengths)] = by.words
+        return Tokens(words, moved[self.offsets])
+
     def phrases(self) -> Array:
         """One hash for each text."""
         return hash_sequences(self.words, self.offsets)
@@ -44,19 +56,60 @@ class Tokens:
 
 def tokenize(texts: pl.Series, folding: Folding = LOOSE) -> Tokens:
     """No hash of a stricter folding is that of another, so a list's keys match only text that is folded its way."""
-    tokens = split_at_spaces(match_key(texts, folding))
+    tokens = key_tokens(texts, folding)
     return (
         tokens if folding == LOOSE else Tokens(salted(tokens.words, 2 * folding.case + folding.accents), tokens.offsets)
     )
 
 
+def key_tokens(texts: pl.Series, folding: Folding) -> Tokens:
+    """`split_at_spaces(match_key(texts))`, but quicker.
+
+    No rule looks across a space. So a word of ASCII letters and digits is its own token, and any other needs the rules
+    only once, however often it occurs.
+    """
+    data = _end_to_end(texts).lower() if folding.case else _end_to_end(texts)
+    starts, ends, offsets = _words(data, texts)
+    hashes = hash_spans(data, starts, ends)
+    odd = _odd_words(data, starts)
+    if not len(odd):
+        return Tokens(hashes, offsets)
+    kinds, inverse = np.unique(hashes[odd], return_inverse=True)
+    examples = np.empty(len(kinds), np.int64)
+    examples[inverse] = odd
+    words = cut_up(data, starts[examples], ends[examples] - starts[examples]).cast(pl.String)
+    return Tokens(hashes, offsets).replaced(odd, split_at_spaces(match_key(words, folding)).take(inverse))
+
+
 def split_at_spaces(lines: pl.Series) -> Tokens:
-    data = b"\n" + lines.str.join("\n").cast(pl.Binary).item() + b"\n"
+    starts, ends, offsets = _words(data := _end_to_end(lines), lines)
+    return Tokens(hash_spans(data, starts, ends), offsets)
+
+
+def cut_up(data: bytes, starts: Array, sizes: Array) -> pl.Series:
+    """Stretches of the bytes, as a binary column."""
+    whole = pl.lit(pl.Series([data]))  # Polars would hash a plain literal, which takes longer than the cutting.
+    return pl.DataFrame({"start": starts, "size": sizes}).select(whole.bin.slice("start", "size")).to_series()
+
+
+def _end_to_end(lines: pl.Series) -> bytes:
+    return b"".join([b"\n", lines.str.join("\n").cast(pl.Binary).item(), b"\n"])
+
+
+def _words(data: bytes, lines: pl.Series) -> tuple[Array, Array, Array]:
+    """Where each starts and ends, and the number of the first of each line."""
     inside = np.frombuffer(data, np.uint8) > ord(" ")
     edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
-    starts, ends = edges[0::2], edges[1::2]
-    line_starts = np.concatenate([[0], np.cumsum(lines.str.len_bytes().to_numpy() + 1, dtype=np.int64)])
-    return Tokens(hash_spans(data, starts, ends), np.searchsorted(starts, line_starts + 1))
+    starts, ends = edges[0::2].copy(), edges[1::2]
+    return starts, ends, np.searchsorted(starts, offsets_of(lines.str.len_bytes().to_numpy() + 1) + 1)
+
+
+def _odd_words(data: bytes, starts: Array) -> Array:
+    """Those that have more than ASCII letters and digits."""
+    codes = np.frombuffer(data, np.uint8)
+    odd = (codes > ord(" ")) & ((codes | 0x20) - ord("a") >= 26) & (codes - ord("0") >= 10)
+    words = np.searchsorted(starts, np.flatnonzero(odd[1:] > odd[:-1]) + 1, side="right") - 1
+    return words[run_starts(words)]
 
 
 def entry_keys(entries: pl.Series, tokens: Tokens | None = None) -> Array:

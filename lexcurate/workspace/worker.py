@@ -16,7 +16,7 @@ from typing import Any
 
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import Layout
-from lexcurate.core.memory import use_one_heap
+from lexcurate.core.process import tune_process
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
 from lexcurate.sources.search.limits import Limits
@@ -70,7 +70,7 @@ JOBS: dict[str, Callable[..., Any]] = {
 
 
 def serve() -> None:
-    use_one_heap()
+    tune_process()
     if hasattr(os, "nice"):
         os.nice(10)  # On a busy machine, keys come before re-ranking.
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()

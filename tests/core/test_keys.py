@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexcurate.core.keys import Folding, full_match_key, identity, match_key
+from lexcurate.sources.tokens import key_tokens, split_at_spaces
 
 AWKWARD = "aAzZ09 \t\u00a0\u3000-_'’.!+#$=&ßẞσςΣİıéÉøØǅﬁＡ１½™京のｶﾞกั가йЁ\u0301\u0308ᾳ\u200b\u200d\ufeff★أَ"
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
@@ -70,6 +71,13 @@ def test_the_short_cut_agrees_on_every_short_ascii_text(folding):
 @given(st.lists(st.text(string.printable, max_size=12) | st.text(AWKWARD, max_size=6), max_size=30))
 def test_the_short_cut_agrees_on_mixed_batches(values):
     assert tokens(match_key(series(values))) == tokens(full_match_key(series(values)))
+
+
+@settings(max_examples=40)
+@given(texts | st.lists(st.text(string.printable, max_size=12), max_size=5), st.sampled_from(FOLDINGS))
+def test_a_word_at_a_time_gives_the_tokens_of_the_whole_key(values, folding):
+    quick, plain = key_tokens(series(values), folding), split_at_spaces(full_match_key(series(values), folding))
+    assert (quick.words.tolist(), quick.offsets.tolist()) == (plain.words.tolist(), plain.offsets.tolist())
 
 
 @settings(max_examples=12)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find, offsets_of, places_within
+from lexcurate.algorithms.arrays import find
 from lexcurate.algorithms.clusters import class_bigrams, class_paths, cluster_bigrams, count_bigrams
 from lexcurate.ranking.logs import Shard
 from lexcurate.ranking.tables import read_array, read_json, write_arrays, write_json
@@ -41,11 +41,5 @@ def _sample(shards: list[Shard], seed: int) -> Tokens:
     """The same share of the distinct lines of every shard."""
     random = np.random.default_rng(seed)
     share = _SAMPLED_TOKENS / max(sum(len(shard.tokens().words) for shard in shards), 1)
-    words: list[Array] = []
-    lengths: list[Array] = []
-    for shard in shards:
-        tokens = shard.tokens()
-        lines = np.flatnonzero(random.random(len(tokens.lengths)) < share)
-        lengths.append(sizes := tokens.lengths[lines])
-        words.append(tokens.words[np.repeat(tokens.offsets[lines], sizes) + places_within(sizes)])
-    return Tokens(np.concatenate(words), offsets_of(np.concatenate(lengths)))
+    every = (shard.tokens() for shard in shards)
+    return Tokens.joined([each.take(np.flatnonzero(random.random(len(each.lengths)) < share)) for each in every])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of, places_within
+from lexcurate.algorithms.arrays import Array, offsets_of, places_within, ranges
 from lexcurate.algorithms.phrases import Spans, in_reading_order
 from lexcurate.checks.tagging.corpus import Corpus
 from lexcurate.ranking.ranked import RankedList
@@ -46,7 +46,7 @@ def word_runs(corpus: Corpus) -> Spans:
         starts = np.flatnonzero(worded & (room >= length))
         starts = starts[worded[starts + length - 1]]
         sizes = tokens.offsets[starts + length] - tokens.offsets[starts]
-        words = tokens.words[np.repeat(tokens.offsets[starts], sizes) + places_within(sizes)]
+        words = tokens.words[ranges(tokens.offsets[starts], sizes)]
         runs.append(Spans(starts, np.full(len(starts), length), Tokens(words, offsets_of(sizes)).phrases()))
     return in_reading_order(runs)
 
