@@ -57,6 +57,7 @@ def test_matches_are_mapped_back_to_the_labelled_tokens(tiny):
     assert any("no logs" in warning for warning in found["warnings"])
 
 
+@pytest.mark.slow
 def test_the_sample_shows_what_curating_adds(sample):
     for path in (sample / "labelled").iterdir():  # A part is enough, and is quicker.
         path.write_bytes(b"\n\n".join(path.read_bytes().split(b"\n\n")[:150]))

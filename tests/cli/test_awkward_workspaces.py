@@ -8,6 +8,8 @@ from workspaces import lines_of
 
 from lexcurate.core.settings import METHODS
 
+pytestmark = pytest.mark.slow
+
 CITIES = {"gazetteers/city.txt": ["Oslo", "New York"]}
 LOGS = {"logs/a.txt": ["fly to oslo", "the weather in new york"]}
 ZIPPED = gzip.compress(b"Oslo\nRome\n" * 50)

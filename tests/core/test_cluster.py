@@ -13,6 +13,8 @@ from lexcurate import LexcurateError
 from lexcurate.core import cluster as cluster_module
 from lexcurate.core.executor import executor_at
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -41,6 +41,7 @@ def python(*arguments):
     return subprocess.run([sys.executable, "-B", *map(str, arguments)], capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 def test_a_hundred_kills_lose_nothing(root, run):
     killer = python(Path(__file__).with_name("killer.py"), root)
     assert killer.returncode == 0, killer.stderr
@@ -56,6 +57,7 @@ def test_a_hundred_kills_lose_nothing(root, run):
     assert snapshot(root / "lexicon") == snapshot(root / "afresh")
 
 
+@pytest.mark.slow
 def test_the_app_and_a_command_write_at_once(root):
     history, ours, theirs, shared = History(Decisions(locate(root))), [], FILMS[1:21], FILMS[0]
     arguments = [entry for own in theirs for entry in (own, shared)]

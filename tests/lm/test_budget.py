@@ -24,6 +24,7 @@ def long_text(tmp_path_factory):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is in Linux's units")
+@pytest.mark.slow
 def test_the_advised_budget_holds(long_text, texts, tmp_path):
     def train(memory):
         flags = ["--model", tmp_path / "model", "--held-out", texts["dev"], "--memory", memory]

@@ -10,6 +10,8 @@ from lexcurate.checks.perplexity.base_model import BaseModel
 from lexcurate.core.settings import Settings
 from lexcurate.lm import counting, matrix
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -13,6 +13,7 @@ from lexcurate.core.memory import size_in_bytes
 from lexcurate.ranking.footprint import lanes_for_reading
 
 
+@pytest.mark.slow
 def test_the_smallest_budget_that_is_accepted_holds(tmp_path, run):
     generate(tmp_path, entries=400_000, queries=40_000)
     budget = "1M"

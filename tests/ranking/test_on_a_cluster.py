@@ -9,6 +9,8 @@ from benchmarks.synthetic import generate
 from lexcurate import Workspace
 from lexcurate.ranking import gathering, reading, vectors, views
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

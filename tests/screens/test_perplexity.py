@@ -97,6 +97,7 @@ async def test_only_the_latest_export_gets_a_verdict(opened, check):
         assert sum("Press p" in message for message in notifications(user)) == 1
 
 
+@pytest.mark.slow
 async def test_the_real_check(opened, check, workspace):
     check.real = True
     films = (workspace / "gazetteers/film.txt").read_text().splitlines()
