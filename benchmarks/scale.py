@@ -1,6 +1,6 @@
 """Every figure at the paper's scale, each beside its peer from the same run: python -m benchmarks.scale
 
-It takes about 20 minutes on two cores, and needs 30 GB of disk, GNU sort and VisiData. Exits with 1 if a figure is
+It takes about 20 minutes on two cores, and needs 40 GB of disk, GNU sort and VisiData. Exits with 1 if a figure is
 past its limit.
 """
 
