@@ -82,7 +82,6 @@ SMALL_SIZES = {
     "ranking.tables.STRETCH_BYTES": 1000,
     "ranking.prior.STRETCH_BYTES": 3000,
     "ranking.storing.ROWS_PER_GROUP": 16,
-    "ranking.store.ROWS_PER_GROUP": 16,
     "ranking.index._KEYS_AT_ONCE": 50,
     "ranking.logs._SHARD_BYTES": 2000,
     "ranking.mentions._MERGED_AT_ONCE": 3,

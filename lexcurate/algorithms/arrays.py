@@ -81,6 +81,11 @@ def ranges(starts: Array | int, lengths: Array) -> Array:
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
 
 
+def slices(length: int, size: int) -> list[slice]:
+    """A length in blocks of at most `size`. There is always at least one."""
+    return [slice(start, min(start + size, length)) for start in range(0, max(length, 1), size)]
+
+
 def reduce_segments(operation: np.ufunc, values: Array, offsets: Array) -> Array:
     """One value for each segment, and 0 for an empty one."""
     filled = offsets[1:] > offsets[:-1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, slices
 
 _ROWS_AT_ONCE = 2048
 
@@ -22,6 +22,6 @@ def widened(values: Array) -> Array:
 def times(matrix: Array, vector: Array) -> Array:
     """`matrix @ vector` in float32, in blocks that fit the processor's cache."""
     product = np.empty(len(matrix), np.float32)
-    for start in range(0, len(matrix), _ROWS_AT_ONCE):
-        product[start : start + _ROWS_AT_ONCE] = widened(matrix[start : start + _ROWS_AT_ONCE]) @ vector
+    for at in slices(len(matrix), _ROWS_AT_ONCE):
+        product[at] = widened(matrix[at]) @ vector
     return product

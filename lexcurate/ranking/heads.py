@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather, offsets_of
+from lexcurate.algorithms.arrays import Array, find, gather, offsets_of, slices
 from lexcurate.algorithms.rrqr import leverage
 from lexcurate.ranking.entries import Entries
 from lexcurate.ranking.evidence import Evidence
@@ -38,7 +38,7 @@ def build_head(
         pl.Series("leverage", spread, nan_to_null=True),
         pl.Series("given away", gather(given_away, matched)[by_row]),
     )
-    write_head(folder, (table.slice(start, _ROWS_AT_ONCE) for start in range(0, max(len(table), 1), _ROWS_AT_ONCE)))
+    write_head(folder, (table[at] for at in slices(len(table), _ROWS_AT_ONCE)))
 
 
 def _write_vectors(folder: Path, keys: Array, rows: Array, embedding: Path) -> Array:
@@ -67,8 +67,8 @@ def _write_signals(
     for values in of_prior:
         values[:] = _standardised(values.astype(np.float32))
     with ArrayWriter(folder, signals=np.float16) as writer:
-        for start in range(0, max(len(by_row), 1), _ROWS_AT_ONCE):
-            writer.append(signals=signals.take(by_row[start : start + _ROWS_AT_ONCE], axis=1).T)
+        for at in slices(len(by_row), _ROWS_AT_ONCE):
+            writer.append(signals=signals.take(by_row[at], axis=1).T)
 
 
 def _standardised(values: Array) -> Array:

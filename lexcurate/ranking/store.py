@@ -19,7 +19,6 @@ from lexcurate.ranking.head import Head, write_columns
 from lexcurate.ranking.mapped import mapped_array
 from lexcurate.ranking.tables import read_array, read_json, scan_table
 
-ROWS_PER_GROUP = 4096
 COLUMNS = pl.Schema(
     {"entry": pl.String, "key": pl.UInt64, "variants": pl.String, "synonyms": pl.String, "spelling": pl.UInt32}
 )

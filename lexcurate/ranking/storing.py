@@ -17,10 +17,11 @@ from lexcurate.ranking.heads import HEAD, build_head
 from lexcurate.ranking.judged import Judged
 from lexcurate.ranking.prior import Prior
 from lexcurate.ranking.spill import sorted_parts
-from lexcurate.ranking.store import COLUMNS, ROWS_PER_GROUP
+from lexcurate.ranking.store import COLUMNS
 from lexcurate.ranking.tables import ArrayWriter, compact, read_array, write_arrays, write_json, write_table
 from lexcurate.sources.tokens import entry_keys
 
+ROWS_PER_GROUP = 4096
 BEST_UNSEEN = 3000
 """How many entries join the head on their score alone, so that decisions can reorder them too."""
 

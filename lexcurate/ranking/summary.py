@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, find, slices
 from lexcurate.algorithms.halves import widened
 from lexcurate.core.display import counted
 from lexcurate.ranking.logs import Log
@@ -37,8 +37,8 @@ def objective(selection: Selection, name: str) -> dict[str, Any] | None:
     from lexcurate.algorithms.rrqr import residual  # Needs SciPy, which is slow to load.
 
     kept, residuals, norms = widened(store.vectors[places]), [], []
-    for start in range(0, len(store.vectors), _VECTORS_AT_ONCE):
-        block = widened(store.vectors[start : start + _VECTORS_AT_ONCE])
+    for at in slices(len(store.vectors), _VECTORS_AT_ONCE):
+        block = widened(store.vectors[at])
         residuals.append(residual(np.vstack([kept, block]), np.arange(len(kept))))
         norms.append(np.linalg.norm(block))
     return {"residual": math.hypot(*residuals), "norm": math.hypot(*norms), "rank": store.head.rank}
@@ -47,10 +47,10 @@ def objective(selection: Selection, name: str) -> dict[str, Any] | None:
 def _kept_with_vectors(selection: Selection, name: str, enough: int) -> Array:
     """Their places in the head. It stops once it has enough, which is nearly always at the top of the list."""
     ranked, kept, found = selection.lists[name], selection.kept[name], np.empty(0, np.int64)
-    for start in range(0, kept, _RANKS_AT_ONCE):
+    for at in slices(kept, _RANKS_AT_ONCE):
         if len(found) >= enough:
             break
-        places = find(ranked.store.head_rows, ranked.order.row_at(np.arange(start, min(start + _RANKS_AT_ONCE, kept))))
+        places = find(ranked.store.head_rows, ranked.order.row_at(np.arange(at.start, at.stop)))
         places = places[places >= 0]
         found = np.append(found, places[ranked.store.vectors[places].any(axis=1)])
     return found

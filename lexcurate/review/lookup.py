@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, slices
 from lexcurate.core.display import counted
 from lexcurate.ranking.head import Head
 from lexcurate.ranking.selection import Selection
@@ -54,9 +54,8 @@ def containing(selection: Selection, text: str) -> list[Finding]:
 
 def _most_matched_with(head: Head, text: str, key: np.uint64) -> Iterator[tuple[int, int]]:
     """Counts and rows, of at least the best few that contain the text and have another key."""
-    for start in range(0, len(head), ROWS_AT_ONCE):
-        at = slice(start, start + ROWS_AT_ONCE)
-        places = start + np.flatnonzero((head["count"][at] > 0) & (head["key"][at] != key))
+    for at in slices(len(head), ROWS_AT_ONCE):
+        places = at.start + np.flatnonzero((head["count"][at] > 0) & (head["key"][at] != key))
         table = head.take(places, ["entry", "count", "row"]).filter(contains(text))
         yield from table.top_k(SIMILAR, by=["count", "row"], reverse=[False, True]).select("count", "row").rows()
 

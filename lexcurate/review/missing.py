@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct, find, gather, offsets_of, places_within, ranges
+from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, ranges
 from lexcurate.algorithms.hashing import salted
 from lexcurate.algorithms.phrases import PhraseSet, Spans, find_phrases, outermost
 from lexcurate.ranking.logs import Shard
@@ -86,7 +86,7 @@ class Finder:
         unfinished = np.cumprod(np.hstack([np.ones((len(starts), 1)), 1 - np.sqrt(closing[words[:, :-1]])]), axis=1)
         ends = np.where(free & unusual, closing[words] * unfinished, 0)
         starts, lengths, ends = (each[ends.any(axis=1)] for each in (starts, ends.argmax(axis=1) + 1, ends.max(axis=1)))
-        inside = Tokens(self._tokens.words[ranges(starts, lengths)], offsets_of(lengths))
+        inside = Tokens.cut_from(self._tokens.words, starts, lengths)
         return Spans(starts, lengths, inside.phrases()), np.sqrt(opening[starts] * ends)
 
     def _pairs(self, direction: int) -> Array:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, find, slices
 from lexcurate.algorithms.halves import widened
 from lexcurate.ranking.mapped import release_pages
 from lexcurate.ranking.selection import Selection
@@ -36,7 +36,7 @@ def _pool(store: Store) -> tuple[Array, Array, Array]:
     places = most_matched(store, POOL)
     places = places[store.head_rows[places] < store.contenders]
     vectors = np.empty((len(places), store.vectors.shape[1]), np.float32)
-    for start in range(0, len(places), _VECTORS_AT_ONCE):
-        vectors[start : start + _VECTORS_AT_ONCE] = widened(store.vectors[places[start : start + _VECTORS_AT_ONCE]])
+    for at in slices(len(places), _VECTORS_AT_ONCE):
+        vectors[at] = widened(store.vectors[places[at]])
         release_pages()
     return store.head_rows[places], store.head["key"][places], vectors

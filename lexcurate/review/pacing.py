@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from lexcurate.algorithms.arrays import slices
 from lexcurate.core.progress import Progress, silent
 
 Item = TypeVar("Item")
@@ -35,5 +36,4 @@ def paced(stage: str, items: Sequence[Item]) -> Iterator[Item]:
 
 def blocks(stage: str, length: int) -> Iterator[slice]:
     """There is always at least one."""
-    for start in paced(stage, range(0, max(length, 1), ROWS_AT_ONCE)):
-        yield slice(start, min(start + ROWS_AT_ONCE, length))
+    return paced(stage, slices(length, ROWS_AT_ONCE))

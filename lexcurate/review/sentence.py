@@ -6,13 +6,12 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of, places_within, ranges
-from lexcurate.algorithms.hashing import hash_sequences
+from lexcurate.algorithms.arrays import Array, places_within
 from lexcurate.algorithms.phrases import Spans, in_reading_order, outermost
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.highlight import highlight
 from lexcurate.review.lookup import Finding, explain
-from lexcurate.sources.tokens import tokenize
+from lexcurate.sources.tokens import Tokens, tokenize
 
 LONGEST_PHRASE = 64
 
@@ -56,7 +55,7 @@ def _runs(words: Array) -> Spans:
     """Every run of words, with the key that an entry would need to match it."""
     room = np.minimum(len(words) - np.arange(len(words)), LONGEST_PHRASE)
     starts, lengths = np.repeat(np.arange(len(words)), room), places_within(room) + 1
-    keys = hash_sequences(words[ranges(starts, lengths)], offsets_of(lengths))
+    keys = Tokens.cut_from(words, starts, lengths).phrases()
     return in_reading_order([Spans(starts, lengths, keys)])
 
 

@@ -22,13 +22,17 @@ class Tokens:
         lengths = np.concatenate([part.lengths for part in parts])
         return cls(np.concatenate([part.words for part in parts]), offsets_of(lengths))
 
+    @classmethod
+    def cut_from(cls, words: Array, starts: Array, lengths: Array) -> "Tokens":
+        """Each stretch of the words, as a text of its own."""
+        return cls(words[ranges(starts, lengths)], offsets_of(lengths))
+
     @property
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
     def take(self, texts: Array) -> "Tokens":
-        lengths = self.lengths[texts]
-        return Tokens(self.words[ranges(self.offsets[texts], lengths)], offsets_of(lengths))
+        return Tokens.cut_from(self.words, self.offsets[texts], self.lengths[texts])
 
     def replaced(self, positions: Array, by: "Tokens") -> "Tokens":
         """With the token at each position replaced by all those of a text."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of, places_within, ranges
+from lexcurate.algorithms.arrays import Array, places_within
 from lexcurate.algorithms.phrases import Spans, in_reading_order
 from lexcurate.checks.tagging.corpus import Corpus
 from lexcurate.ranking.ranked import RankedList
@@ -46,8 +46,8 @@ def word_runs(corpus: Corpus) -> Spans:
         starts = np.flatnonzero(worded & (room >= length))
         starts = starts[worded[starts + length - 1]]
         sizes = tokens.offsets[starts + length] - tokens.offsets[starts]
-        words = tokens.words[ranges(tokens.offsets[starts], sizes)]
-        runs.append(Spans(starts, np.full(len(starts), length), Tokens(words, offsets_of(sizes)).phrases()))
+        keys = Tokens.cut_from(tokens.words, tokens.offsets[starts], sizes).phrases()
+        runs.append(Spans(starts, np.full(len(starts), length), keys))
     return in_reading_order(runs)
 
 

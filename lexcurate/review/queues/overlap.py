@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, find, slices
 from lexcurate.algorithms.hashing import uniform
 from lexcurate.ranking.ranked import RankedList
 from lexcurate.ranking.selection import Selection
@@ -70,8 +70,7 @@ def _shared(store: Store, other: Store) -> pl.DataFrame:
 
 def _looked_up(store: Store, other: Store) -> pl.DataFrame:
     (keys, rows), (other_keys, other_rows), found = by_key(store), by_key(other), []
-    for start in range(0, max(len(keys), 1), ROWS_AT_ONCE):
-        at = slice(start, start + ROWS_AT_ONCE)
+    for at in slices(len(keys), ROWS_AT_ONCE):
         places = find(other_keys, keys[at])
         both = (places >= 0) & (rows[at] < store.contenders)
         found.append(pl.DataFrame({"key": keys[at][both], "row": rows[at][both], "there": other_rows[places[both]]}))
