@@ -31,8 +31,8 @@ from benchmarks.app_latency import opening
 from benchmarks.synthetic import LIST_SHARES, World, write
 from benchmarks.terminal import running
 from lexcurate.core.layout import locate
-from lexcurate.review.filters import filtered_rows
-from lexcurate.workspace.curation import Curation
+from lexcurate.review.table.filters import filtered_rows
+from lexcurate.workspace.session import Curation
 
 WORD = "house"
 _SECONDS_TO_SETTLE = 2

@@ -21,7 +21,7 @@ from typing import NamedTuple
 from benchmarks.terminal import Terminal, running
 from lexcurate.core.layout import locate
 from lexcurate.sample_data import copy_sample
-from lexcurate.workspace.curation import Curation
+from lexcurate.workspace.session import Curation
 
 PAINT_LIMIT, KEY_LIMIT = 2.0, 1.5
 SCALE_LIMIT, MEMORY_LIMIT = 1.5, 500 << 20

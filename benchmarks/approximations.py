@@ -15,12 +15,16 @@ import polars as pl
 
 from benchmarks.domains import Domain, average_precision, load_domain
 from lexcurate import Workspace
-from lexcurate.sources.tokens import entry_keys
+from lexcurate.text.tokens import entry_keys
 
 VARIANTS = {
-    "exact": {"vectors.MOST_FEATURES": 10**9, "vectors.SAMPLED_BLOCKS": 10**9, "vectors.LINKED_PER_LIST": 10**9},
+    "exact": {
+        "cca_vectors.MOST_FEATURES": 10**9,
+        "cca_vectors.SAMPLED_BLOCKS": 10**9,
+        "cca_vectors.LINKED_PER_LIST": 10**9,
+    },
     "as shipped": {},
-    "forced": {"vectors.MOST_FEATURES": 2000, "vectors.LINKED_PER_LIST": 200},
+    "forced": {"cca_vectors.MOST_FEATURES": 2000, "cca_vectors.LINKED_PER_LIST": 200},
 }
 FORCED_BLOCKS = 48
 ROUNDS, BATCH = 5, 10

@@ -19,12 +19,13 @@ from lexcurate.algorithms.phrases import PhraseSet, find_phrases, outermost
 from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
 from lexcurate.core.settings import Settings
-from lexcurate.ranking.cache import Cache
-from lexcurate.ranking.evidence import Evidence
-from lexcurate.ranking.gathering import Gathering
-from lexcurate.sources.folders import data_files, list_files
-from lexcurate.sources.text import read_lines
-from lexcurate.sources.tokens import entry_keys, tokenize
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.pipeline import Gathering
+from lexcurate.sources.folders import data_files
+from lexcurate.sources.lines import read_lines
+from lexcurate.sources.lists import list_files
+from lexcurate.storage.cache import Cache
+from lexcurate.text.tokens import entry_keys, tokenize
 
 Mention = tuple[str, str]
 """A slot and its text."""

@@ -15,10 +15,10 @@ import scipy.optimize
 
 from benchmarks import domains
 from lexcurate.algorithms.arrays import Array, find, sigmoid
-from lexcurate.core.parallel import in_parallel, one_blas_thread
-from lexcurate.ranking import fit
-from lexcurate.ranking.signals import Signals, describe_matched
-from lexcurate.ranking.views import count_views
+from lexcurate.ranking.fit import rounds as fit
+from lexcurate.ranking.fit.context_counts import count_views
+from lexcurate.ranking.fit.entry_signals import Signals, describe_matched
+from lexcurate.runtime.threads import in_parallel, one_blas_thread
 
 ROUNDS = 3
 PENALTY = 5.0

@@ -13,9 +13,9 @@ import polars as pl
 
 from benchmarks.domains import lines_of
 from lexcurate.core.layout import locate
-from lexcurate.review.queues import queue
-from lexcurate.sources.tokens import entry_keys
-from lexcurate.workspace.curation import Curation
+from lexcurate.review.queues.registry import queue
+from lexcurate.text.tokens import entry_keys
+from lexcurate.workspace.session import Curation
 
 DECISIONS = 50
 LEAST_ADVANTAGE = 3

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.app_latency import copy_of, first_paint, key_to_repaint, opening, report
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.workspace.deciding import Change, Decisions
+from lexcurate.decisions.recorder import Change, Decisions
 
 LIMIT = 1.5
 

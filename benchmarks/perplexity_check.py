@@ -16,8 +16,8 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.domains import lines_of
-from lexcurate.core.keys import match_key
 from lexcurate.sources.folders import data_files
+from lexcurate.text.keys import match_key
 
 SIZE = 5000
 

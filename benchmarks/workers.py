@@ -12,9 +12,9 @@ from unittest import mock
 
 from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
-from lexcurate.ranking.views import count_views
+from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.sample_data import copy_sample
-from lexcurate.workspace.curation import Curation
+from lexcurate.workspace.session import Curation
 from tests.clusters import loopback_cluster
 
 

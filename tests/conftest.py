@@ -12,7 +12,7 @@ from workspaces import media_files, write_files
 
 from lexcurate import Workspace
 from lexcurate.cli import main
-from lexcurate.ranking import general
+from lexcurate.evidence import word_frequencies as general
 
 hypothesis.settings.register_profile(
     "seeded",

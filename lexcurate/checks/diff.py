@@ -9,9 +9,8 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.algorithms.phrases import PhraseSet, Spans, find_phrases, outermost
-from lexcurate.checks.exported import as_table
-from lexcurate.checks.lexicon import Lexicon
-from lexcurate.sources.tokens import tokenize
+from lexcurate.checks.lexicon import Lexicon, as_table
+from lexcurate.text.tokens import tokenize
 
 _SHOWN = 10
 _TOTALS = ("before", "after", "gained", "lost")

@@ -9,8 +9,8 @@ import polars as pl
 
 from lexcurate.core.display import counted
 from lexcurate.core.files import sha256
-from lexcurate.exports.formats import limits_of
 from lexcurate.exports.manifest import Manifest
+from lexcurate.exports.registry import limits_of
 from lexcurate.sources.folders import data_files, suffix
 
 EXPORT_AGAIN = "Run `lexcurate export` again, and commit the result."

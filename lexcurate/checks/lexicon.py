@@ -1,5 +1,9 @@
-"""A lexicon as the checks see it: lists, perhaps in bins, from a folder or from a ranking."""
+"""A lexicon as the checks see it: lists, perhaps in bins, from a folder or from a ranking.
 
+Read back an export of any format, or any folder of lists.
+"""
+
+import contextlib
 import itertools
 import re
 from collections.abc import Iterator
@@ -10,13 +14,15 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct
-from lexcurate.core.errors import error_at
-from lexcurate.exports.manifest import NAME
-from lexcurate.ranking.entries import Entries
+from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.evidence.entries import Entries
+from lexcurate.exports import registry as formats
+from lexcurate.exports.formats import parquet
+from lexcurate.exports.manifest import NAME, read_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.sources.folders import data_files, stem
 from lexcurate.sources.inputs import read_entries
-from lexcurate.sources.tokens import entry_keys
+from lexcurate.text.tokens import entry_keys
 
 _EMPTY = pl.Schema({"entry": pl.String, "key": pl.UInt64})
 
@@ -77,3 +83,34 @@ def random_keys(lexicon: Lexicon, lists: dict[str, Entries], seed: int) -> Itera
             within = (places >= start) & (places < stop)
             drawn[within] = pool[places[within] - start]
         yield from map(distinct, np.split(drawn, np.cumsum(sizes)[:-1]))
+
+
+_SCHEMA = pl.Schema({"entry": pl.String, "key": pl.UInt64, "list": pl.String, "bin": pl.Int64})
+
+
+def read_export(folder: Path, encoding: str) -> Lexicon:
+    if (kept := _read_kept(folder)) is None:
+        return read_lexicon(folder, encoding)
+    groups = kept.sort("list", "bin", maintain_order=True).group_by("list", "bin", maintain_order=True)
+    return [Part(name, bin, rows.select("entry", key=entry_keys(rows["entry"]))) for (name, bin), rows in groups]
+
+
+def _read_kept(folder: Path) -> pl.DataFrame | None:
+    manifest = None
+    with contextlib.suppress(LexcurateError):  # A folder of lists may hold someone else's manifest.
+        manifest = read_manifest(folder)
+    if manifest and (kept := formats.read_kept(folder, manifest)) is not None:
+        return kept
+    return parquet.read_kept(folder) if (folder / parquet.NAME).is_file() else None
+
+
+def as_table(lexicon: Lexicon) -> pl.DataFrame:
+    """`entry`, `key`, `list` and `bin`. A list that is not cut is all in bin 1."""
+    tables = (
+        part.entries.with_columns(
+            list=pl.repeat(part.list, pl.len(), dtype=pl.String),
+            bin=pl.repeat(1 if part.bin is None else part.bin, pl.len(), dtype=pl.Int64),
+        )
+        for part in sorted(lexicon, key=lambda part: (part.list, part.bin or 0))
+    )
+    return pl.concat([_SCHEMA.to_frame(), *tables])

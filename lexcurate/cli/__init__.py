@@ -7,20 +7,11 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from lexcurate.cli import (
-    app_commands,
-    checking_commands,
-    curating_commands,
-    editing_commands,
-    gate_commands,
-    lm_commands,
-    review_commands,
-    search_commands,
-)
+from lexcurate.cli import app, checks, decide, enrich, lm, rank, review
 from lexcurate.core.display import printable
 from lexcurate.core.errors import LexcurateError, system_errors_explained
-from lexcurate.core.process import tune_process
 from lexcurate.core.version import VERSION
+from lexcurate.runtime.allocator import tune_process
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -46,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _commands() -> App:
-    app = App(
+    parser = App(
         name="lexcurate",
         help="Rank noisy gazetteers on evidence from your logs, review them by keyboard, and export compact lexicons.",
         version=VERSION,
@@ -55,15 +46,22 @@ def _commands() -> App:
         suppress_keyboard_interrupt=False,
     )
     commands: list[Callable[..., int | None]] = [
-        *app_commands.COMMANDS,
-        *curating_commands.COMMANDS,
-        *editing_commands.COMMANDS,
-        *review_commands.COMMANDS,
-        *search_commands.COMMANDS,
-        *checking_commands.COMMANDS,
-        *gate_commands.COMMANDS,
+        app.open,
+        app.demo,
+        rank.select,
+        rank.export,
+        decide.decide,
+        decide.edit,
+        decide.rename,
+        review.queue,
+        review.audit,
+        enrich.enrich,
+        checks.evaluate,
+        checks.perplexity,
+        checks.diff,
+        checks.check,
     ]
     for order, command in enumerate(commands):
-        app.command(command, sort_key=order)
-    app.command(lm_commands.group(len(commands)))
-    return app
+        parser.command(command, sort_key=order)
+    parser.command(lm.group(len(commands)))
+    return parser

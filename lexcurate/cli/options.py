@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from lexcurate.core.layout import Layout, locate
 
 if TYPE_CHECKING:
-    from lexcurate.workspace.curation import Curation
+    from lexcurate.workspace.session import Curation
 
 WorkspacePath = Annotated[Path, Parameter(help="A workspace, which holds gazetteers/, or a folder of lists.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
@@ -55,7 +55,7 @@ class Inputs:
 
     def open(self, path: Path, **flags: Any) -> "Curation":
         layout = self.layout(path)
-        from lexcurate.workspace.curation import Curation
+        from lexcurate.workspace.session import Curation
 
         return Curation.open(layout, self.flags() | flags)
 

@@ -31,3 +31,9 @@ def system_errors_explained() -> Iterator[None]:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise LexcurateError(f"{where}{error.strerror or error}.") from error
+
+
+def no_such_list(name: str, names: list[str]) -> LexcurateError:
+    return LexcurateError(
+        f"There is no list {name!r}.{suggestion(name, names) or ' The lists: ' + ', '.join(names) + '.'}"
+    )

@@ -1,4 +1,7 @@
-"""The settings of a run, and the rules for their values."""
+"""How one input file is to be read.
+
+The settings of a run, and the rules for their values.
+"""
 
 import itertools
 import math
@@ -11,8 +14,23 @@ from typing import Any, Literal
 import webencodings
 
 from lexcurate.core.errors import LexcurateError, suggestion
-from lexcurate.core.memory import size_in_bytes
-from lexcurate.core.reading import Column, Reading
+
+Column = str | int
+"""A column's name, or its number from 1. The name `none` leaves an optional column out."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    encoding: str = "utf-8"
+    no_header: bool = False
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that the user picked, by the setting that picks each."""
+
+    @classmethod
+    def of(cls, given: "Reading | str") -> "Reading":
+        """An encoding alone will do."""
+        return cls(given) if isinstance(given, str) else given
+
 
 METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
 DEFAULT_SHARE = Decimal("0.05")
@@ -109,6 +127,12 @@ class Settings:
     def as_dict(self) -> dict[str, Any]:
         """Plain values that `updated` reads back."""
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+
+
+def size_in_bytes(size: str) -> int:
+    if not (match := re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([KMGT])I?)?B?", size.strip().upper())):
+        raise LexcurateError(f"memory must be a size such as 500M or 4G, not {size!r}.")
+    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
 
 
 def _checked(name: str, value: Any) -> Any:

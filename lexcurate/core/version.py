@@ -5,13 +5,14 @@ import hashlib
 from pathlib import Path
 
 VERSION = "0.1.0"
-_CODE_THAT_SHAPES_RESULTS = ("algorithms", "checks", "core", "lm", "ranking", "sources")
+_SHAPES_NO_RESULT = ("cli", "screens", "sample_data")
+"""Every other folder counts, so that a new one cannot be forgotten and leave stale results in the cache."""
 
 
 @functools.cache
 def code_digest() -> str:
-    """Changes with the code, so that nothing uses results that it would have computed differently."""
+    """A digest that changes with the code, so that nothing uses results that it would have computed differently."""
     package = Path(__file__).parent.parent
-    sources = (path for part in _CODE_THAT_SHAPES_RESULTS for path in sorted((package / part).rglob("*")))
-    sources = (path for path in sources if path.suffix in (".py", ".json"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    folders = [path for path in package.iterdir() if path.is_dir() and path.name not in _SHAPES_NO_RESULT]
+    files = [path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".json")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()

@@ -11,9 +11,9 @@ from lexcurate.core.errors import error_at
 from lexcurate.core.files import sha256, write_atomically
 from lexcurate.core.settings import SHAPE_NOTHING
 from lexcurate.core.version import VERSION
+from lexcurate.decisions.records import UNDO
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_counts, warnings
-from lexcurate.sources.records import UNDO
 
 NAME = "manifest.json"
 FORMAT_VERSION = 1

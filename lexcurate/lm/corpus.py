@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, offsets_of
-from lexcurate.sources.text import read_lines
+from lexcurate.sources.lines import read_lines
 
 # These two have no spelling, so `<s>`, `</s>` and `<unk>` in a text are words like any other.
 BOUNDARY, UNKNOWN = 0, 1

@@ -17,13 +17,12 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.events import partitioned_keys
 from lexcurate.algorithms.snm.merging import in_order, sort_long_runs
 from lexcurate.algorithms.snm.rows import count_rows
-from lexcurate.core.executor import Executor
-from lexcurate.core.memory import give_back
 from lexcurate.lm.fitting import Fitting
-from lexcurate.lm.matrix import Table
-from lexcurate.lm.shelf import Shelf, Stored, discard, loaded
-from lexcurate.lm.sources import FactorText
-from lexcurate.lm.stored_text import Span, stretches_of
+from lexcurate.lm.scratch import Shelf, Stored, discard, loaded
+from lexcurate.lm.tables import Table
+from lexcurate.lm.training_text import FactorText, Span, stretches_of
+from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.executor import Executor
 
 SCATTER_EVENTS = 1 << 22
 SHARD_EVENTS = 1 << 21

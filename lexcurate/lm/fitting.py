@@ -12,13 +12,12 @@ from lexcurate.algorithms.snm.active_rows import ActiveRows, active_rows, joined
 from lexcurate.algorithms.snm.events import located_events
 from lexcurate.algorithms.snm.metafeatures import Coding
 from lexcurate.algorithms.snm.rows import find
-from lexcurate.core.memory import give_back
-from lexcurate.core.parallel import in_parallel, lanes, one_blas_thread
-from lexcurate.lm.matrix import Matches, Table, gates_of
-from lexcurate.lm.recipe import Recipe
-from lexcurate.lm.shelf import Shelf, Stored, loaded
-from lexcurate.lm.sources import FactorText
-from lexcurate.lm.stored_text import within
+from lexcurate.lm.options import Recipe
+from lexcurate.lm.scratch import Shelf, Stored, loaded
+from lexcurate.lm.tables import Matches, Table, gates_of
+from lexcurate.lm.training_text import FactorText, within
+from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.threads import in_parallel, lanes, one_blas_thread
 
 SAMPLE_EVENTS = 8_000_000
 """A sample is bounded by its events. The bound is fixed, so that the memory budget has no effect on the model."""

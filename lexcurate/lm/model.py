@@ -17,7 +17,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.lm import interpolation
 from lexcurate.lm.corpus import UNKNOWN, Corpus, encode, lines_of, vocabulary_of
 from lexcurate.lm.model_file import ModelFile, open_model
-from lexcurate.lm.recipe import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, Recipe
+from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, Recipe
 from lexcurate.lm.templates import parse_templates
 
 PathLike = str | os.PathLike[str]

@@ -8,11 +8,11 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.events import Keying, Text, located_events
 from lexcurate.algorithms.snm.metafeatures import GATES, scale_by_group
 from lexcurate.algorithms.snm.rows import find
-from lexcurate.core.parallel import cores, in_parallel
 from lexcurate.core.progress import Progress
 from lexcurate.lm.corpus import FIRST_WORD, Corpus
-from lexcurate.lm.matrix import Factor, Matches, Table, factors_of, gates_of
 from lexcurate.lm.model_file import ModelFile
+from lexcurate.lm.tables import Factor, Matches, Table, factors_of, gates_of
+from lexcurate.runtime.threads import cores, in_parallel
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 2_000, 50_000
 

@@ -8,20 +8,20 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.metafeatures import MOST_TABLES, Coding, adjusted_values
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.executor import Executor, executor_at
-from lexcurate.core.memory import give_back
-from lexcurate.core.parallel import at_most, pipelined
 from lexcurate.core.progress import Progress, part_of
-from lexcurate.lm.budget import CLUSTERED_TOKENS, Budget, Extent
 from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN
 from lexcurate.lm.counting import Block, Counter, count
 from lexcurate.lm.fitting import Fitting, HeldOut, LeaveOneOut
-from lexcurate.lm.matrix import Factor, Table, factors_of
+from lexcurate.lm.memory_plan import CLUSTERED_TOKENS, Budget, Extent
 from lexcurate.lm.model_file import ModelWriter, Place, writing_model
-from lexcurate.lm.reading import read_sources
-from lexcurate.lm.recipe import Recipe
-from lexcurate.lm.shelf import Shelf, discard, loaded, scratch_beside
-from lexcurate.lm.sources import FactorText, Sources
+from lexcurate.lm.options import Recipe
+from lexcurate.lm.read_text import read_sources
+from lexcurate.lm.scratch import Shelf, discard, loaded, scratch_beside
+from lexcurate.lm.tables import Factor, Table, factors_of
+from lexcurate.lm.training_text import FactorText, Sources
+from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.executor import Executor, executor_at
+from lexcurate.runtime.threads import at_most, pipelined
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class _Run:
 
 
 def _word_classes(sources: Sources, count: int, progress: Progress) -> Array:
-    from lexcurate.algorithms.clusters import cluster_words
+    from lexcurate.algorithms.word_classes import cluster_words
 
     progress("Clustering words", 0)
     size = len(sources.frequencies)

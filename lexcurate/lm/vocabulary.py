@@ -8,7 +8,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.numbering import Numbers
 from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN, Numbered
-from lexcurate.lm.shelf import OnDisk
+from lexcurate.lm.scratch import OnDisk
 
 _OTHER_SPACE = r"[\s\x1c-\x1f--[ ]]"  # With the space itself, exactly where `str.split` splits a text to score.
 

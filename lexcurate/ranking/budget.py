@@ -5,7 +5,7 @@ import numpy as np
 from lexcurate.algorithms.apportion import apportion, draw_evenly
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.settings import Bins, Settings
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.order.ranked_list import RankedList
 
 _EQUAL_SHARE = 0.5
 

@@ -7,10 +7,10 @@ import scipy.sparse as sp
 
 from lexcurate.algorithms.arrays import Array, find, offsets_of
 from lexcurate.algorithms.hashing import even_ranges, salted
-from lexcurate.ranking.evidence import Evidence
-from lexcurate.ranking.links import Links
-from lexcurate.ranking.mentions import EDGE, WINDOW, Mentions
-from lexcurate.ranking.words import WordCounts
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.mentions import EDGE, WINDOW, Mentions
+from lexcurate.evidence.types_and_sites import Links
+from lexcurate.evidence.word_counts import WordCounts
 
 _COLUMN_BITS = 22
 CONTEXT_COLUMNS = 1 << _COLUMN_BITS

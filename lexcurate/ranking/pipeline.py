@@ -8,27 +8,26 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.core.executor import Executor
-from lexcurate.core.memory import give_back
-from lexcurate.core.parallel import in_parallel, one_blas_thread
 from lexcurate.core.progress import Progress, part_of
 from lexcurate.core.settings import Settings
-from lexcurate.ranking.annotations import annotations
-from lexcurate.ranking.cache import Cache
-from lexcurate.ranking.evidence import Evidence
+from lexcurate.decisions.records import UNDO
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.memory_plan import lanes_for_ranking
+from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import blocks_of
-from lexcurate.ranking.footprint import lanes_for_ranking
-from lexcurate.ranking.judged import Judged, build_fit
-from lexcurate.ranking.learning import claimed_elsewhere
-from lexcurate.ranking.ordering import build_order
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.fit.stage import Judged, build_fit
+from lexcurate.ranking.order.decided_rows import annotations, resolve
+from lexcurate.ranking.order.feedback import claimed_elsewhere
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.order.stage import build_order
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store import Store
-from lexcurate.ranking.storing import build_store
-from lexcurate.ranking.tables import read_json, write_json, write_table
-from lexcurate.ranking.vectors import build_vectors
-from lexcurate.ranking.verdicts import resolve
-from lexcurate.sources.records import UNDO
+from lexcurate.ranking.store.reader import Store
+from lexcurate.ranking.store.writer import build_store
+from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.executor import Executor
+from lexcurate.runtime.threads import in_parallel, one_blas_thread
+from lexcurate.storage.cache import Cache
+from lexcurate.storage.files import read_json, write_json, write_table
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.core.errors import LexcurateError, suggestion
+from lexcurate.core.errors import no_such_list
 from lexcurate.core.settings import Settings
+from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.budget import bin_ends, share_budget
-from lexcurate.ranking.evidence import Evidence
-from lexcurate.ranking.ranked import RankedList
-from lexcurate.ranking.store import Store
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.store.reader import Store
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,3 @@ class Selection:
         evidence = Evidence.from_json(value["evidence"])
         evidence = previous.evidence if previous and previous.evidence == evidence else evidence
         return cls(Settings().updated(value["settings"]), evidence, lists, tuple(value["notices"]))
-
-
-def no_such_list(name: str, names: list[str]) -> LexcurateError:
-    return LexcurateError(
-        f"There is no list {name!r}.{suggestion(name, names) or ' The lists: ' + ', '.join(names) + '.'}"
-    )

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, find, slices
-from lexcurate.algorithms.halves import widened
+from lexcurate.algorithms.float16 import widened
 from lexcurate.core.display import counted
-from lexcurate.ranking.logs import Log
+from lexcurate.evidence.logs import Log
 from lexcurate.ranking.selection import Selection
 
 _RANKS_AT_ONCE, _VECTORS_AT_ONCE = 1024, 65_536

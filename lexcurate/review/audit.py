@@ -9,11 +9,11 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.hashing import salted, uniform
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store import Store
-from lexcurate.review.pacing import blocks
-from lexcurate.review.standing import kept_rows, undecided
+from lexcurate.ranking.store.reader import Store
+from lexcurate.review.row_status import kept_rows, undecided
+from lexcurate.review.scan import blocks
 
 ORIGIN = "audit"
 _Z = 1.959964

@@ -12,10 +12,10 @@ from textual.widgets import Input
 from lexcurate.core.display import printable
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
-from lexcurate.screens.actions import ACTIONS
-from lexcurate.screens.review_screen import ReviewScreen
-from lexcurate.screens.tools.bookmark import Bookmark
-from lexcurate.screens.tools.watching import WatchingWorkbench
+from lexcurate.screens.keymap import ACTIONS
+from lexcurate.screens.main.last_position import Bookmark
+from lexcurate.screens.main.screen import ReviewScreen
+from lexcurate.screens.state.watching import WatchingWorkbench
 from lexcurate.screens.widgets.keyboard import EDITING_KEYS, caught_up
 
 POLL_SECONDS = 1.5
@@ -25,7 +25,7 @@ class LexcurateApp(App[None]):
     """Tools are imported when they open, to keep them out of the time to the first paint."""
 
     TITLE = "lexcurate"
-    CSS_PATH: ClassVar = ["lexcurate.tcss", "tools/tools.tcss"]
+    CSS_PATH: ClassVar = ["lexcurate.tcss", "pages/pages.tcss"]
     BINDINGS: ClassVar[list[BindingType]] = [*EDITING_KEYS]
 
     def __init__(self, layout: Layout, settings: Settings) -> None:
@@ -56,19 +56,19 @@ class LexcurateApp(App[None]):
 
     async def action_overview(self) -> None:
         if self._ready_for_a_tool():
-            from lexcurate.screens.tools.overview import OverviewScreen
+            from lexcurate.screens.pages.overview import OverviewScreen
 
             await self.push_screen(OverviewScreen(self.bench))
 
     async def action_try_sentence(self) -> None:
         if self._ready_for_a_tool():
-            from lexcurate.screens.tools.sentence import SentenceScreen
+            from lexcurate.screens.pages.sentence import SentenceScreen
 
             await self.push_screen(SentenceScreen(self.bench))
 
     async def action_look_up(self) -> None:
         if self._ready_for_a_tool():
-            from lexcurate.screens.tools.lookup import LookupScreen
+            from lexcurate.screens.pages.lookup import LookupScreen
 
             await self.bench.steps.finish()  # It starts from the entry that the keys before it lead to.
             await self.push_screen(LookupScreen(self.bench))

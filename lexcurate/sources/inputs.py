@@ -6,16 +6,17 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.reading import Reading
-from lexcurate.sources import cells, shapes
-from lexcurate.sources.columns import is_table, read_columns
+from lexcurate.core.settings import Reading
 from lexcurate.sources.folders import JSON_LINES, YAML, suffix
-from lexcurate.sources.footers import without_footer
-from lexcurate.sources.formats import open_grid
-from lexcurate.sources.grids import Grid
-from lexcurate.sources.headers import Headers
+from lexcurate.sources.formats.open_table import open_grid
 from lexcurate.sources.limits import refuse_long_entries
-from lexcurate.sources.tally import Tally
+from lexcurate.sources.read_report import Tally
+from lexcurate.sources.tables import cells
+from lexcurate.sources.tables import roles as shapes
+from lexcurate.sources.tables.columns import is_table, read_columns
+from lexcurate.sources.tables.grid import Grid
+from lexcurate.sources.tables.headers import Headers
+from lexcurate.sources.tables.stray_rows import without_footer
 
 Batches = Iterator[pl.DataFrame]
 
@@ -59,7 +60,7 @@ def read_types(path: Path, reading: Reading | str, tally: Tally | None = None) -
     """`subject` and `type`, from the triples whose relation says what a thing is."""
     tally = tally or Tally()
     if suffix(path) in (".nt", ".ttl"):
-        from lexcurate.sources.rdf import read_rdf_types
+        from lexcurate.sources.formats.rdf import read_rdf_types
 
         tally.note("RDF, counted in types of labelled things")
         for batch in read_rdf_types(path):
@@ -73,7 +74,7 @@ def read_types(path: Path, reading: Reading | str, tally: Tally | None = None) -
 
 def _entries(path: Path, reading: Reading, tally: Tally, name: str | None) -> Batches:
     if suffix(path) in JSON_LINES | YAML:
-        from lexcurate.sources.bundles import bundle_form, read_bundle
+        from lexcurate.sources.formats.multi_list import bundle_form, read_bundle
 
         if form := bundle_form(path, reading.encoding):
             tally.note(form)

@@ -9,13 +9,14 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import PathLike, locate
 from lexcurate.core.progress import silent
-from lexcurate.exports.parquet import ranking_batches
+from lexcurate.decisions.sheet import COLUMNS
+from lexcurate.exports.formats.parquet import ranking_batches
 from lexcurate.ranking.summary import list_counts, warnings
-from lexcurate.review import audit, queues
-from lexcurate.sources.decision_sheet import COLUMNS
-from lexcurate.workspace.checking import checked_changes, checked_edit, one_decision
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.queueing import public_queue
+from lexcurate.review import audit
+from lexcurate.review.queues import registry as queues
+from lexcurate.workspace.jobs.queue import public_queue
+from lexcurate.workspace.session import Curation
+from lexcurate.workspace.validate import checked_changes, checked_edit, one_decision
 
 
 class Workspace:
@@ -99,7 +100,7 @@ class Workspace:
         self, *, sweep: bool = True, budgets: str | Sequence[int | str] | None = None, tolerance: float = 0.5
     ) -> dict[str, Any]:
         """Train a slot tagger with each lexicon, and give the fields of `lexcurate evaluate --json`."""
-        from lexcurate.workspace.evaluation import evaluate  # Needs Numba, which ranking does not.
+        from lexcurate.workspace.jobs.evaluate import evaluate  # Needs Numba, which ranking does not.
 
         return evaluate(self._curation, self._progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
 
@@ -108,7 +109,7 @@ class Workspace:
         self, lexicon: PathLike, *, text: PathLike | None = None, base: PathLike | None = None
     ) -> dict[str, Any]:
         """The language model's verdict on a folder of lists, with the fields of `lexcurate perplexity --json`."""
-        from lexcurate.workspace.perplexity import check_folder  # Needs Numba, which ranking does not.
+        from lexcurate.workspace.jobs.perplexity import check_folder  # Needs Numba, which ranking does not.
 
         places = [None if place is None else Path(place) for place in (text, base)]
         return check_folder(self._curation, Path(lexicon), places[0], places[1], self._progress)

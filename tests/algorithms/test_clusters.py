@@ -1,6 +1,6 @@
 import numpy as np
 
-from lexcurate.algorithms.clusters import class_bigrams, cluster_words, count_bigrams, likelihood
+from lexcurate.algorithms.word_classes import class_bigrams, cluster_words, count_bigrams, likelihood
 
 
 def text_of_three_kinds(random):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexcurate.algorithms.intervals import bootstrap
+from lexcurate.algorithms.bootstrap import bootstrap
 from lexcurate.algorithms.segmentation import Arcs, explain, fit_rates
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from lexcurate import LexcurateError, Workspace
-from lexcurate.algorithms.clusters import class_paths, likelihood, merge_losses
+from lexcurate.algorithms.word_classes import class_paths, likelihood, merge_losses
 from lexcurate.checks.tagging.scores import score
-from lexcurate.cli.checking_commands import evaluate
+from lexcurate.cli.checks import evaluate
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, write_files
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.exports import formats
-from lexcurate.exports.limits import Limits
-from lexcurate.workspace.deciding import Change, Decisions
+from lexcurate.decisions.recorder import Change, Decisions
+from lexcurate.exports import registry as formats
+from lexcurate.exports.targets.base import Limits
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from workspaces import lines_of, write_files
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.perplexity import check_for_the_app
+from lexcurate.workspace.jobs.perplexity import check_for_the_app
+from lexcurate.workspace.session import Curation
 
 
 def salad(root, count):

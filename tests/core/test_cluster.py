@@ -10,8 +10,8 @@ import pytest
 from clusters import closed_address, loopback_cluster
 
 from lexcurate import LexcurateError
-from lexcurate.core import cluster as cluster_module
-from lexcurate.core.executor import executor_at
+from lexcurate.runtime import dask_executor as cluster_module
+from lexcurate.runtime.executor import executor_at
 
 pytestmark = pytest.mark.slow
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexcurate.core.keys import Folding, full_match_key, identity, match_key
-from lexcurate.sources.tokens import key_tokens, split_at_spaces
+from lexcurate.text.keys import Folding, full_match_key, identity, match_key
+from lexcurate.text.tokens import key_tokens, split_at_spaces
 
 AWKWARD = "aAzZ09 \t\u00a0\u3000-_'’.!+#$=&ßẞσςΣİıéÉøØǅﬁＡ１½™京のｶﾞกั가йЁ\u0301\u0308ᾳ\u200b\u200d\ufeff★أَ"
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]

@@ -16,8 +16,8 @@ from pathlib import Path
 import filelock  # noqa: F401  (Or every victim would import it.)
 
 from lexcurate.core.layout import locate
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.deciding import Change
+from lexcurate.decisions.recorder import Change
+from lexcurate.workspace.session import Curation
 
 PHASES = ("decide", "rank", "export")
 

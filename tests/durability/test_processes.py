@@ -12,8 +12,7 @@ from workspaces import decisions_of, invented, snapshot, stored_records
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.workspace.deciding import Change, Decisions
-from lexcurate.workspace.history import History
+from lexcurate.decisions.recorder import Change, Decisions, History
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
 

@@ -87,7 +87,7 @@ def test_an_entry_never_becomes_a_boost(export, tmp_path):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_check_and_diff_read_it_back(format, root, export, tmp_path, run):
-    from lexcurate.checks.exported import as_table, read_export
+    from lexcurate.checks.lexicon import as_table, read_export
 
     manifest, out = export(format), tmp_path / format
     table = as_table(read_export(out, "utf-8"))

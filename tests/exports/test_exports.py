@@ -10,7 +10,8 @@ from polars.testing import assert_frame_equal
 from workspaces import lines_of, media_files, snapshot, write_files
 
 from lexcurate import LexcurateError, Workspace
-from lexcurate.exports import formats, replacing
+from lexcurate.exports import registry as formats
+from lexcurate.exports import replace_folder as replacing
 
 
 @pytest.fixture

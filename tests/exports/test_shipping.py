@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 
 from lexcurate import Workspace
-from lexcurate.exports import left_out
-from lexcurate.exports.limits import Limits
-from lexcurate.exports.target import safe_names
+from lexcurate.exports.caps import left_out
 from lexcurate.exports.targets import alexa
+from lexcurate.exports.targets.base import Limits, safe_names
 
 
 @pytest.fixture

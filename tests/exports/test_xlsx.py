@@ -9,8 +9,8 @@ from workspaces import SEEN_FILMS, decisions_of
 
 from lexcurate import Workspace
 from lexcurate.core.errors import LexcurateError
-from lexcurate.exports import xlsx
-from lexcurate.sources.decision_sheet import read_workbook
+from lexcurate.decisions.sheet import read_workbook
+from lexcurate.exports.formats import xlsx
 
 AWKWARD = [
     "=LOVE",

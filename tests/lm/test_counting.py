@@ -15,7 +15,7 @@ from lexcurate.algorithms.snm.merging import in_order, sort_long_runs
 from lexcurate.algorithms.snm.numbering import Numbers
 from lexcurate.algorithms.snm.rows import count_rows, target_of
 from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN
-from lexcurate.lm.shelf import Shelf
+from lexcurate.lm.scratch import Shelf
 from lexcurate.lm.vocabulary import Vocabulary
 
 

@@ -8,7 +8,8 @@ from clusters import closed_address, loopback_cluster
 from lexcurate import LanguageModel, LexcurateError
 from lexcurate.checks.perplexity.base_model import BaseModel
 from lexcurate.core.settings import Settings
-from lexcurate.lm import counting, matrix
+from lexcurate.lm import counting
+from lexcurate.lm import tables as matrix
 
 pytestmark = pytest.mark.slow
 
@@ -65,7 +66,7 @@ def test_a_killed_worker_changes_nothing(cluster, texts, tmp_path, monkeypatch):
 
 
 def test_an_unreachable_scheduler_is_refused(run, texts, tmp_path, monkeypatch):
-    monkeypatch.setattr("lexcurate.core.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("lexcurate.runtime.dask_executor.CONNECT_SECONDS", 0.2)
     with closed_address() as address:
         outcome = run("lm", "train", texts["music"], "--model", tmp_path / "model", "--scheduler", address)
     assert f"No Dask scheduler answers at {address}" in outcome.refusal

@@ -8,9 +8,12 @@ import pytest
 
 from lexcurate import LanguageModel
 from lexcurate.algorithms.snm import metafeatures
-from lexcurate.core.parallel import at_most
-from lexcurate.lm import budget, corpus, counting, fitting, matrix, stored_text, training
+from lexcurate.lm import corpus, counting, fitting, training
+from lexcurate.lm import memory_plan as budget
+from lexcurate.lm import tables as matrix
+from lexcurate.lm import training_text as stored_text
 from lexcurate.lm.templates import parse_templates
+from lexcurate.runtime.threads import at_most
 
 VARIANTS = [
     {},
@@ -101,7 +104,7 @@ def test_sharded_equals_unsharded(texts, tmp_path, monkeypatch, held_out):
     for name, events in {"SCATTER": 900, "SHARD": 1200, "MERGE": 400, "WAVE": 1}.items():
         monkeypatch.setattr(counting, f"{name}_EVENTS", events)
     monkeypatch.setattr(stored_text, "STRETCH_TOKENS", 700)
-    monkeypatch.setattr("lexcurate.sources.text.BATCH_BYTES", 1000)
+    monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 1000)
     monkeypatch.setattr(budget.Budget, "holds_the_counts", lambda *_: False)
     with at_most(1):
         trained(texts, tmp_path / "sharded", held_out, **options)

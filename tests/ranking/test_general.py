@@ -4,9 +4,9 @@ import polars as pl
 import pytest
 import wordfreq
 
-from lexcurate.ranking.general import Commonness, build_commonness
-from lexcurate.ranking.words import slots
-from lexcurate.sources.tokens import tokenize
+from lexcurate.evidence.word_counts import slots
+from lexcurate.evidence.word_frequencies import Commonness, build_commonness
+from lexcurate.text.tokens import tokenize
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
-from lexcurate.algorithms.halves import times, widened
+from lexcurate.algorithms.float16 import times, widened
 from lexcurate.algorithms.hashing import uniform
 from lexcurate.algorithms.rrqr import residual
 from lexcurate.core.layout import locate
 from lexcurate.ranking import summary
-from lexcurate.ranking.head import Head, write_columns
-from lexcurate.ranking.mapped import release_pages
-from lexcurate.ranking.methods import Candidates
-from lexcurate.workspace.curation import Curation
+from lexcurate.ranking.order.methods import Candidates
+from lexcurate.ranking.store.head import Head, write_columns
+from lexcurate.storage.files import release_pages
+from lexcurate.workspace.session import Curation
 
 
 @pytest.mark.parametrize("places", [[], [0, 99], [3, 3, 1], range(100)])

@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.costs import lexcurate
 from benchmarks.synthetic import generate
-from lexcurate.core import parallel
-from lexcurate.core.memory import size_in_bytes
-from lexcurate.ranking.footprint import lanes_for_reading
+from lexcurate.core.settings import size_in_bytes
+from lexcurate.evidence.memory_plan import lanes_for_reading
+from lexcurate.runtime import threads as parallel
 
 
 @pytest.mark.slow

@@ -7,7 +7,10 @@ from workspaces import snapshot
 
 from benchmarks.synthetic import generate
 from lexcurate import Workspace
-from lexcurate.ranking import gathering, reading, vectors, views
+from lexcurate.evidence import pipeline as gathering
+from lexcurate.evidence import read_inputs as reading
+from lexcurate.ranking import cca_vectors as vectors
+from lexcurate.ranking.fit import context_counts as views
 
 pytestmark = pytest.mark.slow
 

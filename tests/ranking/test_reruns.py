@@ -12,8 +12,8 @@ from workspaces import FILMS, media_files
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
-from lexcurate.ranking.cache import Cache, digest
-from lexcurate.workspace.curation import Curation
+from lexcurate.storage.cache import Cache, digest
+from lexcurate.workspace.session import Curation
 
 
 @pytest.fixture
@@ -59,8 +59,8 @@ def test_a_new_log_is_the_only_one_read_and_matched(media, built, tmp_path):
 
 
 def test_a_log_that_grew_is_matched_only_at_its_end(make, built, monkeypatch):
-    monkeypatch.setattr("lexcurate.sources.text.BATCH_BYTES", 1500)
-    monkeypatch.setattr("lexcurate.ranking.logs._SHARD_BYTES", 2000)
+    monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 1500)
+    monkeypatch.setattr("lexcurate.evidence.logs._SHARD_BYTES", 2000)
     Workspace(root := make(media_files())).select()
     assert built.pop("matches") > 3
     add_line(root / "logs/june.txt", "rent")

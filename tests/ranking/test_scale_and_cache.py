@@ -13,21 +13,21 @@ from polars.testing import assert_frame_equal
 from workspaces import BARE_FILMS, FILMS, SMALL_SIZES, media_files, sheet, snapshot
 
 from lexcurate import Workspace
-from lexcurate.ranking.spill import sorted_parts
+from lexcurate.storage.external_sort import sorted_parts
 
 
 @settings(max_examples=40)
 @given(st.lists(st.lists(st.integers(0, 5) | st.integers(0, 2**64 - 1), max_size=10), max_size=6), st.integers(3, 9))
 def test_external_sort_keeps_every_row_and_equal_values_together(tmp_path_factory, batches, rows):
     tables = [pl.DataFrame({"key": np.array(batch, np.uint64)}) for batch in batches]
-    with mock.patch("lexcurate.ranking.spill.PART_BYTES", 8 * rows):
+    with mock.patch("lexcurate.storage.external_sort.PART_BYTES", 8 * rows):
         parts = list(sorted_parts(tables, "key", tmp_path_factory.getbasetemp(), lambda part: part["key"].to_list()))
     assert [key for part in parts for key in part] == sorted(key for batch in batches for key in batch)
     assert sum(len(set(part)) for part in parts) == len({key for part in parts for key in part})
 
 
 def test_external_sort_keeps_its_parts_small_when_the_first_rows_mislead(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexcurate.ranking.spill.PART_BYTES", 8 * 1000)
+    monkeypatch.setattr("lexcurate.storage.external_sort.PART_BYTES", 8 * 1000)
     rising = (pl.DataFrame({"key": np.arange(start, start + 500)}) for start in range(0, 8000, 500))
     parts = list(sorted_parts(rising, "key", tmp_path, lambda part: part["key"]))
     assert pl.concat(parts).to_list() == list(range(8000))
@@ -37,8 +37,8 @@ def test_external_sort_keeps_its_parts_small_when_the_first_rows_mislead(tmp_pat
 def test_many_parts_and_shards_rank_as_one_does(make, monkeypatch):
     files = media_files()
     files["gazetteers/film.txt"] += [film.upper() for film in FILMS[::9]] + [f"{film}!" for film in FILMS[::11]]
-    monkeypatch.setattr("lexcurate.ranking.storing.BEST_UNSEEN", 10)
-    monkeypatch.setattr("lexcurate.ranking.vectors.SAMPLED_BLOCKS", 1000)
+    monkeypatch.setattr("lexcurate.ranking.store.writer.BEST_UNSEEN", 10)
+    monkeypatch.setattr("lexcurate.ranking.cca_vectors.SAMPLED_BLOCKS", 1000)
 
     def ranking(name):
         workspace = Workspace(make(files, name), size=150)

@@ -2,9 +2,9 @@ import pytest
 
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
+from lexcurate.decisions.recorder import Change
 from lexcurate.sample_data import copy_sample
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.deciding import Change
+from lexcurate.workspace.session import Curation
 
 
 @pytest.fixture(scope="session")

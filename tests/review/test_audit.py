@@ -1,10 +1,10 @@
 import pytest
 
 from lexcurate.core.layout import locate
+from lexcurate.decisions.recorder import Change
 from lexcurate.review.audit import estimate, wilson
-from lexcurate.review.queues import queue
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.deciding import Change
+from lexcurate.review.queues.registry import queue
+from lexcurate.workspace.session import Curation
 
 
 def drawn(curation, name, count):

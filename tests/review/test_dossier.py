@@ -2,9 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from lexcurate.core.keys import match_key
-from lexcurate.review.dossier import dossier
-from lexcurate.review.highlight import highlight
+from lexcurate.review.explain.dossier import dossier
+from lexcurate.text.keys import match_key
+from lexcurate.text.offsets import highlight
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.review.filters import HELP, filtered_rows, parse
+from lexcurate.review.table.filters import HELP, filtered_rows, parse
 
 ENTRY = pl.col("entry").str.to_lowercase()
 

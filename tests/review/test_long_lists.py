@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 import pytest
 
-from lexcurate.core.keys import identity, match_key
-from lexcurate.review import nearest, searching
-from lexcurate.review.queues import queue_rows
-from lexcurate.review.queues.wording import grouped
-from lexcurate.review.views import ViewSpec, build_view
+from lexcurate.review.explain import nearest
+from lexcurate.review.queues.reasons import grouped
+from lexcurate.review.queues.registry import queue_rows
+from lexcurate.review.table import text_search as searching
+from lexcurate.review.table.view import ViewSpec, build_view
+from lexcurate.text.keys import identity, match_key
 
 ENTRIES = ["".join(letters) for letters in itertools.product("aBse '`-.+!ßé", repeat=3)]
 
@@ -33,9 +34,9 @@ def test_a_view_built_in_blocks_and_on_disk_is_the_same(reviewed, monkeypatch, s
         return view.rows_between(0, len(view)).tolist(), view.positions_of(everything).tolist()
 
     whole = built()
-    monkeypatch.setattr("lexcurate.review.pacing.ROWS_AT_ONCE", 300)
-    monkeypatch.setattr("lexcurate.review.views._FEW", 0)
-    monkeypatch.setattr("lexcurate.ranking.spill.PART_BYTES", 50_000)
+    monkeypatch.setattr("lexcurate.review.scan.ROWS_AT_ONCE", 300)
+    monkeypatch.setattr("lexcurate.review.table.view._FEW", 0)
+    monkeypatch.setattr("lexcurate.storage.external_sort.PART_BYTES", 50_000)
     assert built() == whole
     assert whole[0]
 

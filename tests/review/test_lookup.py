@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexcurate.review.lookup import containing, explain, look_up
+from lexcurate.review.explain.lookup import containing, explain, look_up
 
 
 @pytest.mark.parametrize(

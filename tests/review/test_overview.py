@@ -1,4 +1,4 @@
-from lexcurate.review.overview import standing
+from lexcurate.review.list_stats import standing
 
 
 def test_coverage_rises_to_every_match_through_the_present_budget(reviewed):

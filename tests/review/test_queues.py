@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from workspaces import EVERYDAY, FILMS, column, write_files
 
 from lexcurate import Workspace
-from lexcurate.review.queues import KINDS, QUEUES, SCHEMA, queue_rows
-from lexcurate.review.queues.similar import similar_pairs
+from lexcurate.review.queues.near_spellings import similar_pairs
+from lexcurate.review.queues.registry import KINDS, QUEUES, SCHEMA, queue_rows
 
 
 @pytest.mark.parametrize("kind", QUEUES)

@@ -2,10 +2,10 @@ import pytest
 
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
-from lexcurate.review.lookup import look_up
-from lexcurate.review.sentence import try_sentence
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.deciding import Change
+from lexcurate.decisions.recorder import Change
+from lexcurate.review.explain.lookup import look_up
+from lexcurate.review.explain.sentence import try_sentence
+from lexcurate.workspace.session import Curation
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexcurate.algorithms.order import Listing
-from lexcurate.review.holding import HeldView
-from lexcurate.review.queues import queue
-from lexcurate.review.views import SORTS, View, ViewSpec, build_view, find_row
+from lexcurate.review.queues.registry import queue
+from lexcurate.review.table.held_view import HeldView
+from lexcurate.review.table.view import SORTS, View, ViewSpec, build_view, find_row
 
 
 def shown(selection, **spec):

@@ -12,8 +12,8 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.screens.app import LexcurateApp
-from lexcurate.workspace.client import WorkerClient
-from lexcurate.workspace.curation import Curation
+from lexcurate.workspace.session import Curation
+from lexcurate.workspace.worker.client import WorkerClient
 
 SYLLABLES = ["ba", "do", "fi", "gu", "ka", "lo", "mi", "nu", "pe", "ro", "sa", "ti"]
 FILMS = [f"{a}{b}x {b}{a}z".title() for a in SYLLABLES for b in SYLLABLES]

@@ -2,7 +2,7 @@ import re
 
 from rich.cells import cell_len
 
-from lexcurate.screens.actions import ACTIONS
+from lexcurate.screens.keymap import ACTIONS
 
 
 async def test_search_takes_letters_that_are_otherwise_keys(opened):

@@ -3,9 +3,9 @@ import re
 from rich.cells import cell_len
 
 from lexcurate.screens.drawing import rows
-from lexcurate.screens.model import selecting
-from lexcurate.screens.model.sheet import Entry
-from lexcurate.workspace.client import WorkerClient
+from lexcurate.screens.state import marked_rows as selecting
+from lexcurate.screens.state.row_cache import Entry
+from lexcurate.workspace.worker.client import WorkerClient
 
 
 async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opened):

@@ -1,6 +1,6 @@
 import asyncio
 
-from lexcurate.sources.decisions import DecisionLog
+from lexcurate.decisions.log import DecisionLog
 
 
 def cursor_line(user):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.workspace.client import WorkerClient
+from lexcurate.workspace.worker.client import WorkerClient
 
 SCORES = {
     "NoG": (0, 78.0),

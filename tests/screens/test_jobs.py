@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from lexcurate.core.settings_file import load_settings
-from lexcurate.workspace import client
+from lexcurate.workspace.worker import client
 
 
 async def test_budget_and_export(opened, workspace):

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
-from lexcurate.screens.model import inspector, opening
-from lexcurate.workspace import client
+from lexcurate.screens.state import view_loader as inspector
+from lexcurate.screens.state import view_loader as opening
+from lexcurate.workspace.worker import client
 
 
 @pytest.fixture(autouse=True)

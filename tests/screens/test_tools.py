@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from lexcurate.screens.tools.place import Place, load_place
-from lexcurate.workspace.deciding import Change, Decisions
+from lexcurate.decisions.recorder import Change, Decisions
+from lexcurate.screens.main.last_position import Place, load_place
 
 
 async def answered(user, *keys):

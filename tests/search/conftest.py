@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from lexcurate.sources.search import client
+from lexcurate.search import client
 
 FOUND = {"results": [{"url": "https://www.found.example/a"}, {"url": "https://found.example/b"}]}
 

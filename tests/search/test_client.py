@@ -8,10 +8,9 @@ from email.utils import format_datetime
 import pytest
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.sources.search.address import Address
-from lexcurate.sources.search.client import SearchClient
-from lexcurate.sources.search.limits import Limits
-from lexcurate.sources.search.replies import LARGEST_REPLY, SearchFailed
+from lexcurate.search.client import SearchClient
+from lexcurate.search.options import Address, Limits
+from lexcurate.search.replies import LARGEST_REPLY, SearchFailed
 
 HUGE = b'{"results": []' + b" " * LARGEST_REPLY + b"}"
 GZIP = {"Content-Encoding": "gzip"}

@@ -13,10 +13,10 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.screens.app import LexcurateApp
-from lexcurate.sources.search.failures import Failures
-from lexcurate.sources.search.results import read_as_clicks, read_results
-from lexcurate.sources.tokens import entry_keys
-from lexcurate.workspace.curation import Curation
+from lexcurate.search.failures import Failures
+from lexcurate.search.results import read_as_clicks, read_results
+from lexcurate.text.tokens import entry_keys
+from lexcurate.workspace.session import Curation
 
 FILES = {
     "gazetteers/city.txt": ["Port Velin", "Dunmor", "Askel", "Logged", "Typed", "Clicked"],

@@ -12,8 +12,7 @@ from workspaces import stored_records, write_files
 
 from lexcurate import LexcurateError
 from lexcurate.core.layout import locate
-from lexcurate.workspace.deciding import Change, Decisions
-from lexcurate.workspace.history import History
+from lexcurate.decisions.recorder import Change, Decisions, History
 
 
 @pytest.fixture

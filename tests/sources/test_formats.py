@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from lexcurate import LexcurateError
 from lexcurate.core.settings import Settings
-from lexcurate.sources.folders import list_files
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
-from lexcurate.sources.tally import Tally
+from lexcurate.sources.lists import list_files
+from lexcurate.sources.read_report import Tally
 
 AWKWARD = ["NA", "null", "None", "007", "1e3", "true", '12" Single', '"Heroes', "Paris, Texas", "a;b", "\\N"]
 GEONAME = "\t".join(["1", "Oslo", "Oslo", "OSL,Christiania", *[""] * 10, "580000", "", "", "", ""])

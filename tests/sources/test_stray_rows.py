@@ -4,10 +4,10 @@ import pytest
 import xlsxwriter
 
 from lexcurate import LexcurateError
-from lexcurate.core.reading import Reading
-from lexcurate.sources import text
+from lexcurate.core.settings import Reading
+from lexcurate.sources import lines as text
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
-from lexcurate.sources.tally import Tally
+from lexcurate.sources.read_report import Tally
 
 
 @pytest.fixture(params=[5, 1000], ids=["small batches", "one batch"])

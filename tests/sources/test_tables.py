@@ -3,8 +3,8 @@
 import pytest
 
 from lexcurate import LexcurateError
-from lexcurate.sources import text
-from lexcurate.sources.decision_sheet import read_decision_sheet
+from lexcurate.decisions.sheet import read_decision_sheet
+from lexcurate.sources import lines as text
 from lexcurate.sources.inputs import read_clicks, read_types
 
 

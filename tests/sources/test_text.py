@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexcurate import LexcurateError
-from lexcurate.sources import text
+from lexcurate.sources import lines as text
 
 MARKS = [("utf-8", b""), ("utf-8", codecs.BOM_UTF8), ("utf-16-le", codecs.BOM_LE), ("utf-16-be", codecs.BOM_BE)]
 

@@ -6,10 +6,10 @@ from workspaces import CITIES, FILMS, column, decisions_of, lines_of, snapshot, 
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.workspace.checking import checked_edit
-from lexcurate.workspace.curation import Curation
-from lexcurate.workspace.history import History
-from lexcurate.workspace.missing import missing_phrases
+from lexcurate.decisions.recorder import History
+from lexcurate.workspace.jobs.queue import missing_phrases
+from lexcurate.workspace.session import Curation
+from lexcurate.workspace.validate import checked_edit
 
 
 def row(workspace, name, entry):

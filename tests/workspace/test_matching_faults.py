@@ -8,10 +8,10 @@ from workspaces import CITIES, column, decisions_of, lines_of, media_files
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.review.dossier import dossier
-from lexcurate.review.views import find_row
-from lexcurate.sources.tokens import entry_keys
-from lexcurate.workspace.curation import Curation
+from lexcurate.review.explain.dossier import dossier
+from lexcurate.review.table.view import find_row
+from lexcurate.text.tokens import entry_keys
+from lexcurate.workspace.session import Curation
 
 # An entry, a log line, and what the line should highlight, if it matches.
 CASES = [

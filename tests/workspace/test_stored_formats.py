@@ -8,8 +8,8 @@ from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
+from lexcurate.decisions.recorder import Decisions
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.workspace.deciding import Decisions
 
 
 def test_settings(stored_v1):

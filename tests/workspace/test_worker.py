@@ -9,7 +9,7 @@ from lexcurate import LexcurateError, Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.selection import Selection
-from lexcurate.workspace.client import WorkerClient
+from lexcurate.workspace.worker.client import WorkerClient
 
 
 async def test_the_worker_outlives_a_cancellation_and_a_failure(media, tmp_path):

@@ -10,10 +10,10 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.checks.perplexity.texts import Texts
 from lexcurate.core.settings import Settings
+from lexcurate.evidence.word_counts import slots
+from lexcurate.evidence.word_frequencies import RAREST, Commonness
 from lexcurate.lm.model import LanguageModel
-from lexcurate.ranking.general import RAREST, Commonness
-from lexcurate.ranking.words import slots
-from lexcurate.sources.tokens import split_at_spaces
+from lexcurate.text.tokens import split_at_spaces
 
 _RARE = "RARE"  # Matched words are in lower case, so none can be this.
 _FROM_THE_LANGUAGE = 0.9

@@ -9,8 +9,8 @@ from lexcurate.algorithms.arrays import Array, find, offsets_of
 from lexcurate.algorithms.phrases import PhraseSet, find_phrases
 from lexcurate.algorithms.segmentation import Arcs, arc_odds, explain, fit_rates
 from lexcurate.checks.perplexity.texts import Texts
-from lexcurate.ranking.entries import LONGEST_MATCH
-from lexcurate.sources.tokens import split_at_spaces
+from lexcurate.evidence.entries import LONGEST_MATCH
+from lexcurate.text.tokens import split_at_spaces
 
 
 @dataclass(frozen=True)

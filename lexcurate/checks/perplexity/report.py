@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.intervals import bootstrap
+from lexcurate.algorithms.bootstrap import bootstrap
 from lexcurate.checks.lexicon import Lexicon, random_keys
 from lexcurate.checks.perplexity.mixture import Mixture, Outcome
 from lexcurate.checks.perplexity.texts import Texts
-from lexcurate.ranking.entries import Entries
+from lexcurate.evidence.entries import Entries
 
 FEWEST_LINES = 100
 FEWEST_BASE_LINES = 50

@@ -10,14 +10,14 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.hashing import salted
 from lexcurate.core.errors import error_at
-from lexcurate.core.keys import match_key
 from lexcurate.core.layout import Layout
-from lexcurate.core.reading import Reading
-from lexcurate.ranking.evidence import Evidence
+from lexcurate.core.settings import Reading
+from lexcurate.evidence.evidence import Evidence
 from lexcurate.sources.folders import data_files, suffix
 from lexcurate.sources.inputs import read_utterances
 from lexcurate.sources.labelled import read_labelled
-from lexcurate.sources.tokens import tokenize
+from lexcurate.text.keys import match_key
+from lexcurate.text.tokens import tokenize
 
 BASE_LINES = 2000
 """Enough to know how people talk, and too few to have met many entities. More makes the check less sensitive."""

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from lexcurate.algorithms.arrays import find
-from lexcurate.algorithms.clusters import class_bigrams, class_paths, cluster_bigrams, count_bigrams
-from lexcurate.ranking.logs import Shard
-from lexcurate.ranking.tables import read_array, read_json, write_arrays, write_json
-from lexcurate.sources.tokens import Tokens
+from lexcurate.algorithms.word_classes import class_bigrams, class_paths, cluster_bigrams, count_bigrams
+from lexcurate.evidence.logs import Shard
+from lexcurate.storage.files import read_array, read_json, write_arrays, write_json
+from lexcurate.text.tokens import Tokens
 
 _SAMPLED_TOKENS = 2_000_000
 _CLASSES = 128

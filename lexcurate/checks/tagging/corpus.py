@@ -11,7 +11,7 @@ from lexcurate.algorithms.arrays import Array, offsets_of
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.sources.folders import data_files, stem
 from lexcurate.sources.labelled import Sentence, read_labelled
-from lexcurate.sources.tokens import Tokens, tokenize
+from lexcurate.text.tokens import Tokens, tokenize
 
 _FEW_SPANS = 100
 

@@ -8,8 +8,8 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, places_within
 from lexcurate.algorithms.phrases import Spans, in_reading_order
 from lexcurate.checks.tagging.corpus import Corpus
-from lexcurate.ranking.ranked import RankedList
-from lexcurate.sources.tokens import Tokens
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.text.tokens import Tokens
 
 _LONGEST = 20
 _ROWS_AT_ONCE = 1_000_000

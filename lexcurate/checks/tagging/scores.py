@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.intervals import bootstrap
+from lexcurate.algorithms.bootstrap import bootstrap
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.documents import bin_of, boost_of, read_documents, write_json
-from lexcurate.exports.limits import Limits
-from lexcurate.exports.target import Shipment, Target, read_rows, safe_names
+from lexcurate.exports.targets.base import Limits, Shipment, Target, read_rows, safe_names
+from lexcurate.exports.targets.json_files import bin_of, boost_of, read_documents, write_json
 
 _TOP_BOOST = 15.0  # Google allows 20, and false matches grow with the boost.
 

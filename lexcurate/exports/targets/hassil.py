@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.target import Shipment, Target, safe_names
-from lexcurate.exports.targets import labelled
+from lexcurate.exports.targets import phrase_files as labelled
+from lexcurate.exports.targets.base import Shipment, Target, safe_names
 
 _MAKES_A_TEMPLATE = re.compile(r"[(){}<>\[\]|@]")
 _SYNTAX = re.compile(r"[(){}<>\[\]|@;\\]")

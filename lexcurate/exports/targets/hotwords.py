@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.documents import bin_of, boost_of
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.target import Shipment, Target, read_rows
+from lexcurate.exports.targets.base import Shipment, Target, read_rows
+from lexcurate.exports.targets.json_files import bin_of, boost_of
 
 _NAME = "hotwords.txt"
 _TOP_BOOST = 2.0

@@ -6,9 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from lexcurate.exports.documents import identifiers, read_documents, write_json
-from lexcurate.exports.limits import Limits
-from lexcurate.exports.target import Shipment, Target, read_rows
+from lexcurate.exports.targets.base import Limits, Shipment, Target, read_rows
+from lexcurate.exports.targets.json_files import identifiers, read_documents, write_json
 
 
 def _names(lists: Iterable[str]) -> dict[str, str]:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.target import Shipment, Target, safe_names
-from lexcurate.exports.targets import labelled
+from lexcurate.exports.targets import phrase_files as labelled
+from lexcurate.exports.targets.base import Shipment, Target, safe_names
 
 
 def write(shipment: Shipment, folder: Path) -> None:

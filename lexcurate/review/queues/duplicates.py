@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct, find
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store import Store
-from lexcurate.review.queues.similar import WAYS, similar_pairs
-from lexcurate.review.queues.wording import MATCHES, grouped
-from lexcurate.review.standing import by_key, most_matched, seen_rows, standing
+from lexcurate.ranking.store.reader import Store
+from lexcurate.review.queues.near_spellings import WAYS, similar_pairs
+from lexcurate.review.queues.reasons import MATCHES, grouped
+from lexcurate.review.row_status import by_key, most_matched, seen_rows, standing
 
 POOL = 2**18
 """Spellings are compared among this many of a list's best scored entries, and as many of its most matched."""

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.ranking.junk import LONGEST_PLAUSIBLE, PATTERNS, is_junk
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.evidence.spellings import LONGEST_PLAUSIBLE, PATTERNS, is_junk
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store import Store
-from lexcurate.review.pacing import paced
-from lexcurate.review.queues.wording import KEPT, MATCHES, grouped, kept_first
-from lexcurate.review.standing import undecided
+from lexcurate.ranking.store.reader import Store
+from lexcurate.review.queues.reasons import KEPT, MATCHES, grouped, kept_first
+from lexcurate.review.row_status import undecided
+from lexcurate.review.scan import paced
 
 
 def junk(selection: Selection, ranked: RankedList) -> pl.DataFrame:

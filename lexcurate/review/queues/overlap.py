@@ -7,13 +7,13 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, slices
 from lexcurate.algorithms.hashing import uniform
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store import Store
-from lexcurate.review.pacing import ROWS_AT_ONCE, paced
-from lexcurate.review.queues.wording import KEPT, MATCHES
-from lexcurate.review.standing import by_key, standing
-from lexcurate.sources.tokens import entry_keys
+from lexcurate.ranking.store.reader import Store
+from lexcurate.review.queues.reasons import KEPT, MATCHES
+from lexcurate.review.row_status import by_key, standing
+from lexcurate.review.scan import ROWS_AT_ONCE, paced
+from lexcurate.text.tokens import entry_keys
 
 
 def overlap(selection: Selection, ranked: RankedList) -> pl.DataFrame:

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.queues.wording import FIT, KEPT, MATCHES, grouped, kept_first
-from lexcurate.review.standing import head_values, seen_rows, undecided
+from lexcurate.review.queues.reasons import FIT, KEPT, MATCHES, grouped, kept_first
+from lexcurate.review.row_status import head_values, seen_rows, undecided
 
 AROUND_THE_CUT = 100
 _FALSE = pl.col("count") * (1 - pl.col("fit"))

@@ -2,13 +2,13 @@
 
 import polars as pl
 
-from lexcurate.ranking.ranked import RankedList
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.arrivals import arrived_rows
 from lexcurate.review.audit import sample
-from lexcurate.review.pacing import blocks
-from lexcurate.review.queues.wording import FIT, KEPT, MATCHES, kept_first
-from lexcurate.review.standing import standing, undecided
+from lexcurate.review.queues.new import arrived_rows
+from lexcurate.review.queues.reasons import FIT, KEPT, MATCHES, kept_first
+from lexcurate.review.row_status import standing, undecided
+from lexcurate.review.scan import blocks
 
 
 def new(selection: Selection, ranked: RankedList) -> pl.DataFrame:

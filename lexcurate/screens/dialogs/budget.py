@@ -7,8 +7,8 @@ from textual.widgets import Input
 from lexcurate.core.errors import LexcurateError
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, clipped_line, padded, wrapped
-from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.widgets.styled_lines import Lines
 
 _FIELDS = {
     "size": ("In total", "5000 or 10%; by default 5%, and at least 1,000"),

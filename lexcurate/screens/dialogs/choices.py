@@ -9,7 +9,7 @@ from textual.geometry import Region
 
 from lexcurate.screens.dialogs.dialog import Dialog
 from lexcurate.screens.drawing.spans import Line
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.widgets.styled_lines import Lines
 
 
 class ChoiceLines(Lines):

@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from lexcurate.core.display import counted
 from lexcurate.screens.dialogs.dialog import Form, buttons
 from lexcurate.screens.drawing.spans import Line, clipped, wrapped
-from lexcurate.screens.model.sheet import Picked
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.state.row_cache import Picked
+from lexcurate.screens.widgets.styled_lines import Lines
 
 _NAMED = 11
 

@@ -10,8 +10,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Label
 
-from lexcurate.screens.widgets.inked import InkedScreen
 from lexcurate.screens.widgets.keyboard import caught_up
+from lexcurate.screens.widgets.styled_lines import InkedScreen
 
 
 class Dialog(InkedScreen, ModalScreen[None]):

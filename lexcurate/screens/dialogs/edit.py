@@ -9,7 +9,7 @@ from lexcurate.core.display import printable
 from lexcurate.screens.dialogs.choices import Choices
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, clipped, wrapped
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.widgets.styled_lines import Lines
 
 _WORDING = {
     "add": ("Entry", "Add an entry to {}. It is accepted too."),

@@ -7,12 +7,10 @@ from textual.widgets import Input
 from lexcurate.core.errors import LexcurateError
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, bar, wrapped
-from lexcurate.screens.model.jobs import Jobs
-from lexcurate.screens.model.report import Report
-from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Lines
-from lexcurate.sources.search.address import Address
-from lexcurate.sources.search.limits import Limits
+from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.jobs import Jobs, Report
+from lexcurate.screens.widgets.styled_lines import Lines
+from lexcurate.search.options import Address, Limits
 
 _NOTICE = "Your entries will be sent to this instance, and by it to the engines that it uses."
 

@@ -10,12 +10,12 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input, RadioButton, RadioSet
 
 from lexcurate.core.display import counted
-from lexcurate.exports.formats import TARGETS
+from lexcurate.exports.registry import TARGETS
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, wrapped
-from lexcurate.screens.model.overview import EXPORT_FORMATS
-from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.loaded_ranking import EXPORT_FORMATS
+from lexcurate.screens.widgets.styled_lines import Lines
 
 
 class Formats(RadioSet):

@@ -9,9 +9,9 @@ from textual.widgets import Footer
 from lexcurate.screens.dialogs.choices import Choices
 from lexcurate.screens.drawing.rows import fit_role
 from lexcurate.screens.drawing.spans import Line, bar, clipped, padded, wrapped
-from lexcurate.screens.model.review import Review
-from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.review import Review
+from lexcurate.screens.widgets.styled_lines import Lines
 
 _MARKS = {"add": ("✓ added", "good"), "dismiss": ("✗ dismissed", "bad"), None: ("", "plain")}
 

@@ -13,7 +13,7 @@ from lexcurate.screens.dialogs.choices import Choices
 from lexcurate.screens.dialogs.dialog import buttons
 from lexcurate.screens.drawing.rows import decision_of, fit_role
 from lexcurate.screens.drawing.spans import Line, bar, clipped, padded
-from lexcurate.screens.model.sheet import Entry
+from lexcurate.screens.state.row_cache import Entry
 
 _AFTER_A_CLICK = {None: "accept", "accept": "reject", "reject": "clear"}
 

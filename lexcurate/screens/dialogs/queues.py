@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from lexcurate.screens.actions import QUEUES
 from lexcurate.screens.dialogs.choices import Choices
 from lexcurate.screens.drawing.spans import Line, padded
+from lexcurate.screens.keymap import QUEUES
 
 _KINDS = [*QUEUES, None]
 

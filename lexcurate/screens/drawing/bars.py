@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from lexcurate.screens.drawing.blocks import marked
 from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
-from lexcurate.screens.model.jobs import Stage
+from lexcurate.screens.state.jobs import Stage
 
 if TYPE_CHECKING:
-    from lexcurate.screens.model.review import Review
-    from lexcurate.screens.model.workbench import Workbench
+    from lexcurate.screens.state.app_state import Workbench
+    from lexcurate.screens.state.review import Review
 
 _NAMES_THE_WORKSPACE_FROM = 110
 _FAILURE_LINES = 4

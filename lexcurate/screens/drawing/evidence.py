@@ -9,9 +9,9 @@ from lexcurate.screens.drawing.rows import MARKS, decision_of, fit_role
 from lexcurate.screens.drawing.spans import Line, clipped_left, clipped_line, spread, width_of, wrapped
 
 if TYPE_CHECKING:
-    from lexcurate.review.dossier import Context, Dossier, Related
-    from lexcurate.review.highlight import Example
-    from lexcurate.screens.model.sheet import Entry
+    from lexcurate.review.explain.dossier import Context, Dossier, Related
+    from lexcurate.screens.state.row_cache import Entry
+    from lexcurate.text.offsets import Example
 
 _EXAMPLES = 8
 _SITES = 5

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from lexcurate.screens.drawing.spans import Line, bar, clipped, clipped_line, fenced, width_of
 
 if TYPE_CHECKING:
-    from lexcurate.review.views import ViewSpec
-    from lexcurate.screens.model.sheet import Entry
+    from lexcurate.review.table.view import ViewSpec
+    from lexcurate.screens.state.row_cache import Entry
 
 MARKS = {"accept": ("✓", "good"), "reject": ("✗", "bad")}
 _GAP = "  "

@@ -11,12 +11,12 @@ from textual.strip import Strip
 
 from lexcurate.screens.drawing import rows
 from lexcurate.screens.drawing.spans import Line, clipped
-from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Inked
+from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.widgets.styled_lines import Inked
 
 if TYPE_CHECKING:
-    from lexcurate.screens.model.review import Review
-    from lexcurate.screens.model.sheet import Entry
+    from lexcurate.screens.state.review import Review
+    from lexcurate.screens.state.row_cache import Entry
 
 _HEADING_LINES = 1
 

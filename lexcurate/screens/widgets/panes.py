@@ -9,8 +9,8 @@ from textual.message import Message
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.drawing.evidence import evidence
 from lexcurate.screens.drawing.spans import Line, spread
-from lexcurate.screens.model.workbench import Workbench
-from lexcurate.screens.widgets.inked import Lines
+from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.widgets.styled_lines import Lines
 
 _LINES_A_LIST = 3
 _ROOMY_FROM = 20

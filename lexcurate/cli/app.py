@@ -1,0 +1,48 @@
+"""The commands that open the app."""
+
+import gc
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from lexcurate.cli.options import Ranking, WorkspacePath
+from lexcurate.core.errors import error_at
+from lexcurate.core.settings_file import load_settings
+from lexcurate.sample_data import copy_sample
+
+_DEMO_MARK = ".lexcurate-demo"
+
+
+def open(path: WorkspacePath, /, *, options: Ranking | None = None) -> int:
+    """Rank the lists, and review them by keyboard."""
+    options = options or Ranking()
+    layout = options.layout(path)
+    settings = load_settings(layout).overridden(options.flags())
+    gc.disable()  # Imports make no garbage, and searching them for it delays the first paint.
+    from lexcurate.screens.app import LexcurateApp
+
+    gc.freeze()
+    gc.enable()
+    app = LexcurateApp(layout, settings)
+    app.run()
+    return app.return_code or 0
+
+
+def demo(
+    dir: Annotated[Path | None, Parameter(help="Where to put the copy. Default: a temporary folder.")] = None,
+    /,
+    *,
+    options: Ranking | None = None,
+) -> int:
+    """Open a copy of the sample workspace."""
+    folder = dir or Path(tempfile.mkdtemp(prefix="lexcurate-demo-"))
+    if not (folder / _DEMO_MARK).exists():
+        if folder.exists() and any(folder.iterdir()):
+            raise error_at(folder, None, "is not empty. Name a new folder for the demo, or use `lexcurate open`.")
+        copy_sample(folder)
+        (folder / _DEMO_MARK).touch()
+    status = open(folder, options=options)
+    print(f"The demo workspace, with your decisions, is in {folder}")
+    return status

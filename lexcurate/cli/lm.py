@@ -1,0 +1,138 @@
+"""The `lm` commands: train a language model, and score text with it."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, Parameter
+
+from lexcurate.cli.options import AsJson
+from lexcurate.cli.output import print_json, print_table, progress_bar, say
+from lexcurate.core.display import counted
+from lexcurate.core.errors import LexcurateError
+from lexcurate.core.settings import size_in_bytes
+from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
+
+ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]
+TextPath = Annotated[Path, Parameter(help="One sentence a line. A blank line ends a document.")]
+Encoding = Annotated[str, Parameter(help="Of files with no byte order mark. Default: utf-8.")]
+_FEATURES = "snm5 (the default), snm5-skip, snm10-skip, or templates such as `ngram:3,skip:1:1-2:0-1,tied:1:3-8:0`."
+
+
+def train(
+    *text: TextPath,
+    model: Annotated[Path, Parameter(help="The file to write.")],
+    features: Annotated[str, Parameter(help=_FEATURES)] = "snm5",
+    held_out: Annotated[Path | None, Parameter(help="Fit on this text, rather than by leaving one out.")] = None,
+    across_sentences: Annotated[bool, Parameter(help="Let features reach back to the start of the document.")] = False,
+    corpus_tags: Annotated[bool, Parameter(help="Also count each TEXT apart, and learn how to weigh them.")] = False,
+    classes: Annotated[int | None, Parameter(help="Predict one of this many word clusters first (HSNM).")] = None,
+    table_size: Annotated[int, Parameter(help="Hashed weights. Default: 1,048,576.")] = DEFAULT_TABLE_SIZE,
+    penalty: Annotated[float, Parameter(help="The L2 penalty of held-out training. Default: 50.")] = DEFAULT_PENALTY,
+    memory: Annotated[str | None, Parameter(help="The most memory to use, such as 1G. Default: about 2G.")] = None,
+    scheduler: Annotated[str | None, Parameter(help="A Dask scheduler to count on, such as tcp://HOST:8786.")] = None,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Train an SNM language model."""
+    from lexcurate.lm.model import LanguageModel
+
+    with progress_bar() as progress:
+        summary = LanguageModel.train(
+            text,
+            model,
+            features=features,
+            held_out=held_out,
+            across_sentences=across_sentences,
+            corpus_tags=corpus_tags,
+            classes=classes,
+            table_size=table_size,
+            penalty=penalty,
+            memory=None if memory is None else size_in_bytes(memory),
+            scheduler=scheduler,
+            encoding=encoding,
+            progress=progress,
+        ).summary
+    if as_json:
+        print_json(summary)
+    else:
+        size = f"{counted(summary['tokens'], 'token')} and {counted(summary['words'], 'distinct word')}"
+        say(f"Trained on {size}, {summary['training']}. Wrote {summary['parameters']:,} parameters to {model}")
+
+
+def score(
+    model: ModelPath,
+    text: TextPath,
+    /,
+    *,
+    sentences: Annotated[bool, Parameter(help="Give each sentence's score.")] = False,
+    tokens: Annotated[bool, Parameter(help="Give each token's natural log probability, a sentence a line.")] = False,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Give a text's perplexity, with and without unknown words."""
+    if sentences and tokens:
+        raise LexcurateError("Give either --sentences or --tokens.")
+    from lexcurate.lm.model import LanguageModel
+
+    loaded = LanguageModel.load(model)
+    scorer = loaded.sentence_scores if sentences else loaded.token_scores if tokens else loaded.score
+    with progress_bar() as progress:
+        result = scorer(text, encoding=encoding, progress=progress)
+    if isinstance(result, dict):
+        _report(result, as_json)
+    elif as_json:
+        print_json(result.to_dicts())
+    elif sentences:
+        print_table(result.columns, result.iter_rows())
+    else:
+        for logs in result.group_by("line", maintain_order=True).agg("logprob")["logprob"]:
+            print(" ".join(f"{log:.6f}" for log in logs))
+
+
+def interpolate(
+    model: ModelPath,
+    text: TextPath,
+    /,
+    *,
+    scores: Annotated[Path, Parameter(help="The other model's log probability of each token and end in TEXT.")],
+    held_out: Annotated[Path, Parameter(help="The text on which to fit the weight.")],
+    held_out_scores: Annotated[Path, Parameter(help="The other model's scores for the held-out text.")],
+    base: Annotated[float, Parameter(help="Of the scores' logarithms: 10 for KenLM. Default: e.")] = math.e,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Give a text's perplexity under a mixture with another model."""
+    from lexcurate.lm.model import LanguageModel
+
+    with progress_bar() as progress:
+        result = LanguageModel.load(model).interpolate(
+            text,
+            scores,
+            held_out=held_out,
+            held_out_scores=held_out_scores,
+            base=base,
+            encoding=encoding,
+            progress=progress,
+        )
+    _report(result, as_json)
+    if not as_json:
+        own, other = (f"{result[name] or math.inf:,.2f}" for name in ("own_perplexity", "other_perplexity"))
+        say(f"This model has weight {result['weight']:.3f}. Alone it gives {own}, and the other {other}.")
+
+
+def group(sort_key: int) -> App:
+    app = App(name="lm", help="Train an SNM language model, and score text with it.", sort_key=sort_key)
+    commands: list[Callable[..., None]] = [train, score, interpolate]
+    for order, command in enumerate(commands):
+        app.command(command, sort_key=order)
+    return app
+
+
+def _report(totals: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(totals)
+        return
+    say(f"Perplexity {totals['perplexity']:,.2f} on {counted(totals['tokens'], 'token')}, sentence ends included.")
+    say(f"Without the {counted(totals['oov'], 'unknown word')}: {totals['perplexity_without_oov']:,.2f}.")

@@ -1,1 +1,0 @@
-"""Screens that run a job in the background and show what it found."""
