@@ -32,7 +32,7 @@ from benchmarks.synthetic import LIST_SHARES, World, write
 from benchmarks.terminal import running
 from lexcurate.core.layout import locate
 from lexcurate.review.table.filters import filtered_rows
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 WORD = "house"
 _SECONDS_TO_SETTLE = 2
@@ -77,7 +77,7 @@ def measure(rows: int = 1_000_000, rounds: int = 3) -> dict[str, Pair]:
 
 
 def _matches(workspace: Path) -> int:
-    selection = Curation.open(locate(workspace), {}).select()
+    selection = Session.open(locate(workspace), {}).select()
     return len(filtered_rows(selection, selection.lists["names"], WORD))
 
 

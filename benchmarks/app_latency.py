@@ -21,7 +21,7 @@ from typing import NamedTuple
 from benchmarks.terminal import Terminal, running
 from lexcurate.core.layout import locate
 from lexcurate.sample_data import copy_sample
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 PAINT_LIMIT, KEY_LIMIT = 2.0, 1.5
 SCALE_LIMIT, MEMORY_LIMIT = 1.5, 500 << 20
@@ -86,7 +86,7 @@ def against_the_sample(
     """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, _linked(workspace, state) as linked:
         sample = copy_sample(Path(scratch, "sample"))
-        Curation.open(locate(sample), {}).select()
+        Session.open(locate(sample), {}).select()
         sides = [opening(workspace, "--state", str(linked), *flags), opening(sample)]
         paints = zip(*([_paints(side) for side in sides] for _ in range(starts)), strict=True)
         large, small = (

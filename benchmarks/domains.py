@@ -20,7 +20,7 @@ from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.pipeline import Gathering
+from lexcurate.evidence.pipeline import EvidencePipeline
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.lines import read_lines
 from lexcurate.sources.lists import list_files
@@ -39,7 +39,7 @@ class Domain:
 
     def evidence(self, state: Path) -> Evidence:
         layout = locate(self.folder, state=state)
-        return Gathering(layout, Settings(), Cache(layout.cache)).evidence(silent)
+        return EvidencePipeline(layout, Settings(), Cache(layout.cache)).evidence(silent)
 
 
 def load_domain(folder: Path) -> Domain:

@@ -47,7 +47,9 @@ class Case:
         self.name, self.variant = name, variant
         evidence = domain.evidence(state)
         self.lists = describe_matched(evidence)
-        self.company = fit.Company(count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel), self.lists)
+        self.company = fit.ContextSignals(
+            count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel), self.lists
+        )
         self.judged: dict[str, tuple[Array, Array]] = {}
         for list_name, matched in self.lists.items():
             answers = domain.answers.filter(list=list_name).unique("key").sort("key")

@@ -15,7 +15,7 @@ from benchmarks.domains import lines_of
 from lexcurate.core.layout import locate
 from lexcurate.review.queues.registry import queue
 from lexcurate.text.tokens import entry_keys
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 DECISIONS = 50
 LEAST_ADVANTAGE = 3
@@ -44,10 +44,10 @@ def at_random(entries: pl.DataFrame, answers: pl.DataFrame) -> float:
 def measure(folder: Path) -> dict[str, float]:
     answers = read_answers(folder)
     with tempfile.TemporaryDirectory() as state:
-        selection = Curation.open(locate(folder, state=state), {"size": "100%"}).select()
+        selection = Session.open(locate(folder, state=state), {"size": "100%"}).select()
         names = list(selection.lists)
         entries = pl.concat(
-            selection.describe(name, np.arange(selection.lists[name].store.contenders)) for name in names
+            selection.describe(name, np.arange(selection.lists[name].store.best_spellings)) for name in names
         )
         return {
             "harm": removed(queue(selection, "harm", names, DECISIONS), answers),

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.app_latency import copy_of, first_paint, key_to_repaint, opening, report
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.decisions.recorder import Change, Decisions
+from lexcurate.decisions.recorder import Change, Recorder
 
 LIMIT = 1.5
 
@@ -28,7 +28,7 @@ def store_decisions(workspace: Path, count: int) -> None:
     # Half are left open, so that the app has something to ask about.
     drawn = ranking.sample(min(count, len(ranking) // 2), seed=0).select("list", "entry", "fit").rows()
     changes = [Change(name, entry, "accept" if (fit or 0) > 0.5 else "reject") for name, entry, fit in drawn]
-    decisions = Decisions(locate(workspace))
+    decisions = Recorder(locate(workspace))
     for done in range(0, count, len(changes)):
         decisions.record(changes[: count - done], "sheet")
 

@@ -14,7 +14,7 @@ from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
 from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.sample_data import copy_sample
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 from tests.clusters import loopback_cluster
 
 
@@ -29,10 +29,10 @@ def seconds_on(workers: int, workspace: Path) -> float:
 
 def _count(workspace: Path, scheduler: str) -> float:
     with tempfile.TemporaryDirectory(dir=workspace) as state:
-        curation = Curation.open(locate(workspace, state=state), {"scheduler": scheduler})
+        session = Session.open(locate(workspace, state=state), {"scheduler": scheduler})
         start = time.perf_counter()
-        with curation.executor() as executor:
-            count_views(Path(state), curation.gathering().evidence(silent, executor), executor)
+        with session.executor() as executor:
+            count_views(Path(state), session.gathering().evidence(silent, executor), executor)
         return time.perf_counter() - start
 
 

@@ -28,7 +28,7 @@ hypothesis.settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def word_tables_built_once(tmp_path_factory):
     """A language's table is the same in every workspace, and is most of the cost of ranking a small one."""
-    build, built, lock = general.build_commonness, {}, threading.Lock()
+    build, built, lock = general.build_word_frequencies, {}, threading.Lock()
 
     def copy(folder, *arguments):
         with lock:
@@ -38,7 +38,7 @@ def word_tables_built_once(tmp_path_factory):
         shutil.copytree(built[arguments], folder, dirs_exist_ok=True)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(general, "build_commonness", copy)
+        patch.setattr(general, "build_word_frequencies", copy)
         yield
 
 

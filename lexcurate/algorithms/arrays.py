@@ -70,7 +70,7 @@ def offsets_of(lengths: Array) -> Array:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
-def places_within(lengths: Array) -> Array:
+def offsets_within(lengths: Array) -> Array:
     """0, 1, 2... afresh for each of consecutive segments."""
     return ranges(0, lengths)
 

@@ -7,7 +7,7 @@ from lexcurate.algorithms.arrays import Array, slices
 _ROWS_AT_ONCE = 2048
 
 
-def widened(values: Array) -> Array:
+def to_float32(values: Array) -> Array:
     """Finite values as float32. Moving the bits gives the same as NumPy's cast, four times as fast."""
     if values.dtype != np.float16:
         return values.astype(np.float32, copy=False)
@@ -19,9 +19,9 @@ def widened(values: Array) -> Array:
     return wide
 
 
-def times(matrix: Array, vector: Array) -> Array:
+def matvec(matrix: Array, vector: Array) -> Array:
     """`matrix @ vector` in float32, in blocks that fit the processor's cache."""
     product = np.empty(len(matrix), np.float32)
     for at in slices(len(matrix), _ROWS_AT_ONCE):
-        product[at] = widened(matrix[at]) @ vector
+        product[at] = to_float32(matrix[at]) @ vector
     return product

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, places_within, reduce_segments
+from lexcurate.algorithms.arrays import Array, offsets_within, reduce_segments
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -44,7 +44,7 @@ def hash_spans(data: bytes, starts: Array, ends: Array) -> Array:
     return hashes
 
 
-def place_weights(count: int) -> Array:
+def offset_weights(count: int) -> Array:
     """What the item at each place of a sequence is multiplied by, in `hash_sequences`."""
     weights = mix(np.arange(count, dtype=np.uint64) * _MULTIPLIER)
     return weights | np.uint64(1)
@@ -56,8 +56,8 @@ def hash_sequences(items: Array, offsets: Array) -> Array:
     A sequence of one item has that item's hash.
     """
     lengths = np.diff(offsets)
-    weights = place_weights(int(lengths.max(initial=0)))
-    return reduce_segments(np.add, items * weights[places_within(lengths)], offsets)
+    weights = offset_weights(int(lengths.max(initial=0)))
+    return reduce_segments(np.add, items * weights[offsets_within(lengths)], offsets)
 
 
 def even_ranges(hashes: Array, count: int) -> list[slice]:

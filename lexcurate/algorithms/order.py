@@ -26,14 +26,14 @@ class Order:
     @classmethod
     def by_placing(cls, total: int, rows: Array, positions: Array) -> "Order":
         """Put `rows` at the ascending `positions`."""
-        rows, positions = narrowed(rows, total), narrowed(positions, total)
+        rows, positions = to_index_dtype(rows, total), to_index_dtype(positions, total)
         ascending = np.argsort(rows)
         return cls(total, rows[ascending], positions[ascending], positions, rows)
 
     @classmethod
     def by_moving(cls, total: int, rows: Array, before: Array) -> "Order":
         """Put each of `rows`, in the order given, just ahead of the stored row `before` (which must not fall)."""
-        unmoved_ahead = before - _count_below(np.sort(narrowed(rows, total)), before)
+        unmoved_ahead = before - _count_below(np.sort(to_index_dtype(rows, total)), before)
         return cls.by_placing(total, rows, np.arange(len(rows)) + unmoved_ahead)
 
     def position_of(self, rows: Array) -> Array:
@@ -53,8 +53,8 @@ class Listing:
 
     @classmethod
     def of(cls, rows: Array) -> "Listing":
-        rows = narrowed(rows, rows.max(initial=0))
-        positions = narrowed(np.argsort(rows), len(rows))
+        rows = to_index_dtype(rows, rows.max(initial=0))
+        positions = to_index_dtype(np.argsort(rows), len(rows))
         return cls(rows, rows[positions], positions)
 
     @property
@@ -63,18 +63,18 @@ class Listing:
 
     def position_of(self, rows: Array) -> Array:
         """-1 for a row that it lacks."""
-        places = rows if self.ascending is None else place_among(self.ascending, rows)
+        places = rows if self.ascending is None else index_among(self.ascending, rows)
         return gather(self.positions, places, -1).astype(np.int64)
 
     def row_at(self, positions: Array) -> Array:
         return self.rows[positions].astype(np.int64)
 
 
-def narrowed(numbers: Array, most: int) -> Array:
+def to_index_dtype(numbers: Array, most: int) -> Array:
     return numbers.astype(np.int32 if most < 2**31 else np.int64, copy=False)
 
 
-def place_among(ascending: Array, numbers: Array) -> Array:
+def index_among(ascending: Array, numbers: Array) -> Array:
     return find(ascending, _like(ascending, numbers))
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find, places_within, run_starts
-from lexcurate.algorithms.hashing import place_weights
+from lexcurate.algorithms.arrays import Array, find, offsets_within, run_starts
+from lexcurate.algorithms.hashing import offset_weights
 
 
 class Spans(NamedTuple):
@@ -66,10 +66,10 @@ class PhraseSet(Sieve):
 def find_phrases(words: Array, offsets: Array, phrases: Sieve) -> Spans:
     """Every run of words, within one line, that is in the set. Line i is `words[offsets[i]:offsets[i + 1]]`."""
     lengths = np.diff(offsets)
-    room = np.repeat(lengths, lengths) - places_within(lengths)
+    room = np.repeat(lengths, lengths) - offsets_within(lengths)
     starts, hashes = np.arange(len(words)), np.zeros(len(words), np.uint64)
     found = [Spans(starts[:0], starts[:0], hashes[:0])]
-    for length, weight in enumerate(place_weights(min(phrases.longest, int(lengths.max(initial=0)))), 1):
+    for length, weight in enumerate(offset_weights(min(phrases.longest, int(lengths.max(initial=0)))), 1):
         fits = np.flatnonzero(room >= length)
         starts, room = starts[fits], room[fits]
         hashes = hashes[fits] + words[starts + (length - 1)] * weight

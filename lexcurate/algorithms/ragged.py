@@ -7,7 +7,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, offsets_of
 
 
-class ByPlace:
+class ByOffset:
     """The sequences' items laid out anew: all the first items, then all the second ones, the longest sequences first.
 
     A sum over each sequence is then a few additions of whole arrays.

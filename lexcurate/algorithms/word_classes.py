@@ -91,11 +91,11 @@ def _xlogx(counts: Array) -> Array:
     return counts * np.log(np.maximum(counts, 1))
 
 
-Links = tuple[Array, Array, Array]
+KeyLabels = tuple[Array, Array, Array]
 
 
 @njit(cache=True, nogil=True)
-def _sweep(words: Array, assigned: Array, pairs: Array, after: Links, before: Links, table: Array) -> int:
+def _sweep(words: Array, assigned: Array, pairs: Array, after: KeyLabels, before: KeyLabels, table: Array) -> int:
     moved, leaving, entering = 0, pairs.sum(axis=1), pairs.sum(axis=0)
     for word in words:
         following, loops = _neighbour_classes(word, assigned, after, len(pairs))
@@ -112,7 +112,7 @@ def _sweep(words: Array, assigned: Array, pairs: Array, after: Links, before: Li
 
 
 @njit(cache=True, nogil=True)
-def _neighbour_classes(word: int, assigned: Array, links: Links, classes: int) -> tuple[Array, int]:
+def _neighbour_classes(word: int, assigned: Array, links: KeyLabels, classes: int) -> tuple[Array, int]:
     """How often the word is beside each class, and apart from that how often it is beside itself."""
     starts, neighbours, counts = links
     found, loops = np.zeros(classes, np.int64), 0

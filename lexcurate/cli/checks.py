@@ -27,11 +27,11 @@ def perplexity(
     options: Ranking | None = None,
 ) -> None:
     """Give the language model's verdict on a lexicon."""
-    curation = (options or Ranking()).open(path)
+    session = (options or Ranking()).open(path)
     from lexcurate.workspace.jobs.perplexity import check_folder
 
     with progress_bar() as progress:
-        found = check_folder(curation, lexicon_dir, text, base, progress)
+        found = check_folder(session, lexicon_dir, text, base, progress)
     warn(found["warnings"])
     if as_json:
         print_json(found)
@@ -64,11 +64,11 @@ def evaluate(
     options: Ranking | None = None,
 ) -> None:
     """Compare the selection with the whole lists and the baselines, by training a slot tagger."""
-    curation = (options or Ranking()).open(path)
+    session = (options or Ranking()).open(path)
     from lexcurate.workspace.jobs import evaluate as evaluation
 
     with progress_bar() as progress:
-        found = evaluation.evaluate(curation, progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
+        found = evaluation.evaluate(session, progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
     warn(found["warnings"])
     if as_json:
         print_json(found)
@@ -170,11 +170,11 @@ def check(
     options: Inputs | None = None,
 ) -> int:
     """Exit with 1 unless an export is current and valid. For CI."""
-    curation = (options or Inputs()).open(path, max_perplexity=max_perplexity)
+    session = (options or Inputs()).open(path, max_perplexity=max_perplexity)
     from lexcurate.workspace.jobs.check import check_export
 
     with progress_bar() as progress:
-        found = check_export(curation, lexicon_dir, text, progress)
+        found = check_export(session, lexicon_dir, text, progress)
     warn(found["warnings"])
     if as_json:
         print_json(found)

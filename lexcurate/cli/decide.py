@@ -26,16 +26,16 @@ def decide(
     """Record a decision, or a table of them."""
     if (sheet is None and decision is None) or (sheet is not None and list is not None):
         raise LexcurateError("Give either LIST ENTRY accept|reject|clear, or --from FILE.")
-    curation = (options or Inputs()).open(path)
+    session = (options or Inputs()).open(path)
     from lexcurate.decisions.sheet import read_decision_sheet
     from lexcurate.workspace.validate import checked_changes, one_decision
 
     if sheet is None:
         table = one_decision(list, entry, decision)
     else:
-        table = read_decision_sheet(sheet, curation.settings.encoding)
+        table = read_decision_sheet(sheet, session.settings.encoding)
     origin = "audit" if audit else "sheet" if sheet else "command"
-    step = curation.decisions.record(checked_changes(curation, table, sheet), origin)
+    step = session.decisions.record(checked_changes(session, table, sheet), origin)
     if as_json:
         print_json({"recorded": len(step.changes)})
     else:
@@ -54,10 +54,10 @@ def edit(
     options: Inputs | None = None,
 ) -> None:
     """Add an entry, respell it, move it, merge it under another, or give it a synonym or a note."""
-    curation = (options or Inputs()).open(path)
+    session = (options or Inputs()).open(path)
     from lexcurate.workspace.validate import checked_edit
 
-    step = curation.decisions.record(checked_edit(curation, list, entry, action, value), origin="command")
+    step = session.decisions.record(checked_edit(session, list, entry, action, value), origin="command")
     _report(len(step.changes), as_json, "Recorded the edit.")
 
 
@@ -71,8 +71,8 @@ def rename(
     options: Inputs | None = None,
 ) -> None:
     """Carry the decisions on a list over to its new name."""
-    curation = (options or Inputs()).open(path)
-    carried = curation.decisions.rename(old, new, curation.list_names())
+    session = (options or Inputs()).open(path)
+    carried = session.decisions.rename(old, new, session.list_names())
     _report(carried, as_json, f"Carried {counted(carried, 'decision')} over to {new}.")
 
 

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 from lexcurate.cli.options import AsJson, Ranking, WorkspacePath
 from lexcurate.cli.output import print_json, progress_bar, say, warn
-from lexcurate.search.options import Limits
+from lexcurate.search.options import SearchLimits
 
 
 def enrich(
@@ -16,18 +16,18 @@ def enrich(
     search_url: Annotated[str, Parameter(help="Your SearXNG instance. Entries are sent to it.")],
     every: Annotated[bool, Parameter(name="--all", help="Go on to the entries that have other evidence.")] = False,
     list: Annotated[str | None, Parameter(help="Only this list.")] = None,
-    max_requests: Annotated[int, Parameter(help="Retries count.", show_default=True)] = Limits.max_requests,
-    rate: Annotated[float, Parameter(help="Requests a second, at most.", show_default=True)] = Limits.rate,
-    timeout: Annotated[float, Parameter(help="Seconds for a whole reply.", show_default=True)] = Limits.timeout,
+    max_requests: Annotated[int, Parameter(help="Retries count.", show_default=True)] = SearchLimits.max_requests,
+    rate: Annotated[float, Parameter(help="Requests a second, at most.", show_default=True)] = SearchLimits.rate,
+    timeout: Annotated[float, Parameter(help="Seconds for a whole reply.", show_default=True)] = SearchLimits.timeout,
     as_json: AsJson = False,
     options: Ranking | None = None,
 ) -> None:
     """Search for entries on a SearXNG instance, and count each URL found as a click."""
-    limits, curation = Limits(max_requests, rate, timeout), (options or Ranking()).open(path)
+    limits, session = SearchLimits(max_requests, rate, timeout), (options or Ranking()).open(path)
     from lexcurate.workspace.jobs import enrich as enriching
 
     with progress_bar() as progress:
-        outcome = enriching.enrich(curation, progress, search_url, limits, every=every, name=list)
+        outcome = enriching.enrich(session, progress, search_url, limits, every=every, name=list)
     warn([outcome["last_failure"]] if outcome["failed"] else [])
     if as_json:
         print_json(outcome)

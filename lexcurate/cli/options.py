@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from lexcurate.core.layout import Layout, locate
 
 if TYPE_CHECKING:
-    from lexcurate.workspace.session import Curation
+    from lexcurate.workspace.session import Session
 
 WorkspacePath = Annotated[Path, Parameter(help="A workspace, which holds gazetteers/, or a folder of lists.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
@@ -53,11 +53,11 @@ class Inputs:
     def flags(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _PLACES}
 
-    def open(self, path: Path, **flags: Any) -> "Curation":
+    def open(self, path: Path, **flags: Any) -> "Session":
         layout = self.layout(path)
-        from lexcurate.workspace.session import Curation
+        from lexcurate.workspace.session import Session
 
-        return Curation.open(layout, self.flags() | flags)
+        return Session.open(layout, self.flags() | flags)
 
 
 def _ranking(help: str) -> Parameter:

@@ -13,12 +13,12 @@ from lexcurate.core.errors import LexcurateError
 
 def select(path: WorkspacePath, /, *, as_json: AsJson = False, options: Ranking | None = None) -> None:
     """Rank, and print a summary of each list."""
-    curation = (options or Ranking()).open(path)
+    session = (options or Ranking()).open(path)
     from lexcurate.evidence.files_report import files_read
     from lexcurate.ranking.summary import list_counts, objective, warnings
 
     with progress_bar() as progress:
-        selection = curation.select(progress)
+        selection = session.select(progress)
     lists = [list_counts(selection, name) for name in selection.lists]
     totals = {column: sum(each[column] for each in lists) for column in list(lists[0])[1:]}
     objectives = {name: objective(selection, name) for name in selection.lists}
@@ -57,12 +57,12 @@ def export(
     options: Ranking | None = None,
 ) -> None:
     """Write the lexicon, and its manifest.json."""
-    curation = (options or Ranking()).open(path, bins=bins)
-    if out is None and curation.settings.out is None:
+    session = (options or Ranking()).open(path, bins=bins)
+    if out is None and session.settings.out is None:
         raise LexcurateError("Name the folder to write with --out.")
-    folder = out or curation.layout.export_folder(curation.settings.out)
+    folder = out or session.layout.export_folder(session.settings.out)
     with progress_bar() as progress:
-        manifest = curation.export(folder, format, progress)
+        manifest = session.export(folder, format, progress)
     warn(manifest["warnings"])
     if as_json:
         print_json(manifest)

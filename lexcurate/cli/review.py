@@ -21,14 +21,14 @@ def queue(
     options: Ranking | None = None,
 ) -> None:
     """List the undecided entries to review next."""
-    curation = (options or Ranking()).open(path)
+    session = (options or Ranking()).open(path)
     from lexcurate.review.queues import registry as queues
     from lexcurate.workspace.jobs.queue import public_queue
 
     queues.check_request(kind, limit)
     with progress_bar() as progress:
-        selection = curation.select(progress)
-    table = public_queue(curation, selection, kind, name, limit)
+        selection = session.select(progress)
+    table = public_queue(session, selection, kind, name, limit)
     if as_json:
         print_json(table.to_dicts())
     else:
@@ -45,11 +45,11 @@ def audit(
     options: Ranking | None = None,
 ) -> None:
     """Estimate the kept entries' precision from the answers to the audit queue."""
-    curation = (options or Ranking()).open(path)
+    session = (options or Ranking()).open(path)
     from lexcurate.review.audit import report
 
     with progress_bar() as progress:
-        found = report(curation.select(progress), name)
+        found = report(session.select(progress), name)
     if as_json:
         print_json(found)
     elif not found["answered"]:

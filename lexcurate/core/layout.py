@@ -38,7 +38,7 @@ class Layout:
 
     def export_folder(self, out: str | None) -> Path:
         """Where the setting `out` points. It is relative to the settings file, so that a team can share it."""
-        return self.state / expanded(out or "lexicon")
+        return self.state / expand_home(out or "lexicon")
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -72,12 +72,12 @@ def locate(
     )
 
 
-def expanded(path: PathLike) -> Path:
+def expand_home(path: PathLike) -> Path:
     """With ~ as the home folder. As in a shell, ~name stays as it is if there is no such user."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def well_named(path: Path) -> Path:
+def require_utf8_name(path: Path) -> Path:
     if not is_unicode(str(path)):
         raise error_at(path, None, "has a name that is not UTF-8. Rename it.")
     return path
@@ -93,4 +93,4 @@ def _input(root: Path, name: str, elsewhere: PathLike | None) -> Path:
 
 def _absolute(path: PathLike) -> Path:
     # Links are not followed: a linked gazetteers/ belongs to the workspace that holds the link.
-    return well_named(Path(os.path.normpath(expanded(path).absolute())))
+    return require_utf8_name(Path(os.path.normpath(expand_home(path).absolute())))

@@ -10,6 +10,6 @@ def silent(stage: str, done: float) -> None:
     """Report to nobody."""
 
 
-def part_of(progress: Progress, start: float, end: float) -> Progress:
+def progress_between(progress: Progress, start: float, end: float) -> Progress:
     """Let a step count from 0 to 1 while it fills only its own stretch of the bar."""
     return lambda stage, done: progress(stage, start + (end - start) * done)

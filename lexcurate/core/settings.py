@@ -20,14 +20,14 @@ Column = str | int
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     encoding: str = "utf-8"
     no_header: bool = False
     columns: Mapping[str, Column] = field(default_factory=dict)
     """The columns that the user picked, by the setting that picks each."""
 
     @classmethod
-    def of(cls, given: "Reading | str") -> "Reading":
+    def of(cls, given: "ReadOptions | str") -> "ReadOptions":
         """An encoding alone will do."""
         return cls(given) if isinstance(given, str) else given
 
@@ -41,7 +41,7 @@ COLUMN_SETTINGS = {
     "clicks": ("query_column", "url_column", "clicks_column"),
     "kg": (),
 }
-SHAPE_NOTHING = ("out", "max_perplexity", "memory", "scheduler")
+NOT_IN_MANIFEST = ("out", "max_perplexity", "memory", "scheduler")
 """They say where an export goes, how it is checked and how the work is run, and leave its content alone."""
 _LIST_SWITCHES = ("no_header", "case_sensitive", "accent_sensitive")
 
@@ -96,12 +96,12 @@ class Settings:
             moved[setting] = tuple(sorted(name for name in {*named, *chosen} if chosen.get(name, True)))
         return replace(self, lists={name: own for name, own in lists.items() if own}, **moved)
 
-    def reading(self, kind: str, list_name: str = "") -> Reading:
+    def read_options(self, kind: str, list_name: str = "") -> ReadOptions:
         """For a kind of input in COLUMN_SETTINGS, and perhaps one list."""
         own = self.lists.get(list_name, {})
         columns = {name: own.get(name, getattr(self, name)) for name in COLUMN_SETTINGS[kind]}
         picked = {name: column for name, column in columns.items() if column is not None}
-        return Reading(own.get("encoding", self.encoding), own.get("no_header", kind in self.no_header), picked)
+        return ReadOptions(own.get("encoding", self.encoding), own.get("no_header", kind in self.no_header), picked)
 
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
         """These settings under flags, where None means that the flag was not given.
@@ -121,7 +121,7 @@ class Settings:
 
     def for_ranking(self) -> "Settings":
         """Without the settings that only say how much of a ranking is kept, and those that shape no result."""
-        unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *SHAPE_NOTHING))
+        unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *NOT_IN_MANIFEST))
         return replace(self, **unset)
 
     def as_dict(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class ListEdits:
         return [sorted(self.hidden), self.added, self.respelled]
 
 
-def edited(batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> Iterator[pl.DataFrame]:
+def apply_edits(batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> Iterator[pl.DataFrame]:
     hidden = pl.Series(sorted(edits.hidden), dtype=pl.String)
     heirs = {own: edits.added.get(edits.respelled.get(own, own)) for own in edits.hidden}
     for batch in batches:

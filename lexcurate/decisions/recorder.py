@@ -38,7 +38,7 @@ class Step:
         return [actions.pop() if len(actions) == 1 else "clear" for actions in said]
 
 
-class Decisions:
+class Recorder:
     def __init__(self, layout: Layout, case_sensitive: Collection[str] = ()) -> None:
         self._cache = Cache(layout.cache)
         self.log = DecisionLog(layout.decisions, layout.cache / "decisions.lock", case_sensitive)
@@ -108,7 +108,7 @@ def _draft(fields: Record, replaced: Sequence[Record]) -> Record:
 
 
 class History:
-    def __init__(self, decisions: Decisions) -> None:
+    def __init__(self, decisions: Recorder) -> None:
         self._decisions = decisions
         self._done: list[Step] = []
         self._undone: list[Step] = []

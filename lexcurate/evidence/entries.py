@@ -11,14 +11,14 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of
-from lexcurate.decisions.list_edits import ListEdits, edited
-from lexcurate.evidence.spellings import SCHEMA, marks, merge_spellings
-from lexcurate.evidence.word_counts import WordCounts, slots
+from lexcurate.decisions.list_edits import ListEdits, apply_edits
+from lexcurate.evidence.spellings import SCHEMA, merge_spellings, spelling_flags
+from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding
-from lexcurate.text.tokens import Tokens, cut_up, entry_keys, tokenize
+from lexcurate.text.tokens import Tokens, byte_slices, entry_keys, tokenize
 
 LONGEST_MATCH = 64
 """Entries of more tokens than this are ranked and exported, but not looked for in the logs."""
@@ -102,7 +102,9 @@ def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdit
             read, lengths = read + part.read, lengths + part.lengths
             yield part.words
 
-    keyed = pipelined(lambda batch: _keyed(batch, folding), bundle(edited(batches, edits, folding), _KEYED_AT_ONCE))
+    keyed = pipelined(
+        lambda batch: _keyed(batch, folding), bundle(apply_edits(batches, edits, folding), _KEYED_AT_ONCE)
+    )
     with ArrayWriter(folder, keys=np.uint64) as keys:
         parts = sorted_parts(keyed, "key", folder, lambda rows: _merged(rows, folding))
         WordCounts.sum(written(parts, keys)).save(folder)
@@ -134,8 +136,10 @@ def words_of(entries: pl.DataFrame) -> Tokens:
 def _keyed(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     entries = batch["entry"]
     tokens = tokenize(entries)
-    words = cut_up(slots(tokens.words).tobytes(), 4 * tokens.offsets[:-1], 4 * tokens.lengths)
+    words = byte_slices(word_ids(tokens.words).tobytes(), 4 * tokens.offsets[:-1], 4 * tokens.lengths)
     keys = entry_keys(entries, tokens if folding == LOOSE else tokenize(entries, folding))
     given = {name: batch.get_column(name, default=None) for name in ("weight", "synonyms")}
     extras = {name: pl.lit(column).cast(SCHEMA[name]) for name, column in given.items()}
-    return batch.select("entry").with_columns(key=keys, words=words, marks=marks(pl.col("entry")), **extras)
+    return batch.select("entry").with_columns(
+        key=keys, words=words, spelling_flags=spelling_flags(pl.col("entry")), **extras
+    )

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from lexcurate.evidence.entries import Entries
-from lexcurate.evidence.key_index import Index
+from lexcurate.evidence.key_index import KeyIndex
 from lexcurate.evidence.logs import Log, Shard
 from lexcurate.evidence.mentions import Mentions
-from lexcurate.evidence.types_and_sites import Links
+from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
-from lexcurate.evidence.word_frequencies import Commonness
+from lexcurate.evidence.word_frequencies import WordFrequencies
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Evidence:
     mentions_folder: Path
     types_folder: Path
     sites_folder: Path
-    commonness_folder: Path
+    word_frequencies_folder: Path
     inputs: dict[str, str]
     """The SHA-256 of each file that was read, by its kind and name, such as "logs/june.txt"."""
 
@@ -48,8 +48,8 @@ class Evidence:
         return {name: Entries(folder) for name, folder in self.list_folders.items()}
 
     @property
-    def index(self) -> Index:
-        return Index(self.index_folder)
+    def index(self) -> KeyIndex:
+        return KeyIndex(self.index_folder)
 
     @cached_property
     def shards(self) -> list[Shard]:
@@ -65,16 +65,16 @@ class Evidence:
         return WordCounts.load(self.mentions_folder)
 
     @cached_property
-    def types(self) -> Links:
-        return Links(self.types_folder)
+    def types(self) -> KeyLabels:
+        return KeyLabels(self.types_folder)
 
     @cached_property
-    def sites(self) -> Links:
-        return Links(self.sites_folder)
+    def sites(self) -> KeyLabels:
+        return KeyLabels(self.sites_folder)
 
     @cached_property
-    def commonness(self) -> Commonness:
-        return Commonness(self.commonness_folder)
+    def word_frequencies(self) -> WordFrequencies:
+        return WordFrequencies(self.word_frequencies_folder)
 
 
 def shards_of(logs: dict[str, Path]) -> list[Shard]:

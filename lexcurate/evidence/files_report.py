@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.files import read_json, write_json
 
 
-def save_tallies(folder: Path, tallies: Mapping[str, Tally]) -> None:
+def save_tallies(folder: Path, tallies: Mapping[str, ReadReport]) -> None:
     write_json(folder / "files.json", [[name, vars(tally)] for name, tally in tallies.items()])
 
 

@@ -15,7 +15,7 @@ from lexcurate.algorithms.phrases import Sieve, Spans, find_phrases, in_reading_
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.logs import Shard
 from lexcurate.runtime.threads import pipelined
-from lexcurate.storage.files import ArrayWriter, read_array, stretches
+from lexcurate.storage.files import ArrayWriter, key_chunks, read_array
 from lexcurate.text.keys import LOOSE, Folding
 from lexcurate.text.tokens import tokenize
 
@@ -23,7 +23,7 @@ _KEYS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
-class Index:
+class KeyIndex:
     folder: Path
 
     def sieve(self, longest: int) -> Sieve:
@@ -39,7 +39,7 @@ class Index:
 
     def _places(self, name: str, keys: Array) -> Array:
         places = np.empty(len(keys), np.int64)
-        for stretch in stretches(keys, read_array(self.folder, name).nbytes):
+        for stretch in key_chunks(keys, read_array(self.folder, name).nbytes):
             places[stretch] = find(read_array(self.folder, name), keys[stretch])
         return places
 
@@ -67,8 +67,8 @@ def _distinct_keys(entries: Entries, number: int, count: int) -> Array:
     return keys[run_starts(keys)]
 
 
-class Matcher:
-    def __init__(self, lists: Collection[Entries], index: Index) -> None:
+class LogMatcher:
+    def __init__(self, lists: Collection[Entries], index: KeyIndex) -> None:
         self.index = index
         self._longest: dict[Folding, int] = {}
         for entries in lists:

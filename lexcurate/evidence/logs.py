@@ -9,7 +9,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.files import sha256
-from lexcurate.evidence.word_counts import WordCounts, slots
+from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import bundle
 from lexcurate.storage.files import read_array, read_json, read_table, take_rows, write_arrays, write_json, write_table
@@ -76,6 +76,6 @@ def _write_shard(folder: Path, table: pl.DataFrame) -> int:
     capitals = key_tokens(lines["text"], Folding(case=False)).words != tokens.words
     write_table(lines, folder / "lines.parquet", _LINES_PER_GROUP)
     write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
-    WordCounts.of(slots(tokens.words), np.repeat(counts, tokens.lengths)).save(folder)
+    WordCounts.of(word_ids(tokens.words), np.repeat(counts, tokens.lengths)).save(folder)
     write_json(folder / "digest.json", sha256(folder / "lines.parquet"))
     return len(lines)

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.runtime.allocator import use_one_heap
-from lexcurate.runtime.threads import at_most
+from lexcurate.runtime.threads import limit_threads
 from lexcurate.text.keys import LOOSE
 
 _SAMPLE = 20_000
@@ -29,11 +29,11 @@ _PER_ENTRY = {True: 4, False: 60}
 """In the list being scored, by whether it is matched loosely."""
 
 
-def lanes_for_reading(memory: int | None, largest_input: int) -> AbstractContextManager[None]:
+def threads_for_reading(memory: int | None, largest_input: int) -> AbstractContextManager[None]:
     return _lanes(memory, _PROGRAM, _lane(largest_input, *_READING))
 
 
-def lanes_for_ranking(memory: int | None, evidence: Evidence) -> AbstractContextManager[None]:
+def threads_for_ranking(memory: int | None, evidence: Evidence) -> AbstractContextManager[None]:
     if memory is None:
         return nullcontext()
     seen, lists, mentions = _seen_in_each(evidence), evidence.lists.values(), evidence.mentions
@@ -66,4 +66,4 @@ def _lanes(memory: int | None, shared: int, each: int) -> AbstractContextManager
         problem = f"The memory budget of {memory / _MIB:,.0f} MiB is too small for this workspace."
         raise LexcurateError(f"{problem} Give --memory {math.ceil((shared + each) / _MIB / 50) * 50}M or more.")
     use_one_heap()
-    return at_most((memory - shared) // each)
+    return limit_threads((memory - shared) // each)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, ranges, run_starts
+from lexcurate.algorithms.arrays import Array, distinct, find, gather, offsets_within, ranges, run_starts
 from lexcurate.algorithms.hashing import even_range, mix
 from lexcurate.algorithms.phrases import Spans, outermost
 from lexcurate.evidence.logs import Shard
-from lexcurate.evidence.word_counts import slots
+from lexcurate.evidence.word_counts import word_ids
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.files import ArrayWriter, read_array, write_arrays
 from lexcurate.text.tokens import Tokens
@@ -38,7 +38,7 @@ class Mentions:
     weights: Array
     neighbours: Array
     """mentions × 10 word slots: five to the left, nearest first, and then five to the right."""
-    places: Array
+    locations: Array
     """mentions × (shard, line, first token, tokens)."""
 
     @classmethod
@@ -67,7 +67,7 @@ class Mentions:
         """A copy of what concerns a stretch of `keys`."""
         first, stop = np.array([rows.start << 32, rows.stop << 32], np.uint64)
         sample = slice(*np.searchsorted(self.draws, np.array([first, stop])))
-        sampled = (each[sample].copy() for each in (self.weights, self.neighbours, self.places))
+        sampled = (each[sample].copy() for each in (self.weights, self.neighbours, self.locations))
         return Mentions(self.keys[rows].copy(), self.totals[rows].copy(), self.draws[sample] - first, *sampled)
 
     def sample_of(self, key: int) -> slice:
@@ -99,10 +99,10 @@ def find_mentions(shard: Shard, spans: Spans) -> Mentions:
     first = spans.start - tokens.offsets[lines]
     draws = _draws(owners, mix(tokens.phrases()[lines] + first.astype(np.uint64)))
     chosen, summed = _sample(draws, weights)
-    places = np.column_stack([np.zeros_like(chosen), lines[chosen], first[chosen], spans.length[chosen]])
+    locations = np.column_stack([np.zeros_like(chosen), lines[chosen], first[chosen], spans.length[chosen]])
     neighbours = _neighbours(spans.take(chosen), lines[chosen], tokens)
     totals = np.column_stack([count, nested, *parts]).astype(np.int64)
-    return Mentions(keys, totals, draws[chosen], summed, neighbours, places.astype(np.uint32))
+    return Mentions(keys, totals, draws[chosen], summed, neighbours, locations.astype(np.uint32))
 
 
 def merge_mentions(folder: Path, shards: Sequence[Path]) -> None:
@@ -126,7 +126,7 @@ def _merge_by_range(folder: Path, sources: Sequence[Path], stride: int) -> None:
         parts = [Mentions.none()]
         for place, whole in enumerate(map(Mentions.load, sources)):
             part = whole.of_rows(even_range(whole.keys, number, count))
-            parts.append(replace(part, places=part.places + np.array([place * stride, 0, 0, 0], np.uint32)))
+            parts.append(replace(part, locations=part.locations + np.array([place * stride, 0, 0, 0], np.uint32)))
         return _merged(parts)
 
     keys = 0
@@ -146,8 +146,8 @@ def _merged(parts: list[Mentions]) -> Mentions:
     every = np.concatenate(draws)
     chosen, weights = _sample(every, np.concatenate([part.weights for part in parts]))
     neighbours = np.concatenate([part.neighbours for part in parts])[chosen]
-    places = np.concatenate([part.places for part in parts])[chosen]
-    return Mentions(keys, totals, every[chosen], weights, neighbours, places)
+    locations = np.concatenate([part.locations for part in parts])[chosen]
+    return Mentions(keys, totals, every[chosen], weights, neighbours, locations)
 
 
 def _draws(owners: Array, hashes: Array) -> Array:
@@ -160,7 +160,7 @@ def _sample(draws: Array, weights: Array) -> tuple[Array, Array]:
     firsts = run_starts(draws[order])
     summed = np.add.reduceat(weights[order], firsts).astype(np.float32)
     per_key = np.diff(run_starts(draws[order[firsts]] >> np.uint64(32)), append=len(firsts))
-    kept = places_within(per_key) < CONTEXTS_PER_KEY
+    kept = offsets_within(per_key) < CONTEXTS_PER_KEY
     return order[firsts[kept]], summed[kept]
 
 
@@ -168,7 +168,7 @@ def _neighbours(spans: Spans, lines: Array, tokens: Tokens) -> Array:
     steps = np.arange(WINDOW)
     positions = np.hstack([spans.start[:, None] - 1 - steps, (spans.start + spans.length)[:, None] + steps])
     inside = (positions >= tokens.offsets[lines, None]) & (positions < tokens.offsets[lines + 1, None])
-    return np.where(inside, slots(tokens.words)[np.where(inside, positions, 0)], np.uint32(EDGE))
+    return np.where(inside, word_ids(tokens.words)[np.where(inside, positions, 0)], np.uint32(EDGE))
 
 
 def _capitalisation(spans: Spans, lines: Array, tokens: Tokens, capitals: Array) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lexcurate.core.layout import Layout
-from lexcurate.core.settings import Reading, Settings
+from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.entries import build_entries
 from lexcurate.evidence.files_report import save_tallies
@@ -17,7 +17,7 @@ from lexcurate.search.results import read_as_clicks
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.lists import list_files
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import Folding
 
@@ -64,13 +64,13 @@ class Reader:
         return self.entries(name) if kind == "lists" else self._types() if kind == "types" else self._searches()
 
     def entries(self, name: str) -> Path:
-        paths, reading = self.list_files[name], self.settings.reading("lists", name)
+        paths, reading = self.list_files[name], self.settings.read_options("lists", name)
         edits = self.edits.get(name, ListEdits())
         folding = Folding(name not in self.settings.case_sensitive, name not in self.settings.accent_sensitive)
         inputs = [self._identify(paths, reading), edits.as_json(), vars(folding)]
 
         def build(to: Path) -> None:
-            tallies = {path: Tally() for path in paths}
+            tallies = {path: ReadReport() for path in paths}
             batches = (batch for path in paths for batch in read_entries(path, reading, tallies[path], name))
             build_entries(to, batches, edits, folding)
             save_tallies(to, {self._shown(path): tally for path, tally in tallies.items()})
@@ -82,10 +82,10 @@ class Reader:
         return f"gazetteers/{path.relative_to(self.layout.gazetteers).as_posix().removesuffix('.') or path.name}"
 
     def _log(self, kind: str, path: Path) -> Path:
-        reading, rows = self.settings.reading(kind), read_utterances if kind == "logs" else read_clicks
+        reading, rows = self.settings.read_options(kind), read_utterances if kind == "logs" else read_clicks
 
         def build(to: Path) -> None:
-            build_log(to, rows(path, reading, tally := Tally()))
+            build_log(to, rows(path, reading, tally := ReadReport()))
             save_tallies(to, {f"{kind}/{path.name}": tally})
 
         return self.cache.result(kind, path.name, self._identify([path], reading), build)
@@ -97,17 +97,17 @@ class Reader:
         def build(to: Path) -> None:
             build_log(to, read_as_clicks(path))
             read = Log(to).summary["read"]
-            save_tallies(to, {path.name: Tally(read, read, ["search results"])})
+            save_tallies(to, {path.name: ReadReport(read, read, ["search results"])})
 
         return self.cache.result("searches", "all", [self.cache.fingerprint(path)], build)
 
     def _types(self) -> Path:
-        paths, reading = data_files(self.layout.kg), self.settings.reading("kg")
+        paths, reading = data_files(self.layout.kg), self.settings.read_options("kg")
 
         def build(to: Path) -> None:
             save_tallies(to, {f"kg/{name}": tally for name, tally in build_types(to, paths, reading).items()})
 
         return self.cache.result("types", "all", self._identify(paths, reading), build)
 
-    def _identify(self, paths: list[Path], reading: Reading) -> list[object]:
+    def _identify(self, paths: list[Path], reading: ReadOptions) -> list[object]:
         return [vars(reading), [[path.name, self.cache.fingerprint(path)] for path in paths]]

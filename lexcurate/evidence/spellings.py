@@ -27,18 +27,18 @@ SCHEMA = pl.Schema(
         "entry": pl.String,
         "key": pl.UInt64,
         "words": pl.Binary,  # 32-bit word slots. As a list column, they would take ten times as long to sort.
-        "marks": pl.UInt8,  # A bit for each of MARKS.
+        "spelling_flags": pl.UInt8,  # A bit for each of MARKS.
         "weight": pl.Float32,
         "synonyms": pl.String,  # One a line.
         "variants": pl.String,  # Other ways the same entry was written, one a line.
         "spelling": pl.UInt32,  # 0 for the best spelling of its key, then 1, 2...
     }
 )
-MARKS = ("junk", "accented", "punctuated", "uncapitalised")
+SPELLING_FLAGS = ("junk", "accented", "punctuated", "uncapitalised")
 _VARIANTS_SHOWN = 20
 
 
-def marks(entry: pl.Expr) -> pl.Expr:
+def spelling_flags(entry: pl.Expr) -> pl.Expr:
     """What the prior asks of a spelling. It is settled once, so that a new log does not have it asked again."""
     answers = [
         is_junk(entry),
@@ -56,14 +56,16 @@ def merge_spellings(part: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     alone = part.filter(~shared).with_columns(variants=pl.lit(None, pl.String), spelling=pl.lit(0, pl.UInt32))
     pooled = [pl.col("weight").max(), pl.col("synonyms").filter(pl.col("synonyms") != "").sort().str.join("\n")]
     rivals = (
-        part.filter(shared).group_by("entry").agg(pl.col("key", "words", "marks").first(), *pooled, copies=pl.len())
+        part.filter(shared)
+        .group_by("entry")
+        .agg(pl.col("key", "words", "spelling_flags").first(), *pooled, copies=pl.len())
     )
     variants = pl.col("entry").slice(1, _VARIANTS_SHOWN).str.join("\n")
     merged = (
         rivals.with_columns(identity=identity(rivals["entry"], folding))
         .sort("key", *_worse_spelling(), "entry")
         .group_by("key", "identity", maintain_order=True)
-        .agg(pl.col("entry", "words", "marks").first(), *pooled, variants=variants)
+        .agg(pl.col("entry", "words", "spelling_flags").first(), *pooled, variants=variants)
         .with_columns(
             pl.col("variants", "synonyms").replace("", None), spelling=pl.int_range(pl.len(), dtype=pl.UInt32).over(key)
         )

@@ -10,11 +10,11 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find_all
 from lexcurate.algorithms.phrases import Spans, outermost
-from lexcurate.core.settings import Reading
+from lexcurate.core.settings import ReadOptions
 from lexcurate.evidence.logs import Shard
 from lexcurate.runtime.threads import once
 from lexcurate.sources.inputs import read_types
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import sorted_parts
 from lexcurate.storage.files import (
     ArrayWriter,
@@ -30,7 +30,7 @@ from lexcurate.text.tokens import entry_keys
 
 
 @dataclass(frozen=True)
-class Links:
+class KeyLabels:
     """Triples of key, label number and weight, sorted by key. Labels are numbered in alphabetical order."""
 
     folder: Path
@@ -77,8 +77,8 @@ class Links:
         return [(self.names[int(labels[i])], int(weights[i])) for i in np.argsort(-weights, kind="stable")]
 
 
-def build_types(folder: Path, paths: list[Path], reading: Reading) -> dict[str, Tally]:
-    tallies = {path.name: Tally() for path in paths}
+def build_types(folder: Path, paths: list[Path], reading: ReadOptions) -> dict[str, ReadReport]:
+    tallies = {path.name: ReadReport() for path in paths}
 
     def batches() -> Iterator[pl.DataFrame]:
         for path in paths:

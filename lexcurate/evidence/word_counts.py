@@ -11,18 +11,18 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, run_starts
 from lexcurate.storage.files import read_array, write_arrays
 
-SLOTS = 1 << 24
+WORD_ID_COUNT = 1 << 24
 _MERGED_BY_SORTING = 1_000_000
 
 
-def slots(hashes: Array) -> Array:
+def word_ids(hashes: Array) -> Array:
     """Each word's place in a table. Rare words sometimes share one, which only blurs their statistics."""
     return (hashes >> np.uint64(40)).astype(np.uint32)
 
 
 @dataclass(frozen=True)
 class WordCounts:
-    slots: Array
+    word_ids: Array
     counts: Array
 
     @classmethod
@@ -42,23 +42,23 @@ class WordCounts:
         return cls(read_array(folder, f"{name}-slots"), read_array(folder, f"{name}-counts"))
 
     def save(self, folder: Path, name: str = "word") -> None:
-        write_arrays(folder, **{f"{name}-slots": self.slots, f"{name}-counts": self.counts})
+        write_arrays(folder, **{f"{name}-slots": self.word_ids, f"{name}-counts": self.counts})
 
     @classmethod
     def sum(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
         parts, opening, size = iter(parts), [cls.of(np.empty(0, np.uint32))], 0
         for part in parts:
             opening.append(part)
-            if (size := size + len(part.slots)) > _MERGED_BY_SORTING:
+            if (size := size + len(part.word_ids)) > _MERGED_BY_SORTING:
                 return cls._sum_in_a_table(itertools.chain(opening, parts))
-        words, counts = (np.concatenate([getattr(part, name) for part in opening]) for name in ("slots", "counts"))
+        words, counts = (np.concatenate([getattr(part, name) for part in opening]) for name in ("word_ids", "counts"))
         return opening[-1] if len(opening) <= 2 else cls.of(words, counts)
 
     @classmethod
     def _sum_in_a_table(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
-        table = np.zeros(SLOTS, np.float32)
+        table = np.zeros(WORD_ID_COUNT, np.float32)
         for part in parts:
-            table[part.slots] += part.counts
+            table[part.word_ids] += part.counts
         used = np.flatnonzero(table != 0).astype(np.uint32)
         return cls(used, table[used].astype(np.float64))
 
@@ -71,10 +71,10 @@ class WordCounts:
 
     @property
     def _shift(self) -> np.uint32:
-        return np.uint32(0 if len(self.slots) > 400_000 else 2)
+        return np.uint32(0 if len(self.word_ids) > 400_000 else 2)
 
     @cached_property
     def _table(self) -> Array:
-        table = np.zeros(SLOTS >> int(self._shift), np.float32)
-        np.add.at(table, self.slots >> self._shift, self.counts.astype(np.float32))
+        table = np.zeros(WORD_ID_COUNT >> int(self._shift), np.float32)
+        np.add.at(table, self.word_ids >> self._shift, self.counts.astype(np.float32))
         return table

@@ -10,7 +10,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import LexcurateError
-from lexcurate.evidence.word_counts import SLOTS, WordCounts, slots
+from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
 from lexcurate.storage.files import read_array, write_arrays
 from lexcurate.text.tokens import tokenize
 
@@ -22,36 +22,36 @@ _EVERYDAY = 4.0
 _CONVINCING_SHARE = 0.5
 
 
-class Commonness:
+class WordFrequencies:
     """Words on the Zipf scale, log₁₀ of uses in a billion words: "the" is near 8, "play" 5.6, a rare name 2."""
 
     def __init__(self, folder: Path) -> None:
         self.is_from_the_logs = (folder / _FROM_THE_LOGS).exists()
-        self._table = np.zeros(SLOTS, np.uint8)
-        np.maximum.at(self._table, read_array(folder, "slots"), read_array(folder, "steps"))
+        self._table = np.zeros(WORD_ID_COUNT, np.uint8)
+        np.maximum.at(self._table, read_array(folder, "word_ids"), read_array(folder, "steps"))
 
     def of(self, words: Array) -> Array:
         return np.maximum(self._table.take(words) * np.float32(1 / _STEPS), np.float32(RAREST))
 
 
-def build_commonness(folder: Path, language: str) -> None:
+def build_word_frequencies(folder: Path, language: str) -> None:
     words, zipf = _frequencies(language, "small", "large")
     # wordfreq has no entries for single numbers, which are everyday words in a log.
     numbers = np.arange(3000)
-    words = np.concatenate([words, slots(tokenize(pl.Series(numbers).cast(pl.String)).words)])
+    words = np.concatenate([words, word_ids(tokenize(pl.Series(numbers).cast(pl.String)).words)])
     zipf = np.concatenate([zipf, np.where(numbers <= 100, 5, 4)])
-    write_arrays(folder, slots=words, steps=np.round(zipf * _STEPS).astype(np.uint8))
+    write_arrays(folder, word_ids=words, steps=np.round(zipf * _STEPS).astype(np.uint8))
 
 
 def build_commonness_from_logs(folder: Path, logs: WordCounts) -> None:
     """For a language that has no table. A word seen once or twice says little, so it counts as rare."""
     zipf = np.log10(np.maximum(logs.counts - 2, 1e-3) / max(logs.total, 1e5)) + 9
     (folder / _FROM_THE_LOGS).touch()
-    write_arrays(folder, slots=logs.slots, steps=np.round(np.clip(zipf, 0, 9) * _STEPS).astype(np.uint8))
+    write_arrays(folder, word_ids=logs.word_ids, steps=np.round(np.clip(zipf, 0, 9) * _STEPS).astype(np.uint8))
 
 
-def is_written_in(commonness: Commonness, logs: WordCounts) -> bool:
-    return float(logs.counts @ (commonness.of(logs.slots) >= _EVERYDAY)) >= _CONVINCING_SHARE * logs.total
+def is_written_in(word_frequencies: WordFrequencies, logs: WordCounts) -> bool:
+    return float(logs.counts @ (word_frequencies.of(logs.word_ids) >= _EVERYDAY)) >= _CONVINCING_SHARE * logs.total
 
 
 def guess_language(logs: WordCounts) -> str:
@@ -59,7 +59,7 @@ def guess_language(logs: WordCounts) -> str:
 
     def share(language: str) -> float:
         words, zipf = _frequencies(language, "small", least=_EVERYDAY)
-        return float(logs.counts @ np.isin(logs.slots, words[zipf >= _EVERYDAY])) / logs.total
+        return float(logs.counts @ np.isin(logs.word_ids, words[zipf >= _EVERYDAY])) / logs.total
 
     best, language = max((share(language), language) for language in sorted(_tables("small")))
     return language if best >= _CONVINCING_SHARE / 2 else "none"
@@ -81,4 +81,4 @@ def _frequencies(language: str, *sizes: str, least: float = 0) -> tuple[Array, A
     tokens = tokenize(pl.Series([word for band in bands for word in band], dtype=pl.String))
     zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
     single = tokens.lengths == 1
-    return slots(tokens.words[tokens.offsets[:-1][single]]), zipf[single]
+    return word_ids(tokens.words[tokens.offsets[:-1][single]]), zipf[single]

@@ -9,7 +9,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.core.files import sha256, write_atomically
-from lexcurate.core.settings import SHAPE_NOTHING
+from lexcurate.core.settings import NOT_IN_MANIFEST
 from lexcurate.core.version import VERSION
 from lexcurate.decisions.records import UNDO
 from lexcurate.ranking.selection import Selection
@@ -30,7 +30,9 @@ def describe_export(selection: Selection, format: str, folder: Path, decisions: 
         "version": FORMAT_VERSION,
         "made_by": f"{_MAKER} {VERSION}",
         "format": format,
-        "settings": {name: value for name, value in selection.settings.as_dict().items() if name not in SHAPE_NOTHING},
+        "settings": {
+            name: value for name, value in selection.settings.as_dict().items() if name not in NOT_IN_MANIFEST
+        },
         "inputs": selection.evidence.inputs,
         "decisions": decisions,
         "total": sum(counts["total"] for counts in lists.values()),

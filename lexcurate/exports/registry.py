@@ -12,7 +12,7 @@ from lexcurate.exports.caps.left_out import describe_shipped
 from lexcurate.exports.formats import parquet, txt
 from lexcurate.exports.manifest import Manifest, describe_export
 from lexcurate.exports.replace_folder import replace_export
-from lexcurate.exports.targets.base import Limits, Target
+from lexcurate.exports.targets.base import Caps, Target
 from lexcurate.ranking.selection import Selection
 
 
@@ -28,7 +28,7 @@ WRITERS: dict[str, Callable[[Selection, Path], None]] = {
 """The formats that take a selection as it is."""
 TARGETS = ("spacy", "rasa", "hassil", "gate", "hotwords", "lex", "alexa", "dialogflow", "google-speech")
 FORMATS = (*WRITERS, *TARGETS)
-LIMITS: dict[str, Limits] = {}
+LIMITS: dict[str, Caps] = {}
 """The caps of the formats in WRITERS that have any. A target declares its own."""
 
 
@@ -42,7 +42,7 @@ def target_of(format: str) -> Target:
     return target
 
 
-def limits_of(format: str) -> Limits | None:
+def limits_of(format: str) -> Caps | None:
     return target_of(format).limits if format in TARGETS else LIMITS.get(format)
 
 

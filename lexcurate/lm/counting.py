@@ -18,10 +18,10 @@ from lexcurate.algorithms.snm.events import partitioned_keys
 from lexcurate.algorithms.snm.merging import in_order, sort_long_runs
 from lexcurate.algorithms.snm.rows import count_rows
 from lexcurate.lm.fitting import Fitting
-from lexcurate.lm.scratch import Shelf, Stored, discard, loaded
+from lexcurate.lm.scratch import Scratch, Stored, discard, loaded
 from lexcurate.lm.tables import Table
 from lexcurate.lm.training_text import FactorText, Span, stretches_of
-from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor
 
 SCATTER_EVENTS = 1 << 22
@@ -33,21 +33,21 @@ Groups = list[list[Callable[[], Any]]]
 """Tasks, by table."""
 
 
-class Dealt(NamedTuple):
+class PartitionedEvents(NamedTuple):
     """Columns of events. Those of partition i are at `offsets[i]:offsets[i + 1]`."""
 
     columns: Sequence[Stored]
     offsets: Array
 
-    def part(self, first: int, last: int) -> "Dealt":
+    def part(self, first: int, last: int) -> "PartitionedEvents":
         start, end = self.offsets[[first, last]]
-        return Dealt([column[start:end] for column in self.columns], self.offsets[first : last + 1] - start)
+        return PartitionedEvents([column[start:end] for column in self.columns], self.offsets[first : last + 1] - start)
 
     def of(self, partition: int) -> list[Stored]:
         return [column[self.offsets[partition] : self.offsets[partition + 1]] for column in self.columns]
 
-    def in_memory(self) -> "Dealt":
-        return Dealt(loaded(self.columns), self.offsets)
+    def in_memory(self) -> "PartitionedEvents":
+        return PartitionedEvents(loaded(self.columns), self.offsets)
 
 
 class Block(NamedTuple):
@@ -62,18 +62,18 @@ class Counter:
 
     text: FactorText
     fitting: Fitting
-    shelf: Shelf
+    shelf: Scratch
 
-    def sample(self, table: Table) -> Dealt:
+    def sample(self, table: Table) -> PartitionedEvents:
         columns, offsets = self.fitting.events(table)
-        return Dealt(self.shelf.put(*columns), offsets)
+        return PartitionedEvents(self.shelf.put(*columns), offsets)
 
-    def scatter(self, table: Table, span: Span, short: int) -> Dealt:
+    def scatter(self, table: Table, span: Span, short: int) -> PartitionedEvents:
         keys, offsets = partitioned_keys(self.text.counted(table, span), table.keying)
         sort_long_runs(keys, offsets, short)
-        return Dealt(self.shelf.put(keys), offsets)
+        return PartitionedEvents(self.shelf.put(keys), offsets)
 
-    def tally(self, table: Table, sample: Dealt, runs: list[Dealt]) -> list[Block]:
+    def tally(self, table: Table, sample: PartitionedEvents, runs: list[PartitionedEvents]) -> list[Block]:
         if sum(run.offsets[-1] for run in runs) <= SHARD_EVENTS:
             runs = [run.in_memory() for run in runs]  # One read for all its partitions.
         blocks, coding = [], self.fitting.coding(table)
@@ -97,7 +97,7 @@ def count(
     def run(groups: Groups) -> list[list[Any]]:
         step = next(steps)
         results = iter(execute(call, itertools.chain(*groups), lambda done: finished((step + done) / 2 / len(waves))))
-        give_back()
+        trim_heap()
         return [list(itertools.islice(results, len(group))) for group in groups]
 
     for wave in waves:
@@ -129,13 +129,15 @@ def _waves(tables: list[Table], tokens: int) -> Iterator[list[Table]]:
     yield wave
 
 
-def _dealing(counter: Counter, table: Table) -> list[Callable[[], Dealt]]:
+def _dealing(counter: Counter, table: Table) -> list[Callable[[], PartitionedEvents]]:
     spans = stretches_of(counter.text.spans[table.source], max(SCATTER_EVENTS // table.firings, 1))
     scatters = (partial(counter.scatter, table, span, _short(len(spans))) for span in spans)
     return [partial(counter.sample, table), *scatters]
 
 
-def _tallying(counter: Counter, table: Table, sample: Dealt, *runs: Dealt) -> list[Callable[[], list[Block]]]:
+def _tallying(
+    counter: Counter, table: Table, sample: PartitionedEvents, *runs: PartitionedEvents
+) -> list[Callable[[], list[Block]]]:
     shards = _shards(sum((run.offsets for run in runs), np.zeros_like(sample.offsets)))
     return [partial(counter.tally, table, sample.part(*shard), [run.part(*shard) for run in runs]) for shard in shards]
 

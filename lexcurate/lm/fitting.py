@@ -13,11 +13,11 @@ from lexcurate.algorithms.snm.events import located_events
 from lexcurate.algorithms.snm.metafeatures import Coding
 from lexcurate.algorithms.snm.rows import find
 from lexcurate.lm.options import Recipe
-from lexcurate.lm.scratch import Shelf, Stored, loaded
+from lexcurate.lm.scratch import Scratch, Stored, loaded
 from lexcurate.lm.tables import Matches, Table, gates_of
 from lexcurate.lm.training_text import FactorText, within
-from lexcurate.runtime.allocator import give_back
-from lexcurate.runtime.threads import in_parallel, lanes, one_blas_thread
+from lexcurate.runtime.allocator import trim_heap
+from lexcurate.runtime.threads import in_parallel, max_threads, one_blas_thread
 
 SAMPLE_EVENTS = 8_000_000
 """A sample is bounded by its events. The bound is fixed, so that the memory budget has no effect on the model."""
@@ -33,7 +33,7 @@ class LeaveOneOut:
     turns: Stored  # When each position of the sample is visited.
 
     @classmethod
-    def of(cls, text: FactorText, tables: list[Table], shelf: Shelf) -> "LeaveOneOut":
+    def of(cls, text: FactorText, tables: list[Table], shelf: Scratch) -> "LeaveOneOut":
         sample = _sample(text.text.size, tables)
         return cls(text, *shelf.put(sample, np.random.RandomState(0).permutation(len(sample)).astype(np.int32)))
 
@@ -73,7 +73,7 @@ class HeldOut:
     frequencies: Stored  # Of each target in the training text.
 
     @classmethod
-    def of(cls, text: FactorText, tables: list[Table], shelf: Shelf, frequencies: Array) -> "HeldOut":
+    def of(cls, text: FactorText, tables: list[Table], shelf: Scratch, frequencies: Array) -> "HeldOut":
         return cls(text, *shelf.put(_sample(text.text.size, tables), frequencies))
 
     def coding(self, table: Table) -> Coding:
@@ -98,8 +98,8 @@ class HeldOut:
 
     def fit(self, observed: Observed, tables: list[Table], recipe: Recipe, stepped: Callable[[float], None]) -> Array:
         parts = self._parts(observed, tables, recipe.table_size)
-        give_back()
-        with one_blas_thread(), ThreadPoolExecutor(lanes()) as pool:
+        trim_heap()
+        with one_blas_thread(), ThreadPoolExecutor(max_threads()) as pool:
             return held_out.fit(parts, recipe.table_size, recipe.penalty, pool.map, stepped)
 
     def _parts(self, observed: Observed, tables: list[Table], size: int) -> list[held_out.Part]:
@@ -109,7 +109,7 @@ class HeldOut:
 
         def part(number: int) -> held_out.Part:
             active = joined([ActiveRows(*loaded(block[2:])) for block in observed[number]])
-            return held_out.part_of(matches[number].positions, active, gates[number], size)
+            return held_out.progress_between(matches[number].positions, active, gates[number], size)
 
         return in_parallel(part, range(len(tables)))
 

@@ -15,8 +15,8 @@ from lexcurate.lm.counting import SCATTER_EVENTS, waiting_events
 from lexcurate.lm.fitting import sample_size
 from lexcurate.lm.options import Recipe
 from lexcurate.lm.tables import PARTITION_EVENTS
-from lexcurate.runtime.allocator import give_back
-from lexcurate.runtime.threads import lanes
+from lexcurate.runtime.allocator import trim_heap
+from lexcurate.runtime.threads import max_threads
 
 CLUSTERED_TOKENS = 10_000_000
 _MIB = 1 << 20
@@ -40,7 +40,7 @@ class Budget:
     """For the whole process, so what it already holds is spent."""
 
     def __init__(self, recipe: Recipe) -> None:
-        give_back()
+        trim_heap()
         self._recipe, self._held = recipe, _resident_bytes()
         self._limit = self._held + _DEFAULT_ROOM if recipe.memory is None else recipe.memory
         self._firings = recipe.sources * sum(template.firings for template in recipe.templates)
@@ -52,14 +52,14 @@ class Budget:
     def lanes(self, extent: Extent) -> int:
         if not self.allows(extent):
             raise self.refusal(extent)
-        return max(count for count in range(1, lanes() + 1) if self._need(extent, count) <= self._limit)
+        return max(count for count in range(1, max_threads() + 1) if self._need(extent, count) <= self._limit)
 
     def holds_the_counts(self, extent: Extent) -> bool:
         """Whether there is room to keep everything but the text off the disk, even if no two links are alike."""
         events = extent.tokens * self._firings
         waiting = min(events, max(waiting_events(extent.tokens), extent.tokens * self._most_firings))
         sample = sample_size(extent.held_out or extent.tokens, self._firings) * self._firings
-        return self._need(extent, lanes()) + 18 * events + 8 * waiting + 48 * sample <= self._limit
+        return self._need(extent, max_threads()) + 18 * events + 8 * waiting + 48 * sample <= self._limit
 
     def refusal(self, extent: Extent) -> LexcurateError:
         # Rounded up with some to spare, because what a process holds at its start varies.

@@ -48,7 +48,7 @@ class _Reader:
 
     def training_text(self, path: Path, start: StoredText) -> StoredText:
         for text in self._growing(path, start, self.vocabulary.learn):
-            self._progress("Reading", self._bytes_read / max(self._bytes, self._bytes_read))
+            self._progress("ReadOptions", self._bytes_read / max(self._bytes, self._bytes_read))
             if text.size >= _TELLING_TOKENS and not self._budget.allows(self.extent(text)):
                 raise self._budget.refusal(self._forecast(text))
         return text

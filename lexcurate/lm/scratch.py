@@ -53,7 +53,7 @@ Stored = Array | OnDisk
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Scratch:
     folder: Path | None
     """None keeps the arrays in memory, which is quicker for a short text."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.metafeatures import MOST_TABLES, Coding, adjusted_values
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.progress import Progress, progress_between
 from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN
 from lexcurate.lm.counting import Block, Counter, count
 from lexcurate.lm.fitting import Fitting, HeldOut, LeaveOneOut
@@ -16,12 +16,12 @@ from lexcurate.lm.memory_plan import CLUSTERED_TOKENS, Budget, Extent
 from lexcurate.lm.model_file import ModelWriter, Place, writing_model
 from lexcurate.lm.options import Recipe
 from lexcurate.lm.read_text import read_sources
-from lexcurate.lm.scratch import Shelf, discard, loaded, scratch_beside
+from lexcurate.lm.scratch import Scratch, discard, loaded, scratch_beside
 from lexcurate.lm.tables import Factor, Table, factors_of
 from lexcurate.lm.training_text import FactorText, Sources
-from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor, executor_at
-from lexcurate.runtime.threads import at_most, pipelined
+from lexcurate.runtime.threads import limit_threads, pipelined
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ def train(recipe: Recipe, path: Path, progress: Progress) -> None:
         raise LexcurateError(f"Tags and templates make over {MOST_TABLES:,} tables. Join some texts, or use fewer.")
     with scratch_beside(path) as folder, executor_at(recipe.scheduler, folder) as execute:
         budget = Budget(recipe)
-        sources, extent = read_sources(recipe, folder, budget, part_of(progress, 0, 0.2))
-        with at_most(budget.lanes(extent)), writing_model(path, folder / "model") as writer:
-            shelf = Shelf(None if recipe.scheduler is None and budget.holds_the_counts(extent) else folder)
-            _Run(recipe, sources, budget, extent, shelf, execute, writer).train(part_of(progress, 0.2, 1))
+        sources, extent = read_sources(recipe, folder, budget, progress_between(progress, 0, 0.2))
+        with limit_threads(budget.lanes(extent)), writing_model(path, folder / "model") as writer:
+            shelf = Scratch(None if recipe.scheduler is None and budget.holds_the_counts(extent) else folder)
+            _Run(recipe, sources, budget, extent, shelf, execute, writer).train(progress_between(progress, 0.2, 1))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class _Run:
     sources: Sources
     budget: Budget
     extent: Extent
-    shelf: Shelf
+    shelf: Scratch
     execute: Executor
     writer: ModelWriter
 
@@ -56,23 +56,23 @@ class _Run:
         classes = _word_classes(self.sources, self.recipe.classes, progress) if self.recipe.classes else None
         factors = factors_of(len(self.sources.frequencies), classes)
         trained = [
-            self._factor(factor, part_of(progress, at / len(factors), (at + 1) / len(factors)))
+            self._factor(factor, progress_between(progress, at / len(factors), (at + 1) / len(factors)))
             for at, factor in enumerate(factors)
         ]
         _describe(self.writer, self.recipe, self.sources, classes, trained)
 
     def _factor(self, factor: Factor, progress: Progress) -> _Trained:
-        give_back()
+        trim_heap()
         sources, tables = self.sources, factor.tables(self.recipe.templates, self.sources.sizes)
         text = FactorText(sources.text, sources.spans, *self.shelf.put(factor.targets, factor.given, sources.novel))
         fitting = self._fitting(factor, text, tables)
         counter = Counter(text, fitting, self.shelf)
         blocks = count(counter, tables, self.execute, lambda done: progress("Counting", 0.4 * done))
         observed = [[block.observed for block in table] for table in blocks]
-        with at_most(self.budget.lanes(self.extent._replace(links=fitting.links(observed)))):
+        with limit_threads(self.budget.lanes(self.extent._replace(links=fitting.links(observed)))):
             weights = fitting.fit(observed, tables, self.recipe, lambda done: progress("Fitting", 0.4 + 0.35 * done))
-        give_back()
-        places = self._write(blocks, fitting.coding(tables[0]), tables, weights, part_of(progress, 0.75, 1))
+        trim_heap()
+        places = self._write(blocks, fitting.coding(tables[0]), tables, weights, progress_between(progress, 0.75, 1))
         return _Trained(tables, places, weights)
 
     def _fitting(self, factor: Factor, text: FactorText, tables: list[Table]) -> Fitting:

@@ -9,7 +9,7 @@ from lexcurate.algorithms.arrays import Array, find, offsets_of
 from lexcurate.algorithms.hashing import even_ranges, salted
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import EDGE, WINDOW, Mentions
-from lexcurate.evidence.types_and_sites import Links
+from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
 
 _COLUMN_BITS = 22
@@ -39,7 +39,7 @@ def paper_features(evidence: Evidence, mentions: Mentions, keys: Array) -> sp.cs
     return sp.hstack([context, link_features(evidence.sites, keys), link_features(evidence.types, keys)], "csr")
 
 
-def link_features(links: Links, keys: Array) -> sp.csr_array:
+def link_features(links: KeyLabels, keys: Array) -> sp.csr_array:
     owners, labels, weights = links.of(keys)
     return _matrix(np.bincount(owners, minlength=len(keys)), labels, weights, len(links.uses))
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.memory_plan import lanes_for_ranking
+from lexcurate.evidence.memory_plan import threads_for_ranking
 from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import blocks_of
-from lexcurate.ranking.fit.stage import Judged, build_fit
+from lexcurate.ranking.fit.stage import ListFit, build_fit
 from lexcurate.ranking.order.decided_rows import annotations, resolve
 from lexcurate.ranking.order.feedback import claimed_elsewhere
 from lexcurate.ranking.order.ranked_list import RankedList
@@ -23,7 +23,7 @@ from lexcurate.ranking.order.stage import build_order
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.ranking.store.writer import build_store
-from lexcurate.runtime.allocator import give_back
+from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel, one_blas_thread
 from lexcurate.storage.cache import Cache
@@ -31,16 +31,16 @@ from lexcurate.storage.files import read_json, write_json, write_table
 
 
 @dataclass(frozen=True)
-class Pipeline:
+class RankingPipeline:
     settings: Settings
     cache: Cache
 
     @one_blas_thread()
     def stores(self, evidence: Evidence, executor: Executor, progress: Progress) -> dict[str, Store]:
         """Everything that does not depend on decisions."""
-        with lanes_for_ranking(self.settings.memory, evidence):
-            vectors, fit = self._model(evidence, executor, part_of(progress, 0, 0.4))
-            return self._scored(evidence, vectors, fit, part_of(progress, 0.4, 1))
+        with threads_for_ranking(self.settings.memory, evidence):
+            vectors, fit = self._model(evidence, executor, progress_between(progress, 0, 0.4))
+            return self._scored(evidence, vectors, fit, progress_between(progress, 0.4, 1))
 
     def _model(self, evidence: Evidence, executor: Executor, progress: Progress) -> list[Path]:
         seed, sources = self.settings.seed, evidence.folders()
@@ -67,8 +67,8 @@ class Pipeline:
 
         def store(name: str) -> Store:
             def build(to: Path) -> None:
-                give_back()
-                build_store(to, evidence, name, Judged.of(fit, evidence, name), vectors, seed, shuffled)
+                trim_heap()
+                build_store(to, evidence, name, ListFit.of(fit, evidence, name), vectors, seed, shuffled)
 
             return Store(self.cache.result("shuffled" if shuffled else "scored", name, [vectors, fit], build))
 
@@ -77,14 +77,14 @@ class Pipeline:
         stores = in_parallel(store, names, partial(progress, "Scoring every entry"))
         for stage in ("scored", "shuffled", "order"):
             self.cache.forget_all_but(stage, names)
-        give_back()
+        trim_heap()
         return dict(sorted(zip(names, stores, strict=True), key=lambda pair: pair[0]))
 
     @one_blas_thread()
     def select(
         self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
     ) -> Selection:
-        with lanes_for_ranking(self.settings.memory, evidence):
+        with threads_for_ranking(self.settings.memory, evidence):
             results = in_parallel(
                 lambda name: self._ranked(name, stores[name], records), stores, partial(progress, "Ranking")
             )

@@ -33,7 +33,7 @@ class Selection:
     def bin_ends(self, name: str) -> list[int]:
         return bin_ends(self.lists[name], self.kept[name], self.settings.bins)
 
-    def under(self, **budget: Any) -> "Selection":
+    def with_budget(self, **budget: Any) -> "Selection":
         """The same ranking with another `size`, `per_list` or `bins`, which takes no work."""
         return replace(self, settings=self.settings.updated(budget))
 

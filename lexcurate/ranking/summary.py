@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, find, slices
-from lexcurate.algorithms.float16 import widened
+from lexcurate.algorithms.float16 import to_float32
 from lexcurate.core.display import counted
 from lexcurate.evidence.logs import Log
 from lexcurate.ranking.selection import Selection
@@ -31,17 +31,17 @@ def list_counts(selection: Selection, name: str) -> dict[str, Any]:
 def objective(selection: Selection, name: str) -> dict[str, Any] | None:
     """The paper's ‖A − AB⁺B‖ for the kept entries; None once they span the list, as it is then 0."""
     store = selection.lists[name].store
-    places = _kept_with_vectors(selection, name, store.head.rank)
-    if len(places) >= store.head.rank:
+    places = _kept_with_vectors(selection, name, store.head.vector_rank)
+    if len(places) >= store.head.vector_rank:
         return None
     from lexcurate.algorithms.rrqr import residual  # Needs SciPy, which is slow to load.
 
-    kept, residuals, norms = widened(store.vectors[places]), [], []
+    kept, residuals, norms = to_float32(store.vectors[places]), [], []
     for at in slices(len(store.vectors), _VECTORS_AT_ONCE):
-        block = widened(store.vectors[at])
+        block = to_float32(store.vectors[at])
         residuals.append(residual(np.vstack([kept, block]), np.arange(len(kept))))
         norms.append(np.linalg.norm(block))
-    return {"residual": math.hypot(*residuals), "norm": math.hypot(*norms), "rank": store.head.rank}
+    return {"residual": math.hypot(*residuals), "norm": math.hypot(*norms), "rank": store.head.vector_rank}
 
 
 def _kept_with_vectors(selection: Selection, name: str, enough: int) -> Array:

@@ -29,7 +29,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ListStats:
     list: str
     total: int
     kept: int
@@ -51,21 +51,21 @@ class Standing:
     """The same, of those below the cut that nobody rejected."""
 
 
-def standings(selection: Selection) -> list[Standing]:
-    return [standing(selection, name) for name in paced("Summing up", list(selection.lists))]
+def all_list_stats(selection: Selection) -> list[ListStats]:
+    return [list_stats(selection, name) for name in paced("Summing up", list(selection.lists))]
 
 
-def standing(selection: Selection, name: str) -> Standing:
+def list_stats(selection: Selection, name: str) -> ListStats:
     return _standing(selection.ranked(name), selection.kept[name])
 
 
 @lru_cache(maxsize=32)
-def _standing(ranked: RankedList, budget: int) -> Standing:
+def _standing(ranked: RankedList, budget: int) -> ListStats:
     seen, ranks, counts = _matched(ranked)
     fit, leverage = ranked.head_fit[seen], ranked.store.head["leverage"][seen]
     kept, accepted, rejected = ranks <= budget, ranks <= ranked.ends["accepted"], ranks > ranked.ends["eligible"]
     false = counts * (1.0 - fit)
-    return Standing(
+    return ListStats(
         list=ranked.name,
         total=ranked.total,
         kept=budget,

@@ -10,7 +10,7 @@ from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.files import read_array
 
 
-def standing(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
+def row_status(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
     """`row`, `rank`, `kept`, `count`, `fit` and `decision`, in the order given."""
     rows = rows.astype(np.int64)
     ranks, places = ranked.order.position_of(rows) + 1, find(ranked.store.head_rows, rows)
@@ -28,7 +28,7 @@ def standing(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFr
 
 
 def undecided(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
-    return standing(selection, ranked, rows).filter(pl.col("decision").is_null())
+    return row_status(selection, ranked, rows).filter(pl.col("decision").is_null())
 
 
 def head_values(store: Store, column: str, rows: Array, missing: float = 0) -> Array:

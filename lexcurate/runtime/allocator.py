@@ -27,7 +27,7 @@ def reuse_large_blocks() -> None:
     os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,oversize_threshold:0,dirty_decay_ms:2000")
 
 
-def give_back() -> None:
+def trim_heap() -> None:
     """Return what is free in the heap to the system, so that the next stage starts from little."""
     _call_glibc("malloc_trim", 0)
 

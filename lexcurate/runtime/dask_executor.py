@@ -15,7 +15,7 @@ from distributed.comm.core import CommClosedError
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.version import code_digest
-from lexcurate.runtime.threads import Item, Result, at_most, one_blas_thread
+from lexcurate.runtime.threads import Item, Result, limit_threads, one_blas_thread
 
 CONNECT_SECONDS = 3
 WORKERLESS_SECONDS = 20
@@ -102,5 +102,5 @@ def _on_a_worker(work: Callable[[Item], Result], item: Item, shared: Path, code:
     if not shared.exists():
         raise LexcurateError(f"The worker {worker.address} cannot see {shared}. Mount it at that path everywhere.")
     # Dask fills the worker's threads with tasks, so each task keeps to one.
-    with at_most(1), one_blas_thread():
+    with limit_threads(1), one_blas_thread():
         return work(item)

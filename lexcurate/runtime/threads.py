@@ -20,13 +20,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def lanes() -> int:
-    """How many steps may run at once: one for each core, unless `at_most` says fewer."""
+def max_threads() -> int:
+    """How many steps may run at once: one for each core, unless `limit_threads` says fewer."""
     return min([cores(), *_limits])
 
 
 @contextmanager
-def at_most(count: int) -> Iterator[None]:
+def limit_threads(count: int) -> Iterator[None]:
     """Limit the lanes of the whole process, as memory is the whole process's too."""
     _limits.append(count)
     try:
@@ -50,7 +50,7 @@ def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], finished: Callable[[float], None] = lambda share: None
 ) -> list[Result]:
     """`work` on each item, in order. Threads are enough: NumPy, SciPy and Polars let go of the interpreter."""
-    pool = ThreadPoolExecutor(lanes())
+    pool = ThreadPoolExecutor(max_threads())
     try:
         futures = [pool.submit(work, item) for item in items]
         results: list[Result] = []
@@ -62,7 +62,7 @@ def in_parallel(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def side_by_side(*steps: Callable[[], Result]) -> list[Result]:
+def run_together(*steps: Callable[[], Result]) -> list[Result]:
     return in_parallel(lambda step: step(), steps)
 
 
@@ -72,12 +72,12 @@ def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
     Streams that run at once share the lanes, so memory grows with the lanes and not with their square.
     """
     running: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(lanes()) as pool:
+    with ThreadPoolExecutor(max_threads()) as pool:
         try:
             for item in items:
                 _streams.add(pool)
                 running.append(pool.submit(work, item))
-                while len(running) > (lanes() // len(_streams) if lanes() > 1 else 0):
+                while len(running) > (max_threads() // len(_streams) if max_threads() > 1 else 0):
                     yield running.popleft().result()
         finally:
             _streams.discard(pool)

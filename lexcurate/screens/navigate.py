@@ -6,14 +6,14 @@ from typing import Any
 from textual.screen import Screen
 from textual.widgets import Input
 
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 
 
 def search_box(screen: Screen[Any]) -> Input:
     return screen.query_one("#search Input", Input)
 
 
-def go_to(screen: Screen[Any], bench: Workbench, key: int, entry: str, *, search: str = "", **view: Any) -> None:
+def go_to(screen: Screen[Any], bench: AppState, key: int, entry: str, *, search: str = "", **view: Any) -> None:
     """`screen` is the review screen. If the view lacks the entry, the cursor stays where the view opens."""
     from lexcurate.review.table.view import ViewSpec, find_row  # Loaded by now, as there is a ranking.
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import monotonic, sleep
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.search.options import Address, Limits
+from lexcurate.search.options import Address, SearchLimits
 from lexcurate.search.replies import SearchFailed, urls_in
 
 ATTEMPTS = 3
@@ -18,7 +18,7 @@ def as_query(entry: str) -> str:
 
 
 class SearchClient:
-    def __init__(self, address: Address, limits: Limits) -> None:
+    def __init__(self, address: Address, limits: SearchLimits) -> None:
         from lexcurate.search.transport import Transport  # httpx is slow to import.
 
         self.origin = address.origin

@@ -45,7 +45,7 @@ _SLOWEST_RATE = 0.0001
 
 
 @dataclass(frozen=True)
-class Limits:
+class SearchLimits:
     max_requests: int = 100
     """Retries count."""
     rate: float = 1.0

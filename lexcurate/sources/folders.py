@@ -3,7 +3,7 @@
 import unicodedata
 from pathlib import Path
 
-from lexcurate.core.layout import well_named
+from lexcurate.core.layout import require_utf8_name
 
 JSON_LINES = {".jsonl", ".ndjson"}
 YAML = {".yml", ".yaml"}
@@ -16,7 +16,7 @@ def data_files(place: Path) -> list[Path]:
     """The file itself, or the data files directly in the folder; none if it does not exist."""
     if not place.is_dir():
         return [place] if place.exists() else []
-    return sorted(well_named(path) for path in place.iterdir() if not path.is_dir() and not _is_clutter(path))
+    return sorted(require_utf8_name(path) for path in place.iterdir() if not path.is_dir() and not _is_clutter(path))
 
 
 def stem(path: Path) -> str:

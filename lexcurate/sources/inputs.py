@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.settings import Reading
+from lexcurate.core.settings import ReadOptions
 from lexcurate.sources.folders import JSON_LINES, YAML, suffix
 from lexcurate.sources.formats.open_table import open_grid
 from lexcurate.sources.limits import refuse_long_entries
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables import cells
 from lexcurate.sources.tables import roles as shapes
 from lexcurate.sources.tables.columns import is_table, read_columns
@@ -24,26 +24,28 @@ _TYPE_RELATION = r"(?i)(?:^|[/#.:])(?:type|is[_ ]?a|instance[_ ]?of|P31)>?$"
 _SITE = r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://)?(?:[^/@\s]*@)?(?i:www\.)?([^/:?#\s]+)"
 
 
-def read_entries(path: Path, reading: Reading | str, tally: Tally | None = None, name: str | None = None) -> Batches:
+def read_entries(
+    path: Path, reading: ReadOptions | str, tally: ReadReport | None = None, name: str | None = None
+) -> Batches:
     """`entry`, and perhaps `weight` and `synonyms`. `name` picks one list from a file that has several."""
-    tally = tally or Tally()
-    for batch in _entries(path, Reading.of(reading), tally, name):
+    tally = tally or ReadReport()
+    for batch in _entries(path, ReadOptions.of(reading), tally, name):
         refuse_long_entries(path, batch)
         yield _used(batch.drop("line"), tally)
 
 
-def read_utterances(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
+def read_utterances(path: Path, reading: ReadOptions | str, tally: ReadReport | None = None) -> Batches:
     """`text` and `count`."""
-    tally = tally or Tally()
+    tally = tally or ReadReport()
     grid, headers = _open(path, shapes.LOG, reading, tally)
     counted = (batch.with_columns(count=cells.counts(batch, path)) for batch in _rows(grid, headers, tally))
     for batch in without_footer(counted, "text", tally, is_table(grid, headers)):
         yield _used(batch.select("text", "count"), tally)
 
 
-def read_clicks(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
+def read_clicks(path: Path, reading: ReadOptions | str, tally: ReadReport | None = None) -> Batches:
     """`text` (the query), `site` and `count`."""
-    tally = tally or Tally()
+    tally = tally or ReadReport()
     for batch in _rows(*_open(path, shapes.CLICKS, reading, tally), tally):
         if len(bad := batch.filter(pl.col("url").str.contains(r"^[0-9]+$"))):
             problem = f"{bad['url'][0]!r} is not a URL. The columns are query, url and count, unless a header"
@@ -56,9 +58,9 @@ def site_of(url: pl.Expr) -> pl.Expr:
     return url.str.extract(_SITE).str.to_lowercase()
 
 
-def read_types(path: Path, reading: Reading | str, tally: Tally | None = None) -> Batches:
+def read_types(path: Path, reading: ReadOptions | str, tally: ReadReport | None = None) -> Batches:
     """`subject` and `type`, from the triples whose relation says what a thing is."""
-    tally = tally or Tally()
+    tally = tally or ReadReport()
     if suffix(path) in (".nt", ".ttl"):
         from lexcurate.sources.formats.rdf import read_rdf_types
 
@@ -72,7 +74,7 @@ def read_types(path: Path, reading: Reading | str, tally: Tally | None = None) -
         yield _used(typed.select("subject", type="object"), tally)
 
 
-def _entries(path: Path, reading: Reading, tally: Tally, name: str | None) -> Batches:
+def _entries(path: Path, reading: ReadOptions, tally: ReadReport, name: str | None) -> Batches:
     if suffix(path) in JSON_LINES | YAML:
         from lexcurate.sources.formats.multi_list import bundle_form, read_bundle
 
@@ -94,12 +96,12 @@ def _with_parsed_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFr
     return batch.with_columns(synonyms=cells.synonyms()) if "synonyms" in batch.columns else batch
 
 
-def _open(path: Path, shape: shapes.Shape, reading: Reading | str, tally: Tally) -> tuple[Grid, Headers]:
-    headers = Headers(path, shape, Reading.of(reading))
-    return open_grid(path, headers.reading.encoding, headers.is_header, tally), headers
+def _open(path: Path, shape: shapes.Shape, reading: ReadOptions | str, tally: ReadReport) -> tuple[Grid, Headers]:
+    headers = Headers(path, shape, ReadOptions.of(reading))
+    return open_grid(path, headers.read_options.encoding, headers.is_header, tally), headers
 
 
-def _rows(grid: Grid, headers: Headers, tally: Tally) -> Batches:
+def _rows(grid: Grid, headers: Headers, tally: ReadReport) -> Batches:
     """The rows that have something in the shape's first column."""
     main = headers.shape.roles[0].name
     if is_table(grid, headers):
@@ -125,6 +127,6 @@ def _filled(batch: pl.DataFrame, column: str) -> pl.DataFrame:
     return batch if filled.all(ignore_nulls=False) else batch.filter(filled)
 
 
-def _used(batch: pl.DataFrame, tally: Tally) -> pl.DataFrame:
+def _used(batch: pl.DataFrame, tally: ReadReport) -> pl.DataFrame:
     tally.used += len(batch)
     return batch

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Tally:
+class ReadReport:
     read: int = 0
     """Every row but the header."""
     used: int = 0

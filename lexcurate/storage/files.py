@@ -23,7 +23,7 @@ from numpy.typing import DTypeLike
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.hashing import even_ranges
 
-STRETCH_BYTES = 32 << 20
+CHUNK_BYTES = 32 << 20
 _GROUPS_READ_SINGLY = 48
 
 
@@ -55,9 +55,9 @@ def _header(text: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     return np.lib.format.read_array_header_1_0(io.BytesIO(text))
 
 
-def stretches(keys: Array, bytes_on_disk: int) -> list[slice]:
+def key_chunks(keys: Array, bytes_on_disk: int) -> list[slice]:
     """Sorted keys in groups. Looking one group up in files of that size, sorted by key, touches little of them."""
-    return [each for each in even_ranges(keys, bytes_on_disk // STRETCH_BYTES + 1) if each.stop > each.start]
+    return [each for each in even_ranges(keys, bytes_on_disk // CHUNK_BYTES + 1) if each.stop > each.start]
 
 
 def take_rows(path: Path, rows: Array, rows_per_group: int) -> pl.DataFrame:

@@ -23,7 +23,7 @@ class Tokens:
         return cls(np.concatenate([part.words for part in parts]), offsets_of(lengths))
 
     @classmethod
-    def cut_from(cls, words: Array, starts: Array, lengths: Array) -> "Tokens":
+    def from_ranges(cls, words: Array, starts: Array, lengths: Array) -> "Tokens":
         """Each stretch of the words, as a text of its own."""
         return cls(words[ranges(starts, lengths)], offsets_of(lengths))
 
@@ -32,7 +32,7 @@ class Tokens:
         return np.diff(self.offsets)
 
     def take(self, texts: Array) -> "Tokens":
-        return Tokens.cut_from(self.words, self.offsets[texts], self.lengths[texts])
+        return Tokens.from_ranges(self.words, self.offsets[texts], self.lengths[texts])
 
     def replaced(self, positions: Array, by: "Tokens") -> "Tokens":
         """With the token at each position replaced by all those of a text."""
@@ -81,7 +81,7 @@ def key_tokens(texts: pl.Series, folding: Folding) -> Tokens:
     kinds, inverse = np.unique(hashes[odd], return_inverse=True)
     examples = np.empty(len(kinds), np.int64)
     examples[inverse] = odd
-    words = cut_up(data, starts[examples], ends[examples] - starts[examples]).cast(pl.String)
+    words = byte_slices(data, starts[examples], ends[examples] - starts[examples]).cast(pl.String)
     return Tokens(hashes, offsets).replaced(odd, split_at_spaces(match_key(words, folding)).take(inverse))
 
 
@@ -90,7 +90,7 @@ def split_at_spaces(lines: pl.Series) -> Tokens:
     return Tokens(hash_spans(data, starts, ends), offsets)
 
 
-def cut_up(data: bytes, starts: Array, sizes: Array) -> pl.Series:
+def byte_slices(data: bytes, starts: Array, sizes: Array) -> pl.Series:
     """Stretches of the bytes, as a binary column."""
     whole = pl.lit(pl.Series([data]))  # Polars would hash a plain literal, which takes longer than the cutting.
     return pl.DataFrame({"start": starts, "size": sizes}).select(whole.bin.slice("start", "size")).to_series()

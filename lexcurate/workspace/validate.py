@@ -12,7 +12,7 @@ from lexcurate.decisions.recorder import Change
 from lexcurate.decisions.records import VERDICTS
 from lexcurate.evidence.entries import Entries
 from lexcurate.text.keys import identity
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 
 def one_decision(name: str | None, entry: str | None, decision: str | None) -> pl.DataFrame:
@@ -24,9 +24,9 @@ def one_decision(name: str | None, entry: str | None, decision: str | None) -> p
     return pl.DataFrame([cells])
 
 
-def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None = None) -> list[Change]:
+def checked_changes(session: Session, table: pl.DataFrame, source: Path | None = None) -> list[Change]:
     """`table` has `list`, `entry` and `decision`; and `line`, if it was read from `source`."""
-    names = curation.list_names()
+    names = session.list_names()
     known = {typed: _list_named(typed, names) for typed in table["list"].unique()}
     table = table.with_columns(
         pl.col("entry").str.strip_chars(),
@@ -45,7 +45,7 @@ def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None
         raise refuse(bad, f"The decision must be one of {', '.join(VERDICTS)}, not {bad['decision'][0]!r}.")
     changes = []
     for (name,), rows in table.group_by("name", maintain_order=True):
-        entries = curation.entries(name)
+        entries = session.entries(name)
         rows = rows.with_columns(key=entries.keys_of(rows["entry"]))
         # Clearing is allowed for any entry, as it is the way to drop a decision on one that has left its list.
         if len(bad := rows.filter(~entries.holds(rows["key"].to_numpy()), pl.col("action") != "clear")):
@@ -54,14 +54,14 @@ def checked_changes(curation: Curation, table: pl.DataFrame, source: Path | None
     return changes
 
 
-def checked_edit(curation: Curation, name: str, entry: str, action: str, value: str | None) -> list[Change]:
+def checked_edit(session: Session, name: str, entry: str, action: str, value: str | None) -> list[Change]:
     """An edit of an entry that the list has, under the list's own spelling of it."""
-    names, action = curation.list_names(), action.strip().lower()
+    names, action = session.list_names(), action.strip().lower()
     name = _list_named(name, names) or name
 
     def listed(typed: str) -> str:
-        meant = pl.Series([checked_changes(curation, one_decision(name, typed, "accept"))[0].entry])
-        entries = curation.entries(name)
+        meant = pl.Series([checked_changes(session, one_decision(name, typed, "accept"))[0].entry])
+        entries = session.entries(name)
         spellings = entries.with_keys(entries.keys_of(meant))["entry"]
         return str(spellings.filter(identity(spellings, entries.folding) == identity(meant, entries.folding)[0])[0])
 
@@ -71,13 +71,13 @@ def checked_edit(curation: Curation, name: str, entry: str, action: str, value: 
         value = listed(value) if action == "merge" else _list_named(value, names) or value
     entry = entry if action == "add" else listed(entry)
     return edit_changes(
-        curation.decisions.log.live(),
+        session.decisions.log.live(),
         names,
         name,
         entry,
         action,
         value,
-        case_sensitive=curation.settings.case_sensitive,
+        case_sensitive=session.settings.case_sensitive,
     )
 
 

@@ -10,7 +10,7 @@ from lexcurate.algorithms.arrays import find, find_all, offsets_of
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, mix, salted, uniform
 from lexcurate.algorithms.order import Order
 from lexcurate.algorithms.phrases import PhraseSet, find_phrases, outermost
-from lexcurate.algorithms.ragged import ByPlace
+from lexcurate.algorithms.ragged import ByOffset
 
 
 @given(st.data(), st.integers(1, 20))
@@ -126,7 +126,7 @@ def test_searching_many_hashes_agrees_with_a_dictionary(top, needles):
 @given(st.lists(st.lists(st.integers(-9, 9), max_size=5), max_size=8))
 def test_reducing_by_place_agrees_with_plain_loops(sequences):
     items = np.array([item for sequence in sequences for item in sequence], int)
-    laid_out = ByPlace(items, offsets_of(np.array(list(map(len, sequences)), int)))
+    laid_out = ByOffset(items, offsets_of(np.array(list(map(len, sequences)), int)))
     assert laid_out.reduce(np.minimum, laid_out.items).tolist() == [min(each, default=0) for each in sequences]
     scaled = laid_out.items * laid_out.repeat(np.arange(len(sequences)))
     assert laid_out.reduce(np.add, scaled).tolist() == [number * sum(each) for number, each in enumerate(sequences)]

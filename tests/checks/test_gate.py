@@ -8,9 +8,9 @@ from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, write_files
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.decisions.recorder import Change, Decisions
+from lexcurate.decisions.recorder import Change, Recorder
 from lexcurate.exports import registry as formats
-from lexcurate.exports.targets.base import Limits
+from lexcurate.exports.targets.base import Caps
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_changed_file_fails(exported, problems, name, change, kind, words):
 @pytest.mark.parametrize("format", ["txt", "parquet"])
 def test_a_rejection_fails_until_it_is_undone_or_exported(media, problems, format):
     Workspace(media).export(media / "lexicon", format=format)
-    decisions, rejection = Decisions(locate(media)), [Change("film", SEEN_FILMS[0], "reject")]
+    decisions, rejection = Recorder(locate(media)), [Change("film", SEEN_FILMS[0], "reject")]
     step = decisions.record(rejection, "command")
     found = problems(media)
     assert set(found) == {"stale", "rejected"}
@@ -90,7 +90,7 @@ def test_an_edit_makes_it_stale(exported, problems):
 def test_a_rejection_is_found_under_the_spelling_that_inherits_it(make, problems):
     root = make({"gazetteers/city.txt": ["St Louis", "Oslo"], "lexcurate.toml": 'language = "none"'})
     Workspace(root).export(root / "lexicon")
-    Decisions(locate(root)).record([Change("city", "St. Louis", "reject")], "command")
+    Recorder(locate(root)).record([Change("city", "St. Louis", "reject")], "command")
     assert "St Louis" in problems(root)["rejected"]
 
 
@@ -112,9 +112,9 @@ def test_a_format_s_limits_apply(exported, problems, monkeypatch, cap):
         "characters_per_entry": max(len(entry) for entries in lists for entry in entries),
         "bytes_per_file": max(path.stat().st_size for path in paths),
     }
-    monkeypatch.setitem(formats.LIMITS, "txt", Limits(**exact))
+    monkeypatch.setitem(formats.LIMITS, "txt", Caps(**exact))
     assert problems(exported) == {}
-    monkeypatch.setitem(formats.LIMITS, "txt", Limits(**exact | {cap: exact[cap] - 1}))
+    monkeypatch.setitem(formats.LIMITS, "txt", Caps(**exact | {cap: exact[cap] - 1}))
     assert list(problems(exported)) == ["limit"]
 
 

@@ -10,7 +10,7 @@ from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
 from lexcurate.workspace.jobs.perplexity import check_for_the_app
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 
 def salad(root, count):
@@ -82,7 +82,7 @@ def test_a_missing_lexicon_or_text_is_refused(run, sample):
 
 
 def test_the_apps_check_charts_budgets_and_goes_in_the_manifest(sample):
-    found = check_for_the_app(Curation.open(locate(sample), {"size": 2000}), silent, str(sample / "lexicon"))
+    found = check_for_the_app(Session.open(locate(sample), {"size": 2000}), silent, str(sample / "lexicon"))
     curve = {point["entries"]: point["ratio"] for point in found["curve"]}
     assert min(curve) < 2000 < max(curve)
     assert curve[2000] == pytest.approx(found["ratio"])

@@ -17,7 +17,7 @@ import filelock  # noqa: F401  (Or every victim would import it.)
 
 from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import Change
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 PHASES = ("decide", "rank", "export")
 
@@ -26,17 +26,17 @@ def work(root, entries, pipe):
     def tell(*message):
         os.write(pipe, json.dumps(message).encode() + b"\n")
 
-    curation = Curation.open(locate(root), {})
+    session = Session.open(locate(root), {})
     while True:
         tell("decide")
         for _ in range(3):
             entry, action = entries.pop(), random.choice(["accept", "reject"])
-            curation.decisions.record([Change("film", entry, action)], "command")
+            session.decisions.record([Change("film", entry, action)], "command")
             tell("saved", entry, action)
         tell("rank")
-        curation.select()
+        session.select()
         tell("export")
-        curation.export(root / "lexicon", "txt", reread=False)
+        session.export(root / "lexicon", "txt", reread=False)
         tell("done")
 
 

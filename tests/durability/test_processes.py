@@ -12,7 +12,7 @@ from workspaces import decisions_of, invented, snapshot, stored_records
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
-from lexcurate.decisions.recorder import Change, Decisions, History
+from lexcurate.decisions.recorder import Change, History, Recorder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
 
@@ -58,7 +58,7 @@ def test_a_hundred_kills_lose_nothing(root, run):
 
 @pytest.mark.slow
 def test_the_app_and_a_command_write_at_once(root):
-    history, ours, theirs, shared = History(Decisions(locate(root))), [], FILMS[1:21], FILMS[0]
+    history, ours, theirs, shared = History(Recorder(locate(root))), [], FILMS[1:21], FILMS[0]
     arguments = [entry for own in theirs for entry in (own, shared)]
     with subprocess.Popen([sys.executable, "-c", COMMANDS, root, *arguments], stdout=subprocess.PIPE) as command:
         while not (root / "decisions").exists() and command.poll() is None:
@@ -72,7 +72,7 @@ def test_the_app_and_a_command_write_at_once(root):
     assert command.returncode == 0
     origins = "".join(record["origin"][0] for record in stored_records(root))
     assert "uc" in origins and "cu" in origins, "The writers never met."
-    live = Decisions(locate(root)).log.live()
+    live = Recorder(locate(root)).log.live()
     assert len(live.filter(entry=shared)) == 1, "Each writer must see, and supersede, the other's last word."
     expected = dict.fromkeys(ours, "accept") | dict.fromkeys(theirs, "reject")
     assert dict(live.select("entry", "action").iter_rows()).items() >= expected.items()

@@ -8,7 +8,7 @@ import pytest
 from lexcurate import Workspace
 from lexcurate.exports.caps import left_out
 from lexcurate.exports.targets import alexa
-from lexcurate.exports.targets.base import Limits, safe_names
+from lexcurate.exports.targets.base import Caps, safe_names
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def export(tmp_path, monkeypatch):
 
 
 def test_with_no_limits_the_kept_entries_are_shipped(ranked_media, export):
-    manifest, written = export(ranked_media, Limits(), size=70)
+    manifest, written = export(ranked_media, Caps(), size=70)
     assert written["film"] == Workspace(ranked_media, size=70).ranking("film").filter("kept")["entry"].to_list()
     assert manifest["left_out"] == []
 
@@ -39,7 +39,7 @@ def test_with_no_limits_the_kept_entries_are_shipped(ranked_media, export):
 def test_the_next_best_takes_the_place_of_a_refused_entry(ranked_media, export):
     ranking = Workspace(ranked_media).ranking("film")["entry"].to_list()
     longest = max(map(len, ranking[:10])) - 1
-    manifest, written = export(ranked_media, Limits(characters_per_entry=longest), per_list=10)
+    manifest, written = export(ranked_media, Caps(characters_per_entry=longest), per_list=10)
     assert written["film"] == [entry for entry in ranking if len(entry) <= longest][:10]
     passed = [entry for entry in ranking[: ranking.index(written["film"][-1])] if len(entry) > longest]
     assert [row["entry"] for row in manifest["left_out"] if row["list"] == "film"] == passed
@@ -47,23 +47,23 @@ def test_the_next_best_takes_the_place_of_a_refused_entry(ranked_media, export):
 
 def test_a_cap_cuts_the_budget_and_the_report_is_bounded(ranked_media, export, monkeypatch):
     monkeypatch.setattr(left_out, "LISTED", 3)
-    manifest, _ = export(ranked_media, Limits(entries_per_list=5), per_list=20)
+    manifest, _ = export(ranked_media, Caps(entries_per_list=5), per_list=20)
     assert (manifest["kept"], len(manifest["left_out"])) == (10, 3)
     assert [row["count"] for row in manifest["left_out_counts"]] == [15, 15]
 
 
 def test_with_no_budget_the_cap_is_filled_but_not_with_harm(ranked_media, export):
-    assert export(ranked_media, Limits(entries=33))[0]["kept"] == 33
-    manifest, _ = export(ranked_media, Limits(entries=10_000))
+    assert export(ranked_media, Caps(entries=33))[0]["kept"] == 33
+    manifest, _ = export(ranked_media, Caps(entries=10_000))
     assert all(0 < each["kept"] <= each["total"] - each["harmful"] for each in manifest["lists"].values())
 
 
 def test_bytes_are_counted(ranked_media, export, tmp_path):
-    export(ranked_media, Limits(bytes_per_file=1000))
+    export(ranked_media, Caps(bytes_per_file=1000))
     assert 940 < (tmp_path / "out/types.json").stat().st_size <= 1000
 
 
-@pytest.mark.parametrize("limits", [Limits(texts=7), Limits(texts_per_list=7)])
+@pytest.mark.parametrize("limits", [Caps(texts=7), Caps(texts_per_list=7)])
 def test_synonyms_count_towards_a_cap(make, export, limits):
     root = make({"gazetteers/city.txt": [f"Town {number}" for number in range(5)]})
     for number in range(5):
@@ -74,7 +74,7 @@ def test_synonyms_count_towards_a_cap(make, export, limits):
 def test_accepted_entries_past_a_cap_are_reported_first(media, export, run):
     for entry in Workspace(media).ranking("film")["entry"][:3]:
         run("decide", media, "film", entry, "accept")
-    manifest, _ = export(media, Limits(entries=2))
+    manifest, _ = export(media, Caps(entries=2))
     assert manifest["kept"] == 2
     assert manifest["left_out"][0]["accepted"]
     assert "1 ACCEPTED entry is left out" in manifest["warnings"][0]

@@ -29,7 +29,7 @@ AWKWARD = [
 
 
 def selection_of(root):
-    return Workspace(root)._curation.select()
+    return Workspace(root)._session.select()
 
 
 def save(path, rows):
@@ -59,7 +59,7 @@ def test_the_sheet_has_evidence_and_is_reproducible(media, tmp_path, run):
 
 def test_text_stays_text_across_sheets(make, tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 5)
-    selection = selection_of(make({"gazetteers/007.txt": AWKWARD})).under(size=100)
+    selection = selection_of(make({"gazetteers/007.txt": AWKWARD})).with_budget(size=100)
     xlsx.write(selection, tmp_path)
     assert sorted(xlsx.read_kept(tmp_path).rows()) == [("007", 1, entry) for entry in sorted(AWKWARD)]
     with zipfile.ZipFile(tmp_path / xlsx.NAME) as book:

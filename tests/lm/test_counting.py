@@ -15,7 +15,7 @@ from lexcurate.algorithms.snm.merging import in_order, sort_long_runs
 from lexcurate.algorithms.snm.numbering import Numbers
 from lexcurate.algorithms.snm.rows import count_rows, target_of
 from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN
-from lexcurate.lm.scratch import Shelf
+from lexcurate.lm.scratch import Scratch
 from lexcurate.lm.vocabulary import Vocabulary
 
 
@@ -61,7 +61,7 @@ def test_training_splits_words_where_scoring_does(tmp_path):
 
 
 def test_a_stored_array_is_read_by_the_slice_and_refused_if_cut_short(tmp_path):
-    _, stored = Shelf(tmp_path).put(np.ones(3, np.uint8), np.arange(10))
+    _, stored = Scratch(tmp_path).put(np.ones(3, np.uint8), np.arange(10))
     assert np.asarray(stored[2:][:3]).tolist() == [2, 3, 4]
     stored.path.write_bytes(stored.path.read_bytes()[:-1])
     with pytest.raises(LexcurateError, match="cut short"):

@@ -13,7 +13,7 @@ from lexcurate.lm import memory_plan as budget
 from lexcurate.lm import tables as matrix
 from lexcurate.lm import training_text as stored_text
 from lexcurate.lm.templates import parse_templates
-from lexcurate.runtime.threads import at_most
+from lexcurate.runtime.threads import limit_threads
 
 VARIANTS = [
     {},
@@ -106,7 +106,7 @@ def test_sharded_equals_unsharded(texts, tmp_path, monkeypatch, held_out):
     monkeypatch.setattr(stored_text, "STRETCH_TOKENS", 700)
     monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 1000)
     monkeypatch.setattr(budget.Budget, "holds_the_counts", lambda *_: False)
-    with at_most(1):
+    with limit_threads(1):
         trained(texts, tmp_path / "sharded", held_out, **options)
     assert (tmp_path / "whole").read_bytes() == (tmp_path / "sharded").read_bytes()
 

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.costs import lexcurate
 from benchmarks.synthetic import generate
 from lexcurate.core.settings import size_in_bytes
-from lexcurate.evidence.memory_plan import lanes_for_reading
+from lexcurate.evidence.memory_plan import threads_for_reading
 from lexcurate.runtime import threads as parallel
 
 
@@ -37,14 +37,14 @@ def test_a_budget_must_be_a_size(media, run, size):
 
 
 @pytest.mark.parametrize(("budget", "lanes"), [("1G", 1), ("1200M", 2), ("1T", 8)])
-def test_the_budget_decides_how_many_steps_run_at_once(monkeypatch, budget, lanes):
+def test_the_budget_decides_how_many_steps_run_at_once(monkeypatch, budget, max_threads):
     monkeypatch.setattr(parallel, "cores", lambda: 8)
-    together = threading.Barrier(lanes, timeout=30)
+    together = threading.Barrier(max_threads, timeout=30)
 
     def step(number):
         together.wait()
         time.sleep(0.01)
         return threading.get_ident()
 
-    with lanes_for_reading(size_in_bytes(budget), largest_input=10**9):
-        assert len(set(parallel.in_parallel(step, range(16)))) == lanes
+    with threads_for_reading(size_in_bytes(budget), largest_input=10**9):
+        assert len(set(parallel.in_parallel(step, range(16)))) == max_threads

@@ -13,7 +13,7 @@ from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.storage.cache import Cache, digest
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 
 @pytest.fixture
@@ -40,8 +40,8 @@ def add_line(path, line):
 
 def test_progress_comes_from_the_thread_that_asked(make):
     threads = set()
-    curation = Curation(locate(make(media_files())), Settings())
-    curation.select(lambda stage, done: threads.add(threading.current_thread()))
+    session = Session(locate(make(media_files())), Settings())
+    session.select(lambda stage, done: threads.add(threading.current_thread()))
     assert threads == {threading.current_thread()}
 
 

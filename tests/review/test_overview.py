@@ -1,8 +1,8 @@
-from lexcurate.review.list_stats import standing
+from lexcurate.review.list_stats import list_stats
 
 
 def test_coverage_rises_to_every_match_through_the_present_budget(reviewed):
-    film = standing(reviewed, "film")
+    film = list_stats(reviewed, "film")
     shares = [share for _, share in film.coverage]
     assert shares == sorted(shares)
     assert film.coverage[-1] == (film.total, 1)
@@ -11,7 +11,7 @@ def test_coverage_rises_to_every_match_through_the_present_budget(reviewed):
 
 
 def test_harm_agrees_with_the_entries(reviewed):
-    film = standing(reviewed, "film")
+    film = list_stats(reviewed, "film")
     entries = reviewed.with_outcome("film", next(reviewed.lists["film"].between(0, film.total)))
     entries = entries.unique("key", keep="first", maintain_order=True)
     kept = entries.filter("kept")

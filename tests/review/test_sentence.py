@@ -5,7 +5,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.decisions.recorder import Change
 from lexcurate.review.explain.lookup import look_up
 from lexcurate.review.explain.sentence import try_sentence
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 
 @pytest.fixture(scope="module")
@@ -13,10 +13,10 @@ def cities(tmp_path_factory):
     root = tmp_path_factory.mktemp("cities")
     (root / "gazetteers").mkdir()
     (root / "gazetteers/city.txt").write_text("New York\nNew-York\nYork\nNew York City\n東京\n", encoding="utf-8")
-    curation = Curation(locate(root), Settings())
+    session = Session(locate(root), Settings())
     changes = [Change("city", entry, "accept") for entry in ("New York", "York", "東京")]
-    curation.decisions.record([*changes, Change("city", "New York City", "reject")], "table")
-    return curation.select()
+    session.decisions.record([*changes, Change("city", "New York City", "reject")], "table")
+    return session.select()
 
 
 def test_the_longest_kept_entry_matches(cities):

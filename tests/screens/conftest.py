@@ -12,7 +12,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.screens.app import LexcurateApp
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 from lexcurate.workspace.worker.client import WorkerClient
 
 SYLLABLES = ["ba", "do", "fi", "gu", "ka", "lo", "mi", "nu", "pe", "ro", "sa", "ti"]
@@ -127,7 +127,7 @@ def ranked_workspace(tmp_path_factory):
     for name, lines in files.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    Curation(locate(root), Settings()).select()
+    Session(locate(root), Settings()).select()
     return root
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lexcurate.decisions.recorder import Change, Decisions
+from lexcurate.decisions.recorder import Change, Recorder
 from lexcurate.screens.main.last_position import Place, load_place
 
 
@@ -15,7 +15,7 @@ async def answered(user, *keys):
 
 async def test_the_tools_explain_and_jump(opened):
     async with opened(screen=(80, 24), size="100%") as user:
-        Decisions(user.bench.layout).record([Change("odd [b]", "AC[/DC]", "accept")], "audit")
+        Recorder(user.bench.layout).record([Change("odd [b]", "AC[/DC]", "accept")], "audit")
         await user.press("r")
         page = await answered(user, "O")
         assert "Log coverage of film" in page
@@ -62,7 +62,7 @@ async def test_it_notices_what_others_write_and_not_what_it_does(opened, workspa
         await user.app.poll()
         assert not user.bench.busy
 
-        Decisions(user.bench.layout).record([Change("film", "play", "reject")], "table")
+        Recorder(user.bench.layout).record([Change("film", "play", "reject")], "table")
         (workspace / "gazetteers/[new].txt").write_text("Oslo\n")
         await user.app.poll()
         await user.settle()

@@ -9,7 +9,7 @@ import pytest
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.search.client import SearchClient
-from lexcurate.search.options import Address, Limits
+from lexcurate.search.options import Address, SearchLimits
 from lexcurate.search.replies import LARGEST_REPLY, SearchFailed
 
 HUGE = b'{"results": []' + b" " * LARGEST_REPLY + b"}"
@@ -19,7 +19,7 @@ GZIP = {"Content-Encoding": "gzip"}
 @pytest.fixture
 def search(instance, waits):
     def ask(*entries, path="", **limits):
-        with closing(SearchClient(Address.parse(instance.url + path), Limits(**limits))) as client:
+        with closing(SearchClient(Address.parse(instance.url + path), SearchLimits(**limits))) as client:
             return [client.search(entry, lambda seconds: None) for entry in entries]
 
     return ask

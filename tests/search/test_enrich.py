@@ -16,7 +16,7 @@ from lexcurate.screens.app import LexcurateApp
 from lexcurate.search.failures import Failures
 from lexcurate.search.results import read_as_clicks, read_results
 from lexcurate.text.tokens import entry_keys
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 FILES = {
     "gazetteers/city.txt": ["Port Velin", "Dunmor", "Askel", "Logged", "Typed", "Clicked"],
@@ -31,7 +31,7 @@ UNSEEN = ["askel", "cold sun", "dunmor", "long night", "port velin", "red tide"]
 @pytest.fixture(scope="module")
 def ranked(tmp_path_factory):
     root = write_files(tmp_path_factory.mktemp("search"), FILES)
-    Curation(locate(root), Settings()).select()
+    Session(locate(root), Settings()).select()
     return root
 
 
@@ -50,7 +50,7 @@ def stored(root):
 
 
 def sites(root, entry):
-    evidence = Curation(locate(root), Settings()).evidence()
+    evidence = Session(locate(root), Settings()).evidence()
     return evidence.sites.describe(int(entry_keys(pl.Series([entry]))[0]))
 
 
@@ -65,7 +65,7 @@ def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, r
     assert sorted(query.lower() for query in instance.queries[1:]) == UNSEEN
     assert enrich("--all").json["stored"] == 3
     assert sites(root, "Clicked") == [("found.example", 2), ("maps.example", 2)]
-    assert "searches.jsonl" in Curation(locate(root), Settings()).gathering().inputs()
+    assert "searches.jsonl" in Session(locate(root), Settings()).gathering().inputs()
 
 
 def test_more_results_make_an_export_stale(enrich, run, root):

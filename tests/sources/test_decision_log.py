@@ -12,7 +12,7 @@ from workspaces import stored_records, write_files
 
 from lexcurate import LexcurateError
 from lexcurate.core.layout import locate
-from lexcurate.decisions.recorder import Change, Decisions, History
+from lexcurate.decisions.recorder import Change, History, Recorder
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def root(make):
 
 
 def opened(root):
-    return Decisions(locate(root))
+    return Recorder(locate(root))
 
 
 def said(decisions):
@@ -179,10 +179,10 @@ def test_git_merges_two_branches_of_one_file(root, sign_in):
 
 
 def test_a_long_log_is_cached_but_a_change_anywhere_in_it_is_seen(tmp_path):
-    Decisions(locate(tmp_path, state=tmp_path)).record([Change("film", f"f{n}", "accept") for n in range(3000)], "test")
+    Recorder(locate(tmp_path, state=tmp_path)).record([Change("film", f"f{n}", "accept") for n in range(3000)], "test")
 
     def live():
-        return Decisions(locate(tmp_path, state=tmp_path)).log.live()
+        return Recorder(locate(tmp_path, state=tmp_path)).log.live()
 
     parsed = live()
     assert (tmp_path / ".lexcurate/decisions.arrow").exists()

@@ -16,14 +16,14 @@ from lexcurate import LexcurateError
 from lexcurate.core.settings import Settings
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.lists import list_files
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 
 AWKWARD = ["NA", "null", "None", "007", "1e3", "true", '12" Single', '"Heroes', "Paris, Texas", "a;b", "\\N"]
 GEONAME = "\t".join(["1", "Oslo", "Oslo", "OSL,Christiania", *[""] * 10, "580000", "", "", "", ""])
 
 
 def rows(path, reader=read_entries, kind="lists", **flags):
-    return [row for batch in reader(path, Settings().updated(flags).reading(kind)) for row in batch.rows()]
+    return [row for batch in reader(path, Settings().updated(flags).read_options(kind)) for row in batch.rows()]
 
 
 def write(path, entries):
@@ -121,7 +121,7 @@ def test_files_with_several_lists(make):
 
 def test_logs_and_orcas(make):
     root = make({"a.csv": "June\nText,Count\nhi,3\n,\nho,\n", "orcas.tsv": "9\toslo\tD12\thttp://a.example/b\n"})
-    tally = Tally()
+    tally = ReadReport()
     assert pl.concat(read_utterances(root / "a.csv", "utf-8", tally)).rows() == [("hi", 3), ("ho", 1)]
     assert (tally.read, tally.used) == (4, 2)
     assert rows(root / "orcas.tsv", read_clicks, "clicks") == [("oslo", "a.example", 1)]
@@ -132,5 +132,5 @@ def test_settings_for_one_list_round_trip():
     chosen = Settings().updated({"entry_column": "title", "lists": {"city": own}})
     assert Settings().updated(json.loads(json.dumps(chosen.as_dict()))) == chosen
     assert chosen.case_sensitive == ("city",)
-    assert chosen.reading("lists", "city").columns == {"entry_column": 2}
-    assert chosen.reading("lists", "film").columns == {"entry_column": "title"}
+    assert chosen.read_options("lists", "city").columns == {"entry_column": 2}
+    assert chosen.read_options("lists", "film").columns == {"entry_column": "title"}

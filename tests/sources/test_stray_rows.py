@@ -4,10 +4,10 @@ import pytest
 import xlsxwriter
 
 from lexcurate import LexcurateError
-from lexcurate.core.settings import Reading
+from lexcurate.core.settings import ReadOptions
 from lexcurate.sources import lines as text
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 
 
 @pytest.fixture(params=[5, 1000], ids=["small batches", "one batch"])
@@ -15,7 +15,7 @@ def read(request, make, monkeypatch):
     """Gives the first column, and the notes."""
 
     def first_column(name, content, reader=read_entries, reading="utf-8"):
-        batches = reader(make({name: content}) / name, reading, tally := Tally())
+        batches = reader(make({name: content}) / name, reading, tally := ReadReport())
         found = [cell for batch in batches for cell in batch.to_series()]
         assert tally.used == len(found)
         return found, "; ".join(tally.notes)
@@ -88,7 +88,7 @@ def test_a_csv_under_another_ending_is_pointed_out(read, content):
 
 def test_count_can_still_be_what_someone_said(read):
     assert read("a.csv", "count\nplay it\n", read_utterances)[0] == ["count", "play it"]
-    assert read("a.csv", "count\n3\n", read_utterances, Reading(no_header=True))[0] == ["count", "3"]
+    assert read("a.csv", "count\n3\n", read_utterances, ReadOptions(no_header=True))[0] == ["count", "3"]
 
 
 @pytest.mark.parametrize(

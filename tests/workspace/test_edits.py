@@ -8,7 +8,7 @@ from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import History
 from lexcurate.workspace.jobs.queue import missing_phrases
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 from lexcurate.workspace.validate import checked_edit
 
 
@@ -58,10 +58,10 @@ def test_a_merged_entry_becomes_a_synonym_and_synonyms_can_be_removed(media):
 
 
 def test_one_undo_takes_a_whole_edit_back(media):
-    curation = Curation.open(locate(media), {})
+    session = Session.open(locate(media), {})
     Workspace(media).decide("film", FILMS[0], "reject")
-    before, history = Workspace(media).ranking(), History(curation.decisions)
-    history.record(checked_edit(curation, "film", FILMS[0], "move", "city"), "table")
+    before, history = Workspace(media).ranking(), History(session.decisions)
+    history.record(checked_edit(session, "film", FILMS[0], "move", "city"), "table")
     assert row(Workspace(media), "city", FILMS[0])
     history.undo()
     assert Workspace(media).ranking().equals(before)
@@ -107,12 +107,12 @@ def test_a_bad_edit_is_refused_and_records_nothing(run, media, arguments, proble
 
 def test_a_phrase_used_like_a_member_is_missing_until_it_is_dismissed(media):
     write_files(media, {"logs/july.txt": ["book me a flight to Quarzel Bay tomorrow", "hotels in quarzel bay for two"]})
-    curation = Curation.open(locate(media), {})
+    session = Session.open(locate(media), {})
 
     def missing():
-        found = missing_phrases(curation, curation.select(), ["city", "film"])
+        found = missing_phrases(session, session.select(), ["city", "film"])
         return found.select("list", pl.col("entry").str.to_lowercase(), "count").rows()
 
     assert missing() == [("city", "quarzel bay", 2)]
-    curation.decisions.log.append([{"list": "city", "entry": "Quarzel Bay", "action": "reject"}], "missing")
+    session.decisions.log.append([{"list": "city", "entry": "Quarzel Bay", "action": "reject"}], "missing")
     assert (missing(), Workspace(media).warnings()) == ([], [])

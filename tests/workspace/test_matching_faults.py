@@ -11,7 +11,7 @@ from lexcurate.core.layout import locate
 from lexcurate.review.explain.dossier import dossier
 from lexcurate.review.table.view import find_row
 from lexcurate.text.tokens import entry_keys
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 # An entry, a log line, and what the line should highlight, if it matches.
 CASES = [
@@ -48,7 +48,7 @@ def selection(tmp_path_factory):
     for name, place in (("gazetteers", 0), ("logs", 1)):
         (root / name).mkdir()
         (root / name / "all.txt").write_text("\n".join({case[place] for case in CASES}), encoding="utf-8")
-    return Curation.open(locate(root), {"language": "en"}).select()
+    return Session.open(locate(root), {"language": "en"}).select()
 
 
 @pytest.mark.parametrize(("entry", "line", "match"), CASES)
@@ -59,7 +59,7 @@ def test_an_entry_matches_what_it_should_and_is_highlighted_there(selection, ent
 
 
 def test_variants_are_one_entry_in_its_best_spelling_and_are_shown(make):
-    selection = Curation.open(locate(make({"gazetteers/city.txt": ["velin ", "VELIN", "Velin"]})), {}).select()
+    selection = Session.open(locate(make({"gazetteers/city.txt": ["velin ", "VELIN", "Velin"]})), {}).select()
     assert selection.lists["city"].store.scan().collect()["entry"].to_list() == ["Velin"]
     assert dossier(selection, "city", 0).variants == ["velin", "VELIN"]
 

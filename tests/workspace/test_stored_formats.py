@@ -8,7 +8,7 @@ from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
-from lexcurate.decisions.recorder import Decisions
+from lexcurate.decisions.recorder import Recorder
 from lexcurate.exports.manifest import read_manifest
 
 
@@ -22,7 +22,7 @@ def test_decision_log(stored_v1):
     assert decisions_of(workspace, "city") == {"São Paulo": "accept", "The": "reject", "Oslo": "accept"}
     assert any("disagree on 1 entry" in warning for warning in workspace.warnings())
     stored = {record["id"]: record for record in stored_records(stored_v1)}
-    live = Decisions(locate(stored_v1)).log.live().to_dicts()
+    live = Recorder(locate(stored_v1)).log.live().to_dicts()
     assert len(live) == 7
     assert all(record.items() >= stored[record["id"]].items() for record in live)
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, offsets_of
-from lexcurate.algorithms.snm.jit import kernel, place_among, scramble
+from lexcurate.algorithms.snm.jit import index_among, kernel, scramble
 
 
 class Keying(NamedTuple):
@@ -114,7 +114,7 @@ def _scan(
                     known |= fired[earlier] == feature
                 fired[skip] = feature
                 hashed = scramble(np.int64(feature))
-                partition = place_among(scramble(hashed), partitions)
+                partition = index_among(scramble(hashed), partitions)
                 if known:
                     continue
                 if len(keys):

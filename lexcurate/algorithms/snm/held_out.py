@@ -34,7 +34,7 @@ class Part:
         return [self.positions, self.rows, self.links, self.row_offsets, self.shares, *cells, *more]
 
 
-def part_of(positions: Array, active: ActiveRows, gates: Array, size: int) -> Part:
+def progress_between(positions: Array, active: ActiveRows, gates: Array, size: int) -> Part:
     groups = (*(cells_of(active.codes, masks, size) for masks in EXTENDED), cells_of(gates, GATES, size))
     return Part(positions, active.rows, active.links, offsets_of(active.sizes), active.shares, groups)
 

@@ -26,7 +26,7 @@ def scramble(value: Any) -> Any:
 
 
 @kernel
-def place_among(hashed: int, count: int) -> int:
+def index_among(hashed: int, count: int) -> int:
     """Which of `count` equal ranges a 63-bit hash is in, without a division. `count` is below 2^31."""
     return ((hashed >> 31) * count) >> 32
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.events import Keying
-from lexcurate.algorithms.snm.jit import bucket, kernel, place_among, scramble
+from lexcurate.algorithms.snm.jit import bucket, index_among, kernel, scramble
 from lexcurate.algorithms.snm.rows import KIND_BITS, links_of, target_of
 
 MOST_TABLES = 1 << 10
@@ -129,7 +129,7 @@ def gate_codes(table: int, kinds: Array, longest: Array) -> Array:
 
 @kernel
 def slot(code: int, mask: int, size: int) -> int:
-    return place_among(scramble(code & mask ^ scramble(mask)), size)
+    return index_among(scramble(code & mask ^ scramble(mask)), size)
 
 
 @kernel

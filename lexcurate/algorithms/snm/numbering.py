@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.snm.jit import kernel, place_among, scramble
+from lexcurate.algorithms.snm.jit import index_among, kernel, scramble
 
 _FIRST_ROOM = 1 << 15
 
@@ -39,7 +39,7 @@ class Numbers:
 def _number(values: Array, numbers: Array, table: Array, distinct: Array, count: int) -> tuple[int, int]:
     """Stops when `distinct` is full. Gives how many values were numbered, and the new count."""
     for at in range(len(values)):
-        place = place_among(scramble(values[at]), len(table))
+        place = index_among(scramble(values[at]), len(table))
         while table[place] >= 0 and distinct[table[place]] != values[at]:
             place = (place + 1) & (len(table) - 1)
         if table[place] < 0:

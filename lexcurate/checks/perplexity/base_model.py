@@ -10,8 +10,8 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.checks.perplexity.texts import Texts
 from lexcurate.core.settings import Settings
-from lexcurate.evidence.word_counts import slots
-from lexcurate.evidence.word_frequencies import RAREST, Commonness
+from lexcurate.evidence.word_counts import word_ids
+from lexcurate.evidence.word_frequencies import RAREST, WordFrequencies
 from lexcurate.lm.model import LanguageModel
 from lexcurate.text.tokens import split_at_spaces
 
@@ -19,7 +19,9 @@ _RARE = "RARE"  # Matched words are in lower case, so none can be this.
 _FROM_THE_LANGUAGE = 0.9
 
 
-def score_halves(scratch: Path, texts: Texts, commonness: Commonness | None, settings: Settings | None = None) -> Array:
+def score_halves(
+    scratch: Path, texts: Texts, word_frequencies: WordFrequencies | None, settings: Settings | None = None
+) -> Array:
     """The log probability of each word and line end of the check's text, under a model that has not read it.
 
     The `settings` give the memory budget and the scheduler.
@@ -29,17 +31,19 @@ def score_halves(scratch: Path, texts: Texts, commonness: Commonness | None, set
     scores = np.zeros(len(halves))
     for half, lesson in enumerate(texts.lessons()):
         with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
-            model = BaseModel(Path(folder), lesson["words"], commonness, settings or Settings())
+            model = BaseModel(Path(folder), lesson["words"], word_frequencies, settings or Settings())
             scores[halves == half] = model.log_probabilities(lines.filter(texts.halves == half))
             del model  # Or its mapped pages would count against the next one's budget.
     return scores
 
 
 class BaseModel:
-    def __init__(self, folder: Path, lines: pl.Series, commonness: Commonness | None, settings: Settings) -> None:
+    def __init__(
+        self, folder: Path, lines: pl.Series, word_frequencies: WordFrequencies | None, settings: Settings
+    ) -> None:
         """`lines` are lists of words. Those seen once stand in for the words that the model will not know."""
         counts = lines.explode().alias("word").value_counts().sort("word")
-        self._known, self._commonness = counts.filter(pl.col("count") > 1)["word"], commonness
+        self._known, self._commonness = counts.filter(pl.col("count") > 1)["word"], word_frequencies
         self._words = _train(folder / "words.snm", _with_rare_words(lines, self._known), settings)
         self._spelling = _train(folder / "spelling.snm", _spelled(counts["word"]), settings)
 
@@ -57,11 +61,13 @@ class BaseModel:
         return (scores + words.replace_strict(unknown, costs, default=0.0, return_dtype=pl.Float64)).to_numpy()
 
 
-def _with_word_frequencies(spelling: Array, words: pl.Series, known: pl.Series, commonness: Commonness) -> Array:
+def _with_word_frequencies(
+    spelling: Array, words: pl.Series, known: pl.Series, word_frequencies: WordFrequencies
+) -> Array:
     """Priced by its spelling alone, an ordinary word is so dear that any list of ordinary words would look useful."""
 
     def frequencies(of: pl.Series) -> Array:
-        zipf = commonness.of(slots(split_at_spaces(of).words)).astype(np.float64)
+        zipf = word_frequencies.of(word_ids(split_at_spaces(of).words)).astype(np.float64)
         return np.where(zipf > RAREST, 10 ** (zipf - 9), 0)
 
     left_over = max(1 - frequencies(known).sum(), 0.1)

@@ -11,7 +11,7 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.hashing import salted
 from lexcurate.core.errors import error_at
 from lexcurate.core.layout import Layout
-from lexcurate.core.settings import Reading
+from lexcurate.core.settings import ReadOptions
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.sources.folders import data_files, suffix
 from lexcurate.sources.inputs import read_utterances
@@ -53,7 +53,7 @@ class Texts:
 
 
 def choose_texts(
-    layout: Layout, evidence: Evidence, reading: Reading, seed: int, text: Path | None, base: Path | None
+    layout: Layout, evidence: Evidence, reading: ReadOptions, seed: int, text: Path | None, base: Path | None
 ) -> Texts:
     logs = _sample(_log_lines(evidence, seed), BASE_LINES + CHECK_LINES, seed)
     if text is not None:
@@ -75,7 +75,7 @@ def choose_texts(
     return Texts(learned, unread[:CHECK_LINES], source, optimistic, base is not None)
 
 
-def _lines(place: Path, reading: Reading) -> Iterator[pl.Series]:
+def _lines(place: Path, reading: ReadOptions) -> Iterator[pl.Series]:
     """Read as the logs are. Only distinct lines matter here, so the file need not have the logs' count column."""
     reading = replace(reading, columns={**reading.columns, "count_column": "none"})
     if not place.exists():

@@ -36,7 +36,7 @@ class Cutter:
 
     def at(self, size: int | str) -> tuple[int, Marks]:
         """The entries kept under another budget, and their marks."""
-        kept = self.selection.under(size=size, per_list=None).kept
+        kept = self.selection.with_budget(size=size, per_list=None).kept
         return sum(kept.values()), self._marks(kept, "none")
 
     def _cut(self, kept: dict[str, int], bins: Bins) -> Condition:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, places_within
+from lexcurate.algorithms.arrays import Array, offsets_within
 from lexcurate.algorithms.phrases import Spans, in_reading_order
 from lexcurate.checks.tagging.corpus import Corpus
 from lexcurate.ranking.order.ranked_list import RankedList
@@ -40,13 +40,13 @@ class Matches:
 def word_runs(corpus: Corpus) -> Spans:
     """Every run of whole words in a sentence, with its key. Punctuation can be inside a run but not at its edge."""
     tokens, lengths = corpus.tokens, np.diff(corpus.offsets)
-    room, worded = np.repeat(lengths, lengths) - places_within(lengths), tokens.lengths > 0
+    room, worded = np.repeat(lengths, lengths) - offsets_within(lengths), tokens.lengths > 0
     runs = []
     for length in range(1, min(_LONGEST, int(lengths.max())) + 1):
         starts = np.flatnonzero(worded & (room >= length))
         starts = starts[worded[starts + length - 1]]
         sizes = tokens.offsets[starts + length] - tokens.offsets[starts]
-        keys = Tokens.cut_from(tokens.words, tokens.offsets[starts], sizes).phrases()
+        keys = Tokens.from_ranges(tokens.words, tokens.offsets[starts], sizes).phrases()
         runs.append(Spans(starts, np.full(len(starts), length), keys))
     return in_reading_order(runs)
 

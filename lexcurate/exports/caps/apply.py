@@ -8,23 +8,23 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.apportion import apportion
-from lexcurate.exports.caps.eligible import Supply
-from lexcurate.exports.targets.base import Shipment, Target
+from lexcurate.exports.caps.eligible import EligibleEntries
+from lexcurate.exports.targets.base import Target, TargetLists
 from lexcurate.ranking.budget import bin_ends, share_budget
 from lexcurate.ranking.selection import Selection
 
 
 @dataclass(frozen=True)
-class Shipped:
+class CappedLexicon:
     selection: Selection
     target: Target
-    supplies: dict[str, Supply]
+    supplies: dict[str, EligibleEntries]
     kept: dict[str, int]
 
     def bin_ends(self, name: str) -> list[int]:
         return bin_ends(self.supplies[name].as_ranked(), self.kept[name], self.selection.settings.bins)
 
-    def shipment(self) -> Shipment:
+    def shipment(self) -> TargetLists:
         return {name: self._table(name) for name in self.kept}
 
     def _table(self, name: str) -> pl.DataFrame:
@@ -38,17 +38,17 @@ def fills_the_cap(selection: Selection, target: Target) -> bool:
     return selection.settings.size is None and selection.settings.per_list is None and target.limits.bound_the_size
 
 
-def ship(selection: Selection, target: Target, scratch: Path) -> Shipped:
+def ship(selection: Selection, target: Target, scratch: Path) -> CappedLexicon:
     """Trial files are written under `scratch`, and removed."""
     fills = fills_the_cap(selection, target)
     last_stretch = "harmless" if fills else "eligible"
-    supplies = {name: Supply(ranked, target, last_stretch) for name, ranked in selection.lists.items()}
+    supplies = {name: EligibleEntries(ranked, target, last_stretch) for name, ranked in selection.lists.items()}
     total = sum(ranked.total for ranked in selection.lists.values())
     budget = total if fills else selection.settings.total_budget(total)
     ceiling = min(target.limits.entries or total, target.limits.texts or total)
 
-    def within(ceiling: int) -> Shipped:
-        return Shipped(selection, target, supplies, _share(selection, supplies, budget, ceiling))
+    def within(ceiling: int) -> CappedLexicon:
+        return CappedLexicon(selection, target, supplies, _share(selection, supplies, budget, ceiling))
 
     if _fits(whole := within(ceiling), scratch):
         return whole
@@ -60,7 +60,7 @@ def ship(selection: Selection, target: Target, scratch: Path) -> Shipped:
     return within(fitting)
 
 
-def _share(selection: Selection, supplies: dict[str, Supply], budget: int, ceiling: int) -> dict[str, int]:
+def _share(selection: Selection, supplies: dict[str, EligibleEntries], budget: int, ceiling: int) -> dict[str, int]:
     """Accepted entries may pass the budget, but not the ceiling. Each refusal found shifts the shares."""
     settings = replace(selection.settings, size=min(budget, ceiling))
     while True:
@@ -75,7 +75,7 @@ def _share(selection: Selection, supplies: dict[str, Supply], budget: int, ceili
             return kept
 
 
-def _fits(shipped: Shipped, scratch: Path) -> bool:
+def _fits(shipped: CappedLexicon, scratch: Path) -> bool:
     limits = shipped.target.limits
     if not (limits.texts or limits.characters or limits.bytes_per_file):
         return True
@@ -88,7 +88,7 @@ def _fits(shipped: Shipped, scratch: Path) -> bool:
     return not limits.bytes_per_file or _largest_file(shipped.target, shipment, scratch) <= limits.bytes_per_file
 
 
-def _largest_file(target: Target, shipment: Shipment, scratch: Path) -> int:
+def _largest_file(target: Target, shipment: TargetLists, scratch: Path) -> int:
     with tempfile.TemporaryDirectory(dir=scratch) as trial:
         target.write(shipment, Path(trial))
         return max((path.stat().st_size for path in Path(trial).iterdir()), default=0)

@@ -23,7 +23,7 @@ class _Screened(RankedList):
         return self.stretches
 
 
-class Supply:
+class EligibleEntries:
     def __init__(self, ranked: RankedList, target: Target, last_stretch: str) -> None:
         self.ranked, self.depth = ranked, ranked.ends[last_stretch]
         self.taken, self.refused, self.refused_synonyms = _TAKEN.to_frame(), REFUSED.to_frame(), REFUSED.to_frame()

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.exports.caps.apply import Shipped, fills_the_cap
+from lexcurate.exports.caps.apply import CappedLexicon, fills_the_cap
 from lexcurate.exports.caps.eligible import REFUSED
 from lexcurate.exports.targets import phrase_files as clashes
 from lexcurate.ranking.summary import warnings
@@ -15,7 +15,7 @@ LISTED = 1000
 _OVER_THE_CAP = "is past the format's cap"
 
 
-def describe_shipped(shipped: Shipped) -> dict[str, Any]:
+def describe_shipped(shipped: CappedLexicon) -> dict[str, Any]:
     """`left_out`, with accepted entries first; `left_out_counts`, which is never cut short; and `warnings`."""
     tables, counts = zip(*(_left_out(shipped, name) for name in shipped.kept), strict=True)
     table = pl.concat(tables).sort(pl.col("synonym").is_not_null(), ~pl.col("accepted"), maintain_order=True)
@@ -23,7 +23,7 @@ def describe_shipped(shipped: Shipped) -> dict[str, Any]:
     listed = table.head(LISTED).select("list", "entry", "synonym", "reason", "accepted").to_dicts()
     selection, lost = shipped.selection, table.filter("accepted", pl.col("synonym").is_null())
     if len(lost) or fills_the_cap(selection, shipped.target):
-        selection = selection.under(size="100%", per_list=None)  # Or it would say that all the accepted are kept.
+        selection = selection.with_budget(size="100%", per_list=None)  # Or it would say that all the accepted are kept.
     return {
         "left_out": [{key: value for key, value in row.items() if value} for row in listed],
         "left_out_counts": totals.to_dicts(),
@@ -36,7 +36,7 @@ def describe_shipped(shipped: Shipped) -> dict[str, Any]:
     }
 
 
-def _left_out(shipped: Shipped, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _left_out(shipped: CappedLexicon, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     supply, rank = shipped.supplies[name], pl.col("rank")
     last, wanted = _last_rank(shipped, name), _wanted(shipped, name)
     refused = supply.refused.filter(rank <= max(last, wanted))
@@ -53,7 +53,7 @@ def _left_out(shipped: Shipped, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     return table, counts.with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
 
 
-def _clashing(shipped: Shipped, name: str) -> pl.DataFrame:
+def _clashing(shipped: CappedLexicon, name: str) -> pl.DataFrame:
     """The supply cannot judge these, as a synonym clashes only with what is kept."""
     if not shipped.target.drops_clashes:
         return REFUSED.to_frame()
@@ -61,11 +61,11 @@ def _clashing(shipped: Shipped, name: str) -> pl.DataFrame:
     return pairs.filter("clashes").with_columns(reason=pl.lit(clashes.REASON)).select(REFUSED.names())
 
 
-def _last_rank(shipped: Shipped, name: str) -> int:
+def _last_rank(shipped: CappedLexicon, name: str) -> int:
     return int(shipped.supplies[name].taken["rank"][shipped.kept[name] - 1]) if shipped.kept[name] else 0
 
 
-def _wanted(shipped: Shipped, name: str) -> int:
+def _wanted(shipped: CappedLexicon, name: str) -> int:
     """The last rank that the user could expect to find."""
     supply = shipped.supplies[name]
     if not fills_the_cap(shipped.selection, shipped.target):
@@ -73,12 +73,12 @@ def _wanted(shipped: Shipped, name: str) -> int:
     return supply.ranked.ends["accepted"] if _unshipped(shipped, name) else supply.depth
 
 
-def _unshipped(shipped: Shipped, name: str) -> int:
+def _unshipped(shipped: CappedLexicon, name: str) -> int:
     supply = shipped.supplies[name]
     return supply.depth - len(supply.refused) - shipped.kept[name]
 
 
-def _about_accepted(shipped: Shipped, lost: pl.DataFrame) -> Iterator[str]:
+def _about_accepted(shipped: CappedLexicon, lost: pl.DataFrame) -> Iterator[str]:
     for name, entry, reason in lost.unique("list", keep="first", maintain_order=True)["list", "entry", "reason"].rows():
         supply = shipped.supplies[name]
         accepted = supply.ranked.ends["accepted"]
@@ -95,7 +95,7 @@ def _about_counts(totals: pl.DataFrame) -> Iterator[str]:
         yield f"{name}: left out {'; '.join(parts)}. See left_out in manifest.json."
 
 
-def _about_caps(shipped: Shipped) -> Iterator[str]:
+def _about_caps(shipped: CappedLexicon) -> Iterator[str]:
     if fills_the_cap(shipped.selection, shipped.target):
         for name, kept in shipped.kept.items():
             if _unshipped(shipped, name):

@@ -121,7 +121,7 @@ def _examples(evidence: Evidence, keys: Array) -> pl.Series:
     owners, samples = mentions.samples_of(keys)
     order = np.lexsort((-mentions.weights[samples], owners))
     matched, firsts = np.unique(owners[order], return_index=True)
-    places = mentions.places[samples[order[firsts]]]
+    places = mentions.locations[samples[order[firsts]]]
     lines = pl.Series([None] * len(keys), dtype=pl.String)
     for shard in np.unique(places[:, 0]):
         here = places[:, 0] == shard

@@ -13,7 +13,7 @@ import polars as pl
 
 
 @dataclass(frozen=True)
-class Limits:
+class Caps:
     """None means that there is no such cap."""
 
     entries: int | None = None
@@ -51,7 +51,7 @@ def _over(limit: int | None, subject: str, found: int, unit: str) -> Iterator[st
         yield f"{subject} {found:,} {unit}, and the format allows {limit:,}."
 
 
-Shipment = dict[str, pl.DataFrame]
+TargetLists = dict[str, pl.DataFrame]
 """For each list, best first: `entry`; `bin`, from 1, or null when not binned; and `synonyms`, which is never null and
 holds no blank, no repeat and not the entry. A list may be empty."""
 
@@ -63,10 +63,10 @@ READ_SCHEMA = pl.Schema({"list": pl.String, "entry": pl.String, "bin": pl.Int64}
 
 @dataclass(frozen=True)
 class Target:
-    write: Callable[[Shipment, Path], None]
+    write: Callable[[TargetLists, Path], None]
     read: Callable[[Path], pl.DataFrame]
     """READ_SCHEMA. Where `list_names` is given, the lists are under those names."""
-    limits: Limits = field(default_factory=Limits)
+    limits: Caps = field(default_factory=Caps)
     refusal: Refusal | None = None
     synonym_refusal: Refusal | None = None
     """None means the same as `refusal`."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.targets.base import Limits, Shipment, Target, read_rows
+from lexcurate.exports.targets.base import Caps, Target, TargetLists, read_rows
 from lexcurate.exports.targets.json_files import identifiers, read_documents, write_json
 
 
@@ -13,7 +13,7 @@ def _names(lists: Iterable[str]) -> dict[str, str]:
     return identifiers(lists, "0-9A-Za-z", 30)
 
 
-def _write(shipment: Shipment, folder: Path) -> None:
+def _write(shipment: TargetLists, folder: Path) -> None:
     for name, entity_type in _names(shipment).items():
         # Only synonyms are matched, so each value is also its own first synonym.
         rows = shipment[name]["entry", "synonyms"].iter_rows()
@@ -40,7 +40,7 @@ TARGET = Target(
     _write,
     _read,
     # An agent takes 1,000,000 values and synonyms, and an entry 200 synonyms. Each value is both.
-    Limits(entries_per_list=30_000, texts=500_000, characters_per_entry=512, synonyms_per_entry=199),
+    Caps(entries_per_list=30_000, texts=500_000, characters_per_entry=512, synonyms_per_entry=199),
     refusal=_refusal,
     takes_synonyms=True,
     list_names=_names,

@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Shipment, Target, safe_names
+from lexcurate.exports.targets.base import Target, TargetLists, safe_names
 
 INDEX = "lists.def"
 
 
-def write(shipment: Shipment, folder: Path) -> None:
+def write(shipment: TargetLists, folder: Path) -> None:
     index = []
     for name, safe in safe_names(shipment).items():
         for bin, phrases in labelled.phrases_by_bin(shipment[name]):

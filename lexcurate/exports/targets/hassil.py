@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Shipment, Target, safe_names
+from lexcurate.exports.targets.base import Target, TargetLists, safe_names
 
 _MAKES_A_TEMPLATE = re.compile(r"[(){}<>\[\]|@]")
 _SYNTAX = re.compile(r"[(){}<>\[\]|@;\\]")
@@ -16,7 +16,7 @@ _PUNCTUATION = ".。,，?¿？؟!¡！;；:：…—–―"
 _PUNCTUATION_OR_OTHER = re.compile(f"([{_PUNCTUATION}]+)|[^{_PUNCTUATION}]+")
 
 
-def write(shipment: Shipment, folder: Path) -> None:
+def write(shipment: TargetLists, folder: Path) -> None:
     for name, safe in safe_names(shipment).items():
         labelled.write_lines(folder / f"{safe}.yaml", _lines(safe, shipment[name]))
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.targets.base import Shipment, Target, read_rows
+from lexcurate.exports.targets.base import Target, TargetLists, read_rows
 from lexcurate.exports.targets.json_files import bin_of, boost_of
 
 _NAME = "hotwords.txt"
 _TOP_BOOST = 2.0
 
 
-def _write(shipment: Shipment, folder: Path) -> None:
+def _write(shipment: TargetLists, folder: Path) -> None:
     with (folder / _NAME).open("x", encoding="utf-8", newline="") as file:
         for name in sorted(shipment):
             rows = shipment[name]["entry", "bin"].iter_rows()

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from lexcurate.exports.targets.base import Limits, Shipment, Target, read_rows
+from lexcurate.exports.targets.base import Caps, Target, TargetLists, read_rows
 from lexcurate.exports.targets.json_files import identifiers, read_documents, write_json
 
 
@@ -14,7 +14,7 @@ def _names(lists: Iterable[str]) -> dict[str, str]:
     return identifiers(lists, "0-9A-Za-z", 100)
 
 
-def _write(shipment: Shipment, folder: Path) -> None:
+def _write(shipment: TargetLists, folder: Path) -> None:
     for name, slot_type in _names(shipment).items():
         # Lex refuses a slot type with no values.
         if values := [_value(*row) for row in shipment[name]["entry", "synonyms"].iter_rows()]:
@@ -40,7 +40,7 @@ def _read(folder: Path) -> pl.DataFrame:
 TARGET = Target(
     _write,
     _read,
-    Limits(texts=50_000, texts_per_list=10_000, characters_per_entry=140, synonyms_per_entry=9_999, lists=100),
+    Caps(texts=50_000, texts_per_list=10_000, characters_per_entry=140, synonyms_per_entry=9_999, lists=100),
     takes_synonyms=True,
     distinct_in_case=True,
     list_names=_names,

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Shipment, Target, safe_names
+from lexcurate.exports.targets.base import Target, TargetLists, safe_names
 
 _HEAD = (
     "# Set use_word_boundaries: false to match entries that start or end with a symbol, or text without spaces.",
@@ -14,7 +14,7 @@ _HEAD = (
 )
 
 
-def write(shipment: Shipment, folder: Path) -> None:
+def write(shipment: TargetLists, folder: Path) -> None:
     for name, safe in safe_names(shipment).items():
         body = ["nlu: []"] if shipment[name].is_empty() else ["nlu:", *_blocks(safe, shipment[name])]
         labelled.write_lines(folder / f"{safe}.yml", [*_HEAD, *body])

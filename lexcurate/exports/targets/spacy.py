@@ -10,10 +10,10 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Shipment, Target, safe_names
+from lexcurate.exports.targets.base import Target, TargetLists, safe_names
 
 
-def write(shipment: Shipment, folder: Path) -> None:
+def write(shipment: TargetLists, folder: Path) -> None:
     for name, safe in safe_names(shipment).items():
         labelled.write_lines(folder / f"{safe}.jsonl", _patterns(safe, shipment[name]))
 

@@ -68,7 +68,7 @@ def _usage(mentions: Mentions, evidence: Evidence) -> Signals:
 
 def _wording(evidence: Evidence, entries: Entries, rows: Array, tokens: Tokens) -> Signals:
     count, nested = evidence.mentions.total("count")[rows], evidence.mentions.total("nested")[rows]
-    log_words, zipf = evidence.log_words, evidence.commonness.of(tokens.words)
+    log_words, zipf = evidence.log_words, evidence.word_frequencies.of(tokens.words)
     size = max(log_words.total, 1)
     single = tokens.lengths == 1
     # How common the phrase would be, on the Zipf scale, if its words met by chance.
@@ -76,7 +76,7 @@ def _wording(evidence: Evidence, entries: Entries, rows: Array, tokens: Tokens) 
     common = np.clip(by_chance - 1.5, 0, 4) / 4
     cohesion = np.log10((count + nested) / size) - tokens.total(np.log10(log_words.count(tokens.words) / size))
     lengths = np.bincount(np.minimum(np.arange(len(entries.lengths)), _LONG), entries.lengths)
-    trawled = _trawled(entries, by_chance)
+    trawled = _noisiness(entries, by_chance)
     return {
         "one word": single.astype(float),
         "words belong together": np.clip(cohesion, 0, 4) * ~single,
@@ -90,7 +90,7 @@ def _wording(evidence: Evidence, entries: Entries, rows: Array, tokens: Tokens) 
     }
 
 
-def _trawled(entries: Entries, by_chance: Array) -> float:
+def _noisiness(entries: Entries, by_chance: Array) -> float:
     """From 0 to 1, how readily this list holds a common word by accident. A list of genres does not; titles do."""
     by_size = np.clip(np.log10(max(entries.total, 1)) - 3, 0, 2) / 2
     function_words = np.count_nonzero(by_chance > _FUNCTION_WORD)

@@ -30,11 +30,11 @@ _MADE_OF = {
 """Each signal of likeness is a share of the sum of some views. The slowest is first."""
 
 
-def judge(views: Views, lists: dict[str, Matched]) -> tuple[dict[str, Array], dict[str, Signals]]:
+def estimate_fit(views: Views, lists: dict[str, Matched]) -> tuple[dict[str, Array], dict[str, Signals]]:
     """For each list, the log odds of its matched entries, and the signals that they came from."""
     table = json.loads(WEIGHTS_FILE.read_bytes())
     first, *later = (dict(zip(table, weights, strict=True)) for weights in zip(*table.values(), strict=True))
-    company = Company(views, lists)
+    company = ContextSignals(views, lists)
     signals = {name: matched.signals for name, matched in lists.items()}
     odds = {name: weigh(signals[name], first) for name in lists}
     for weights in later:
@@ -48,7 +48,7 @@ def weigh(signals: Signals, weights: Mapping[str, float]) -> Array:
     return np.asarray(sum((weights[name] * values for name, values in signals.items()), np.float32(weights["bias"])))
 
 
-class Company:
+class ContextSignals:
     """The company that entries keep, compared with that of each list's likely members."""
 
     def __init__(self, views: Views, lists: dict[str, Matched]) -> None:

@@ -11,19 +11,19 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.ranking.fit.entry_signals import describe_matched
-from lexcurate.ranking.fit.rounds import judge
+from lexcurate.ranking.fit.rounds import estimate_fit
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
 
 
 @dataclass(frozen=True)
-class Judged:
+class ListFit:
     """One list's keys that occur in the logs, sorted, with their log odds and the signals behind them."""
 
     folder: Path
 
     @classmethod
-    def of(cls, fit: Path, evidence: Evidence, name: str) -> "Judged":
+    def of(cls, fit: Path, evidence: Evidence, name: str) -> "ListFit":
         return cls(fit / str(list(evidence.lists).index(name)))
 
     @property
@@ -50,9 +50,9 @@ def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         views = count_views(Path(scratch), evidence, executor)
         lists = describe_matched(evidence)
-        odds, signals = judge(views, lists)
+        odds, signals = estimate_fit(views, lists)
     for name, matched in lists.items():
-        (own := Judged.of(folder, evidence, name).folder).mkdir()
+        (own := ListFit.of(folder, evidence, name).folder).mkdir()
         write_arrays(own, keys=evidence.mentions.keys[matched.rows], odds=odds[name])
         write_json(own / "signals.json", list(signals[name]))
         with ArrayWriter(own, signals=np.float32) as writer:

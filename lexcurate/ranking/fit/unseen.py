@@ -13,17 +13,17 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather, logit, run_starts, sigmoid
 from lexcurate.algorithms.hashing import even_range
 from lexcurate.algorithms.logistic import fit_logistic
-from lexcurate.algorithms.ragged import ByPlace
+from lexcurate.algorithms.ragged import ByOffset
 from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.spellings import MARKS
-from lexcurate.evidence.types_and_sites import Links
+from lexcurate.evidence.spellings import SPELLING_FLAGS
+from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.ranking.fit.entry_signals import Signals
-from lexcurate.ranking.fit.stage import Judged
-from lexcurate.storage.files import STRETCH_BYTES, stretches
+from lexcurate.ranking.fit.stage import ListFit
+from lexcurate.storage.files import CHUNK_BYTES, key_chunks
 from lexcurate.text.tokens import Tokens
 
-NEEDS = ("key", "words", "marks", "weight", "spelling")
+NEEDS = ("key", "words", "spelling_flags", "weight", "spelling")
 """The columns of the entries that it looks at."""
 _SAMPLE = 8000
 _ROWS_AT_ONCE = 32_768
@@ -44,13 +44,13 @@ _RULES_OF_THUMB = {
 }
 
 
-class Prior:
+class UnseenScorer:
     """It is asked about entries in the order of their keys."""
 
-    def __init__(self, evidence: Evidence, name: str, judged: Judged) -> None:
+    def __init__(self, evidence: Evidence, name: str, list_fit: ListFit) -> None:
         self._evidence, self._entries = evidence, evidence.lists[name]
-        self._matched, self._fit = judged.keys, sigmoid(judged.odds)
-        self._list_words, self._member_words = self._entries.word_counts(), judged.member_words()
+        self._matched, self._fit = list_fit.keys, sigmoid(list_fit.odds)
+        self._list_words, self._member_words = self._entries.word_counts(), list_fit.member_words()
         self._member_share = np.float32(self._member_words.total / max(self._list_words.total, 1) + 1e-6)
         self._labels = {
             kind: _Labels(getattr(evidence, kind), self._entries, self._matched, self._fit)
@@ -67,7 +67,7 @@ class Prior:
 
     def features(self, entries: pl.DataFrame) -> Iterator[Array]:
         """`names` × entries, for some entries at a time."""
-        for stretch in stretches(entries["key"].to_numpy(), self._evidence.types.size + self._evidence.sites.size):
+        for stretch in key_chunks(entries["key"].to_numpy(), self._evidence.types.size + self._evidence.sites.size):
             for batch in entries[stretch].iter_slices(_ROWS_AT_ONCE):
                 yield np.array(list(self._signals(batch).values()), np.float32)
 
@@ -97,9 +97,9 @@ class Prior:
         return signals
 
     def _wording(self, tokens: Tokens, own: Array) -> Signals:
-        words, length = ByPlace(tokens.words, tokens.offsets), np.maximum(tokens.lengths, 1).astype(np.float32)
+        words, length = ByOffset(tokens.words, tokens.offsets), np.maximum(tokens.lengths, 1).astype(np.float32)
         total, least, most = (partial(words.reduce, operation) for operation in (np.add, np.minimum, np.maximum))
-        zipf = self._evidence.commonness.of(words.items)
+        zipf = self._evidence.word_frequencies.of(words.items)
         rarest, summed = least(zipf), total(zipf)
         by_chance = summed - 9 * (length - 1)
         in_list = np.maximum(self._list_words.count(words.items), 1)
@@ -124,11 +124,11 @@ class Prior:
 class _Labels:
     """What one kind of link says about membership of one list."""
 
-    def __init__(self, links: Links, entries: Entries, matched: Array, fit: Array) -> None:
+    def __init__(self, links: KeyLabels, entries: Entries, matched: Array, fit: Array) -> None:
         self._links = links
         everywhere = np.array(links.uses)
         self._inside, self._members = np.zeros((2, len(everywhere)))
-        count = (links.size + 32 * entries.total) // STRETCH_BYTES + 1 if links.size else 0
+        count = (links.size + 32 * entries.total) // CHUNK_BYTES + 1 if links.size else 0
         for number in range(count):
             keys, seen = entries.keys[even_range(entries.keys, number, count)], even_range(matched, number, count)
             self._inside += np.bincount(links.of(keys[run_starts(keys)])[1], minlength=len(everywhere))
@@ -155,9 +155,9 @@ class _Labels:
 
 
 def _spelling(entries: pl.DataFrame, tokens: Tokens) -> Signals:
-    marks = entries["marks"].to_numpy()
+    spelling_flags = entries["spelling_flags"].to_numpy()
     lengths = {"one word": tokens.lengths == 1, "three words": tokens.lengths == 3, "long": tokens.lengths > 3}
-    flags = {name: (marks >> bit) & 1 for bit, name in enumerate(MARKS)}
+    flags = {name: (spelling_flags >> bit) & 1 for bit, name in enumerate(SPELLING_FLAGS)}
     return flags | lengths | {"very long": np.clip(tokens.lengths - 5, 0, 6)}
 
 

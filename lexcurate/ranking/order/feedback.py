@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find
-from lexcurate.algorithms.float16 import times
+from lexcurate.algorithms.float16 import matvec
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.ranking.store.reader import Store
 
@@ -17,7 +17,7 @@ _PENALTIES = {"bias": 1.0, "signals": 8.0, "vector": 0.3}
 def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> Array:
     """The places in the head of matched entries that were accepted in another list."""
     keys = records.filter(pl.col("list") != name, action="accept")["key"]
-    places = store.places_with(keys.to_numpy())
+    places = store.head_indices_with(keys.to_numpy())
     return places[store.head["count"][places] > 0]
 
 
@@ -40,4 +40,4 @@ def learned_odds(store: Store, verdicts: pl.DataFrame, claimed: Array) -> Array:
     penalties = np.repeat([_PENALTIES[name] for name in blocks], widths)
     correction = fit_logistic(examples, accepted, np.ones(len(places)), penalties, odds[places]).astype(np.float32)
     pieces = np.split(correction, np.cumsum(widths)[:-1])
-    return odds + np.sum([times(block, piece) for block, piece in zip(blocks.values(), pieces, strict=True)], axis=0)
+    return odds + np.sum([matvec(block, piece) for block, piece in zip(blocks.values(), pieces, strict=True)], axis=0)

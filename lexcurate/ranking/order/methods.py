@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.float16 import widened
+from lexcurate.algorithms.float16 import to_float32
 from lexcurate.algorithms.hashing import uniform
 from lexcurate.algorithms.rrqr import select_in_rounds
 from lexcurate.ranking.store.reader import UNSEEN_FIT, Store
@@ -39,7 +39,7 @@ class Candidates:
         return self.store.head[name]
 
     def vectors(self, places: Array) -> Array:
-        return widened(self.store.vectors[places])
+        return to_float32(self.store.vectors[places])
 
     def draws(self, places: Array) -> Array:
         return uniform(self.column("key")[places], self.seed)
@@ -102,7 +102,7 @@ def random(head: Candidates) -> Placement:
 
 def _worth(head: Candidates) -> Array:
     """A lexicon is for the entries that will be said again, in places where the words around do not give them away."""
-    evidence = _POPULARITY * head.column("score") - _GIVEN_AWAY * head.column("given away")
+    evidence = _POPULARITY * head.column("score") - _GIVEN_AWAY * head.column("context_certainty")
     return head.fit**2 * head.column("count") * np.exp(evidence)
 
 

@@ -23,7 +23,7 @@ def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Arr
     fit[_spellings_of(store, accepted)] = 1
 
     passed_over = np.setdiff1d(_best_spellings_of(store, accepted), np.concatenate([accepted, rejected]))
-    is_open = store.head_rows < store.contenders
+    is_open = store.head_rows < store.best_spellings
     is_open[_places(store, np.concatenate([accepted, rejected, passed_over]))] = False
     head = Candidates(store, np.flatnonzero(is_open), odds, fit, seed)
     placement = METHODS[method](head)
@@ -32,7 +32,7 @@ def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Arr
     write_arrays(folder, fit=fit, **{name: getattr(order, name) for name in ORDER_ARRAYS})
     write_table(verdicts, folder / "verdicts.parquet")
     open_contenders = (
-        store.contenders - len(passed_over) - np.count_nonzero(np.r_[accepted, rejected] < store.contenders)
+        store.best_spellings - len(passed_over) - np.count_nonzero(np.r_[accepted, rejected] < store.best_spellings)
     )
     ends = _ends(head, placement, len(accepted), int(open_contenders), method)
     write_json(folder / "summary.json", ends | {"eligible": store.total - len(rejected)})
@@ -45,8 +45,8 @@ def _order(head: Candidates, placement: Placement, accepted: Array, passed_over:
         (accepted, 0),
         (rows[placement.top], 0),
         (rows[placement.among_unseen], store.rows_scoring_above(head.odds[placement.among_unseen])),
-        (rows[placement.bottom], store.contenders),
-        (passed_over, store.contenders),
+        (rows[placement.bottom], store.best_spellings),
+        (passed_over, store.best_spellings),
         (rejected, store.total),
     ]
     before = np.concatenate([np.broadcast_to(place, len(moved)) for moved, place in groups])
@@ -75,13 +75,13 @@ def _places(store: Store, rows: Array) -> Array:
 
 def _spellings_of(store: Store, rows: Array) -> Array:
     """The places of the entries that share a key with one of the rows, if that is in the head."""
-    return store.places_with(store.head["key"][_places(store, rows)])
+    return store.head_indices_with(store.head["key"][_places(store, rows)])
 
 
 def _best_spellings_of(store: Store, rows: Array) -> Array:
     """A key needs one spelling in the budget, so accepting another one takes the best out of the running."""
-    _, siblings = store.rows_with(store.take(rows[rows >= store.contenders])["key"].to_numpy())
-    return siblings[siblings < store.contenders]
+    _, siblings = store.rows_with(store.take(rows[rows >= store.best_spellings])["key"].to_numpy())
+    return siblings[siblings < store.best_spellings]
 
 
 def _by_count(store: Store, rows: Array) -> Array:

@@ -8,11 +8,11 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of, ranges
 from lexcurate.storage.files import ArrayWriter, mapped_array, read_json, write_json
-from lexcurate.text.tokens import cut_up
+from lexcurate.text.tokens import byte_slices
 
 _NUMBERS = {
     **dict.fromkeys(("row", "count"), np.int64),
-    **dict.fromkeys(("score", "odds", "leverage", "given away"), np.float32),
+    **dict.fromkeys(("score", "odds", "leverage", "context_certainty"), np.float32),
     "key": np.uint64,
     "spelling": np.uint32,
 }
@@ -30,14 +30,14 @@ class Head:
         totals = read_json(folder / "totals.json")
         self.seen: int = totals["seen"]
         """How many entries the logs match."""
-        self.rank: int = round(totals["leverage"])
+        self.vector_rank: int = round(totals["leverage"])
         """Of the vectors, which is what their leverage adds up to."""
 
     def __len__(self) -> int:
         return len(self["row"])
 
     def __getitem__(self, name: str) -> Array:
-        """`row`, `key`, `spelling`, `score`, `count`, `odds`, `given away`, or `leverage`, which may be NaN."""
+        """`row`, `key`, `spelling`, `score`, `count`, `odds`, `context_certainty`, or `leverage`, which may be NaN."""
         if name not in self._columns:
             self._columns[name] = mapped_array(self._folder, name)
         return self._columns[name]
@@ -51,7 +51,7 @@ class Head:
         offsets = self[f"{name}-offsets"]
         starts, sizes = offsets[places], offsets[places + 1] - offsets[places]
         letters, starts = _letters_of(self[name], starts, sizes)
-        return cut_up(letters.tobytes(), starts, sizes).cast(pl.String).set(pl.Series(sizes == 0), None)
+        return byte_slices(letters.tobytes(), starts, sizes).cast(pl.String).set(pl.Series(sizes == 0), None)
 
 
 def _letters_of(letters: Array, starts: Array, sizes: Array) -> tuple[Array, Array]:

@@ -45,7 +45,7 @@ class Store:
         return int(self._offsets[-1])
 
     @property
-    def contenders(self) -> int:
+    def best_spellings(self) -> int:
         """How many entries are the best spelling of their key."""
         return int(self._summary["contenders"])
 
@@ -68,7 +68,7 @@ class Store:
 
     @cached_property
     def vectors(self) -> Array:
-        """The head's CCA vectors, at length one; zero with no features. Use `widened` on the rows that are read."""
+        """The head's CCA vectors, at length one; zero with no features. Use `to_float32` on the rows that are read."""
         return mapped_array(self.folder, "vectors")
 
     @cached_property
@@ -80,7 +80,7 @@ class Store:
         return -read_array(self.folder, "negated-scores")[rows]
 
     def rows_scoring_above(self, scores: Array) -> Array:
-        falling = read_array(self.folder, "negated-scores")[: self.contenders]
+        falling = read_array(self.folder, "negated-scores")[: self.best_spellings]
         return np.searchsorted(falling, -scores.astype(np.float32))
 
     def rows_with(self, keys: Array) -> tuple[Array, Array]:
@@ -91,7 +91,7 @@ class Store:
         owners, places = find_all(read_array(self.folder, "keys"), keys)
         return owners, read_array(self.folder, "rows")[places].astype(np.int64)
 
-    def places_with(self, keys: Array) -> Array:
+    def head_indices_with(self, keys: Array) -> Array:
         """The places in the head, ascending, of the entries whose own key is one of these."""
         owners, rows = self.rows_with(keys)
         places = find(self.head_rows, rows)
@@ -129,7 +129,7 @@ class Store:
 
 
 def write_head(folder: Path, pieces: Iterable[pl.DataFrame]) -> None:
-    """The pieces have COLUMNS, `row`, `score`, `count`, `odds`, `leverage` and `given away`, and come by row."""
+    """The pieces have COLUMNS, `row`, `score`, `count`, `odds`, `leverage` and `context_certainty`, and come by row."""
     write_columns(folder / "head", pieces)
 
 

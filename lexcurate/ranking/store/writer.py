@@ -17,12 +17,12 @@ from lexcurate.algorithms.rrqr import leverage
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.rounds import NEAREST_WORDS
-from lexcurate.ranking.fit.stage import Judged
-from lexcurate.ranking.fit.unseen import NEEDS, Prior
+from lexcurate.ranking.fit.stage import ListFit
+from lexcurate.ranking.fit.unseen import NEEDS, UnseenScorer
 from lexcurate.ranking.store.reader import COLUMNS, write_head
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import sorted_parts
-from lexcurate.storage.files import ArrayWriter, compact, read_array, stretches, write_arrays, write_json, write_table
+from lexcurate.storage.files import ArrayWriter, compact, key_chunks, read_array, write_arrays, write_json, write_table
 from lexcurate.text.keys import LOOSE
 from lexcurate.text.tokens import entry_keys
 
@@ -32,10 +32,10 @@ BEST_UNSEEN = 3000
 
 
 def build_store(
-    folder: Path, evidence: Evidence, name: str, judged: Judged, vectors: Path, seed: int, shuffled: bool
+    folder: Path, evidence: Evidence, name: str, list_fit: ListFit, vectors: Path, seed: int, shuffled: bool
 ) -> None:
     """With `shuffled`, entries are in the order of a hash, which is how the baselines break their ties."""
-    entries, prior = evidence.lists[name], Prior(evidence, name, judged)
+    entries, prior = evidence.lists[name], UnseenScorer(evidence, name, list_fit)
     starts = offsets_of(np.array(entries.summary["parts"]))
 
     def scored(number: int) -> pl.DataFrame:
@@ -47,7 +47,7 @@ def build_store(
         )
 
     head = _write_entries(folder, entries, pipelined(scored, range(len(starts) - 1)), shuffled)
-    build_head(folder, head, evidence, name, judged, prior, vectors)
+    build_head(folder, head, evidence, name, list_fit, prior, vectors)
 
 
 def _ordered(part: pl.DataFrame, scores: Array, seed: int, shuffled: bool) -> list[pl.Series]:
@@ -98,21 +98,29 @@ _ROWS_AT_ONCE = 131_072
 
 
 def build_head(
-    folder: Path, head: pl.DataFrame, evidence: Evidence, name: str, judged: Judged, prior: Prior, embedding: Path
+    folder: Path,
+    head: pl.DataFrame,
+    evidence: Evidence,
+    name: str,
+    list_fit: ListFit,
+    prior: UnseenScorer,
+    embedding: Path,
 ) -> None:
     """Everything is looked up in the order of keys, as that is how it is stored, and written in the order of rows."""
     by_key = np.argsort(head["source"].to_numpy())
     by_row, keys = np.argsort(by_key), head["key"].to_numpy()[by_key]
-    matched = find(judged.keys, keys)
+    matched = find(list_fit.keys, keys)
     spread = _write_vectors(folder, keys, by_key, embedding)
-    _write_signals(folder, evidence.lists[name], head["source"].to_numpy()[by_key], by_row, matched, judged, prior)
-    given_away = np.sum([_standardised(judged.signal(signal)) for signal in NEAREST_WORDS], axis=0)
-    counts = [evidence.mentions.total("count", keys[each]) for each in stretches(keys, evidence.mentions.totals.nbytes)]
+    _write_signals(folder, evidence.lists[name], head["source"].to_numpy()[by_key], by_row, matched, list_fit, prior)
+    given_away = np.sum([_standardised(list_fit.signal(signal)) for signal in NEAREST_WORDS], axis=0)
+    counts = [
+        evidence.mentions.total("count", keys[each]) for each in key_chunks(keys, evidence.mentions.totals.nbytes)
+    ]
     table = head.drop("source").with_columns(
         pl.Series("count", np.concatenate([np.empty(0, np.int64), *counts])[by_row]),
-        pl.Series("odds", np.where(matched[by_row] >= 0, gather(judged.odds, matched)[by_row], head["score"])),
+        pl.Series("odds", np.where(matched[by_row] >= 0, gather(list_fit.odds, matched)[by_row], head["score"])),
         pl.Series("leverage", spread, nan_to_null=True),
-        pl.Series("given away", gather(given_away, matched)[by_row]),
+        pl.Series("context_certainty", gather(given_away, matched)[by_row]),
     )
     write_head(folder, (table[at] for at in slices(len(table), _ROWS_AT_ONCE)))
 
@@ -121,7 +129,7 @@ def _write_vectors(folder: Path, keys: Array, rows: Array, embedding: Path) -> A
     """Gives each row's leverage, or NaN where it has no vector."""
     stored = read_array(embedding, "vectors")
     vectors, embedded = np.zeros((len(keys), stored.shape[1]), np.float16), np.zeros(len(keys), bool)
-    for stretch in stretches(keys, stored.nbytes):
+    for stretch in key_chunks(keys, stored.nbytes):
         places = find(read_array(embedding, "keys"), keys[stretch])
         vectors[rows[stretch]], embedded[rows[stretch]] = gather(read_array(embedding, "vectors"), places), places >= 0
     write_arrays(folder, vectors=vectors)
@@ -129,13 +137,19 @@ def _write_vectors(folder: Path, keys: Array, rows: Array, embedding: Path) -> A
 
 
 def _write_signals(
-    folder: Path, entries: Entries, sources: Array, by_row: Array, matched: Array, judged: Judged, prior: Prior
+    folder: Path,
+    entries: Entries,
+    sources: Array,
+    by_row: Array,
+    matched: Array,
+    list_fit: ListFit,
+    prior: UnseenScorer,
 ) -> None:
-    names = judged.signal_names
+    names = list_fit.signal_names
     signals = np.empty((len(names) + len(prior.names), len(sources)), np.float16)
     of_fit, of_prior, done = signals[: len(names)], signals[len(names) :], 0
     for values, name in zip(of_fit, names, strict=True):
-        values[:] = gather(_standardised(judged.signal(name)), matched)
+        values[:] = gather(_standardised(list_fit.signal(name)), matched)
     for number, (start, stop) in enumerate(itertools.pairwise(offsets_of(np.array(entries.summary["parts"])))):
         rows = sources[np.searchsorted(sources, np.uint32(start)) : np.searchsorted(sources, np.uint32(stop))] - start
         for features in prior.features(entries.part(number, *NEEDS)[rows]):

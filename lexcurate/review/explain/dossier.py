@@ -83,8 +83,8 @@ def related(selection: Selection, name: str, rows: Array) -> list[Related]:
 def _examples(evidence: Evidence, key: int) -> list[Example]:
     sample = evidence.mentions.sample_of(key)
     commonest = np.argsort(-evidence.mentions.weights[sample], kind="stable")[:EXAMPLES]
-    places = evidence.mentions.places[sample][commonest]
-    return highlight(_lines(evidence, places), places[:, 2], places[:, 3])
+    locations = evidence.mentions.locations[sample][commonest]
+    return highlight(_lines(evidence, locations), locations[:, 2], locations[:, 3])
 
 
 def _contexts(evidence: Evidence, key: int) -> list[Context]:
@@ -95,14 +95,14 @@ def _contexts(evidence: Evidence, key: int) -> list[Context]:
     _, firsts, groups = np.unique(words, axis=0, return_index=True, return_inverse=True)
     shares = np.bincount(groups, weights) / max(weights.sum(), 1)
     best = np.argsort(-shares, kind="stable")[:CONTEXTS]
-    places = evidence.mentions.places[sample][firsts[best]]
-    sides = words_around(_lines(evidence, places), places[:, 2], places[:, 3], before=2, after=1)
+    locations = evidence.mentions.locations[sample][firsts[best]]
+    sides = words_around(_lines(evidence, locations), locations[:, 2], locations[:, 3], before=2, after=1)
     return [Context(before, after, float(share)) for (before, after), share in zip(sides, shares[best], strict=True)]
 
 
-def _lines(evidence: Evidence, places: Array) -> pl.Series:
-    lines = pl.Series([""] * len(places), dtype=pl.String)
-    for shard in np.unique(places[:, 0]):
-        here = np.flatnonzero(places[:, 0] == shard)
-        lines.scatter(here, evidence.shards[shard].lines(places[here, 1].astype(np.int64))["text"])
+def _lines(evidence: Evidence, locations: Array) -> pl.Series:
+    lines = pl.Series([""] * len(locations), dtype=pl.String)
+    for shard in np.unique(locations[:, 0]):
+        here = np.flatnonzero(locations[:, 0] == shard)
+        lines.scatter(here, evidence.shards[shard].lines(locations[here, 1].astype(np.int64))["text"])
     return lines

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, find, slices
-from lexcurate.algorithms.float16 import widened
+from lexcurate.algorithms.float16 import to_float32
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.row_status import most_matched
@@ -24,7 +24,7 @@ def nearest_rows(selection: Selection, name: str, row: int, count: int) -> Array
         return np.empty(0, np.int64)
     rows, keys, vectors = _pool(store)
     # Not BLAS, whose threads would go on spinning while the screen is drawn.
-    closeness = np.einsum("ij,j->i", vectors, widened(store.vectors[place]))
+    closeness = np.einsum("ij,j->i", vectors, to_float32(store.vectors[place]))
     rivals = np.flatnonzero((closeness > 1e-3) & (keys != store.head["key"][place]))
     if len(rivals) > count:
         rivals = rivals[closeness[rivals] >= np.partition(closeness[rivals], -count)[-count]]
@@ -34,9 +34,9 @@ def nearest_rows(selection: Selection, name: str, row: int, count: int) -> Array
 @lru_cache(maxsize=2)
 def _pool(store: Store) -> tuple[Array, Array, Array]:
     places = most_matched(store, POOL)
-    places = places[store.head_rows[places] < store.contenders]
+    places = places[store.head_rows[places] < store.best_spellings]
     vectors = np.empty((len(places), store.vectors.shape[1]), np.float32)
     for at in slices(len(places), _VECTORS_AT_ONCE):
-        vectors[at] = widened(store.vectors[places[at]])
+        vectors[at] = to_float32(store.vectors[places[at]])
         release_pages()
     return store.head_rows[places], store.head["key"][places], vectors

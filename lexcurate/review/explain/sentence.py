@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, places_within
+from lexcurate.algorithms.arrays import Array, offsets_within
 from lexcurate.algorithms.phrases import Spans, in_reading_order, outermost
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.lookup import Finding, explain
@@ -54,8 +54,8 @@ def _outcome(finding: Finding, is_longest: bool) -> Outcome:
 def _runs(words: Array) -> Spans:
     """Every run of words, with the key that an entry would need to match it."""
     room = np.minimum(len(words) - np.arange(len(words)), LONGEST_PHRASE)
-    starts, lengths = np.repeat(np.arange(len(words)), room), places_within(room) + 1
-    keys = Tokens.cut_from(words, starts, lengths).phrases()
+    starts, lengths = np.repeat(np.arange(len(words)), room), offsets_within(room) + 1
+    keys = Tokens.from_ranges(words, starts, lengths).phrases()
     return in_reading_order([Spans(starts, lengths, keys)])
 
 

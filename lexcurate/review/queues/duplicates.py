@@ -11,7 +11,7 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.near_spellings import WAYS, similar_pairs
 from lexcurate.review.queues.reasons import MATCHES, grouped
-from lexcurate.review.row_status import by_key, most_matched, seen_rows, standing
+from lexcurate.review.row_status import by_key, most_matched, row_status, seen_rows
 
 POOL = 2**18
 """Spellings are compared among this many of a list's best scored entries, and as many of its most matched."""
@@ -43,7 +43,7 @@ def _members(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Each undecided entry that is like a better one: its standing, `how`, `partner`, and that one's standing."""
     pairs = _pairs(selection, ranked)
     pairs = pl.concat([pairs, pairs.select(row="partner", partner="row", how="how")])
-    table = standing(selection, ranked, distinct(pairs["row"].to_numpy()))
+    table = row_status(selection, ranked, distinct(pairs["row"].to_numpy()))
     members = (
         pairs.join(table, "row")
         .join(table, left_on="partner", right_on="row", suffix="_best")
@@ -59,9 +59,9 @@ def _pairs(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     store = ranked.store
     kept = min(selection.kept[ranked.name], POOL)
     matter = distinct(np.concatenate([ranked.order.row_at(np.arange(kept)), seen_rows(store)]))
-    matter = matter[matter < store.contenders]
+    matter = matter[matter < store.best_spellings]
     # The pool is rounded up, so that it stays the same, and cached, while decisions move the budget line.
-    reach = min(2 ** (kept + len(ranked.verdicts) + 1000).bit_length(), POOL, store.contenders)
+    reach = min(2 ** (kept + len(ranked.verdicts) + 1000).bit_length(), POOL, store.best_spellings)
     strays = matter[(matter >= reach) & (find(store.head_rows, matter) < 0)]
     alike = _alike(store, reach, tuple(strays.tolist()))
     row, partner = (pl.col(name).is_in(pl.Series(matter).implode()) for name in ("row", "partner"))
@@ -73,7 +73,7 @@ def _alike(store: Store, reach: int, strays: tuple[int, ...]) -> pl.DataFrame:
     rows = distinct(
         np.concatenate([np.arange(reach), store.head_rows[most_matched(store, POOL)], np.array(strays, np.int64)])
     )
-    rows = rows[rows < store.contenders]
+    rows = rows[rows < store.best_spellings]
     pairs = similar_pairs(store.take(rows, ["entry"])["entry"])
     return _paired(rows[pairs["one"].to_numpy()], rows[pairs["other"].to_numpy()]).with_columns(pairs["how"].cast(_HOW))
 
@@ -81,7 +81,7 @@ def _alike(store: Store, reach: int, strays: tuple[int, ...]) -> pl.DataFrame:
 @lru_cache(maxsize=64)
 def _respellings(store: Store) -> pl.DataFrame:
     keys, rows = by_key(store)
-    others = np.flatnonzero(rows >= store.contenders)
+    others = np.flatnonzero(rows >= store.best_spellings)
     pairs = _paired(rows[others], rows[np.searchsorted(keys, keys[others])])
     return pairs.with_columns(how=pl.repeat(_RESPELLED, pl.len(), dtype=_HOW))
 

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct, find, gather, places_within, ranges
+from lexcurate.algorithms.arrays import Array, distinct, find, gather, offsets_within, ranges
 from lexcurate.algorithms.hashing import salted
 from lexcurate.algorithms.phrases import PhraseSet, Spans, find_phrases, outermost
 from lexcurate.evidence.logs import Shard
-from lexcurate.evidence.word_counts import slots
+from lexcurate.evidence.word_counts import word_ids
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.text.offsets import highlight, words_around
@@ -36,7 +36,7 @@ class Finder:
         self._tokens = Tokens.joined([shard.tokens() for shard in shards])
         self._weights = np.concatenate([shard.counts() for shard in shards])
         lengths = self._tokens.lengths
-        self._passed = places_within(lengths)
+        self._passed = offsets_within(lengths)
         self._room = np.repeat(lengths, lengths) - self._passed
 
     def phrases(self, name: str, dismissed: Array) -> pl.DataFrame:
@@ -80,13 +80,13 @@ class Finder:
         starts, steps = np.flatnonzero(opening >= _LEAST_FIT), np.arange(_LONGEST)
         words = np.minimum(starts[:, None] + steps, len(opening) - 1)
         free = (steps < self._room[starts, None]) & (np.cumsum(self._taken[words], axis=1) == 0)
-        zipf = self._selection.evidence.commonness.of(slots(self._tokens.words[words]))
+        zipf = self._selection.evidence.word_frequencies.of(word_ids(self._tokens.words[words]))
         unusual = np.cumsum(zipf - 9, axis=1) + 9 < _EVERYDAY
         # Past the first likely end, a phrase would run on into the rest of the line.
         unfinished = np.cumprod(np.hstack([np.ones((len(starts), 1)), 1 - np.sqrt(closing[words[:, :-1]])]), axis=1)
         ends = np.where(free & unusual, closing[words] * unfinished, 0)
         starts, lengths, ends = (each[ends.any(axis=1)] for each in (starts, ends.argmax(axis=1) + 1, ends.max(axis=1)))
-        inside = Tokens.cut_from(self._tokens.words, starts, lengths)
+        inside = Tokens.from_ranges(self._tokens.words, starts, lengths)
         return Spans(starts, lengths, inside.phrases()), np.sqrt(opening[starts] * ends)
 
     def _pairs(self, direction: int) -> Array:

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, offsets_of, places_within, reduce_segments, run_starts
-from lexcurate.algorithms.hashing import mix, place_weights
+from lexcurate.algorithms.arrays import Array, find, offsets_of, offsets_within, reduce_segments, run_starts
+from lexcurate.algorithms.hashing import mix, offset_weights
 from lexcurate.evidence.spellings import LONGEST_PLAUSIBLE
 from lexcurate.review.scan import report
 from lexcurate.text.keys import match_key
@@ -53,7 +53,7 @@ def _equal(hashes: Array) -> Pairs:
     repeated = np.sort(order[np.append(same, False) | np.append(False, same)]) if len(order) else order
     repeated = repeated[np.argsort(hashes[repeated], kind="stable")]
     starts = run_starts(hashes[repeated])
-    within = places_within(np.diff(starts, append=len(repeated)))
+    within = offsets_within(np.diff(starts, append=len(repeated)))
     later, third = np.flatnonzero(within > 0), np.flatnonzero(within > 1)
     return repeated[np.r_[later, third]], repeated[np.r_[later - within[later], third - 1]]
 
@@ -65,8 +65,8 @@ def _one_edit_apart(keys: pl.Series) -> Pairs:
         return places, places
     lengths = keys.gather(places).str.len_chars().to_numpy().astype(np.int64)
     letters = mix(np.frombuffer(keys.gather(places).str.join("")[0].encode("utf-32-le"), np.uint32).astype(np.uint64))
-    owner, within, ends = np.repeat(np.arange(len(places)), lengths), places_within(lengths), offsets_of(lengths)[1:]
-    weights = place_weights(LONGEST_PLAUSIBLE + 2)
+    owner, within, ends = np.repeat(np.arange(len(places)), lengths), offsets_within(lengths), offsets_of(lengths)[1:]
+    weights = offset_weights(LONGEST_PLAUSIBLE + 2)
     weight, step = weights[within + 1], weights[within] - weights[within + 1]
     whole = np.add.reduceat(letters * weight, ends - lengths)
 

@@ -35,7 +35,7 @@ def arrived_rows(ranked: RankedList) -> Array:
         return np.empty(0, np.int64)
     known, found = read_array(path.parent, path.stem) if path.exists() else keys[:0], []
     for at in blocks("Comparing with the last export", len(keys)):
-        found.append(rows[at][(find(known, keys[at]) < 0) & (rows[at] < ranked.store.contenders)])
+        found.append(rows[at][(find(known, keys[at]) < 0) & (rows[at] < ranked.store.best_spellings)])
     return np.sort(np.concatenate(found))
 
 

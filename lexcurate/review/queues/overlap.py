@@ -11,7 +11,7 @@ from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.reasons import KEPT, MATCHES
-from lexcurate.review.row_status import by_key, standing
+from lexcurate.review.row_status import by_key, row_status
 from lexcurate.review.scan import ROWS_AT_ONCE, paced
 from lexcurate.text.tokens import entry_keys
 
@@ -22,7 +22,7 @@ def overlap(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     if not others:
         return pl.DataFrame()
     shared = pl.concat(others).group_by("row").agg(pl.col("key").first(), pl.col("there").sum()).sort("row")
-    table = standing(selection, ranked, shared["row"].to_numpy())
+    table = row_status(selection, ranked, shared["row"].to_numpy())
     table = table.with_columns(shared["there"], tie=uniform(shared["key"].to_numpy(), 0))
     keeping = pl.col("there") + pl.col("kept").cast(pl.UInt32) + pl.col("tie")
     return table.filter(pl.col("decision").is_null()).select("row", priority=pl.col("count") + keeping / (1 + keeping))
@@ -45,7 +45,7 @@ def _states(selection: Selection, other: RankedList, keys: Array) -> pl.Series:
     owners, rows = other.store.rows_with(keys.ravel())
     entries, firsts = np.unique(owners // keys.shape[1], return_index=True)
     state = pl.format("{} ({})", pl.lit(other.name), pl.coalesce(pl.col("decision") + "ed", KEPT))
-    states = standing(selection, other, rows[firsts]).select(state).to_series()
+    states = row_status(selection, other, rows[firsts]).select(state).to_series()
     return states.clear(len(keys)).scatter(entries, states)
 
 
@@ -72,6 +72,6 @@ def _looked_up(store: Store, other: Store) -> pl.DataFrame:
     (keys, rows), (other_keys, other_rows), found = by_key(store), by_key(other), []
     for at in slices(len(keys), ROWS_AT_ONCE):
         places = find(other_keys, keys[at])
-        both = (places >= 0) & (rows[at] < store.contenders)
+        both = (places >= 0) & (rows[at] < store.best_spellings)
         found.append(pl.DataFrame({"key": keys[at][both], "row": rows[at][both], "there": other_rows[places[both]]}))
     return pl.concat(found)

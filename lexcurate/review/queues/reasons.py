@@ -1,4 +1,4 @@
-"""Pieces of reasons and priorities, as expressions over `standing`."""
+"""Pieces of reasons and priorities, as expressions over `row_status`."""
 
 import polars as pl
 

@@ -13,7 +13,7 @@ from lexcurate.review.queues.junk import junk, why_junk
 from lexcurate.review.queues.overlap import overlap, why_overlap
 from lexcurate.review.queues.scores import cut, harm, unsure, why_cut, why_harm, why_unsure
 from lexcurate.review.queues.upkeep import audit, conflicts, new, why_audit, why_conflicts, why_new
-from lexcurate.review.row_status import standing
+from lexcurate.review.row_status import row_status
 
 _LONGEST = 2**31
 
@@ -70,12 +70,12 @@ def queue_order(selection: Selection, kind: str, name: str) -> pl.DataFrame:
     return table.cast(empty.schema).sort("priority", descending=True, maintain_order=True)
 
 
-def explained(selection: Selection, kind: str, name: str, found: pl.DataFrame) -> pl.DataFrame:
+def with_reasons(selection: Selection, kind: str, name: str, found: pl.DataFrame) -> pl.DataFrame:
     """SCHEMA, for some rows of `queue_order`. `partner` is the row to merge a duplicate under."""
     if not len(found):
         return SCHEMA.to_frame()
     ranked = selection.ranked(name)
-    table = standing(selection, ranked, found["row"].to_numpy()).with_columns(found)
+    table = row_status(selection, ranked, found["row"].to_numpy()).with_columns(found)
     table = table.with_columns(reason=QUEUES[kind].why(selection, ranked, table))
     table = pl.concat([SCHEMA.to_frame(), table], how="diagonal_relaxed").select(SCHEMA.names()).cast(SCHEMA)
     return table.with_columns(partner=pl.when(pl.col("partner") != pl.col("row")).then("partner"))
@@ -83,7 +83,7 @@ def explained(selection: Selection, kind: str, name: str, found: pl.DataFrame) -
 
 def queue_rows(selection: Selection, kind: str, name: str, limit: int = _LONGEST) -> pl.DataFrame:
     """SCHEMA, for the front of one list's queue."""
-    return explained(selection, kind, name, queue_order(selection, kind, name).head(min(limit, _LONGEST)))
+    return with_reasons(selection, kind, name, queue_order(selection, kind, name).head(min(limit, _LONGEST)))
 
 
 def queue(selection: Selection, kind: str, names: list[str], limit: int) -> pl.DataFrame:

@@ -17,7 +17,7 @@ def harm(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     store = ranked.store
     # Spellings of one key share their matches. The next comes up only if it is still kept once the best is rejected.
     table = undecided(selection, ranked, seen_rows(store))
-    table = table.filter(pl.col("kept") | (pl.col("row") < store.contenders), _FALSE >= 0.5)
+    table = table.filter(pl.col("kept") | (pl.col("row") < store.best_spellings), _FALSE >= 0.5)
     table = table.with_columns(key=head_values(store, "key", table["row"].to_numpy()))
     return table.sort("rank").filter(pl.col("key").is_first_distinct()).select("row", priority=kept_first(_FALSE))
 
@@ -30,7 +30,7 @@ def why_harm(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> p
 def unsure(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Fit nearest to one half, and entries that the logs mention before any that they do not."""
     rows, fit = ranked.store.head_rows, pl.col("fit")
-    table = undecided(selection, ranked, rows[rows < ranked.store.contenders])
+    table = undecided(selection, ranked, rows[rows < ranked.store.best_spellings])
     return table.select("row", priority=(pl.col("count") > 0).cast(pl.Float64) + fit * (1 - fit))
 
 

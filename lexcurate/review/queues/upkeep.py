@@ -7,7 +7,7 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import sample
 from lexcurate.review.queues.new import arrived_rows
 from lexcurate.review.queues.reasons import FIT, KEPT, MATCHES, kept_first
-from lexcurate.review.row_status import standing, undecided
+from lexcurate.review.row_status import row_status, undecided
 from lexcurate.review.scan import blocks
 
 
@@ -22,7 +22,7 @@ def why_new(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl
 
 
 def conflicts(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    table = standing(selection, ranked, ranked.verdicts.filter("conflict")["row"].to_numpy())
+    table = row_status(selection, ranked, ranked.verdicts.filter("conflict")["row"].to_numpy())
     return table.select("row", priority=kept_first(pl.col("count")))
 
 

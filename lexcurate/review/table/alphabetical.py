@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.order import Listing, narrowed
+from lexcurate.algorithms.order import Listing, to_index_dtype
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.scan import paced, report
@@ -31,7 +31,7 @@ def all_alphabetically(ranked: RankedList) -> Listing:
 
 
 def _build(folder: Path, store: Store) -> None:
-    positions, done = narrowed(np.empty(store.total, np.int32), store.total), 0
+    positions, done = to_index_dtype(np.empty(store.total, np.int32), store.total), 0
     with ArrayWriter(folder, rows=positions.dtype) as writer:
         for rows in sorted_parts(_texts(store), "start", folder, _rows_in_order):
             report("Sorting", done / store.total)

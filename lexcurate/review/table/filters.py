@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct
-from lexcurate.algorithms.order import narrowed
+from lexcurate.algorithms.order import to_index_dtype
 from lexcurate.core.errors import LexcurateError
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.row_status import head_values, kept_rows, standing
+from lexcurate.review.row_status import head_values, kept_rows, row_status
 from lexcurate.review.scan import blocks
 from lexcurate.review.table.text_search import Text, matches, rows_holding
 
@@ -88,7 +88,7 @@ def filtered_rows(selection: Selection, ranked: RankedList, search: str) -> Arra
     passed = []
     for at in blocks("Filtering", ranked.total if rows is None else len(rows)):
         facts = _facts(selection, ranked, np.arange(at.start, at.stop) if rows is None else rows[at])
-        passed.append(narrowed(facts.filter(parsed.on_standing)["row"].to_numpy(), ranked.total))
+        passed.append(to_index_dtype(facts.filter(parsed.on_standing)["row"].to_numpy(), ranked.total))
     return np.concatenate(passed)
 
 
@@ -102,7 +102,7 @@ def _excludes_the_tail(conditions: list[pl.Expr]) -> bool:
 
 
 def _facts(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
-    table = selection.with_outcome(ranked.name, standing(selection, ranked, rows))
+    table = selection.with_outcome(ranked.name, row_status(selection, ranked, rows))
     return table.with_columns(
         pl.col("fit").cast(pl.Float32),  # As it is stored, or 0.3 would not be at most 0.3.
         leverage=pl.Series(head_values(ranked.store, "leverage", rows, np.nan), nan_to_null=True),

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.order import narrowed
+from lexcurate.algorithms.order import to_index_dtype
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.scan import paced
 from lexcurate.text.keys import identity, match_key
@@ -26,7 +26,7 @@ def rows_holding(store: Store, terms: tuple[Text, ...]) -> Array:
         table = part.select("row", "entry").filter(map(_may_hold, terms)).collect(engine="streaming")
         for phrase in (term.text for term in terms if term.kind == "phrase"):
             table = table.filter(_resemble(table["entry"], phrase))
-        found.append(narrowed(table["row"].to_numpy(), store.total))
+        found.append(to_index_dtype(table["row"].to_numpy(), store.total))
     return np.concatenate(found)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct, find
-from lexcurate.algorithms.order import Listing, Order, narrowed, place_among
+from lexcurate.algorithms.order import Listing, Order, index_among, to_index_dtype
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import UNSEEN_FIT, Store
@@ -64,7 +64,7 @@ class View:
     def positions_of(self, rows: Array) -> Array:
         """-1 for a row that the view lacks."""
         positions = self.order.position_of(rows)
-        positions = positions if self.only is None else place_among(self.only, positions)
+        positions = positions if self.only is None else index_among(self.only, positions)
         return np.where(positions >= 0, len(self) - 1 - positions, -1) if self.reverse else positions
 
     def facts_of(self, rows: Array) -> pl.DataFrame:
@@ -102,7 +102,9 @@ def _sorted(ranked: RankedList, sort: str, rows: Array | None) -> tuple[Order | 
     order = _order(ranked, sort)
     if rows is None:
         return order, None
-    only = np.concatenate([narrowed(order.position_of(rows[at]), ranked.total) for at in blocks("Sorting", len(rows))])
+    only = np.concatenate(
+        [to_index_dtype(order.position_of(rows[at]), ranked.total) for at in blocks("Sorting", len(rows))]
+    )
     only.sort()
     return order, only
 
@@ -123,7 +125,7 @@ def _order(ranked: RankedList, sort: str) -> Order | Listing:
 def _by_fit(ranked: RankedList) -> Order:
     """The stored entries are already by falling fit, but for the other spellings at the end."""
     store = ranked.store
-    rows = distinct(np.r_[store.head_rows, ranked.verdicts["row"].to_numpy(), store.contenders : store.total])
+    rows = distinct(np.r_[store.head_rows, ranked.verdicts["row"].to_numpy(), store.best_spellings : store.total])
     fit = ranked.fit_of(rows)
     falling = _falling(fit)
     lowest, highest = UNSEEN_FIT

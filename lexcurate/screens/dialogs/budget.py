@@ -7,7 +7,7 @@ from textual.widgets import Input
 from lexcurate.core.errors import LexcurateError
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, clipped_line, padded, wrapped
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Lines
 
 _FIELDS = {
@@ -21,7 +21,7 @@ class BudgetDialog(Form):
     HEADING = "Budget and bins"
     HINT = "tab moves · enter saves · esc cancels"
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__()
         self._bench = bench
 
@@ -57,7 +57,7 @@ class BudgetDialog(Form):
             return wrapped(f"✗ {error}", "bad", width)
         if not (review := self._bench.review):
             return [[("The counts will be known once the lists are ranked.", "muted")]]
-        selection = review.overview.selection.under(**self._budget())
+        selection = review.overview.selection.with_budget(**self._budget())
         lines = [_row("list", "kept", "of", "bins end at", "heading")]
         for name, ranked in selection.lists.items():
             ends = "  ".join(f"{end:,}" for end in selection.bin_ends(name) if end)

@@ -7,10 +7,10 @@ from textual.widgets import Input
 from lexcurate.core.errors import LexcurateError
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, bar, wrapped
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.jobs import Jobs, Report
 from lexcurate.screens.widgets.styled_lines import Lines
-from lexcurate.search.options import Address, Limits
+from lexcurate.search.options import Address, SearchLimits
 
 _NOTICE = "Your entries will be sent to this instance, and by it to the engines that it uses."
 
@@ -20,11 +20,11 @@ class EnrichDialog(Form):
     HINT = "tab moves · enter searches · esc cancels"
     DEFAULT_CSS = "EnrichDialog #preview { height: 6; }"
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__()
         self._bench = bench
         self._url = Input(placeholder="of your SearXNG instance", compact=True)
-        self._budget = Input(str(Limits.max_requests), compact=True, max_length=9)
+        self._budget = Input(str(SearchLimits.max_requests), compact=True, max_length=9)
         self._state = Lines(self._draw, id="preview")
         self._problem: str | None = None
         # A worker of its own: cancelling ends the process, and the ranking's worker should stay warm.

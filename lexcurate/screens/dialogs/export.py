@@ -13,7 +13,7 @@ from lexcurate.core.display import counted
 from lexcurate.exports.registry import TARGETS
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, wrapped
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.loaded_ranking import EXPORT_FORMATS
 from lexcurate.screens.widgets.styled_lines import Lines
 
@@ -35,7 +35,7 @@ class ExportDialog(Form):
     HEADING = "Export"
     HINT = "tab moves · enter exports · esc cancels"
 
-    def __init__(self, bench: Workbench, on_done: Callable[[Path, dict[str, Any]], None]) -> None:
+    def __init__(self, bench: AppState, on_done: Callable[[Path, dict[str, Any]], None]) -> None:
         super().__init__()
         self._bench = bench
         self._on_done = on_done

@@ -10,7 +10,7 @@ from lexcurate.evidence.files_report import files_read
 from lexcurate.screens.dialogs.dialog import Dialog
 from lexcurate.screens.drawing.spans import Line, padded, width_of, wrapped
 from lexcurate.screens.keymap import GROUPS
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Page
 
 _HELP_COLUMNS = ((("Decide", "Queues", "Edit", "Find", "Lexicon"), 9), (("Move", "Select", "Inspect", "View"), 14))
@@ -25,7 +25,7 @@ _GLOSSARY = {
 }
 
 
-class Reading(Dialog):
+class ReadOptions(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,enter", "close", priority=True)]
     HINT = "↑ ↓ scroll · esc closes"
 
@@ -36,7 +36,7 @@ class Reading(Dialog):
         raise NotImplementedError
 
 
-class HelpDialog(Reading):
+class HelpDialog(ReadOptions):
     HEADING = "Keys"
 
     def draw(self, width: int) -> list[Line]:
@@ -52,10 +52,10 @@ class HelpDialog(Reading):
         return lines
 
 
-class WarningsDialog(Reading):
+class WarningsDialog(ReadOptions):
     HEADING = "Warnings"
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__()
         self._texts = [(bench.failure, "bad")] if bench.failure else []
         self._texts += [(text, "plain") for text in (bench.review.overview.warnings if bench.review else [])]

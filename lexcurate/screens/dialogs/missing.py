@@ -9,7 +9,7 @@ from textual.widgets import Footer
 from lexcurate.screens.dialogs.choices import Choices
 from lexcurate.screens.drawing.rows import fit_role
 from lexcurate.screens.drawing.spans import Line, bar, clipped, padded, wrapped
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.review import Review
 from lexcurate.screens.widgets.styled_lines import Lines
 
@@ -26,7 +26,7 @@ class MissingDialog(Choices):
     HEADING = "Missing entries"
     HINT = "↑ ↓ move · esc closes"
 
-    def __init__(self, bench: Workbench, review: Review) -> None:
+    def __init__(self, bench: AppState, review: Review) -> None:
         super().__init__()
         self._bench, self._review, self._list = bench, review, review.table.sheet.spec.list
         self._decided: dict[int, str] = {}

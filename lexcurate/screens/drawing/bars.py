@@ -9,14 +9,14 @@ from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
 from lexcurate.screens.state.jobs import Stage
 
 if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import Workbench
+    from lexcurate.screens.state.app_state import AppState
     from lexcurate.screens.state.review import Review
 
 _NAMES_THE_WORKSPACE_FROM = 110
 _FAILURE_LINES = 4
 
 
-def title(bench: Workbench, width: int) -> Line:
+def title(bench: AppState, width: int) -> Line:
     brand = [(" lexcurate ", "accent"), (f"{clipped(bench.layout.root.name, 26)} ", "muted")]
     if bench.review is None:
         return brand
@@ -31,7 +31,7 @@ def title(bench: Workbench, width: int) -> Line:
     return spread([*left, *name, *queue], [(figures, "muted")], width)
 
 
-def status(bench: Workbench, width: int) -> Line:
+def status(bench: AppState, width: int) -> Line:
     stage, place = bench.jobs.stage, _place(bench.review) if bench.review else []
     if bench.review and bench.review.is_opening_slowly:
         stage = bench.review.inspector.stage or Stage("Reading the list", 0)
@@ -48,13 +48,13 @@ def status(bench: Workbench, width: int) -> Line:
     return spread([(f" {bench.remark}", "plain")], [(" ", "plain"), *activity, *place], width)
 
 
-def filter_hint(bench: Workbench, width: int) -> list[Line]:
+def filter_hint(bench: AppState, width: int) -> list[Line]:
     review = bench.review
     lines = wrapped(review.bad_filter or review.FILTER_HELP, "muted", width - 3) if review else []
     return [[("   ", "plain"), *line] for line in lines]
 
 
-def notices(bench: Workbench, width: int) -> list[Line]:
+def notices(bench: AppState, width: int) -> list[Line]:
     if bench.failure:
         return _marked("✗", "bad", bench.failure, width)[:_FAILURE_LINES]
     warnings = bench.review.overview.warnings if bench.review else []

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexcurate.core.display import counted, printable
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import InkedScreen
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Controls(InkedScreen):
-    _bench: Workbench
+    _bench: AppState
 
     async def settled(self) -> "Review | None":
         """The review once the earlier keys have acted, as a dialog is about what they leave. None if one failed."""

@@ -15,7 +15,7 @@ from textual.app import App
 
 from lexcurate.core.files import write_atomically
 from lexcurate.screens.navigate import go_to, search_box
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 
 VERSION = 1
 
@@ -53,7 +53,7 @@ def save_place(path: Path, place: Place) -> None:
 
 
 class Bookmark:
-    def __init__(self, app: App[Any], bench: Workbench) -> None:
+    def __init__(self, app: App[Any], bench: AppState) -> None:
         self._app, self._bench = app, bench
         self._path = bench.layout.cache / "place.json"
         self._saved = self._latest = load_place(self._path)

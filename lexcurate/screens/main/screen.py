@@ -12,11 +12,11 @@ from lexcurate.screens.drawing import bars
 from lexcurate.screens.keymap import bindings
 from lexcurate.screens.main.actions import DecidingControls, LexiconControls, QueueControls, SearchControls
 from lexcurate.screens.pages import announce
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.entry_table import EntryTable
 from lexcurate.screens.widgets.keyboard import caught_up
 from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
-from lexcurate.screens.widgets.styled_lines import Inked, Lines
+from lexcurate.screens.widgets.styled_lines import Lines, StyledLines
 
 if TYPE_CHECKING:
     from lexcurate.screens.state.review import Review
@@ -31,7 +31,7 @@ class ReviewScreen(DecidingControls, QueueControls, LexiconControls, SearchContr
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     AUTO_FOCUS = "EntryTable"
 
-    def __init__(self, bench: Workbench, width: int) -> None:
+    def __init__(self, bench: AppState, width: int) -> None:
         # Textual would add this class only after styling every widget without it.
         width_class = [name for least, name in _WIDTHS if width >= least][-1]
         super().__init__(classes=f"{_EVIDENCE_SIZES[0]} {width_class}")
@@ -71,7 +71,7 @@ class ReviewScreen(DecidingControls, QueueControls, LexiconControls, SearchContr
     def _sync(self) -> None:
         self._sync_is_due = False
         self._apply_search()  # It may have been typed before there was a ranking.
-        for widget in self.query(Inked):
+        for widget in self.query(StyledLines):
             widget.sync()
 
     def action_move(self, rows: int) -> None:

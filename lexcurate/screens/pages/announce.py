@@ -3,18 +3,18 @@
 from textual.widget import Widget
 
 from lexcurate.core.display import printable
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.jobs import Report
 
 
-def check(screen: Widget, bench: Workbench) -> None:
+def check(screen: Widget, bench: AppState) -> None:
     report = bench.perplexity
     verdict = report.result["verdict"] if report.result else f"The check failed. {report.failure}"
     good = report.result is not None and report.result["grade"] == "good"
     _announce(screen, bench, report, verdict, title="Perplexity", key="p", good=good)
 
 
-def evaluation(screen: Widget, bench: Workbench) -> None:
+def evaluation(screen: Widget, bench: AppState) -> None:
     from lexcurate.screens.drawing.evaluation import headline
 
     report = bench.evaluation
@@ -23,7 +23,7 @@ def evaluation(screen: Widget, bench: Workbench) -> None:
 
 
 def _announce(
-    screen: Widget, bench: Workbench, report: Report, verdict: str, *, title: str, key: str, good: bool
+    screen: Widget, bench: AppState, report: Report, verdict: str, *, title: str, key: str, good: bool
 ) -> None:
     hint = f"Press {key} for details" if report.result else f"Press {key} to try again"
     bench.say(f"{hint}: {verdict}")  # The hint comes first, as a narrow line loses its end.

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from lexcurate.core.display import counted
-from lexcurate.review.list_stats import Band, Standing
+from lexcurate.review.list_stats import Band, ListStats
 from lexcurate.screens.drawing.blocks import Block, Column, marked, section, side_by_side, stacked, table
 from lexcurate.screens.drawing.chart import Chart, Series
 from lexcurate.screens.drawing.spans import Line, bar, clipped_line, wrapped
@@ -13,7 +13,7 @@ _FIGURES = ("kept", "coverage", "reviewed", "removed", "false left")
 _LISTS_IN_SIGHT = 10
 
 
-def page(lists: list[Standing], chosen: int, audit: str, height: int) -> Block:
+def page(lists: list[ListStats], chosen: int, audit: str, height: int) -> Block:
     one = lists[chosen]
     summary = [partial(_lists, lists, chosen), partial(_warnings, lists)]
     progress = section(f"Review of {one.list}", partial(_progress, one, audit))
@@ -26,14 +26,14 @@ def page(lists: list[Standing], chosen: int, audit: str, height: int) -> Block:
     return stacked(*summary, coverage, side_by_side(progress, harm, least=34), side_by_side(fit, leverage, least=34))
 
 
-def _lists(lists: list[Standing], chosen: int, width: int) -> list[Line]:
+def _lists(lists: list[ListStats], chosen: int, width: int) -> list[Line]:
     first = max(min(chosen - _LISTS_IN_SIGHT // 2, len(lists) - _LISTS_IN_SIGHT), 0)
     rows = [_row(each, each is lists[chosen]) for each in lists[first : first + _LISTS_IN_SIGHT]]
     heading = "  list" if len(rows) == len(lists) else f"  list {chosen + 1}/{len(lists)}"
     return table([Column(heading), *(Column(name, figures=True) for name in _FIGURES)], rows, min(width, 100))
 
 
-def _row(one: Standing, chosen: bool) -> list[Line]:
+def _row(one: ListStats, chosen: bool) -> list[Line]:
     figures = [
         f"{one.kept:,} of {one.total:,}",
         f"{one.kept_matches / one.matches:.0%}" if one.matches else "–",
@@ -45,7 +45,7 @@ def _row(one: Standing, chosen: bool) -> list[Line]:
     return [[(f"{'▸' if chosen else ' '} {one.list}", role)], *([(text, role)] for text in figures)]
 
 
-def _warnings(lists: list[Standing], width: int) -> list[Line]:
+def _warnings(lists: list[ListStats], width: int) -> list[Line]:
     names = [each.list for each in lists if not each.matches]
     if not names:
         return []
@@ -53,14 +53,14 @@ def _warnings(lists: list[Standing], width: int) -> list[Line]:
     return marked("!", "doubt", f"{problem} Without logs that use a list, its harmful entries cannot be found.", width)
 
 
-def _coverage(one: Standing, height: int, width: int) -> list[Line]:
+def _coverage(one: ListStats, height: int, width: int) -> list[Line]:
     share = one.kept_matches / one.matches
     curve = Series(f"share of its {counted(one.matches, 'match', 'matches')}", one.coverage, "accent")
     now = Series(f"now: {one.kept:,} kept, {share:.0%}", [(max(one.kept, 1), share)], "cut", "●")
     return Chart([curve, now], log_x=True, y_label="{:.0%}".format).draw(width, height)
 
 
-def _progress(one: Standing, audit: str, width: int) -> list[Line]:
+def _progress(one: ListStats, audit: str, width: int) -> list[Line]:
     lines = wrapped(f"{one.accepted:,} accepted and {one.rejected:,} rejected, of {one.total:,}.", "plain", width)
     if one.matches:
         share = one.reviewed_matches / one.matches
@@ -68,7 +68,7 @@ def _progress(one: Standing, audit: str, width: int) -> list[Line]:
     return lines + (wrapped(audit, "plain", width) if audit else [[("No audit yet.", "muted")]])
 
 
-def _harm(one: Standing, width: int) -> list[Line]:
+def _harm(one: ListStats, width: int) -> list[Line]:
     parts = [
         ("rejected", one.rejected_matches, "good"),
         ("likely false, cut", one.false_cut, "accent"),

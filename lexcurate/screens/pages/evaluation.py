@@ -6,14 +6,14 @@ from lexcurate.core.display import counted
 from lexcurate.screens.drawing.evaluation import page
 from lexcurate.screens.drawing.spans import Line
 from lexcurate.screens.pages.job_page import ReportScreen
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 
 
 class EvaluationScreen(ReportScreen):
     HEADING = "Evaluation"
     WHILE_WAITING = "A slot tagger is trained for each condition and each budget, which can take some minutes."
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__(bench, bench.evaluation)
 
     def start(self, *, again: bool) -> None:

@@ -8,7 +8,7 @@ from textual.widgets import Footer
 
 from lexcurate.screens.drawing.blocks import marked
 from lexcurate.screens.drawing.spans import Line, bar, spread, wrapped
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.jobs import Report
 from lexcurate.screens.widgets.styled_lines import InkedScreen, Lines, Page
 
@@ -28,7 +28,7 @@ class ReportScreen(InkedScreen):
     HEADING: ClassVar[str]
     WHILE_WAITING: ClassVar[str] = ""
 
-    def __init__(self, bench: Workbench, report: Report) -> None:
+    def __init__(self, bench: AppState, report: Report) -> None:
         super().__init__()
         self.bench = bench
         self.report = report

@@ -7,14 +7,14 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.lookup import Finding, containing, look_up
 from lexcurate.screens.drawing.spans import wrapped
 from lexcurate.screens.pages.query_page import FindingScreen, Found
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 
 
 class LookupScreen(FindingScreen):
     HEADING = "Why is an entry in or out?"
     PLACEHOLDER = "Type an entry"
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         entry = bench.review.table.current if bench.review else None
         super().__init__(bench, entry.entry if entry else "")
         self._first = self.review.wanted.list

@@ -7,13 +7,13 @@ from textual.binding import Binding, BindingType
 from lexcurate.core.display import counted
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import estimate
-from lexcurate.review.list_stats import Standing, standings
+from lexcurate.review.list_stats import ListStats, all_list_stats
 from lexcurate.screens.drawing.spans import Line
 from lexcurate.screens.pages.charts import page
 from lexcurate.screens.pages.query_page import ToolScreen
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 
-Standings = dict[str, tuple[Standing, str]]
+Standings = dict[str, tuple[ListStats, str]]
 """For each list, also what its audit says."""
 
 
@@ -27,13 +27,13 @@ class OverviewScreen(ToolScreen[Standings]):
         Binding("q", "app.quit", "quit", priority=True),
     ]
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__(bench)
         names = list(self.review.overview.selection.lists)
         self._chosen = names.index(self.review.wanted.list) if self.review.wanted.list in names else 0
 
     async def work_out(self, selection: Selection, question: str) -> Standings:
-        found = await self.review.inspector.ask(standings, selection)
+        found = await self.review.inspector.ask(all_list_stats, selection)
         return {each.list: (each, _audit(selection, each.list)) for each in found}
 
     def draw(self, answer: Standings, width: int) -> list[Line]:

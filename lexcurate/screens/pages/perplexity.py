@@ -6,14 +6,14 @@ from typing import Any
 from lexcurate.screens.drawing.perplexity import page
 from lexcurate.screens.drawing.spans import Line
 from lexcurate.screens.pages.job_page import ReportScreen
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 
 
 class PerplexityScreen(ReportScreen):
     HEADING = "Perplexity"
     WHILE_WAITING = "The first check on a machine also compiles the language model, which can take a minute."
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__(bench, bench.perplexity)
 
     def start(self, *, again: bool) -> None:

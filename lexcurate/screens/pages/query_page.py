@@ -17,7 +17,7 @@ from lexcurate.review.explain.lookup import Finding
 from lexcurate.screens.drawing.blocks import Block, marked, section
 from lexcurate.screens.drawing.spans import Line, spread, wrapped
 from lexcurate.screens.navigate import go_to
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.jobs import explained
 from lexcurate.screens.state.task_queue import Repeated
 from lexcurate.screens.widgets.keyboard import caught_up
@@ -32,7 +32,7 @@ class ToolScreen(InkedScreen, Generic[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "back", priority=True)]
     HEADING: ClassVar[str]
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__()
         assert bench.review
         self.bench, self.review = bench, bench.review
@@ -121,7 +121,7 @@ class FindingScreen(ToolScreen[Found]):
     ]
     PLACEHOLDER: ClassVar[str]
 
-    def __init__(self, bench: Workbench, text: str = "") -> None:
+    def __init__(self, bench: AppState, text: str = "") -> None:
         super().__init__(bench)
         self.page.can_focus = False  # Typing goes on after a click.
         self._box = Input(text, placeholder=self.PLACEHOLDER, max_length=_LONGEST_TEXT, compact=True)

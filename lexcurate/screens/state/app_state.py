@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lexcurate.screens.state.review import Review
 
 
-class Workbench:
+class AppState:
     def __init__(self, layout: Layout, settings: Settings) -> None:
         self.layout = layout
         self.settings = replace(settings, bins=settings.bins or "auto")

@@ -10,11 +10,11 @@ import numpy as np
 
 from lexcurate.core.display import counted
 from lexcurate.review.explain.dossier import dossier
-from lexcurate.screens.state.row_cache import Entry, Sheet, described
+from lexcurate.screens.state.row_cache import Entry, RowCache, described
 from lexcurate.screens.state.unranked_changes import VERDICTS, Placed, row_spelled
 
 if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import Workbench
+    from lexcurate.screens.state.app_state import AppState
     from lexcurate.screens.state.review import Review
 
 DONE = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
@@ -23,7 +23,7 @@ _EDITS = {"add": "addition", "respell": "respelling", "unsynonym": "synonyms"}
 
 
 class Verdicts:
-    def __init__(self, bench: "Workbench", review: "Review") -> None:
+    def __init__(self, bench: "AppState", review: "Review") -> None:
         self._bench = bench
         self._review = review
 
@@ -46,7 +46,7 @@ class Verdicts:
 
         return [self._review.deciding.as_decided(each) for each in await asyncio.to_thread(read)]
 
-    def decide_each(self, sheet: Sheet, verdicts: list[tuple[Entry, str]]) -> None:
+    def decide_each(self, sheet: RowCache, verdicts: list[tuple[Entry, str]]) -> None:
         """`sheet` is of the ranking that the entries came from, which may since have been replaced."""
 
         async def step() -> None:
@@ -93,7 +93,7 @@ class Verdicts:
 
 
 if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import Workbench
+    from lexcurate.screens.state.app_state import AppState
     from lexcurate.screens.state.review import Review
 
 _SAID = {
@@ -106,7 +106,7 @@ _SAID = {
 
 
 class Editing:
-    def __init__(self, bench: "Workbench", review: "Review") -> None:
+    def __init__(self, bench: "AppState", review: "Review") -> None:
         self._bench = bench
         self._review = review
         self._followed: tuple[object, str] | None = None

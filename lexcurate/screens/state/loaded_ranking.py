@@ -20,19 +20,19 @@ class ListCounts:
 
 
 @dataclass(frozen=True)
-class Overview:
+class LoadedRanking:
     selection: Selection
     warnings: list[str]
     decided: dict[str, frozenset[int]]
 
     @classmethod
-    def load(cls, answer: dict[str, Any], previous: "Overview | None", settings: Settings) -> "Overview":
+    def load(cls, answer: dict[str, Any], previous: "LoadedRanking | None", settings: Settings) -> "LoadedRanking":
         return cls.of(Selection.from_json(answer, previous.selection if previous else None), settings)
 
     @classmethod
-    def of(cls, selection: Selection, settings: Settings) -> "Overview":
+    def of(cls, selection: Selection, settings: Settings) -> "LoadedRanking":
         """Under the budget in `settings`, which may have changed since the worker was asked."""
-        selection = selection.under(size=settings.size, per_list=settings.per_list, bins=settings.bins)
+        selection = selection.with_budget(size=settings.size, per_list=settings.per_list, bins=settings.bins)
         decided = {}
         for name, ranked in selection.lists.items():
             # Opened now, as the cache drops old rankings and the user may cancel the newer ones.
@@ -40,7 +40,7 @@ class Overview:
             decided[name] = frozenset(ranked.verdicts.drop_nulls("decision")["row"].to_list())
         return cls(selection, warnings(selection), decided)
 
-    def has_same_rows(self, other: "Overview") -> bool:
+    def has_same_rows(self, other: "LoadedRanking") -> bool:
         """False once the inputs have changed, after which row numbers mean something else."""
         mine, theirs = ({name: each.store for name, each in one.selection.lists.items()} for one in (self, other))
         return mine == theirs

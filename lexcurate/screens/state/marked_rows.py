@@ -8,10 +8,10 @@ from lexcurate.core.display import counted
 from lexcurate.review.explain.nearest import nearest_rows
 from lexcurate.screens.state.commands import DONE
 from lexcurate.screens.state.row_cache import Picked
-from lexcurate.screens.state.viewport import Table
+from lexcurate.screens.state.viewport import Viewport
 
 if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import Workbench
+    from lexcurate.screens.state.app_state import AppState
     from lexcurate.screens.state.review import Review
 
 MOST_SELECTED = 100_000
@@ -19,7 +19,7 @@ _NEIGHBOURS = 10
 
 
 class Selecting:
-    def __init__(self, bench: "Workbench", review: "Review") -> None:
+    def __init__(self, bench: "AppState", review: "Review") -> None:
         self._bench = bench
         self._review = review
         self.rows: frozenset[int] = frozenset()
@@ -39,7 +39,7 @@ class Selecting:
         ways = {"row": self._row, "range": self._range, "all": self._all, "nearest": self._nearest, "none": self._none}
         self._ask(ways[what])
 
-    def extend(self, target: Callable[[Table], int], screen_line: int | None = None) -> None:
+    def extend(self, target: Callable[[Viewport], int], screen_line: int | None = None) -> None:
         async def step() -> None:
             table = self._review.table
             if self._anchor is None:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lexcurate.review.explain.dossier import Dossier, dossier
-from lexcurate.screens.state.row_cache import Entry, Sheet
+from lexcurate.screens.state.row_cache import Entry, RowCache
 from lexcurate.screens.state.task_queue import OnFailure, Repeated
-from lexcurate.screens.state.viewport import Table
+from lexcurate.screens.state.viewport import Viewport
 from lexcurate.storage.files import release_pages
 
 READ_AHEAD = 120
@@ -22,12 +22,12 @@ class Case:
 
 
 class Reader:
-    def __init__(self, table: Callable[[], Table], changed: Callable[[], None], on_failure: OnFailure) -> None:
+    def __init__(self, table: Callable[[], Viewport], changed: Callable[[], None], on_failure: OnFailure) -> None:
         self._table = table
         self._changed = changed
         self._pages = Repeated(self._read_page, on_failure)
         self._evidence = Repeated(self._read_evidence, on_failure)
-        self._read_for: tuple[Sheet, int] | None = None
+        self._read_for: tuple[RowCache, int] | None = None
         self.case: Case | None = None
         """The evidence last read. It names its own entry, as it trails the cursor by a moment."""
 

@@ -12,16 +12,16 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.review.table.filters import HELP, parse
 from lexcurate.review.table.view import SORTS, View, ViewSpec, build_view, find_row
 from lexcurate.screens.state.commands import Editing, Verdicts
-from lexcurate.screens.state.loaded_ranking import ListCounts, Overview
+from lexcurate.screens.state.loaded_ranking import ListCounts, LoadedRanking
 from lexcurate.screens.state.marked_rows import Selecting
 from lexcurate.screens.state.prefetch import READ_AHEAD, Reader
-from lexcurate.screens.state.row_cache import Entry, Sheet
-from lexcurate.screens.state.unranked_changes import Deciding, row_spelled
+from lexcurate.screens.state.row_cache import Entry, RowCache
+from lexcurate.screens.state.unranked_changes import UnrankedChanges, row_spelled
 from lexcurate.screens.state.view_loader import RANKING, SHOW, Inspector, Opening, is_large
-from lexcurate.screens.state.viewport import Table
+from lexcurate.screens.state.viewport import Viewport
 
 if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import Workbench
+    from lexcurate.screens.state.app_state import AppState
 
 _USUAL_HEIGHT = 40
 
@@ -31,15 +31,15 @@ class Review:
 
     FILTER_HELP = HELP
 
-    overview: Overview
-    table: Table
+    overview: LoadedRanking
+    table: Viewport
     wanted: ViewSpec
     """The view last asked for, which the table may not show yet."""
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: "AppState") -> None:
         self._bench = bench
         self._left_at: dict[ViewSpec, tuple[int, int]] = {}
-        self.deciding = Deciding(bench.layout, bench.settings.case_sensitive, lambda: self.overview.selection)
+        self.deciding = UnrankedChanges(bench.layout, bench.settings.case_sensitive, lambda: self.overview.selection)
         self.verdicts = Verdicts(bench, self)
         self.editing = Editing(bench, self)
         self.selecting = Selecting(bench, self)
@@ -69,7 +69,7 @@ class Review:
             for name, ranked in selection.lists.items()
         ]
 
-    def move(self, target: Callable[[Table], int], screen_line: int | None = None) -> None:
+    def move(self, target: Callable[[Viewport], int], screen_line: int | None = None) -> None:
         async def step() -> None:
             self.table.move_to(target(self.table), screen_line)
             self.selecting.cursor_moved()
@@ -122,13 +122,13 @@ class Review:
         self._bench.steps.add(step)
 
     async def rebudget(self) -> None:
-        overview = await asyncio.to_thread(Overview.of, self.overview.selection, self._bench.settings)
+        overview = await asyncio.to_thread(LoadedRanking.of, self.overview.selection, self._bench.settings)
         await self._replace(overview, await self._sheet(overview, self.table.sheet.spec))
 
     async def adopt(self, answer: dict[str, Any], included: int) -> None:
         """Show the worker's ranking, which has the first `included` batches of decisions."""
         if not hasattr(self, "table"):
-            await self._begin(await asyncio.to_thread(Overview.load, answer, None, self._bench.settings))
+            await self._begin(await asyncio.to_thread(LoadedRanking.load, answer, None, self._bench.settings))
             return
         while not await self._offer(answer, included):
             pass
@@ -136,7 +136,7 @@ class Review:
     async def _offer(self, answer: dict[str, Any], included: int) -> bool:
         """The slow part comes before the step, so that keys do not wait for it. False if they have outdated it."""
         settings, spec, taken = self._bench.settings, self.table.sheet.spec, asyncio.Event()
-        overview = await asyncio.to_thread(Overview.load, answer, self.overview, settings)
+        overview = await asyncio.to_thread(LoadedRanking.load, answer, self.overview, settings)
         sheet = await self._sheet(overview, spec)
         if overview.has_same_rows(self.overview) and spec == self.table.sheet.spec:
             nearby = sheet.view.rows_between(*self.table.span(READ_AHEAD))
@@ -151,16 +151,16 @@ class Review:
         await self._bench.steps.finish()
         return taken.is_set()
 
-    async def _begin(self, overview: Overview) -> None:
+    async def _begin(self, overview: LoadedRanking) -> None:
         lists = overview.selection.lists
         self.overview = overview
         self.wanted = ViewSpec(next((name for name in lists if lists[name].total), next(iter(lists))))
-        table = Table(await self._sheet(overview, self.wanted), _USUAL_HEIGHT)
+        table = Viewport(await self._sheet(overview, self.wanted), _USUAL_HEIGHT)
         await asyncio.gather(table.sheet.read(table.rows_in_sight(READ_AHEAD)), asyncio.to_thread(self.deciding.warm))
         self.table = table
         self.reader.catch_up()
 
-    async def _take(self, overview: Overview, sheet: Sheet, included: int) -> None:
+    async def _take(self, overview: LoadedRanking, sheet: RowCache, included: int) -> None:
         if overview.has_same_rows(self.overview):
             await sheet.read(self.table.rows_in_sight())
             self.overview = overview
@@ -173,7 +173,7 @@ class Review:
         self.deciding.forget(included)
         self.moved()
 
-    async def _replace(self, overview: Overview, sheet: Sheet) -> None:
+    async def _replace(self, overview: LoadedRanking, sheet: RowCache) -> None:
         """Lay the table out afresh, with the cursor on the same entry and screen line."""
         entry, row = self.table.current, None
         if sheet.store != self.table.sheet.store and (edited := self.editing.destination()):
@@ -195,7 +195,7 @@ class Review:
             await self.opening.wait(self._sheet(self.overview, spec), self._arrive, may_step_aside=aside)
         self._bench.changed()
 
-    async def _arrive(self, sheet: Sheet) -> None:
+    async def _arrive(self, sheet: RowCache) -> None:
         spec = sheet.spec
         if sheet.selection is not self.overview.selection:  # The user decided on, meanwhile.
             await self.opening.wait(self._sheet(self.overview, spec), self._arrive, may_step_aside=False)
@@ -205,8 +205,8 @@ class Review:
         place = (0, 0) if spec.queue or spec.search else self._left_at.get(spec, (0, 0))
         await self._lay_out(sheet, *place)
 
-    async def _lay_out(self, sheet: Sheet, position: int, line: int, overview: Overview | None = None) -> None:
-        table = Table(sheet, self.table.height)
+    async def _lay_out(self, sheet: RowCache, position: int, line: int, overview: LoadedRanking | None = None) -> None:
+        table = Viewport(sheet, self.table.height)
         table.move_to(position, line)
         await sheet.read(table.rows_in_sight())
         table.resize(self.table.height)
@@ -218,10 +218,10 @@ class Review:
             self.wanted = sheet.spec
         self.moved()
 
-    async def _sheet(self, overview: Overview, spec: ViewSpec) -> Sheet:
+    async def _sheet(self, overview: LoadedRanking, spec: ViewSpec) -> RowCache:
         lists = overview.selection.lists
         spec = spec if spec.list in lists else replace(spec, list=next(iter(lists)))
-        return Sheet(overview.selection, spec, await self._view(overview.selection, spec))
+        return RowCache(overview.selection, spec, await self._view(overview.selection, spec))
 
     async def _view(self, selection: Selection, spec: ViewSpec) -> View:
         if spec.is_the_ranking:

@@ -10,7 +10,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import estimate
-from lexcurate.review.queues.registry import explained
+from lexcurate.review.queues.registry import with_reasons
 from lexcurate.review.table.view import View, ViewSpec
 from lexcurate.storage.files import release_pages
 
@@ -56,7 +56,7 @@ def described(selection: Selection, name: str, rows: Array) -> list[Entry]:
     return [replace(Entry(**each), synonyms=tuple(each["synonyms"] or ())) for each in table.iter_rows(named=True)]
 
 
-class Sheet:
+class RowCache:
     def __init__(self, selection: Selection, spec: ViewSpec, view: View) -> None:
         self.selection = selection
         self.spec = spec
@@ -90,7 +90,7 @@ class Sheet:
         if missing := sorted(set(rows.tolist()) - self.entries.keys()):
             self.entries |= await asyncio.to_thread(self._described, np.array(missing, np.int64))
 
-    def keep_reasons(self, earlier: "Sheet") -> None:
+    def keep_reasons(self, earlier: "RowCache") -> None:
         """A held row that has left the queue still says why it was there."""
         for row, entry in self.entries.items():
             if entry.reason is None and (old := earlier.entries.get(row)) and old.reason:
@@ -108,7 +108,7 @@ class Sheet:
         entries = {entry.row: entry for entry in described(self.selection, self.spec.list, rows)}
         if self.spec.queue:
             queued = self.view.facts_of(rows[self.view.positions_of(rows) >= 0])
-            for why in explained(self.selection, self.spec.queue, self.spec.list, queued).iter_rows(named=True):
+            for why in with_reasons(self.selection, self.spec.queue, self.spec.list, queued).iter_rows(named=True):
                 entries[why["row"]] = replace(entries[why["row"]], reason=why["reason"], partner=why["partner"])
         release_pages()
         return entries

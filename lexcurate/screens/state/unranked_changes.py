@@ -13,7 +13,7 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.edit_commands import edit_changes
-from lexcurate.decisions.recorder import Change, Decisions, History
+from lexcurate.decisions.recorder import Change, History, Recorder
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.table.view import find_row
@@ -32,9 +32,9 @@ def row_spelled(store: Store, text: str) -> int | None:
     return find_row(store, int(entry_keys(pl.Series([text]))[0]), text)
 
 
-class Deciding:
+class UnrankedChanges:
     def __init__(self, layout: Layout, case_sensitive: tuple[str, ...], selection: Callable[[], Selection]) -> None:
-        self._decisions = Decisions(layout, case_sensitive)
+        self._decisions = Recorder(layout, case_sensitive)
         self._history = History(self._decisions)
         self._selection = selection
         self._seen_at: dict[tuple[str, str], tuple[Path, int]] = {}

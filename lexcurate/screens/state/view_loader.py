@@ -15,10 +15,10 @@ from typing import Any, TypeVar, TypeVarTuple, cast
 from lexcurate.core.layout import Layout
 from lexcurate.ranking.selection import Selection
 from lexcurate.screens.state.jobs import Stage
-from lexcurate.screens.state.row_cache import Sheet
+from lexcurate.screens.state.row_cache import RowCache
 from lexcurate.screens.state.task_queue import InOrder
 from lexcurate.workspace.worker.client import WorkerClient
-from lexcurate.workspace.worker.queries import read_answer, worded
+from lexcurate.workspace.worker.queries import encode_query, read_answer
 
 Arguments = TypeVarTuple("Arguments")
 Answer = TypeVar("Answer")
@@ -49,7 +49,7 @@ class Inspector:
     ) -> Answer:
         if not is_large(selection):
             return await asyncio.to_thread(question, selection, *arguments)
-        request = {"selection": selection.to_json(), "question": worded(question, *arguments)}
+        request = {"selection": selection.to_json(), "question": encode_query(question, *arguments)}
         with _scratch_file() as path:
             try:
                 extents = await self._client.run(
@@ -85,7 +85,7 @@ SHOW, RANKING = "show", "ranking"
 PATIENCE_SECONDS = 1.0
 _GLANCE_SECONDS = 0.02
 
-Show = Callable[[Sheet], Awaitable[None]]
+Show = Callable[[RowCache], Awaitable[None]]
 
 
 class Opening:
@@ -95,13 +95,13 @@ class Opening:
     def __init__(self, steps: InOrder, changed: Callable[[], None]) -> None:
         self._changed = changed
         self._steps = steps
-        self._task: asyncio.Task[Sheet] | None = None
+        self._task: asyncio.Task[RowCache] | None = None
 
     @property
     def busy(self) -> bool:
         return self._task is not None
 
-    async def wait(self, building: Coroutine[Any, Any, Sheet], show: Show, *, may_step_aside: bool) -> None:
+    async def wait(self, building: Coroutine[Any, Any, RowCache], show: Show, *, may_step_aside: bool) -> None:
         """Call this from a step."""
         self.drop()
         task, start = asyncio.create_task(building), time.monotonic()
@@ -123,11 +123,11 @@ class Opening:
             task.cancel()
             task.add_done_callback(lambda _: task.cancelled() or task.exception())  # Or asyncio would log a failure.
 
-    def _come_back(self, task: asyncio.Task[Sheet], show: Show) -> None:
+    def _come_back(self, task: asyncio.Task[RowCache], show: Show) -> None:
         if task is self._task:
             self._steps.add(lambda: self._finish(task, show))
 
-    async def _finish(self, task: asyncio.Task[Sheet], show: Show) -> None:
+    async def _finish(self, task: asyncio.Task[RowCache], show: Show) -> None:
         if task is self._task:
             self._task = None
             await show(task.result())

@@ -2,13 +2,13 @@
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.review.table.held_view import HeldView
-from lexcurate.screens.state.row_cache import Entry, Sheet
+from lexcurate.screens.state.row_cache import Entry, RowCache
 
 _LINES_IN_SIGHT_OF_CURSOR = 3
 
 
-class Table:
-    def __init__(self, sheet: Sheet, height: int) -> None:
+class Viewport:
+    def __init__(self, sheet: RowCache, height: int) -> None:
         self.sheet = sheet
         self.view = HeldView(sheet.view, {})
         self.cut = sheet.cut
@@ -79,7 +79,7 @@ class Table:
         for start, stop in (self.span(), (self.cursor, self.cursor + 1)):
             self._held |= {row: start + n for n, row in enumerate(self.view.rows_between(start, stop).tolist())}
 
-    def rerank(self, sheet: Sheet) -> None:
+    def rerank(self, sheet: RowCache) -> None:
         """Take a new ranking of the same rows.
 
         Following the cursor's entry to its new rank would skip every entry in between. Instead the rows seen while

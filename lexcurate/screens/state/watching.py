@@ -7,12 +7,12 @@ from typing import Any
 from lexcurate.core.display import counted
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.file_watch import Snapshot, differences
 from lexcurate.screens.state.last_ranking import recall, remember
 
 
-class WatchingWorkbench(Workbench):
+class WatchingWorkbench(AppState):
     def __init__(self, layout: Layout, settings: Settings) -> None:
         super().__init__(layout, settings)
         self._ranked_from: Snapshot | None = None

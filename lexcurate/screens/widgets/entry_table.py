@@ -11,8 +11,8 @@ from textual.strip import Strip
 
 from lexcurate.screens.drawing import rows
 from lexcurate.screens.drawing.spans import Line, clipped
-from lexcurate.screens.state.app_state import Workbench
-from lexcurate.screens.widgets.styled_lines import Inked
+from lexcurate.screens.state.app_state import AppState
+from lexcurate.screens.widgets.styled_lines import StyledLines
 
 if TYPE_CHECKING:
     from lexcurate.screens.state.review import Review
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _HEADING_LINES = 1
 
 
-class EntryTable(Inked, can_focus=True):
+class EntryTable(StyledLines, can_focus=True):
     """The model owns the viewport, as it must know what is on screen to hold it still. Scrolling reports to it."""
 
     @dataclass
@@ -35,7 +35,7 @@ class EntryTable(Inked, can_focus=True):
     class HeadingClicked(Message):
         column: str
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__()
         self._bench = bench
         self._columns: list[rows.Column] = []

@@ -9,7 +9,7 @@ from textual.message import Message
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.drawing.evidence import evidence
 from lexcurate.screens.drawing.spans import Line, spread
-from lexcurate.screens.state.app_state import Workbench
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Lines
 
 _LINES_A_LIST = 3
@@ -21,7 +21,7 @@ class ListsPane(Lines):
     class ListChosen(Message):
         name: str
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__(self._lists)
         self._bench = bench
         self._names: list[str] = []
@@ -65,7 +65,7 @@ def _kept(kept: int, of: str, total: int) -> Line:
 
 
 class EvidencePane(Lines):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__(self._evidence)
         self._bench = bench
         self._drawn_for: object = None
@@ -89,7 +89,7 @@ class EvidencePane(Lines):
 class NoticeBar(Lines):
     """A failure, or else the warnings. It takes no room when there are none."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: AppState) -> None:
         super().__init__(lambda width: bars.notices(bench, width))
 
     def sync(self) -> None:

@@ -27,7 +27,7 @@ class InkedScreen(Screen[None]):
         return self.get_component_rich_style(f"ink--{role}")
 
 
-class Inked(ScrollView, can_focus=False):
+class StyledLines(ScrollView, can_focus=False):
     """Turns roles into the styles of the stylesheet."""
 
     ALLOW_SELECT = False
@@ -62,7 +62,7 @@ class Inked(ScrollView, can_focus=False):
         self.sync()
 
 
-class Lines(Inked):
+class Lines(StyledLines):
     """Shows whatever `draw` gives for the widget's width, and repaints only if that has changed."""
 
     def __init__(self, draw: Callable[[int], list[Line]], id: str | None = None) -> None:

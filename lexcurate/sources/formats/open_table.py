@@ -6,7 +6,7 @@ from pathlib import Path
 from lexcurate.core.errors import error_at
 from lexcurate.sources.folders import JSON_LINES, suffix
 from lexcurate.sources.lines import read_lines
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid
 from lexcurate.sources.tables.stray_rows import unfenced
 
@@ -14,7 +14,7 @@ _UNREAD = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".json", ".xml"
 _TABS = {".tsv", ".tab"}
 
 
-def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool], tally: Tally) -> Grid:
+def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool], tally: ReadReport) -> Grid:
     """A file whose name says nothing has the form `lines`."""
     ending = suffix(path)
     if ending in _UNREAD or (ending in (".xlsx", ".parquet") and path.suffix.lower() == ".gz"):
@@ -42,7 +42,7 @@ def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool],
     return grid
 
 
-def _mind_csv(path: Path, grid: Grid, is_header: Callable[[list[str]], bool], tally: Tally) -> None:
+def _mind_csv(path: Path, grid: Grid, is_header: Callable[[list[str]], bool], tally: ReadReport) -> None:
     """A CSV under another ending would be read as one column. But in plain lines, commas may well be text."""
     head = grid.head()
     if not head or any(len(cells) > 1 for _, cells in head) or not set(",;") & set(first := head[0][1][0]):

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.runtime.threads import pipelined
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, Row
 from lexcurate.sources.tables.headers import Headers
 from lexcurate.sources.tables.roles import known_dump, simplified
@@ -25,7 +25,7 @@ class Plan:
     header_line: int = 0
 
 
-def read_columns(grid: Grid, headers: Headers, tally: Tally) -> Iterator[pl.DataFrame]:
+def read_columns(grid: Grid, headers: Headers, tally: ReadReport) -> Iterator[pl.DataFrame]:
     """Batches of `line` and those of the shape's columns that the file has, with no empty rows."""
     if not (head := grid.head()):
         tally.note(f"{grid.form}; empty")
@@ -48,11 +48,11 @@ def is_table(grid: Grid, headers: Headers) -> bool:
         return True
     if not (tabbed := [cells for _, cells in grid.head()[:6] if len(cells) > 1]):
         return False
-    picked = headers.reading.no_header and bool(headers.reading.columns)
+    picked = headers.read_options.no_header and bool(headers.read_options.columns)
     return picked or bool(known_dump(headers.shape, tabbed[0])) or any(map(headers.is_header, tabbed))
 
 
-def _plan(grid: Grid, head: list[Row], headers: Headers, tally: Tally) -> Plan:
+def _plan(grid: Grid, head: list[Row], headers: Headers, tally: ReadReport) -> Plan:
     form, names, line = "TSV" if grid.form == "lines" else grid.form, grid.names, 0
     if names is None and (dump := known_dump(headers.shape, head[0][1])):
         form, names = dump

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.settings import Column, Reading
+from lexcurate.core.settings import Column, ReadOptions
 from lexcurate.sources.folders import stem
 from lexcurate.sources.tables.grid import Row
 from lexcurate.sources.tables.roles import LIST, Role, Shape, simplified
@@ -15,7 +15,7 @@ from lexcurate.sources.tables.roles import LIST, Role, Shape, simplified
 class Headers:
     path: Path
     shape: Shape
-    reading: Reading
+    read_options: ReadOptions
 
     def is_header(self, cells: list[str]) -> bool:
         names = set(map(simplified, cells))
@@ -23,7 +23,7 @@ class Headers:
 
     def find(self, head: list[Row]) -> Row | None:
         """Only a title may come above a header, or else an entry called `Name` would hide those before it."""
-        if self.reading.no_header:
+        if self.read_options.no_header:
             return None
         widest = max((_filled(cells) for _, cells in head), default=0)
         for at, (line, cells) in enumerate(head):
@@ -39,7 +39,7 @@ class Headers:
     def refuse_numbers_alone(self, names: list[str] | None, head: list[Row]) -> None:
         """A lone column is otherwise taken for the text, whatever it is called."""
         main, number = self.shape.roles[:2]
-        if self.shape.ordered or self.reading.no_header or self._chosen(main):
+        if self.shape.ordered or self.read_options.no_header or self._chosen(main):
             return
         rows = ([names] if names else []) + [cells for _, cells in head]
         name, *below = ("".join(cells).strip() for cells in rows)
@@ -78,7 +78,7 @@ class Headers:
                 places[role.name] = at
             elif role.required:
                 raise self._unclear(role, cells, None)
-        if not (self.shape.ordered or self.reading.no_header or _filled(cells) == len(cells) == 1):
+        if not (self.shape.ordered or self.read_options.no_header or _filled(cells) == len(cells) == 1):
             raise self._unclear(self.shape.roles[0], cells, "has no header that is known")
         return places
 
@@ -90,7 +90,7 @@ class Headers:
         return places | {missing[0].name: spare.pop()} if alone else places
 
     def _chosen(self, role: Role) -> Column | None:
-        return self.reading.columns.get(role.setting or "")
+        return self.read_options.columns.get(role.setting or "")
 
     def _names(self, role: Role) -> list[str]:
         if isinstance(chosen := self._chosen(role), str):

@@ -10,13 +10,13 @@ from typing import Any
 
 import polars as pl
 
-from lexcurate.sources.read_report import Tally
+from lexcurate.sources.read_report import ReadReport
 
 FENCE = r"^\s*`{3,}\s*[A-Za-z]*\s*$"
 _LATEST_OPENING = 10
 
 
-def unfenced(batches: Iterator[pl.DataFrame], tally: Tally) -> Iterator[pl.DataFrame]:
+def unfenced(batches: Iterator[pl.DataFrame], tally: ReadReport) -> Iterator[pl.DataFrame]:
     """The lines, with a fence that opens near the top made blank. Only such a file is searched further."""
     fences: list[int] = []
     for batch in batches:
@@ -43,7 +43,9 @@ _TOTAL = r"(?i)(?:grand |sub)?(?:totals?|sum)(?: general| général)?\W*|totaal|
 _ROUNDING = 0.001
 
 
-def without_footer(batches: Iterator[pl.DataFrame], main: str, tally: Tally, is_table: bool) -> Iterator[pl.DataFrame]:
+def without_footer(
+    batches: Iterator[pl.DataFrame], main: str, tally: ReadReport, is_table: bool
+) -> Iterator[pl.DataFrame]:
     """Only the last row of each batch is looked at, and it is held back until no other follows."""
     held, rows, amount = None, 0, 0.0
     for batch in filter(len, batches):
@@ -68,7 +70,7 @@ def _adds_up(last: pl.DataFrame, rows: int, amount: float) -> bool:
     return rows > 2 and own > 0 and math.isclose(own, amount - own, rel_tol=_ROUNDING)
 
 
-def _is_data(row: dict[str, Any], main: str, adds_up: bool, tally: Tally) -> bool:
+def _is_data(row: dict[str, Any], main: str, adds_up: bool, tally: ReadReport) -> bool:
     """Total is also a name, so only its number can show that it is not one."""
     if re.match(FENCE, row[main]):
         tally.note(f"skipped the Markdown fence on line {row['line']}")

@@ -19,15 +19,15 @@ from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_ma
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_counts
 from lexcurate.text.keys import identity
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 _NEEDED = {"format": str, "settings": dict, "inputs": dict, "lists": dict}
 _NO_DIGEST = "This manifest has no digest of the decisions, so only their numbers were compared. Export again."
 
 
-def check_export(curation: Curation, folder: Path, text: Path | None, progress: Progress) -> dict[str, Any]:
+def check_export(session: Session, folder: Path, text: Path | None, progress: Progress) -> dict[str, Any]:
     """Of the workspace's settings only the threshold counts. The others are the manifest's."""
-    threshold = curation.settings.max_perplexity
+    threshold = session.settings.max_perplexity
     if not folder.is_dir():
         raise error_at(folder, None, "is not a folder. Name the folder of an export.")
     if text is not None and threshold is None:
@@ -37,7 +37,7 @@ def check_export(curation: Curation, folder: Path, text: Path | None, progress: 
         settings = Settings().updated(manifest["settings"])
     except LexcurateError as error:
         return _report([Problem("manifest", str(error), EXPORT_AGAIN)], None, [])
-    inspection = _Inspection(Curation(curation.layout, settings), folder, manifest, progress)
+    inspection = _Inspection(Session(session.layout, settings), folder, manifest, progress)
     problems, ratio = list(inspection.problems()), None
     if threshold is not None and inspection.lexicon is not None:
         found = inspection.perplexity(inspection.lexicon, text)
@@ -61,7 +61,7 @@ def _report(problems: list[Problem], ratio: float | None, warnings: list[str]) -
 
 @dataclass
 class _Inspection:
-    curation: Curation
+    session: Session
     folder: Path
     manifest: Manifest
     progress: Progress
@@ -69,8 +69,8 @@ class _Inspection:
 
     def problems(self) -> Iterator[Problem]:
         yield from self._edits
-        inputs = self.curation.gathering().inputs()
-        layout = self.curation.layout
+        inputs = self.session.evidence_pipeline().inputs()
+        layout = self.session.layout
         places = vars(layout) | {layout.searches.name: layout.searches}
         yield from gate.changed_inputs(self.manifest["inputs"], inputs, places)
         if self._decisions_changed():
@@ -86,7 +86,7 @@ class _Inspection:
     def perplexity(self, lexicon: Lexicon, text: Path | None) -> dict[str, Any]:
         from lexcurate.workspace.jobs.perplexity import PerplexityCheck  # Needs Numba, which the rest does not.
 
-        check = PerplexityCheck(self.curation, self.curation.evidence(self.progress), text)
+        check = PerplexityCheck(self.session, self.session.evidence(self.progress), text)
         found = check.run(lexicon, self.progress, exported=False)
         self.warnings += found["warnings"]
         return found
@@ -107,7 +107,7 @@ class _Inspection:
 
     @cached_property
     def _live(self) -> pl.DataFrame:
-        return self.curation.decisions.log.live()
+        return self.session.decisions.log.live()
 
     @cached_property
     def _opinions(self) -> pl.DataFrame:
@@ -116,7 +116,7 @@ class _Inspection:
 
     @cached_property
     def _selection(self) -> Selection:
-        return self.curation.select(self.progress)
+        return self.session.select(self.progress)
 
     def _decisions_changed(self) -> bool:
         if "decisions" in self.manifest:

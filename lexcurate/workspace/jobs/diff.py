@@ -22,7 +22,7 @@ def compare_folders(old: Path, new: Path, logs: Path | None, workspace: Path | N
     encoding = settings.encoding
     place = logs or (layout.logs if layout else None)
     paths = data_files(place) if place else []
-    batches = (batch for path in paths for batch in read_utterances(path, settings.reading("logs")))
+    batches = (batch for path in paths for batch in read_utterances(path, settings.read_options("logs")))
     found = compare(read_export(old, encoding), read_export(new, encoding), batches if paths else None)
     return found | {"logs": str(place) if paths else None, "warnings": [] if paths else [_NO_LOGS]}
 

@@ -16,17 +16,17 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.progress import Progress, progress_between
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.search.client import SearchClient
 from lexcurate.search.failures import Failures
-from lexcurate.search.options import Address, Limits
+from lexcurate.search.options import Address, SearchLimits
 from lexcurate.search.replies import SearchFailed
 from lexcurate.search.results import append_result, read_results
 from lexcurate.text.keys import Folding, identity
 from lexcurate.text.tokens import entry_keys
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 MOST_FAILURES_IN_A_ROW = 5
 _RANKING_SHARE = 0.05
@@ -34,27 +34,33 @@ _WAIT_WORTH_SHOWING = 1.5
 
 
 def enrich(
-    curation: Curation, progress: Progress, url: str, limits: Limits, *, every: bool = False, name: str | None = None
+    session: Session,
+    progress: Progress,
+    url: str,
+    limits: SearchLimits,
+    *,
+    every: bool = False,
+    name: str | None = None,
 ) -> dict[str, Any]:
-    address, path = Address.parse(url), curation.layout.searches
-    with _sole_run(curation):
-        selection = curation.select(part_of(progress, 0, _RANKING_SHARE))
+    address, path = Address.parse(url), session.layout.searches
+    with _sole_run(session):
+        selection = session.select(progress_between(progress, 0, _RANKING_SHARE))
         lists = list(selection.lists.values()) if name is None else [selection.ranked(name)]
         entries = unsearched(selection.evidence, lists, (text for text, _ in read_results(path)), every)
         most = max(min(limits.max_requests, sum(each.total for each in lists)), 1)
-        failures = Failures(curation.cache.folder / "failed-searches.json")
+        failures = Failures(session.cache.folder / "failed-searches.json")
         with closing(SearchClient(address, limits)) as client:
-            return _Run(client, path, failures, part_of(progress, _RANKING_SHARE, 1), most).through(entries)
+            return _Run(client, path, failures, progress_between(progress, _RANKING_SHARE, 1), most).through(entries)
 
 
 @contextmanager
-def _sole_run(curation: Curation) -> Iterator[None]:
+def _sole_run(session: Session) -> Iterator[None]:
     """Two runs would ask about the same entries, and at twice the rate."""
     from filelock import FileLock, Timeout  # Slow to import.
 
-    curation.cache.prepare()
+    session.cache.prepare()
     try:
-        held = FileLock(curation.cache.folder / "search.lock").acquire(blocking=False)
+        held = FileLock(session.cache.folder / "search.lock").acquire(blocking=False)
     except Timeout:
         raise LexcurateError("Another live search is running in this workspace. Wait for it to end.") from None
     with held:

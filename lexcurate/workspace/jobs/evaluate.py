@@ -16,10 +16,10 @@ from lexcurate.checks.tagging.report import Report
 from lexcurate.checks.tagging.scores import Scores, score
 from lexcurate.checks.tagging.tagger import Tagger
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 _SWEPT_BUDGETS = 5
 _SMALLEST_SWEPT = 100
@@ -29,7 +29,7 @@ Name = TypeVar("Name", str, int)
 
 
 def evaluate(
-    curation: Curation,
+    session: Session,
     progress: Progress,
     *,
     sweep: bool = True,
@@ -38,17 +38,17 @@ def evaluate(
 ) -> Report:
     sizes = _checked_sweep(budgets, tolerance)
     progress("Reading the labels", 0)
-    corpus = read_corpus(curation.layout.labelled, curation.settings.encoding)
-    conditions, cutter = _conditions(curation, word_runs(corpus), part_of(progress, 0, 0.3))
+    corpus = read_corpus(session.layout.labelled, session.settings.encoding)
+    conditions, cutter = _conditions(session, word_runs(corpus), progress_between(progress, 0, 0.3))
     points = _sweep_points(cutter, conditions, sizes) if sweep else {}
     progress("Clustering words", 0.3)
-    tagger = Tagger(corpus, _bit_paths(curation, cutter.selection.evidence, corpus))
+    tagger = Tagger(corpus, _bit_paths(session, cutter.selection.evidence, corpus))
     lexicons = {name: condition.marks for name, condition in conditions.items()}
-    scores = _train(tagger, corpus, lexicons, part_of(progress, 0.35, 0.75))
-    swept = _train(tagger, corpus, points, part_of(progress, 0.75, 1))
+    scores = _train(tagger, corpus, lexicons, progress_between(progress, 0.35, 0.75))
+    swept = _train(tagger, corpus, points, progress_between(progress, 0.75, 1))
     tests = [
         {"name": name, "sentences": len(sentences)}
-        | report.compare(conditions, scores[name], curation.settings.seed)
+        | report.compare(conditions, scores[name], session.settings.seed)
         | report.sweep(swept[name], scores[name]["AllG"], tolerance)
         for name, sentences in corpus.tests.items()
     ]
@@ -69,12 +69,12 @@ def _checked_sweep(budgets: Budgets | None, tolerance: float) -> list[int | str]
     return sizes
 
 
-def _conditions(curation: Curation, runs: Spans, progress: Progress) -> tuple[dict[str, Condition], Cutter]:
+def _conditions(session: Session, runs: Spans, progress: Progress) -> tuple[dict[str, Condition], Cutter]:
     """Each ranking is used up before the next is made, since the cache keeps only the last few."""
 
     def cutter(method: str, turn: int) -> Cutter:
-        other, turns = Curation(curation.layout, curation.settings.updated({"method": method})), len(BASELINES) + 1
-        return Cutter(other.select(part_of(progress, turn / turns, (turn + 1) / turns)), runs)
+        other, turns = Session(session.layout, session.settings.updated({"method": method})), len(BASELINES) + 1
+        return Cutter(other.select(progress_between(progress, turn / turns, (turn + 1) / turns)), runs)
 
     baselines = {name: cutter(method, turn).kept() for turn, (name, method) in enumerate(BASELINES.items())}
     curated = cutter("curated", len(BASELINES))
@@ -89,12 +89,12 @@ def _sweep_points(cutter: Cutter, conditions: dict[str, Condition], sizes: list[
     return dict(cutter.at(int(float(f"{step:.2g}"))) for step in steps) | {own.entries: own.marks}
 
 
-def _bit_paths(curation: Curation, evidence: Evidence, corpus: Corpus) -> list[str]:
+def _bit_paths(session: Session, evidence: Evidence, corpus: Corpus) -> list[str]:
     if not evidence.shards:
         return [""] * int(corpus.offsets[-1])
-    seed = curation.settings.seed
+    seed = session.settings.seed
     inputs = [list(evidence.log_folders.values()), seed]
-    folder = curation.cache.result("clusters", "brown", inputs, lambda to: build_clusters(to, evidence.shards, seed))
+    folder = session.cache.result("clusters", "brown", inputs, lambda to: build_clusters(to, evidence.shards, seed))
     return bit_paths(folder, corpus.tokens)
 
 

@@ -16,13 +16,13 @@ from lexcurate.checks.perplexity.mixture import Mixture
 from lexcurate.checks.perplexity.report import Report
 from lexcurate.checks.perplexity.texts import Texts, choose_texts
 from lexcurate.core.files import write_atomically
-from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.progress import Progress, progress_between
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.exports.manifest import read_manifest, write_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.storage.cache import digest
 from lexcurate.storage.files import read_array, read_json, write_arrays
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 
 _BUDGET_STEPS = (0.1, 0.25, 0.5, 1, 2, 4)
 _LARGEST_ON_THE_CURVE = 2_000_000
@@ -31,15 +31,15 @@ _IN_THE_MANIFEST = ("verdict", "grade", "ratio", "low", "high", "random_ratio", 
 
 @dataclass(frozen=True)
 class PerplexityCheck:
-    curation: Curation
+    session: Session
     evidence: Evidence
     text: Path | None = None
     base: Path | None = None
 
     @cached_property
     def texts(self) -> Texts:
-        layout, settings = self.curation.layout, self.curation.settings
-        return choose_texts(layout, self.evidence, settings.reading("logs"), settings.seed, self.text, self.base)
+        layout, settings = self.session.layout, self.session.settings
+        return choose_texts(layout, self.evidence, settings.read_options("logs"), settings.seed, self.text, self.base)
 
     def run(self, lexicon: Lexicon, progress: Progress, *, exported: bool = True) -> Report:
         progress("Reading the text", 0)
@@ -48,7 +48,7 @@ class PerplexityCheck:
         progress("Training the base model", 0.1)
         mixture = self._mixture
         progress("Scoring the lexicon", 0.7)
-        found = report.judge(mixture, self.texts, lexicon, self.evidence.lists, self.curation.settings.seed)
+        found = report.judge(mixture, self.texts, lexicon, self.evidence.lists, self.session.settings.seed)
         return found | {"previous": self._previous(lexicon, found, exported)}
 
     def curve(self, selection: Selection) -> list[Report]:
@@ -57,7 +57,7 @@ class PerplexityCheck:
         for step in (step for step in _BUDGET_STEPS if step <= 1 or kept * step <= _LARGEST_ON_THE_CURVE):
             size = settings.total_budget(sum(each.total for each in selection.lists.values()))
             per_list = settings.per_list and max(int(settings.per_list * step), 1)
-            lexicon = selected_lexicon(selection.under(size=max(int(size * step), 1), per_list=per_list))
+            lexicon = selected_lexicon(selection.with_budget(size=max(int(size * step), 1), per_list=per_list))
             if (entries := sum(len(part.entries) for part in lexicon)) not in points:
                 gains = self._mixture.score([part.keys for part in lexicon]).gains
                 random = report.random_gains(self._mixture, lexicon, self.evidence.lists, settings.seed)
@@ -67,14 +67,14 @@ class PerplexityCheck:
     @cached_property
     def _scores(self) -> Path:
         # A table that was made from the logs would tell the base model what it is meant not to know.
-        commonness = None if self.evidence.commonness.is_from_the_logs else self.evidence.commonness
+        word_frequencies = None if self.evidence.word_frequencies.is_from_the_logs else self.evidence.word_frequencies
         lessons = self.texts.lessons()
         hashes = [_digest(lines["draw"]) for lines in (self.texts.check, *lessons)]
 
         def score(to: Path) -> None:
-            write_arrays(to, scores=score_halves(to, self.texts, commonness, self.curation.settings))
+            write_arrays(to, scores=score_halves(to, self.texts, word_frequencies, self.session.settings))
 
-        return self.curation.cache.result("base", "scores", [hashes, self.evidence.commonness_folder], score)
+        return self.session.cache.result("base", "scores", [hashes, self.evidence.word_frequencies_folder], score)
 
     @cached_property
     def _mixture(self) -> Mixture:
@@ -90,27 +90,27 @@ class PerplexityCheck:
         return {name: others[0][name] for name in ("ratio", "entries")} if others else None
 
 
-def check_folder(curation: Curation, folder: Path, text: Path | None, base: Path | None, progress: Progress) -> Report:
-    lexicon = read_export(folder, curation.settings.encoding)
-    evidence = curation.evidence(part_of(progress, 0, 0.5))
-    return PerplexityCheck(curation, evidence, text, base).run(lexicon, part_of(progress, 0.5, 1))
+def check_folder(session: Session, folder: Path, text: Path | None, base: Path | None, progress: Progress) -> Report:
+    lexicon = read_export(folder, session.settings.encoding)
+    evidence = session.evidence(progress_between(progress, 0, 0.5))
+    return PerplexityCheck(session, evidence, text, base).run(lexicon, progress_between(progress, 0.5, 1))
 
 
-def check_for_the_app(curation: Curation, progress: Progress, out: str | None) -> Report:
+def check_for_the_app(session: Session, progress: Progress, out: str | None) -> Report:
     """Check the export just made in `out`, or else the selection as it stands, and chart other budgets."""
-    selection = curation.select(part_of(progress, 0, 0.1))
+    selection = session.select(progress_between(progress, 0, 0.1))
     manifest = read_manifest(Path(out)) if out else None
     lexicon = read_export(Path(out), "utf-8") if out and manifest else selected_lexicon(selection)
-    check = PerplexityCheck(curation, selection.evidence)
-    found = check.run(lexicon, part_of(progress, 0.1, 0.7), exported=out is not None)
+    check = PerplexityCheck(session, selection.evidence)
+    found = check.run(lexicon, progress_between(progress, 0.1, 0.7), exported=out is not None)
     if out and manifest:
-        _note_in_manifest(curation, Path(out), manifest["files"], found)
+        _note_in_manifest(session, Path(out), manifest["files"], found)
     progress("Trying other budgets", 0.7)
     return found | {"curve": check.curve(selection) if found["grade"] else []}
 
 
-def _note_in_manifest(curation: Curation, folder: Path, files: dict[str, str], found: Report) -> None:
-    with curation.export_lock(), contextlib.suppress(OSError):
+def _note_in_manifest(session: Session, folder: Path, files: dict[str, str], found: Report) -> None:
+    with session.export_lock(), contextlib.suppress(OSError):
         if (manifest := read_manifest(folder)) and manifest["files"] == files:  # Or a newer export is there by now.
             write_manifest(folder, manifest | {"perplexity": {name: found[name] for name in _IN_THE_MANIFEST}})
 

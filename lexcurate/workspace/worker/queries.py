@@ -19,7 +19,7 @@ Extents = list[tuple[int, int]]
 """Where the pickle, and then each of its arrays, starts and stops in the file."""
 
 
-def worded(question: Callable[..., object], *arguments: object) -> str:
+def encode_query(question: Callable[..., object], *arguments: object) -> str:
     return pickle.dumps((question, arguments)).hex()
 
 

@@ -16,51 +16,51 @@ from typing import Any
 
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import Layout
-from lexcurate.core.progress import Progress, part_of
+from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.runtime.allocator import tune_process
-from lexcurate.search.options import Limits
+from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs.queue import missing_phrases
-from lexcurate.workspace.session import Curation
+from lexcurate.workspace.session import Session
 from lexcurate.workspace.worker.queries import Answerer
 
 _answerer = Answerer()
 _interrupted = threading.Event()
 
 
-def rank(curation: Curation, progress: Progress, reread: bool) -> Any:
-    return curation.select(progress, reread=reread).to_json()
+def rank(session: Session, progress: Progress, reread: bool) -> Any:
+    return session.select(progress, reread=reread).to_json()
 
 
-def export(curation: Curation, progress: Progress, out: str, format: str) -> Any:
-    return curation.export(out, format, progress, reread=False)
+def export(session: Session, progress: Progress, out: str, format: str) -> Any:
+    return session.export(out, format, progress, reread=False)
 
 
-def perplexity(curation: Curation, progress: Progress, out: str | None) -> Any:
+def perplexity(session: Session, progress: Progress, out: str | None) -> Any:
     from lexcurate.workspace.jobs.perplexity import check_for_the_app  # Needs Numba, which ranking does not.
 
-    return check_for_the_app(curation, progress, out)
+    return check_for_the_app(session, progress, out)
 
 
-def evaluate(curation: Curation, progress: Progress) -> Any:
+def evaluate(session: Session, progress: Progress) -> Any:
     from lexcurate.workspace.jobs import evaluate as evaluation  # Needs Numba too.
 
-    return evaluation.evaluate(curation, progress)
+    return evaluation.evaluate(session, progress)
 
 
-def missing(curation: Curation, progress: Progress, name: str) -> Any:
-    selection = curation.select(part_of(progress, 0, 0.5), reread=False)
+def missing(session: Session, progress: Progress, name: str) -> Any:
+    selection = session.select(progress_between(progress, 0, 0.5), reread=False)
     progress("Searching the logs", 0.5)
-    return missing_phrases(curation, selection, [name]).to_dicts()
+    return missing_phrases(session, selection, [name]).to_dicts()
 
 
-def enrich(curation: Curation, progress: Progress, url: str, max_requests: int) -> Any:
+def enrich(session: Session, progress: Progress, url: str, max_requests: int) -> Any:
     from lexcurate.workspace.jobs import enrich as enriching  # Needs an HTTP client, which is slow to load.
 
-    return enriching.enrich(curation, progress, url, Limits(max_requests))
+    return enriching.enrich(session, progress, url, SearchLimits(max_requests))
 
 
-def answer(curation: Curation, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Any:
+def answer(session: Session, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Any:
     return _answerer.answer(progress, selection, question, file)
 
 
@@ -75,19 +75,19 @@ def serve() -> None:
         os.nice(10)  # On a busy machine, keys come before re-ranking.
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    curation = None
+    session = None
     while True:
         request = json.loads(requests.get())
         layout = Layout(**{name: Path(place) for name, place in request["layout"].items()})
-        curation = curation or Curation(layout, Settings().updated(request["settings"]))
-        _say(_reply(curation, request))
+        session = session or Session(layout, Settings().updated(request["settings"]))
+        _say(_reply(session, request))
 
 
-def _reply(curation: Curation, request: dict[str, Any]) -> dict[str, Any]:
+def _reply(session: Session, request: dict[str, Any]) -> dict[str, Any]:
     try:
         with system_errors_explained():
-            curation.settings = Settings().updated(request["settings"])
-            return {"result": JOBS[request["job"]](curation, _progress, **request["with"])}
+            session.settings = Settings().updated(request["settings"])
+            return {"result": JOBS[request["job"]](session, _progress, **request["with"])}
     except LexcurateError as error:
         return {"error": str(error)}
     except Exception as error:
