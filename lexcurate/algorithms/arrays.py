@@ -7,6 +7,13 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+Keys = Array
+"""The 64-bit hashes that entries are matched by."""
+Rows = Array
+"""Indices of entries in their list's store."""
+HeadIndices = Array
+"""Indices of entries in their list's head."""
+
 
 def sigmoid(logits: Array) -> Array:
     return 0.5 * (1 + np.tanh(0.5 * logits))

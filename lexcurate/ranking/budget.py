@@ -1,39 +1,63 @@
-"""How many entries each list keeps, and where its bins are cut."""
+"""The cut: how many entries each list keeps, and where its bins end."""
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from lexcurate.algorithms.apportion import apportion, draw_evenly
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.settings import Bins, Settings
-from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.order.sections import Sections
 
 _EQUAL_SHARE = 0.5
+"""This much of the budget is first split equally, so that a long list cannot starve a short one."""
 
 
-def share_budget(lists: list[RankedList], settings: Settings) -> list[int]:
-    """Accepted entries first, whatever they cost. Then each kind of entry in every list before a worse kind in any."""
+def share_budget(lists: Sequence[Sections], totals: Sequence[int], settings: Settings) -> list[int]:
+    """Return how many entries each list keeps, given its sections and its length.
 
-    def ends(stretch: str) -> Array:
-        return np.array([min(each.ends[stretch], settings.per_list or each.total) for each in lists], np.int64)
+    Accepted entries are always kept, even past the budget. The rest of the budget is handed out in rounds, one for
+    each section: no list gets its harmful entries while another still has harmless ones left.
+    """
+    budget = settings.total_budget(sum(totals))
+    most_per_list = np.array([settings.per_list or total for total in totals], np.int64)
 
-    budget = settings.total_budget(sum(each.total for each in lists))
-    kept = np.array([each.ends["accepted"] for each in lists], np.int64)
-    if settings.method == "random":
-        kept += draw_evenly(budget - int(kept.sum()), np.maximum(ends("contenders") - kept, 0), settings.seed)
+    def capped(ends: Iterable[int]) -> Array:
+        return np.minimum(np.fromiter(ends, np.int64), most_per_list)
+
+    likely = capped(ends.likely for ends in lists)
+    evidenced = capped(ends.evidenced for ends in lists)
+    harmless = capped(ends.harmless for ends in lists)
+    harmful = capped(ends.harmful for ends in lists)
+    eligible = capped(ends.eligible for ends in lists)
+    equal_share = np.minimum(harmless, int(budget * _EQUAL_SHARE / len(lists)))
+
+    equally = np.ones(len(lists))
     # A list that the logs use more will be asked for more of its unseen entries too.
-    use = np.sqrt(1.0 + np.array([each.ends["likely"] for each in lists]))
-    floor = np.minimum(ends("harmless"), int(budget * _EQUAL_SHARE / len(lists)))
-    equal = np.ones(len(lists))
-    turns = [(floor, equal), (ends("likely"), equal), (ends("evidenced"), use), (ends("harmless"), use)]
-    for limits, weights in [*turns, (ends("contenders"), equal), (ends("eligible"), equal)]:
-        kept += apportion(budget - int(kept.sum()), np.maximum(limits - kept, 0), weights)
+    by_use = np.sqrt(1.0 + np.array([ends.likely for ends in lists]))
+    rounds = [
+        (equal_share, equally),
+        (likely, equally),
+        (evidenced, by_use),
+        (harmless, by_use),
+        (harmful, equally),
+        (eligible, equally),
+    ]
+
+    kept = np.array([ends.accepted for ends in lists], np.int64)
+    if settings.method == "random":
+        kept += draw_evenly(budget - int(kept.sum()), np.maximum(harmful - kept, 0), settings.seed)
+    for last_rank, weights in rounds:
+        left_over = budget - int(kept.sum())
+        room = np.maximum(last_rank - kept, 0)
+        kept += apportion(left_over, room, weights)
     return [int(count) for count in kept]
 
 
-def bin_ends(ranked: RankedList, kept: int, bins: Bins | None) -> list[int]:
-    """The last rank of each bin. A list that keeps nothing has one empty bin."""
+def bin_ends(ends: Sections, kept: int, bins: Bins | None) -> list[int]:
+    """Return the last rank of each bin. A list that keeps nothing has one empty bin."""
     if bins == "auto":
-        cuts = [ranked.ends[stretch] for stretch in ("plausible", "harmless", "suspect")]
+        cuts = [ends.plausible, ends.harmless, ends.suspect]
     else:
         cuts = list(bins) if isinstance(bins, tuple) else []
     return [*sorted({cut for cut in cuts if 0 < cut < kept}), kept]

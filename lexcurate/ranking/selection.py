@@ -28,10 +28,12 @@ class Selection:
 
     @cached_property
     def kept(self) -> dict[str, int]:
-        return dict(zip(self.lists, share_budget(list(self.lists.values()), self.settings), strict=True))
+        sections = [ranked.ends for ranked in self.lists.values()]
+        totals = [ranked.total for ranked in self.lists.values()]
+        return dict(zip(self.lists, share_budget(sections, totals, self.settings), strict=True))
 
     def bin_ends(self, name: str) -> list[int]:
-        return bin_ends(self.lists[name], self.kept[name], self.settings.bins)
+        return bin_ends(self.lists[name].ends, self.kept[name], self.settings.bins)
 
     def with_budget(self, **budget: Any) -> "Selection":
         """The same ranking with another `size`, `per_list` or `bins`, which takes no work."""

@@ -22,9 +22,9 @@ def list_counts(selection: Selection, name: str) -> dict[str, Any]:
         "total": ranked.total,
         "kept": kept,
         "seen": ranked.store.head.seen,
-        "harmful": ends["contenders"] - ends["harmless"],
-        "accepted": ends["accepted"],
-        "rejected": ranked.total - ends["eligible"],
+        "harmful": ends.harmful - ends.harmless,
+        "accepted": ends.accepted,
+        "rejected": ranked.total - ends.eligible,
     }
 
 
@@ -82,12 +82,12 @@ def _about_graph(selection: Selection) -> list[str]:
 def _about_budget(selection: Selection) -> list[str]:
     settings, lists = selection.settings, selection.lists
     found = [
-        f"{name} keeps all its {counted(ranked.ends['accepted'], 'accepted entry', 'accepted entries')}, "
+        f"{name} keeps all its {counted(ranked.ends.accepted, 'accepted entry', 'accepted entries')}, "
         f"which is over the budget of {settings.per_list:,} a list."
         for name, ranked in lists.items()
-        if settings.per_list and ranked.ends["accepted"] > settings.per_list
+        if settings.per_list and ranked.ends.accepted > settings.per_list
     ]
-    accepted = sum(ranked.ends["accepted"] for ranked in lists.values())
+    accepted = sum(ranked.ends.accepted for ranked in lists.values())
     if accepted > (budget := settings.total_budget(sum(ranked.total for ranked in lists.values()))):
         found.append(f"All {accepted:,} accepted entries are kept, which is over the budget of {budget:,}.")
     for name, ranked in lists.items():

@@ -80,7 +80,7 @@ def _stratum(selection: Selection, name: str) -> tuple[int, int, int]:
     ranked = selection.ranked(name)
     answers = ranked.verdicts.filter(origin=ORIGIN)["decision"].drop_nulls()
     # A rejected entry is no longer kept, but it was when it was drawn: leaving it out would make every audit perfect.
-    waiting = selection.kept[name] - ranked.ends["accepted"]
+    waiting = selection.kept[name] - ranked.ends.accepted
     return waiting + len(answers), len(answers), int((answers == "accept").sum())
 
 

@@ -63,7 +63,7 @@ def list_stats(selection: Selection, name: str) -> ListStats:
 def _standing(ranked: RankedList, budget: int) -> ListStats:
     seen, ranks, counts = _matched(ranked)
     fit, leverage = ranked.head_fit[seen], ranked.store.head["leverage"][seen]
-    kept, accepted, rejected = ranks <= budget, ranks <= ranked.ends["accepted"], ranks > ranked.ends["eligible"]
+    kept, accepted, rejected = ranks <= budget, ranks <= ranked.ends.accepted, ranks > ranked.ends.eligible
     false = counts * (1.0 - fit)
     return ListStats(
         list=ranked.name,
@@ -75,8 +75,8 @@ def _standing(ranked: RankedList, budget: int) -> ListStats:
         coverage=_coverage(ranks, counts, budget, ranked.total),
         fit=_bands(fit, kept, 1.0),
         leverage=_bands(leverage, kept, float(np.nan_to_num(leverage).max(initial=0))),
-        accepted=ranked.ends["accepted"],
-        rejected=ranked.total - ranked.ends["eligible"],
+        accepted=ranked.ends.accepted,
+        rejected=ranked.total - ranked.ends.eligible,
         reviewed_matches=int(counts[accepted | rejected].sum()),
         rejected_matches=int(counts[rejected].sum()),
         false_kept=float(false[kept].sum()),

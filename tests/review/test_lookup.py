@@ -5,12 +5,12 @@ from lexcurate.review.explain.lookup import containing, explain, look_up
 
 
 @pytest.mark.parametrize(
-    ("stretch", "words"),
-    [("accepted", "accepted"), ("likely", "a fit of"), ("harmless", "no log evidence"), ("contenders", "harmful")],
+    ("section", "words"),
+    [("accepted", "accepted"), ("likely", "a fit of"), ("harmless", "no log evidence"), ("harmful", "harmful")],
 )
-def test_each_stretch_has_its_reason(reviewed, stretch, words):
+def test_each_section_has_its_reason(reviewed, section, words):
     ranked = reviewed.lists["film"]
-    (finding,) = explain(reviewed, "film", ranked.order.row_at(np.array([ranked.ends[stretch] - 1])))
+    (finding,) = explain(reviewed, "film", ranked.order.row_at(np.array([getattr(ranked.ends, section) - 1])))
     assert words in finding.reason
 
 

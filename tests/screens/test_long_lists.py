@@ -57,7 +57,7 @@ async def test_a_slow_view_can_be_cancelled_and_leaves_the_keys_free(opened, gat
         user.burst("/", *"rosax", "enter")
         await until(user, lambda: user.bench.review.wanted.search == "rosax" and not user.bench.steps.busy)
         user.burst("j", "r")
-        await until(user, lambda: user.table.sheet.selection.lists["film"].ends["eligible"] == 145)
+        await until(user, lambda: user.table.sheet.selection.lists["film"].ends.eligible == 145)
         assert user.saved() == [(first[1], "reject")]
         gate.set()
         await user.settle()

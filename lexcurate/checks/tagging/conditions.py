@@ -44,7 +44,7 @@ class Cutter:
         return Condition(sum(kept.values()), size, self._marks(kept, bins))
 
     def _marks(self, kept: dict[str, int], bins: Bins) -> Marks:
-        ends = {name: bin_ends(ranked, kept[name], bins) for name, ranked in self.selection.lists.items()}
+        ends = {name: bin_ends(ranked.ends, kept[name], bins) for name, ranked in self.selection.lists.items()}
         return frozenset(mark for name in ends for mark in self._matches[name].marks(name, ends[name]))
 
     @cached_property

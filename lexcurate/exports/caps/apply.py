@@ -22,7 +22,7 @@ class CappedLexicon:
     kept: dict[str, int]
 
     def bin_ends(self, name: str) -> list[int]:
-        return bin_ends(self.supplies[name].as_ranked(), self.kept[name], self.selection.settings.bins)
+        return bin_ends(self.supplies[name].sections(), self.kept[name], self.selection.settings.bins)
 
     def shipment(self) -> TargetLists:
         return {name: self._table(name) for name in self.kept}
@@ -41,8 +41,10 @@ def fills_the_cap(selection: Selection, target: Target) -> bool:
 def ship(selection: Selection, target: Target, scratch: Path) -> CappedLexicon:
     """Trial files are written under `scratch`, and removed."""
     fills = fills_the_cap(selection, target)
-    last_stretch = "harmless" if fills else "eligible"
-    supplies = {name: EligibleEntries(ranked, target, last_stretch) for name, ranked in selection.lists.items()}
+    supplies = {
+        name: EligibleEntries(ranked, target, ranked.ends.harmless if fills else ranked.ends.eligible)
+        for name, ranked in selection.lists.items()
+    }
     total = sum(ranked.total for ranked in selection.lists.values())
     budget = total if fills else selection.settings.total_budget(total)
     ceiling = min(target.limits.entries or total, target.limits.texts or total)
@@ -64,12 +66,12 @@ def _share(selection: Selection, supplies: dict[str, EligibleEntries], budget: i
     """Accepted entries may pass the budget, but not the ceiling. Each refusal found shifts the shares."""
     settings = replace(selection.settings, size=min(budget, ceiling))
     while True:
-        lists = [supply.as_ranked() for supply in supplies.values()]
-        accepted = np.array([each.ends["accepted"] for each in lists], np.int64)
+        lists = [supply.sections() for supply in supplies.values()]
+        accepted = np.array([each.accepted for each in lists], np.int64)
         if accepted.sum() >= ceiling:
             shares = apportion(ceiling, accepted, np.ones(len(lists))).tolist()
         else:
-            shares = share_budget(lists, settings)
+            shares = share_budget(lists, [supply.ranked.total for supply in supplies.values()], settings)
         kept = dict(zip(supplies, shares, strict=True))
         if not sum(supply.screen(kept[name]) for name, supply in supplies.items()):
             return kept

@@ -1,31 +1,21 @@
 """The entries of one list that a target can take, screened only as far down as a budget needs."""
 
-from dataclasses import dataclass
+from dataclasses import astuple
 
 import polars as pl
 
 from lexcurate.exports.targets.base import Refusal, Target
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.order.sections import Sections
 
 _TAKEN = pl.Schema({"rank": pl.Int64(), "entry": pl.String(), "synonyms": pl.List(pl.String)})
 REFUSED = pl.Schema({"rank": pl.Int64, "entry": pl.String, "synonym": pl.String, "reason": pl.String})
 _SMALLEST_STEP = 256
 
 
-@dataclass(frozen=True)
-class _Screened(RankedList):
-    """What the budget sees: a list whose stretches count only the entries that can be taken."""
-
-    stretches: dict[str, int]
-
-    @property
-    def ends(self) -> dict[str, int]:
-        return self.stretches
-
-
 class EligibleEntries:
-    def __init__(self, ranked: RankedList, target: Target, last_stretch: str) -> None:
-        self.ranked, self.depth = ranked, ranked.ends[last_stretch]
+    def __init__(self, ranked: RankedList, target: Target, depth: int) -> None:
+        self.ranked, self.depth = ranked, depth
         self.taken, self.refused, self.refused_synonyms = _TAKEN.to_frame(), REFUSED.to_frame(), REFUSED.to_frame()
         self._target, self._screened = target, 0
 
@@ -39,13 +29,16 @@ class EligibleEntries:
                 self._take(batch.select(pl.col(name).cast(kind) for name, kind in _TAKEN.items()))
         return self._screened > before
 
-    def as_ranked(self) -> RankedList:
-        """Entries that are not screened yet count as taken."""
-        room, stretches = self._room(), {}
-        for stretch, end in self.ranked.ends.items():
+    def sections(self) -> Sections:
+        """Return the list's sections, counting only what the target takes. Entries not yet screened count as taken."""
+        room = self._room()
+
+        def taken_up_to(end: int) -> int:
             end = min(end, self.depth)
-            stretches[stretch] = min(end - int((self.refused["rank"] <= end).sum()), room)
-        return _Screened(self.ranked.name, self.ranked.store, self.ranked.folder, stretches)
+            refused = int((self.refused["rank"] <= end).sum())
+            return min(end - refused, room)
+
+        return Sections(*map(taken_up_to, astuple(self.ranked.ends)))
 
     def _room(self) -> int:
         limits = self._target.limits

@@ -49,7 +49,7 @@ def _left_out(shipped: CappedLexicon, name: str) -> tuple[pl.DataFrame, pl.DataF
         over = batch.select(rank.cast(pl.Int64), "entry").join(refused, "rank", "anti", maintain_order="left")
         over = over.with_columns(synonym=pl.lit(None, pl.String), reason=pl.lit(_OVER_THE_CAP))
         table = pl.concat([table, over.select(REFUSED.names())])
-    table = table.with_columns(list=pl.lit(name), accepted=rank <= supply.ranked.ends["accepted"])
+    table = table.with_columns(list=pl.lit(name), accepted=rank <= supply.ranked.ends.accepted)
     return table, counts.with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
 
 
@@ -70,7 +70,7 @@ def _wanted(shipped: CappedLexicon, name: str) -> int:
     supply = shipped.supplies[name]
     if not fills_the_cap(shipped.selection, shipped.target):
         return shipped.selection.kept[name]
-    return supply.ranked.ends["accepted"] if _unshipped(shipped, name) else supply.depth
+    return supply.ranked.ends.accepted if _unshipped(shipped, name) else supply.depth
 
 
 def _unshipped(shipped: CappedLexicon, name: str) -> int:
@@ -81,7 +81,7 @@ def _unshipped(shipped: CappedLexicon, name: str) -> int:
 def _about_accepted(shipped: CappedLexicon, lost: pl.DataFrame) -> Iterator[str]:
     for name, entry, reason in lost.unique("list", keep="first", maintain_order=True)["list", "entry", "reason"].rows():
         supply = shipped.supplies[name]
-        accepted = supply.ranked.ends["accepted"]
+        accepted = supply.ranked.ends.accepted
         missing = accepted - int((supply.taken["rank"].head(shipped.kept[name]) <= accepted).sum())
         yield f"{name}: {counted(missing, 'ACCEPTED entry is', 'ACCEPTED entries are')} left out. {entry!r} {reason}."
 

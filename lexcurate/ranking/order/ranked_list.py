@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, gather
 from lexcurate.algorithms.order import Order
+from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.store.reader import Store, unseen_fit
 from lexcurate.storage.files import mapped_array, read_json, read_table
 
@@ -50,11 +52,14 @@ class RankedList:
         return read_table(self.folder / "annotations.parquet")
 
     @cached_property
-    def ends(self) -> dict[str, int]:
-        """The last rank of each stretch, from the top: `accepted`; matched entries that are `likely`, `plausible` or
-        at least `evidenced`; the `harmless`, which adds the unseen; `suspect` and `contenders`, which add the better
-        and the worse of the harmful; and `eligible`, which adds other spellings. The rejected follow."""
-        return dict(read_json(self.folder / "summary.json"))
+    def ends(self) -> Sections:
+        """The last rank of each section."""
+        return Sections(**read_json(self.folder / "summary.json"))
+
+    @cached_property
+    def memos(self) -> dict[object, Any]:
+        """Room for what other layers work out from this ranking, so that it is dropped along with it."""
+        return {}
 
     def describe(self, rows: Array) -> pl.DataFrame:
         """The store's columns; `row`, `rank`, `fit`, `leverage`, `count`; and the verdicts' and annotations'."""
@@ -83,8 +88,8 @@ class RankedList:
         """`fit_of`, for a caller that has the rows' places in the head, or -1, and their ranks."""
         fit = gather(self.head_fit, places)
         fit[places < 0] = unseen_fit(self.store.scores(rows[places < 0]))
-        fit[ranks <= self.ends["accepted"]] = 1
-        fit[ranks > self.ends["eligible"]] = 0
+        fit[ranks <= self.ends.accepted] = 1
+        fit[ranks > self.ends.eligible] = 0
         return fit
 
     def between(self, start: int, stop: int) -> Iterator[pl.DataFrame]:

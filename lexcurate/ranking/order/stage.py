@@ -64,7 +64,7 @@ def _ends(head: Candidates, placement: Placement, accepted: int, contenders: int
         "evidenced": accepted + len(placement.top),
         "harmless": harmless,
         "suspect": harmless + int(np.count_nonzero(head.fit[placement.bottom] >= HOPELESS)),
-        "contenders": accepted + contenders,
+        "harmful": accepted + contenders,
     }
 
 

@@ -59,6 +59,11 @@ class Store:
         return not self._summary["shuffled"]
 
     @cached_property
+    def memos(self) -> dict[object, Any]:
+        """Room for what other layers work out from this store, so that it is dropped along with it."""
+        return {}
+
+    @cached_property
     def head(self) -> Head:
         return Head(self.folder / "head")
 

@@ -80,7 +80,7 @@ def _reason(selection: Selection, entry: dict[str, Any]) -> str:
 
 def _merit(selection: Selection, entry: dict[str, Any]) -> str:
     ends = selection.lists[entry["list"]].ends
-    if entry["rank"] > ends["contenders"]:
+    if entry["rank"] > ends.harmful:
         return _rival(selection, entry)
     if not entry["count"]:
         keys = np.array([entry["key"]], np.uint64)
@@ -88,7 +88,7 @@ def _merit(selection: Selection, entry: dict[str, Any]) -> str:
             return "It has no log evidence: the logs have it only inside longer entries."
         return "It has no log evidence: the logs never mention it."
     matches = f"{counted(entry['count'], 'match', 'matches')} in the logs"
-    if entry["rank"] > ends["harmless"]:
+    if entry["rank"] > ends.harmless:
         return f"It looks harmful: {matches}, but a fit of only {entry['fit']:.2f}."
     return f"It has {matches}, and a fit of {entry['fit']:.2f}."
 

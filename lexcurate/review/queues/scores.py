@@ -47,7 +47,7 @@ def why_unsure(selection: Selection, ranked: RankedList, table: pl.DataFrame) ->
 
 def cut(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Outwards from the budget line, on both sides in turn. A list that is kept whole has no line."""
-    kept, eligible = selection.kept[ranked.name], ranked.ends["eligible"]
+    kept, eligible = selection.kept[ranked.name], ranked.ends.eligible
     reach = AROUND_THE_CUT if kept < eligible else 0
     rows = ranked.order.row_at(np.arange(max(kept - reach, 0), min(kept + reach, eligible)))
     return undecided(selection, ranked, rows).select("row", priority=1 / _distance(kept))

@@ -178,7 +178,7 @@ class _Seen:
 
 def _batches(evidence: Evidence, ranked: RankedList, first_pass: bool) -> Iterator[pl.Series]:
     """The first pass also leaves out rejected entries and second spellings, which no result could promote."""
-    stop = ranked.ends["contenders"] if first_pass else ranked.total
+    stop = ranked.ends.harmful if first_pass else ranked.total
     for start in range(0, stop, _ROWS_AT_ONCE):
         table = ranked.store.take(ranked.order.row_at(np.arange(start, min(start + _ROWS_AT_ONCE, stop))))
         yield table["entry"].filter(~_has_evidence(evidence, table)) if first_pass else table["entry"]
