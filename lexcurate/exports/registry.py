@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.exports.caps.apply import ship
 from lexcurate.exports.caps.left_out import describe_shipped
@@ -26,8 +27,7 @@ WRITERS: dict[str, Callable[[Selection, Path], None]] = {
     "xlsx": _write_xlsx,
 }
 """The formats that take a selection as it is."""
-TARGETS = ("spacy", "rasa", "hassil", "gate", "hotwords", "lex", "alexa", "dialogflow", "google-speech")
-FORMATS = (*WRITERS, *TARGETS)
+TARGETS = tuple(name for name, format in FORMATS.items() if format.is_target)
 LIMITS: dict[str, Caps] = {}
 """The caps of the formats in WRITERS that have any. A target declares its own."""
 

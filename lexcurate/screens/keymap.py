@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
 
+from lexcurate.core.catalogue import QUEUE_KINDS
+
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
@@ -34,20 +36,6 @@ class Action:
         return " ".join(_KEY_NAMES.get(key, key) for key in self.keys.split(","))
 
 
-QUEUES = {
-    "harm": ("1", "match often, fit badly"),
-    "unsure": ("2,n", "teach the most"),
-    "cut": ("3", "near the budget line"),
-    "duplicates": ("4", "near spellings"),
-    "junk": ("5", "markup and debris"),
-    "overlap": ("6", "in several lists"),
-    "missing": ("7", "only in the logs"),
-    "new": ("8", "since the last export"),
-    "conflicts": ("9", "disputed"),
-    "audit": ("0", "sample for precision"),
-}
-"""Each queue's keys and gist. The queues themselves need Polars, which must wait until after the first paint."""
-
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Decide": (
         Action("a", "decide('accept')", "Accept, and move on", "accept"),
@@ -59,7 +47,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Queues": (
         Action("Q", "queues", "Choose a queue", "queues"),
-        *(Action(keys, f"queue('{kind}')", f"{kind.title()}: {gist}") for kind, (keys, gist) in QUEUES.items()),
+        *(Action(kind.keys, f"queue('{name}')", f"{name.title()}: {kind.title}") for name, kind in QUEUE_KINDS.items()),
     ),
     "Edit": (
         Action("i", "edit('add')", "Add an entry"),

@@ -8,15 +8,16 @@ from hypothesis import strategies as st
 from workspaces import EVERYDAY, FILMS, column, write_files
 
 from lexcurate import Workspace
+from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.review.queues.near_spellings import similar_pairs
-from lexcurate.review.queues.registry import KINDS, QUEUES, SCHEMA, queue_rows
+from lexcurate.review.queues.registry import QUEUES, SCHEMA, queue_rows
 
 
 @pytest.mark.parametrize("kind", QUEUES)
 def test_a_queue_gives_undecided_rows_once_with_reasons(reviewed, kind):
     table = queue_rows(reviewed, kind, "film")
     assert table.schema == SCHEMA
-    assert kind in KINDS
+    assert kind in QUEUE_KINDS
     assert table["row"].is_unique().all()
     assert not table["reason"].has_nulls()
     assert table.is_empty() == (kind in ("new", "conflicts"))

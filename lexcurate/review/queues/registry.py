@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.core.errors import LexcurateError
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
@@ -40,27 +41,14 @@ QUEUES = {
     "conflicts": Queue(conflicts, why_conflicts),
     "audit": Queue(audit, why_audit),
 }
-
-KINDS = {
-    "harm": "Likely false matches",
-    "unsure": "Most to learn from",
-    "cut": "Around the budget line",
-    "duplicates": "Near-identical spellings",
-    "junk": "Left over from mining",
-    "overlap": "In several lists",
-    "missing": "In the logs, in no list",
-    "new": "New since the last export",
-    "conflicts": "Reviewers disagree",
-    "audit": "Random sample of the kept",
-}
-"""Each queue's title. `missing` is not among QUEUES, because its phrases are rows of no list."""
+"""The code behind each of `QUEUE_KINDS`, except `missing`, whose phrases are rows of no list."""
 
 
 def check_request(kind: str, limit: int) -> None:
     if limit < 0:
         raise LexcurateError(f"limit must be at least 0, not {limit}.")
-    if kind not in KINDS:
-        raise LexcurateError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+    if kind not in QUEUE_KINDS:
+        raise LexcurateError(f"kind must be one of {', '.join(QUEUE_KINDS)}, not {kind!r}.")
 
 
 def queue_order(selection: Selection, kind: str, name: str) -> pl.DataFrame:

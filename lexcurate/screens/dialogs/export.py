@@ -9,12 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, RadioButton, RadioSet
 
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.display import counted
-from lexcurate.exports.registry import TARGETS
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, wrapped
 from lexcurate.screens.state.app_state import AppState
-from lexcurate.screens.state.loaded_ranking import EXPORT_FORMATS
 from lexcurate.screens.widgets.styled_lines import Lines
 
 
@@ -42,7 +41,7 @@ class ExportDialog(Form):
         self._default = bench.settings.out or bench.layout.export_folder(None).name
 
     def contents(self) -> ComposeResult:
-        choices = (RadioButton(name, value=not number) for number, name in enumerate(EXPORT_FORMATS))
+        choices = (RadioButton(name, value=not number) for number, name in enumerate(FORMATS))
         yield field("Folder", Input(self._default, self._default, compact=True))
         yield field("Format", Formats(*choices, compact=True))
         yield Lines(self._preview, id="preview")
@@ -58,7 +57,7 @@ class ExportDialog(Form):
         self.query_one(Lines).sync()
 
     def _format(self) -> str:
-        return EXPORT_FORMATS[max(self.query_one(Formats).pressed_index, 0)]
+        return list(FORMATS)[max(self.query_one(Formats).pressed_index, 0)]
 
     def _out(self) -> str:
         return self.query_one(Input).value.strip() or self._default
@@ -70,7 +69,7 @@ class ExportDialog(Form):
             return wrapped("✗ There is no such home folder.", "bad", width)
         counts = self._bench.review.counts() if self._bench.review else []
         kept = counted(sum(each.kept for each in counts), "kept entry", "kept entries")
-        if self._format() in TARGETS:  # Its caps and refusals decide the number.
+        if FORMATS[self._format()].is_target:  # Its caps and refusals decide the number.
             kept = "The best entries that fit,"
         return [
             *wrapped(f"{kept} of {counted(len(counts), 'list')}, and a manifest, go to", "muted", width),

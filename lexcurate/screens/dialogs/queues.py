@@ -5,16 +5,16 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.screens.dialogs.choices import Choices
 from lexcurate.screens.drawing.spans import Line, padded
-from lexcurate.screens.keymap import QUEUES
 
-_KINDS = [*QUEUES, None]
+_KINDS = [*QUEUE_KINDS, None]
 
 
 class QueueMenu(Choices):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(keys, f"pick({number})", priority=True) for number, (keys, _) in enumerate(QUEUES.values())
+        Binding(kind.keys, f"pick({number})", priority=True) for number, kind in enumerate(QUEUE_KINDS.values())
     ]
     HEADING = "Queues"
 
@@ -23,7 +23,8 @@ class QueueMenu(Choices):
         self._show = show
 
     def choices(self, width: int) -> list[Line]:
-        rows = [*((keys[0], kind, about) for kind, (keys, about) in QUEUES.items()), (" ", "all", "the whole list")]
+        rows = [(kind.keys[0], kind.name, kind.title) for kind in QUEUE_KINDS.values()]
+        rows.append((" ", "all", "the whole list"))
         return [[(f"{key}  ", "accent"), (padded(kind, 12), "strong"), (about, "muted")] for key, kind, about in rows]
 
     async def action_pick(self, number: int) -> None:

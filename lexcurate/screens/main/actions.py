@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.core.display import counted, printable
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import InkedScreen
@@ -139,13 +140,6 @@ class LexiconControls(Controls):
         await self.app.push_screen(EvaluationScreen(self._bench))
 
 
-_HINTS = {
-    "overlap": "Press enter to decide an entry in all its lists, side by side.",
-    "duplicates": "Press M to merge an entry under its partner.",
-    "audit": "Decide these one by one, in order. Only they feed the estimate.",
-}
-
-
 class QueueControls(Controls):
     async def action_queue(self, kind: str) -> None:
         """A queue's key leaves it again."""
@@ -162,7 +156,7 @@ class QueueControls(Controls):
         if kind != "missing":
             if review := self._bench.review:
                 review.show(queue=kind, sort="rank", reverse=False)
-                self._bench.say(_HINTS.get(kind or "", ""))
+                self._bench.say(QUEUE_KINDS[kind].hint if kind else "")
         elif review := await self.settled():
             from lexcurate.screens.dialogs.missing import MissingDialog
 

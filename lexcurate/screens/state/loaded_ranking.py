@@ -4,11 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexcurate.core.settings import Settings
-from lexcurate.exports.registry import FORMATS
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import warnings
-
-EXPORT_FORMATS = FORMATS
 
 
 @dataclass(frozen=True)

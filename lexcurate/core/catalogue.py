@@ -1,0 +1,68 @@
+"""Every review queue and every export format, once.
+
+The commands' help, the app's keys and menus, and the checks of a user's choice all derive from these records. The
+module imports nothing of its own package, so the app can read it before its first paint.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class QueueKind:
+    """A queue as the user meets it. `review.queues.registry` has the code that fills it."""
+
+    name: str
+    keys: str
+    """The keys that open it in the app, separated by commas."""
+    title: str
+    """A few words for the menu and the help."""
+    hint: str = ""
+    """What the app says when the queue opens."""
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    """A format as the user meets it. `exports.registry` finds the code that writes it."""
+
+    name: str
+    is_target: bool = True
+    """Whether it is for a system that has caps of its own, which may then decide how many entries it gets."""
+
+
+DEFAULT_QUEUE = "unsure"
+QUEUE_KINDS = {
+    kind.name: kind
+    for kind in (
+        QueueKind("harm", "1", "match often, fit badly"),
+        QueueKind("unsure", "2,n", "teach the most"),
+        QueueKind("cut", "3", "near the budget line"),
+        QueueKind("duplicates", "4", "near spellings", "Press M to merge an entry under its partner."),
+        QueueKind("junk", "5", "markup and debris"),
+        QueueKind("overlap", "6", "in several lists", "Press enter to decide an entry in all its lists, side by side."),
+        QueueKind("missing", "7", "only in the logs"),
+        QueueKind("new", "8", "since the last export"),
+        QueueKind("conflicts", "9", "disputed"),
+        QueueKind(
+            "audit", "0", "sample for precision", "Decide these one by one, in order. Only they feed the estimate."
+        ),
+    )
+}
+
+DEFAULT_FORMAT = "txt"
+FORMATS = {
+    format.name: format
+    for format in (
+        ExportFormat("txt", is_target=False),
+        ExportFormat("parquet", is_target=False),
+        ExportFormat("xlsx", is_target=False),
+        ExportFormat("spacy"),
+        ExportFormat("rasa"),
+        ExportFormat("hassil"),
+        ExportFormat("gate"),
+        ExportFormat("hotwords"),
+        ExportFormat("lex"),
+        ExportFormat("alexa"),
+        ExportFormat("dialogflow"),
+        ExportFormat("google-speech"),
+    )
+}
