@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from lexcurate.decisions.conflicts import disputed_placements
 from lexcurate.decisions.records import PLACEMENTS
 from lexcurate.text.keys import Folding, identity, identity_in
 
@@ -64,9 +65,3 @@ def list_edits(records: pl.DataFrame, case_sensitive: Collection[str]) -> dict[s
 
 
 _COLUMNS = ("list", "identity", "entry", "action", "value", "new")
-
-
-def disputed_placements(records: pl.DataFrame) -> pl.DataFrame:
-    """`list` and `identity` of the entries that reviewers have sent different ways. Those stay where they are."""
-    placements = records.filter(pl.col("action").is_in(PLACEMENTS)).unique(["list", "identity", "action", "value"])
-    return placements.select("list", "identity").filter(pl.struct("list", "identity").is_duplicated()).unique()

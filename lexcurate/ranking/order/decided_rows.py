@@ -6,8 +6,7 @@ The notes and synonyms of a list's rows.
 import numpy as np
 import polars as pl
 
-from lexcurate.decisions.list_edits import disputed_placements
-from lexcurate.decisions.records import VERDICTS
+from lexcurate.decisions import conflicts
 from lexcurate.ranking.store.reader import Store
 from lexcurate.text.keys import identity
 from lexcurate.text.tokens import entry_keys
@@ -43,37 +42,21 @@ def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
 
 def _opinions(records: pl.DataFrame) -> pl.DataFrame:
     """One row for each decided identity."""
-    accepted, rejected = ((pl.col("action") == action).any() for action in ("accept", "reject"))
-    # An answer to the audit stays one when somebody else has decided the same entry.
-    origin = pl.when((pl.col("origin") == "audit").any()).then(pl.lit("audit")).otherwise(pl.col("origin").max())
-    table = (
-        pl.concat([records.filter(pl.col("action").is_in(VERDICTS)), *_as_disagreements(records)])
-        .group_by("key", "identity")
-        .agg(pl.col("time").max(), origin=origin, accepted=accepted, rejected=rejected)
-    )
-    accepted, rejected = pl.col("accepted"), pl.col("rejected")
-    decision = pl.when(accepted & ~rejected).then(pl.lit("accept")).when(rejected & ~accepted).then(pl.lit("reject"))
-    table = table.with_columns(decision=decision, conflict=accepted & rejected)
+    table = conflicts.opinions(records)
     return table.join(_disputes(records, table.filter("conflict")), "identity", "left").sort("key")
 
 
-def _disputes(records: pl.DataFrame, conflicts: pl.DataFrame) -> pl.DataFrame:
+def _disputes(records: pl.DataFrame, disputed: pl.DataFrame) -> pl.DataFrame:
     action = pl.col("action")
     placed = pl.format("{} “{}”", action.replace(_PLACED), "value")
     said = pl.when(action.is_in(list(_PLACED))).then(placed).otherwise(action.replace(_SAID))
     return (
-        records.join(conflicts, "identity", "semi")
+        records.join(disputed, "identity", "semi")
         .filter(action.is_in([*_SAID, *_PLACED]))
         .select("identity", dispute=pl.format("{} {}", pl.col("author").fill_null("Someone"), said))
         .group_by("identity")
         .agg(pl.col("dispute").unique().sort().str.join("; "))
     )
-
-
-def _as_disagreements(records: pl.DataFrame) -> list[pl.DataFrame]:
-    """Edits that clash are a conflict like any other."""
-    clashing = records.join(disputed_placements(records), ["list", "identity"], "semi")
-    return [clashing.with_columns(action=pl.repeat(action, pl.len())) for action in ("accept", "reject")]
 
 
 def _settle(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexcurate.core.display import counted
+from lexcurate.decisions.records import VERDICTS
 from lexcurate.review.explain.dossier import dossier
 from lexcurate.screens.state.row_cache import Entry, RowCache, described
-from lexcurate.screens.state.unranked_changes import VERDICTS, Placed, row_spelled
+from lexcurate.screens.state.unranked_changes import Placed, row_spelled
 
 if TYPE_CHECKING:
     from lexcurate.screens.state.app_state import AppState

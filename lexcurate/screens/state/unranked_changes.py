@@ -14,13 +14,13 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.edit_commands import edit_changes
 from lexcurate.decisions.recorder import Change, History, Recorder
+from lexcurate.decisions.records import VERDICTS
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.table.view import find_row
 from lexcurate.screens.state.row_cache import Entry, Picked
 from lexcurate.text.tokens import entry_keys
 
-VERDICTS = ("accept", "reject", "clear")
 _MOST_LOOKED_UP = 50
 _LABELS = {"respell": "→ {}", "move": "→ list {}", "merge": "→ under {}", "synonym": "+ {}", "unsynonym": "− {}"}
 

@@ -14,7 +14,7 @@ from lexcurate.checks.lexicon import Lexicon, as_table, read_export
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.progress import Progress
 from lexcurate.core.settings import Settings
-from lexcurate.decisions.list_edits import disputed_placements
+from lexcurate.decisions.conflicts import opinions
 from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_counts
@@ -79,7 +79,7 @@ class _Inspection:
             entries = as_table(self.lexicon)
             yield from gate.rejected_entries(self._rejected(entries))
             yield from gate.exceeded_limits(self.folder, self.manifest, entries)
-        if len(self._opinions.filter("accepted", "rejected")) or len(disputed_placements(self._live)):
+        if self._opinions["conflict"].any():
             # A dispute over an entry that has left its list is in nobody's queue, and holds nothing up.
             yield from gate.conflicts(self._entries_where(pl.col("conflict")))
 
@@ -111,8 +111,7 @@ class _Inspection:
 
     @cached_property
     def _opinions(self) -> pl.DataFrame:
-        accepted, rejected = ((pl.col("action") == action).any() for action in ("accept", "reject"))
-        return self._live.group_by("list", "key", "identity").agg(accepted=accepted, rejected=rejected)
+        return opinions(self._live)
 
     @cached_property
     def _selection(self) -> Selection:
@@ -127,7 +126,7 @@ class _Inspection:
         return any(then[name].get(kind) != now[name][kind] for name in now for kind in ("accepted", "rejected"))
 
     def _rejected(self, entries: pl.DataFrame) -> pl.DataFrame:
-        rejections = self._opinions.filter(pl.col("rejected"), ~pl.col("accepted"))
+        rejections = self._opinions.filter(decision="reject")
         suspects = entries.join(rejections, ["list", "key"], "semi")
         suspects = suspects.with_columns(identity=identity(suspects["entry"]))
         by_name = suspects.join(rejections, ["list", "identity"], "semi")
