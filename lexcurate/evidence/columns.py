@@ -1,0 +1,57 @@
+"""The columns of an entry, declared once. Every table of entries takes its schema from here."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class EntryColumn:
+    """One thing that is known about every entry."""
+
+    name: str
+    dtype: pl.DataType
+    merge: pl.Expr | None = None
+    """How the values of rows that are one entry become one value. None for a column that merging itself fills."""
+    from_source: bool = False
+    """Whether a list's file may give it. It is null where the file does not."""
+    stored: bool = False
+    """Whether it goes on into the list's store, where review and exports can read it."""
+    shipped_as: pl.DataType | None = None
+    """Its type in the table that a target's writer is given; None if writers do not get it."""
+
+
+def _first(name: str) -> pl.Expr:
+    """Keep the value of the best spelling."""
+    return pl.col(name).first()
+
+
+def _all_lines(name: str) -> pl.Expr:
+    """Keep the values of all the rows, one a line."""
+    column = pl.col(name)
+    return column.filter(column != "").sort().str.join("\n")
+
+
+COLUMNS = (
+    EntryColumn("entry", pl.String(), _first("entry"), from_source=True, stored=True, shipped_as=pl.String()),
+    EntryColumn("key", pl.UInt64(), _first("key"), stored=True),
+    # The 32-bit id of each word. As a list column, they would take ten times as long to sort.
+    EntryColumn("words", pl.Binary(), _first("words")),
+    # A bit for each of `spellings.SPELLING_FLAGS`.
+    EntryColumn("spelling_flags", pl.UInt8(), _first("spelling_flags")),
+    EntryColumn("weight", pl.Float32(), pl.col("weight").max(), from_source=True),
+    EntryColumn(
+        "synonyms", pl.String(), _all_lines("synonyms"), from_source=True, stored=True, shipped_as=pl.List(pl.String)
+    ),
+    # Other ways in which the same entry was written, one a line.
+    EntryColumn("variants", pl.String(), stored=True),
+    # 0 for the best spelling of its key, then 1, 2 and so on.
+    EntryColumn("spelling", pl.UInt32(), stored=True),
+)
+
+ENTRY_SCHEMA = pl.Schema({column.name: column.dtype for column in COLUMNS})
+"""A list's entries, as they are read."""
+STORED_SCHEMA = pl.Schema({column.name: column.dtype for column in COLUMNS if column.stored})
+"""A list's entries in its store."""
+SHIPPED_SCHEMA = pl.Schema({column.name: column.shipped_as for column in COLUMNS if column.shipped_as is not None})
+"""What a target's writer is given of each entry, besides its bin."""
