@@ -11,7 +11,7 @@ from lexcurate.cli.options import AsJson
 from lexcurate.cli.output import print_json, print_table, progress_bar, say
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.settings import size_in_bytes
+from lexcurate.core.setting_values import size_in_bytes
 from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
 
 ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]

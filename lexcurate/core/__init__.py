@@ -1,1 +1,15 @@
-"""Text keys, settings, errors, progress and atomic writes."""
+"""What every other package needs. Nothing here is slow to import.
+
+errors.py          the one error that users are meant to read
+error_log.py       the log file that any other error leaves
+layout.py          where a workspace keeps its files
+settings.py        the settings of a run
+setting_values.py  the values that each setting may have
+settings_file.py   lexcurate.toml
+catalogue.py       every queue and export format, by name
+arguments.py       the check of the Python API's argument types
+progress.py        how a long job reports on itself
+display.py         users' text and numbers, made fit to print
+files.py           writes that happen whole or not at all
+version.py         the release, and a digest of its code
+"""

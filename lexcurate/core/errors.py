@@ -1,4 +1,4 @@
-"""The one error that is meant for users to read."""
+"""The one error that users are meant to read, and the messages that several packages give."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -11,29 +11,30 @@ class LexcurateError(Exception):
 
 
 def error_at(path: Path, line: int | None, problem: str) -> LexcurateError:
-    where = f"{path}, line {line}" if line else str(path)
-    return LexcurateError(f"{where}: {problem}")
+    """Return an error whose message starts with the file, and with the line if there is one."""
+    location = f"{path}, line {line}" if line else str(path)
+    return LexcurateError(f"{location}: {problem}")
+
+
+def no_such_list(name: str, names: list[str]) -> LexcurateError:
+    """Return the error for an unknown list. The message offers the closest name, or else all of them."""
+    advice = suggestion(name, names) or f" The lists: {', '.join(names)}."
+    return LexcurateError(f"There is no list {name!r}.{advice}")
 
 
 def suggestion(given: str, known: Iterable[str]) -> str:
-    """A sentence, with its leading space, that offers the closest known name; or nothing."""
-    close = difflib.get_close_matches(given, list(known), n=1)
-    return f" Did you mean {close[0]!r}?" if close else ""
+    """Return a sentence that offers the closest known name, with a space before it, or "" if none is close."""
+    closest = difflib.get_close_matches(given, list(known), n=1)
+    return f" Did you mean {closest[0]!r}?" if closest else ""
 
 
 @contextmanager
 def system_errors_explained() -> Iterator[None]:
-    """Turn a full disk, a missing permission and the like into a message."""
+    """Turn a full disk, a missing permission and the like into a `LexcurateError`."""
     try:
         yield
     except BrokenPipeError:
-        raise
+        raise  # The reader of our output has had enough, which is no error.
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        raise LexcurateError(f"{where}{error.strerror or error}.") from error
-
-
-def no_such_list(name: str, names: list[str]) -> LexcurateError:
-    return LexcurateError(
-        f"There is no list {name!r}.{suggestion(name, names) or ' The lists: ' + ', '.join(names) + '.'}"
-    )
+        location = f"{error.filename}: " if error.filename else ""
+        raise LexcurateError(f"{location}{error.strerror or error}.") from error

@@ -7,11 +7,12 @@ from pathlib import Path
 
 
 def scratch_name() -> str:
-    """A hidden name that no other process will choose."""
+    """Return a hidden file name that no other process will choose."""
     return f".tmp-{os.getpid()}-{secrets.token_hex(4)}"
 
 
 def write_atomically(path: Path, content: str) -> None:
+    """Replace a file's text in one step, so that a kill leaves either the old text or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(scratch_name())
     try:
@@ -34,5 +35,6 @@ def sync(path: Path) -> None:
 
 
 def sha256(path: Path) -> str:
+    """Return the SHA-256 of a file's content, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -12,6 +12,8 @@ PathLike = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Layout:
+    """The absolute paths of a workspace. An input other than `gazetteers` may be one file, or may not exist."""
+
     root: Path
     gazetteers: Path
     logs: Path
@@ -19,6 +21,7 @@ class Layout:
     kg: Path
     labelled: Path
     state: Path
+    """The folder for all that lexcurate writes: decisions, settings, searches and the cache. By default, `root`."""
 
     @property
     def cache(self) -> Path:
@@ -37,7 +40,7 @@ class Layout:
         return self.state / "lexcurate.toml"
 
     def export_folder(self, out: str | None) -> Path:
-        """Where the setting `out` points. It is relative to the settings file, so that a team can share it."""
+        """Return the folder that the setting `out` names. It is relative to the settings file, which a team shares."""
         return self.state / expand_home(out or "lexicon")
 
     @property
@@ -54,7 +57,7 @@ def locate(
     labelled: PathLike | None = None,
     state: PathLike | None = None,
 ) -> Layout:
-    """Lay out `path`, which is a workspace or a folder of lists inside one."""
+    """Return the layout of `path`, which is a workspace or a folder of lists inside one."""
     given = _absolute(path)
     if not given.is_dir():
         problem = "is a file" if given.exists() else "does not exist"
@@ -64,26 +67,27 @@ def locate(
     return Layout(
         root=root,
         gazetteers=gazetteers,
-        logs=_input(root, "logs", logs),
-        clicks=_input(root, "clicks", clicks),
-        kg=_input(root, "kg", kg),
-        labelled=_input(root, "labelled", labelled),
+        logs=_input_path(root, "logs", logs),
+        clicks=_input_path(root, "clicks", clicks),
+        kg=_input_path(root, "kg", kg),
+        labelled=_input_path(root, "labelled", labelled),
         state=root if state is None else _absolute(state),
     )
 
 
 def expand_home(path: PathLike) -> Path:
-    """With ~ as the home folder. As in a shell, ~name stays as it is if there is no such user."""
+    """Return the path with ~ as the home folder. As in a shell, ~name stays as it is if there is no such user."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def require_utf8_name(path: Path) -> Path:
+    """Return the path, unless its name is in another encoding, which could not be stored in a manifest."""
     if not is_unicode(str(path)):
         raise error_at(path, None, "has a name that is not UTF-8. Rename it.")
     return path
 
 
-def _input(root: Path, name: str, elsewhere: PathLike | None) -> Path:
+def _input_path(root: Path, name: str, elsewhere: PathLike | None) -> Path:
     if elsewhere is None:
         return root / name
     if not _absolute(elsewhere).exists():

@@ -14,11 +14,15 @@ FORMAT_VERSION = 1
 
 
 def load_settings(layout: Layout) -> Settings:
-    """The workspace's settings, and over them those saved in a separate state folder."""
+    """Return the workspace's settings, overridden by those that are saved in a separate state folder."""
+    paths = [layout.root / layout.settings_file.name]
+    if layout.state != layout.root:
+        paths.append(layout.settings_file)
+
     settings = Settings()
-    for path in dict.fromkeys([layout.root / layout.settings_file.name, layout.settings_file]):
+    for path in paths:
         try:
-            settings = settings.overridden(_values(path))
+            settings = settings.overridden(_read_values(path))
         except (LexcurateError, tomllib.TOMLDecodeError) as error:
             raise error_at(path, None, str(error)) from None
         except UnicodeError:
@@ -27,30 +31,32 @@ def load_settings(layout: Layout) -> Settings:
 
 
 def save_settings(layout: Layout, changes: Mapping[str, Any]) -> None:
-    """Store the changes. None removes a setting."""
+    """Store the changes in the settings file. None removes a setting."""
     import tomlkit  # Slow to import, and only the app saves.
 
     load_settings(layout)  # A file that cannot be read must not be written over.
-    checked = Settings().updated(changes).as_dict()
-    document = tomlkit.parse(_text(layout.settings_file))
+    values = Settings().updated(changes).as_dict()
+    document = tomlkit.parse(_read_text(layout.settings_file))
     document.setdefault("version", FORMAT_VERSION)
     for name, value in changes.items():
-        document.pop(name.replace("_", "-") if "_" in name else "", None)
+        if "_" in name:
+            document.pop(name.replace("_", "-"), None)  # The user may have spelled it like the flag.
         if value is None:
             document.pop(name, None)
         else:
-            document[name] = checked[name]
+            document[name] = values[name]
     write_atomically(layout.settings_file, tomlkit.dumps(document))
 
 
-def _values(path: Path) -> dict[str, Any]:
-    values = tomllib.loads(_text(path))
-    if values.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+def _read_values(path: Path) -> dict[str, Any]:
+    values = tomllib.loads(_read_text(path))
+    version = values.pop("version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
         raise LexcurateError("is in a newer format than this release reads. Upgrade lexcurate.")
-    if "scheduler" in values:  # Whoever answers there can run code here, and this file comes with a clone.
+    if "scheduler" in values:  # Whoever answers at that address can run code here, and this file comes with a clone.
         raise LexcurateError("cannot name a scheduler. Pass --scheduler instead.")
     return {name.replace("-", "_"): value for name, value in values.items()}
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig") if path.exists() else ""

@@ -1,4 +1,4 @@
-"""Which release this is."""
+"""The number of this release, and a digest of its code."""
 
 import functools
 import hashlib
@@ -11,7 +11,7 @@ _SHAPES_NO_RESULT = ("cli", "screens", "sample_data")
 
 @functools.cache
 def code_digest() -> str:
-    """A digest that changes with the code, so that nothing uses results that it would have computed differently."""
+    """Return a digest that changes with the code, so that results which other code computed are not reused."""
     package = Path(__file__).parent.parent
     folders = [path for path in package.iterdir() if path.is_dir() and path.name not in _SHAPES_NO_RESULT]
     files = [path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".json")]

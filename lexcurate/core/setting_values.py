@@ -1,0 +1,188 @@
+"""The values that each setting may have, whether it comes from a flag, a keyword or lexcurate.toml.
+
+Each parser returns the value in its usual form, or raises ValueError.
+"""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import webencodings
+
+from lexcurate.core.errors import LexcurateError, suggestion
+
+METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
+COLUMN_SETTINGS = {
+    "lists": ("entry_column", "weight_column", "synonym_column"),
+    "logs": ("text_column", "count_column"),
+    "clicks": ("query_column", "url_column", "clicks_column"),
+    "kg": (),
+}
+"""The settings that pick a table's columns, for each kind of input."""
+_LIST_SWITCHES = ("no_header", "case_sensitive", "accent_sensitive")
+"""The settings that are true or false under [lists.NAME], though they name lists or inputs at the top level."""
+_SIZE_UNITS = {"": 1, "K": 1024, "M": 1024**2, "G": 1024**3, "T": 1024**4}
+
+
+def parse_setting(name: str, value: Any) -> Any:
+    """Return a setting's value in its usual form, or raise an error that says what the setting takes."""
+    require_setting(name)
+    rule = _RULES[name]
+    try:
+        return rule.parse(value)
+    except ValueError:
+        raise LexcurateError(f"{name.replace('_', '-')} must be {rule.expected}, not {value!r}.") from None
+
+
+def require_setting(name: str) -> None:
+    """Raise an error unless there is a setting of this name."""
+    if name not in _RULES:
+        raise LexcurateError(f"There is no setting {name!r}.{suggestion(name, _RULES)}")
+
+
+def size_in_bytes(size: str) -> int:
+    """Return the bytes in a size such as "500M" or "4 GiB". A unit is always a power of 1,024."""
+    match = re.fullmatch(r"(?P<number>[0-9]{1,15}(?:\.[0-9]+)?) ?(?:(?P<unit>[KMGT])I?)?B?", size.strip().upper())
+    if not match:
+        raise LexcurateError(f"memory must be a size such as 500M or 4G, not {size!r}.")
+    return int(float(match["number"]) * _SIZE_UNITS[match["unit"] or ""])
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(value)
+    return value.strip()
+
+
+def _whole_number(value: Any, least: int = 1) -> int:
+    """Parse a number such as 5000, which may have its thousands set apart: 5,000 or 5_000 or 5 000."""
+    text = str(value).strip()
+    if not re.fullmatch(r"\d+|\d{1,3}([,_ ]\d{3})+", text):
+        raise ValueError(text)
+    number = int(re.sub(r"\D", "", text))
+    if not least <= number < 2**63:
+        raise ValueError(text)
+    return number
+
+
+def _size(value: Any) -> int | str:
+    """Parse a number of entries, or a share such as "5%"."""
+    share = re.fullmatch(r"\s*(\d+(?:\.\d+)?|\.\d+)\s*%\s*", str(value))
+    if not share:
+        return _whole_number(value)
+    if not 0 < float(share[1]) <= 100:
+        raise ValueError(value)
+    return f"{share[1]}%"
+
+
+def _bins(value: Any) -> str | tuple[int, ...]:
+    text = str(value).strip().lower()
+    if text in ("auto", "none"):
+        return text
+    ranks = value if isinstance(value, list | tuple | range) else text.split(",")
+    cuts = tuple(_whole_number(rank) for rank in ranks)
+    if not cuts or any(earlier >= later for earlier, later in itertools.pairwise(cuts)):
+        raise ValueError(value)
+    return cuts
+
+
+def _ratio(value: Any) -> float:
+    ratio = float(str(value))
+    if not 0 < ratio < math.inf:
+        raise ValueError(value)
+    return ratio
+
+
+def _method(value: Any) -> str:
+    method = str(value).strip().lower()
+    if method not in METHODS:
+        raise ValueError(value)
+    return method
+
+
+def _encoding(value: Any) -> str:
+    label = str(value).strip().lower()
+    # People type "latin-1", where the standard has only "latin1".
+    encoding = webencodings.lookup(label) or webencodings.lookup(label.replace("-", "").replace("_", ""))
+    if encoding is None:
+        raise ValueError(value)
+    return str(encoding.name)
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    """Parse a list of names, or one text with commas between them."""
+    names = value if isinstance(value, list | tuple) else _text(value).split(",")
+    return tuple(sorted({_text(name) for name in names}))
+
+
+def _column(value: Any) -> str | int:
+    """Parse a column's name, or its number from 1."""
+    if type(value) is int:
+        return _whole_number(value)
+    text = _text(value)
+    return _whole_number(text) if re.fullmatch(r"-?[0-9]+", text) else text
+
+
+def _input_kinds(value: Any) -> tuple[str, ...]:
+    kinds = _names(value)
+    if any(kind not in COLUMN_SETTINGS for kind in kinds):
+        raise ValueError(value)
+    return kinds
+
+
+def _settings_by_list(value: Any) -> dict[str, dict[str, Any]]:
+    """Parse the [lists.NAME] tables."""
+    if not _is_table(value) or not all(_is_table(table) for table in value.values()):
+        raise ValueError(value)
+    return {list_name: _settings_of_one_list(list_name, table) for list_name, table in value.items()}
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, Mapping) and all(isinstance(name, str) for name in value)
+
+
+def _settings_of_one_list(list_name: str, table: Mapping[str, Any]) -> dict[str, Any]:
+    known = ("encoding", *COLUMN_SETTINGS["lists"], *_LIST_SWITCHES)
+    settings: dict[str, Any] = {}
+    for spelling, value in table.items():
+        name = spelling.replace("-", "_")
+        if name not in known:
+            raise LexcurateError(f"[lists.{list_name}] has no setting {name!r}.{suggestion(name, known)}")
+        if name in _LIST_SWITCHES:
+            if not isinstance(value, bool):
+                raise LexcurateError(f"{name} in [lists.{list_name}] must be true or false, not {value!r}.")
+            settings[name] = value
+        elif value is None:  # As at the top level, None stands for the default.
+            settings[name] = "utf-8" if name == "encoding" else None
+        else:
+            settings[name] = parse_setting(name, value)
+    return settings
+
+
+class _Rule(NamedTuple):
+    parse: Callable[[Any], Any]
+    expected: str
+    """What the setting takes, in words that follow "must be"."""
+
+
+_COLUMN_RULE = _Rule(_column, "a column's name, or its number from 1")
+_RULES = {
+    "size": _Rule(_size, "a number of entries such as 5000, or a share up to 100% such as 5%"),
+    "per_list": _Rule(_whole_number, "a number of entries, at least 1"),
+    "method": _Rule(_method, f"one of {', '.join(METHODS)}"),
+    "seed": _Rule(lambda value: _whole_number(value, least=0), "a whole number, at least 0"),
+    "bins": _Rule(_bins, "auto, none, or rising ranks such as 1000,10000"),
+    "out": _Rule(_text, "the name of a folder"),
+    "encoding": _Rule(_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
+    "case_sensitive": _Rule(_names, "the names of lists"),
+    "accent_sensitive": _Rule(_names, "the names of lists"),
+    **{name: _COLUMN_RULE for names in COLUMN_SETTINGS.values() for name in names},
+    "no_header": _Rule(_input_kinds, f"some of {', '.join(COLUMN_SETTINGS)}"),
+    "lists": _Rule(_settings_by_list, "a table for each list, such as [lists.city]"),
+    "language": _Rule(_text, "auto, none, or a language code such as de"),
+    "max_perplexity": _Rule(_ratio, "a ratio above 0, such as 0.9"),
+    "memory": _Rule(lambda value: size_in_bytes(str(value)), "a size such as 500M or 4G"),
+    "scheduler": _Rule(_text, "an address such as tcp://HOST:8786"),
+}
