@@ -7,9 +7,9 @@ import pytest
 from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, write_files
 
 from lexcurate import Workspace
+from lexcurate.checks import gate
 from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import Change, Recorder
-from lexcurate.exports import registry as formats
 from lexcurate.exports.targets.base import Caps
 
 
@@ -112,9 +112,9 @@ def test_a_format_s_limits_apply(exported, problems, monkeypatch, cap):
         "characters_per_entry": max(len(entry) for entries in lists for entry in entries),
         "bytes_per_file": max(path.stat().st_size for path in paths),
     }
-    monkeypatch.setitem(formats.LIMITS, "txt", Caps(**exact))
+    monkeypatch.setattr(gate, "limits_of", lambda format: Caps(**exact))
     assert problems(exported) == {}
-    monkeypatch.setitem(formats.LIMITS, "txt", Caps(**exact | {cap: exact[cap] - 1}))
+    monkeypatch.setattr(gate, "limits_of", lambda format: Caps(**exact | {cap: exact[cap] - 1}))
     assert list(problems(exported)) == ["limit"]
 
 

@@ -1,0 +1,153 @@
+"""The matcher agrees with a slow one that compares folded words, under every folding and every rule for overlaps."""
+
+import itertools
+import random
+from typing import get_args
+
+import numpy as np
+import polars as pl
+import pytest
+
+from lexcurate.algorithms.phrases import Sieve, sieve_table
+from lexcurate.text.keys import LOOSE, Folding, full_match_key
+from lexcurate.text.matcher import (
+    LONGEST_MATCH,
+    KeySet,
+    Overlaps,
+    PhraseList,
+    PhraseMatcher,
+    TextBatch,
+    find_spans,
+)
+from lexcurate.text.tokens import tokenize
+
+FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
+WORDS = ["us", "US", "café", "cafe", "Café", "cafe\u0301", "new", "new-york", "york", "C++", "東京", "京", "?"]
+
+
+def series(texts):
+    return pl.Series(texts, dtype=pl.String)
+
+
+def random_texts(rng, count, most_words):
+    return [" ".join(rng.choices(WORDS, k=rng.randint(0, most_words))) for _ in range(count)]
+
+
+def folded_words(texts, folding):
+    return [key.split() for key in full_match_key(series(texts), folding)]
+
+
+def slow_matches(texts, lists, overlaps):
+    """Return (text, list, entry, start, length) in the matcher's order. A list is (phrases, folding, entries)."""
+    matches = []
+    for list_number, (phrases, folding, entries) in enumerate(lists):
+        folded_phrases = folded_words(phrases, folding)
+        for text_number, words in enumerate(folded_words(texts, folding)):
+            for phrase, entry in zip(folded_phrases, entries, strict=True):
+                for start in range(len(words)):
+                    match = (text_number, list_number, entry, start, len(phrase))
+                    if phrase and words[start : start + len(phrase)] == phrase and match not in matches:
+                        matches.append(match)
+
+    def gives_way(match, other):
+        text, list_number, _, start, length = match
+        other_text, other_list, _, other_start, other_length = other
+        competes = overlaps == "longest" or (overlaps == "longest in each list" and list_number == other_list)
+        contains = other_start <= start and start + length <= other_start + other_length
+        return competes and text == other_text and contains and other_length > length
+
+    surviving = [match for match in matches if not any(gives_way(match, other) for other in matches)]
+    return sorted(surviving, key=lambda match: (match[0], match[3], -match[4]))
+
+
+def as_tuples(matches):
+    columns = (matches.text, matches.list, matches.entry, matches.start, matches.length)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+@pytest.mark.parametrize("overlaps", get_args(Overlaps))
+def test_it_agrees_with_a_slow_matcher(overlaps):
+    compared = 0
+    for seed in range(12):
+        rng = random.Random(seed)
+        texts = random_texts(rng, 20, most_words=8)
+        lists = []
+        for folding in rng.choices(FOLDINGS, k=rng.randint(1, 4)):
+            phrases = random_texts(rng, rng.randint(0, 20), most_words=3)
+            lists.append((phrases, folding, rng.choices(range(6), k=len(phrases))))
+
+        phrase_lists = [
+            PhraseList.from_texts(series(phrases), folding, np.array(entries, np.int64))
+            for phrases, folding, entries in lists
+        ]
+        expected = slow_matches(texts, lists, overlaps)
+        assert as_tuples(PhraseMatcher(phrase_lists, overlaps).find(series(texts))) == expected, seed
+        compared += len(expected)
+    assert compared > 500
+
+
+@pytest.mark.parametrize("sifted", [False, True])
+def test_lists_on_disk_give_the_spans_of_lists_in_memory(sifted):
+    rng = random.Random(0)
+    batch = TextBatch.of(series(random_texts(rng, 30, most_words=8)))
+    lists = [PhraseList.from_texts(series(random_texts(rng, 15, most_words=3)), folding) for folding in FOLDINGS]
+
+    def on_disk(phrases):
+        def holds(keys):
+            assert (keys[1:] > keys[:-1]).all()
+            return np.isin(keys, phrases.keys)
+
+        if sifted:  # So small a sieve lets many other keys through.
+            return KeySet(phrases.folding, holds, Sieve(sieve_table([phrases.keys], bits=5), phrases.longest))
+        return KeySet(phrases.folding, holds)
+
+    spans = find_spans(batch, map(on_disk, lists))
+    matches = PhraseMatcher(lists, "all").find(batch)
+    starts = batch.tokens().offsets[matches.text] + matches.start
+    expected = dict.fromkeys(zip(starts, matches.length, matches.key, strict=True))
+    assert len(expected) > 50
+    assert list(zip(*spans, strict=True)) == list(expected)
+
+
+def test_character_offsets_are_those_of_the_text_as_written():
+    texts = ["Straße, then ¡NEW-York!", "", "a cafe\u0301 for +44"]
+    phrases = PhraseList.from_texts(series(["new york", "strasse", "café", "+44"]), LOOSE)
+    matches = PhraseMatcher([phrases]).find(series(texts))
+    starts, ends = matches.character_offsets()
+    written = [texts[text][start:end] for text, start, end in zip(matches.text, starts, ends, strict=True)]
+    assert written == ["Straße", "NEW-York", "cafe\u0301", "+44"]
+    assert matches.entry.tolist() == [1, 0, 2, 3]
+
+
+def test_cached_tokens_spare_reading_the_texts_until_a_list_minds_case():
+    texts = series(["tell us about the US"])
+    reads = []
+
+    def read_texts():
+        reads.append(1)
+        return texts
+
+    def starts(folding):
+        return PhraseMatcher([PhraseList.from_texts(series(["US"]), folding)]).find(batch).start.tolist()
+
+    batch = TextBatch(read_texts, tokenize(texts))
+    assert starts(LOOSE) == [1, 4]
+    assert not reads
+    assert starts(Folding(case=False)) == starts(Folding(case=False, accents=False)) == [4]
+    assert len(reads) == 1
+
+
+def test_a_phrase_past_the_longest_match_is_not_looked_for():
+    words = [f"w{number}" for number in range(LONGEST_MATCH + 1)]
+    phrases = series([" ".join(words), " ".join(words[:-1])])
+    matches = PhraseMatcher([PhraseList.from_texts(phrases, LOOSE)], "all").find(phrases[:1])
+    assert matches.length.tolist() == [LONGEST_MATCH]
+
+
+@pytest.mark.parametrize("overlaps", get_args(Overlaps))
+@pytest.mark.parametrize(("lists", "texts"), [([], ["a"]), ([[]], ["a"]), ([["a"]], []), ([["?"]], ["?", ""])])
+def test_nothing_to_match(lists, texts, overlaps):
+    matcher = PhraseMatcher([PhraseList.from_texts(series(phrases), LOOSE) for phrases in lists], overlaps)
+    matches = matcher.find(series(texts))
+    assert len(matches) == 0
+    assert [len(offsets) for offsets in matches.character_offsets()] == [0, 0]
