@@ -3,6 +3,7 @@
 The names in `__all__` are the public API. Everything in the subpackages is internal, and may change.
 """
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from lexcurate.core.errors import LexcurateError
@@ -16,15 +17,13 @@ __all__ = ["LanguageModel", "LexcurateError", "Workspace", "__version__"]
 __version__ = VERSION
 
 # Imported on first use, so that the app can be on screen before NumPy and Polars have loaded.
-_HOMES = {"LanguageModel": "lexcurate.lm.model", "Workspace": "lexcurate.workspace.api"}
+_LAZY_MODULES = {"LanguageModel": "lexcurate.lm.model", "Workspace": "lexcurate.workspace.api"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _LAZY_MODULES:
         raise AttributeError(f"module 'lexcurate' has no attribute {name!r}")
-    import importlib
-
-    return getattr(importlib.import_module(_HOMES[name]), name)
+    return getattr(importlib.import_module(_LAZY_MODULES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,18 @@
-"""The command line: arguments in, text out. Commands import what they need, so that the app starts fast."""
+"""The command line: arguments in, text out.
+
+Each command calls one method of `Session` or one function of `workspace.jobs`. It imports that only when it runs, so
+that the app and `--help` start fast.
+
+options.py  the flags that several commands share
+output.py   tables, JSON, warnings and the progress bar
+app.py      open, demo
+rank.py     select, export
+decide.py   decide, edit, rename
+review.py   queue, audit
+enrich.py   enrich
+checks.py   evaluate, perplexity, diff, check
+lm.py       lm train, lm score, lm interpolate
+"""
 
 import io
 import os
@@ -9,34 +23,60 @@ from cyclopts import App, CycloptsError, Parameter
 
 from lexcurate.cli import app, checks, decide, enrich, lm, rank, review
 from lexcurate.core.display import printable
+from lexcurate.core.error_log import log_unexpected
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.version import VERSION
 from lexcurate.runtime.allocator import tune_process
 
+UNEXPECTED_ERROR = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
+_COMMANDS: tuple[Callable[..., int | None], ...] = (
+    app.open,
+    app.demo,
+    rank.select,
+    rank.export,
+    decide.decide,
+    decide.edit,
+    decide.rename,
+    review.queue,
+    review.audit,
+    enrich.enrich,
+    checks.evaluate,
+    checks.perplexity,
+    checks.diff,
+    checks.check,
+)
+"""In the order of the help. A command's docstring is its help, and it returns its exit status, or None for 0."""
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status. Any error becomes one line on stderr."""
     tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console or pipe can show every entry.
     try:
         with system_errors_explained():
-            status = _commands()(arguments, exit_on_error=False, print_error=False)
+            status = _build_parser()(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
     except (LexcurateError, CycloptsError) as error:
-        print(f"lexcurate: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        _print_error(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # As after `| head`. Python would complain again when it flushes at exit.
+    except BrokenPipeError:  # As after `| head`. Python would complain again when it flushes stdout at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except SystemExit:
+        raise
+    except BaseException as error:  # A panic in Polars is no Exception.
+        _print_error(log_unexpected(error))
+        return UNEXPECTED_ERROR
     return int(status or 0)
 
 
-def _commands() -> App:
+def _build_parser() -> App:
     parser = App(
         name="lexcurate",
         help="Rank noisy gazetteers on evidence from your logs, review them by keyboard, and export compact lexicons.",
@@ -45,23 +85,12 @@ def _commands() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    commands: list[Callable[..., int | None]] = [
-        app.open,
-        app.demo,
-        rank.select,
-        rank.export,
-        decide.decide,
-        decide.edit,
-        decide.rename,
-        review.queue,
-        review.audit,
-        enrich.enrich,
-        checks.evaluate,
-        checks.perplexity,
-        checks.diff,
-        checks.check,
-    ]
-    for order, command in enumerate(commands):
+    for order, command in enumerate(_COMMANDS):
         parser.command(command, sort_key=order)
-    parser.command(lm.group(len(commands)))
+    parser.command(lm.group(sort_key=len(_COMMANDS)))
     return parser
+
+
+def _print_error(message: str) -> None:
+    one_line = " ".join(message.splitlines())
+    print(f"lexcurate: {printable(one_line)}", file=sys.stderr)

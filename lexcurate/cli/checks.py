@@ -1,16 +1,17 @@
-"""The commands that judge a lexicon.
+"""The commands that judge a lexicon, compare two exports, and guard one in CI."""
 
-The commands that compare exports, and guard them in CI.
-"""
-
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from lexcurate.cli.options import AsJson, Inputs, Ranking, WorkspacePath
+from lexcurate.cli.options import AsJson, InputFlags, RankingFlags, WorkspacePath
 from lexcurate.cli.output import print_json, print_table, progress_bar, say, warn
 from lexcurate.core.display import counted
+
+CHECK_FAILED = 1
+_ENTRIES_SHOWN = 10
 
 LexiconPath = Annotated[Path, Parameter(help="A folder of lists, binned or not, such as an export.")]
 CheckText = Annotated[Path | None, Parameter(help="Fresh utterances to judge on. Default: the text in labelled/.")]
@@ -24,32 +25,32 @@ def perplexity(
     text: CheckText = None,
     base: Annotated[Path | None, Parameter(help="Text for the base model. Default: 2,000 log lines.")] = None,
     as_json: AsJson = False,
-    options: Ranking | None = None,
+    options: RankingFlags | None = None,
 ) -> None:
     """Give the language model's verdict on a lexicon."""
-    session = (options or Ranking()).open(path)
+    session = (options or RankingFlags()).open(path)
     from lexcurate.workspace.jobs.perplexity import check_folder
 
     with progress_bar() as progress:
-        found = check_folder(session, lexicon_dir, text, base, progress)
-    warn(found["warnings"])
+        report = check_folder(session, lexicon_dir, text, base, progress)
+    warn(report["warnings"])
     if as_json:
-        print_json(found)
+        print_json(report)
         return
-    say(found["verdict"])
-    if found["grade"]:
-        _print_perplexity(found)
+    say(report["verdict"])
+    if report["grade"]:
+        _print_perplexity(report)
 
 
-def _print_perplexity(found: dict[str, Any]) -> None:
+def _print_perplexity(report: Mapping[str, Any]) -> None:
     print()
-    say("ratio     {ratio:.3f} (95% interval {low:.3f} to {high:.3f}); lower is better".format_map(found))
-    say("random    {random_ratio:.3f} for the same {entries:,} entries' worth".format_map(found))
-    if found["previous"]:
-        say("previous  {ratio:.3f} with {entries:,} entries".format_map(found["previous"]))
-    say("coverage  {coverage:.1%} of the words in {lines:,} lines of {text}".format_map(found))
+    say("ratio     {ratio:.3f} (95% interval {low:.3f} to {high:.3f}); lower is better".format_map(report))
+    say("random    {random_ratio:.3f} for the same {entries:,} entries' worth".format_map(report))
+    if report["previous"]:
+        say("previous  {ratio:.3f} with {entries:,} entries".format_map(report["previous"]))
+    say("coverage  {coverage:.1%} of the words in {lines:,} lines of {text}".format_map(report))
     print()
-    rows = [[each["list"], each["entries"], 100 * each["coverage"], 100 * each["share"]] for each in found["lists"]]
+    rows = [[row["list"], row["entries"], 100 * row["coverage"], 100 * row["share"]] for row in report["lists"]]
     print_table(["list", "entries", "% of words", "% of gain"], rows)
 
 
@@ -61,26 +62,26 @@ def evaluate(
     budgets: Annotated[str | None, Parameter(help="The sizes to sweep, such as 1000,10000,5%.")] = None,
     tolerance: Annotated[float, Parameter(help="F1 points below the whole lists that are still enough.")] = 0.5,
     as_json: AsJson = False,
-    options: Ranking | None = None,
+    options: RankingFlags | None = None,
 ) -> None:
     """Compare the selection with the whole lists and the baselines, by training a slot tagger."""
-    session = (options or Ranking()).open(path)
-    from lexcurate.workspace.jobs import evaluate as evaluation
+    session = (options or RankingFlags()).open(path)
+    from lexcurate.workspace.jobs.evaluate import evaluate
 
     with progress_bar() as progress:
-        found = evaluation.evaluate(session, progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
-    warn(found["warnings"])
+        report = evaluate(session, progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
+    warn(report["warnings"])
     if as_json:
-        print_json(found)
+        print_json(report)
         return
-    say("Trained on {sentences:,} sentences of {file}.".format_map(found["train"]))
-    for test in found["tests"]:
+    say("Trained on {sentences:,} sentences of {file}.".format_map(report["train"]))
+    for test in report["tests"]:
         _print_test(test)
         if test["sweep"]:
             _print_sweep(test, tolerance)
 
 
-def _print_test(test: dict[str, Any]) -> None:
+def _print_test(test: Mapping[str, Any]) -> None:
     print()
     say("{name}: {sentences:,} sentences".format_map(test))
     say("Error reduction over RandG: Curated {error_reduction:.1%}, RRQRG {rrqr_error_reduction:.1%}".format_map(test))
@@ -89,26 +90,23 @@ def _print_test(test: dict[str, Any]) -> None:
     header = ["condition", "entries", "bytes", "F1", "vs AllG", "95% interval", "% of gain"]
     print_table(header, map(_condition_row, conditions))
     print()
-    slots = sorted({slot for each in conditions for slot in each["slots"]})
-    rows = [[slot, *(each["slots"].get(slot) for each in conditions)] for slot in slots]
-    print_table(["slot", *(each["name"] for each in conditions)], rows)
+    names = [condition["name"] for condition in conditions]
+    slots = sorted({slot for condition in conditions for slot in condition["slots"]})
+    rows = [[slot, *(condition["slots"].get(slot) for condition in conditions)] for slot in slots]
+    print_table(["slot", *names], rows)
 
 
-def _condition_row(condition: dict[str, Any]) -> list[Any]:
+def _condition_row(condition: Mapping[str, Any]) -> list[Any]:
     gain = None if condition["gain_kept"] is None else round(100 * condition["gain_kept"])
     cells = [condition[name] for name in ("name", "entries", "bytes", "f1", "delta")]
     return [*cells, "{low:+.2f} to {high:+.2f}".format_map(condition), gain]
 
 
-def _print_sweep(test: dict[str, Any], tolerance: float) -> None:
+def _print_sweep(test: Mapping[str, Any], tolerance: float) -> None:
     print()
     print_table(["entries", "F1"], [[point["entries"], point["f1"]] for point in test["sweep"]])
     smallest = "none of these" if test["smallest"] is None else f"{test['smallest']:,} entries"
     say(f"Smallest budget within {tolerance:g} F1 of AllG: {smallest}.")
-
-
-CHECK_FAILED = 1
-_SHOWN = 10
 
 
 def diff(
@@ -124,37 +122,53 @@ def diff(
     """Show what changed between two exports, and what that does to matches in the logs."""
     from lexcurate.workspace.jobs.diff import compare_folders
 
-    found = compare_folders(old_dir, new_dir, logs, workspace, encoding)
-    warn(found["warnings"])
+    report = compare_folders(old_dir, new_dir, logs, workspace, encoding)
+    warn(report["warnings"])
     if as_json:
-        print_json(found)
-    elif changed := [each for each in found["lists"] if each["entered"] or each["left"] or each["changed_bin"]]:
-        on_logs = ["matches before", "gained", "lost"] if found["matches"] else []
-        print_table(["list", "before", "after", "entered", "left", "changed bin", *on_logs], map(_row, found["lists"]))
-        for each in changed:
-            _print_changes(each)
+        print_json(report)
     else:
+        _print_diff(report)
+
+
+def _print_diff(report: Mapping[str, Any]) -> None:
+    changed = [change for change in report["lists"] if change["entered"] or change["left"] or change["changed_bin"]]
+    if not changed:
         say("No entry entered, left or changed bin.")
+        return
+    header = ["list", "before", "after", "entered", "left", "changed bin"]
+    if report["matches"]:
+        header += ["matches before", "gained", "lost"]
+    print_table(header, map(_diff_row, report["lists"]))
+    for change in changed:
+        _print_changed_entries(change)
 
 
-def _row(change: dict[str, Any]) -> list[Any]:
-    sizes = [len(change[kind]) for kind in ("entered", "left", "changed_bin")]
-    matches = [change["matches"][kind] for kind in ("before", "gained", "lost")] if change["matches"] else []
-    return [change["list"], change["before"], change["after"], *sizes, *matches]
+def _diff_row(change: Mapping[str, Any]) -> list[Any]:
+    row = [change["list"], change["before"], change["after"]]
+    row += [len(change["entered"]), len(change["left"]), len(change["changed_bin"])]
+    if matches := change["matches"]:
+        row += [matches["before"], matches["gained"], matches["lost"]]
+    return row
 
 
-def _print_changes(change: dict[str, Any]) -> None:
+def _print_changed_entries(change: Mapping[str, Any]) -> None:
     print()
     say(change["list"])
-    moved = ["{entry} ({old_bin} to {new_bin})".format_map(each) for each in change["changed_bin"]]
-    lines = {"entered": change["entered"], "left": change["left"], "changed bin": moved}
-    for kind in ("gained", "lost") if change["matches"] else ():
-        most = change["matches"][f"most_{kind}"]
-        lines[f"most {kind}"] = ["{entry} ({matches:,})".format_map(each) for each in most]
-    for label, items in lines.items():
-        if items:
-            more = f"; and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-            say(f"  {label:<13}{'; '.join(items[:_SHOWN])}{more}")
+    _print_some("entered", change["entered"])
+    _print_some("left", change["left"])
+    _print_some("changed bin", ["{entry} ({old_bin} to {new_bin})".format_map(row) for row in change["changed_bin"]])
+    if matches := change["matches"]:
+        _print_some("most gained", ["{entry} ({matches:,})".format_map(row) for row in matches["most_gained"]])
+        _print_some("most lost", ["{entry} ({matches:,})".format_map(row) for row in matches["most_lost"]])
+
+
+def _print_some(label: str, entries: list[str]) -> None:
+    if not entries:
+        return
+    text = "; ".join(entries[:_ENTRIES_SHOWN])
+    if len(entries) > _ENTRIES_SHOWN:
+        text += f"; and {len(entries) - _ENTRIES_SHOWN:,} more"
+    say(f"  {label:<13}{text}")
 
 
 def check(
@@ -167,22 +181,22 @@ def check(
     ] = None,
     text: CheckText = None,
     as_json: AsJson = False,
-    options: Inputs | None = None,
+    options: InputFlags | None = None,
 ) -> int:
     """Exit with 1 unless an export is current and valid. For CI."""
-    session = (options or Inputs()).open(path, max_perplexity=max_perplexity)
+    session = (options or InputFlags()).open(path, max_perplexity=max_perplexity)
     from lexcurate.workspace.jobs.check import check_export
 
     with progress_bar() as progress:
-        found = check_export(session, lexicon_dir, text, progress)
-    warn(found["warnings"])
+        report = check_export(session, lexicon_dir, text, progress)
+    warn(report["warnings"])
     if as_json:
-        print_json(found)
-    elif found["ok"]:
-        ratio = "" if found["ratio"] is None else f" Its perplexity ratio is {found['ratio']:.3f}."
+        print_json(report)
+    elif report["ok"]:
+        ratio = "" if report["ratio"] is None else f" Its perplexity ratio is {report['ratio']:.3f}."
         say(f"{lexicon_dir} is current and valid.{ratio}")
     else:
-        for problem in found["problems"]:
+        for problem in report["problems"]:
             say("{kind}: {cause} {remedy}".format_map(problem))
-        say(f"{lexicon_dir} fails, with {counted(len(found['problems']), 'problem')}.")
-    return 0 if found["ok"] else CHECK_FAILED
+        say(f"{lexicon_dir} fails, with {counted(len(report['problems']), 'problem')}.")
+    return 0 if report["ok"] else CHECK_FAILED

@@ -1,11 +1,11 @@
-"""The commands that change entries and lists, without touching their files."""
+"""The commands that record decisions and edits. None of them touches the lists' own files."""
 
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from lexcurate.cli.options import AsJson, Inputs, WorkspacePath
+from lexcurate.cli.options import AsJson, InputFlags, WorkspacePath
 from lexcurate.cli.output import print_json, say
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
@@ -21,25 +21,19 @@ def decide(
     sheet: Annotated[Path | None, Parameter(name="--from", help="A table with columns list, entry, decision.")] = None,
     audit: Annotated[bool, Parameter(help="These are answers to the audit queue.")] = False,
     as_json: AsJson = False,
-    options: Inputs | None = None,
+    options: InputFlags | None = None,
 ) -> None:
     """Record a decision, or a table of them."""
     if (sheet is None and decision is None) or (sheet is not None and list is not None):
         raise LexcurateError("Give either LIST ENTRY accept|reject|clear, or --from FILE.")
-    session = (options or Inputs()).open(path)
-    from lexcurate.decisions.sheet import read_decision_sheet
-    from lexcurate.workspace.validate import checked_changes, one_decision
+    session = (options or InputFlags()).open(path)
+    from lexcurate.workspace.jobs.decide import decide, decide_from_sheet
 
-    if sheet is None:
-        table = one_decision(list, entry, decision)
+    if sheet:
+        recorded = decide_from_sheet(session, sheet, origin="audit" if audit else "sheet")
     else:
-        table = read_decision_sheet(sheet, session.settings.encoding)
-    origin = "audit" if audit else "sheet" if sheet else "command"
-    step = session.decisions.record(checked_changes(session, table, sheet), origin)
-    if as_json:
-        print_json({"recorded": len(step.changes)})
-    else:
-        say(f"Recorded {counted(len(step.changes), 'decision')}.")
+        recorded = decide(session, list or "", entry or "", decision or "", origin="audit" if audit else "command")
+    _print_outcome(recorded, as_json, f"Recorded {counted(recorded, 'decision')}.")
 
 
 def edit(
@@ -51,14 +45,14 @@ def edit(
     /,
     *,
     as_json: AsJson = False,
-    options: Inputs | None = None,
+    options: InputFlags | None = None,
 ) -> None:
     """Add an entry, respell it, move it, merge it under another, or give it a synonym or a note."""
-    session = (options or Inputs()).open(path)
-    from lexcurate.workspace.validate import checked_edit
+    session = (options or InputFlags()).open(path)
+    from lexcurate.workspace.jobs.decide import edit
 
-    step = session.decisions.record(checked_edit(session, list, entry, action, value), origin="command")
-    _report(len(step.changes), as_json, "Recorded the edit.")
+    recorded = edit(session, list, entry, action, value, origin="command")
+    _print_outcome(recorded, as_json, "Recorded the edit.")
 
 
 def rename(
@@ -68,15 +62,17 @@ def rename(
     /,
     *,
     as_json: AsJson = False,
-    options: Inputs | None = None,
+    options: InputFlags | None = None,
 ) -> None:
     """Carry the decisions on a list over to its new name."""
-    session = (options or Inputs()).open(path)
-    carried = session.decisions.rename(old, new, session.list_names())
-    _report(carried, as_json, f"Carried {counted(carried, 'decision')} over to {new}.")
+    session = (options or InputFlags()).open(path)
+    from lexcurate.workspace.jobs.decide import rename
+
+    carried = rename(session, old, new)
+    _print_outcome(carried, as_json, f"Carried {counted(carried, 'decision')} over to {new}.")
 
 
-def _report(recorded: int, as_json: bool, message: str) -> None:
+def _print_outcome(recorded: int, as_json: bool, message: str) -> None:
     if as_json:
         print_json({"recorded": recorded})
     else:

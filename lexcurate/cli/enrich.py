@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from lexcurate.cli.options import AsJson, Ranking, WorkspacePath
+from lexcurate.cli.options import AsJson, RankingFlags, WorkspacePath
 from lexcurate.cli.output import print_json, progress_bar, say, warn
 from lexcurate.search.options import SearchLimits
 
@@ -20,15 +20,17 @@ def enrich(
     rate: Annotated[float, Parameter(help="Requests a second, at most.", show_default=True)] = SearchLimits.rate,
     timeout: Annotated[float, Parameter(help="Seconds for a whole reply.", show_default=True)] = SearchLimits.timeout,
     as_json: AsJson = False,
-    options: Ranking | None = None,
+    options: RankingFlags | None = None,
 ) -> None:
     """Search for entries on a SearXNG instance, and count each URL found as a click."""
-    limits, session = SearchLimits(max_requests, rate, timeout), (options or Ranking()).open(path)
-    from lexcurate.workspace.jobs import enrich as enriching
+    limits = SearchLimits(max_requests, rate, timeout)
+    session = (options or RankingFlags()).open(path)
+    from lexcurate.workspace.jobs.enrich import enrich
 
     with progress_bar() as progress:
-        outcome = enriching.enrich(session, progress, search_url, limits, every=every, name=list)
-    warn([outcome["last_failure"]] if outcome["failed"] else [])
+        outcome = enrich(session, progress, search_url, limits, every=every, name=list)
+    if outcome["last_failure"]:
+        warn([outcome["last_failure"]])
     if as_json:
         print_json(outcome)
     else:

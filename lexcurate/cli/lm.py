@@ -77,18 +77,24 @@ def score(
     from lexcurate.lm.model import LanguageModel
 
     loaded = LanguageModel.load(model)
-    scorer = loaded.sentence_scores if sentences else loaded.token_scores if tokens else loaded.score
     with progress_bar() as progress:
-        result = scorer(text, encoding=encoding, progress=progress)
-    if isinstance(result, dict):
-        _report(result, as_json)
+        if sentences:
+            table = loaded.sentence_scores(text, encoding=encoding, progress=progress)
+        elif tokens:
+            table = loaded.token_scores(text, encoding=encoding, progress=progress)
+        else:
+            totals = loaded.score(text, encoding=encoding, progress=progress)
+
+    if not (sentences or tokens):
+        _print_totals(totals, as_json)
     elif as_json:
-        print_json(result.to_dicts())
+        print_json(table.to_dicts())
     elif sentences:
-        print_table(result.columns, result.iter_rows())
+        print_table(table.columns, table.iter_rows())
     else:
-        for logs in result.group_by("line", maintain_order=True).agg("logprob")["logprob"]:
-            print(" ".join(f"{log:.6f}" for log in logs))
+        by_sentence = table.group_by("line", maintain_order=True).agg("logprob")
+        for logprobs in by_sentence["logprob"]:
+            print(" ".join(f"{logprob:.6f}" for logprob in logprobs))
 
 
 def interpolate(
@@ -116,13 +122,15 @@ def interpolate(
             encoding=encoding,
             progress=progress,
         )
-    _report(result, as_json)
+    _print_totals(result, as_json)
     if not as_json:
-        own, other = (f"{result[name] or math.inf:,.2f}" for name in ("own_perplexity", "other_perplexity"))
-        say(f"This model has weight {result['weight']:.3f}. Alone it gives {own}, and the other {other}.")
+        own = result["own_perplexity"] or math.inf  # JSON has no infinity, so the result has None for it.
+        other = result["other_perplexity"] or math.inf
+        say(f"This model has weight {result['weight']:.3f}. Alone it gives {own:,.2f}, and the other {other:,.2f}.")
 
 
 def group(sort_key: int) -> App:
+    """Return the `lm` command, with these three under it."""
     app = App(name="lm", help="Train an SNM language model, and score text with it.", sort_key=sort_key)
     commands: list[Callable[..., None]] = [train, score, interpolate]
     for order, command in enumerate(commands):
@@ -130,7 +138,7 @@ def group(sort_key: int) -> App:
     return app
 
 
-def _report(totals: dict[str, Any], as_json: bool) -> None:
+def _print_totals(totals: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(totals)
         return

@@ -1,5 +1,6 @@
 """Flags that several commands share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,13 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from lexcurate.core.layout import Layout, locate
+from lexcurate.core.setting_values import METHODS
+from lexcurate.core.settings import Settings
 
 if TYPE_CHECKING:
     from lexcurate.workspace.session import Session
 
 WorkspacePath = Annotated[Path, Parameter(help="A workspace, which holds gazetteers/, or a folder of lists.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
-_PLACES = ("logs", "clicks", "kg", "labelled", "state")
+_PATH_FLAGS = ("logs", "clicks", "kg", "labelled", "state")
+"""The flags that say where files are. Every other flag is a setting."""
+
+
+def list_choices(names: Iterable[str], default: str) -> str:
+    """Return the help of a flag that takes one of some names: "a (the default), b or c."."""
+    choices = [f"{name} (the default)" if name == default else name for name in names]
+    return f"{', '.join(choices[:-1])} or {choices[-1]}."
 
 
 def _column(help: str) -> Parameter:
@@ -26,7 +36,9 @@ def _scale(help: str) -> Parameter:
 
 @Parameter(name="*", group="Inputs")
 @dataclass(kw_only=True)
-class Inputs:
+class InputFlags:
+    """The flags of every command that reads a workspace. None means that a flag was not given."""
+
     logs: Annotated[Path | None, Parameter(help="Utterances or queries, if not in logs/.")] = None
     clicks: Annotated[Path | None, Parameter(help="Queries and clicked URLs, if not in clicks/.")] = None
     kg: Annotated[Path | None, Parameter(help="Graph triples, if not in kg/.")] = None
@@ -48,16 +60,18 @@ class Inputs:
     scheduler: Annotated[str | None, _scale("A Dask scheduler to work on, such as tcp://HOST:8786.")] = None
 
     def layout(self, path: Path) -> Layout:
-        return locate(path, **{name: getattr(self, name) for name in _PLACES})
+        return locate(path, **{name: getattr(self, name) for name in _PATH_FLAGS})
 
-    def flags(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _PLACES}
+    def settings(self) -> dict[str, Any]:
+        """Return the flags that are settings, by name."""
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _PATH_FLAGS}
 
-    def open(self, path: Path, **flags: Any) -> "Session":
+    def open(self, path: Path, **more_settings: Any) -> "Session":
+        """Return a session on the workspace, under these flags and any of the command's own."""
         layout = self.layout(path)
-        from lexcurate.workspace.session import Session
+        from lexcurate.workspace.session import Session  # Slow to import, so a wrong path is refused first.
 
-        return Session.open(layout, self.flags() | flags)
+        return Session.open(layout, self.settings() | more_settings)
 
 
 def _ranking(help: str) -> Parameter:
@@ -66,9 +80,11 @@ def _ranking(help: str) -> Parameter:
 
 @Parameter(name="*", group="Inputs")
 @dataclass(kw_only=True)
-class Ranking(Inputs):
+class RankingFlags(InputFlags):
+    """The flags of every command that ranks."""
+
     size: Annotated[str | None, _ranking("Entries to keep in all: N or P%. Default: 5%, at least 1,000.")] = None
     per_list: Annotated[str | None, _ranking("Entries to keep in each list, at most.")] = None
-    method: Annotated[str | None, _ranking("curated (the default), rrqr, leverage, frequency or random.")] = None
+    method: Annotated[str | None, _ranking(list_choices(METHODS, Settings.method))] = None
     seed: Annotated[str | None, _ranking("For sampling and ties. Default: 0.")] = None
     language: Annotated[str | None, _ranking("For word frequencies: auto (the default), none, or a code.")] = None

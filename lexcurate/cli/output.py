@@ -1,4 +1,4 @@
-"""Results on stdout; warnings and progress on stderr."""
+"""What commands print: results on stdout; warnings and progress on stderr."""
 
 import json
 import sys
@@ -11,22 +11,12 @@ from rich.cells import cell_len
 from lexcurate.core.display import printable
 from lexcurate.core.progress import Progress, silent
 
-
-def print_json(value: Any) -> None:
-    print(json.dumps(value, indent=2))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Numbers to the right and text to the left. Nothing is cut or wrapped, so that the output can be piped."""
-    rows = list(rows)
-    numeric = [any(isinstance(row[at], int | float) for row in rows) for at in range(len(header))]
-    cells = [list(header), *([_cell(value) for value in row] for row in rows)]
-    widths = [min(max(cell_len(row[at]) for row in cells), 60) for at in range(len(header))]
-    for row in cells:
-        print("  ".join(map(_padded, row, widths, numeric)).rstrip())
+_WIDEST_COLUMN = 60
+"""A longer cell is printed whole, and pushes the rest of its own line along, but not the other lines."""
 
 
 def say(text: str) -> None:
+    """Print a line that may hold users' text."""
     print(printable(text))
 
 
@@ -35,29 +25,64 @@ def warn(warnings: Iterable[str]) -> None:
         print(f"warning: {printable(warning)}", file=sys.stderr)
 
 
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Print a table with numbers to the right and text to the left.
+
+    Rich's `Table` wraps or cuts cells to the terminal's width. Here a row is always one whole line, so that the output
+    can be piped.
+    """
+    rows = list(rows)
+    columns = range(len(header))
+    is_numeric = [any(isinstance(row[column], int | float) for row in rows) for column in columns]
+
+    lines = [list(header)]
+    lines += [[_format_cell(value) for value in row] for row in rows]
+    longest = [max(cell_len(line[column]) for line in lines) for column in columns]
+    widths = [min(width, _WIDEST_COLUMN) for width in longest]
+    for line in lines:
+        cells = [_pad(line[column], widths[column], is_numeric[column]) for column in columns]
+        print("  ".join(cells).rstrip())
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
+    """Show a job's progress while the block runs, if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield silent
         return
-    from rich import progress as bars
+    import rich.progress  # Slow to import, and scripts have no use for it.
     from rich.console import Console
 
-    stage = bars.TextColumn("{task.description:<24}", markup=False)
-    columns = (stage, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeElapsedColumn())
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    bar = rich.progress.Progress(
+        rich.progress.TextColumn("{task.description:<24}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TaskProgressColumn(),
+        rich.progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    with bar:
         task = bar.add_task("Starting", total=1)
-        yield lambda name, done: bar.update(task, description=printable(name), completed=done)
+        yield lambda stage, done: bar.update(task, description=printable(stage), completed=done)
 
 
-def _cell(value: Any) -> str:
+def _format_cell(value: Any) -> str:
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
-    return "" if value is None else printable(str(value))
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.2f}"
+    return printable(str(value))
 
 
-def _padded(text: str, width: int, right: bool) -> str:
-    space = " " * (width - cell_len(text))
-    return space + text if right else text + space
+def _pad(text: str, width: int, to_the_right: bool) -> str:
+    spaces = " " * (width - cell_len(text))
+    return spaces + text if to_the_right else text + spaces

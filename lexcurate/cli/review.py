@@ -1,27 +1,27 @@
 """The commands that show what to review."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from lexcurate.cli.options import AsJson, Ranking, WorkspacePath
+from lexcurate.cli.options import AsJson, RankingFlags, WorkspacePath, list_choices
 from lexcurate.cli.output import print_json, print_table, progress_bar, say
-
-_KINDS = "harm, unsure (the default), cut, duplicates, junk, overlap, missing, new, conflicts or audit."
+from lexcurate.core.catalogue import DEFAULT_QUEUE, QUEUE_KINDS
 
 
 def queue(
     path: WorkspacePath,
     /,
     *,
-    kind: Annotated[str, Parameter(help=_KINDS)] = "unsure",
+    kind: Annotated[str, Parameter(help=list_choices(QUEUE_KINDS, DEFAULT_QUEUE))] = DEFAULT_QUEUE,
     name: Annotated[str | None, Parameter(name="--list", help="Only this list.")] = None,
     limit: Annotated[int, Parameter(help="At most this many entries. Default: 20.")] = 20,
     as_json: AsJson = False,
-    options: Ranking | None = None,
+    options: RankingFlags | None = None,
 ) -> None:
     """List the undecided entries to review next."""
-    session = (options or Ranking()).open(path)
+    session = (options or RankingFlags()).open(path)
     from lexcurate.review.queues import registry as queues
     from lexcurate.workspace.jobs.queue import public_queue
 
@@ -42,20 +42,27 @@ def audit(
     *,
     name: Annotated[str | None, Parameter(name="--list", help="Only this list.")] = None,
     as_json: AsJson = False,
-    options: Ranking | None = None,
+    options: RankingFlags | None = None,
 ) -> None:
     """Estimate the kept entries' precision from the answers to the audit queue."""
-    session = (options or Ranking()).open(path)
-    from lexcurate.review.audit import report
+    session = (options or RankingFlags()).open(path)
+    from lexcurate.workspace.jobs.audit import audit
 
     with progress_bar() as progress:
-        found = report(session.select(progress), name)
+        report = audit(session, progress, name)
     if as_json:
-        print_json(found)
-    elif not found["answered"]:
-        say("No answers yet. Review `lexcurate queue --kind audit` in order, with `lexcurate decide --audit`.")
+        print_json(report)
+    elif report["answered"]:
+        _print_audit(report)
     else:
-        rows = [*found["lists"].items(), *([("all", found)] if len(found["lists"]) > 1 else [])]
-        fields = ["answered", "accepted", "precision", "low", "high"]
-        print_table(["list", *fields], ([label, *(each[field] for field in fields)] for label, each in rows))
-        say(f"Low to high is a 95% interval. Lists with answers hold {found['covered']:.0%} of the entries to audit.")
+        say("No answers yet. Review `lexcurate queue --kind audit` in order, with `lexcurate decide --audit`.")
+
+
+def _print_audit(report: Mapping[str, Any]) -> None:
+    estimates = list(report["lists"].items())
+    if len(estimates) > 1:
+        estimates.append(("all", report))
+    columns = ["answered", "accepted", "precision", "low", "high"]
+    rows = [[name, *(estimate[column] for column in columns)] for name, estimate in estimates]
+    print_table(["list", *columns], rows)
+    say(f"Low to high is a 95% interval. Lists with answers hold {report['covered']:.0%} of the entries to audit.")

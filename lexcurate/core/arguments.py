@@ -12,7 +12,7 @@ import types
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar
 
 from lexcurate.core.errors import LexcurateError
 
@@ -54,10 +54,13 @@ def _fits(value: object, annotation: Any) -> bool:
         return True
     if kind in (types.UnionType, typing.Union):
         return any(_fits(value, option) for option in typing.get_args(annotation))
+    if kind is Literal:
+        return any(type(value) is type(option) and value == option for option in typing.get_args(annotation))
     if kind in (Sequence, Iterable):
         return _fits_collection(value, typing.get_args(annotation)[0])
     if kind is bool:
-        return value is None or isinstance(value, numbers.Integral) or type(value).__name__ in ("bool", "bool_")
+        is_numpy_bool = _type_name(type(value)) == "numpy.bool"  # By name, as NumPy is slow to import.
+        return value is None or is_numpy_bool or isinstance(value, numbers.Integral)
     if kind is int:
         return isinstance(value, numbers.Integral)
     if kind is float:
@@ -78,6 +81,8 @@ def _describe(annotation: Any) -> str:
     kind = typing.get_origin(annotation) or annotation
     if kind in (types.UnionType, typing.Union):
         return " or ".join(_describe(option) for option in typing.get_args(annotation))
+    if kind is Literal:
+        return " or ".join(map(repr, typing.get_args(annotation)))
     if kind in (Sequence, Iterable):
         return f"a list in which each item is {_describe(typing.get_args(annotation)[0])}"
     return _DESCRIPTIONS.get(kind) or f"a {_type_name(kind)}"

@@ -1,1 +1,8 @@
-"""An open workspace: the one door that the API, the commands and the app all use."""
+"""The operations on a workspace. The Python API, the commands and the app all go through these.
+
+session.py   an open workspace: rank, export, and the decision recorder
+jobs/        every other operation, as a function of a session
+api.py       `lexcurate.Workspace`, the public face of both
+validate.py  the checks that a typed decision or edit must pass
+worker/      the process in which the app runs sessions and jobs
+"""

@@ -1,33 +1,44 @@
-"""The public Python API. Whatever is here must keep working in every later release."""
+"""`lexcurate.Workspace`, the public Python API. Whatever is here must keep working in every later release.
 
+Each method checks its arguments, and calls the same method of `Session` or function of `jobs` as its command.
+"""
+
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
+from lexcurate.core.arguments import Parameters, Result, checks_arguments
+from lexcurate.core.catalogue import DEFAULT_FORMAT, DEFAULT_QUEUE
 from lexcurate.core.errors import LexcurateError, system_errors_explained
-from lexcurate.core.layout import PathLike, locate
+from lexcurate.core.layout import PathLike, expand_home, locate
 from lexcurate.core.progress import silent
-from lexcurate.decisions.sheet import COLUMNS
-from lexcurate.exports.formats.parquet import ranking_batches
-from lexcurate.ranking.summary import list_counts, warnings
-from lexcurate.review import audit
-from lexcurate.review.queues import registry as queues
-from lexcurate.workspace.jobs.queue import public_queue
+from lexcurate.review.queues.registry import check_request
+from lexcurate.search.options import SearchLimits
+from lexcurate.workspace.jobs import audit, check, decide, diff, queue, ranking, select
 from lexcurate.workspace.session import Session
-from lexcurate.workspace.validate import checked_changes, checked_edit, one_decision
+
+_ORIGIN = "api"
+"""Stored with each decision, to say how it was made."""
+
+
+def _public(method: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Make a wrong type of argument, a full disk and the like raise `LexcurateError`."""
+    return system_errors_explained()(checks_arguments(method))
 
 
 class Workspace:
     """A folder of lists, with the evidence and decisions beside it.
 
     `path` is a workspace or a folder of lists. The other folders and the settings are those of the command line:
-    `size`, `per_list`, `method`, `seed` and so on. Every method computes what it needs and reuses the cache. Bad input
-    raises `LexcurateError`.
+    `size`, `per_list`, `method`, `seed` and so on. `progress` is called with the name of a stage and the share done.
+
+    Every method computes what it needs and reuses the cache. Bad input raises `LexcurateError`.
     """
 
-    @system_errors_explained()
+    @_public
     def __init__(
         self,
         path: PathLike,
@@ -37,79 +48,153 @@ class Workspace:
         kg: PathLike | None = None,
         labelled: PathLike | None = None,
         state: PathLike | None = None,
-        progress: Callable[[str, float], None] | None = None,
+        progress: Callable[[str, float], None] | Literal[False] | None = None,
         **settings: Any,
     ) -> None:
         layout = locate(path, logs=logs, clicks=clicks, kg=kg, labelled=labelled, state=state)
         self._session = Session.open(layout, settings)
         self._progress = progress or silent
 
-    @system_errors_explained()
+    # Rank.
+
+    @_public
     def select(self) -> pl.DataFrame:
-        """Rank, and give a row for each list: `list`, `total`, `kept`, `seen`, `harmful`, `accepted`, `rejected`."""
-        selection = self._session.select(self._progress)
-        return pl.DataFrame([list_counts(selection, name) for name in selection.lists])
+        """Rank, and return a row for each list: `list`, `total`, `kept`, `seen`, `harmful`, `accepted`, `rejected`."""
+        return pl.DataFrame(select.select(self._session, self._progress).counts())
 
-    @system_errors_explained()
+    @_public
     def warnings(self) -> list[str]:
-        """What `lexcurate select` would warn of, such as a list that never matches."""
-        return warnings(self._session.select(self._progress))
+        """Return what `lexcurate select` would warn of, such as a list that never matches."""
+        return select.select(self._session, self._progress).warnings()
 
-    @system_errors_explained()
+    @_public
     def ranking(self, list: str | None = None) -> pl.DataFrame:
-        """Every entry of one list, or of all, with the columns of the parquet export."""
-        selection = self._session.select(self._progress)
-        return pl.concat(ranking_batches(selection, [*selection.lists] if list is None else [list]))
+        """Return every entry of one list, or of all, with the columns of the parquet export."""
+        return ranking.ranking(self._session, self._progress, list)
 
-    @system_errors_explained()
-    def queue(self, kind: str = "unsure", *, list: str | None = None, limit: int = 20) -> pl.DataFrame:
-        """The entries to review next, with the columns of `ranking` and a `reason`."""
-        queues.check_request(kind, limit)
-        return public_queue(self._session, self._session.select(self._progress), kind, list, limit)
+    @_public
+    def vectors(self, list: str | None = None) -> pl.DataFrame:
+        """Return `list`, `entry` and `vector` for the entries that have a CCA vector, by list and rank.
 
-    @system_errors_explained()
+        The vectors have length 1, and all the lists share one space. `frame["vector"].to_numpy()` is the matrix.
+        """
+        return ranking.vectors(self._session, self._progress, list)
+
+    @_public
+    def neighbours(self, list: str, entry: str, *, limit: int = 10) -> pl.DataFrame:
+        """Return the entries of a list that are used most like one of them, the closest first.
+
+        The columns are those of `ranking`, and `similarity`, the cosine of the two vectors. An entry that has no
+        vector has no neighbours.
+        """
+        return ranking.neighbours(self._session, self._progress, list, entry, limit)
+
+    @_public
+    def enrich(
+        self,
+        search_url: str,
+        *,
+        all: bool = False,
+        list: str | None = None,
+        max_requests: int = SearchLimits.max_requests,
+        rate: float = SearchLimits.rate,
+        timeout: float = SearchLimits.timeout,
+    ) -> dict[str, Any]:
+        """Send entries to your SearXNG instance, store its URLs, and return the fields of `lexcurate enrich --json`."""
+        from lexcurate.workspace.jobs.enrich import enrich  # Needs an HTTP client, which is slow to import.
+
+        limits = SearchLimits(int(max_requests), float(rate), float(timeout))
+        return dict(enrich(self._session, self._progress, search_url, limits, every=all, name=list))
+
+    # Review.
+
+    @_public
+    def queue(self, kind: str = DEFAULT_QUEUE, *, list: str | None = None, limit: float = 20) -> pl.DataFrame:
+        """Return the entries to review next, with the columns of `ranking` and a `reason`.
+
+        `limit` is a whole number, or `math.inf` for the whole queue.
+        """
+        most = _whole_limit(limit)
+        check_request(kind, most)
+        return queue.public_queue(self._session, self._session.select(self._progress), kind, list, most)
+
+    @_public
     def audit(self, list: str | None = None) -> dict[str, Any]:
-        """The precision that the answers to the audit queue imply, with the fields of `lexcurate audit --json`."""
-        return audit.report(self._session.select(self._progress), list)
+        """Return the precision that the answers to the audit queue imply, as `lexcurate audit --json` does."""
+        return dict(audit.audit(self._session, self._progress, list))
 
-    def decide(self, list: str, entry: str, decision: str) -> None:
-        """Record "accept", "reject" or "clear" for one entry."""
-        self.decide_many(one_decision(list, entry, decision))
+    @_public
+    def decide(self, list: str | int, entry: str | float, decision: str) -> None:
+        """Record "accept", "reject" or "clear" for one entry. A name such as 1984 may be given as a number."""
+        decide.decide(self._session, str(list), str(entry), decision, _ORIGIN)
 
-    @system_errors_explained()
+    @_public
     def decide_many(self, decisions: pl.DataFrame) -> None:
         """Record all the rows of a frame with `list`, `entry` and `decision`, or none of them. Nulls are skipped."""
-        if missing := [column for column in COLUMNS if column not in decisions.columns]:
-            raise LexcurateError(f"The decisions have no column {missing[0]!r}.")
-        table = decisions.select(pl.col(COLUMNS).cast(pl.String)).drop_nulls("decision").fill_null("")
-        self._session.decisions.record(checked_changes(self._session, table), origin="api")
+        decide.decide_from_frame(self._session, decisions, _ORIGIN)
 
-    @system_errors_explained()
-    def edit(self, list: str, entry: str, action: str, value: str | None = None) -> None:
+    @_public
+    def edit(self, list: str, entry: str | float, action: str, value: str | float | None = None) -> None:
         """Record "add"; or "respell", "move", "merge", "synonym" or "note" with its value."""
-        self._session.decisions.record(checked_edit(self._session, list, entry, action, value), origin="api")
+        decide.edit(self._session, list, str(entry), action, None if value is None else str(value), _ORIGIN)
 
-    @system_errors_explained()
-    def export(self, out: PathLike, *, format: str = "txt", bins: str | Sequence[int] | None = None) -> dict[str, Any]:
-        """Write the lexicon to a folder, and give its manifest. `bins` is "auto", "none" or the ranks to cut at."""
-        settings = self._session.settings.overridden({"bins": bins})
-        return Session(self._session.layout, settings).export(out, format, self._progress)
+    @_public
+    def rename(self, old: str, new: str) -> int:
+        """Carry the decisions on a list over to the name that its file has now, and return how many there were."""
+        return decide.rename(self._session, old, new)
 
-    @system_errors_explained()
-    def evaluate(
-        self, *, sweep: bool = True, budgets: str | Sequence[int | str] | None = None, tolerance: float = 0.5
+    # Export, and check the export.
+
+    @_public
+    def export(
+        self, out: PathLike, *, format: str = DEFAULT_FORMAT, bins: str | int | Sequence[int | str] | None = None
     ) -> dict[str, Any]:
-        """Train a slot tagger with each lexicon, and give the fields of `lexcurate evaluate --json`."""
-        from lexcurate.workspace.jobs.evaluate import evaluate  # Needs Numba, which ranking does not.
+        """Write the lexicon to a folder, and return its manifest. `bins` is "auto", "none" or the ranks to cut at."""
+        return dict(self._session.with_flags(bins=bins).export(out, format, self._progress))
 
-        return evaluate(self._session, self._progress, sweep=sweep, budgets=budgets, tolerance=tolerance)
-
-    @system_errors_explained()
+    @_public
     def perplexity(
         self, lexicon: PathLike, *, text: PathLike | None = None, base: PathLike | None = None
     ) -> dict[str, Any]:
-        """The language model's verdict on a folder of lists, with the fields of `lexcurate perplexity --json`."""
-        from lexcurate.workspace.jobs.perplexity import check_folder  # Needs Numba, which ranking does not.
+        """Return the language model's verdict on a folder of lists, as `lexcurate perplexity --json` does."""
+        from lexcurate.workspace.jobs.perplexity import check_folder  # Needs Numba, which is slow to import.
 
-        places = [None if place is None else Path(place) for place in (text, base)]
-        return check_folder(self._session, Path(lexicon), places[0], places[1], self._progress)
+        report = check_folder(self._session, expand_home(lexicon), _path(text), _path(base), self._progress)
+        return dict(report)
+
+    @_public
+    def evaluate(
+        self, *, sweep: bool = True, budgets: str | Sequence[int | str] | None = None, tolerance: float = 0.5
+    ) -> dict[str, Any]:
+        """Train a slot tagger with each lexicon, and return the fields of `lexcurate evaluate --json`."""
+        from lexcurate.workspace.jobs.evaluate import evaluate  # Needs Numba, which is slow to import.
+
+        return dict(evaluate(self._session, self._progress, sweep=sweep, budgets=budgets, tolerance=float(tolerance)))
+
+    @_public
+    def diff(self, old: PathLike, new: PathLike) -> dict[str, Any]:
+        """Compare two exports on this workspace's logs, and return the fields of `lexcurate diff --json`."""
+        return dict(diff.compare_folders(expand_home(old), expand_home(new), None, self._session.layout.root, None))
+
+    @_public
+    def check(
+        self, lexicon: PathLike, *, max_perplexity: float | None = None, text: PathLike | None = None
+    ) -> dict[str, Any]:
+        """Return whether an export is current and valid, in the fields of `lexcurate check --json`.
+
+        An export that fails is no error: `ok` is then False, and `problems` says why.
+        """
+        session = self._session.with_flags(max_perplexity=max_perplexity)
+        return dict(check.check_export(session, expand_home(lexicon), _path(text), self._progress))
+
+
+def _path(given: PathLike | None) -> Path | None:
+    return None if given is None else expand_home(given)
+
+
+def _whole_limit(limit: float) -> int:
+    if limit >= sys.maxsize:
+        return sys.maxsize
+    if not float(limit).is_integer():
+        raise LexcurateError(f"limit must be a whole number, not {limit}.")
+    return int(limit)

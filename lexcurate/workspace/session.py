@@ -1,4 +1,4 @@
-"""A workspace and its settings, with everything that can be done to it."""
+"""An open workspace. `Session.select` runs the whole flow, from the input files to a selection."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -29,33 +29,72 @@ from lexcurate.storage.cache import Cache
 
 
 @dataclass(frozen=True)
-class _Prepared:
-    """The work that a verdict leaves as it is."""
+class _ScoredLists:
+    """The costly part of a ranking, which an acceptance or a rejection does not change."""
 
-    evidence_pipeline: EvidencePipeline
+    made_by: EvidencePipeline
     evidence: Evidence
     stores: dict[str, Store]
 
-    def serves(self, wanted: EvidencePipeline) -> bool:
+    def is_valid_for(self, pipeline: EvidencePipeline) -> bool:
+        """Return whether the settings and edits are still the same, and the cache still has the results."""
+        if self.made_by.settings.for_ranking() != pipeline.settings.for_ranking():
+            return False
+        if self.made_by.edits != pipeline.edits:
+            return False
         folders = [self.evidence.mentions_folder, *(store.folder for store in self.stores.values())]
-        same_settings = self.evidence_pipeline.settings.for_ranking() == wanted.settings.for_ranking()
-        return (
-            same_settings
-            and self.evidence_pipeline.edits == wanted.edits
-            and all(folder.is_dir() for folder in folders)
-        )
+        return all(folder.is_dir() for folder in folders)
 
 
 class Session:
+    """A workspace's paths and settings, with its cache and its decision log."""
+
     def __init__(self, layout: Layout, settings: Settings) -> None:
         self.layout = layout
         self.settings = settings
         self.cache = Cache(layout.cache)
-        self._prepared: _Prepared | None = None
+        self._scored: _ScoredLists | None = None
 
     @classmethod
     def open(cls, layout: Layout, flags: Mapping[str, Any]) -> "Session":
+        """Return a session under the settings in lexcurate.toml, overridden by the flags that are not None."""
         return cls(layout, load_settings(layout).overridden(flags))
+
+    def with_flags(self, **flags: Any) -> "Session":
+        """Return another session on the same workspace, with the flags that are not None over these settings."""
+        return Session(self.layout, self.settings.overridden(flags))
+
+    def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
+        """Rank every list under the decisions as they are now, and return the ranking under the budget.
+
+        Without `reread`, the input files are taken to be as they were last time. The app re-ranks so after each
+        decision.
+        """
+        evidence_pipeline = self.evidence_pipeline()
+        ranking_pipeline = RankingPipeline(self.settings, self.cache)
+        if reread or self._scored is None or not self._scored.is_valid_for(evidence_pipeline):
+            with self.executor() as executor:
+                evidence = evidence_pipeline.evidence(progress_between(progress, 0, 0.55), executor)
+                stores = ranking_pipeline.stores(evidence, executor, progress_between(progress, 0.55, 0.95))
+            self._scored = _ScoredLists(evidence_pipeline, evidence, stores)
+
+        records = self.decisions.log.live()
+        last_step = progress_between(progress, 0.95, 1)
+        return ranking_pipeline.select(self._scored.evidence, self._scored.stores, records, last_step)
+
+    def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
+        """Rank, write the lexicon to the folder `out`, and return its manifest."""
+        check_format(format)
+        folder = self._export_folder(out)
+        # The digest is taken first: a decision that lands meanwhile then makes the export look stale, never current.
+        decisions = decisions_digest(self.decisions.log.live())
+        selection = self.select(progress_between(progress, 0, 0.9), reread=reread)
+
+        progress("Writing the export", 0.9)
+        with self.export_lock():
+            manifest = export(selection, folder, format, decisions)
+            remember_export(selection)
+        return manifest
 
     @cached_property
     def decisions(self) -> Recorder:
@@ -64,49 +103,29 @@ class Session:
     def list_names(self) -> list[str]:
         return list(list_files(self.layout.gazetteers, self.settings.encoding))
 
-    def evidence_pipeline(self) -> EvidencePipeline:
-        return EvidencePipeline(
-            self.layout, self.settings, self.cache, list_edits(self.decisions.log.live(), self.settings.case_sensitive)
-        )
-
     def entries(self, name: str) -> Entries:
-        """One list as read, which is all that checking a decision needs."""
+        """Return one list as it is read, without matching or ranking it."""
         return Entries(self.evidence_pipeline().entries(name))
 
     def evidence(self, progress: Progress = silent) -> Evidence:
+        """Read the inputs and match the lists in the logs, without ranking."""
         with self.executor() as executor:
             return self.evidence_pipeline().evidence(progress, executor)
 
+    def evidence_pipeline(self) -> EvidencePipeline:
+        """Return the first half of the flow, under the edits that have been recorded so far."""
+        edits = list_edits(self.decisions.log.live(), self.settings.case_sensitive)
+        return EvidencePipeline(self.layout, self.settings, self.cache, edits)
+
     def executor(self) -> AbstractContextManager[Executor]:
-        # A worker that cannot see an input says so, but one that cannot see the cache would start its own.
+        """Return what runs the partitioned stages: this machine's threads, or the Dask cluster in the settings."""
         if self.settings.scheduler:
+            # Each Dask worker checks that it sees this folder. One that did not would start a cache of its own.
             self.cache.prepare()
         return executor_at(self.settings.scheduler, self.cache.folder)
 
-    def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
-        """Rank under the decisions as they are now. Without `reread`, inputs stay as they were last time."""
-        evidence_pipeline, pipeline = self.evidence_pipeline(), RankingPipeline(self.settings, self.cache)
-        if reread or self._prepared is None or not self._prepared.serves(evidence_pipeline):
-            with self.executor() as executor:
-                evidence = evidence_pipeline.evidence(progress_between(progress, 0, 0.55), executor)
-                stores = pipeline.stores(evidence, executor, progress_between(progress, 0.55, 0.95))
-            self._prepared = _Prepared(evidence_pipeline, evidence, stores)
-        ready, records = self._prepared, self.decisions.log.live()
-        return pipeline.select(ready.evidence, ready.stores, records, progress_between(progress, 0.95, 1))
-
-    def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
-        check_format(format)
-        folder = self._export_folder(out)
-        # Taken first: a decision that lands meanwhile then makes the export look stale, and never current.
-        decisions = decisions_digest(self.decisions.log.live())
-        selection = self.select(progress_between(progress, 0, 0.9), reread=reread)
-        progress("Writing the export", 0.9)
-        with self.export_lock():
-            manifest = export(selection, folder, format, decisions)
-            remember_export(selection)
-        return manifest
-
     def export_lock(self) -> AbstractContextManager[object]:
+        """Return the lock that keeps two processes from writing this workspace's exports at once."""
         from filelock import FileLock  # Slow to import, and most commands do not write.
 
         self.cache.prepare()
@@ -114,7 +133,7 @@ class Session:
 
     def _export_folder(self, out: PathLike) -> Path:
         folder = require_utf8_name(expand_home(out).resolve())
-        for place in (*self.layout.inputs, self.layout.decisions, self.layout.cache):
-            if folder.is_relative_to(place.resolve()):
-                raise LexcurateError(f"{out} is among the workspace's own files. Export to another folder.")
+        protected = (*self.layout.inputs, self.layout.decisions, self.layout.cache)
+        if any(folder.is_relative_to(path.resolve()) for path in protected):
+            raise LexcurateError(f"{out} is among the workspace's own files. Export to another folder.")
         return folder

@@ -1,4 +1,8 @@
-"""Check decisions that were typed, or made elsewhere, before any of them is recorded."""
+"""Check decisions and edits that were typed, or made elsewhere, before any of them is recorded.
+
+People type "spider man" for the entry "Spider-Man", and "Film" for the list `film`. What is recorded always has the
+list's own name and spelling.
+"""
 
 import unicodedata
 from pathlib import Path
@@ -15,88 +19,106 @@ from lexcurate.text.keys import identity
 from lexcurate.workspace.session import Session
 
 
-def one_decision(name: str | None, entry: str | None, decision: str | None) -> pl.DataFrame:
-    """A table for `checked_changes`."""
-    row = {"list": name, "entry": entry, "decision": decision}
-    cells = {column: "" if value is None else str(value) for column, value in row.items()}
-    if not all(map(is_unicode, cells.values())):
+def one_decision(name: str, entry: str, decision: str) -> pl.DataFrame:
+    """Return a table of one row for `checked_changes`."""
+    if not is_unicode(name + entry + decision):
         raise LexcurateError("The decision was not typed in UTF-8. Put it in a file, and use --from with --encoding.")
-    return pl.DataFrame([cells])
+    return pl.DataFrame({"list": [name], "entry": [entry], "decision": [decision]})
 
 
 def checked_changes(session: Session, table: pl.DataFrame, source: Path | None = None) -> list[Change]:
-    """`table` has `list`, `entry` and `decision`; and `line`, if it was read from `source`."""
+    """Return the changes that a table of decisions asks for, or raise an error for its first bad row.
+
+    The table has `list`, `entry` and `decision`, as they were typed; and `line`, if it was read from `source`.
+    """
     names = session.list_names()
-    known = {typed: _list_named(typed, names) for typed in table["list"].unique()}
+    meant_lists = {typed: _find_list(typed, names) for typed in table["list"].unique()}
     table = table.with_columns(
         pl.col("entry").str.strip_chars(),
-        name=pl.col("list").replace_strict(known, return_dtype=pl.String),
+        name=pl.col("list").replace_strict(meant_lists, return_dtype=pl.String),
         action=pl.col("decision").str.strip_chars().str.to_lowercase(),
     )
 
-    def refuse(bad: pl.DataFrame, problem: str) -> LexcurateError:
-        return (
-            error_at(source, bad["line"][0], f"{problem} Nothing was recorded.") if source else LexcurateError(problem)
-        )
+    bad_lists = table.filter(pl.col("name").is_null())
+    if len(bad_lists):
+        raise _error_for(bad_lists, source, str(no_such_list(bad_lists["list"][0], names)))
+    bad_actions = table.filter(~pl.col("action").is_in(VERDICTS))
+    if len(bad_actions):
+        problem = f"The decision must be one of {', '.join(VERDICTS)}, not {bad_actions['decision'][0]!r}."
+        raise _error_for(bad_actions, source, problem)
 
-    if len(bad := table.filter(pl.col("name").is_null())):
-        raise refuse(bad, str(no_such_list(bad["list"][0], names)))
-    if len(bad := table.filter(~pl.col("action").is_in(VERDICTS))):
-        raise refuse(bad, f"The decision must be one of {', '.join(VERDICTS)}, not {bad['decision'][0]!r}.")
     changes = []
-    for (name,), rows in table.group_by("name", maintain_order=True):
+    for (name,), decisions in table.group_by("name", maintain_order=True):
         entries = session.entries(name)
-        rows = rows.with_columns(key=entries.keys_of(rows["entry"]))
-        # Clearing is allowed for any entry, as it is the way to drop a decision on one that has left its list.
-        if len(bad := rows.filter(~entries.holds(rows["key"].to_numpy()), pl.col("action") != "clear")):
-            raise refuse(bad, f"The list {name} has no entry {bad['entry'][0]!r}.")
-        changes += [Change(name, entry, action) for entry, action in _as_listed(rows, entries).iter_rows()]
+        decisions = decisions.with_columns(key=entries.keys_of(decisions["entry"]))
+        is_listed = entries.holds(decisions["key"].to_numpy())
+        # Any entry may be cleared, as that is the way to drop a decision on one that has left its list.
+        bad_entries = decisions.filter(~is_listed, pl.col("action") != "clear")
+        if len(bad_entries):
+            raise _error_for(bad_entries, source, f"The list {name} has no entry {bad_entries['entry'][0]!r}.")
+        respelled = _with_listed_spellings(decisions, entries)
+        changes += [Change(name, entry, action) for entry, action in respelled.iter_rows()]
     return changes
 
 
 def checked_edit(session: Session, name: str, entry: str, action: str, value: str | None) -> list[Change]:
-    """An edit of an entry that the list has, under the list's own spelling of it."""
-    names, action = session.list_names(), action.strip().lower()
-    name = _list_named(name, names) or name
-
-    def listed(typed: str) -> str:
-        meant = pl.Series([checked_changes(session, one_decision(name, typed, "accept"))[0].entry])
-        entries = session.entries(name)
-        spellings = entries.with_keys(entries.keys_of(meant))["entry"]
-        return str(spellings.filter(identity(spellings, entries.folding) == identity(meant, entries.folding)[0])[0])
-
+    """Return the changes that an edit comes to. Unless it adds the entry, the list must have that."""
+    names = session.list_names()
+    name = _find_list(name, names) or name
+    action = action.strip().lower()
     if action == "add" and value:
         raise LexcurateError("To add, give only the list and the entry.")
-    if value and action in ("move", "merge"):
-        value = listed(value) if action == "merge" else _list_named(value, names) or value
-    entry = entry if action == "add" else listed(entry)
-    return edit_changes(
-        session.decisions.log.live(),
-        names,
-        name,
-        entry,
-        action,
-        value,
-        case_sensitive=session.settings.case_sensitive,
-    )
+
+    if action == "merge" and value:
+        value = listed_spelling(session, name, value)
+    if action == "move" and value:
+        value = _find_list(value, names) or value
+    if action != "add":
+        entry = listed_spelling(session, name, entry)
+    records = session.decisions.log.live()
+    return edit_changes(records, names, name, entry, action, value, case_sensitive=session.settings.case_sensitive)
 
 
-def _as_listed(rows: pl.DataFrame, entries: Entries) -> pl.DataFrame:
-    """`entry` and `action`, with a loose spelling replaced by the list's own.
+def listed_spelling(session: Session, name: str, typed: str) -> str:
+    """Return the list's own spelling of the entry that a typed text stands for, or raise an error if it has none."""
+    # The entry that is meant is the one that accepting the text would accept.
+    acceptance = checked_changes(session, one_decision(name, typed, "accept"))[0]
+    meant = pl.Series([acceptance.entry])
+    entries = session.entries(acceptance.list)
+    spellings = entries.with_keys(entries.keys_of(meant))["entry"]
+    is_meant = identity(spellings, entries.folding) == identity(meant, entries.folding)[0]
+    return str(spellings.filter(is_meant)[0])
+
+
+def _with_listed_spellings(decisions: pl.DataFrame, entries: Entries) -> pl.DataFrame:
+    """Return `entry` and `action`, with each loose spelling replaced by the list's own.
 
     Stored as typed, "spider man" would lose to any earlier decision on "Spider-Man". An acceptance is of the best
     spelling, and anything else is of them all.
     """
-    listed = entries.with_keys(rows["key"].unique().sort().to_numpy()).select("key", "entry", "spelling")
-    exact = identity(rows["entry"], entries.folding).is_in(identity(listed["entry"], entries.folding).implode())
-    loose = rows["key"].is_in(listed["key"].implode()) & ~exact
-    meant = rows.filter(loose).drop("entry").join(listed, "key", maintain_order="left_right")
-    meant = meant.filter((pl.col("action") != "accept") | (pl.col("spelling") == 0))
-    # Exact spellings come last, so that they stand.
-    return pl.concat(part.select("entry", "action") for part in (meant, rows.filter(~loose)))
+    keys = decisions["key"].unique().sort().to_numpy()
+    listed = entries.with_keys(keys).select("key", "entry", "spelling")
+    listed_identities = identity(listed["entry"], entries.folding)
+    is_exact = identity(decisions["entry"], entries.folding).is_in(listed_identities.implode())
+    is_loose = decisions["key"].is_in(listed["key"].implode()) & ~is_exact
+
+    respelled = decisions.filter(is_loose).drop("entry").join(listed, "key", maintain_order="left_right")
+    respelled = respelled.filter((pl.col("action") != "accept") | (pl.col("spelling") == 0))
+    as_typed = decisions.filter(~is_loose)
+    # Of two decisions on one entry the later stands, so the exact spellings come last.
+    return pl.concat([respelled.select("entry", "action"), as_typed.select("entry", "action")])
 
 
-def _list_named(typed: str, names: list[str]) -> str | None:
+def _find_list(typed: str, names: list[str]) -> str | None:
+    """Return the list with this name, or else the only one that differs from it in case alone."""
     wanted = unicodedata.normalize("NFC", typed.strip())
+    if wanted in names:
+        return wanted
     alike = [name for name in names if name.casefold() == wanted.casefold()]
-    return wanted if wanted in names else alike[0] if len(alike) == 1 else None
+    return alike[0] if len(alike) == 1 else None
+
+
+def _error_for(bad_rows: pl.DataFrame, source: Path | None, problem: str) -> LexcurateError:
+    if source is None:
+        return LexcurateError(problem)
+    return error_at(source, bad_rows["line"][0], f"{problem} Nothing was recorded.")

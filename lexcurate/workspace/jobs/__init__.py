@@ -1,1 +1,13 @@
-"""The jobs package."""
+"""The operations on a session. A command and the method of `Workspace` with its name call the same function.
+
+select.py      rank, and sum up each list
+ranking.py     every entry in order, its CCA vector, and its nearest neighbours
+queue.py       the entries to review next
+audit.py       the precision that the answers to the audit queue imply
+decide.py      record decisions and edits, and carry them over to a renamed list
+enrich.py      fetch more evidence by live search
+perplexity.py  judge a lexicon with the language model
+evaluate.py    judge a selection with a slot tagger
+diff.py        compare two exports
+check.py       tell whether an export is current and valid
+"""

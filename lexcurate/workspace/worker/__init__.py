@@ -1,1 +1,6 @@
-"""The worker package."""
+"""The worker: a second process that ranks and exports for the app, which so never stalls and can cancel any job.
+
+client.py   the app's end: start the process, send a job, follow its progress
+server.py   the process itself, and the jobs that it runs
+queries.py  slow questions about a selection, such as a sorted view of a long list
+"""

@@ -1,6 +1,7 @@
-"""How the app puts a question about a selection to a worker: a function and its arguments, and a file for the result.
+"""Slow questions about a selection, which the app hands to a worker.
 
-The result's arrays are mapped from that file and never copied, so a view of millions of rows costs the app nothing.
+A query is a pickled function and its arguments. The worker writes the result to a file, and the app maps the result's
+arrays from there without copying them, so a view of millions of rows costs it no memory.
 """
 
 import pickle
@@ -14,42 +15,53 @@ from lexcurate.review.scan import reporting_to
 from lexcurate.storage.files import mapped_file, release_pages
 
 _ALIGNMENT = 64
+"""Each array starts at a multiple of this many bytes, as NumPy is slow on those that are not aligned."""
 
 Extents = list[tuple[int, int]]
-"""Where the pickle, and then each of its arrays, starts and stops in the file."""
+"""The offsets at which the pickle, and then each of its arrays, starts and stops in the file."""
 
 
-def encode_query(question: Callable[..., object], *arguments: object) -> str:
-    return pickle.dumps((question, arguments)).hex()
+def encode_query(function: Callable[..., object], *arguments: object) -> str:
+    """Return a text that asks a worker for `function(selection, *arguments)`."""
+    return pickle.dumps((function, arguments)).hex()
 
 
-class Answerer:
+def read_answer(path: Path, extents: Extents) -> Any:
+    """Return the result that a worker wrote, with its arrays still in the file."""
+    content = memoryview(mapped_file(path))
+    pieces = [content[start:stop] for start, stop in extents]
+    return pickle.loads(pieces[0], buffers=pieces[1:])
+
+
+class QueryRunner:
+    """The worker's end. It holds on to the last selection, so that the next query finds its files already open."""
+
     def __init__(self) -> None:
         self._selection: Selection | None = None
 
-    def answer(self, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Extents:
+    def run(self, query: str, selection: dict[str, Any], answer_file: Path, progress: Progress) -> Extents:
+        """Answer an encoded query about a selection, which comes as JSON."""
         self._selection = Selection.from_json(selection, self._selection)
-        function, arguments = pickle.loads(bytes.fromhex(question))
+        function, arguments = pickle.loads(bytes.fromhex(query))
         try:
             with reporting_to(progress):
-                return _write(Path(file), function(self._selection, *arguments))
+                return _write_answer(answer_file, function(self._selection, *arguments))
         finally:
             release_pages()
 
 
-def read_answer(path: Path, extents: Extents) -> Any:
-    whole = memoryview(mapped_file(path))
-    pickled, *arrays = (whole[start:stop] for start, stop in extents)
-    return pickle.loads(pickled, buffers=arrays)
-
-
-def _write(path: Path, result: object) -> Extents:
+def _write_answer(path: Path, result: object) -> Extents:
     arrays: list[pickle.PickleBuffer] = []
-    pickled, extents = pickle.dumps(result, protocol=5, buffer_callback=arrays.append), []
-    # The app makes the file and removes it, so one that it has given up on is not made again.
+    pickled = pickle.dumps(result, protocol=5, buffer_callback=arrays.append)
+    pieces = [memoryview(pickled), *(array.raw() for array in arrays)]
+
+    extents = []
+    # The app makes the file and removes it. "r+b" does not make it again if the app has given up on it.
     with path.open("r+b") as file:
-        for piece in (memoryview(pickled), *(array.raw() for array in arrays)):
-            file.write(bytes(-file.tell() % _ALIGNMENT))
-            extents.append((file.tell(), file.tell() + len(piece)))
+        for piece in pieces:
+            padding = -file.tell() % _ALIGNMENT
+            file.write(bytes(padding))
+            start = file.tell()
             file.write(piece)
+            extents.append((start, file.tell()))
     return extents

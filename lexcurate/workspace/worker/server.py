@@ -1,7 +1,11 @@
-"""The process that ranks and exports for the app, so that the app never stalls and work can be cancelled.
+"""The worker process, which runs the app's jobs one at a time. `client` is the other end.
 
-It reads one JSON request a line, and answers with any number of progress lines and then a result or an error.
-An empty line stops the job at its next report of progress. `client` is the other end.
+Each message is one line of JSON:
+
+    stdin     {"job": "rank", "layout": {...}, "settings": {...}, "with": {"reread": true}}
+    stdout    {"stage": "CCA", "done": 0.6}, any number of times; and then {"result": ...} or {"error": "..."}
+
+An empty line on stdin stops the running job at its next report of progress.
 """
 
 import json
@@ -9,11 +13,11 @@ import os
 import queue
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lexcurate.core.error_log import log_unexpected
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, progress_between
@@ -22,95 +26,112 @@ from lexcurate.runtime.allocator import tune_process
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs.queue import missing_phrases
 from lexcurate.workspace.session import Session
-from lexcurate.workspace.worker.queries import Answerer
+from lexcurate.workspace.worker.queries import QueryRunner
 
-_answerer = Answerer()
+_NICENESS = 10
+"""On a busy machine, the app's keys come before re-ranking."""
+
+_queries = QueryRunner()
 _interrupted = threading.Event()
 
 
-def rank(session: Session, progress: Progress, reread: bool) -> Any:
+def _rank(session: Session, progress: Progress, reread: bool) -> Any:
     return session.select(progress, reread=reread).to_json()
 
 
-def export(session: Session, progress: Progress, out: str, format: str) -> Any:
+def _export(session: Session, progress: Progress, out: str, format: str) -> Any:
     return session.export(out, format, progress, reread=False)
 
 
-def perplexity(session: Session, progress: Progress, out: str | None) -> Any:
-    from lexcurate.workspace.jobs.perplexity import check_for_the_app  # Needs Numba, which ranking does not.
+def _perplexity(session: Session, progress: Progress, out: str | None) -> Any:
+    from lexcurate.workspace.jobs.perplexity import check_for_the_app  # Needs Numba, which is slow to import.
 
     return check_for_the_app(session, progress, out)
 
 
-def evaluate(session: Session, progress: Progress) -> Any:
-    from lexcurate.workspace.jobs import evaluate as evaluation  # Needs Numba too.
+def _evaluate(session: Session, progress: Progress) -> Any:
+    from lexcurate.workspace.jobs.evaluate import evaluate  # Needs Numba, which is slow to import.
 
-    return evaluation.evaluate(session, progress)
+    return evaluate(session, progress)
 
 
-def missing(session: Session, progress: Progress, name: str) -> Any:
+def _missing(session: Session, progress: Progress, name: str) -> Any:
     selection = session.select(progress_between(progress, 0, 0.5), reread=False)
     progress("Searching the logs", 0.5)
     return missing_phrases(session, selection, [name]).to_dicts()
 
 
-def enrich(session: Session, progress: Progress, url: str, max_requests: int) -> Any:
-    from lexcurate.workspace.jobs import enrich as enriching  # Needs an HTTP client, which is slow to load.
+def _enrich(session: Session, progress: Progress, url: str, max_requests: int) -> Any:
+    from lexcurate.workspace.jobs.enrich import enrich  # Needs an HTTP client, which is slow to import.
 
-    return enriching.enrich(session, progress, url, SearchLimits(max_requests))
+    return enrich(session, progress, url, SearchLimits(max_requests))
 
 
-def answer(session: Session, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Any:
-    return _answerer.answer(progress, selection, question, file)
+def _answer(session: Session, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Any:
+    return _queries.run(question, selection, Path(file), progress)
 
 
 JOBS: dict[str, Callable[..., Any]] = {
-    job.__name__: job for job in (rank, export, enrich, missing, evaluate, perplexity, answer)
+    "rank": _rank,
+    "export": _export,
+    "perplexity": _perplexity,
+    "evaluate": _evaluate,
+    "missing": _missing,
+    "enrich": _enrich,
+    "answer": _answer,
 }
+"""Each takes a session, a `Progress` and the request's own arguments, and returns something that JSON can hold."""
 
 
 def serve() -> None:
+    """Run jobs until the app closes our stdin."""
     tune_process()
     if hasattr(os, "nice"):
-        os.nice(10)  # On a busy machine, keys come before re-ranking.
+        os.nice(_NICENESS)
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    session = None
+
+    session = None  # One session serves every request, so that a re-rank reuses the scored lists.
     while True:
         request = json.loads(requests.get())
-        layout = Layout(**{name: Path(place) for name, place in request["layout"].items()})
-        session = session or Session(layout, Settings().updated(request["settings"]))
-        _say(_reply(session, request))
+        if session is None:
+            layout = Layout(**{name: Path(path) for name, path in request["layout"].items()})
+            session = Session(layout, Settings().updated(request["settings"]))
+        _send(_run_job(session, request))
 
 
-def _reply(session: Session, request: dict[str, Any]) -> dict[str, Any]:
+def _run_job(session: Session, request: dict[str, Any]) -> dict[str, Any]:
     try:
         with system_errors_explained():
             session.settings = Settings().updated(request["settings"])
-            return {"result": JOBS[request["job"]](session, _progress, **request["with"])}
+            job = JOBS[request["job"]]
+            return {"result": job(session, _report_progress, **request["with"])}
     except LexcurateError as error:
         return {"error": str(error)}
-    except Exception as error:
-        return {"error": f"Unexpected {type(error).__name__}: {error}", "traceback": traceback.format_exc()}
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in Polars is no Exception.
+        return {"error": log_unexpected(error)}
 
 
-def _progress(stage: str, done: float) -> None:
+def _report_progress(stage: str, done: float) -> None:
     if _interrupted.is_set():
         raise LexcurateError("Cancelled.")
-    _say({"stage": stage, "done": done})
+    _send({"stage": stage, "done": done})
 
 
 def _listen(requests: queue.SimpleQueue[str]) -> None:
+    """Read stdin in a thread of its own, so that an interruption is heard while a job runs."""
     for line in sys.stdin:
         if line.strip():
             _interrupted.clear()
             requests.put(line)
         else:
             _interrupted.set()
-    os._exit(0)  # The app is gone, even if it was killed, so nobody wants the work in hand.
+    os._exit(0)  # The app is gone, even if it was killed, so nobody wants the running job.
 
 
-def _say(message: dict[str, Any]) -> None:
+def _send(message: dict[str, Any]) -> None:
     print(json.dumps(message), flush=True)
 
 
