@@ -1,1 +1,6 @@
-"""The storage package."""
+"""The cache of results on disk, and the files that it is made of.
+
+cache.py          a folder for each result, named by a digest of what it depends on
+files.py          write and read JSON, NumPy arrays and Parquet tables
+external_sort.py  sort more rows than fit in memory
+"""

@@ -1,4 +1,4 @@
-"""Results of costly stages, kept on disk under a digest of whatever they depend on."""
+"""The results of costly stages, kept on disk under a digest of whatever they depend on."""
 
 import contextlib
 import hashlib
@@ -16,66 +16,82 @@ from lexcurate.core.version import code_digest
 from lexcurate.storage.files import read_json
 
 _VERSIONS_KEPT = 3
+"""How many results are kept for one subject, so that going back to earlier inputs or settings is quick."""
 _GRACE_SECONDS = 60
+"""A result that was used this recently is never removed, because another process may be reading it."""
 _ABANDONED_SECONDS = 24 * 3600
+"""After this long untouched, a half-built result is taken to be dead, and so are those of an input that has gone."""
 _SETTLED_NANOSECONDS = 2_000_000_000
+"""A file that is younger than this could change again within the same tick of its file system's clock."""
 
 
 class Cache:
-    """Each result is a folder, `stage/subject/digest`, which gets its name only once it is complete."""
+    """A store of results. Each is a folder, `stage/subject/digest`, which gets its name only once it is complete.
+
+    The stage is a kind of work, such as "lists". The subject is what it was done to, such as one list. The digest
+    covers the inputs and lexcurate's own code. Several processes may use one cache at once, without locks.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def result(self, stage: str, subject: str, inputs: Any, build: Callable[[Path], object]) -> Path:
-        """The folder that `build` filled for these inputs, now or earlier."""
-        folder = self.place(stage, subject, inputs)
+        """Return the folder of a result. If it is not cached, `build` is first called to fill an empty folder.
+
+        `inputs` is whatever the result depends on: any JSON value, which may hold the folders of other results.
+        """
+        folder = self._result_folder(stage, subject, inputs)
         if folder.is_dir():
+            # A folder's time says when it was last used.
             with contextlib.suppress(OSError):
                 os.utime(folder)
         else:
             self._build(folder, build)
-            _remove_old(folder.parent)
+            _remove_old_versions(folder.parent)
         return folder
 
-    def place(self, stage: str, subject: str, inputs: Any) -> Path:
-        return self.folder / stage / digest(subject) / digest([code_digest(), subject, inputs])
-
     def forget_all_but(self, stage: str, subjects: Iterable[str]) -> None:
-        """Remove the results for inputs that are gone, once no other run has wanted them for a day."""
-        wanted = set(map(digest, subjects))
+        """Remove a stage's results for any other subjects, once no run has wanted them for a day."""
+        wanted = {digest(subject) for subject in subjects}
         with contextlib.suppress(OSError):
-            for subject in [path for path in (self.folder / stage).iterdir() if path.name not in wanted]:
-                last_used = max(path.stat().st_mtime for path in [subject, *subject.iterdir()])
-                if time.time() - last_used > _ABANDONED_SECONDS:
-                    _remove(subject)
+            unwanted = [folder for folder in (self.folder / stage).iterdir() if folder.name not in wanted]
+            for subject_folder in unwanted:
+                idle_seconds = min(_age(path) for path in [subject_folder, *subject_folder.iterdir()])
+                if idle_seconds > _ABANDONED_SECONDS:
+                    _remove(subject_folder)
 
     def fingerprint(self, path: Path) -> str:
-        """The SHA-256 of a file, remembered for as long as the file is untouched."""
+        """Return the SHA-256 of a file, which is remembered for as long as the file is untouched."""
         status = path.stat()
         stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
-        note = self.folder / "fingerprints" / digest(str(path))
+        memo_path = self.folder / "fingerprints" / digest(str(path))
         with contextlib.suppress(OSError, ValueError):
-            known_stamp, known = read_json(note)
+            known_stamp, known_fingerprint = read_json(memo_path)
             if known_stamp == stamp:
-                return str(known)
-        found = sha256(path)
-        # A file written just now could change again within the same tick of its clock.
+                return str(known_fingerprint)
+
+        fingerprint = sha256(path)
         if time.time_ns() - status.st_mtime_ns > _SETTLED_NANOSECONDS:
             self.prepare()
-            write_atomically(note, json.dumps([stamp, found]))
-        return found
+            write_atomically(memo_path, json.dumps([stamp, fingerprint]))
+        return fingerprint
 
     def prepare(self) -> None:
-        if (self.folder / ".gitignore").exists():
+        """Create the cache's folder if it is missing, and keep it out of git."""
+        gitignore = self.folder / ".gitignore"
+        if gitignore.exists():
             return
         try:
-            write_atomically(self.folder / ".gitignore", "*\n")
+            write_atomically(gitignore, "*\n")
         except OSError as error:
             problem = f"Cannot write to {self.folder.parent} ({error.strerror})."
             raise LexcurateError(f"{problem} Pass --state with a folder that can be written to.") from None
 
+    def _result_folder(self, stage: str, subject: str, inputs: Any) -> Path:
+        return self.folder / stage / digest(subject) / digest([code_digest(), subject, inputs])
+
     def _build(self, folder: Path, build: Callable[[Path], object]) -> None:
+        """Build a result under a hidden name, and then give it its own."""
         self.prepare()
         scratch = folder.with_name(scratch_name())
         scratch.mkdir(parents=True)
@@ -84,28 +100,39 @@ class Cache:
             try:
                 scratch.rename(folder)
             except OSError:
-                if not folder.is_dir():  # Otherwise another process finished the same work first.
+                # If the folder is there, another process finished the same work first.
+                if not folder.is_dir():
                     raise
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _remove_old(subject: Path) -> None:
-    """Keep the last few results, and any that another process may be using or building."""
+def digest(value: Any) -> str:
+    """Return a short name for any JSON value. A path counts as its last part, so that a workspace can be moved."""
+    text = json.dumps(value, sort_keys=True, default=lambda folder: folder.name)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _remove_old_versions(subject_folder: Path) -> None:
+    """Keep a subject's last few results, and any that another process may be using or building."""
     with contextlib.suppress(OSError):
-        ages = sorted((time.time() - path.stat().st_mtime, path) for path in subject.iterdir())
-        finished = [(age, path) for age, path in ages if not path.name.startswith(".")]
-        stale = [path for age, path in finished[_VERSIONS_KEPT:] if age > _GRACE_SECONDS]
-        for path in stale + [path for age, path in ages if path.name.startswith(".") and age > _ABANDONED_SECONDS]:
-            _remove(path)
+        ages = {folder: _age(folder) for folder in subject_folder.iterdir()}
+        newest_first = sorted(ages, key=lambda folder: ages[folder])
+        finished = [folder for folder in newest_first if not folder.name.startswith(".")]
+        unfinished = [folder for folder in newest_first if folder.name.startswith(".")]
+
+        superseded = [folder for folder in finished[_VERSIONS_KEPT:] if ages[folder] > _GRACE_SECONDS]
+        abandoned = [folder for folder in unfinished if ages[folder] > _ABANDONED_SECONDS]
+        for folder in superseded + abandoned:
+            _remove(folder)
+
+
+def _age(path: Path) -> float:
+    """Return the seconds since a path was last touched."""
+    return time.time() - path.stat().st_mtime
 
 
 def _remove(folder: Path) -> None:
-    """Renamed first, so that a kill cannot leave half a result under its real name."""
-    shutil.rmtree(folder.rename(folder.with_name(scratch_name())), ignore_errors=True)
-
-
-def digest(value: Any) -> str:
-    """A short name for any JSON value. A result's folder counts as its name, so a workspace can be moved."""
-    text = json.dumps(value, sort_keys=True, default=lambda folder: folder.name)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    """Delete a folder, renaming it first so that a kill cannot leave half a result under its real name."""
+    hidden = folder.rename(folder.with_name(scratch_name()))
+    shutil.rmtree(hidden, ignore_errors=True)
