@@ -23,6 +23,8 @@ _WORKER = ["--nthreads", "1", "--no-nanny", "--memory-limit", "0"]
 
 @dataclass
 class LoopbackCluster:
+    """A running scheduler and its workers. `folder` holds their log, and `stack` ends them."""
+
     address: str
     scheduler: subprocess.Popen
     folder: Path
@@ -33,14 +35,15 @@ class LoopbackCluster:
         """Replace the workers that were killed, and wait until the scheduler knows `count` of them."""
         self.workers = [worker for worker in self.workers if worker.poll() is None]
         while len(self.workers) < count:
-            self.workers.append(self.stack.enter_context(_dask(self.folder, "worker", self.address, *_WORKER)))
+            worker = self.stack.enter_context(_dask(self.folder, "worker", self.address, *_WORKER))
+            self.workers.append(worker)
         with distributed.Client(self.address, set_as_default=False) as client:
             _wait_for(lambda: len(client.nthreads()) == count, self.folder, self.workers)
 
 
 @contextmanager
 def loopback_cluster(workers=2):
-    """Gives the scheduler's `address`, and the `workers` as processes. All are ended on the way out."""
+    """Start a `LoopbackCluster`, and end all its processes on the way out."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         contact = folder / "scheduler.json"
@@ -53,7 +56,7 @@ def loopback_cluster(workers=2):
 
 @contextmanager
 def closed_address():
-    """A port that refuses connections, held so that nothing else can start to listen on it."""
+    """Give the address of a port that refuses connections, held so that nothing else can start to listen on it."""
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"tcp://127.0.0.1:{held.getsockname()[1]}"
@@ -61,6 +64,7 @@ def closed_address():
 
 @contextmanager
 def _dask(folder, *arguments):
+    """Run a `dask` command in a process that can import lexcurate and the tests' helpers."""
     paths = [Path(lexcurate.__file__).parent.parent, Path(__file__).parent]
     environment = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "DASK_TEMPORARY_DIRECTORY": str(folder)}
     with (folder / "log").open("ab") as log:
@@ -80,9 +84,10 @@ def _address_in(contact):
         return None
 
 
-def _wait_for(found, folder, processes):
+def _wait_for(poll, folder, processes):
+    """Return the first true value of `poll`. Fail with Dask's log if time runs out or one of the processes ends."""
     deadline = time.monotonic() + START_SECONDS
-    while not (value := found()):
+    while not (value := poll()):
         if time.monotonic() > deadline or any(process.poll() is not None for process in processes):
             raise RuntimeError(f"Dask did not start:\n{(folder / 'log').read_text()}")
         time.sleep(0.05)

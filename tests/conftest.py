@@ -12,7 +12,7 @@ from workspaces import media_files, write_files
 
 from lexcurate import Workspace
 from lexcurate.cli import main
-from lexcurate.evidence import word_frequencies as general
+from lexcurate.evidence import word_frequencies
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -27,18 +27,21 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def word_tables_built_once(tmp_path_factory):
-    """A language's table is the same in every workspace, and is most of the cost of ranking a small one."""
-    build, built, lock = general.build_word_frequencies, {}, threading.Lock()
+    """Build each language's table of words once, because that is most of the cost of ranking a small workspace."""
+    build = word_frequencies.build_word_frequencies
+    originals = {}
+    lock = threading.Lock()
 
-    def copy(folder, *arguments):
+    def copy(folder, language):
         with lock:
-            if arguments not in built:
-                build(original := tmp_path_factory.mktemp("words"), *arguments)
-                built[arguments] = original
-        shutil.copytree(built[arguments], folder, dirs_exist_ok=True)
+            if language not in originals:
+                original = tmp_path_factory.mktemp("words")
+                build(original, language)
+                originals[language] = original
+        shutil.copytree(originals[language], folder, dirs_exist_ok=True)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(general, "build_word_frequencies", copy)
+        patch.setattr(word_frequencies, "build_word_frequencies", copy)
         yield
 
 
@@ -58,7 +61,7 @@ def media(ranked_media, tmp_path):
 
 @pytest.fixture
 def make(tmp_path):
-    """Writes files into a workspace, and gives its folder."""
+    """A function that writes files into a workspace, and returns its folder."""
     return lambda files, name="workspace": write_files(tmp_path / name, files)
 
 
@@ -70,23 +73,27 @@ def stored_v1(tmp_path):
 
 @pytest.fixture
 def sign_in(monkeypatch):
-    """Sets the name that git gives for the user."""
+    """A function that sets the name that git gives for the user."""
 
     def as_user(name):
-        for variable, value in {"COUNT": "1", "KEY_0": "user.name", "VALUE_0": name}.items():
-            monkeypatch.setenv(f"GIT_CONFIG_{variable}", value)
+        monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+        monkeypatch.setenv("GIT_CONFIG_KEY_0", "user.name")
+        monkeypatch.setenv("GIT_CONFIG_VALUE_0", name)
 
     return as_user
 
 
 @dataclass
 class Outcome:
+    """A command's exit status, and what it printed."""
+
     status: int
     out: str
     err: str
 
     @property
     def json(self):
+        """The parsed output of a command that must have succeeded."""
         assert self.status == 0, self.err
         return json.loads(self.out)
 
@@ -99,10 +106,12 @@ class Outcome:
 
 @pytest.fixture
 def run(capsys):
-    """Runs a command in this process."""
+    """A function that runs a command in this process, and returns its `Outcome`."""
 
     def command(*arguments):
         capsys.readouterr()
-        return Outcome(main([str(argument) for argument in arguments]), *capsys.readouterr())
+        status = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        return Outcome(status, printed.out, printed.err)
 
     return command

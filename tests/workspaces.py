@@ -12,22 +12,32 @@ EVERYDAY = ["the", "to", "in", "me", "for"]
 
 
 def invented(count, ending):
-    """Distinct two-word names that occur in no language, and in no other call with another ending."""
+    """Return distinct two-word names that occur in no language, and in no other call with another ending."""
     words = ["".join(pair).title() + ending for pair in itertools.product(_SYLLABLES, repeat=2)]
     pairs = random.Random(ending).sample(range(len(words) ** 2), count)
     return [f"{words[pair // len(words)]} {words[pair % len(words)]}" for pair in pairs]
 
 
-FILMS, CITIES = invented(200, "ith"), invented(100, "burg")
-SEEN_FILMS, UNSEEN_FILMS = FILMS[:40], FILMS[40:]
+FILMS = invented(200, "ith")
+SEEN_FILMS = FILMS[:40]
+UNSEEN_FILMS = FILMS[40:]
+# The unseen films have a type in the graph, or clicks, or nothing.
+TYPED_FILMS = FILMS[40:60]
+CLICKED_FILMS = FILMS[60:80]
+BARE_FILMS = FILMS[80:]
+
+CITIES = invented(100, "burg")
 SEEN_CITIES = CITIES[:20]
-TYPED_FILMS, CLICKED_FILMS, BARE_FILMS = FILMS[40:60], FILMS[60:80], FILMS[80:]
+
 _FILM_REQUESTS = ["play the movie {} for me", "show the trailer for {}", "i want to watch {} tonight", "rent {} now"]
 _CITY_REQUESTS = ["what is the weather in {}", "book me a flight to {} tomorrow", "hotels in {} for two"]
 
 
 def media_files():
-    """Films and cities, some of each in the logs. Everyday words have got into the films, and match everywhere."""
+    """Return the files of a workspace of films and cities, with some of each in the logs.
+
+    Everyday words have got into the films, and match everywhere.
+    """
     logs = [request.format(film.lower()) for film in SEEN_FILMS for request in _FILM_REQUESTS]
     logs += [request.format(city.lower()) for city in SEEN_CITIES for request in _CITY_REQUESTS]
     types = [f"{film}\ttype\tfilm" for film in SEEN_FILMS[::2] + TYPED_FILMS]
@@ -42,36 +52,45 @@ def media_files():
 
 
 def write_files(root, files):
-    """Each value is bytes, text or a list of lines."""
+    """Write files under a folder, and return it. Each file's content is bytes, text or a list of lines."""
     for name, content in files.items():
-        text = "".join(f"{line}\n" for line in content) if isinstance(content, list) else content
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        if isinstance(content, list):
+            content = "".join(f"{line}\n" for line in content)
+        if isinstance(content, str):
+            content = content.encode()
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
     return root
 
 
 def snapshot(folder):
+    """Return the bytes of every file under a folder, by its relative path."""
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def lines_of(path):
+    """Return a file's complete lines, split at LF and nothing else."""
     return Path(path).read_bytes().decode().split("\n")[:-1]
 
 
 def stored_records(root):
+    """Return every record in a workspace's decision logs."""
     return [json.loads(line) for path in sorted((root / "decisions").glob("*.jsonl")) for line in lines_of(path)]
 
 
 def column(ranking, name):
-    """One list's column, by entry."""
+    """Return one column of a list's ranking, by entry."""
     return dict(ranking.select("entry", name).iter_rows())
 
 
 def decisions_of(workspace, name):
+    """Return the decision on each decided entry of a list."""
     return column(workspace.ranking(name).drop_nulls("decision"), "decision")
 
 
 def sheet(name, entries, decision):
+    """Return a table for `Workspace.decide_many`."""
     return pl.DataFrame({"list": name, "entry": list(entries), "decision": decision})
 
 
@@ -84,12 +103,12 @@ SMALL_SIZES = {
     "ranking.store.writer.ROWS_PER_GROUP": 16,
     "evidence.key_index._KEYS_AT_ONCE": 50,
     "evidence.logs._SHARD_BYTES": 2000,
-    "evidence.mentions._MERGED_AT_ONCE": 3,
-    "evidence.mentions._DRAWS_AT_ONCE": 150,
+    "evidence.mention_merge._MERGED_AT_ONCE": 3,
+    "evidence.mention_merge._DRAWS_AT_ONCE": 150,
     "ranking.features._ROWS_PER_BLOCK": 200,
     "ranking.cca_vectors._KEYS_AT_ONCE": 100,
     "ranking.store.writer._ROWS_AT_ONCE": 30,
     "ranking.fit.unseen._ROWS_AT_ONCE": 40,
     "ranking.order.ranked_list._ROWS_AT_ONCE": 70,
 }
-"""Under these, a small workspace is split as a huge one is."""
+"""Values for constants under `lexcurate.`, with which a small workspace is split as a huge one is."""

@@ -1,1 +1,18 @@
-"""The evidence package."""
+"""What the inputs say about each entry: lists, logs, clicks and the graph become entries, mentions and counts.
+
+pipeline.py          the stages in order; start reading here
+evidence.py          the result: a handle on everything that the stages cached
+read_inputs.py       find the input files, and read each kind
+columns.py           the columns of an entry, declared once
+entries.py           a list's distinct entries, sorted by key
+spellings.py         merge the rows that are one entry, and choose the best spelling
+logs.py              a log as shards of tokenised lines
+key_index.py         the keys of all the lists, and the search for them in a shard
+mentions.py          count the matches in a shard, and sample their contexts
+mention_merge.py     add up the mentions of all the shards
+types_and_sites.py   each key's graph types and clicked sites
+word_counts.py       how often each word occurs in a list or a log
+word_frequencies.py  how common each word is in the language
+files_report.py      what was read, merged and skipped in each file
+memory_plan.py       how many threads a memory limit allows
+"""

@@ -1,4 +1,8 @@
-"""The columns of an entry, declared once. Every table of entries takes its schema from here."""
+"""The columns of an entry, declared once. Every table of entries takes its schema from here.
+
+To carry one more column from a list's file, add a line to `COLUMNS` with `from_source=True` and a rule for merging, and
+make `sources.inputs.read_entries` yield a column of that name.
+"""
 
 from dataclasses import dataclass
 
@@ -12,13 +16,18 @@ class EntryColumn:
     name: str
     dtype: pl.DataType
     merge: pl.Expr | None = None
-    """How the values of rows that are one entry become one value. None for a column that merging itself fills."""
+    """How the values of rows that are one entry become one value. None for a column that merging itself fills.
+
+    The rule is applied twice: to the exact copies of each spelling, in no particular order, and then to those results,
+    best spelling first. So it must give the right answer on its own results, as a maximum or a sum does and a mean does
+    not. An empty text that comes out of it is stored as null.
+    """
     from_source: bool = False
-    """Whether a list's file may give it. It is null where the file does not."""
+    """Whether a list's file may give the column. Its values are null where the file does not."""
     stored: bool = False
-    """Whether it goes on into the list's store, where review and exports can read it."""
+    """Whether the column goes on into the list's store, where review and exports can read it."""
     shipped_as: pl.DataType | None = None
-    """Its type in the table that a target's writer is given; None if writers do not get it."""
+    """The column's type in the table that a target's writer is given; None if writers do not get it."""
 
 
 def _first(name: str) -> pl.Expr:
@@ -51,6 +60,10 @@ COLUMNS = (
 
 ENTRY_SCHEMA = pl.Schema({column.name: column.dtype for column in COLUMNS})
 """A list's entries, as they are read."""
+SOURCE_SCHEMA = pl.Schema({column.name: column.dtype for column in COLUMNS if column.from_source})
+"""What a list's file may give."""
+MERGE_RULES = {column.name: column.merge for column in COLUMNS if column.merge is not None}
+"""The aggregation of each column that has one."""
 STORED_SCHEMA = pl.Schema({column.name: column.dtype for column in COLUMNS if column.stored})
 """A list's entries in its store."""
 SHIPPED_SCHEMA = pl.Schema({column.name: column.shipped_as for column in COLUMNS if column.shipped_as is not None})

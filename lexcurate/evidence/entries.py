@@ -1,50 +1,71 @@
-"""Stage: a list's files become its distinct entries, each with a match key, in parts sorted by that key."""
+"""A list's distinct entries as the cache holds them, and the stage that makes them from the list's rows.
 
-import itertools
+The entries are sorted by key and cut into Parquet files, called parts, that each fit in memory. Entries that share a
+key are always in the same part. `columns.py` declares the columns.
+"""
+
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, find_all, offsets_of
+from lexcurate.algorithms.arrays import Array, Keys, find, find_all, offsets_of
 from lexcurate.decisions.list_edits import ListEdits, apply_edits
-from lexcurate.evidence.spellings import SCHEMA, merge_spellings, spelling_flags
+from lexcurate.evidence.columns import ENTRY_SCHEMA, SOURCE_SCHEMA
+from lexcurate.evidence.spellings import merge_spellings, spelling_flags
 from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.matcher import LONGEST_MATCH as LONGEST_MATCH
 from lexcurate.text.tokens import Tokens, byte_slices, entry_keys, tokenize
 
-LONGEST_MATCH = 64
-"""Entries of more tokens than this are ranked and exported, but not looked for in the logs."""
-_KEYED_AT_ONCE = 3 << 20
-"""Bytes. Polars compiles the patterns again for each batch."""
+_BATCH_BYTES = 3 << 20
+"""How much text is tokenised at once. Small batches are slow, because Polars compiles the patterns again for each."""
+_WORD_ID_BYTES = 4
+
+
+class EntriesSummary(TypedDict):
+    """What is known about a list without opening any of its parts."""
+
+    parts: list[int]
+    """The number of entries in each part."""
+    read: int
+    """The number of rows before merging."""
+    total: int
+    """The number of entries."""
+    lengths: list[int]
+    """How many keys have 0, 1, 2... tokens. The last number, at `LONGEST_MATCH`, includes all longer keys."""
+    folding: dict[str, bool]
 
 
 @dataclass(frozen=True)
 class Entries:
+    """One list's entries, read from its cached folder as they are needed.
+
+    A method that takes `*columns` returns only those, or all of them if none is named.
+    """
+
     folder: Path
 
     @cached_property
-    def summary(self) -> dict[str, Any]:
-        return dict(read_json(self.folder / "summary.json"))
+    def summary(self) -> EntriesSummary:
+        return read_json(self.folder / "summary.json")
 
     @property
     def total(self) -> int:
-        return int(self.summary["total"])
+        """The number of entries."""
+        return self.summary["total"]
 
     @property
     def folding(self) -> Folding:
+        """The folding that the list's keys were made with."""
         return Folding(**self.summary["folding"])
-
-    def keys_of(self, entries: pl.Series) -> Array:
-        """The keys that these would have in this list."""
-        return entry_keys(entries, tokenize(entries, self.folding))
 
     @property
     def lengths(self) -> Array:
@@ -52,94 +73,150 @@ class Entries:
         return np.array(self.summary["lengths"])
 
     @property
-    def keys(self) -> Array:
-        """Of each entry, so sorted, and with repeats."""
+    def keys(self) -> Keys:
+        """The key of each entry. The keys are sorted, and one repeats for each further spelling."""
         return read_array(self.folder, "keys")
 
     @property
     def key_parts(self) -> list[Array]:
         return [self.keys] if self.total else []
 
-    def part(self, number: int, *columns: str) -> pl.DataFrame:
-        return scan_table(self.folder / f"{number}.parquet").select(columns or pl.all()).collect()
+    def keys_of(self, entries: pl.Series) -> Keys:
+        """Return the keys that these texts would have in this list."""
+        return entry_keys(entries, tokenize(entries, self.folding))
 
-    def parts(self, *columns: str) -> Iterator[pl.DataFrame]:
-        return (self.part(number, *columns) for number in range(len(self.summary["parts"])))
-
-    def first(self, count: int) -> pl.DataFrame:
-        """Entries are in the order of a hash, so the first ones are a random sample."""
-        paths = [self.folder / f"{number}.parquet" for number in range(len(self.summary["parts"]))]
-        return scan_table(*paths).head(count).collect() if paths else SCHEMA.to_frame()
-
-    def with_keys(self, keys: Array, *columns: str) -> pl.DataFrame:
-        """The entries that have one of the sorted keys, in key order."""
-        found = [SCHEMA.to_frame().select(columns or pl.all())]
-        for number, (start, stop) in enumerate(itertools.pairwise(offsets_of(np.array(self.summary["parts"])))):
-            own = self.keys[start:stop]
-            _, rows = find_all(own, keys[np.searchsorted(keys, own[0]) : np.searchsorted(keys, own[-1], "right")])
-            found += [compact(self.part(number, *columns)[rows])] if len(rows) else []
-        return pl.concat(found, rechunk=True)
-
-    def word_counts(self) -> WordCounts:
-        return WordCounts.load(self.folder)
-
-    def holds(self, keys: Array) -> Array:
-        """Which of the keys are in this list. It is quickest when they are sorted."""
+    def holds(self, keys: Keys) -> Array:
+        """Return whether each key is in this list. The search is quickest when the keys are sorted."""
         return find(self.keys, keys) >= 0
 
+    def part(self, number: int, *columns: str) -> pl.DataFrame:
+        """Return the entries of one part."""
+        return scan_table(_part_path(self.folder, number)).select(columns or pl.all()).collect()
 
-def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> None:
-    """The batches have `entry`, and perhaps `weight` and `synonyms`."""
-    sizes: list[int] = []
-    read, lengths = 0, np.zeros(LONGEST_MATCH + 1, np.int64)
+    def parts(self, *columns: str) -> Iterator[pl.DataFrame]:
+        """Yield all the entries, a part at a time."""
+        for number in range(len(self.summary["parts"])):
+            yield self.part(number, *columns)
 
-    def written(parts: Iterable[_Part], keys: ArrayWriter) -> Iterator[WordCounts]:
-        nonlocal read, lengths
-        for part in parts:
-            write_table(part.table, folder / f"{len(sizes)}.parquet")
-            keys.append(keys=part.table["key"].to_numpy())
-            sizes.append(len(part.table))
-            read, lengths = read + part.read, lengths + part.lengths
-            yield part.words
+    def first(self, count: int) -> pl.DataFrame:
+        """Return the first entries, which are a random sample because the order is that of a hash."""
+        paths = [_part_path(self.folder, number) for number in range(len(self.summary["parts"]))]
+        if not paths:
+            return ENTRY_SCHEMA.to_frame()
+        return scan_table(*paths).head(count).collect()
 
-    keyed = pipelined(
-        lambda batch: _keyed(batch, folding), bundle(apply_edits(batches, edits, folding), _KEYED_AT_ONCE)
-    )
-    with ArrayWriter(folder, keys=np.uint64) as keys:
-        parts = sorted_parts(keyed, "key", folder, lambda rows: _merged(rows, folding))
-        WordCounts.sum(written(parts, keys)).save(folder)
-    summary = {"parts": sizes, "read": read, "total": sum(sizes), "lengths": lengths.tolist(), "folding": vars(folding)}
-    write_json(folder / "summary.json", summary)
+    def with_keys(self, keys: Keys, *columns: str) -> pl.DataFrame:
+        """Return the entries that have one of these sorted keys, in key order. Parts that hold none are not read."""
+        tables = [ENTRY_SCHEMA.to_frame().select(columns or pl.all())]
+        offsets = offsets_of(np.array(self.summary["parts"]))
+        for number in range(len(offsets) - 1):
+            part_keys = self.keys[offsets[number] : offsets[number + 1]]
+            start = np.searchsorted(keys, part_keys[0])
+            stop = np.searchsorted(keys, part_keys[-1], "right")
+            _, indices = find_all(part_keys, keys[start:stop])
+            if len(indices):
+                tables.append(compact(self.part(number, *columns)[indices]))
+        return pl.concat(tables, rechunk=True)
 
-
-class _Part(NamedTuple):
-    table: pl.DataFrame
-    read: int
-    words: WordCounts
-    lengths: Array
-
-
-def _merged(rows: pl.DataFrame, folding: Folding) -> _Part:
-    table = merge_spellings(rows, folding)
-    tokens = words_of(table.select("words", "spelling").filter(spelling=0))
-    lengths = np.bincount(np.minimum(tokens.lengths, LONGEST_MATCH), minlength=LONGEST_MATCH + 1)
-    return _Part(table, len(rows), WordCounts.of(tokens.words), lengths)
+    def word_counts(self) -> WordCounts:
+        """Return how often each word occurs in the list, counting each key once."""
+        return WordCounts.load(self.folder)
 
 
 def words_of(entries: pl.DataFrame) -> Tokens:
-    """The `words` column, whose values are slots in the tables of `evidence.word_counts`."""
-    words = entries["words"]
-    flat = words.cast(pl.List(pl.UInt8)).explode(empty_as_null=False).to_numpy().view(np.uint32)
-    return Tokens(flat, offsets_of(words.bin.size().to_numpy() // 4))
+    """Unpack the `words` column of some entries. The tokens are `word_ids`, and not whole hashes."""
+    packed = entries["words"]
+    all_bytes = packed.cast(pl.List(pl.UInt8)).explode(empty_as_null=False).to_numpy()
+    lengths = packed.bin.size().to_numpy() // _WORD_ID_BYTES
+    return Tokens(all_bytes.view(np.uint32), offsets_of(lengths))
 
 
-def _keyed(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
+def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> None:
+    """Write a list's `Entries` from batches that have `entry`, and any of the other columns of `SOURCE_SCHEMA`.
+
+    The steps stream: apply the edits, give each row its key, sort by key on disk, and merge the rows of each part.
+    """
+    edited = bundle(apply_edits(batches, edits, folding), _BATCH_BYTES)
+    keyed = pipelined(partial(_add_keys, folding=folding), edited)
+    parts = sorted_parts(keyed, "key", folder, partial(_merge_part, folding=folding))
+
+    with ArrayWriter(folder, keys=np.uint64) as key_file:
+        writer = _PartWriter(folder, key_file)
+        word_counts = WordCounts.sum(map(writer.write, parts))
+    word_counts.save(folder)
+    write_json(folder / "summary.json", writer.summary(folding))
+
+
+def _add_keys(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
+    """Return the rows with every column of an entry that is known before merging."""
     entries = batch["entry"]
-    tokens = tokenize(entries)
-    words = byte_slices(word_ids(tokens.words).tobytes(), 4 * tokens.offsets[:-1], 4 * tokens.lengths)
-    keys = entry_keys(entries, tokens if folding == LOOSE else tokenize(entries, folding))
-    given = {name: batch.get_column(name, default=None) for name in ("weight", "synonyms")}
-    extras = {name: pl.lit(column).cast(SCHEMA[name]) for name, column in given.items()}
-    return batch.select("entry").with_columns(
-        key=keys, words=words, spelling_flags=spelling_flags(pl.col("entry")), **extras
+    # The words are always folded loosely, because they are looked up in tables that all the lists share.
+    loose_tokens = tokenize(entries)
+    folded_tokens = loose_tokens if folding == LOOSE else tokenize(entries, folding)
+
+    source_columns = {
+        name: pl.lit(batch.get_column(name, default=None)).cast(dtype) for name, dtype in SOURCE_SCHEMA.items()
+    }
+    return batch.select(
+        **source_columns,
+        key=entry_keys(entries, folded_tokens),
+        words=_pack_words(loose_tokens),
+        spelling_flags=spelling_flags(pl.col("entry")),
     )
+
+
+def _pack_words(tokens: Tokens) -> pl.Series:
+    """Return each text's word ids as one binary value, which `words_of` unpacks."""
+    all_bytes = word_ids(tokens.words).tobytes()
+    return byte_slices(all_bytes, _WORD_ID_BYTES * tokens.offsets[:-1], _WORD_ID_BYTES * tokens.lengths)
+
+
+class _Part(NamedTuple):
+    """One part's entries, and its share of the list's totals."""
+
+    entries: pl.DataFrame
+    rows_read: int
+    word_counts: WordCounts
+    lengths: Array
+
+
+def _merge_part(rows: pl.DataFrame, folding: Folding) -> _Part:
+    entries = merge_spellings(rows, folding)
+    best_spellings = entries.select("words", "spelling").filter(spelling=0)
+    tokens = words_of(best_spellings)
+    lengths = np.bincount(np.minimum(tokens.lengths, LONGEST_MATCH), minlength=LONGEST_MATCH + 1)
+    return _Part(entries, len(rows), WordCounts.of(tokens.words), lengths)
+
+
+class _PartWriter:
+    """Writes a list's parts in order, and adds up their totals."""
+
+    def __init__(self, folder: Path, key_file: ArrayWriter) -> None:
+        self._folder = folder
+        self._key_file = key_file
+        self._part_sizes: list[int] = []
+        self._rows_read = 0
+        self._lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
+
+    def write(self, part: _Part) -> WordCounts:
+        """Write the next part, and pass its word counts on."""
+        write_table(part.entries, _part_path(self._folder, len(self._part_sizes)))
+        self._key_file.append(keys=part.entries["key"].to_numpy())
+
+        self._part_sizes.append(len(part.entries))
+        self._rows_read += part.rows_read
+        self._lengths += part.lengths
+        return part.word_counts
+
+    def summary(self, folding: Folding) -> EntriesSummary:
+        return EntriesSummary(
+            parts=self._part_sizes,
+            read=self._rows_read,
+            total=sum(self._part_sizes),
+            lengths=self._lengths.tolist(),
+            folding=asdict(folding),
+        )
+
+
+def _part_path(folder: Path, number: int) -> Path:
+    return folder / f"{number}.parquet"

@@ -1,13 +1,14 @@
-"""Everything that is known about the entries before anything is judged."""
+"""The result of the evidence pipeline: everything that is known about the entries before any is ranked."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.key_index import KeyIndex
-from lexcurate.evidence.logs import Log, Shard
+from lexcurate.evidence.logs import Shard, shards_of
 from lexcurate.evidence.mentions import Mentions
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
@@ -16,7 +17,7 @@ from lexcurate.evidence.word_frequencies import WordFrequencies
 
 @dataclass(frozen=True)
 class Evidence:
-    """The cached results of the reading and counting stages. They are opened when first used."""
+    """A handle on the cached results of reading and counting. Each result is opened when it is first used."""
 
     list_folders: dict[str, Path]
     log_folders: dict[str, Path]
@@ -29,57 +30,67 @@ class Evidence:
     inputs: dict[str, str]
     """The SHA-256 of each file that was read, by its kind and name, such as "logs/june.txt"."""
 
-    def folders(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self) if field.name != "inputs"}
-
-    def to_json(self) -> dict[str, Any]:
-        return {"folders": _converted(self.folders(), str), "inputs": self.inputs}
-
-    @classmethod
-    def from_json(cls, value: dict[str, Any]) -> "Evidence":
-        return cls(**_converted(value["folders"], Path), inputs=value["inputs"])
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A worker is sent the names of the results, and not what has been loaded from them."""
-        return Evidence.from_json, (self.to_json(),)
-
     @cached_property
     def lists(self) -> dict[str, Entries]:
+        """The entries of each list, by the list's name."""
         return {name: Entries(folder) for name, folder in self.list_folders.items()}
 
     @property
     def index(self) -> KeyIndex:
+        """The keys of all the lists together."""
         return KeyIndex(self.index_folder)
 
     @cached_property
     def shards(self) -> list[Shard]:
+        """The shards of all the logs, in the order that `Mentions.locations` numbers them. Clicks are not included."""
         return shards_of(self.log_folders)
 
     @property
     def mentions(self) -> Mentions:
-        """Mapped afresh each time, so that what has been looked at does not stay in memory."""
+        """The mentions in all the logs. The files are mapped afresh each time, so that no pages stay in memory."""
         return Mentions.load(self.mentions_folder)
 
     @cached_property
     def log_words(self) -> WordCounts:
+        """How often each word occurs in the logs."""
         return WordCounts.load(self.mentions_folder)
 
     @cached_property
     def types(self) -> KeyLabels:
+        """Each key's types in the graph. These keys are folded loosely, whatever a list's own folding."""
         return KeyLabels(self.types_folder)
 
     @cached_property
     def sites(self) -> KeyLabels:
+        """The sites that were clicked for each key, weighted by the number of clicks."""
         return KeyLabels(self.sites_folder)
 
     @cached_property
     def word_frequencies(self) -> WordFrequencies:
+        """How common each word is in the language of the logs."""
         return WordFrequencies(self.word_frequencies_folder)
 
+    def folders(self) -> dict[str, Any]:
+        """Return every field that holds folders, by name. A later stage's cached result depends on these."""
+        fields = asdict(self)
+        del fields["inputs"]
+        return fields
 
-def shards_of(logs: dict[str, Path]) -> list[Shard]:
-    return [shard for folder in logs.values() for shard in Log(folder).shards]
+    def to_json(self) -> dict[str, Any]:
+        return {"folders": _map_leaves(str, self.folders()), "inputs": self.inputs}
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "Evidence":
+        folders = _map_leaves(Path, value["folders"])
+        return cls(**folders, inputs=value["inputs"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the folders' names for a worker, and not what has been loaded from them."""
+        return Evidence.from_json, (self.to_json(),)
 
 
-def _converted(tree: Any, convert: type) -> Any:
-    return {name: _converted(each, convert) for name, each in tree.items()} if isinstance(tree, dict) else convert(tree)
+def _map_leaves(convert: Callable[[Any], Any], tree: Any) -> Any:
+    """Return nested dictionaries with each of their other values converted."""
+    if isinstance(tree, dict):
+        return {name: _map_leaves(convert, branch) for name, branch in tree.items()}
+    return convert(tree)

@@ -1,38 +1,68 @@
-"""What was read, merged and skipped in each input file. It is kept beside each cached result."""
+"""The report of what was read, merged and skipped in each input file.
+
+A stage saves its files' counts beside its result, so the report is complete even when a run reads nothing.
+"""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.logs import Log
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.files import read_json, write_json
 
+_REPORTS_FILE = "files.json"
 
-def save_tallies(folder: Path, tallies: Mapping[str, ReadReport]) -> None:
-    write_json(folder / "files.json", [[name, vars(tally)] for name, tally in tallies.items()])
+# Written as a call, because `as` cannot be the name of an attribute.
+FileSummary = TypedDict(
+    "FileSummary",
+    {
+        "file": str,
+        "list": str | None,  # The list that the file was read for, if any. A file of several lists has a row for each.
+        "read": int,  # Every row but the header.
+        "merged": int,  # The rows that repeat another.
+        "skipped": int,
+        "as": str,  # The format, the columns, and whatever was passed over.
+    },
+)
+"""One row of the report, as `select --json` prints it."""
 
 
-def files_read(evidence: Evidence) -> list[dict[str, Any]]:
-    rows = []
+def save_read_reports(folder: Path, reports: Mapping[str, ReadReport]) -> None:
+    """Save the reports of a stage's files, by the names that the user is shown."""
+    write_json(folder / _REPORTS_FILE, {file: asdict(report) for file, report in reports.items()})
+
+
+def files_read(evidence: Evidence) -> list[FileSummary]:
+    """Return a row for each input file: the lists, then the logs, the clicks and the graph."""
+    summaries: list[FileSummary] = []
     for name, entries in evidence.lists.items():
-        rows += _rows(entries.folder, name, entries.summary["read"] - entries.total)
+        summaries += _summarise(entries.folder, list_name=name, merged=entries.summary["read"] - entries.total)
     for folder in [*evidence.log_folders.values(), *evidence.click_folders.values()]:
-        rows += _rows(folder, None, read_json(folder / "summary.json")["merged"])
-    return rows + _rows(evidence.types_folder, None, 0)
+        summaries += _summarise(folder, list_name=None, merged=Log(folder).summary["merged"])
+    summaries += _summarise(evidence.types_folder, list_name=None, merged=0)
+    return summaries
 
 
-def _rows(folder: Path, list_name: str | None, merged: int) -> list[dict[str, Any]]:
-    """A list's files are merged as one, so the last of them carries the count."""
-    tallies = read_json(folder / "files.json")
-    return [
-        {
-            "file": file,
-            "list": list_name,
-            "read": tally["read"],
-            "merged": merged if number == len(tallies) else 0,
-            "skipped": tally["read"] - tally["used"],
-            "as": "; ".join(tally["notes"]),
-        }
-        for number, (file, tally) in enumerate(tallies, 1)
-    ]
+def _summarise(folder: Path, list_name: str | None, merged: int) -> list[FileSummary]:
+    """Return the rows for the files that were read into one folder."""
+    summaries: list[FileSummary] = []
+    for file, fields in read_json(folder / _REPORTS_FILE).items():
+        report = ReadReport(**fields)
+        summaries.append(
+            {
+                "file": file,
+                "list": list_name,
+                "read": report.read,
+                "merged": 0,
+                "skipped": report.read - report.used,
+                "as": "; ".join(report.notes),
+            }
+        )
+
+    # A list's files are merged as one, so the last of them carries the count.
+    if summaries:
+        summaries[-1]["merged"] = merged
+    return summaries

@@ -1,8 +1,9 @@
-"""Stage: a file of utterances or queries becomes shards of distinct, tokenised lines."""
+"""A log as the cache holds it: one file of utterances or clicks, cut into shards of distinct, tokenised lines."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 import polars as pl
@@ -17,65 +18,107 @@ from lexcurate.text.keys import Folding
 from lexcurate.text.tokens import Tokens, key_tokens, tokenize
 
 _SHARD_BYTES = 4 << 20
+"""About how much text a shard holds, which sets the memory that one thread needs to match it."""
 _LINES_PER_GROUP = 4096
+"""The size of a row group in a shard's Parquet file. Fetching one example line reads one group."""
 
 
 @dataclass(frozen=True)
 class Shard:
+    """Some consecutive lines of a log, which are matched as one task. A line that repeats in it is stored once."""
+
     folder: Path
 
-    def lines(self, rows: Array | None = None) -> pl.DataFrame:
-        """`text`, `count`, and `site` for clicks."""
+    def lines(self, indices: Array | None = None) -> pl.DataFrame:
+        """Return all the lines, or those with these indices. The columns are `text`, `count`, and `site` for clicks."""
         path = self.folder / "lines.parquet"
-        return read_table(path) if rows is None else take_rows(path, rows, _LINES_PER_GROUP)
+        if indices is None:
+            return read_table(path)
+        return take_rows(path, indices, _LINES_PER_GROUP)
 
     @property
     def digest(self) -> str:
-        """Of its lines, so the same when more lines are added to the end of its log."""
+        """A digest of the shard's own lines, which stays the same when its log grows at the end."""
         return str(read_json(self.folder / "digest.json"))
 
     def counts(self) -> Array:
+        """Return how many times each line occurred."""
         return read_array(self.folder, "counts")
 
     def tokens(self) -> Tokens:
+        """Return the tokens of the lines, folded loosely."""
         return Tokens(read_array(self.folder, "words"), read_array(self.folder, "offsets"))
 
     def capitals(self) -> Array:
-        """Which tokens were written with a capital letter."""
+        """Return whether each token was written with a capital letter."""
         return read_array(self.folder, "capitals")
 
     def word_counts(self) -> WordCounts:
+        """Return how often each word occurs, counting a repeated line each time."""
         return WordCounts.load(self.folder)
+
+
+class LogSummary(TypedDict):
+    """The size of a log."""
+
+    read: int
+    """The lines that its file gave."""
+    merged: int
+    """Those that repeat another line of the same shard."""
+    shards: int
 
 
 @dataclass(frozen=True)
 class Log:
+    """One log file, as a folder of numbered shards."""
+
     folder: Path
 
     @property
-    def summary(self) -> dict[str, int]:
-        return dict(read_json(self.folder / "summary.json"))
+    def summary(self) -> LogSummary:
+        return read_json(self.folder / "summary.json")
 
     @property
     def shards(self) -> list[Shard]:
         return [Shard(self.folder / str(number)) for number in range(self.summary["shards"])]
 
 
+def shards_of(log_folders: dict[str, Path]) -> list[Shard]:
+    """Return the shards of several logs, in order."""
+    return [shard for folder in log_folders.values() for shard in Log(folder).shards]
+
+
+class _LineCounts(NamedTuple):
+    read: int
+    distinct: int
+
+
 def build_log(folder: Path, batches: Iterable[pl.DataFrame]) -> None:
-    tables = enumerate(bundle(batches, _SHARD_BYTES))
-    sizes = list(pipelined(lambda each: (len(each[1]), _write_shard(folder / str(each[0]), each[1])), tables))
-    read, distinct = sum(size for size, _ in sizes), sum(size for _, size in sizes)
-    write_json(folder / "summary.json", {"read": read, "merged": read - distinct, "shards": len(sizes)})
+    """Write a `Log` from batches that have `text` and `count`, and `site` for clicks."""
+
+    def write_shard(numbered_table: tuple[int, pl.DataFrame]) -> _LineCounts:
+        number, table = numbered_table
+        return _write_shard(folder / str(number), table)
+
+    tables = bundle(batches, _SHARD_BYTES)
+    shard_sizes = list(pipelined(write_shard, enumerate(tables)))
+
+    read = sum(size.read for size in shard_sizes)
+    distinct = sum(size.distinct for size in shard_sizes)
+    write_json(folder / "summary.json", LogSummary(read=read, merged=read - distinct, shards=len(shard_sizes)))
 
 
-def _write_shard(folder: Path, table: pl.DataFrame) -> int:
-    """How many distinct lines it has."""
-    folder.mkdir()
+def _write_shard(folder: Path, table: pl.DataFrame) -> _LineCounts:
     lines = table.group_by(pl.exclude("count"), maintain_order=True).agg(pl.col("count").sum())
-    tokens, counts = tokenize(lines["text"]), lines["count"].to_numpy()
+    counts = lines["count"].to_numpy()
+    tokens = tokenize(lines["text"])
+    # A token has a capital if its hash changes when case is kept.
     capitals = key_tokens(lines["text"], Folding(case=False)).words != tokens.words
+
+    folder.mkdir()
     write_table(lines, folder / "lines.parquet", _LINES_PER_GROUP)
-    write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
-    WordCounts.of(word_ids(tokens.words), np.repeat(counts, tokens.lengths)).save(folder)
     write_json(folder / "digest.json", sha256(folder / "lines.parquet"))
-    return len(lines)
+    write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
+    word_counts = WordCounts.of(word_ids(tokens.words), np.repeat(counts, tokens.lengths))
+    word_counts.save(folder)
+    return _LineCounts(read=len(table), distinct=len(lines))

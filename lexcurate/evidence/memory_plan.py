@@ -1,69 +1,103 @@
-"""How much memory the stages take, and so how many lanes a budget allows.
+"""How much memory the stages take, and so how many threads the `memory` setting allows.
 
-Entries and log lines stream through in pieces of a fixed size. What grows is held for each key that the logs mention.
-The figures are peaks measured on `benchmarks.synthetic`, rounded up.
+Entries and log lines stream through in chunks of a fixed size, so a thread's memory has a ceiling. What does grow is
+held for each key that the logs mention. The figures are peaks measured on `benchmarks.synthetic`, rounded up: measure
+them again when a stage changes. They are those of a command, whose allocators `tune_process` has set up.
 """
 
 import math
 from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError
+from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.runtime.allocator import use_one_heap
 from lexcurate.runtime.threads import limit_threads
 from lexcurate.text.keys import LOOSE
 
-_SAMPLE = 20_000
 _MIB = 1 << 20
-_PROGRAM = 220 * _MIB
-_IDLE_LANE = 150 * _MIB
-_READING = 40, 480 * _MIB
-"""What a lane takes for each byte of the largest input, and at most."""
-_COUNTING = 700, 400 * _MIB
-"""For each mentioned key and sampled mention."""
-_SCORING = 350, 550 * _MIB
-"""For each entry of the longest list."""
-_PER_KEY_IN_FIT = 200
-_PER_KEY_IN_A_HEAD = 450
-_PER_ENTRY = {True: 4, False: 60}
-"""In the list being scored, by whether it is matched loosely."""
+_PROGRAM_BYTES = 220 * _MIB
+"""The interpreter and the libraries."""
+_IDLE_THREAD_BYTES = 150 * _MIB
+"""What a working thread takes however small its input."""
+_FIT_BYTES_PER_KEY = 200
+_HEAD_BYTES_PER_KEY = 450
+"""For each mentioned key of the list that is being scored."""
+_LOOSE_BYTES_PER_ENTRY = 4
+"""For each entry of that list, if it is matched loosely."""
+_STRICT_BYTES_PER_ENTRY = 60
+"""The same, if it minds case or accents."""
+
+_KEYS_SAMPLED = 20_000
+"""How many of the mentioned keys are looked up to estimate each list's share of them."""
+_ADVICE_STEP_MIB = 50
+"""The size that a refusal suggests is rounded up to a multiple of this."""
 
 
-def threads_for_reading(memory: int | None, largest_input: int) -> AbstractContextManager[None]:
-    return _lanes(memory, _PROGRAM, _lane(largest_input, *_READING))
+class _ThreadCost(NamedTuple):
+    """The memory of one thread in a stage, which grows with the stage's input up to a ceiling."""
+
+    bytes_per_item: int
+    ceiling: int
+
+    def for_items(self, items: int) -> int:
+        return min(_IDLE_THREAD_BYTES + items * self.bytes_per_item, self.ceiling)
 
 
-def threads_for_ranking(memory: int | None, evidence: Evidence) -> AbstractContextManager[None]:
-    if memory is None:
+_READING = _ThreadCost(40, 480 * _MIB)
+"""An item is a byte of the largest input."""
+_COUNTING = _ThreadCost(700, 400 * _MIB)
+"""An item is a mentioned key or a sampled mention."""
+_SCORING = _ThreadCost(350, 550 * _MIB)
+"""An item is an entry of the longest list."""
+
+
+def threads_for_reading(memory_limit: int | None, largest_input: int) -> AbstractContextManager[None]:
+    """Return a block that limits the threads for reading and matching, given the largest input's size in bytes."""
+    if memory_limit is None:
         return nullcontext()
-    seen, lists, mentions = _seen_in_each(evidence), evidence.lists.values(), evidence.mentions
-    fit = _PER_KEY_IN_FIT * max(sum(seen), len(mentions.keys))
-    head = max(
-        _PER_KEY_IN_A_HEAD * keys + _PER_ENTRY[entries.folding == LOOSE] * entries.total
-        for keys, entries in zip(seen, lists, strict=True)
-    )
-    counting = _lane(len(mentions.keys) + len(mentions.draws), *_COUNTING)
-    scoring = _lane(max(entries.total for entries in lists), *_SCORING)
+    return _limit_to_fit(memory_limit, shared=_PROGRAM_BYTES, per_thread=_READING.for_items(largest_input))
+
+
+def threads_for_ranking(memory_limit: int | None, evidence: Evidence) -> AbstractContextManager[None]:
+    """Return a block that limits the threads for CCA, fit, scoring and ordering."""
+    if memory_limit is None:
+        return nullcontext()
+    lists = evidence.lists.values()
+    mentions = evidence.mentions
+    mentioned_by_list = _estimate_mentioned_keys(evidence)
+
+    counting = _COUNTING.for_items(len(mentions.keys) + len(mentions.draws))
+    scoring = _SCORING.for_items(max(entries.total for entries in lists))
+    largest_head = max(map(_head_bytes, lists, mentioned_by_list))
+    per_thread = max(counting, scoring) + largest_head
+
     # Fit is over before any list is scored, so it can use the room of one head.
-    return _lanes(memory, _PROGRAM + max(fit - head, 0), max(counting, scoring) + head)
+    fit = _FIT_BYTES_PER_KEY * max(sum(mentioned_by_list), len(mentions.keys))
+    shared = _PROGRAM_BYTES + max(fit - largest_head, 0)
+    return _limit_to_fit(memory_limit, shared, per_thread)
 
 
-def _lane(items: int, each: int, most: int) -> int:
-    return min(_IDLE_LANE + items * each, most)
+def _head_bytes(entries: Entries, mentioned_keys: int) -> int:
+    """Return the memory that is held throughout the scoring of one list."""
+    bytes_per_entry = _LOOSE_BYTES_PER_ENTRY if entries.folding == LOOSE else _STRICT_BYTES_PER_ENTRY
+    return _HEAD_BYTES_PER_KEY * mentioned_keys + bytes_per_entry * entries.total
 
 
-def _seen_in_each(evidence: Evidence) -> list[int]:
-    """Estimated from the first keys, which are a random sample."""
+def _estimate_mentioned_keys(evidence: Evidence) -> list[int]:
+    """Return about how many of each list's keys the logs mention."""
     keys = evidence.mentions.keys
-    sample = keys[:_SAMPLE]
-    return [int(entries.holds(sample).sum() * len(keys) / max(len(sample), 1)) for entries in evidence.lists.values()]
+    # Keys are hashes, so the first ones are a random sample.
+    sample = keys[:_KEYS_SAMPLED]
+    hits_by_list = [entries.holds(sample).sum() for entries in evidence.lists.values()]
+    return [int(hits * len(keys) / max(len(sample), 1)) for hits in hits_by_list]
 
 
-def _lanes(memory: int | None, shared: int, each: int) -> AbstractContextManager[None]:
-    if memory is None:
-        return nullcontext()
-    if memory < shared + each:
-        problem = f"The memory budget of {memory / _MIB:,.0f} MiB is too small for this workspace."
-        raise LexcurateError(f"{problem} Give --memory {math.ceil((shared + each) / _MIB / 50) * 50}M or more.")
-    use_one_heap()
-    return limit_threads((memory - shared) // each)
+def _limit_to_fit(memory_limit: int, shared: int, per_thread: int) -> AbstractContextManager[None]:
+    """Return a block that allows as many threads as fit in the limit, or refuse the limit if not even one does."""
+    least = shared + per_thread
+    if memory_limit < least:
+        advice_mib = math.ceil(least / _MIB / _ADVICE_STEP_MIB) * _ADVICE_STEP_MIB
+        problem = f"The memory budget of {memory_limit / _MIB:,.0f} MiB is too small for this workspace."
+        raise LexcurateError(f"{problem} Give --memory {advice_mib}M or more.")
+    return limit_threads((memory_limit - shared) // per_thread)

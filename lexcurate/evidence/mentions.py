@@ -1,188 +1,252 @@
-"""Stage: where the entries occur in the logs. Exact totals for each key, and a sample of its contexts."""
+"""Where a match is counted: exact totals for each key in the logs, and a sample of the contexts that it occurs in.
 
-import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+A *match* is a span of a line whose tokens are some entry's key. A *mention* is a match that no longer match contains.
+With the entries "New York", "York" and "York Times", the line "the new york times" has three matches:
+
+    new york     a mention, which overlaps the next one
+    york times   a mention, which overlaps the one before
+    york         nested, so not a mention
+
+`count_mentions` counts one shard, and `mention_merge.py` adds the shards up. Both give a `Mentions`.
+
+The sample is drawn by hash, so that the samples of shards merge exactly. Each mention has a 64-bit *draw*:
+
+    | index of its key in `Mentions.keys`: 32 bits | hash of its line's tokens and its offset in the line: 32 bits |
+
+Sorting the draws brings each key's mentions together in a random order, and the key keeps the first few.
+"""
+
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, distinct, find, gather, offsets_within, ranges, run_starts
-from lexcurate.algorithms.hashing import even_range, mix
-from lexcurate.algorithms.phrases import Spans, outermost
+from lexcurate.algorithms.arrays import Array, Keys, find, gather, offsets_within, ranges, run_starts
+from lexcurate.algorithms.hashing import mix
+from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.runtime.threads import pipelined
-from lexcurate.storage.files import ArrayWriter, read_array, write_arrays
+from lexcurate.storage.files import read_array, write_arrays
+from lexcurate.text.matcher import survivors
 from lexcurate.text.tokens import Tokens
 
 WINDOW = 5
+"""How many words on each side of a mention make up its context."""
 CONTEXTS_PER_KEY = 200
+"""The most distinct contexts that are kept for one key."""
 EDGE = 0
-"""Stands for a neighbour beyond the start or end of the line."""
-TOTALS = ("count", "nested", "cased", "capitalised", "overlapping")
-"""Matches that no longer match contains; those that one does; and, of the former, those in a line that uses
-capitals, those written with capitals, and those that straddle another match."""
-_MERGED_AT_ONCE = 128
-_DRAWS_AT_ONCE = 400_000
+"""The word id that stands for a neighbour beyond the start or end of the line."""
+TOTALS = (
+    "count",  # Mentions.
+    "nested",  # Matches that a longer match contains.
+    "cased",  # Mentions whose capitals can tell a name from ordinary words.
+    "capitalised",  # Cased mentions that are written as a name.
+    "overlapping",  # Mentions that share some of their words with another mention.
+)
+"""What is counted for each key. A line that occurs n times in the logs counts n times."""
+
+_HASH_BITS = np.uint64(32)
+_HASH_MASK = np.uint64(0xFFFFFFFF)
+_ALL_CAPITALS_SHARE = 0.8
+"""A line with capitals in this share of its words is in Title Case or UPPER CASE, so its capitals say nothing."""
 
 
 @dataclass(frozen=True)
 class Mentions:
-    keys: Array
-    """Sorted. Includes keys that were only ever found inside longer matches."""
+    """The totals of each key that matched, and a sample of its mentions.
+
+    `keys` and `totals` have an item for each key. The other arrays have one for each sampled mention, grouped by key.
+    """
+
+    keys: Keys
+    """Sorted, and including the keys that were only ever nested."""
     totals: Array
-    """keys × TOTALS."""
+    """keys × `TOTALS`."""
     draws: Array
-    """For each sampled mention, sorted: the index of its key, in the high half, and a hash of its line and place."""
+    """Sorted, and laid out as this module's docstring shows."""
     weights: Array
+    """How many times the mention's line occurred."""
     neighbours: Array
-    """mentions × 10 word slots: five to the left, nearest first, and then five to the right."""
+    """mentions × 2 `WINDOW` word ids: those to the left, nearest first, and then those to the right, nearest first."""
     locations: Array
-    """mentions × (shard, line, first token, tokens)."""
+    """mentions × 4: the number of the shard, the line in it, the first token in that line, and the length in tokens."""
 
     @classmethod
     def load(cls, folder: Path) -> "Mentions":
-        return cls(*(read_array(folder, field.name) for field in fields(cls)))
-
-    @classmethod
-    def none(cls) -> "Mentions":
-        hashes = np.empty(0, np.uint64)
-        tables = np.empty((0, 2 * WINDOW), np.uint32), np.empty((0, 4), np.uint32)
-        return cls(hashes, np.empty((0, len(TOTALS)), np.int64), hashes, np.empty(0, np.float32), *tables)
+        return cls(**{field.name: read_array(folder, field.name) for field in fields(cls)})
 
     def save(self, folder: Path) -> None:
         write_arrays(folder, **vars(self))
 
     @property
     def owners(self) -> Array:
-        """The index in `keys` of each sampled mention."""
-        return (self.draws >> np.uint64(32)).astype(np.int64)
+        """The index in `keys` of each sampled mention's key."""
+        return (self.draws >> _HASH_BITS).astype(np.int64)
 
-    def total(self, name: str, keys: Array | None = None) -> Array:
+    def total(self, name: str, keys: Keys | None = None) -> Array:
+        """Return one of the `TOTALS` for all of `self.keys`, or for other keys, with 0 for those that never matched."""
         column = self.totals[:, TOTALS.index(name)]
-        return column if keys is None else gather(column, find(self.keys, keys))
-
-    def of_rows(self, rows: slice) -> "Mentions":
-        """A copy of what concerns a stretch of `keys`."""
-        first, stop = np.array([rows.start << 32, rows.stop << 32], np.uint64)
-        sample = slice(*np.searchsorted(self.draws, np.array([first, stop])))
-        sampled = (each[sample].copy() for each in (self.weights, self.neighbours, self.locations))
-        return Mentions(self.keys[rows].copy(), self.totals[rows].copy(), self.draws[sample] - first, *sampled)
+        if keys is None:
+            return column
+        return gather(column, find(self.keys, keys))
 
     def sample_of(self, key: int) -> slice:
-        """Which sampled mentions are this key's."""
-        return slice(*(int(bound[0]) for bound in self._bounds(np.array([key], np.uint64))))
+        """Return the slice of the sampled mentions that are one key's."""
+        starts, stops = self._sample_bounds(np.array([key], np.uint64))
+        return slice(int(starts[0]), int(stops[0]))
 
-    def samples_of(self, keys: Array) -> tuple[Array, Array]:
-        """Every sampled mention of these keys: which of them it is of, and its index."""
-        firsts, stops = self._bounds(keys)
-        counts = stops - firsts
-        return np.repeat(np.arange(len(keys)), counts), ranges(firsts, counts)
+    def samples_of(self, keys: Keys) -> tuple[Array, Array]:
+        """Return, for every sampled mention of some keys, the index of its key among them and its own index."""
+        starts, stops = self._sample_bounds(keys)
+        sizes = stops - starts
+        return np.repeat(np.arange(len(keys)), sizes), ranges(starts, sizes)
 
-    def _bounds(self, keys: Array) -> tuple[Array, Array]:
-        rows = find(self.keys, keys)
-        first, stop = (each.astype(np.uint64) << np.uint64(32) for each in (np.maximum(rows, 0), rows + 1))
-        return np.searchsorted(self.draws, first), np.searchsorted(self.draws, stop)
+    def of_rows(self, key_indices: slice) -> "Mentions":
+        """Return a slice of `keys` with their totals and samples, as a copy that keeps no file mapped."""
+        bounds = lowest_draws(np.array([key_indices.start, key_indices.stop]))
+        sample = slice(*np.searchsorted(self.draws, bounds))
+        return Mentions(
+            keys=self.keys[key_indices].copy(),
+            totals=self.totals[key_indices].copy(),
+            draws=self.draws[sample] - bounds[0],
+            weights=self.weights[sample].copy(),
+            neighbours=self.neighbours[sample].copy(),
+            locations=self.locations[sample].copy(),
+        )
+
+    def _sample_bounds(self, keys: Keys) -> tuple[Array, Array]:
+        """Return where each key's sample starts and stops. Both are 0 for a key that never matched."""
+        indices = find(self.keys, keys)
+        starts = np.searchsorted(self.draws, lowest_draws(np.maximum(indices, 0)))
+        stops = np.searchsorted(self.draws, lowest_draws(indices + 1))
+        return starts, stops
 
 
-def find_mentions(shard: Shard, spans: Spans) -> Mentions:
+class _Matches(NamedTuple):
+    """Some matches in a shard, in reading order. Each array has an item for each match."""
+
+    spans: Spans
+    owners: Array
+    """The index of the match's key among the shard's distinct keys."""
+    lines: Array
+    """The index of the match's line."""
+    weights: Array
+    """How many times that line occurred."""
+
+    def take(self, which: Array) -> "_Matches":
+        return _Matches(self.spans.take(which), self.owners[which], self.lines[which], self.weights[which])
+
+
+def count_mentions(shard: Shard, spans: Spans) -> Mentions:
+    """Return the totals and the sample for one shard, given all of its matches in reading order."""
     tokens = shard.tokens()
     keys, owners = np.unique(spans.phrase, return_inverse=True)
-    lines, outer = tokens.text_of(spans.start), outermost(spans)
-    weights = shard.counts()[lines]
-    nested = np.bincount(owners[~outer], weights[~outer], len(keys))
-    spans, owners, lines, weights = spans.take(outer), owners[outer], lines[outer], weights[outer]
+    lines = tokens.text_of(spans.start)
+    matches = _Matches(spans, owners, lines, weights=shard.counts()[lines])
 
-    kinds = [*_capitalisation(spans, lines, tokens, shard.capitals()), _overlapping(spans)]
-    count, *parts = (np.bincount(owners, weights * kind, len(keys)) for kind in [1, *kinds])
-    first = spans.start - tokens.offsets[lines]
-    draws = _draws(owners, mix(tokens.phrases()[lines] + first.astype(np.uint64)))
-    chosen, summed = _sample(draws, weights)
-    locations = np.column_stack([np.zeros_like(chosen), lines[chosen], first[chosen], spans.length[chosen]])
-    neighbours = _neighbours(spans.take(chosen), lines[chosen], tokens)
-    totals = np.column_stack([count, nested, *parts]).astype(np.int64)
-    return Mentions(keys, totals, draws[chosen], summed, neighbours, locations.astype(np.uint32))
+    is_mention = survivors(spans, "longest")
+    nested = np.bincount(owners[~is_mention], matches.weights[~is_mention], len(keys))
+    mentions = matches.take(is_mention)
+    del spans, owners, lines, matches  # These are a thread's largest arrays, and only the mentions matter from here.
 
+    def count_by_key(which: Array | bool) -> Array:
+        return np.bincount(mentions.owners, mentions.weights * which, len(keys))
 
-def merge_mentions(folder: Path, shards: Sequence[Path]) -> None:
-    """What one shard with all the lines would have given. Places get the number of the shard that they came from."""
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        stride = 1
-        while len(shards) > _MERGED_AT_ONCE:
-            groups = [shards[start : start + _MERGED_AT_ONCE] for start in range(0, len(shards), _MERGED_AT_ONCE)]
-            shards = [Path(tempfile.mkdtemp(dir=scratch)) for _ in groups]
-            for to, group in zip(shards, groups, strict=True):
-                _merge_by_range(to, group, stride)
-            stride *= _MERGED_AT_ONCE
-        _merge_by_range(folder, shards, stride)
+    is_cased, is_capitalised = _capitalisation(mentions, tokens, shard.capitals())
+    totals = {
+        "count": count_by_key(True),
+        "nested": nested,
+        "cased": count_by_key(is_cased),
+        "capitalised": count_by_key(is_capitalised),
+        "overlapping": count_by_key(_overlaps_another(mentions.spans)),
+    }
 
+    offsets_in_line = mentions.spans.start - tokens.offsets[mentions.lines]
+    context_hashes = mix(tokens.phrases()[mentions.lines] + offsets_in_line.astype(np.uint64))
+    draws = make_draws(mentions.owners, context_hashes)
+    chosen, weights = choose_sample(draws, mentions.weights)
+    sample = mentions.take(chosen)
 
-def _merge_by_range(folder: Path, sources: Sequence[Path], stride: int) -> None:
-    """Each source holds `stride` shards."""
-    count = sum(len(read_array(source, "draws")) for source in sources) // _DRAWS_AT_ONCE + 1
-
-    def piece(number: int) -> Mentions:
-        parts = [Mentions.none()]
-        for place, whole in enumerate(map(Mentions.load, sources)):
-            part = whole.of_rows(even_range(whole.keys, number, count))
-            parts.append(replace(part, locations=part.locations + np.array([place * stride, 0, 0, 0], np.uint32)))
-        return _merged(parts)
-
-    keys = 0
-    with ArrayWriter(folder, **{name: array.dtype for name, array in vars(Mentions.none()).items()}) as writer:
-        for merged in pipelined(piece, range(count)):
-            writer.append(**vars(replace(merged, draws=merged.draws + np.uint64(keys << 32))))
-            keys += len(merged.keys)
+    shard_numbers = np.zeros_like(chosen)  # Merging fills these in.
+    locations = np.column_stack([shard_numbers, sample.lines, offsets_in_line[chosen], sample.spans.length])
+    return Mentions(
+        keys=keys,
+        totals=np.column_stack([totals[name] for name in TOTALS]).astype(np.int64),
+        draws=draws[chosen],
+        weights=weights,
+        neighbours=_neighbours(sample, tokens),
+        locations=locations.astype(np.uint32),
+    )
 
 
-def _merged(parts: list[Mentions]) -> Mentions:
-    keys = distinct(np.concatenate([part.keys for part in parts]))
-    totals, draws = np.zeros((len(keys), len(TOTALS)), np.int64), []
-    for part in parts:
-        renumbered = np.searchsorted(keys, part.keys)
-        totals[renumbered] += part.totals
-        draws.append(_draws(renumbered[part.owners], part.draws))
-    every = np.concatenate(draws)
-    chosen, weights = _sample(every, np.concatenate([part.weights for part in parts]))
-    neighbours = np.concatenate([part.neighbours for part in parts])[chosen]
-    locations = np.concatenate([part.locations for part in parts])[chosen]
-    return Mentions(keys, totals, every[chosen], weights, neighbours, locations)
+def _capitalisation(mentions: _Matches, tokens: Tokens, has_capital: Array) -> tuple[Array, Array]:
+    """Return whether case says anything about each mention, and whether it then says that the mention is a name."""
+    capitals_in_line = tokens.total(has_capital.astype(np.int32))
+    # A line of one word is held to the limit for two.
+    too_many = _ALL_CAPITALS_SHARE * np.maximum(tokens.lengths, 2)
+    line_uses_case = (capitals_in_line > 0) & (capitals_in_line < too_many)
+
+    # The first word of a line has a capital whatever it is, so it is no evidence either way.
+    spans = mentions.spans
+    opens_line = spans.start == tokens.offsets[mentions.lines]
+    is_cased = line_uses_case[mentions.lines] & ~(opens_line & (spans.length == 1))
+
+    # Only the ends count, because a name may have small words inside it, as "Lord of the Rings" does.
+    starts_like_a_name = opens_line | has_capital[spans.start]
+    ends_like_a_name = has_capital[spans.start + spans.length - 1]
+    return is_cased, is_cased & starts_like_a_name & ends_like_a_name
 
 
-def _draws(owners: Array, hashes: Array) -> Array:
-    return (owners.astype(np.uint64) << np.uint64(32)) | (hashes & np.uint64(0xFFFFFFFF))
+def _overlaps_another(spans: Spans) -> Array:
+    """Return whether each mention crosses the one before or after it."""
+    ends = spans.start + spans.length
+    # Two foldings can give mentions of exactly the same words, and those do not cross.
+    crosses_next = (ends[:-1] > spans.start[1:]) & (spans.start[:-1] < spans.start[1:])
+
+    overlaps = np.zeros(len(spans.start), bool)
+    overlaps[:-1] |= crosses_next
+    overlaps[1:] |= crosses_next
+    return overlaps
 
 
-def _sample(draws: Array, weights: Array) -> tuple[Array, Array]:
-    """Each key's smallest distinct draws, with the weights of repeats summed: a sample that merges exactly."""
-    order = np.argsort(draws)
-    firsts = run_starts(draws[order])
-    summed = np.add.reduceat(weights[order], firsts).astype(np.float32)
-    per_key = np.diff(run_starts(draws[order[firsts]] >> np.uint64(32)), append=len(firsts))
-    kept = offsets_within(per_key) < CONTEXTS_PER_KEY
-    return order[firsts[kept]], summed[kept]
-
-
-def _neighbours(spans: Spans, lines: Array, tokens: Tokens) -> Array:
+def _neighbours(mentions: _Matches, tokens: Tokens) -> Array:
+    """Return the words around each mention, laid out as `Mentions.neighbours`."""
+    starts = mentions.spans.start[:, None]
+    ends = starts + mentions.spans.length[:, None]
     steps = np.arange(WINDOW)
-    positions = np.hstack([spans.start[:, None] - 1 - steps, (spans.start + spans.length)[:, None] + steps])
-    inside = (positions >= tokens.offsets[lines, None]) & (positions < tokens.offsets[lines + 1, None])
-    return np.where(inside, word_ids(tokens.words)[np.where(inside, positions, 0)], np.uint32(EDGE))
+    token_indices = np.hstack([starts - 1 - steps, ends + steps])
+
+    line_starts = tokens.offsets[mentions.lines, None]
+    line_ends = tokens.offsets[mentions.lines + 1, None]
+    in_line = (token_indices >= line_starts) & (token_indices < line_ends)
+
+    words = word_ids(tokens.words)[np.where(in_line, token_indices, 0)]
+    return np.where(in_line, words, np.uint32(EDGE))
 
 
-def _capitalisation(spans: Spans, lines: Array, tokens: Tokens, capitals: Array) -> tuple[Array, Array]:
-    """Whether case says anything about each match, and whether it then says that this is a name."""
-    in_line = tokens.total(capitals.astype(np.int32))
-    uses_case = (in_line > 0) & (in_line < 0.8 * np.maximum(tokens.lengths, 2))
-    opens_line = spans.start == tokens.offsets[lines]
-    cased = uses_case[lines] & ~(opens_line & (spans.length == 1))
-    return cased, cased & (opens_line | capitals[spans.start]) & capitals[spans.start + spans.length - 1]
+def lowest_draws(owners: Array) -> Array:
+    """Return the lowest draw that a mention of each of these keys can have, given the keys' indices."""
+    return owners.astype(np.uint64) << _HASH_BITS
 
 
-def _overlapping(spans: Spans) -> Array:
-    runs_on = ((spans.start + spans.length)[:-1] > spans.start[1:]) & (spans.start[:-1] < spans.start[1:])
-    overlapping = np.zeros(len(spans.start), bool)
-    overlapping[:-1] |= runs_on
-    overlapping[1:] |= runs_on
-    return overlapping
+def make_draws(owners: Array, hashes: Array) -> Array:
+    """Return each mention's draw, from the index of its key and the low half of a hash or of an earlier draw."""
+    return lowest_draws(owners) | (hashes & _HASH_MASK)
+
+
+def choose_sample(draws: Array, weights: Array) -> tuple[Array, Array]:
+    """Return the indices of the mentions to keep, in the order of their draws, and the weight of each.
+
+    Each key keeps its `CONTEXTS_PER_KEY` smallest distinct draws. Equal draws are one context, so one of them stands
+    for the others and takes their weight.
+    """
+    order = np.argsort(draws)
+    context_starts = run_starts(draws[order])
+    contexts = order[context_starts]
+    context_weights = np.add.reduceat(weights[order], context_starts).astype(np.float32)
+
+    key_starts = run_starts(draws[contexts] >> _HASH_BITS)
+    contexts_per_key = np.diff(key_starts, append=len(contexts))
+    is_kept = offsets_within(contexts_per_key) < CONTEXTS_PER_KEY
+    return contexts[is_kept], context_weights[is_kept]

@@ -1,17 +1,25 @@
-"""The stages that read the user's files. Each is one task, which any worker can do."""
+"""The first stage: find a workspace's input files, and read each into a cached folder.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+Parsing is done by `sources/`. This module says which files make up an input, and what its cached result depends on.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+
+import polars as pl
 
 from lexcurate.core.layout import Layout
+from lexcurate.core.progress import Progress
 from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.entries import build_entries
-from lexcurate.evidence.files_report import save_tallies
+from lexcurate.evidence.files_report import save_read_reports
 from lexcurate.evidence.logs import Log, build_log
 from lexcurate.evidence.types_and_sites import build_types
+from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.search.results import read_as_clicks
 from lexcurate.sources.folders import data_files
@@ -21,93 +29,189 @@ from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import Folding
 
-Source = tuple[str, str]
-"""A kind of input, and the name of one list or file."""
+Kind = Literal["lists", "logs", "clicks", "searches", "types"]
+"""A kind of input, which is also the name of its stage in the cache."""
+_LogParser = Callable[[Path, ReadOptions, ReadReport], Iterable[pl.DataFrame]]
+
+
+class Input(NamedTuple):
+    """One task of reading: a list, a log file, a click file, the stored searches, or the whole graph."""
+
+    kind: Kind
+    name: str
+
+
+_SEARCHES = Input("searches", "live search")
+_GRAPH = Input("types", "all")
 
 
 @dataclass(frozen=True)
-class Reader:
+class InputFolders:
+    """The cached result of reading each input."""
+
+    lists: dict[str, Path]
+    """The folder of each list's `Entries`, by the list's name."""
+    logs: dict[str, Path]
+    """The folder of each `Log`, by its file's name."""
+    clicks: dict[str, Path]
+    """The same for the click logs, with the stored search results last."""
+    types: Path
+    """The folder of the graph's `KeyLabels`."""
+
+
+@dataclass(frozen=True)
+class InputReader:
+    """Reads a workspace's inputs through the cache. A reader is small and pickles, so any worker can be sent one."""
+
     layout: Layout
     settings: Settings
     cache: Cache
-    edits: Mapping[str, ListEdits] = field(default_factory=dict)
-
-    @cached_property
-    def sources(self) -> dict[Source, list[Path]]:
-        found = {("lists", name): paths for name, paths in self.list_files.items()}
-        for kind in ("logs", "clicks"):
-            found |= {(kind, path.name): [path] for path in data_files(getattr(self.layout, kind))}
-        if self.layout.searches.exists():
-            found["searches", "live search"] = [self.layout.searches]
-        return found | {("types", "all"): data_files(self.layout.kg)}
+    edits: Mapping[str, ListEdits]
 
     @cached_property
     def list_files(self) -> dict[str, list[Path]]:
+        """The files of each list, by the list's name."""
         return list_files(self.layout.gazetteers, self.settings.encoding)
 
-    def size_of(self, source: Source) -> int:
-        return sum(path.stat().st_size for path in self.sources[source])
+    @cached_property
+    def input_files(self) -> dict[Input, list[Path]]:
+        """The files of every input. The graph is always one of the inputs, even when it has no files."""
+        files = {Input("lists", name): paths for name, paths in self.list_files.items()}
+        for path in data_files(self.layout.logs):
+            files[Input("logs", path.name)] = [path]
+        for path in data_files(self.layout.clicks):
+            files[Input("clicks", path.name)] = [path]
+        if self.layout.searches.exists():
+            files[_SEARCHES] = [self.layout.searches]
+        files[_GRAPH] = data_files(self.layout.kg)
+        return files
 
-    def inputs(self) -> dict[str, str]:
-        """The SHA-256 of each input file."""
-        places = {kind: getattr(self.layout, kind) for kind in ("gazetteers", "logs", "clicks", "kg")}
-        files = {f"{kind}/{path.name}": path for kind, place in places.items() for path in data_files(place)}
+    def largest_size(self) -> int:
+        """Return the size in bytes of the largest input."""
+        return max(self._size_of(source) for source in self.input_files)
+
+    def fingerprints(self) -> dict[str, str]:
+        """Return the SHA-256 of each input file, by the name that the manifest gives it, such as "logs/june.txt"."""
+        folders = {
+            "gazetteers": self.layout.gazetteers,
+            "logs": self.layout.logs,
+            "clicks": self.layout.clicks,
+            "kg": self.layout.kg,
+        }
+        files: dict[str, Path] = {}
+        for folder_name, folder in folders.items():
+            for path in data_files(folder):
+                files[f"{folder_name}/{path.name}"] = path
         if self.layout.searches.exists():
             files[self.layout.searches.name] = self.layout.searches
-        files |= {self._shown(path): path for paths in self.list_files.values() for path in paths}
-        return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
+        # A GATE index can name files in subfolders, which the listing above does not reach.
+        for paths in self.list_files.values():
+            for path in paths:
+                files[self._list_file_name(path)] = path
 
-    def read(self, source: Source) -> Path:
-        kind, name = source
-        if kind in ("logs", "clicks"):
-            return self._log(kind, *self.sources[source])
-        return self.entries(name) if kind == "lists" else self._types() if kind == "types" else self._searches()
+        fingerprints = in_parallel(self.cache.fingerprint, files.values())
+        return dict(zip(files, fingerprints, strict=True))
 
-    def entries(self, name: str) -> Path:
-        paths, reading = self.list_files[name], self.settings.read_options("lists", name)
+    def read_all(self, executor: Executor, progress: Progress) -> InputFolders:
+        """Read every input as a task of its own, and let the cache forget the inputs that have gone."""
+        # The largest goes first, so that it does not finish alone.
+        largest_first = sorted(self.input_files, key=self._size_of, reverse=True)
+        results = executor(self.read, largest_first, partial(progress, "Reading the files"))
+        folder_of = dict(zip(largest_first, results, strict=True))
+
+        folders: dict[Kind, dict[str, Path]] = {kind: {} for kind in get_args(Kind)}
+        for source in self.input_files:
+            folders[source.kind][source.name] = folder_of[source]
+        for kind, folders_by_name in folders.items():
+            self.cache.forget_all_but(kind, folders_by_name)
+
+        return InputFolders(
+            lists=folders["lists"],
+            logs=folders["logs"],
+            clicks=folders["clicks"] | folders["searches"],
+            types=folder_of[_GRAPH],
+        )
+
+    def read(self, source: Input) -> Path:
+        """Return the folder that holds one input, reading its files unless it is cached."""
+        match source.kind:
+            case "lists":
+                return self.read_list(source.name)
+            case "logs":
+                return self._read_log(source, read_utterances)
+            case "clicks":
+                return self._read_log(source, read_clicks)
+            case "searches":
+                return self._read_searches()
+            case "types":
+                return self._read_graph()
+
+    def read_list(self, name: str) -> Path:
+        """Return the folder of a list's `Entries`: its files as one list, with the reviewers' edits applied."""
+        paths = self.list_files[name]
+        options = self.settings.read_options("lists", name)
         edits = self.edits.get(name, ListEdits())
-        folding = Folding(name not in self.settings.case_sensitive, name not in self.settings.accent_sensitive)
-        inputs = [self._identify(paths, reading), edits.as_json(), vars(folding)]
+        folding = Folding(
+            case=name not in self.settings.case_sensitive,
+            accents=name not in self.settings.accent_sensitive,
+        )
+        reports = {path: ReadReport() for path in paths}
 
-        def build(to: Path) -> None:
-            tallies = {path: ReadReport() for path in paths}
-            batches = (batch for path in paths for batch in read_entries(path, reading, tallies[path], name))
-            build_entries(to, batches, edits, folding)
-            save_tallies(to, {self._shown(path): tally for path, tally in tallies.items()})
+        def batches() -> Iterator[pl.DataFrame]:
+            for path in paths:
+                yield from read_entries(path, options, reports[path], name)
 
-        return self.cache.result("lists", name, inputs, build)
+        def build(folder: Path) -> None:
+            build_entries(folder, batches(), edits, folding)
+            save_read_reports(folder, {self._list_file_name(path): report for path, report in reports.items()})
 
-    def _shown(self, path: Path) -> str:
-        """A GATE index can name files in subfolders."""
-        return f"gazetteers/{path.relative_to(self.layout.gazetteers).as_posix().removesuffix('.') or path.name}"
+        depends_on = [self._describe(paths, options), edits.as_json(), vars(folding)]
+        return self.cache.result("lists", name, depends_on, build)
 
-    def _log(self, kind: str, path: Path) -> Path:
-        reading, rows = self.settings.read_options(kind), read_utterances if kind == "logs" else read_clicks
+    def _read_log(self, source: Input, parse: _LogParser) -> Path:
+        """Read one file of utterances or clicks into a `Log`."""
+        [path] = self.input_files[source]
+        options = self.settings.read_options(source.kind)
 
-        def build(to: Path) -> None:
-            build_log(to, rows(path, reading, tally := ReadReport()))
-            save_tallies(to, {f"{kind}/{path.name}": tally})
+        def build(folder: Path) -> None:
+            report = ReadReport()
+            build_log(folder, parse(path, options, report))
+            save_read_reports(folder, {f"{source.kind}/{path.name}": report})
 
-        return self.cache.result(kind, path.name, self._identify([path], reading), build)
+        return self.cache.result(source.kind, source.name, self._describe([path], options), build)
 
-    def _searches(self) -> Path:
-        """Stored search results, as one more click log."""
+    def _read_searches(self) -> Path:
+        """Read the stored search results into one more `Log` of clicks."""
         path = self.layout.searches
 
-        def build(to: Path) -> None:
-            build_log(to, read_as_clicks(path))
-            read = Log(to).summary["read"]
-            save_tallies(to, {path.name: ReadReport(read, read, ["search results"])})
+        def build(folder: Path) -> None:
+            build_log(folder, read_as_clicks(path))
+            lines = Log(folder).summary["read"]
+            save_read_reports(folder, {path.name: ReadReport(read=lines, used=lines, notes=["search results"])})
 
-        return self.cache.result("searches", "all", [self.cache.fingerprint(path)], build)
+        return self.cache.result(_SEARCHES.kind, _SEARCHES.name, [self.cache.fingerprint(path)], build)
 
-    def _types(self) -> Path:
-        paths, reading = data_files(self.layout.kg), self.settings.read_options("kg")
+    def _read_graph(self) -> Path:
+        """Read all the graph's files into one `KeyLabels` of types."""
+        paths = self.input_files[_GRAPH]
+        options = self.settings.read_options("kg")
 
-        def build(to: Path) -> None:
-            save_tallies(to, {f"kg/{name}": tally for name, tally in build_types(to, paths, reading).items()})
+        def build(folder: Path) -> None:
+            reports = build_types(folder, paths, options)
+            save_read_reports(folder, {f"kg/{file_name}": report for file_name, report in reports.items()})
 
-        return self.cache.result("types", "all", self._identify(paths, reading), build)
+        return self.cache.result(_GRAPH.kind, _GRAPH.name, self._describe(paths, options), build)
 
-    def _identify(self, paths: list[Path], reading: ReadOptions) -> list[object]:
-        return [vars(reading), [[path.name, self.cache.fingerprint(path)] for path in paths]]
+    def _describe(self, paths: list[Path], options: ReadOptions) -> list[object]:
+        """Return, as JSON, all that decides what is read from some files."""
+        files = [[path.name, self.cache.fingerprint(path)] for path in paths]
+        return [vars(options), files]
+
+    def _size_of(self, source: Input) -> int:
+        return sum(path.stat().st_size for path in self.input_files[source])
+
+    def _list_file_name(self, path: Path) -> str:
+        """Return the name that reports and the manifest give to a list's file."""
+        # When the workspace is one file, that file stands in for the folder, and its relative path is ".".
+        relative = path.relative_to(self.layout.gazetteers).as_posix().removesuffix(".")
+        return f"gazetteers/{relative or path.name}"

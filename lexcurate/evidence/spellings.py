@@ -1,88 +1,110 @@
-"""Spellings that mining leaves behind and nobody says.
+"""How entries are spelled: the signs of a bad spelling, and the merging of rows that are one entry.
 
-Make one entry of the rows that differ only in how they are written, and choose its best spelling.
+Rows with the same identity, such as "Spider-Man" and "SPIDER-MAN", become one entry. It takes the best of their
+spellings, and keeps the others as its `variants`. Entries that share only a key, such as "Spider-Man" and "Spider Man",
+stay separate, and the `spelling` column numbers them from the best.
 """
 
 import numpy as np
 import polars as pl
 
+from lexcurate.evidence.columns import ENTRY_SCHEMA, MERGE_RULES
 from lexcurate.text.keys import Folding, identity
 
 LONGEST_PLAUSIBLE = 100
-
+"""An entry of more characters than this is junk."""
 PATTERNS = {
     "markup": r"</?[A-Za-z][^<>]*>|&#?[A-Za-z0-9]+;|\[\[|\]\]|\{\{|\}\}|https?://|''|\\[nt]|\\u[0-9a-fA-F]{4}",
     "mojibake": r"[ÃÂ][\x80-\xbf‚-„€‰ŠŒŽšœžŸ]|â€|\ufffd|\p{Cc}",
     "a stray number": r"^[0-9]+(?:[ .,:/-]+[0-9]+)*\.?$|^Q[0-9]{3,}$",
     "a bracketed qualifier": r"\S\s+[(\[][^()\[\]]+[)\]]$",
 }
+"""The kinds of junk that mining leaves behind and nobody says, by the names that a reviewer is shown."""
+SPELLING_FLAGS = ("junk", "accented", "punctuated", "uncapitalised")
+"""The bits of the `spelling_flags` column, from the lowest."""
+_VARIANTS_KEPT = 20
 
 
 def is_junk(entry: pl.Expr) -> pl.Expr:
-    return entry.str.contains("|".join(PATTERNS.values())) | (entry.str.len_chars() > LONGEST_PLAUSIBLE)
-
-
-SCHEMA = pl.Schema(
-    {
-        "entry": pl.String,
-        "key": pl.UInt64,
-        "words": pl.Binary,  # 32-bit word slots. As a list column, they would take ten times as long to sort.
-        "spelling_flags": pl.UInt8,  # A bit for each of MARKS.
-        "weight": pl.Float32,
-        "synonyms": pl.String,  # One a line.
-        "variants": pl.String,  # Other ways the same entry was written, one a line.
-        "spelling": pl.UInt32,  # 0 for the best spelling of its key, then 1, 2...
-    }
-)
-SPELLING_FLAGS = ("junk", "accented", "punctuated", "uncapitalised")
-_VARIANTS_SHOWN = 20
+    """Return whether each entry matches one of the `PATTERNS`, or is too long to be a name."""
+    any_pattern = "|".join(PATTERNS.values())
+    return entry.str.contains(any_pattern) | (entry.str.len_chars() > LONGEST_PLAUSIBLE)
 
 
 def spelling_flags(entry: pl.Expr) -> pl.Expr:
-    """What the prior asks of a spelling. It is settled once, so that a new log does not have it asked again."""
-    answers = [
-        is_junk(entry),
-        entry.str.len_bytes() != entry.str.len_chars(),
-        entry.str.contains(r"[0-9:;,!?()/]"),
-        entry.str.contains(r"^[a-z]"),
-    ]
-    return pl.sum_horizontal(answer.cast(pl.UInt8) * (1 << bit) for bit, answer in enumerate(answers)).cast(pl.UInt8)
+    """Return a byte for each entry, with a bit for each of `SPELLING_FLAGS`.
+
+    The scorer of unseen entries uses them. They are stored with the list, so that a new log does not have every entry's
+    text searched again.
+    """
+    flags = {
+        "junk": is_junk(entry),
+        "accented": entry.str.len_bytes() != entry.str.len_chars(),  # Any character beyond ASCII.
+        "punctuated": entry.str.contains(r"[0-9:;,!?()/]"),
+        "uncapitalised": entry.str.contains(r"^[a-z]"),
+    }
+    bits = [flags[name].cast(pl.UInt8) * (1 << bit) for bit, name in enumerate(SPELLING_FLAGS)]
+    return pl.sum_horizontal(bits).cast(pl.UInt8)
 
 
-def merge_spellings(part: pl.DataFrame, folding: Folding) -> pl.DataFrame:
-    """SCHEMA, from rows sorted by key. The entries that share a key are numbered, best first."""
+def merge_spellings(rows: pl.DataFrame, folding: Folding) -> pl.DataFrame:
+    """Return the entries that some rows make, with `ENTRY_SCHEMA`. Both the rows and the entries are sorted by key."""
     key = pl.col("key")
-    shared = ((key == key.shift(1)) | (key == key.shift(-1))).fill_null(False)
-    alone = part.filter(~shared).with_columns(variants=pl.lit(None, pl.String), spelling=pl.lit(0, pl.UInt32))
-    pooled = [pl.col("weight").max(), pl.col("synonyms").filter(pl.col("synonyms") != "").sort().str.join("\n")]
-    rivals = (
-        part.filter(shared)
-        .group_by("entry")
-        .agg(pl.col("key", "words", "spelling_flags").first(), *pooled, copies=pl.len())
-    )
-    variants = pl.col("entry").slice(1, _VARIANTS_SHOWN).str.join("\n")
-    merged = (
-        rivals.with_columns(identity=identity(rivals["entry"], folding))
-        .sort("key", *_worse_spelling(), "entry")
-        .group_by("key", "identity", maintain_order=True)
-        .agg(pl.col("entry", "words", "spelling_flags").first(), *pooled, variants=variants)
-        .with_columns(
-            pl.col("variants", "synonyms").replace("", None), spelling=pl.int_range(pl.len(), dtype=pl.UInt32).over(key)
-        )
-    )
-    both = pl.concat([alone.select(SCHEMA.names()), merged.select(SCHEMA.names())], rechunk=True)
-    return both[np.argsort(both["key"].to_numpy(), kind="stable")]
+    shares_key = ((key == key.shift(1)) | (key == key.shift(-1))).fill_null(False)
+
+    # Most rows are alone with their key, and skip the costly grouping.
+    alone = rows.filter(~shares_key).with_columns(variants=pl.lit(None, pl.String), spelling=pl.lit(0, pl.UInt32))
+    spellings = _merge_exact_copies(rows.filter(shares_key))
+    merged = _merge_identities(spellings, folding)
+
+    columns = ENTRY_SCHEMA.names()
+    entries = pl.concat([alone.select(columns), merged.select(columns)], rechunk=True)
+    return entries[np.argsort(entries["key"].to_numpy(), kind="stable")]
 
 
-def _worse_spelling() -> list[pl.Expr]:
-    """Sort keys: tidy before untidy, Mixed Case before lower before UPPER, common before rare, accents before none."""
+def _merge_exact_copies(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each distinct text, with its number of `copies`."""
+    return rows.group_by("entry").agg(**_merge_rules_except("entry"), copies=pl.len())
+
+
+def _merge_identities(spellings: pl.DataFrame, folding: Folding) -> pl.DataFrame:
+    """Return a row for each identity, with its `variants` and its `spelling` number."""
+    spellings = spellings.with_columns(identity=identity(spellings["entry"], folding))
+    best_first = spellings.sort("key", *_spelling_penalties(), "entry")
+
+    variants = pl.col("entry").slice(1, _VARIANTS_KEPT).str.join("\n")
+    by_identity = best_first.group_by("key", "identity", maintain_order=True)
+    entries = by_identity.agg(**_merge_rules_except("key"), variants=variants)
+
+    optional_texts = [name for name, dtype in ENTRY_SCHEMA.items() if dtype == pl.String and name != "entry"]
+    return entries.with_columns(
+        pl.col(optional_texts).replace("", None),
+        spelling=pl.int_range(pl.len(), dtype=pl.UInt32).over("key"),
+    )
+
+
+def _merge_rules_except(grouped_by: str) -> dict[str, pl.Expr]:
+    return {name: rule for name, rule in MERGE_RULES.items() if name != grouped_by}
+
+
+def _spelling_penalties() -> list[pl.Expr]:
+    """Return what to sort spellings by so that the best comes first. Each penalty breaks the ties of the one before."""
     entry = pl.col("entry")
-    upper, lower = entry.str.contains(r"\p{Lu}"), entry.str.contains(r"\p{Ll}")
+    has_upper = entry.str.contains(r"\p{Lu}")
+    has_lower = entry.str.contains(r"\p{Ll}")
+
+    odd_spacing_or_form = entry.str.contains(r"\s\s|[\s--\x20]|\p{C}") | (entry != entry.str.normalize("NFC"))
+    punctuation_at_an_end = entry.str.contains(r"^[^\p{L}\p{N}]|[^\p{L}\p{N}\p{M}.]$")
+    # 0 for Mixed Case, 1 for lower case and 2 for UPPER CASE.
+    case = (~(has_upper & has_lower)).cast(pl.Int8) + (~has_lower).cast(pl.Int8)
+    no_initial_capital = ~entry.str.contains(r"^\p{Lu}")
+    fewer_copies = -pl.col("copies").cast(pl.Int64)
+    fewer_accents_and_symbols = -entry.str.count_matches(r"[^A-Za-z0-9 ]").cast(pl.Int64)
     return [
-        entry.str.contains(r"\s\s|[\s--\x20]|\p{C}") | (entry != entry.str.normalize("NFC")),
-        entry.str.contains(r"^[^\p{L}\p{N}]|[^\p{L}\p{N}\p{M}.]$"),
-        (~(upper & lower)).cast(pl.Int8) + (~lower).cast(pl.Int8),
-        ~entry.str.contains(r"^\p{Lu}"),
-        -pl.col("copies").cast(pl.Int64),
-        -entry.str.count_matches(r"[^A-Za-z0-9 ]").cast(pl.Int64),
+        odd_spacing_or_form,
+        punctuation_at_an_end,
+        case,
+        no_initial_capital,
+        fewer_copies,
+        fewer_accents_and_symbols,
     ]

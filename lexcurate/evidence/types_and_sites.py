@@ -1,6 +1,9 @@
-"""Stage: labels that keys have outside the logs, which are their graph types and the sites clicked for them."""
+"""The labels that keys have outside the logs: their types in the graph, and the sites that were clicked for them.
 
-from collections.abc import Callable, Iterable, Iterator
+Both are stored as `KeyLabels`. A *link* is one key with one label and a weight.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find_all
-from lexcurate.algorithms.phrases import Spans, outermost
+from lexcurate.algorithms.arrays import Array, Keys, find_all
+from lexcurate.algorithms.phrases import Spans
 from lexcurate.core.settings import ReadOptions
+from lexcurate.evidence.key_index import LogMatcher
 from lexcurate.evidence.logs import Shard
 from lexcurate.runtime.threads import once
 from lexcurate.sources.inputs import read_types
@@ -26,26 +30,39 @@ from lexcurate.storage.files import (
     write_json,
     write_table,
 )
+from lexcurate.text.matcher import survivors
 from lexcurate.text.tokens import entry_keys
+
+_BYTES_PER_LINK = 8 + 4 + 4
+"""A key, a label number and a weight."""
+_BATCHES_BETWEEN_MERGES = 64
+"""How often the labels of the batches so far are merged, so that their repeats do not fill the memory."""
 
 
 @dataclass(frozen=True)
 class KeyLabels:
-    """Triples of key, label number and weight, sorted by key. Labels are numbered in alphabetical order."""
+    """Links from keys to labels, as three arrays with an item for each link, sorted by key and then by label."""
 
     folder: Path
 
     @property
-    def keys(self) -> Array:
+    def keys(self) -> Keys:
         return read_array(self.folder, "key")
 
     @property
     def labels(self) -> Array:
+        """The number of each link's label, which is its index in `names`."""
         return read_array(self.folder, "label")
 
     @property
     def weights(self) -> Array:
+        """The clicks on a site, or 1 for a type."""
         return read_array(self.folder, "weight")
+
+    @cached_property
+    def names(self) -> pl.Series:
+        """The labels, in alphabetical order."""
+        return read_table(self.folder / "names.parquet")["label"]
 
     @property
     def uses(self) -> Array:
@@ -54,75 +71,91 @@ class KeyLabels:
 
     @property
     def size(self) -> int:
-        """Bytes on disk."""
-        return 16 * len(self.keys)
-
-    @cached_property
-    def names(self) -> pl.Series:
-        return read_table(self.folder / "names.parquet")["label"]
+        """The bytes that the links take on disk."""
+        return _BYTES_PER_LINK * len(self.keys)
 
     @property
     def read(self) -> dict[str, int]:
-        """How many rows each file gave."""
+        """How many types each of the graph's files gave, by its name. Sites do not have this."""
         return dict(read_json(self.folder / "read.json"))
 
-    def of(self, keys: Array) -> tuple[Array, Array, Array]:
-        """Every link of the keys: which of them it belongs to, its label and its weight."""
-        owners, places = find_all(self.keys, keys)
-        return owners, self.labels[places], self.weights[places]
+    def of(self, keys: Keys) -> tuple[Array, Array, Array]:
+        """Return, for every link of some keys, the index of its key among them, its label number and its weight."""
+        owners, link_indices = find_all(self.keys, keys)
+        return owners, self.labels[link_indices], self.weights[link_indices]
 
     def describe(self, key: int) -> list[tuple[str, int]]:
-        """One key's labels and weights, heaviest first."""
+        """Return the name and weight of each of one key's labels, heaviest first."""
         _, labels, weights = self.of(np.array([key], np.uint64))
-        return [(self.names[int(labels[i])], int(weights[i])) for i in np.argsort(-weights, kind="stable")]
+        heaviest_first = np.argsort(-weights, kind="stable")
+        return [(self.names[int(labels[link])], int(weights[link])) for link in heaviest_first]
 
 
-def build_types(folder: Path, paths: list[Path], reading: ReadOptions) -> dict[str, ReadReport]:
-    tallies = {path.name: ReadReport() for path in paths}
+def build_types(folder: Path, paths: list[Path], options: ReadOptions) -> dict[str, ReadReport]:
+    """Write the `KeyLabels` of the graph's files, and return each file's report by its name."""
+    reports = {path.name: ReadReport() for path in paths}
 
     def batches() -> Iterator[pl.DataFrame]:
         for path in paths:
-            for batch in read_types(path, reading, tallies[path.name]):
+            for batch in read_types(path, options, reports[path.name]):
                 yield pl.DataFrame({"key": entry_keys(batch["subject"]), "label": batch["type"]})
 
     _write_links(folder, batches(), weight=pl.lit(1))
-    write_json(folder / "read.json", {name: tally.used for name, tally in tallies.items()})
-    return tallies
+    write_json(folder / "read.json", {name: report.used for name, report in reports.items()})
+    return reports
 
 
-def build_sites(folder: Path, shards: list[Shard], find: Callable[[Shard], Spans]) -> None:
-    """A click counts for each entry in its query that no longer entry contains."""
-    _write_links(folder, (_clicked(shard, find(shard)) for shard in shards), weight=pl.col("weight").sum())
+def build_sites(folder: Path, shards: list[Shard], matcher: LogMatcher) -> None:
+    """Write the `KeyLabels` of the click logs' shards. A click counts for each mention in its query."""
+    batches = (_count_clicks(shard, matcher.find(shard)) for shard in shards)
+    _write_links(folder, batches, weight=pl.col("weight").sum())
 
 
-def _clicked(shard: Shard, spans: Spans) -> pl.DataFrame:
-    tokens = shard.tokens()
-    spans = spans.take(outermost(spans))
-    lines = shard.lines()[tokens.text_of(spans.start)]
-    clicks = lines.select(key=spans.phrase, label="site", weight="count").filter(pl.col("weight") > 0)
+def _count_clicks(shard: Shard, matches: Spans) -> pl.DataFrame:
+    """Return the `key`, `label` and `weight` of one shard's links."""
+    mentions = matches.take(survivors(matches, "longest"))
+    line_of_mention = shard.tokens().text_of(mentions.start)
+    lines = shard.lines()[line_of_mention]
+
+    clicks = lines.select(key=mentions.phrase, label="site", weight="count").filter(pl.col("weight") > 0)
     return clicks.group_by("key", "label").agg(pl.col("weight").sum())
 
 
-def _write_links(folder: Path, batches: Iterable[pl.DataFrame], weight: pl.Expr) -> None:
-    seen = [pl.Series("label", [], pl.String)]
+class _LabelCollector:
+    """Collects the distinct labels of the batches that pass through it."""
 
-    def noted(batch: pl.DataFrame) -> pl.DataFrame:
-        seen.append(compact(batch.select("label").unique())["label"])
-        if len(seen) > 64:
-            seen[:] = compact(pl.concat(seen).unique().to_frame())
+    def __init__(self) -> None:
+        self._labels = [pl.DataFrame(schema={"label": pl.String})]
+
+    def add(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """Note a batch's labels, and return the batch."""
+        self._labels.append(compact(batch.select("label").unique()))
+        if len(self._labels) > _BATCHES_BETWEEN_MERGES:
+            self._labels = [compact(pl.concat(self._labels).unique())]
         return batch
 
-    # The sort has read every batch before it finishes its first part.
-    names = once(lambda: pl.concat(seen).unique().sort())
+    def sorted_names(self) -> pl.Series:
+        return pl.concat(self._labels)["label"].unique().sort()
 
-    def numbered(part: pl.DataFrame) -> pl.DataFrame:
-        part = part.with_columns(pl.col("label").replace_strict(names(), pl.int_range(len(names()), eager=True)))
-        return part.group_by("key", "label").agg(weight=weight).sort("key", "label")
 
+def _write_links(folder: Path, batches: Iterable[pl.DataFrame], weight: pl.Expr) -> None:
+    """Write `KeyLabels` from batches with a `key` and a `label` name. `weight` aggregates the rows of one link."""
+    collector = _LabelCollector()
+    # The sort reads every batch before it finishes its first part, so the names are complete when they are first used.
+    names = once(collector.sorted_names)
+
+    def merge_links(rows: pl.DataFrame) -> pl.DataFrame:
+        numbers = pl.int_range(len(names()), eager=True)
+        rows = rows.with_columns(pl.col("label").replace_strict(names(), numbers))
+        return rows.group_by("key", "label").agg(weight=weight).sort("key", "label")
+
+    # The number of labels is not known yet, so this one zero is broadcast when the first part is added to it.
+    uses = np.zeros(1)
     with ArrayWriter(folder, key=np.uint64, label=np.uint32, weight=np.float32) as writer:
-        uses = np.zeros(1)
-        for links in sorted_parts(map(noted, batches), "key", folder, numbered):
-            writer.append(**{column.name: column.to_numpy() for column in links})
-            uses = uses + np.bincount(links["label"].to_numpy(), minlength=len(names()))
+        for links in sorted_parts(map(collector.add, batches), "key", folder, merge_links):
+            labels = links["label"].to_numpy()
+            writer.append(key=links["key"].to_numpy(), label=labels, weight=links["weight"].to_numpy())
+            uses = uses + np.bincount(labels, minlength=len(names()))
+
     write_arrays(folder, uses=uses[: len(names())])
     write_table(names().to_frame(), folder / "names.parquet")

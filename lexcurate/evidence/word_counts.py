@@ -1,4 +1,8 @@
-"""Facts about words, in tables that are indexed by a slice of the word's hash."""
+"""Word ids, and counts of the words in a list or a log.
+
+A word's id is the top of its 64-bit hash. So a table of facts about words is a plain array, with no vocabulary to build
+or share. Rare words sometimes get the same id, which only blurs their statistics.
+"""
 
 import itertools
 from collections.abc import Iterable
@@ -11,48 +15,60 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, run_starts
 from lexcurate.storage.files import read_array, write_arrays
 
-WORD_ID_COUNT = 1 << 24
-_MERGED_BY_SORTING = 1_000_000
+_WORD_ID_BITS = 24
+WORD_ID_COUNT = 1 << _WORD_ID_BITS
+
+_MOST_SUMMED_BY_SORTING = 1_000_000
+"""Up to this many counts are added by sorting them. Beyond that, a table of every id is worth its 64 MiB."""
+_SMALL_VOCABULARY = 400_000
+"""Counts of no more words than this are looked up in a table of a quarter of the size, by a shorter id."""
+_BITS_DROPPED_IF_SMALL = 2
 
 
 def word_ids(hashes: Array) -> Array:
-    """Each word's place in a table. Rare words sometimes share one, which only blurs their statistics."""
-    return (hashes >> np.uint64(40)).astype(np.uint32)
+    """Return the id of each word, from its hash."""
+    return (hashes >> np.uint64(64 - _WORD_ID_BITS)).astype(np.uint32)
 
 
 @dataclass(frozen=True)
 class WordCounts:
+    """How often each word occurs, as two arrays with an item for each word that does."""
+
     word_ids: Array
+    """Sorted and distinct."""
     counts: Array
 
     @classmethod
     def of(cls, words: Array, weights: Array | None = None) -> "WordCounts":
+        """Count some word ids, each occurrence with its weight or with 1."""
         if weights is None:
-            ordered = np.sort(words)
-            starts = run_starts(ordered)
-            return cls(ordered[starts], np.diff(starts, append=len(words)).astype(np.float64))
-        # Several times quicker than an argsort, which is slow on many repeats.
-        tagged = np.sort((words.astype(np.uint64) << np.uint64(32)) | np.arange(len(words), dtype=np.uint64))
-        ordered, order = (tagged >> np.uint64(32)).astype(np.uint32), tagged.astype(np.uint32)
-        starts = run_starts(ordered)
-        return cls(ordered[starts], np.add.reduceat(weights.take(order), starts, dtype=np.float64))
+            sorted_words = np.sort(words)
+            starts = run_starts(sorted_words)
+            return cls(sorted_words[starts], np.diff(starts, append=len(words)).astype(np.float64))
 
-    @classmethod
-    def load(cls, folder: Path, name: str = "word") -> "WordCounts":
-        return cls(read_array(folder, f"{name}-slots"), read_array(folder, f"{name}-counts"))
-
-    def save(self, folder: Path, name: str = "word") -> None:
-        write_arrays(folder, **{f"{name}-slots": self.word_ids, f"{name}-counts": self.counts})
+        sorted_words, order = _sort_with_order(words)
+        starts = run_starts(sorted_words)
+        return cls(sorted_words[starts], np.add.reduceat(weights.take(order), starts, dtype=np.float64))
 
     @classmethod
     def sum(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
-        parts, opening, size = iter(parts), [cls.of(np.empty(0, np.uint32))], 0
-        for part in parts:
-            opening.append(part)
-            if (size := size + len(part.word_ids)) > _MERGED_BY_SORTING:
-                return cls._sum_in_a_table(itertools.chain(opening, parts))
-        words, counts = (np.concatenate([getattr(part, name) for part in opening]) for name in ("word_ids", "counts"))
-        return opening[-1] if len(opening) <= 2 else cls.of(words, counts)
+        """Add up a stream of counts."""
+        stream = iter(parts)
+        held: list[WordCounts] = []
+        words_held = 0
+        for part in stream:
+            held.append(part)
+            words_held += len(part.word_ids)
+            if words_held > _MOST_SUMMED_BY_SORTING:
+                return cls._sum_in_a_table(itertools.chain(held, stream))
+
+        if not held:
+            return cls.of(np.empty(0, np.uint32))
+        if len(held) == 1:
+            return held[0]
+        words = np.concatenate([part.word_ids for part in held])
+        counts = np.concatenate([part.counts for part in held])
+        return cls.of(words, counts)
 
     @classmethod
     def _sum_in_a_table(cls, parts: Iterable["WordCounts"]) -> "WordCounts":
@@ -62,19 +78,40 @@ class WordCounts:
         used = np.flatnonzero(table != 0).astype(np.uint32)
         return cls(used, table[used].astype(np.float64))
 
+    @classmethod
+    def load(cls, folder: Path) -> "WordCounts":
+        return cls(read_array(folder, "word-ids"), read_array(folder, "word-counts"))
+
+    def save(self, folder: Path) -> None:
+        write_arrays(folder, **{"word-ids": self.word_ids, "word-counts": self.counts})
+
     @property
     def total(self) -> float:
+        """The sum of all the counts."""
         return float(self.counts.sum())
 
     def count(self, words: Array) -> Array:
-        return self._table.take(words >> self._shift)
+        """Return the count of each of these word ids, which may include that of a word with a nearby id."""
+        return self._table.take(words >> self._bits_dropped)
 
     @property
-    def _shift(self) -> np.uint32:
-        return np.uint32(0 if len(self.word_ids) > 400_000 else 2)
+    def _bits_dropped(self) -> np.uint32:
+        is_small = len(self.word_ids) <= _SMALL_VOCABULARY
+        return np.uint32(_BITS_DROPPED_IF_SMALL if is_small else 0)
 
     @cached_property
     def _table(self) -> Array:
-        table = np.zeros(WORD_ID_COUNT >> int(self._shift), np.float32)
-        np.add.at(table, self.word_ids >> self._shift, self.counts.astype(np.float32))
+        table = np.zeros(WORD_ID_COUNT >> int(self._bits_dropped), np.float32)
+        np.add.at(table, self.word_ids >> self._bits_dropped, self.counts.astype(np.float32))
         return table
+
+
+def _sort_with_order(words: Array) -> tuple[Array, Array]:
+    """Return the sorted word ids and their stable `np.argsort`, by sorting pairs that are packed in one number.
+
+        | word id: 32 bits | index: 32 bits |
+
+    This is several times quicker than `np.argsort` itself, which is slow on many repeats.
+    """
+    pairs = np.sort((words.astype(np.uint64) << np.uint64(32)) | np.arange(len(words), dtype=np.uint64))
+    return (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.uint32)

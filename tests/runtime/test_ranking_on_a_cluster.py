@@ -7,10 +7,9 @@ from workspaces import snapshot
 
 from benchmarks.synthetic import generate
 from lexcurate import Workspace
-from lexcurate.evidence import pipeline as gathering
-from lexcurate.evidence import read_inputs as reading
-from lexcurate.ranking import cca_vectors as vectors
-from lexcurate.ranking.fit import context_counts as views
+from lexcurate.evidence import pipeline, read_inputs
+from lexcurate.ranking import cca_vectors
+from lexcurate.ranking.fit import context_counts
 
 pytestmark = pytest.mark.slow
 
@@ -30,7 +29,8 @@ def several_blocks():
 
 @pytest.fixture(scope="module")
 def generated(tmp_path_factory):
-    generate(root := tmp_path_factory.mktemp("generated"), entries=20_000, queries=3000)
+    root = tmp_path_factory.mktemp("generated")
+    generate(root, entries=20_000, queries=3000)
     return root
 
 
@@ -48,20 +48,22 @@ def assert_same(ranking, local):
 
 
 def test_the_workers_do_the_partitioned_stages(cluster, generated, local, tmp_path, monkeypatch):
+    # The workers have their own copies of these, so the run fails only if this process does their work.
     for module, name in [
-        (reading, "build_entries"),
-        (reading, "build_log"),
-        (gathering, "find_mentions"),
-        (views, "context_views"),
-        (vectors, "paper_features"),
-        (vectors.cca, "product"),
+        (read_inputs, "build_entries"),
+        (read_inputs, "build_log"),
+        (pipeline, "count_mentions"),
+        (context_counts, "context_views"),
+        (cca_vectors, "paper_features"),
+        (cca_vectors.cca, "product"),
     ]:
         monkeypatch.delattr(module, name)
     assert_same(Workspace(generated, state=tmp_path, size=2000, scheduler=cluster.address).ranking(), local)
 
 
 def test_an_export_does_not_show_where_it_was_made(cluster, media, run, tmp_path):
-    here, there = tmp_path / "here", tmp_path / "there"
+    here = tmp_path / "here"
+    there = tmp_path / "there"
     assert run("export", media, "--out", here).status == 0
     flags = ["--state", tmp_path / "state", "--scheduler", cluster.address, "--memory", "4G"]
     assert run("export", media, "--out", there, *flags).status == 0

@@ -24,6 +24,7 @@ def series(values):
 
 
 def tokens(keys):
+    """Split each match key at ASCII spaces only, as the tokeniser does."""
     return [[word.decode() for word in key.encode().split()] for key in keys]
 
 
@@ -76,15 +77,20 @@ def test_the_short_cut_agrees_on_mixed_batches(values):
 @settings(max_examples=40)
 @given(texts | st.lists(st.text(string.printable, max_size=12), max_size=5), st.sampled_from(FOLDINGS))
 def test_a_word_at_a_time_gives_the_tokens_of_the_whole_key(values, folding):
-    quick, plain = key_tokens(series(values), folding), split_at_spaces(full_match_key(series(values), folding))
-    assert (quick.words.tolist(), quick.offsets.tolist()) == (plain.words.tolist(), plain.offsets.tolist())
+    quick = key_tokens(series(values), folding)
+    plain = split_at_spaces(full_match_key(series(values), folding))
+    assert quick.words.tolist() == plain.words.tolist()
+    assert quick.offsets.tolist() == plain.offsets.tolist()
 
 
 @settings(max_examples=12)
 @given(texts)
 def test_every_folding_gives_as_many_tokens(values):
-    counts = [list(map(len, tokens(match_key(series(values), folding)))) for folding in FOLDINGS]
-    assert counts == counts[:1] * len(FOLDINGS)
+    def token_counts(folding):
+        return [len(words) for words in tokens(match_key(series(values), folding))]
+
+    for folding in FOLDINGS:
+        assert token_counts(folding) == token_counts(Folding())
 
 
 @settings(max_examples=12)

@@ -1,4 +1,4 @@
-"""The table of word frequencies is wordfreq's, though it is read without it."""
+"""The table of word frequencies is wordfreq's, though its files are read without importing it."""
 
 import polars as pl
 import pytest
@@ -12,7 +12,7 @@ from lexcurate.text.tokens import tokenize
 @pytest.mark.parametrize(
     ("language", "words"), [("en", ["the", "play", "harpsichord", "zeugma"]), ("tr", ["bir", "film", "kitap"])]
 )
-def test_commonness_is_the_zipf_frequency(tmp_path, language, words):
+def test_the_table_holds_wordfreqs_zipf_frequencies(tmp_path, language, words):
     build_word_frequencies(tmp_path, language)
-    found = WordFrequencies(tmp_path).of(word_ids(tokenize(pl.Series(words)).words))
-    assert found == pytest.approx([wordfreq.zipf_frequency(word, language) for word in words], abs=0.03)
+    frequencies = WordFrequencies(tmp_path).of(word_ids(tokenize(pl.Series(words)).words))
+    assert frequencies == pytest.approx([wordfreq.zipf_frequency(word, language) for word in words], abs=0.03)

@@ -1,4 +1,4 @@
-"""The executor seam, on a real scheduler and two worker processes.
+"""The Dask executor, on a real scheduler and two worker processes.
 
 The work is defined inside the tests, so that it is pickled whole: the workers cannot import this file.
 """
@@ -10,7 +10,7 @@ import pytest
 from clusters import closed_address, loopback_cluster
 
 from lexcurate import LexcurateError
-from lexcurate.runtime import dask_executor as cluster_module
+from lexcurate.runtime import dask_executor
 from lexcurate.runtime.executor import executor_at
 
 pytestmark = pytest.mark.slow
@@ -29,11 +29,13 @@ def execute(cluster, tmp_path):
 
 
 def test_results_come_in_order_from_both_workers(cluster, execute):
-    items, shares = [(len, "a tuple that looks like a task"), *range(40)], []
+    items = [(len, "a tuple that looks like a task"), *range(40)]
+    shares = []
     results = execute(lambda item: (item, os.getpid()), items, shares.append)
     assert [item for item, _ in results] == items
     assert {process for _, process in results} == {worker.pid for worker in cluster.workers}
-    assert len(shares) == len(items) and shares == sorted(shares)
+    assert len(shares) == len(items)
+    assert shares == sorted(shares)
     assert execute(abs, []) == []
 
 
@@ -55,7 +57,7 @@ def test_workers_must_see_the_shared_storage(cluster, tmp_path):
 
 
 def test_workers_must_run_the_same_code(execute, monkeypatch):
-    monkeypatch.setattr(cluster_module, "code_digest", lambda: "older")
+    monkeypatch.setattr(dask_executor, "code_digest", lambda: "older")
     with pytest.raises(LexcurateError, match="another release"):
         execute(abs, [1])
 
@@ -71,7 +73,7 @@ def test_losing_a_worker_then_all_of_them_then_the_scheduler(tmp_path, monkeypat
         assert execute(square_or_die, range(20)) == [number * number for number in range(20)]
         assert [worker.poll() for worker in cluster.workers].count(-signal.SIGKILL) == 1
 
-        monkeypatch.setattr(cluster_module, "WORKERLESS_SECONDS", 0.5)
+        monkeypatch.setattr(dask_executor, "WORKERLESS_SECONDS", 0.5)
         with pytest.raises(LexcurateError, match="has had no worker"):
             execute(lambda _: os.kill(os.getpid(), signal.SIGKILL), [1])
 
@@ -82,7 +84,7 @@ def test_losing_a_worker_then_all_of_them_then_the_scheduler(tmp_path, monkeypat
 
 
 def test_an_unreachable_scheduler_is_explained(tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(dask_executor, "CONNECT_SECONDS", 0.2)
     with closed_address() as closed:
         for address in (closed, closed.replace("tcp", "gopher"), "tcp://127.0.0.1:port"):
             with pytest.raises(LexcurateError, match="No Dask scheduler answers"), executor_at(address, tmp_path):

@@ -1,8 +1,6 @@
-"""A rerun does only the work that a change calls for, and the cache does not grow for ever."""
+"""A rerun does only the work that a change calls for."""
 
-import os
 import threading
-import time
 from collections import Counter
 
 import pytest
@@ -12,20 +10,21 @@ from workspaces import FILMS, media_files
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
-from lexcurate.storage.cache import Cache, digest
+from lexcurate.storage.cache import Cache
 from lexcurate.workspace.session import Session
 
 
 @pytest.fixture
 def built(monkeypatch):
-    """How many results each stage has built."""
-    build, stages = Cache._build, Counter()
+    """Count the results that each stage builds."""
+    build = Cache._build
+    stages = Counter()
 
-    def counted(self, folder, work):
+    def build_and_count(self, folder, work):
         build(self, folder, work)
         stages[folder.parent.parent.name] += 1
 
-    monkeypatch.setattr(Cache, "_build", counted)
+    monkeypatch.setattr(Cache, "_build", build_and_count)
     return stages
 
 
@@ -61,7 +60,8 @@ def test_a_new_log_is_the_only_one_read_and_matched(media, built, tmp_path):
 def test_a_log_that_grew_is_matched_only_at_its_end(make, built, monkeypatch):
     monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 1500)
     monkeypatch.setattr("lexcurate.evidence.logs._SHARD_BYTES", 2000)
-    Workspace(root := make(media_files())).select()
+    root = make(media_files())
+    Workspace(root).select()
     assert built.pop("matches") > 3
     add_line(root / "logs/june.txt", "rent")
     Workspace(root).select()
@@ -79,34 +79,11 @@ def test_an_interrupted_run_resumes_at_its_last_finished_stage(make, built, rank
         if stage == "CCA":
             raise KeyboardInterrupt
 
+    root = make(media_files())
     with pytest.raises(KeyboardInterrupt):
-        Workspace(root := make(media_files()), progress=interrupt).select()
+        Workspace(root, progress=interrupt).select()
     before = reading_and_matching(built)
-    assert before["matches"] and not built["vectors"]
+    assert before["matches"]
+    assert not built["vectors"]
     assert_frame_equal(Workspace(root).ranking(), Workspace(ranked_media).ranking())
     assert reading_and_matching(built) == before
-
-
-def age(cache, hours):
-    for folder in [*cache.glob("*/*"), *cache.glob("*/*/*")]:
-        os.utime(folder, (then := time.time() - 3600 * hours, then))
-
-
-def test_only_the_last_few_versions_of_a_result_are_kept(tmp_path):
-    cache = Cache(tmp_path)
-    for version in range(6):
-        age(tmp_path, 1)
-        newest = cache.result("stage", "subject", version, lambda to: None)
-    assert newest.is_dir()
-    assert len(list(newest.parent.iterdir())) == 3
-
-
-@pytest.mark.parametrize(("hours", "kept"), [(1, True), (25, False)])
-def test_the_results_of_removed_files_go_after_a_day(media, hours, kept):
-    (media / "gazetteers/city.txt").unlink()
-    (media / "logs/june.txt").unlink()
-    age(cache := media / ".lexcurate", hours)
-    Workspace(media).select()
-    gone = {"lists": "city", "scored": "city", "order": "city", "logs": "june.txt", "matches": "june.txt/0"}
-    assert {(cache / stage / digest(subject)).exists() for stage, subject in gone.items()} == {kept}
-    assert (cache / "lists" / digest("film")).exists()

@@ -1,0 +1,38 @@
+"""What is counted for each match in a log."""
+
+import polars as pl
+
+from lexcurate.core.layout import locate
+from lexcurate.core.settings import Settings
+from lexcurate.evidence.mentions import TOTALS
+from lexcurate.text.tokens import entry_keys
+from lexcurate.workspace.session import Session
+
+
+def totals(root, entries):
+    """Return the totals that are not zero, for each entry."""
+    mentions = Session(locate(root), Settings()).evidence().mentions
+    by_entry = {}
+    for entry in entries:
+        keys = entry_keys(pl.Series([entry]))
+        every_total = {name: mentions.total(name, keys)[0] for name in TOTALS}
+        by_entry[entry] = {name: total for name, total in every_total.items() if total}
+    return by_entry
+
+
+def test_a_match_inside_a_longer_one_is_nested_and_two_that_cross_both_count(make):
+    entries = ["New York", "York", "York Times"]
+    root = make({"gazetteers/names.txt": entries, "logs/june.txt": ["the new york times"] * 2 + ["go to york"]})
+    assert totals(root, entries) == {
+        "New York": {"count": 2, "overlapping": 2},
+        "York": {"count": 1, "nested": 2},
+        "York Times": {"count": 2, "overlapping": 2},
+    }
+
+
+def test_capitals_count_only_where_they_tell_a_name_from_other_words(make):
+    capitalised = ["we watched Heat today"]
+    cased = ["Turn the heat down"]
+    uninformative = ["play heat", "PLAY HEAT", "Play Heat Now", "Heat is on tonight"]
+    root = make({"gazetteers/film.txt": ["Heat"], "logs/june.txt": capitalised + cased + uninformative})
+    assert totals(root, ["Heat"]) == {"Heat": {"count": 6, "cased": 2, "capitalised": 1}}
