@@ -1,1 +1,7 @@
-"""The runtime package."""
+"""Where the work runs: this machine's threads or a Dask cluster, and the settings of the process.
+
+threads.py        run steps on several threads, within a limit
+executor.py       choose between those threads and a cluster
+dask_executor.py  the executor for a cluster
+allocator.py      tune the memory allocators of a process that is lexcurate's own
+"""

@@ -1,4 +1,7 @@
-"""Run independent steps on all cores."""
+"""Threads for independent steps, and the limits on how many run at once.
+
+Threads are enough to use every core, because NumPy, SciPy and Polars release the interpreter's lock.
+"""
 
 import functools
 import os
@@ -12,44 +15,41 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_limits: list[int] = []
-_streams: set[object] = set()
+_thread_limits: list[int] = []
+"""The limit of each `limit_threads` block that is open, in any thread."""
+_active_streams: set[ThreadPoolExecutor] = set()
+"""The pool of each `pipelined` stream that is still taking items."""
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return how many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def max_threads() -> int:
-    """How many steps may run at once: one for each core, unless `limit_threads` says fewer."""
-    return min([cores(), *_limits])
+    """Return how many steps may run at once: one for each core, unless `limit_threads` says fewer."""
+    return min([cores(), *_thread_limits])
 
 
 @contextmanager
 def limit_threads(count: int) -> Iterator[None]:
-    """Limit the lanes of the whole process, as memory is the whole process's too."""
-    _limits.append(count)
+    """Lower `max_threads` within a block. The limit holds in every thread, because they all share one memory."""
+    _thread_limits.append(count)
     try:
         yield
     finally:
-        _limits.remove(count)
-
-
-def once(make: Callable[[], Result]) -> Callable[[], Result]:
-    """Make something when it is first wanted, and only once however many threads want it."""
-    remembered, lock = functools.cache(make), threading.Lock()
-
-    def get() -> Result:
-        with lock:
-            return remembered()
-
-    return get
+        _thread_limits.remove(count)
 
 
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], finished: Callable[[float], None] = lambda share: None
 ) -> list[Result]:
-    """`work` on each item, in order. Threads are enough: NumPy, SciPy and Polars let go of the interpreter."""
+    """Return the result of `work` on each item, in order.
+
+    `finished` is told the share that is done, from the caller's thread. An error cancels the items not yet started.
+    """
     pool = ThreadPoolExecutor(max_threads())
     try:
         futures = [pool.submit(work, item) for item in items]
@@ -63,35 +63,63 @@ def in_parallel(
 
 
 def run_together(*steps: Callable[[], Result]) -> list[Result]:
+    """Run some different steps in parallel, and return their results in order."""
     return in_parallel(lambda step: step(), steps)
 
 
 def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`work` on each item of a stream, in order, with only a few in hand at a time.
+    """Yield the result of `work` on each item of a stream, in order, with only a few items in memory at a time.
 
-    Streams that run at once share the lanes, so memory grows with the lanes and not with their square.
+    `ThreadPoolExecutor.map` would read the whole stream first.
     """
     running: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(max_threads()) as pool:
         try:
             for item in items:
-                _streams.add(pool)
+                _active_streams.add(pool)
                 running.append(pool.submit(work, item))
-                while len(running) > (max_threads() // len(_streams) if max_threads() > 1 else 0):
+                while len(running) > _items_ahead():
                     yield running.popleft().result()
         finally:
-            _streams.discard(pool)
+            _active_streams.discard(pool)
         while running:
             yield running.popleft().result()
 
 
+def _items_ahead() -> int:
+    """Return how many items a stream may leave running while it reads the next.
+
+    Streams that run at once share the threads, so that memory grows with the threads and not with their square.
+    """
+    threads = max_threads()
+    if threads == 1:
+        return 0
+    return threads // len(_active_streams)
+
+
+def once(make: Callable[[], Result]) -> Callable[[], Result]:
+    """Return a function that calls `make` the first time and then repeats its result.
+
+    `functools.cache` alone would let two threads both make it.
+    """
+    cached = functools.cache(make)
+    lock = threading.Lock()
+
+    def get() -> Result:
+        with lock:
+            return cached()
+
+    return get
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The matrices are small and the steps already share the cores, so BLAS's own threads would only spin.
+    """Keep BLAS to one thread within a block, and then put back the limits that it had.
 
-    It also keeps the rounding, and so the ranking, the same for any number of cores.
+    The matrices are small and the steps already share the cores, so BLAS's own threads would only spin. One thread also
+    keeps the rounding, and so the ranking, the same for any number of cores.
     """
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # Imported here to keep it out of the start-up time.
 
     with threadpool_limits(1, "blas"):
         yield
