@@ -1,7 +1,7 @@
-"""Every figure at the paper's scale, each beside its peer from the same run: python -m benchmarks.scale
+"""Measure every figure at the paper's scale, each beside its peer from the same run: python -m benchmarks.scale
 
-It takes about 20 minutes on two cores, and needs 40 GB of disk, GNU sort and VisiData. Exits with 1 if a figure is
-past its limit.
+A run takes about 20 minutes on two cores, and needs 40 GB of disk, GNU sort and VisiData. The exit status is 1 if a
+figure is past its limit.
 """
 
 import argparse
@@ -19,80 +19,117 @@ from benchmarks.costs import Cost, cost, lexcurate
 from benchmarks.synthetic import World, generate, write
 from lexcurate.core.settings import size_in_bytes
 
-ENTRIES, QUERIES, KEPT = 62_000_000, 10_000_000, 500_000
+# The paper's scale.
+ENTRIES = 62_000_000
+QUERIES = 10_000_000
+KEPT = 500_000
+
 MIB = 1 << 20
+LEAST_SPEED_UP = 1.5
+"""How many times as fast two workers must be as one."""
 
 
 class Figure(NamedTuple):
+    """One measurement beside the one that it is judged against. It prints as a row of a Markdown table."""
+
     measure: str
     ours: float
     peer: float
     unit: str
     limit: float | None
-    """On the ratio."""
+    """The highest ratio of ours to the peer's that passes, or None for a figure that is only reported."""
 
     @property
     def is_met(self) -> bool:
         return self.limit is None or self.ours <= self.limit * self.peer
 
     def __str__(self) -> str:
-        ratio = f"{self.ours / self.peer:.3f}{'' if self.is_met else ', missed'}"
+        ratio = f"{self.ours / self.peer:.3f}"
+        if not self.is_met:
+            ratio += ", missed"
         return f"| {self.measure} | {self.ours:.4g} | {self.peer:.4g} | {self.unit} | {ratio} | {self.limit or ''} |"
 
 
 @dataclass(frozen=True)
 class Job:
+    """A generated workspace, and the settings that it is exported with."""
+
     folder: Path
     share: float
-    """Of the paper's size."""
+    """The workspace's size, as a share of the paper's."""
     memory: str
 
     @property
     def flags(self) -> list[str]:
-        return ["--size", str(self.of(KEPT)), "--memory", self.memory]
+        return ["--size", str(self.scale(KEPT)), "--memory", self.memory]
 
-    def of(self, count: int) -> int:
+    def scale(self, count: int) -> int:
         return round(count * self.share)
 
+    def generate(self) -> None:
+        generate(self.folder, self.scale(ENTRIES), self.scale(QUERIES))
+
+    def add_log(self) -> None:
+        """Add a file of 1% more queries, which carry on from those that are there."""
+        world = World(self.scale(ENTRIES), seed=0)
+        queries = self.scale(QUERIES)
+        write(self.folder / "logs/more.txt", world.queries(first=queries, count=queries // 100))
+
     def export(self) -> Cost:
-        spent = lexcurate("export", self.folder, "--out", self.folder / "lexicon", *self.flags)
-        assert json.loads((self.folder / "lexicon/manifest.json").read_bytes())["kept"] == self.of(KEPT)
-        return spent
+        """Export the workspace, check that the budget was filled, and return the cost."""
+        export_cost = lexcurate("export", self.folder, "--out", self.folder / "lexicon", *self.flags)
+        manifest = json.loads((self.folder / "lexicon/manifest.json").read_bytes())
+        assert manifest["kept"] == self.scale(KEPT)
+        return export_cost
 
 
-def exports(full: Job, tenth: Job) -> Iterator[Figure]:
+def export_figures(full: Job, tenth: Job) -> Iterator[Figure]:
+    """Measure the first export and two reruns."""
     inputs = sorted(full.folder.glob("*/*"))
     sort = cost("env", "LC_ALL=C", "sort", "-u", "-T", full.folder, "-o", "/dev/null", *inputs)
-    small, first = tenth.export(), full.export()
+    small = tenth.export()
+    first = full.export()
+    memory_limit = size_in_bytes(full.memory)
     yield Figure("first export, against `sort -u`", first.seconds, sort.seconds, "s", 60)
-    yield Figure(
-        "its peak memory, against `--memory`", first.peak_bytes / MIB, size_in_bytes(full.memory) / MIB, "MiB", 1
-    )
+    yield Figure("its peak memory, against `--memory`", first.peak_bytes / MIB, memory_limit / MIB, "MiB", 1)
     yield Figure("first export, against a tenth of the input", first.seconds, small.seconds, "s", 12)
-    yield Figure("rerun with nothing changed, against the first", full.export().seconds, first.seconds, "s", 0.02)
-    write(full.folder / "logs/more.txt", World(full.of(ENTRIES), 0).queries(full.of(QUERIES), full.of(QUERIES) // 100))
-    yield Figure("rerun with 1% more log lines, against the first", full.export().seconds, first.seconds, "s", 0.5)
+
+    unchanged = full.export()
+    yield Figure("rerun with nothing changed, against the first", unchanged.seconds, first.seconds, "s", 0.02)
+
+    full.add_log()
+    grown = full.export()
+    yield Figure("rerun with 1% more log lines, against the first", grown.seconds, first.seconds, "s", 0.5)
 
 
-def app(full: Job) -> Iterator[Figure]:
+def app_figures(full: Job) -> Iterator[Figure]:
+    """Measure the app on the full workspace against the sample, and on a million rows against VisiData."""
     large, small = app_latency.against_the_sample(full.folder, flags=full.flags)
     yield Figure("first paint, against the sample", large.first_paint, small.first_paint, "s", 1.5)
     yield Figure("first rows, against the sample", large.first_rows, small.first_rows, "s", 1.5)
     yield Figure("decision key to repaint, against the sample", large.key_to_repaint, small.key_to_repaint, "s", 1.5)
     yield Figure("the app's own memory, against 500 MiB", large.peak_memory / MIB, 500, "MiB", 1)
-    for name, pair in against_visidata.measure().items():
-        yield Figure(f"a million rows, against VisiData: {name}", *pair, "s", None if name == "first open" else 1)
+
+    for name, (ours, visidata) in against_visidata.measure().items():
+        # The first opening also ranks every entry, which VisiData does not do.
+        limit = None if name == "first open" else 1
+        yield Figure(f"a million rows, against VisiData: {name}", ours, visidata, "s", limit)
 
 
-def figures(scratch: Path, share: float, memory: str) -> Iterator[Figure]:
-    full, tenth = jobs = Job(scratch / "full", share, memory), Job(scratch / "tenth", share / 10, memory)
-    for job in jobs:
-        generate(job.folder, job.of(ENTRIES), job.of(QUERIES))
-    yield from exports(full, tenth)
-    yield from app(full)
+def all_figures(scratch: Path, share: float, memory: str) -> Iterator[Figure]:
+    """Generate the workspaces, and yield each figure as soon as it is measured."""
+    full = Job(scratch / "full", share, memory)
+    tenth = Job(scratch / "tenth", share / 10, memory)
+    full.generate()
+    tenth.generate()
+
+    yield from export_figures(full, tenth)
+    yield from app_figures(full)
     shutil.rmtree(full.folder)
-    two, one = (workers.seconds_on(count, tenth.folder) for count in (2, 1))
-    yield Figure("counting a tenth on two Dask workers, against one", two, one, "s", round(1 / 1.5, 3))
+
+    two = workers.seconds_on(2, tenth.folder)
+    one = workers.seconds_on(1, tenth.folder)
+    yield Figure("counting a tenth on two Dask workers, against one", two, one, "s", round(1 / LEAST_SPEED_UP, 3))
 
 
 def main() -> int:
@@ -100,13 +137,17 @@ def main() -> int:
     parser.add_argument("--scratch", type=Path, help="a folder on a disk; by default the temporary one")
     parser.add_argument("--share", type=float, default=1, help="of the paper's size, for a trial")
     parser.add_argument("--memory", default="4G")
-    options, missed = parser.parse_args(), 0
-    print("| Measure | lexcurate | Peer | Unit | Ratio | Limit |\n|---|---|---|---|---|---|")
+    options = parser.parse_args()
+
+    status = 0
+    print("| Measure | lexcurate | Peer | Unit | Ratio | Limit |")
+    print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
-        for figure in figures(Path(scratch), options.share, options.memory):
+        for figure in all_figures(Path(scratch), options.share, options.memory):
             print(figure, flush=True)
-            missed += not figure.is_met
-    return int(missed > 0)
+            if not figure.is_met:
+                status = 1
+    return status
 
 
 if __name__ == "__main__":

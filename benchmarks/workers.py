@@ -1,6 +1,6 @@
 """Time the counting stages on one single-threaded Dask worker and on two: python -m benchmarks.workers WORKSPACE
 
-They are reading, matching and the counts of fit's features, with the merges that the client does between them.
+Those stages are reading, matching and the counts of fit's features, with the merges that the client does between them.
 """
 
 import argparse
@@ -19,25 +19,34 @@ from tests.clusters import loopback_cluster
 
 
 def seconds_on(workers: int, workspace: Path) -> float:
-    # Or Polars would give one worker both cores.
+    """Return how long a new cluster of so many workers takes to count a workspace."""
+    # Without the variable, Polars would give one worker every core.
     with mock.patch.dict(os.environ, POLARS_MAX_THREADS="1"), loopback_cluster(workers) as cluster:
+        # The sample goes first, so that the workers have done their imports.
         with tempfile.TemporaryDirectory() as scratch:
-            # So that the workers have done their imports.
-            _count(copy_sample(Path(scratch, "sample")), cluster.address)
-        return _count(workspace, cluster.address)
+            _time_counting(copy_sample(Path(scratch, "sample")), cluster.address)
+        return _time_counting(workspace, cluster.address)
 
 
-def _count(workspace: Path, scheduler: str) -> float:
+def _time_counting(workspace: Path, scheduler: str) -> float:
     with tempfile.TemporaryDirectory(dir=workspace) as state:
         session = Session.open(locate(workspace, state=state), {"scheduler": scheduler})
         start = time.perf_counter()
         with session.executor() as executor:
-            count_views(Path(state), session.gathering().evidence(silent, executor), executor)
+            evidence = session.evidence_pipeline().evidence(silent, executor)
+            count_views(Path(state), evidence, executor)
         return time.perf_counter() - start
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace", type=Path)
-    one, two = (seconds_on(count, parser.parse_args().workspace) for count in (1, 2))
+    workspace = parser.parse_args().workspace
+
+    one = seconds_on(1, workspace)
+    two = seconds_on(2, workspace)
     print(f"One worker: {one:.1f} s. Two: {two:.1f} s, which is {one / two:.2f} times as fast.")
+
+
+if __name__ == "__main__":
+    main()
