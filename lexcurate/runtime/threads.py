@@ -19,6 +19,8 @@ _thread_limits: list[int] = []
 """The limit of each `limit_threads` block that is open, in any thread."""
 _active_streams: set[ThreadPoolExecutor] = set()
 """The pool of each `pipelined` stream that is still taking items."""
+_blas_limit_lock = threading.RLock()
+"""Held by the thread that has limited BLAS."""
 
 
 def cores() -> int:
@@ -121,5 +123,13 @@ def one_blas_thread() -> Iterator[None]:
     """
     from threadpoolctl import threadpool_limits  # Imported here to keep it out of the start-up time.
 
-    with threadpool_limits(1, "blas"):
+    # The limit is the whole process's. If another thread has set it, this one would take that limit for the program's
+    # own, and might put it back last. So only the first thread sets the limit, and it ends with that thread's block.
+    if not _blas_limit_lock.acquire(blocking=False):
         yield
+        return
+    try:
+        with threadpool_limits(1, "blas"):
+            yield
+    finally:
+        _blas_limit_lock.release()
