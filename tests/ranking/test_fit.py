@@ -1,0 +1,154 @@
+"""Fit tells a list's members from its impostors, and each kind of evidence does its part.
+
+Every threshold lies well between what the ranking gives and what it gives with that part taken out.
+"""
+
+from random import Random
+
+import polars as pl
+import pytest
+from workspaces import invented, write_files
+
+from benchmarks.domains import average_precision
+from lexcurate import Workspace
+from lexcurate.sample_data import copy_sample
+from lexcurate.sample_data.generator.entities import make_worlds
+
+FILM_REQUESTS = ["play the movie {} for me", "show the trailer for {} again", "i want to watch {} tonight"]
+CITY_REQUESTS = ["what is the weather in {} today", "book a flight to {} tomorrow", "find hotels near {} please"]
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    """The sample's ranking, with `member`: whether the generator made the entry as one of its list's kind."""
+    world, _ = make_worlds(Random("1:world"))
+    members = {(kind, name.lower()) for kind, population in world.items() for name in population.names}
+    ranking = Workspace(copy_sample(tmp_path_factory.mktemp("sample") / "workspace")).ranking()
+    is_member = [(kind, entry.lower()) in members for kind, entry in ranking.select("list", "entry").iter_rows()]
+    assert sum(is_member) > 0.8 * len(is_member), "This is not the world that the sample was generated from."
+    return ranking.with_columns(member=pl.Series(is_member))
+
+
+def mean_precision(ranking, score, wanted):
+    """Return the mean over the lists of the average precision with which a high score finds the wanted entries."""
+    lists = ranking.select("list", score=score, wanted=wanted).partition_by("list")
+    precisions = [average_precision(table["score"].to_numpy(), table["wanted"].to_numpy()) for table in lists]
+    return sum(precisions) / len(precisions)
+
+
+def matched(ranking):
+    """Return the entries that the logs match, in an order that owes nothing to the ranking."""
+    return ranking.filter(pl.col("count") > 0).sort("list", "entry")
+
+
+def test_on_the_sample_members_have_the_best_fit(sample):
+    precision = mean_precision(matched(sample), pl.col("fit"), pl.col("member"))
+    assert precision > 0.975
+
+
+def test_on_the_sample_impostors_have_the_worst_fit(sample):
+    precision = mean_precision(matched(sample), -pl.col("fit"), ~pl.col("member"))
+    assert precision > 0.7
+
+
+def test_on_the_sample_members_have_the_best_ranks(sample):
+    precision = mean_precision(matched(sample), -pl.col("rank"), pl.col("member"))
+    assert precision > 0.975
+
+
+# All the names are of one kind, so spelling tells no group from another.
+NAMES = invented(250, "ith")
+MEMBERS = NAMES[:60]
+IMPOSTORS = NAMES[60:75]
+SEEN_WITH = {"type": NAMES[75:85], "site": NAMES[85:95]}
+UNSEEN_WITH = {"type": NAMES[95:115], "site": NAMES[115:135]}
+UNSEEN_WITHOUT_LABELS = NAMES[135:]
+CITIES = invented(100, "burg")
+
+
+def requests(templates, names):
+    return [template.format(name.lower()) for name in names for template in templates]
+
+
+def rank_films(folder, labelled_as):
+    """Rank films of which some have the type, or the clicked site, of a "film" or a "city".
+
+    Every entry that is seen is matched three times. The impostors are in no other list, and have neither types nor
+    clicks: they are only used as cities are.
+    """
+    with_type = {"film": MEMBERS[:20], "city": list(CITIES)}
+    with_site = {"film": MEMBERS[20:40], "city": list(CITIES)}
+    with_type[labelled_as] += SEEN_WITH["type"] + UNSEEN_WITH["type"]
+    with_site[labelled_as] += SEEN_WITH["site"] + UNSEEN_WITH["site"]
+    seen_films = MEMBERS + SEEN_WITH["type"] + SEEN_WITH["site"]
+    files = {
+        "gazetteers/film.txt": NAMES,
+        "gazetteers/city.txt": CITIES,
+        "logs/june.txt": requests(FILM_REQUESTS, seen_films) + requests(CITY_REQUESTS, CITIES + IMPOSTORS),
+        "kg/types.tsv": [f"{name}\ttype\t{kind}" for kind, names in with_type.items() for name in names],
+        "clicks/a.tsv": [f"{name}\thttps://{kind}.example\t5" for kind, names in with_site.items() for name in names],
+    }
+    return Workspace(write_files(folder, files)).ranking("film")
+
+
+@pytest.fixture(scope="module")
+def labelled_as_films(tmp_path_factory):
+    return rank_films(tmp_path_factory.mktemp("films"), labelled_as="film")
+
+
+@pytest.fixture(scope="module")
+def labelled_as_cities(tmp_path_factory):
+    return rank_films(tmp_path_factory.mktemp("films"), labelled_as="city")
+
+
+def among(ranking, names):
+    return ranking.filter(pl.col("entry").is_in(names))
+
+
+def mean_fit(ranking, names):
+    return among(ranking, names)["fit"].mean()
+
+
+def mean_log_odds(ranking, names):
+    fit = among(ranking, names)["fit"]
+    return (fit / (1 - fit)).log().mean()
+
+
+def test_context_alone_tells_members_from_impostors(labelled_as_films):
+    members = among(labelled_as_films, MEMBERS[40:])
+    impostors = among(labelled_as_films, IMPOSTORS)
+    assert set(members["count"]) == set(impostors["count"]) == {3}
+
+    gap = members["fit"].min() - impostors["fit"].max()
+    assert gap > 0.5
+    assert members["rank"].max() < impostors["rank"].min()
+
+
+@pytest.mark.parametrize("label", ["type", "site"])
+def test_the_label_of_other_members_raises_the_fit_of_a_seen_entry(labelled_as_films, labelled_as_cities, label):
+    names = SEEN_WITH[label]
+    gain = mean_log_odds(labelled_as_films, names) - mean_log_odds(labelled_as_cities, names)
+    assert gain > 0.1
+
+
+@pytest.mark.parametrize("label", ["type", "site"])
+def test_the_label_of_other_members_lifts_an_unseen_entry(labelled_as_films, labelled_as_cities, label):
+    fit = mean_fit(labelled_as_films, UNSEEN_WITH[label])
+    over_no_label = fit - mean_fit(labelled_as_films, UNSEEN_WITHOUT_LABELS)
+    over_another_label = fit - mean_fit(labelled_as_cities, UNSEEN_WITH[label])
+    assert over_no_label > 0.1
+    assert over_another_label > 0.07
+
+
+def test_unseen_entries_rise_that_are_spelled_like_the_seen_ones(make):
+    """No rule of thumb prefers either kind of name, so the preference can only have been learned."""
+    pairs = invented(200, "ith")
+    triples = [f"{name} {name.split()[0]}" for name in invented(200, "oth")]
+
+    def gain(asked_for, other):
+        files = {"gazetteers/film.txt": pairs + triples, "logs/a.txt": requests(FILM_REQUESTS, asked_for[:50])}
+        ranking = Workspace(make(files)).ranking()
+        return mean_fit(ranking, asked_for[50:]) - mean_fit(ranking, other)
+
+    least_gain = min(gain(pairs, triples), gain(triples, pairs))
+    assert least_gain > 0.08
