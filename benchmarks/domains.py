@@ -1,7 +1,7 @@
 """Labelled domains, and variants of them that stand for other users' data.
 
-A domain is a workspace with `answers.tsv`: for each entry that matches in the logs, its list, how many of its matches
-were true mentions, and how many there were. Benchmarks read it; the product never does.
+A domain is a workspace with `answers.tsv`. For each entry that matches in the logs, that file has its list, the entry,
+how many of its matches were true mentions, and how many there were. Benchmarks read it, and the product never does.
 """
 
 import random
@@ -9,6 +9,7 @@ import shutil
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,109 +28,171 @@ from lexcurate.sources.lists import list_files
 from lexcurate.storage.cache import Cache
 from lexcurate.text.tokens import entry_keys, tokenize
 
-Mention = tuple[str, str]
-"""A slot and its text."""
+FEWEST_MINED_VALUES = 10
+"""A slot with fewer values than this gets no mined list."""
+LONGEST_MINED_MATCH = 16
+"""In tokens."""
+
+
+class Mention(NamedTuple):
+    """Some words of a labelled sentence, and the slot that they fill."""
+
+    slot: str
+    text: str
+
+
+class Sentence(NamedTuple):
+    """A labelled sentence."""
+
+    text: str
+    mentions: list[Mention]
 
 
 @dataclass(frozen=True)
 class Domain:
+    """A workspace, and which of its matched entries are true."""
+
     folder: Path
     answers: pl.DataFrame
-    """`list`, `key` and `true`."""
+    """`list`, `key` and `true`. An entry is true if at least half of its matches are true mentions."""
 
     def evidence(self, state: Path) -> Evidence:
+        """Read and match the workspace, with its cache under `state`."""
         layout = locate(self.folder, state=state)
         return EvidencePipeline(layout, Settings(), Cache(layout.cache)).evidence(silent)
 
 
 def load_domain(folder: Path) -> Domain:
-    rows = pl.Series(lines_of([folder / "answers.tsv"])[1:]).str.split_exact("\t", 3).struct.unnest()
-    name, entry, right, matches = rows.get_columns()
-    true = 2 * right.cast(pl.Int64) >= matches.cast(pl.Int64)
-    return Domain(folder, pl.DataFrame({"list": name, "key": entry_keys(entry), "true": true}))
+    is_true = 2 * pl.col("true_matches") >= pl.col("matches")
+    return Domain(folder, read_answers(folder).select("list", "key", true=is_true))
+
+
+def read_answers(folder: Path) -> pl.DataFrame:
+    """Return a domain's `answers.tsv` as `list`, `key`, `true_matches` and `matches`."""
+    _header, *lines = lines_of([folder / "answers.tsv"])
+    cells = pl.Series(lines).str.split_exact("\t", 3).struct.unnest()
+    list_names, entries, true_matches, matches = cells.get_columns()
+    return pl.DataFrame(
+        {
+            "list": list_names,
+            "key": entry_keys(entries),
+            "true_matches": true_matches.cast(pl.Int64),
+            "matches": matches.cast(pl.Int64),
+        }
+    )
 
 
 def with_short_lists(domain: Domain, folder: Path, size: int = 200) -> Domain:
-    """As noisy as before, but too short for their length to give that away."""
-    _copy(domain, folder, "logs", "kg")
+    """Cut each list to about `size` entries with answers, and as many without.
+
+    The lists are as noisy as before, but too short for their length to give that away.
+    """
+    _copy_inputs(domain, folder, "logs", "kg")
     for name, paths in list_files(domain.folder / "gazetteers").items():
         entries = pl.Series(lines_of(paths))
         keys = entry_keys(entries)
-        judged = np.isin(keys, domain.answers.filter(list=name)["key"].to_numpy())
-        chances = np.where(judged, size / max(judged.sum(), 1), size / len(keys))
-        _write(folder / "gazetteers" / f"{name}.txt", entries.filter(uniform(keys, 0) < chances).to_list())
+        has_answer = np.isin(keys, domain.answers.filter(list=name)["key"].to_numpy())
+        chances = np.where(has_answer, size / max(has_answer.sum(), 1), size / len(keys))
+        _write_lines(folder / "gazetteers" / f"{name}.txt", entries.filter(uniform(keys, 0) < chances).to_list())
     return Domain(folder, domain.answers)
 
 
 def with_short_logs(domain: Domain, folder: Path, lines: int = 3000) -> Domain:
-    _copy(domain, folder, "gazetteers", "kg")
-    _write(folder / "logs" / "sample.txt", random.Random(0).sample(lines_of(data_files(domain.folder / "logs")), lines))
+    """Cut the logs to a random sample of their lines."""
+    _copy_inputs(domain, folder, "gazetteers", "kg")
+    log_lines = lines_of(data_files(domain.folder / "logs"))
+    _write_lines(folder / "logs" / "sample.txt", random.Random(0).sample(log_lines, lines))
     return Domain(folder, domain.answers)
 
 
 def with_mined_slots(domain: Domain, folder: Path) -> Domain:
-    """Lists for the slots of the training text that have none, each with junk from the logs and from other slots."""
-    _copy(domain, folder, "logs", "kg")
-    sentences = _labelled(domain.folder / "labelled" / "train.conll")
-    _write(folder / "logs" / "labelled.txt", texts := [text for text, _ in sentences])
-    mentions = Counter(mention for _, found in sentences for mention in found)
-    chance, words = random.Random(0), sorted({word for text in texts for word in text.split()})
-    lists = {}
-    for slot in sorted({slot for slot, _ in mentions} - set(list_files(domain.folder / "gazetteers"))):
-        values = sorted(text for name, text in mentions if name == slot and not any(map(str.isdigit, text)))
-        if len(values) >= 10:
-            strays = chance.sample(sorted(text for _, text in mentions), len(values) // 4)
-            lists[slot] = (
-                values + strays + chance.sample(words, len(values) // 2) + chance.sample(" ".join(texts).split(), 3)
-            )
-            _write(folder / "gazetteers" / f"{slot}.txt", lists[slot])
-    return Domain(folder, _answers(lists, texts, mentions))
+    """Replace the lists with small noisy ones, for the slots of the training text that have none."""
+    _copy_inputs(domain, folder, "logs", "kg")
+    sentences = _read_conll(domain.folder / "labelled" / "train.conll")
+    texts = [sentence.text for sentence in sentences]
+    _write_lines(folder / "logs" / "labelled.txt", texts)
+
+    mentions = Counter(mention for sentence in sentences for mention in sentence.mentions)
+    slots = {mention.slot for mention in mentions} - set(list_files(domain.folder / "gazetteers"))
+    lists = _mine_lists(sorted(slots), texts, mentions)
+    for slot, entries in lists.items():
+        _write_lines(folder / "gazetteers" / f"{slot}.txt", entries)
+    return Domain(folder, _answers_for(lists, texts, mentions))
 
 
 def average_precision(scores: Array, true: Array) -> float:
+    """Return the mean, over the true entries, of the share that is true among those down to each by falling score."""
     hits = true[np.argsort(-scores, kind="stable")]
-    return float((hits * np.cumsum(hits) / np.arange(1, len(hits) + 1)).sum() / max(hits.sum(), 1))
+    precisions_at_hits = hits * np.cumsum(hits) / np.arange(1, len(hits) + 1)
+    return float(precisions_at_hits.sum() / max(hits.sum(), 1))
 
 
 def lines_of(paths: list[Path]) -> list[str]:
+    """Return the files' lines, less the empty ones."""
     return [line for path in paths for batch in read_lines(path, "utf-8") for line in batch["text"] if line]
 
 
-def _answers(lists: dict[str, list[str]], texts: list[str], mentions: Counter[Mention]) -> pl.DataFrame:
+def _mine_lists(slots: list[str], texts: list[str], mentions: Counter[Mention]) -> dict[str, list[str]]:
+    """Return each slot's values, with junk: values of any slot, words of the text, and a few of its commonest words."""
+    chance = random.Random(0)
+    running_words = " ".join(texts).split()
+    vocabulary = sorted(set(running_words))
+    all_values = sorted(mention.text for mention in mentions)
+
+    lists = {}
+    for slot in slots:
+        values = sorted(mention.text for mention in mentions if mention.slot == slot)
+        values = [value for value in values if not any(character.isdigit() for character in value)]
+        if len(values) < FEWEST_MINED_VALUES:
+            continue
+        strays = chance.sample(all_values, len(values) // 4)
+        words = chance.sample(vocabulary, len(values) // 2)
+        common_words = chance.sample(running_words, 3)
+        lists[slot] = values + strays + words + common_words
+    return lists
+
+
+def _answers_for(lists: dict[str, list[str]], texts: list[str], mentions: Counter[Mention]) -> pl.DataFrame:
+    """Return `Domain.answers` for mined lists, by comparing each entry's matches with its labelled mentions."""
     keys = {name: entry_keys(pl.Series(entries)) for name, entries in lists.items()}
+    phrases = PhraseSet(map(np.sort, keys.values()), longest=LONGEST_MINED_MATCH)
     tokens = tokenize(pl.Series(texts))
-    spans = find_phrases(tokens.words, tokens.offsets, PhraseSet(map(np.sort, keys.values()), longest=16))
+    spans = find_phrases(tokens.words, tokens.offsets, phrases)
     matches = Counter(spans.phrase[outermost(spans)].tolist())
-    rows = {
-        (name, key, 2 * mentions[name, entry] >= matches[key])
-        for name, entries in lists.items()
-        for entry, key in zip(entries, keys[name].tolist(), strict=True)
-        if matches[key]
-    }
-    return pl.DataFrame(sorted(rows), {"list": pl.String, "key": pl.UInt64, "true": pl.Boolean}, orient="row")
+
+    answers = set()
+    for name, entries in lists.items():
+        for entry, key in zip(entries, keys[name].tolist(), strict=True):
+            if matches[key]:
+                is_true = 2 * mentions[Mention(name, entry)] >= matches[key]
+                answers.add((name, key, is_true))
+    return pl.DataFrame(sorted(answers), {"list": pl.String, "key": pl.UInt64, "true": pl.Boolean}, orient="row")
 
 
-def _labelled(path: Path) -> list[tuple[str, list[Mention]]]:
+def _read_conll(path: Path) -> list[Sentence]:
     sentences = []
     for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
-        rows = [line.split("\t") for line in block.splitlines()]
-        found: list[Mention] = []
-        for word, tag in rows:
+        words = []
+        mentions: list[Mention] = []
+        for line in block.splitlines():
+            word, tag = line.split("\t")
+            words.append(word)
             if tag.startswith("B-"):
-                found.append((tag[2:], word))
-            elif tag.startswith("I-") and found:
-                found[-1] = (found[-1][0], f"{found[-1][1]} {word}")
-        sentences.append((" ".join(word for word, _ in rows), found))
+                mentions.append(Mention(tag.removeprefix("B-"), word))
+            elif tag.startswith("I-") and mentions:
+                last = mentions[-1]
+                mentions[-1] = Mention(last.slot, f"{last.text} {word}")
+        sentences.append(Sentence(" ".join(words), mentions))
     return sentences
 
 
-def _copy(domain: Domain, folder: Path, *parts: str) -> None:
-    for part in parts:
-        (folder / part).mkdir(parents=True, exist_ok=True)
-        for path in data_files(domain.folder / part):
-            shutil.copyfile(path, folder / part / path.name)
+def _copy_inputs(domain: Domain, folder: Path, *subfolders: str) -> None:
+    for subfolder in subfolders:
+        (folder / subfolder).mkdir(parents=True, exist_ok=True)
+        for path in data_files(domain.folder / subfolder):
+            shutil.copyfile(path, folder / subfolder / path.name)
 
 
-def _write(path: Path, lines: list[str]) -> None:
+def _write_lines(path: Path, lines: list[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")

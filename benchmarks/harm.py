@@ -11,50 +11,52 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.domains import lines_of
+from benchmarks.domains import read_answers
 from lexcurate.core.layout import locate
 from lexcurate.review.queues.registry import queue
-from lexcurate.text.tokens import entry_keys
 from lexcurate.workspace.session import Session
 
 DECISIONS = 50
 LEAST_ADVANTAGE = 3
+"""The run fails unless the `harm` queue removes this many times what random decisions do."""
 
 
-def read_answers(folder: Path) -> pl.DataFrame:
-    """`list`, `key`, `right` and `false`."""
-    rows = pl.Series(lines_of([folder / "answers.tsv"])[1:]).str.split_exact("\t", 3).struct.unnest()
-    name, entry, right, matches = rows.get_columns()
-    right, matches = right.cast(pl.Int64), matches.cast(pl.Int64)
-    table = pl.DataFrame({"list": name, "key": entry_keys(entry), "right": right, "false": matches - right})
-    return table.group_by("list", "key").sum()
+def count_matches(folder: Path) -> pl.DataFrame:
+    """Return `true_matches` and `false_matches` for each `list` and `key` of a domain."""
+    false_matches = pl.col("matches") - pl.col("true_matches")
+    answers = read_answers(folder).select("list", "key", "true_matches", false_matches=false_matches)
+    return answers.group_by("list", "key").sum()
 
 
-def removed(chosen: pl.DataFrame, answers: pl.DataFrame) -> float:
-    """A key counts as one decision, however many spellings it has."""
-    rejected = answers.join(chosen, ["list", "key"], "semi").filter(pl.col("false") > pl.col("right"))
-    return float(rejected["false"].sum()) / float(answers["false"].sum())
+def share_removed(reviewed: pl.DataFrame, matches: pl.DataFrame) -> float:
+    """Return the share of false matches that reviewing some entries removes. A key's spellings count as one entry."""
+    is_mostly_false = pl.col("false_matches") > pl.col("true_matches")
+    rejected = matches.join(reviewed, ["list", "key"], "semi").filter(is_mostly_false)
+    return float(rejected["false_matches"].sum()) / float(matches["false_matches"].sum())
 
 
-def at_random(entries: pl.DataFrame, answers: pl.DataFrame) -> float:
-    """The mean over every possible draw, exactly: each entry is drawn with the same chance."""
-    return removed(entries, answers) * min(DECISIONS / len(entries), 1)
+def share_removed_at_random(entries: pl.DataFrame, matches: pl.DataFrame) -> float:
+    """Return the exact mean over every possible draw from the entries, each of which has the same chance."""
+    chance_of_review = min(DECISIONS / len(entries), 1)
+    return share_removed(entries, matches) * chance_of_review
 
 
 def measure(folder: Path) -> dict[str, float]:
-    answers = read_answers(folder)
+    """Return the share of false matches that is removed under each way of choosing the entries to review."""
+    matches = count_matches(folder)
     with tempfile.TemporaryDirectory() as state:
         selection = Session.open(locate(folder, state=state), {"size": "100%"}).select()
-        names = list(selection.lists)
+        harm_queue = queue(selection, "harm", list(selection.lists), DECISIONS)
         entries = pl.concat(
-            selection.describe(name, np.arange(selection.lists[name].store.best_spellings)) for name in names
+            selection.describe(name, np.arange(ranked.store.best_spellings)) for name, ranked in selection.lists.items()
         )
-        return {
-            "harm": removed(queue(selection, "harm", names, DECISIONS), answers),
-            "top": removed(entries.sort("rank", "list").head(DECISIONS), answers),
-            "random": at_random(entries, answers),
-            "random, of the seen": at_random(entries.filter(pl.col("count") > 0), answers),
-        }
+
+    return {
+        "harm": share_removed(harm_queue, matches),
+        "top": share_removed(entries.sort("rank", "list").head(DECISIONS), matches),
+        "random": share_removed_at_random(entries, matches),
+        "random, of the seen": share_removed_at_random(entries.filter(pl.col("count") > 0), matches),
+    }
 
 
 def main(folders: list[Path]) -> int:
@@ -62,7 +64,8 @@ def main(folders: list[Path]) -> int:
     passed = True
     for folder in folders:
         shares = measure(folder)
-        print(f"| {folder.name} | {' | '.join(f'{share:.2%}' for share in shares.values())} |", flush=True)
+        cells = " | ".join(f"{share:.2%}" for share in shares.values())
+        print(f"| {folder.name} | {cells} |", flush=True)
         passed &= shares["harm"] >= LEAST_ADVANTAGE * shares["random"]
     return 0 if passed else 1
 

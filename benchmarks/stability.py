@@ -8,30 +8,43 @@ import random
 import tempfile
 from pathlib import Path
 
+import polars as pl
+
 from benchmarks.domains import lines_of
 from lexcurate import Workspace
 from lexcurate.sources.folders import data_files
 
 PER_LIST = 2000
+DROPPED_SHARE = 0.01
 
 
 def changed_shares(domain: Path, scratch: Path) -> dict[str, float]:
-    lines, chance = lines_of(data_files(domain / "logs")), random.Random(0)
-    (scratch / "fewer.txt").write_text("\n".join(line for line in lines if chance.random() >= 0.01), encoding="utf-8")
-    before, after = (
-        Workspace(domain, logs=logs, state=scratch, per_list=PER_LIST).ranking().filter("kept")
-        for logs in (domain / "logs", scratch / "fewer.txt")
-    )
-    gone = before.join(after, ["list", "entry"], "anti")
-    shares = {name: len(gone.filter(list=name)) / size for name, size in before.group_by("list").len().iter_rows()}
-    return {"all": len(gone) / len(before)} | dict(sorted(shares.items()))
+    """Return the share of the kept entries that the shorter logs lose: of all the lists, and then of each."""
+    chance = random.Random(0)
+    lines = [line for line in lines_of(data_files(domain / "logs")) if chance.random() >= DROPPED_SHARE]
+    shorter_log = scratch / "fewer.txt"
+    shorter_log.write_text("\n".join(lines), encoding="utf-8")
+
+    def kept_with(logs: Path) -> pl.DataFrame:
+        return Workspace(domain, logs=logs, state=scratch, per_list=PER_LIST).ranking().filter("kept")
+
+    before = kept_with(domain / "logs")
+    lost = before.join(kept_with(shorter_log), ["list", "entry"], "anti")
+
+    shares = {"all": len(lost) / len(before)}
+    for name in sorted(before["list"].unique()):
+        shares[name] = len(lost.filter(list=name)) / len(before.filter(list=name))
+    return shares
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("domains", nargs="+", type=Path)
+    for domain in parser.parse_args().domains:
+        with tempfile.TemporaryDirectory() as scratch:
+            shares = changed_shares(domain, Path(scratch))
+        print(f"{domain.name}:", *(f"{name} {share:.1%}" for name, share in shares.items()))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("domains", nargs="+", type=Path)
-    for each in parser.parse_args().domains:
-        with tempfile.TemporaryDirectory() as folder:
-            print(
-                f"{each.name}:", *(f"{name} {share:.1%}" for name, share in changed_shares(each, Path(folder)).items())
-            )
+    main()

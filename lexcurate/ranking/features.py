@@ -1,11 +1,15 @@
-"""Sparse matrices of keys × features: the paper's, for CCA, and the views of context that fit uses."""
+"""Sparse matrices of keys × features: the paper's, for CCA, and the views of context that fit uses.
+
+A feature is a word near a mention, a clicked site or a graph type. Words are hashed to their columns, so no vocabulary
+is needed, and blocks of keys can be counted apart from each other.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 import scipy.sparse as sp
 
-from lexcurate.algorithms.arrays import Array, find, offsets_of
+from lexcurate.algorithms.arrays import Array, Keys, find, offsets_of
 from lexcurate.algorithms.hashing import even_ranges, salted
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import EDGE, WINDOW, Mentions
@@ -13,81 +17,109 @@ from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
 
 _COLUMN_BITS = 22
-CONTEXT_COLUMNS = 1 << _COLUMN_BITS
+"""The words of a context are hashed into 2²² columns."""
 _ROWS_PER_BLOCK = 400_000
-"""Keys and sampled mentions together."""
+"""How many keys and sampled mentions, together, are counted in memory at once."""
+
+_BEFORE = 0
+"""The column of `Mentions.neighbours` with the word before a mention. The next columns go further to the left."""
+_AFTER = WINDOW
+"""The column with the word after a mention. The next columns go further to the right."""
+_NEIGHBOUR_BITS = 4
+"""Enough to number the columns of `Mentions.neighbours`."""
+
 _RARE_SHARE = 1e-4
-_RARE = 1
-_LEFT, _RIGHT = 0, WINDOW
+"""A word is rare if it makes up less than this share of the logs, or occurs only once."""
+_ANY_RARE_WORD = 1
+"""The word id that stands for every rare word."""
 
 
-def blocks_of(evidence: Evidence) -> list[slice]:
-    """Stretches of the mentioned keys, one for each equal range of hashes, small enough to count in memory."""
+def key_blocks(evidence: Evidence) -> list[slice]:
+    """Cut `Mentions.keys` into blocks that are small enough to count in memory, each an equal range of hashes."""
     mentions = evidence.mentions
-    return even_ranges(mentions.keys, (len(mentions.keys) + len(mentions.draws)) // _ROWS_PER_BLOCK + 1)
+    size = len(mentions.keys) + len(mentions.draws)
+    return even_ranges(mentions.keys, size // _ROWS_PER_BLOCK + 1)
 
 
-def paper_features(evidence: Evidence, mentions: Mentions, keys: Array) -> sp.csr_array:
-    """Five words on each side, by place and weighted by 1/distance², then clicked sites and graph types.
+def paper_features(evidence: Evidence, mentions: Mentions, keys: Keys) -> sp.csr_array:
+    """Return the paper's features for each of the sorted keys: nearby words, clicked sites and graph types.
 
-    `keys` include all of `mentions` that have contexts.
+    The keys must include every key of `mentions` that has contexts. Five words on each side count, each weighted by
+    1/distance². The same word at another offset is another feature, with the id
+
+        | word id: 32 bits | column of `Mentions.neighbours`: 4 bits |
     """
-    places = np.arange(2 * WINDOW, dtype=np.uint64)
-    features = (mentions.neighbours.astype(np.uint64) << np.uint64(4)) | places
-    weights = scaled_weights(mentions)[:, None] / (places % WINDOW + 1).astype(np.float32) ** 2
-    context = _counted(find(keys, mentions.keys)[mentions.owners], features, weights, len(keys))
-    return sp.hstack([context, link_features(evidence.sites, keys), link_features(evidence.types, keys)], "csr")
+    neighbour_columns = np.arange(2 * WINDOW, dtype=np.uint64)
+    feature_ids = (mentions.neighbours.astype(np.uint64) << np.uint64(_NEIGHBOUR_BITS)) | neighbour_columns
+    distances = (neighbour_columns % WINDOW + 1).astype(np.float32)
+    weights = _scaled_weights(mentions)[:, None] / distances**2
+
+    context = _count_features(find(keys, mentions.keys)[mentions.owners], feature_ids, weights, len(keys))
+    return sp.hstack([context, label_features(evidence.sites, keys), label_features(evidence.types, keys)], "csr")
 
 
-def link_features(links: KeyLabels, keys: Array) -> sp.csr_array:
-    owners, labels, weights = links.of(keys)
-    return _matrix(np.bincount(owners, minlength=len(keys)), labels, weights, len(links.uses))
+def label_features(key_labels: KeyLabels, keys: Keys) -> sp.csr_array:
+    """Return the weight of each label for each key, where the labels are graph types or clicked sites."""
+    owners, labels, weights = key_labels.of(keys)
+    cells_per_key = np.bincount(owners, minlength=len(keys))
+    return _sparse_matrix(cells_per_key, labels, weights, width=len(key_labels.uses))
 
 
 def context_views(mentions: Mentions, log_words: WordCounts) -> Iterator[tuple[str, sp.csr_array]]:
-    """Several ways to describe a key's contexts, each a matrix with a row for each of `mentions.keys`."""
+    """Yield several ways to describe a key's contexts, each as a name and a matrix of `mentions.keys` × features."""
     words = mentions.neighbours
-    nearest = np.where(rare_neighbours(mentions, log_words), np.uint32(_RARE), words[:, [_LEFT, _RIGHT]])
+    nearest = np.where(rare_neighbours(mentions, log_words), np.uint32(_ANY_RARE_WORD), words[:, [_BEFORE, _AFTER]])
 
     def pair(first: int, second: int) -> Array:
+        """Return the word ids of two columns as the high and low halves of one id."""
         return (words[:, [first]].astype(np.uint64) << np.uint64(32)) | words[:, [second]]
 
-    views = {
+    feature_ids_by_view = {
         "word before": nearest[:, :1],
         "word after": nearest[:, 1:],
-        "two before": pair(_LEFT, _LEFT + 1),
-        "two after": pair(_RIGHT, _RIGHT + 1),
-        "both sides": pair(_LEFT, _RIGHT),
-        "further off": np.delete(words, [_LEFT, _RIGHT], axis=1),
+        "two before": pair(_BEFORE, _BEFORE + 1),
+        "two after": pair(_AFTER, _AFTER + 1),
+        "both sides": pair(_BEFORE, _AFTER),
+        "further off": np.delete(words, [_BEFORE, _AFTER], axis=1),
     }
-    owners, weights = mentions.owners, scaled_weights(mentions)[:, None]
-    for name, view in views.items():
-        yield name, _counted(owners, view.astype(np.uint64), weights / view.shape[1], len(mentions.keys))
+    owners = mentions.owners
+    weights = _scaled_weights(mentions)[:, None]
+    for view, feature_ids in feature_ids_by_view.items():
+        per_mention = feature_ids.shape[1]
+        yield view, _count_features(owners, feature_ids.astype(np.uint64), weights / per_mention, len(mentions.keys))
 
 
 def rare_neighbours(mentions: Mentions, log_words: WordCounts) -> Array:
-    """Whether the word before, and the word after, each sampled mention is rare in the logs."""
-    nearest = mentions.neighbours[:, [_LEFT, _RIGHT]]
-    return (nearest != EDGE) & (log_words.count(nearest) < max(_RARE_SHARE * log_words.total, 2))
+    """Return, as sampled mentions × 2, whether the word before and the word after are rare in the logs."""
+    nearest = mentions.neighbours[:, [_BEFORE, _AFTER]]
+    least_usual_count = max(_RARE_SHARE * log_words.total, 2)
+    return (nearest != EDGE) & (log_words.count(nearest) < least_usual_count)
 
 
-def scaled_weights(mentions: Mentions) -> Array:
-    """Weights under which each key's sample adds up to its count."""
+def _scaled_weights(mentions: Mentions) -> Array:
+    """Return a weight for each sampled mention, such that a key's sample adds up to its full count."""
     owners = mentions.owners
     sampled = np.bincount(owners, mentions.weights, len(mentions.keys))
-    return (mentions.weights * (mentions.total("count") / np.maximum(sampled, 1))[owners]).astype(np.float32)
+    scale = mentions.total("count") / np.maximum(sampled, 1)
+    return (mentions.weights * scale[owners]).astype(np.float32)
 
 
-def _counted(rows: Array, features: Array, weights: Array, height: int) -> sp.csr_array:
-    """`features` has a row of ids for each of the sorted `rows`. Ids are hashed, so no vocabulary is needed."""
-    columns = salted(features.ravel(), 0) >> np.uint64(64 - _COLUMN_BITS)
-    sizes = np.bincount(rows, minlength=height) * features.shape[1]
-    return _matrix(sizes, columns, np.broadcast_to(weights, features.shape).ravel(), CONTEXT_COLUMNS)
+def _count_features(owners: Array, feature_ids: Array, weights: Array, key_count: int) -> sp.csr_array:
+    """Sum the weights of each key's features into a matrix of keys × hashed columns.
+
+    `feature_ids` is mentions × features, and `weights` broadcasts to it. `owners` is the index of each mention's key,
+    ascending.
+    """
+    columns = salted(feature_ids.ravel(), 0) >> np.uint64(64 - _COLUMN_BITS)
+    cells_per_key = np.bincount(owners, minlength=key_count) * feature_ids.shape[1]
+    cell_weights = np.broadcast_to(weights, feature_ids.shape).ravel()
+    return _sparse_matrix(cells_per_key, columns, cell_weights, width=1 << _COLUMN_BITS)
 
 
-def _matrix(sizes: Array, columns: Array, weights: Array, width: int) -> sp.csr_array:
-    """The summed weights of cells that come a row at a time."""
-    cells = weights.astype(np.float32), columns.astype(np.int32), offsets_of(sizes).astype(np.int32)
-    matrix = sp.csr_array(cells, shape=(len(sizes), width))
+def _sparse_matrix(cells_per_key: Array, columns: Array, weights: Array, width: int) -> sp.csr_array:
+    """Return the matrix of some cells that come key by key. The weights of a repeated cell are summed."""
+    offsets = offsets_of(cells_per_key).astype(np.int32)
+    cells = (weights.astype(np.float32), columns.astype(np.int32), offsets)
+    matrix = sp.csr_array(cells, shape=(len(cells_per_key), width))
     matrix.sum_duplicates()
     return matrix

@@ -1,12 +1,24 @@
-"""The second half of the flow: from evidence and decisions to a selection, reusing whatever is cached."""
+"""The ranking's stages, from evidence and decisions to a selection. `evidence/pipeline.py` comes before.
+
+    evidence --+--> CCA vectors --+
+               |                  +--> a store for each list --+
+               +--> fit ----------+                            +--> an order for each list --> selection
+                                                   decisions --+
+
+Each stage fills a folder of the cache, and is skipped if that folder exists for the same inputs. The slow stages, up
+to the stores, know nothing of acceptances and rejections, so one of those only costs a new order. The budget is no
+input of any stage: the `Selection` applies it.
+"""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
+from lexcurate.algorithms.arrays import HeadIndices
 from lexcurate.core.display import counted
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
@@ -14,9 +26,8 @@ from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.memory_plan import threads_for_ranking
 from lexcurate.ranking.cca_vectors import build_vectors
-from lexcurate.ranking.features import blocks_of
+from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.stage import ListFit, build_fit
-from lexcurate.ranking.order.decided_rows import annotations, resolve
 from lexcurate.ranking.order.feedback import claimed_elsewhere
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.order.stage import build_order
@@ -27,89 +38,123 @@ from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel, one_blas_thread
 from lexcurate.storage.cache import Cache
-from lexcurate.storage.files import read_json, write_json, write_table
+
+_STAGES_WITH_A_RESULT_PER_LIST = ("scored", "shuffled", "order")
 
 
 @dataclass(frozen=True)
 class RankingPipeline:
+    """Runs the ranking's stages. Call `stores` when the evidence changes, and `select` when the decisions do."""
+
     settings: Settings
     cache: Cache
 
     @one_blas_thread()
     def stores(self, evidence: Evidence, executor: Executor, progress: Progress) -> dict[str, Store]:
-        """Everything that does not depend on decisions."""
+        """Score every entry, and return each list's store, in the order of the lists' names."""
         with threads_for_ranking(self.settings.memory, evidence):
-            vectors, fit = self._model(evidence, executor, progress_between(progress, 0, 0.4))
-            return self._scored(evidence, vectors, fit, progress_between(progress, 0.4, 1))
+            vectors, fit = self._vectors_and_fit(evidence, executor, progress_between(progress, 0, 0.4))
+            stores = self._all_stores(evidence, vectors, fit, progress_between(progress, 0.4, 1))
 
-    def _model(self, evidence: Evidence, executor: Executor, progress: Progress) -> list[Path]:
-        seed, sources = self.settings.seed, evidence.folders()
-
-        def vectors() -> Path:
-            return self.cache.result(
-                "vectors", "all", [sources, seed], lambda to: build_vectors(to, evidence, seed, executor)
-            )
-
-        def fit() -> Path:
-            return self.cache.result("fit", "all", sources, lambda to: build_fit(to, evidence, executor))
-
-        progress("CCA", 0)
-        if len(blocks_of(evidence)) == 1:  # With several blocks, each stage fills the lanes by itself.
-            return in_parallel(
-                lambda build: build(), [vectors, fit], lambda done: progress("Fit" if done else "CCA", done)
-            )
-        embedded = vectors()
-        progress("Fit", 0.3)
-        return [embedded, fit()]
-
-    def _scored(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
-        seed, shuffled = self.settings.seed, self.settings.method != "curated"
-
-        def store(name: str) -> Store:
-            def build(to: Path) -> None:
-                trim_heap()
-                build_store(to, evidence, name, ListFit.of(fit, evidence, name), vectors, seed, shuffled)
-
-            return Store(self.cache.result("shuffled" if shuffled else "scored", name, [vectors, fit], build))
-
-        # The longest first, so that it does not finish alone.
-        names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
-        stores = in_parallel(store, names, partial(progress, "Scoring every entry"))
-        for stage in ("scored", "shuffled", "order"):
-            self.cache.forget_all_but(stage, names)
+        for stage in _STAGES_WITH_A_RESULT_PER_LIST:
+            self.cache.forget_all_but(stage, stores)
         trim_heap()
-        return dict(sorted(zip(names, stores, strict=True), key=lambda pair: pair[0]))
+        return stores
 
     @one_blas_thread()
     def select(
         self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
     ) -> Selection:
+        """Put every list in order, given the live records of the decision log."""
+
+        def rank(name: str) -> RankedList:
+            return self._ranked_list(name, stores[name], records)
+
         with threads_for_ranking(self.settings.memory, evidence):
-            results = in_parallel(
-                lambda name: self._ranked(name, stores[name], records), stores, partial(progress, "Ranking")
-            )
-        notices = [
-            f"{ranked.name}: {counted(dormant, 'decision is', 'decisions are')} on entries that have left it."
-            for ranked, dormant in results
-            if dormant
-        ]
-        named = records.filter(~pl.col("action").is_in(["clear", UNDO]))
-        for name in sorted({*named["list"].unique(), *named.filter(action="move")["value"]} - set(stores)):
-            notices.append(f"There are decisions on a list {name!r}, which no longer exists: see `lexcurate rename`.")
-        return Selection(self.settings, evidence, {ranked.name: ranked for ranked, _ in results}, tuple(notices))
+            ranked_lists = in_parallel(rank, stores, partial(progress, "Ranking"))
 
-    def _ranked(self, name: str, store: Store, records: pl.DataFrame) -> tuple[RankedList, int]:
-        """Also how many of its decided entries have left the list."""
-        own, claimed = records.filter(list=name), claimed_elsewhere(store, name, records)
+        lists = {ranked.name: ranked for ranked in ranked_lists}
+        notices = _notices_of_lost_entries(ranked_lists) + _notices_of_lost_lists(records, lists)
+        return Selection(self.settings, evidence, lists, tuple(notices))
 
-        def build(to: Path) -> None:
-            verdicts, dormant = resolve(own, store)
-            build_order(to, store, verdicts, claimed, self.settings.method, self.settings.seed)
-            write_table(annotations(own, store), to / "annotations.parquet")
-            write_json(to / "dormant.json", dormant)
+    def _vectors_and_fit(self, evidence: Evidence, executor: Executor, progress: Progress) -> tuple[Path, Path]:
+        """Return the folders of the two stages that look at all the lists together. Neither needs the other."""
 
-        # Polars may hash differently in another release, which only costs a re-rank.
-        hashes = own.drop("supersedes").hash_rows().sort().to_numpy()
-        decided = hashlib.sha256(hashes.tobytes() + claimed.tobytes()).hexdigest()
-        folder = self.cache.result("order", name, [store.folder, self.settings.method, decided], build)
-        return RankedList(name, store, folder), read_json(folder / "dormant.json")
+        def report(share_done: float) -> None:
+            progress("Fit" if share_done else "CCA", share_done)
+
+        progress("CCA", 0)
+        if len(key_blocks(evidence)) == 1:
+            vectors, fit = in_parallel(lambda stage: stage(evidence, executor), [self._vectors, self._fit], report)
+        else:
+            # With several blocks to work on, one stage keeps all the threads busy.
+            vectors = self._vectors(evidence, executor)
+            progress("Fit", 0.3)
+            fit = self._fit(evidence, executor)
+        return vectors, fit
+
+    def _vectors(self, evidence: Evidence, executor: Executor) -> Path:
+        seed = self.settings.seed
+        build = partial(build_vectors, evidence=evidence, seed=seed, executor=executor)
+        return self.cache.result("vectors", "all", [evidence.folders(), seed], build)
+
+    def _fit(self, evidence: Evidence, executor: Executor) -> Path:
+        build = partial(build_fit, evidence=evidence, executor=executor)
+        return self.cache.result("fit", "all", evidence.folders(), build)
+
+    def _all_stores(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
+        # The longest list starts first, so that it is not left running alone at the end.
+        names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
+        store_of = partial(self._store, evidence, vectors, fit)
+        stores = in_parallel(store_of, names, partial(progress, "Scoring every entry"))
+
+        by_name = dict(zip(names, stores, strict=True))
+        return {name: by_name[name] for name in sorted(names)}
+
+    def _store(self, evidence: Evidence, vectors: Path, fit: Path, name: str) -> Store:
+        # The entries that a method does not move stay in their stored order. Only `curated` may gain by their scores.
+        shuffled = self.settings.method != "curated"
+
+        def build(folder: Path) -> None:
+            trim_heap()
+            list_fit = ListFit.of(fit, evidence, name)
+            build_store(folder, evidence, name, list_fit, vectors, self.settings.seed, shuffled)
+
+        stage = "shuffled" if shuffled else "scored"
+        return Store(self.cache.result(stage, name, [vectors, fit], build))
+
+    def _ranked_list(self, name: str, store: Store, records: pl.DataFrame) -> RankedList:
+        """Return one list in order. It is ordered afresh only if the decisions that bear on it have changed."""
+        list_records = records.filter(list=name)
+        claimed = claimed_elsewhere(store, name, records)
+
+        def build(folder: Path) -> None:
+            build_order(folder, store, list_records, claimed, self.settings.method, self.settings.seed)
+
+        inputs = [store.folder, self.settings.method, _digest_decisions(list_records, claimed)]
+        return RankedList(name, store, self.cache.result("order", name, inputs, build))
+
+
+def _digest_decisions(records: pl.DataFrame, claimed: HeadIndices) -> str:
+    # Polars may hash differently in another release, which only costs a new order.
+    hashes = records.drop("supersedes").hash_rows().sort().to_numpy()
+    return hashlib.sha256(hashes.tobytes() + claimed.tobytes()).hexdigest()
+
+
+def _notices_of_lost_entries(ranked_lists: Iterable[RankedList]) -> list[str]:
+    return [
+        f"{ranked.name}: {counted(ranked.dormant, 'decision is', 'decisions are')} on entries that have left it."
+        for ranked in ranked_lists
+        if ranked.dormant
+    ]
+
+
+def _notices_of_lost_lists(records: pl.DataFrame, existing: Iterable[str]) -> list[str]:
+    decisions = records.filter(~pl.col("action").is_in(["clear", UNDO]))
+    decided_in = set(decisions["list"].unique())
+    moved_to = set(decisions.filter(action="move")["value"])
+    lost = (decided_in | moved_to).difference(existing)
+    return [
+        f"There are decisions on a list {name!r}, which no longer exists: see `lexcurate rename`."
+        for name in sorted(lost)
+    ]

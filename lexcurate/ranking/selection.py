@@ -1,4 +1,4 @@
-"""The outcome of ranking: every list in order, and how much of each is kept."""
+"""The result of ranking: every list in order, and how much of each is kept."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Rows
 from lexcurate.core.errors import no_such_list
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
@@ -19,58 +19,81 @@ from lexcurate.ranking.store.reader import Store
 
 @dataclass(frozen=True)
 class Selection:
-    """It never changes, and holds little but the names of cached results, so it passes between processes."""
+    """The ranked lists, under the budget of the settings.
+
+    A selection never changes, and holds little but the folders of cached results, so it passes between processes.
+    """
 
     settings: Settings
     evidence: Evidence
     lists: dict[str, RankedList]
     notices: tuple[str, ...] = ()
+    """Warnings of decisions whose entries or lists are gone."""
 
     @cached_property
     def kept(self) -> dict[str, int]:
+        """How many entries each list keeps, from the top of its ranking."""
         sections = [ranked.ends for ranked in self.lists.values()]
         totals = [ranked.total for ranked in self.lists.values()]
         return dict(zip(self.lists, share_budget(sections, totals, self.settings), strict=True))
 
     def bin_ends(self, name: str) -> list[int]:
+        """Return the last rank of each of a list's bins."""
         return bin_ends(self.lists[name].ends, self.kept[name], self.settings.bins)
 
     def with_budget(self, **budget: Any) -> "Selection":
-        """The same ranking with another `size`, `per_list` or `bins`, which takes no work."""
+        """Return the same ranking under another `size`, `per_list` or `bins`. Nothing is ranked again."""
         return replace(self, settings=self.settings.updated(budget))
 
     def ranked(self, name: str) -> RankedList:
+        """Return the list that a user has named, or raise an error that tells them which lists there are."""
         if name not in self.lists:
             raise no_such_list(name, list(self.lists))
         return self.lists[name]
 
-    def describe(self, name: str, rows: Array) -> pl.DataFrame:
+    def describe(self, name: str, rows: Rows) -> pl.DataFrame:
+        """Return the columns of `RankedList.describe` and of `with_outcome`, for some rows of a list."""
         return self.with_outcome(name, self.lists[name].describe(rows))
 
     def with_outcome(self, name: str, table: pl.DataFrame) -> pl.DataFrame:
-        """Add `list`, `kept` and `bin` (from 1; null if not kept) to described rows."""
-        kept = pl.col("rank") <= self.kept[name]
-        bins = pl.Series(np.searchsorted(self.bin_ends(name), table["rank"].to_numpy()) + 1, dtype=pl.Int64)
+        """Add `list`, `kept` and `bin` to a table with `rank`. Bins count from 1, and are null where not kept."""
+        is_kept = pl.col("rank") <= self.kept[name]
+        bins = np.searchsorted(self.bin_ends(name), table["rank"].to_numpy()) + 1
         return table.with_columns(
-            list=pl.repeat(name, pl.len(), dtype=pl.String), kept=kept, bin=pl.when(kept).then(bins)
+            list=pl.repeat(name, pl.len(), dtype=pl.String),
+            kept=is_kept,
+            bin=pl.when(is_kept).then(pl.Series(bins, dtype=pl.Int64)),
         )
 
     def to_json(self) -> dict[str, Any]:
+        """Return what another process needs to open this selection with `from_json`."""
         return {
             "settings": self.settings.as_dict(),
             "evidence": self.evidence.to_json(),
-            "lists": {name: [str(each.store.folder), str(each.folder)] for name, each in self.lists.items()},
+            "lists": {name: [str(ranked.store.folder), str(ranked.folder)] for name, ranked in self.lists.items()},
             "notices": self.notices,
         }
 
     @classmethod
     def from_json(cls, value: dict[str, Any], previous: "Selection | None" = None) -> "Selection":
-        """Whatever `previous` has already loaded, and is unchanged, is used again."""
-        stores = {each.store.folder: each.store for each in previous.lists.values()} if previous else {}
-        lists = {}
-        for name, (store, folder) in value["lists"].items():
-            ranked = RankedList(name, stores.get(Path(store), Store(Path(store))), Path(folder))
-            lists[name] = previous.lists[name] if previous and previous.lists.get(name) == ranked else ranked
+        """Open a selection. The parts that `previous` has too are shared with it, with all that they have loaded."""
+        earlier_lists = previous.lists if previous else {}
+        lists = {
+            name: _open_list(name, Path(store_folder), Path(order_folder), earlier_lists)
+            for name, (store_folder, order_folder) in value["lists"].items()
+        }
+
         evidence = Evidence.from_json(value["evidence"])
-        evidence = previous.evidence if previous and previous.evidence == evidence else evidence
+        if previous and previous.evidence == evidence:
+            evidence = previous.evidence
         return cls(Settings().updated(value["settings"]), evidence, lists, tuple(value["notices"]))
+
+
+def _open_list(name: str, store_folder: Path, order_folder: Path, earlier_lists: dict[str, RankedList]) -> RankedList:
+    """Return the earlier list of this name if nothing has changed, or else a new one, on its store if that has not."""
+    earlier = earlier_lists.get(name)
+    if earlier is None or earlier.store.folder != store_folder:
+        return RankedList(name, Store(store_folder), order_folder)
+    if earlier.folder != order_folder:
+        return RankedList(name, earlier.store, order_folder)
+    return earlier

@@ -1,26 +1,40 @@
-"""What a selection comes to, and what the user should know about it."""
+"""What a user is told of a selection: each list's counts, the paper's objective, and warnings."""
 
 import math
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find, slices
+from lexcurate.algorithms.arrays import HeadIndices, slices
 from lexcurate.algorithms.float16 import to_float32
 from lexcurate.core.display import counted
 from lexcurate.evidence.logs import Log
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 
-_RANKS_AT_ONCE, _VECTORS_AT_ONCE = 1024, 65_536
+_RANKS_AT_ONCE = 1024
+_VECTORS_AT_ONCE = 65_536
+
+
+class Objective(TypedDict):
+    """How well the vectors B of a list's kept entries span all its vectors A."""
+
+    residual: float
+    """The paper's ‖A − AB⁺B‖: what is left of A outside the span of B."""
+    norm: float
+    """‖A‖, which is the residual when nothing is kept."""
+    rank: int
+    """The rank of the matrix A."""
 
 
 def list_counts(selection: Selection, name: str) -> dict[str, Any]:
-    ranked, kept = selection.lists[name], selection.kept[name]
+    """Return a list's line in the table of `lexcurate select`."""
+    ranked = selection.lists[name]
     ends = ranked.ends
     return {
         "list": name,
         "total": ranked.total,
-        "kept": kept,
+        "kept": selection.kept[name],
         "seen": ranked.store.head.seen,
         "harmful": ends.harmful - ends.harmless,
         "accepted": ends.accepted,
@@ -28,69 +42,100 @@ def list_counts(selection: Selection, name: str) -> dict[str, Any]:
     }
 
 
-def objective(selection: Selection, name: str) -> dict[str, Any] | None:
-    """The paper's ‖A − AB⁺B‖ for the kept entries; None once they span the list, as it is then 0."""
-    store = selection.lists[name].store
-    places = _kept_with_vectors(selection, name, store.head.vector_rank)
-    if len(places) >= store.head.vector_rank:
+def objective(selection: Selection, name: str) -> Objective | None:
+    """Return the paper's objective for a list, or None once it keeps enough vectors to span the rest."""
+    ranked = selection.lists[name]
+    store = ranked.store
+    vector_rank = store.head.vector_rank
+    kept = _kept_with_vectors(ranked, selection.kept[name], enough=vector_rank)
+    if len(kept) >= vector_rank:
         return None
-    from lexcurate.algorithms.rrqr import residual  # Needs SciPy, which is slow to load.
 
-    kept, residuals, norms = to_float32(store.vectors[places]), [], []
-    for at in slices(len(store.vectors), _VECTORS_AT_ONCE):
-        block = to_float32(store.vectors[at])
-        residuals.append(residual(np.vstack([kept, block]), np.arange(len(kept))))
-        norms.append(np.linalg.norm(block))
-    return {"residual": math.hypot(*residuals), "norm": math.hypot(*norms), "rank": store.head.vector_rank}
+    from lexcurate.algorithms.rrqr import residual  # Imported here for start-up time: SciPy is slow to load.
+
+    kept_vectors = to_float32(store.vectors[kept])
+    residuals = []
+    norms = []
+    for chunk in slices(len(store.vectors), _VECTORS_AT_ONCE):
+        vectors = to_float32(store.vectors[chunk])
+        # The kept vectors leave no residual of their own, so they can be stacked on every chunk.
+        residuals.append(residual(np.vstack([kept_vectors, vectors]), np.arange(len(kept))))
+        norms.append(np.linalg.norm(vectors))
+    return Objective(residual=math.hypot(*residuals), norm=math.hypot(*norms), rank=vector_rank)
 
 
-def _kept_with_vectors(selection: Selection, name: str, enough: int) -> Array:
-    """Their places in the head. It stops once it has enough, which is nearly always at the top of the list."""
-    ranked, kept, found = selection.lists[name], selection.kept[name], np.empty(0, np.int64)
-    for at in slices(kept, _RANKS_AT_ONCE):
-        if len(found) >= enough:
+def _kept_with_vectors(ranked: RankedList, kept: int, enough: int) -> HeadIndices:
+    """Return the kept entries that have a vector, or stop at `enough`, which the top of a list nearly always holds."""
+    store = ranked.store
+    with_vectors = np.empty(0, np.int64)
+    for chunk in slices(kept, _RANKS_AT_ONCE):
+        if len(with_vectors) >= enough:
             break
-        places = find(ranked.store.head_rows, ranked.order.row_at(np.arange(at.start, at.stop)))
-        places = places[places >= 0]
-        found = np.append(found, places[ranked.store.vectors[places].any(axis=1)])
-    return found
+        rows = ranked.order.row_at(np.arange(chunk.start, chunk.stop))
+        indices = store.head_indices_among(rows)
+        with_vectors = np.append(with_vectors, indices[store.vectors[indices].any(axis=1)])
+    return with_vectors
 
 
 def warnings(selection: Selection) -> list[str]:
-    return [*_about_evidence(selection), *_about_graph(selection), *_about_budget(selection), *selection.notices]
-
-
-def _about_evidence(selection: Selection) -> list[str]:
-    found = [f"{name} is empty." for name, ranked in selection.lists.items() if not ranked.total]
-    unmatched = [name for name, ranked in selection.lists.items() if ranked.total and not ranked.store.head.seen]
-    if not any(Log(folder).summary["read"] for folder in selection.evidence.log_folders.values()):
-        problem = "There are no logs, so entries are ranked on spelling, types and clicks alone."
-        return [
-            *found,
-            f"{problem} Put utterances in logs/, one a line, to see which entries are used and which do harm.",
-        ]
-    if unmatched and len(unmatched) + len(found) == len(selection.lists):
-        return [*found, "No entry matches anything in the logs. Are they from the lists' domain and language?"]
-    return found + [f"{name} matches nothing in the logs." for name in unmatched]
-
-
-def _about_graph(selection: Selection) -> list[str]:
-    unused = [name for name, types in selection.evidence.types.read.items() if not types]
-    return [f"{name} gives no types. Only the relations type, is a, instance of and P31 are used." for name in unused]
-
-
-def _about_budget(selection: Selection) -> list[str]:
-    settings, lists = selection.settings, selection.lists
-    found = [
-        f"{name} keeps all its {counted(ranked.ends.accepted, 'accepted entry', 'accepted entries')}, "
-        f"which is over the budget of {settings.per_list:,} a list."
-        for name, ranked in lists.items()
-        if settings.per_list and ranked.ends.accepted > settings.per_list
+    """Return a sentence for each thing in the inputs or decisions that the user may not have meant."""
+    return [
+        *_warn_of_empty_lists(selection),
+        *_warn_of_unmatched_lists(selection),
+        *_warn_of_unused_graph_files(selection),
+        *_warn_of_exceeded_budgets(selection),
+        *_warn_of_conflicts(selection),
+        *selection.notices,
     ]
-    accepted = sum(ranked.ends.accepted for ranked in lists.values())
-    if accepted > (budget := settings.total_budget(sum(ranked.total for ranked in lists.values()))):
-        found.append(f"All {accepted:,} accepted entries are kept, which is over the budget of {budget:,}.")
-    for name, ranked in lists.items():
+
+
+def _warn_of_empty_lists(selection: Selection) -> list[str]:
+    return [f"{name} is empty." for name, ranked in selection.lists.items() if not ranked.total]
+
+
+def _warn_of_unmatched_lists(selection: Selection) -> list[str]:
+    has_logs = any(Log(folder).summary["read"] for folder in selection.evidence.log_folders.values())
+    if not has_logs:
+        return [
+            "There are no logs, so entries are ranked on spelling, types and clicks alone. "
+            "Put utterances in logs/, one a line, to see which entries are used and which do harm."
+        ]
+
+    with_entries = [ranked for ranked in selection.lists.values() if ranked.total]
+    unmatched = [ranked.name for ranked in with_entries if not ranked.store.head.seen]
+    if unmatched and len(unmatched) == len(with_entries):
+        return ["No entry matches anything in the logs. Are they from the lists' domain and language?"]
+    return [f"{name} matches nothing in the logs." for name in unmatched]
+
+
+def _warn_of_unused_graph_files(selection: Selection) -> list[str]:
+    return [
+        f"{file_name} gives no types. Only the relations type, is a, instance of and P31 are used."
+        for file_name, type_count in selection.evidence.types.read.items()
+        if not type_count
+    ]
+
+
+def _warn_of_exceeded_budgets(selection: Selection) -> list[str]:
+    """Accepted entries are always kept, so they alone can take a selection past its budget."""
+    per_list = selection.settings.per_list
+    messages = []
+    for name, ranked in selection.lists.items():
+        if per_list and ranked.ends.accepted > per_list:
+            entries = counted(ranked.ends.accepted, "accepted entry", "accepted entries")
+            messages.append(f"{name} keeps all its {entries}, which is over the budget of {per_list:,} a list.")
+
+    accepted = sum(ranked.ends.accepted for ranked in selection.lists.values())
+    total = sum(ranked.total for ranked in selection.lists.values())
+    budget = selection.settings.total_budget(total)
+    if accepted > budget:
+        messages.append(f"All {accepted:,} accepted entries are kept, which is over the budget of {budget:,}.")
+    return messages
+
+
+def _warn_of_conflicts(selection: Selection) -> list[str]:
+    messages = []
+    for name, ranked in selection.lists.items():
         if conflicts := int(ranked.verdicts["conflict"].sum()):
-            found.append(f"{name}: reviewers disagree on {counted(conflicts, 'entry', 'entries')}, left undecided.")
-    return found
+            messages.append(f"{name}: reviewers disagree on {counted(conflicts, 'entry', 'entries')}, left undecided.")
+    return messages

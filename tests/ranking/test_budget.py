@@ -23,9 +23,9 @@ def kept(root, **settings):
     ],
 )
 def test_each_limit_holds_and_is_used(ranked_media, limits, total):
-    found = kept(ranked_media, **limits)
-    assert sum(found.values()) == total
-    assert max(found.values()) <= limits.get("per_list", total)
+    kept_by_list = kept(ranked_media, **limits)
+    assert sum(kept_by_list.values()) == total
+    assert max(kept_by_list.values()) <= limits.get("per_list", total)
 
 
 def test_members_of_every_list_come_before_the_unseen_of_any(ranked_media):

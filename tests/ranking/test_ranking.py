@@ -90,7 +90,8 @@ def test_rrqr_puts_every_entry_with_features_first(media):
 
 
 def test_the_seed_decides_the_random_order(media):
-    first, other = (Workspace(media, method="random", seed=seed).ranking("film") for seed in (1, 2))
+    first = Workspace(media, method="random", seed=1).ranking("film")
+    other = Workspace(media, method="random", seed=2).ranking("film")
     assert len(set(first["entry"][:20]) & set(other["entry"][:20])) < 10
     assert ranks(first, SEEN_FILMS).median() > 50
 
@@ -111,7 +112,8 @@ def test_a_small_change_stays_small(media):
 
 
 def test_fit_learns_from_decisions(make):
-    files, dishes = media_files(), invented(20, "oli")
+    dishes = invented(20, "oli")
+    files = media_files()
     files["gazetteers/film.txt"] += dishes
     files["logs/food.txt"] = [text.format(dish) for dish in dishes for text in ["cook {} slowly", "order {} with rice"]]
     workspace = Workspace(make(files))
@@ -119,7 +121,8 @@ def test_fit_learns_from_decisions(make):
     def fit(entries):
         return workspace.ranking("film").filter(pl.col("entry").is_in(entries))["fit"].mean()
 
-    before, cities = fit(dishes[10:]), workspace.ranking("city")
+    before = fit(dishes[10:])
+    cities = workspace.ranking("city")
     workspace.decide_many(pl.concat([sheet("film", dishes[:10], "reject"), sheet("film", SEEN_FILMS[:10], "accept")]))
     assert fit(dishes[10:]) < min(before, 0.5) <= 0.5 < fit(SEEN_FILMS[10:])
     assert_frame_equal(workspace.ranking("city"), cities)

@@ -1,46 +1,73 @@
-"""The views of context that fit uses, counted a block at a time and kept on disk."""
+"""The counts of each mentioned key's contexts, types and sites, made a block at a time and kept on disk.
 
-import itertools
+A *view* is one kind of feature, such as "word before" or "types". Each view has its own matrix of keys × features.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import scipy.sparse as sp
 
 from lexcurate.algorithms.affinity import Affinity, Votes
 from lexcurate.algorithms.arrays import Array
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.ranking.features import blocks_of, context_views, link_features
+from lexcurate.evidence.mentions import Mentions
+from lexcurate.ranking.features import context_views, key_blocks, label_features
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import read_array, write_arrays
 
 
 @dataclass(frozen=True)
-class Views:
+class ContextCounts:
+    """The matrices of all the views, in a folder."""
+
     folder: Path
     widths: dict[str, int]
+    """How many features each view has."""
     edges: Array
     """Where each block starts in `Mentions.keys`, and where the last one ends."""
 
-    def affinity(self, name: str) -> Affinity:
-        def load(number: int) -> Votes:
-            return Votes(*(read_array(self.folder, f"{number} {name} {field}") for field in Votes._fields))
+    @property
+    def key_count(self) -> int:
+        return int(self.edges[-1])
 
-        return Affinity(load, self.edges, self.widths[name])
+    def affinity(self, view: str) -> Affinity:
+        """Open one view, to ask how like the features of some group's members those of each key are."""
+
+        def load_block(number: int) -> Votes:
+            arrays = [read_array(self.folder, _array_name(number, view, field)) for field in Votes._fields]
+            return Votes(*arrays)
+
+        return Affinity(load_block, self.edges, self.widths[view])
 
 
-def count_views(folder: Path, evidence: Evidence, executor: Executor) -> Views:
-    blocks = blocks_of(evidence)
-    widths, *_ = executor(partial(_count_block, folder, evidence), enumerate(blocks))
-    return Views(folder, widths, np.array([0, *(rows.stop for rows in blocks)]))
+def count_views(folder: Path, evidence: Evidence, executor: Executor) -> ContextCounts:
+    """Count every view into the folder."""
+    blocks = key_blocks(evidence)
+    widths_by_block = executor(partial(_count_block, folder, evidence), enumerate(blocks))
+    edges = np.array([0, *(block.stop for block in blocks)])
+    return ContextCounts(folder, widths_by_block[0], edges)
 
 
-def _count_block(folder: Path, evidence: Evidence, block: tuple[int, slice]) -> dict[str, int]:
-    number, rows = block
-    mentions, widths = evidence.mentions.of_rows(rows), {}
-    links = ((name, link_features(getattr(evidence, name), mentions.keys)) for name in ("types", "sites"))
-    for name, counts in itertools.chain(context_views(mentions, evidence.log_words), links):
+def _count_block(folder: Path, evidence: Evidence, numbered_block: tuple[int, slice]) -> dict[str, int]:
+    """Write one block of every view, and return the views' widths, which are the same in every block."""
+    number, block = numbered_block
+    widths = {}
+    for view, counts in _all_views(evidence.mentions.of_rows(block), evidence):
         arrays = Votes.of(counts)._asdict()
-        write_arrays(folder, **{f"{number} {name} {field}": array for field, array in arrays.items()})
-        widths[name] = counts.shape[1]
+        write_arrays(folder, **{_array_name(number, view, field): array for field, array in arrays.items()})
+        widths[view] = counts.shape[1]
     return widths
+
+
+def _all_views(mentions: Mentions, evidence: Evidence) -> Iterator[tuple[str, sp.csr_array]]:
+    yield from context_views(mentions, evidence.log_words)
+    yield "types", label_features(evidence.types, mentions.keys)
+    yield "sites", label_features(evidence.sites, mentions.keys)
+
+
+def _array_name(block_number: int, view: str, field: str) -> str:
+    return f"{block_number} {view} {field}"

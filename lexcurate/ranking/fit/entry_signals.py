@@ -1,109 +1,166 @@
-"""What can be said of a list's matched entries one at a time, before any idea of how its members are used."""
+"""The signals of a matched entry by itself, which need no idea of who its list's members are.
+
+`signals.py` says what each one means. Their thresholds and caps set the scale that the weights in `weights.json` were
+estimated on, so estimate the weights again after changing one.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, find
 from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.mentions import Mentions
-from lexcurate.ranking.features import blocks_of, rare_neighbours
+from lexcurate.ranking.features import key_blocks, rare_neighbours
+from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.runtime.threads import in_parallel, pipelined
 from lexcurate.text.tokens import Tokens
 
-Signals = dict[str, Array]
+# Points on the Zipf scale, which is log₁₀ of a word's uses in a billion words.
+ZIPF_OF_ALL_WORDS = 9
+"""A Zipf value less this is log₁₀ of the word's share of all text."""
+ZIPF_EVERYDAY = 4
+ZIPF_FUNCTION_WORD = 5.3
+"""Above this, a phrase starts to count as a function word."""
+_ZIPF_SURE_FUNCTION_WORD = 5.8
+_ZIPF_VERY_RARE = 1.5
 
-_FUNCTION_WORD = 5.8
 _LONG = 4
+"""Entries of this many words or more count as having one length."""
+_LEAST_LENGTH_SHARE = 0.01
+"""Added to the share of a list that has some length, so that its logarithm is finite."""
 
 
 @dataclass(frozen=True)
-class Matched:
-    """The keys of one list that were matched in the logs."""
+class MatchedKeys:
+    """The keys of one list that the logs match, ascending."""
 
-    rows: Array
-    """Their places in `Mentions.keys`."""
+    mention_indices: Array
+    """The index of each in `Mentions.keys`."""
     tokens: Tokens
-    signals: Signals
+    """The words of each key's best spelling."""
+    signals: SignalValues
 
 
-def describe_matched(evidence: Evidence) -> dict[str, Matched]:
-    usage = _joined(pipelined(lambda rows: _usage(evidence.mentions.of_rows(rows), evidence), blocks_of(evidence)))
-    keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
+def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
+    """Return each list's matched keys, with the signals of the first round."""
+    usage = _concatenate(pipelined(partial(_usage_signals, evidence), key_blocks(evidence)))
+    matched_keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
 
-    def describe(entries: Entries) -> Matched:
-        table = entries.with_keys(keys, "key", "words", "spelling").filter(spelling=0)
-        rows, tokens = find(evidence.mentions.keys, table["key"].to_numpy()).astype(np.int32), words_of(table)
-        signals = {name: values[rows] for name, values in usage.items()}
-        return Matched(rows, tokens, signals | _joined([_wording(evidence, entries, rows, tokens)]))
+    def describe(entries: Entries) -> MatchedKeys:
+        best_spellings = entries.with_keys(matched_keys, "key", "words", "spelling").filter(spelling=0)
+        mention_indices = find(evidence.mentions.keys, best_spellings["key"].to_numpy()).astype(np.int32)
+        tokens = words_of(best_spellings)
+
+        signals = {name: values[mention_indices] for name, values in usage.items()}
+        signals |= _as_float32(_word_signals(evidence, entries, mention_indices, tokens))
+        return MatchedKeys(mention_indices, tokens, signals)
 
     lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists.values()), strict=True))
-    _add_sharing(lists, evidence)
+    _add_sharing_signals(lists, evidence)
     return lists
 
 
-def _joined(blocks: Iterable[Signals]) -> Signals:
-    parts = [{name: values.astype(np.float32) for name, values in block.items()} for block in blocks]
-    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+def _usage_signals(evidence: Evidence, block: slice) -> SignalValues:
+    """Return the signals that come from a key's matches, for a block of `Mentions.keys`. They hold in every list."""
+    mentions = evidence.mentions.of_rows(block)
+    count = mentions.total("count")
+    nested = mentions.total("nested")
+    cased = mentions.total("cased")
+    capitalised = mentions.total("capitalised")
 
-
-def _usage(mentions: Mentions, evidence: Evidence) -> Signals:
-    count, nested, cased, capitalised = map(mentions.total, ("count", "nested", "cased", "capitalised"))
-    beside_rare = rare_neighbours(mentions, evidence.log_words).any(axis=1)
+    has_rare_neighbour = rare_neighbours(mentions, evidence.log_words).any(axis=1)
     sampled = np.bincount(mentions.owners, mentions.weights, len(count))
-    typed = np.bincount(evidence.types.of(mentions.keys)[0], minlength=len(count)) > 0
+    sampled_beside_rare = np.bincount(mentions.owners, mentions.weights * has_rare_neighbour, len(count))
+
+    type_owners, _, _ = evidence.types.of(mentions.keys)
+    has_type = np.bincount(type_owners, minlength=len(count)) > 0
+
+    # What is added to a denominator keeps a share from looking certain on one or two matches.
     return {
         "count": np.log(np.maximum(count, 1)),
         "inside longer entries": nested / (nested + count + 1),
         "capitalised": capitalised / (cased + 0.5),
         "lower case": (cased - capitalised) / (cased + 1),
-        "straddles a match": mentions.total("overlapping") / np.maximum(count, 1),
-        "beside a rare word": np.bincount(mentions.owners, mentions.weights * beside_rare, len(count))
-        / np.maximum(sampled, 1),
-        "in the graph": typed.astype(float),
+        "overlaps another match": mentions.total("overlapping") / np.maximum(count, 1),
+        "beside a rare word": sampled_beside_rare / np.maximum(sampled, 1),
+        "in the graph": has_type,
     }
 
 
-def _wording(evidence: Evidence, entries: Entries, rows: Array, tokens: Tokens) -> Signals:
-    count, nested = evidence.mentions.total("count")[rows], evidence.mentions.total("nested")[rows]
-    log_words, zipf = evidence.log_words, evidence.word_frequencies.of(tokens.words)
-    size = max(log_words.total, 1)
-    single = tokens.lengths == 1
-    # How common the phrase would be, on the Zipf scale, if its words met by chance.
-    by_chance = tokens.total(zipf - 9) + 9
-    common = np.clip(by_chance - 1.5, 0, 4) / 4
-    cohesion = np.log10((count + nested) / size) - tokens.total(np.log10(log_words.count(tokens.words) / size))
-    lengths = np.bincount(np.minimum(np.arange(len(entries.lengths)), _LONG), entries.lengths)
-    trawled = _noisiness(entries, by_chance)
+def _word_signals(evidence: Evidence, entries: Entries, mention_indices: Array, tokens: Tokens) -> SignalValues:
+    """Return the signals that come from the words of one list's matched keys."""
+    count = evidence.mentions.total("count")[mention_indices]
+    nested = evidence.mentions.total("nested")[mention_indices]
+    is_one_word = tokens.lengths == 1
+
+    # In the language at large: how common each phrase would be, on the Zipf scale, if its words met by chance.
+    zipf = evidence.word_frequencies.of(tokens.words)
+    by_chance = tokens.total(zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+    commonness = excess(by_chance, over=_ZIPF_VERY_RARE, at_most=4) / 4
+    noisiness = _noisiness(entries, by_chance)
+
+    # In the logs: the pointwise mutual information of a phrase's words, in powers of ten.
+    log_size = max(evidence.log_words.total, 1)
+    share_by_chance = tokens.total(np.log10(evidence.log_words.count(tokens.words) / log_size))
+    cohesion = np.log10((count + nested) / log_size) - share_by_chance
+
+    # This is above zero unless the logs use a phrase ten times as often as the language at large would by chance.
+    ordinariness = 1 + by_chance - ZIPF_OF_ALL_WORDS - np.log10(count / log_size)
     return {
-        "one word": single.astype(float),
-        "words belong together": np.clip(cohesion, 0, 4) * ~single,
-        "usual length": np.log(lengths[np.minimum(tokens.lengths, _LONG)] / max(lengths.sum(), 1) + 0.01),
-        "common": common,
-        "common, in a trawled list": common * trawled,
-        "count, in a trawled list": np.log(count) * trawled,
-        "function word": np.clip(by_chance - 5.3, 0, 2),
-        "only everyday words": np.clip(tokens.least(zipf) - 4, 0, 3) * ~single,
-        "no more frequent than anywhere": np.clip(1 + by_chance - 9 - np.log10(count / size), 0, 2) * common,
+        "one word": is_one_word,
+        "words belong together": np.clip(cohesion, 0, 4) * ~is_one_word,
+        "usual length": np.log(_length_shares(entries, tokens.lengths) + _LEAST_LENGTH_SHARE),
+        "common": commonness,
+        "common, in a noisy list": commonness * noisiness,
+        "count, in a noisy list": np.log(count) * noisiness,
+        "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
+        "only everyday words": excess(tokens.least(zipf), over=ZIPF_EVERYDAY, at_most=3) * ~is_one_word,
+        "no more frequent than anywhere": np.clip(ordinariness, 0, 2) * commonness,
     }
+
+
+def _length_shares(entries: Entries, lengths: Array) -> Array:
+    """Return the share of the list's keys that have each of these numbers of words."""
+    capped_lengths = np.minimum(np.arange(len(entries.lengths)), _LONG)
+    keys_by_length = np.bincount(capped_lengths, entries.lengths)
+    return keys_by_length[np.minimum(lengths, _LONG)] / max(keys_by_length.sum(), 1)
 
 
 def _noisiness(entries: Entries, by_chance: Array) -> float:
-    """From 0 to 1, how readily this list holds a common word by accident. A list of genres does not; titles do."""
-    by_size = np.clip(np.log10(max(entries.total, 1)) - 3, 0, 2) / 2
-    function_words = np.count_nonzero(by_chance > _FUNCTION_WORD)
-    return float(max(by_size, function_words / (function_words + 2)))
+    """Return, from 0 to 1, how readily a list holds a common word by accident. Titles do, and genres do not.
+
+    A list is noisy if it is long, from 0 at 1,000 entries to 1 at 100,000, or if it holds function words.
+    """
+    by_size = excess(np.log10(max(entries.total, 1)), over=3, at_most=2) / 2
+    function_words = np.count_nonzero(by_chance > _ZIPF_SURE_FUNCTION_WORD)
+    by_function_words = function_words / (function_words + 2)
+    return float(max(float(by_size), by_function_words))
 
 
-def _add_sharing(lists: dict[str, Matched], evidence: Evidence) -> None:
-    """A key that several lists hold is in doubt, and likelier to belong to the smaller ones."""
-    claims = {name: max(entries.total, 1) ** -0.5 for name, entries in evidence.lists.items()}
-    holders, claimed = np.zeros((2, len(evidence.mentions.keys)), np.float32)
+def _add_sharing_signals(lists: dict[str, MatchedKeys], evidence: Evidence) -> None:
+    """A key that several lists hold is in doubt, and is likelier to belong to the shorter ones."""
+    claim_of_list = {name: max(entries.total, 1) ** -0.5 for name, entries in evidence.lists.items()}
+    holders = np.zeros(len(evidence.mentions.keys), np.float32)
+    total_claim = np.zeros(len(evidence.mentions.keys), np.float32)
     for name, matched in lists.items():
-        holders[matched.rows] += 1
-        claimed[matched.rows] += claims[name]
+        holders[matched.mention_indices] += 1
+        total_claim[matched.mention_indices] += claim_of_list[name]
+
     for name, matched in lists.items():
-        matched.signals["lists that hold it"] = np.log(holders[matched.rows])
-        matched.signals["claim by list size"] = np.log(claims[name] / claimed[matched.rows])
+        indices = matched.mention_indices
+        matched.signals["lists that hold it"] = np.log(holders[indices])
+        matched.signals["shortest list that holds it"] = np.log(claim_of_list[name] / total_claim[indices])
+
+
+def _as_float32(signals: SignalValues) -> SignalValues:
+    return {name: values.astype(np.float32) for name, values in signals.items()}
+
+
+def _concatenate(blocks: Iterable[SignalValues]) -> SignalValues:
+    """Join the blocks' signals end to end, in float32. Each piece is let go once it is copied."""
+    pieces = [_as_float32(block) for block in blocks]
+    names = list(pieces[0])
+    return {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in names}

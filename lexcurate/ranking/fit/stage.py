@@ -1,4 +1,4 @@
-"""Stage: label-free fit for the keys that the logs mention."""
+"""The stage that estimates fit for the keys that the logs match, and the reader of its result."""
 
 import tempfile
 from dataclasses import dataclass
@@ -6,32 +6,63 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, sigmoid
+from lexcurate.algorithms.arrays import Array, Keys, sigmoid
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.ranking.fit.entry_signals import describe_matched
 from lexcurate.ranking.fit.rounds import estimate_fit
+from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
+from lexcurate.text.tokens import Tokens
+
+
+def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
+    """Write a `ListFit` for each list. All the lists are estimated together, because they compete for keys."""
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        counts = count_views(Path(scratch), evidence, executor)
+        lists = describe_matched(evidence)
+        odds, signals = estimate_fit(counts, lists)
+
+    for name, matched in lists.items():
+        keys = evidence.mentions.keys[matched.mention_indices]
+        _write_list_fit(ListFit.of(folder, evidence, name).folder, keys, matched.tokens, odds[name], signals[name])
+
+
+def _write_list_fit(folder: Path, keys: Keys, tokens: Tokens, odds: Array, signals: SignalValues) -> None:
+    folder.mkdir()
+    write_arrays(folder, keys=keys, odds=odds)
+
+    write_json(folder / "signals.json", list(signals))
+    with ArrayWriter(folder, signals=np.float32) as writer:
+        for values in signals.values():
+            writer.append(signals=values[None])
+
+    fit_of_each_word = np.repeat(sigmoid(odds), tokens.lengths)
+    WordCounts.of(tokens.words, fit_of_each_word).save(folder)
 
 
 @dataclass(frozen=True)
 class ListFit:
-    """One list's keys that occur in the logs, sorted, with their log odds and the signals behind them."""
+    """One list's matched keys on disk, with their log odds and the signals behind them."""
 
     folder: Path
 
     @classmethod
-    def of(cls, fit: Path, evidence: Evidence, name: str) -> "ListFit":
-        return cls(fit / str(list(evidence.lists).index(name)))
+    def of(cls, stage_folder: Path, evidence: Evidence, name: str) -> "ListFit":
+        """Return one list's part of what `build_fit` wrote."""
+        list_number = list(evidence.lists).index(name)
+        return cls(stage_folder / str(list_number))
 
     @property
-    def keys(self) -> Array:
+    def keys(self) -> Keys:
+        """The matched keys, ascending. The other arrays are in this order."""
         return read_array(self.folder, "keys")
 
     @property
     def odds(self) -> Array:
+        """The log odds that each key is a member. Its fit is their sigmoid."""
         return read_array(self.folder, "odds")
 
     @property
@@ -39,23 +70,9 @@ class ListFit:
         return list(read_json(self.folder / "signals.json"))
 
     def signal(self, name: str) -> Array:
+        """Return a signal's value for each key, in the last round."""
         return read_array(self.folder, "signals")[self.signal_names.index(name)]
 
     def member_words(self) -> WordCounts:
-        """The words of the keys, each weighted by its key's fit."""
+        """Return the counts of the keys' words, where a word counts by the fit of its key."""
         return WordCounts.load(self.folder)
-
-
-def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        views = count_views(Path(scratch), evidence, executor)
-        lists = describe_matched(evidence)
-        odds, signals = estimate_fit(views, lists)
-    for name, matched in lists.items():
-        (own := ListFit.of(folder, evidence, name).folder).mkdir()
-        write_arrays(own, keys=evidence.mentions.keys[matched.rows], odds=odds[name])
-        write_json(own / "signals.json", list(signals[name]))
-        with ArrayWriter(own, signals=np.float32) as writer:
-            for values in signals[name].values():
-                writer.append(signals=values[None])
-        WordCounts.of(matched.tokens.words, np.repeat(sigmoid(odds[name]), matched.tokens.lengths)).save(own)

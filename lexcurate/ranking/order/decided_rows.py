@@ -1,6 +1,7 @@
-"""Which of a list's rows the stored decisions are about.
+"""Which of a list's rows the decision records are about, and so each row's verdict, notes and synonyms.
 
-The notes and synonyms of a list's rows.
+A record names an entry by its spelling, since rows change with the inputs. It belongs to the entry with the same
+identity. If that spelling has left the list, the record passes to another with the same key.
 """
 
 import numpy as np
@@ -11,86 +12,100 @@ from lexcurate.ranking.store.reader import Store
 from lexcurate.text.keys import identity
 from lexcurate.text.tokens import entry_keys
 
-SCHEMA = pl.Schema(
+VERDICTS_SCHEMA = pl.Schema(
     {"row": pl.Int64, "decision": pl.String, "conflict": pl.Boolean, "origin": pl.String, "dispute": pl.String}
 )
-"""`dispute` tells who said what, where there is a conflict."""
-_SAID = {"accept": "accepted it", "reject": "rejected it"}
-_PLACED = {"respell": "respelled it as", "move": "moved it to", "merge": "merged it under"}
+"""Where there is a conflict, `decision` is null and `dispute` tells who said what."""
+ANNOTATIONS_SCHEMA = pl.Schema([("row", pl.Int64), ("note", pl.String), ("synonyms", pl.List(pl.String))])
+
+_VERDICT_PHRASES = {"accept": "accepted it", "reject": "rejected it"}
+_EDIT_PHRASES = {"respell": "respelled it as", "move": "moved it to", "merge": "merged it under"}
 
 
-def resolve(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
-    """SCHEMA by row, from one list's live records; and how many decided entries the list no longer has.
+def resolve_verdicts(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
+    """Return `VERDICTS_SCHEMA` by row, from one list's live records, and how many decisions are dormant.
 
-    A decision belongs to the entry with its identity. If that spelling has left the list, it passes to the entries
-    with the same match key that have no decision of their own. Reviewers who disagree cancel out.
+    A decision is dormant when the list has no entry with its key.
     """
     if not len(records):
-        return SCHEMA.to_frame(), 0
-    opinions = _opinions(records)
+        return VERDICTS_SCHEMA.to_frame(), 0
+    opinions = _opinions_with_disputes(records)
+
+    # Pair each opinion with every row that has its key. The first of those rows is the best spelling.
     owners, rows = store.rows_with(opinions["key"].to_numpy())
-    pairs = opinions[owners].with_columns(row=rows, first=np.diff(owners, prepend=-1) != 0)
-    # Only a contested key needs its entries read, which keeps a large log quick to apply.
-    contested = pl.col("key").is_duplicated()
-    chosen = pl.concat([pairs.filter(~contested), _settle(pairs.filter(contested), store)])
-    decided = pl.col("decision").is_not_null() | pl.col("conflict")
-    dormant = opinions.filter(
-        decided & pl.col("origin").ne_missing("missing") & ~pl.col("key").is_in(pairs["key"].implode())
-    )
-    return chosen.filter(decided).select(SCHEMA.names()).sort("row"), len(dormant)
+    pairs = opinions[owners].with_columns(row=rows, is_best_spelling=np.diff(owners, prepend=-1) != 0)
+
+    # Only a key with several rows or opinions needs its entries read, which keeps a long log quick to apply.
+    is_ambiguous = pl.col("key").is_duplicated()
+    assigned = pl.concat([pairs.filter(~is_ambiguous), _assign_by_spelling(pairs.filter(is_ambiguous), store)])
+
+    has_verdict = pl.col("decision").is_not_null() | pl.col("conflict")
+    verdicts = assigned.filter(has_verdict).select(VERDICTS_SCHEMA.names()).sort("row")
+
+    # A phrase that was turned down in the queue of missing entries was never in the list, so it has not left it.
+    was_in_list = pl.col("origin").ne_missing("missing")
+    is_in_list = pl.col("key").is_in(pairs["key"].implode())
+    return verdicts, len(opinions.filter(has_verdict & was_in_list & ~is_in_list))
 
 
-def _opinions(records: pl.DataFrame) -> pl.DataFrame:
-    """One row for each decided identity."""
-    table = conflicts.opinions(records)
-    return table.join(_disputes(records, table.filter("conflict")), "identity", "left").sort("key")
+def _opinions_with_disputes(records: pl.DataFrame) -> pl.DataFrame:
+    """Return `conflicts.opinions`, sorted by key, with a `dispute` such as "Ann accepted it; Bo rejected it"."""
+    opinions = conflicts.opinions(records)
 
-
-def _disputes(records: pl.DataFrame, disputed: pl.DataFrame) -> pl.DataFrame:
     action = pl.col("action")
-    placed = pl.format("{} “{}”", action.replace(_PLACED), "value")
-    said = pl.when(action.is_in(list(_PLACED))).then(placed).otherwise(action.replace(_SAID))
-    return (
-        records.join(disputed, "identity", "semi")
-        .filter(action.is_in([*_SAID, *_PLACED]))
-        .select("identity", dispute=pl.format("{} {}", pl.col("author").fill_null("Someone"), said))
+    edit_phrase = pl.format("{} “{}”", action.replace(_EDIT_PHRASES), "value")
+    phrase = pl.when(action.is_in(list(_EDIT_PHRASES))).then(edit_phrase).otherwise(action.replace(_VERDICT_PHRASES))
+    author = pl.col("author").fill_null("Someone")
+    disputes = (
+        records.join(opinions.filter("conflict"), "identity", "semi")
+        .filter(action.is_in([*_VERDICT_PHRASES, *_EDIT_PHRASES]))
+        .select("identity", dispute=pl.format("{} {}", author, phrase))
         .group_by("identity")
         .agg(pl.col("dispute").unique().sort().str.join("; "))
     )
+    return opinions.join(disputes, "identity", "left").sort("key")
 
 
-def _settle(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:
-    exact = pl.col("exact")
-    pairs = pairs.with_columns(
-        exact=identity(store.take(pairs["row"].to_numpy())["entry"], store.folding) == pairs["identity"]
-    )
-    # An acceptance is of one spelling, and a rejection is of whatever matches the same text.
-    inherited = ~exact.any().over("key", "identity") & (pl.col("first") | pl.col("rejected"))
-    ranked = pairs.filter(exact | inherited).sort("exact", "time", "identity", descending=True)
-    return ranked.unique("row", keep="first").drop("exact")
+def _assign_by_spelling(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:
+    """Keep at most one pair of opinion and row for each row: that of its own spelling, or else the latest inherited."""
+    pairs = pairs.with_columns(is_exact=_row_identities(pairs, store) == pairs["identity"])
+    is_exact = pl.col("is_exact")
+
+    # An acceptance is of one spelling, so the best one inherits it. A rejection is of whatever matches the same text.
+    spelling_has_left = ~is_exact.any().over("key", "identity")
+    is_inherited = spelling_has_left & (pl.col("is_best_spelling") | pl.col("rejected"))
+
+    by_precedence = pairs.filter(is_exact | is_inherited).sort("is_exact", "time", "identity", descending=True)
+    return by_precedence.unique("row", keep="first").drop("is_exact")
 
 
-ANNOTATIONS_SCHEMA = pl.Schema([("row", pl.Int64), ("note", pl.String), ("synonyms", pl.List(pl.String))])
-
-
-def annotations(records: pl.DataFrame, store: Store) -> pl.DataFrame:
-    """ANNOTATIONS_SCHEMA by row, from one list's live records. A merged entry is a synonym of the one it went under."""
-    said = records.filter(pl.col("action").is_in(["note", "synonym"])).select("entry", "action", "value", "time")
-    merged = records.filter(action="merge").select(entry="value", action=pl.lit("synonym"), value="entry", time="time")
-    said = pl.concat([said, merged]).filter(pl.col("value") != "").sort("time", "value")
-    if not len(said):
+def resolve_annotations(records: pl.DataFrame, store: Store) -> pl.DataFrame:
+    """Return `ANNOTATIONS_SCHEMA` by row, from one list's live records."""
+    annotations = _notes_and_synonyms(records)
+    if not len(annotations):
         return ANNOTATIONS_SCHEMA.to_frame()
-    owners, rows = store.rows_with(entry_keys(said["entry"]))
-    pairs = said[owners].with_columns(row=rows, owner=owners)
-    # Its own spelling if the list still has that, or else the best one with its key.
-    pairs = pairs.with_columns(
-        exact=identity(store.take(rows)["entry"], store.folding) == identity(pairs["entry"], store.folding)
-    )
-    pairs = pairs.sort("owner", ~pl.col("exact"), maintain_order=True).unique(
-        "owner", keep="first", maintain_order=True
-    )
-    notes, synonyms = (
-        pl.col("value").filter(action=action).unique(maintain_order=True) for action in ("note", "synonym")
-    )
-    table = pairs.group_by("row").agg(note=notes.str.join("; "), synonyms=synonyms)
-    return table.with_columns(pl.col("note").replace("", None)).sort("row")
+
+    # Each annotation goes to its own spelling if the list still has that, or else to the best one with its key.
+    owners, rows = store.rows_with(entry_keys(annotations["entry"]))
+    pairs = annotations[owners].with_columns(row=rows, annotation=owners)
+    pairs = pairs.with_columns(is_exact=_row_identities(pairs, store) == identity(pairs["entry"], store.folding))
+    by_precedence = pairs.sort("annotation", ~pl.col("is_exact"), maintain_order=True)
+    assigned = by_precedence.unique("annotation", keep="first", maintain_order=True)
+
+    notes = pl.col("value").filter(action="note").unique(maintain_order=True)
+    synonyms = pl.col("value").filter(action="synonym").unique(maintain_order=True)
+    by_row = assigned.group_by("row").agg(note=notes.str.join("; "), synonyms=synonyms)
+    return by_row.with_columns(pl.col("note").replace("", None)).sort("row")
+
+
+def _notes_and_synonyms(records: pl.DataFrame) -> pl.DataFrame:
+    """Return `entry`, `action`, `value` and `time`, oldest first. A merged entry is a synonym of the one it joined."""
+    written = records.filter(pl.col("action").is_in(["note", "synonym"])).select("entry", "action", "value", "time")
+    merged = records.filter(action="merge").select(entry="value", action=pl.lit("synonym"), value="entry", time="time")
+    return pl.concat([written, merged]).filter(pl.col("value") != "").sort("time", "value")
+
+
+def _row_identities(pairs: pl.DataFrame, store: Store) -> pl.Series:
+    """Return the identity of the entry at each `row`."""
+    entries = store.take(pairs["row"].to_numpy(), ["entry"])["entry"]
+    return identity(entries, store.folding)

@@ -1,43 +1,72 @@
-"""Fit after decisions: a correction to the label-free log odds, learned from what was accepted and rejected."""
+"""Learning from decisions: a correction to the log odds of a list's head, from what was accepted and rejected.
+
+The correction is a logistic regression on each entry's signals and CCA vector. So one rejection lowers the entries
+that look like the rejected one, and those that are used in the same way.
+"""
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, HeadIndices, find
 from lexcurate.algorithms.float16 import matvec
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.ranking.store.reader import Store
 
 _MOST_EXAMPLES = 5000
-_CLAIMED = 1.5
-"""Mentions that are known to be another list's are less likely to be this one's. A rejection says no such thing."""
+"""The regression learns from at most this many decisions, which bounds the time of a re-rank."""
+_CLAIMED_LOSS = 1.5
+"""The log odds that a matched entry loses when another list accepts it."""
 _PENALTIES = {"bias": 1.0, "signals": 8.0, "vector": 0.3}
+"""The L2 penalty on each group of coefficients. The higher it is, the more decisions it takes to move them."""
 
 
-def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> Array:
-    """The places in the head of matched entries that were accepted in another list."""
+def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> HeadIndices:
+    """Return the matched entries of the named list that were accepted in another list.
+
+    Mentions that are known to be another list's are less likely to be this one's. A rejection says no such thing:
+    carrying one over did not help on the domains of docs/method.md.
+    """
     keys = records.filter(pl.col("list") != name, action="accept")["key"]
-    places = store.head_indices_with(keys.to_numpy())
-    return places[store.head["count"][places] > 0]
+    indices = store.head_indices_with(keys.to_numpy())
+    return indices[store.head["count"][indices] > 0]
 
 
-def learned_odds(store: Store, verdicts: pl.DataFrame, claimed: Array) -> Array:
-    """Log odds for each row of the head."""
+def learn_odds(store: Store, verdicts: pl.DataFrame, claimed: HeadIndices) -> Array:
+    """Return the log odds of each entry of the head, after the list's verdicts and the claims of other lists."""
     odds = store.head["odds"].copy()
-    odds[claimed] -= _CLAIMED
-    decided = verdicts.drop_nulls("decision")
-    places = find(store.head_rows, decided["row"].to_numpy())
-    accepted = (decided["decision"] == "accept").to_numpy()[places >= 0]
-    places = places[places >= 0]
-    if not len(places):
+    odds[claimed] -= _CLAIMED_LOSS
+
+    examples, is_accepted = _choose_examples(store, verdicts)
+    if not len(examples):
         return odds
-    seen = store.head["count"] > 0
-    kept = np.lexsort((store.head["key"][places], ~seen[places]))[:_MOST_EXAMPLES]
-    places, accepted = places[kept], accepted[kept]
-    blocks = {"bias": np.column_stack([seen, ~seen]), "signals": store.signals, "vector": store.vectors}
-    widths = [block.shape[1] for block in blocks.values()]
-    examples = np.hstack([block[places] for block in blocks.values()], dtype=np.float32)
-    penalties = np.repeat([_PENALTIES[name] for name in blocks], widths)
-    correction = fit_logistic(examples, accepted, np.ones(len(places)), penalties, odds[places]).astype(np.float32)
-    pieces = np.split(correction, np.cumsum(widths)[:-1])
-    return odds + np.sum([matvec(block, piece) for block, piece in zip(blocks.values(), pieces, strict=True)], axis=0)
+    return odds + _learn_correction(store, examples, is_accepted, odds[examples])
+
+
+def _choose_examples(store: Store, verdicts: pl.DataFrame) -> tuple[HeadIndices, Array]:
+    """Return the decided entries to learn from, and whether each was accepted. Only the head has signals."""
+    decided = verdicts.drop_nulls("decision")
+    indices = find(store.head_rows, decided["row"].to_numpy())
+    in_head = indices >= 0
+    indices = indices[in_head]
+    is_accepted = (decided["decision"] == "accept").to_numpy()[in_head]
+
+    # Matched entries come first. Keys are hashes, so among those the first are a random sample.
+    is_unseen = store.head["count"][indices] == 0
+    chosen = np.lexsort((store.head["key"][indices], is_unseen))[:_MOST_EXAMPLES]
+    return indices[chosen], is_accepted[chosen]
+
+
+def _learn_correction(store: Store, examples: HeadIndices, is_accepted: Array, example_odds: Array) -> Array:
+    """Return what to add to the log odds of each entry of the head."""
+    # The groups stay apart, because joining them for the whole head would copy files that are only mapped.
+    is_seen = store.head["count"] > 0
+    groups = {"bias": np.column_stack([is_seen, ~is_seen]), "signals": store.signals, "vector": store.vectors}
+    widths = [matrix.shape[1] for matrix in groups.values()]
+
+    features = np.hstack([matrix[examples] for matrix in groups.values()], dtype=np.float32)
+    penalties = np.repeat([_PENALTIES[name] for name in groups], widths)
+    coefficients = fit_logistic(features, is_accepted, np.ones(len(examples)), penalties, example_odds)
+
+    by_group = np.split(coefficients.astype(np.float32), np.cumsum(widths)[:-1])
+    terms = [matvec(matrix, group) for matrix, group in zip(groups.values(), by_group, strict=True)]
+    return np.sum(terms, axis=0)

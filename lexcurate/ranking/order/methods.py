@@ -1,119 +1,128 @@
-"""How each method orders the undecided entries of a list's head. What it leaves out stays in its stored place."""
+"""The ranking methods: how each one orders a list's undecided entries. `docs/method.md` compares them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.float16 import to_float32
-from lexcurate.algorithms.hashing import uniform
+from lexcurate.algorithms.arrays import Array, HeadIndices
 from lexcurate.algorithms.rrqr import select_in_rounds
-from lexcurate.ranking.store.reader import UNSEEN_FIT, Store
+from lexcurate.ranking.order.candidates import Candidates, Placement
+from lexcurate.ranking.store.reader import UNSEEN_FIT
 
-HARMFUL = UNSEEN_FIT[0]
-"""An entry that matches in the logs and fits worse than this ranks below those that were never seen."""
-LIKELY, PLAUSIBLE, HOPELESS = 0.5, 0.3, 0.03
-TIERS = (LIKELY, PLAUSIBLE, HARMFUL)
+# The least fit of each kind of matched entry. `--bins auto` cuts at the last three. Those cuts and the constants of
+# worth were chosen by a tagger's F1, with all three domains of docs/method.md in view.
+LIKELY = 0.5
+PLAUSIBLE = 0.3
+HARMLESS = UNSEEN_FIT[0]
+"""A matched entry that fits worse than any unseen one can is harmful, and ranks below them."""
+SUSPECT = 0.03
+"""A harmful entry with this much fit might still be a member."""
+_TIERS = (LIKELY, PLAUSIBLE, HARMLESS)
+"""The tiers are wide, so that a much used entry is not passed over for one with a slightly better fit."""
+
+_POPULARITY_WEIGHT = 0.2
+"""How much the unseen score, which is high for an entry that looks popular, adds to the logarithm of its worth."""
+_CONTEXT_CERTAINTY_WEIGHT = 0.5
+"""How much is taken from the logarithm of an entry's worth where its context alone predicts the list."""
+
 CURATED_PIVOTS = 512
+"""How many of a list's entries RRQR picks under `curated`. The rest go by worth, which keeps the cut steady."""
+_CURATED_POOL = 4096
+"""RRQR picks from this many of a tier's worthiest entries."""
 RRQR_PIVOTS = 10_000
-_POOL = 4096
-_POPULARITY, _GIVEN_AWAY = 0.2, 0.5
+"""How many entries RRQR picks under `rrqr`."""
+_RRQR_POOL = 2 * RRQR_PIVOTS
+"""Under `rrqr`, it picks from this many entries of the highest leverage."""
 
 
-def _nothing() -> Array:
-    return np.empty(0, np.int64)
+def curated(candidates: Candidates) -> Placement:
+    """Order by fit and worth. This is the default method.
+
+    The matched entries that are not harmful go on top, in tiers of fit. The unseen entries follow by score, which is
+    their stored order, so only those whose odds a decision has changed need to move. The harmful entries go last.
+    """
+    indices = candidates.indices
+    is_seen = candidates.column("count")[indices] > 0
+    seen = indices[is_seen]
+    unseen = indices[~is_seen]
+
+    # An entry's tier is the number of thresholds that its fit falls short of.
+    tier_numbers = np.searchsorted(-np.array(_TIERS), -candidates.fit[seen])
+    tiers = [seen[tier_numbers == number] for number in range(len(_TIERS))]
+    harmful = seen[tier_numbers == len(_TIERS)]
+    rescored = unseen[candidates.odds[unseen] != candidates.column("score")[unseen]]
+
+    return Placement(
+        top=_order_tiers(candidates, tiers),
+        among_unseen=candidates.sort_by_falling(rescored, candidates.odds),
+        bottom=candidates.sort_by_falling(harmful, candidates.fit),
+    )
 
 
-@dataclass(frozen=True)
-class Candidates:
-    """`open` are the places in the store's head that are undecided and the best spelling of their key."""
+def _order_tiers(candidates: Candidates, tiers: list[HeadIndices]) -> HeadIndices:
+    """Return the tiers end to end, each by falling worth, except that RRQR picks the list's first entries.
 
-    store: Store
-    open: Array
-    odds: Array
-    fit: Array
-    seed: int
-
-    def column(self, name: str) -> Array:
-        return self.store.head[name]
-
-    def vectors(self, places: Array) -> Array:
-        return to_float32(self.store.vectors[places])
-
-    def draws(self, places: Array) -> Array:
-        return uniform(self.column("key")[places], self.seed)
-
-    def by_falling(self, places: Array, values: Array) -> Array:
-        """Ties go by a hash. Sorting by both is several times slower, so only the tied are."""
-        order = np.argsort(-values[places])
-        places, falling = places[order], values[places[order]]
-        same = falling[1:] == falling[:-1]
-        tied = np.flatnonzero(np.append(same, False) | np.append(False, same)) if len(places) else places
-        ties = np.sort(places[tied])
-        places[tied] = ties[np.lexsort((self.draws(ties), -values[ties]))]
-        return places
+    Each vector is scaled so that its squared length is the entry's worth. RRQR then prefers worthy entries, but passes
+    over those that are used just like the ones that it has picked already.
+    """
+    lengths = np.sqrt(_worth(candidates)).astype(np.float32)
+    top = np.empty(0, np.int64)
+    for tier in tiers:
+        by_worth = candidates.sort_by_falling(tier, lengths)
+        pool = by_worth[:_CURATED_POOL]
+        vectors = candidates.vectors(pool) * lengths[pool, None]
+        pivots_left = CURATED_PIVOTS - len(top)
+        picks = select_in_rounds(vectors, pivots_left, candidates.draws(pool))
+        top = np.concatenate([top, _move_to_front(by_worth, picks)])
+    return top
 
 
-@dataclass(frozen=True)
-class Placement:
-    """Places in the head, best first."""
+def _worth(candidates: Candidates) -> Array:
+    """Return the priority within a tier: fit² × count, lowered where the context alone predicts the list.
 
-    top: Array = field(default_factory=_nothing)
-    among_unseen: Array = field(default_factory=_nothing)
-    """These go where their odds put them among the stored entries."""
-    bottom: Array = field(default_factory=_nothing)
-
-
-def curated(head: Candidates) -> Placement:
-    """Tiers of fit, spread by RRQR within each; then the unseen; then the harmful, the worst last."""
-    count, fit = head.column("count"), head.fit
-    seen, unseen = head.open[count[head.open] > 0], head.open[count[head.open] == 0]
-    weights = np.sqrt(_worth(head)).astype(np.float32)
-    tiers = np.searchsorted(-np.array(TIERS), -fit[seen])
-    top = _nothing()
-    for tier in range(len(TIERS)):
-        top = np.concatenate([top, _spread(head, seen[tiers == tier], weights, CURATED_PIVOTS - len(top))])
-    moved = unseen[head.odds[unseen] != head.column("score")[unseen]]
-    return Placement(top, head.by_falling(moved, head.odds), head.by_falling(seen[tiers == len(TIERS)], fit))
+    A tagger finds the name after "directed by" without any list. An entry that looks popular is raised, as it is the
+    likelier to be said again.
+    """
+    popularity = _POPULARITY_WEIGHT * candidates.column("score")
+    context_certainty = _CONTEXT_CERTAINTY_WEIGHT * candidates.column("context_certainty")
+    return candidates.fit**2 * candidates.column("count") * np.exp(popularity - context_certainty)
 
 
-def rrqr(head: Candidates) -> Placement:
-    """The paper's selection, in rounds, and after those by leverage."""
-    ranked = leverage(head).top
-    pool = ranked[: 2 * RRQR_PIVOTS]
-    picks = select_in_rounds(head.vectors(pool), RRQR_PIVOTS, head.draws(pool))
-    return Placement(np.concatenate([pool[picks], np.delete(ranked, picks)]))
+def rrqr(candidates: Candidates) -> Placement:
+    """Order by the paper's selection, run in rounds, and after its picks by leverage."""
+    by_leverage = leverage(candidates).top
+    pool = by_leverage[:_RRQR_POOL]
+    picks = select_in_rounds(candidates.vectors(pool), RRQR_PIVOTS, candidates.draws(pool))
+    return Placement(top=_move_to_front(by_leverage, picks))
 
 
-def leverage(head: Candidates) -> Placement:
-    scores = head.column("leverage")
-    return Placement(head.by_falling(head.open[~np.isnan(scores[head.open])], scores))
+def leverage(candidates: Candidates) -> Placement:
+    """Order the entries that have a vector by its leverage score."""
+    scores = candidates.column("leverage")
+    with_vector = candidates.indices[~np.isnan(scores[candidates.indices])]
+    return Placement(top=candidates.sort_by_falling(with_vector, scores))
 
 
-def frequency(head: Candidates) -> Placement:
-    count = head.column("count")
-    return Placement(head.by_falling(head.open[count[head.open] > 0], count))
+def frequency(candidates: Candidates) -> Placement:
+    """Order the matched entries by their count."""
+    count = candidates.column("count")
+    seen = candidates.indices[count[candidates.indices] > 0]
+    return Placement(top=candidates.sort_by_falling(seen, count))
 
 
-def random(head: Candidates) -> Placement:
+def random(candidates: Candidates) -> Placement:
+    """Move nothing. The store of every method but `curated` is in a random order already."""
     return Placement()
 
 
-def _worth(head: Candidates) -> Array:
-    """A lexicon is for the entries that will be said again, in places where the words around do not give them away."""
-    evidence = _POPULARITY * head.column("score") - _GIVEN_AWAY * head.column("context_certainty")
-    return head.fit**2 * head.column("count") * np.exp(evidence)
-
-
-def _spread(head: Candidates, places: Array, weights: Array, pivots: int) -> Array:
-    """The places, led by up to `pivots` that RRQR picks from their weighted vectors, and then by weight."""
-    ranked = head.by_falling(places, weights)
-    pool = ranked[:_POOL]
-    picks = select_in_rounds(head.vectors(pool) * weights[pool, None], pivots, head.draws(pool))
-    return np.concatenate([pool[picks], np.delete(ranked, picks)])
+def _move_to_front(ranked: HeadIndices, positions: Array) -> HeadIndices:
+    return np.concatenate([ranked[positions], np.delete(ranked, positions)])
 
 
 METHODS: dict[str, Callable[[Candidates], Placement]] = {
-    method.__name__: method for method in (curated, rrqr, leverage, frequency, random)
+    "curated": curated,
+    "rrqr": rrqr,
+    "leverage": leverage,
+    "frequency": frequency,
+    "random": random,
 }

@@ -1,4 +1,4 @@
-"""A list in its ranked order."""
+"""A list in its ranked order: the reader of what `stage.py` writes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather
+from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather
 from lexcurate.algorithms.order import Order
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.store.reader import Store, unseen_fit
 from lexcurate.storage.files import mapped_array, read_json, read_table
 
-ORDER_ARRAYS = ("rows", "positions", "taken", "rows_there")
 _ROWS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
 class RankedList:
+    """One list's store, with an order and the decisions that led to it. Each file is opened when it is first used."""
+
     name: str
     store: Store
     folder: Path
@@ -31,81 +32,107 @@ class RankedList:
 
     @property
     def cache(self) -> Path:
-        return self.folder.parents[2]  # A cached result is at stage/subject/digest.
+        """The folder of the whole cache, in which this result is at stage/subject/digest."""
+        return self.folder.parents[2]
 
     @cached_property
     def order(self) -> Order:
-        return Order(self.total, *(mapped_array(self.folder, name) for name in ORDER_ARRAYS))
-
-    @cached_property
-    def head_fit(self) -> Array:
-        return mapped_array(self.folder, "fit")
-
-    @cached_property
-    def verdicts(self) -> pl.DataFrame:
-        """`row`, `decision`, `conflict` and `origin`, by row."""
-        return read_table(self.folder / "verdicts.parquet")
-
-    @cached_property
-    def annotations(self) -> pl.DataFrame:
-        """`row`, `note` and `synonyms`, by row."""
-        return read_table(self.folder / "annotations.parquet")
+        """Turns a row into its position, which is its rank less one, and back."""
+        return Order(
+            self.total,
+            mapped_array(self.folder, "rows"),
+            mapped_array(self.folder, "positions"),
+            mapped_array(self.folder, "taken"),
+            mapped_array(self.folder, "rows_there"),
+        )
 
     @cached_property
     def ends(self) -> Sections:
         """The last rank of each section."""
-        return Sections(**read_json(self.folder / "summary.json"))
+        return Sections(**read_json(self.folder / "sections.json"))
+
+    @cached_property
+    def head_fit(self) -> Array:
+        """The fit of each entry of the head, after learning from decisions."""
+        return mapped_array(self.folder, "fit")
+
+    @cached_property
+    def verdicts(self) -> pl.DataFrame:
+        """The `row`, `decision`, `conflict`, `origin` and `dispute` of the decided or disputed entries, by row."""
+        return read_table(self.folder / "verdicts.parquet")
+
+    @cached_property
+    def annotations(self) -> pl.DataFrame:
+        """The `row`, `note` and `synonyms` of the entries that reviewers have annotated, by row."""
+        return read_table(self.folder / "annotations.parquet")
+
+    @cached_property
+    def dormant(self) -> int:
+        """How many decisions are on entries that have left the list."""
+        return int(read_json(self.folder / "dormant.json"))
 
     @cached_property
     def memos(self) -> dict[object, Any]:
         """Room for what other layers work out from this ranking, so that it is dropped along with it."""
         return {}
 
-    def describe(self, rows: Array) -> pl.DataFrame:
-        """The store's columns; `row`, `rank`, `fit`, `leverage`, `count`; and the verdicts' and annotations'."""
+    def describe(self, rows: Rows) -> pl.DataFrame:
+        """Return all that is known of some rows, in the order given.
 
-        def columns(table: pl.DataFrame, *names: str) -> pl.DataFrame:
-            return table.select(pl.col(names).gather(_or_null(find(table["row"].to_numpy(), rows))))
-
-        head, places = self.store.head, find(self.store.head_rows, rows)
+        The columns are every one of `STORED_SCHEMA`, and `decision`, `conflict`, `note`, `leverage`, `count`, `row`,
+        `rank` and `fit`. Here `synonyms` is a list, of those from the list's file and those that reviewers added.
+        """
+        head = self.store.head
+        head_indices = find(self.store.head_rows, rows)
         ranks = self.order.position_of(rows) + 1
-        table = self.store.take(rows).with_columns(
-            *columns(self.verdicts, "decision", "conflict"),
-            *columns(self.annotations, "note", "synonyms").rename({"synonyms": "added"}),
-            leverage=pl.Series(gather(head["leverage"], places, np.nan), nan_to_null=True),
-            count=gather(head["count"], places),
+        entries = self.store.take(rows)
+        verdicts = _look_up(self.verdicts, rows, "decision", "conflict")
+        annotations = _look_up(self.annotations, rows, "note", "synonyms")
+
+        return entries.with_columns(
+            synonyms=_join_synonyms(entries["synonyms"], annotations["synonyms"]),
+            decision=verdicts["decision"],
+            conflict=verdicts["conflict"].fill_null(False),
+            note=annotations["note"],
+            leverage=pl.Series(gather(head["leverage"], head_indices, np.nan), nan_to_null=True),
+            count=gather(head["count"], head_indices),
             row=rows,
             rank=ranks,
-            fit=self.fit_at(rows, places, ranks),
+            fit=self.fit_at(rows, head_indices, ranks),
         )
-        table = table.with_columns(pl.col("conflict").fill_null(False))
-        return table.with_columns(synonyms=_joined(table["synonyms"], table["added"])).drop("added")
 
-    def fit_of(self, rows: Array) -> Array:
+    def between(self, start: int, stop: int) -> Iterator[pl.DataFrame]:
+        """Yield the table of `describe`, in batches, for the ranks after `start` and up to `stop`."""
+        for first in range(start, stop, _ROWS_AT_ONCE):
+            end = min(first + _ROWS_AT_ONCE, stop)
+            yield self.describe(self.order.row_at(np.arange(first, end)))
+
+    def fit_of(self, rows: Rows) -> Array:
+        """Return the fit of any rows, in the head or not."""
         return self.fit_at(rows, find(self.store.head_rows, rows), self.order.position_of(rows) + 1)
 
-    def fit_at(self, rows: Array, places: Array, ranks: Array) -> Array:
-        """`fit_of`, for a caller that has the rows' places in the head, or -1, and their ranks."""
-        fit = gather(self.head_fit, places)
-        fit[places < 0] = unseen_fit(self.store.scores(rows[places < 0]))
+    def fit_at(self, rows: Rows, head_indices: HeadIndices, ranks: Array) -> Array:
+        """Return `fit_of(rows)`, for a caller that already has their ranks, and their head indices or -1."""
+        fit = gather(self.head_fit, head_indices)
+        outside_head = head_indices < 0
+        fit[outside_head] = unseen_fit(self.store.scores(rows[outside_head]))
+
+        # `head_fit` holds the verdicts on the head only.
         fit[ranks <= self.ends.accepted] = 1
         fit[ranks > self.ends.eligible] = 0
         return fit
 
-    def between(self, start: int, stop: int) -> Iterator[pl.DataFrame]:
-        """`describe`, in batches, for the ranks after `start` up to `stop`."""
-        for first in range(start, stop, _ROWS_AT_ONCE):
-            yield self.describe(self.order.row_at(np.arange(first, min(first + _ROWS_AT_ONCE, stop))))
+
+def _look_up(table: pl.DataFrame, rows: Rows, *columns: str) -> pl.DataFrame:
+    """Return some columns of a table that is sorted by `row`, for these rows, with nulls for those that it lacks."""
+    indices = pl.Series(find(table["row"].to_numpy(), rows)).replace(-1, None)
+    return table.select(pl.col(columns).gather(indices))
 
 
-def _or_null(places: Array) -> pl.Series:
-    return pl.Series(places).replace(-1, None)
-
-
-def _joined(from_the_source: pl.Series, added: pl.Series) -> pl.Series:
-    if from_the_source.null_count() == len(from_the_source):
-        return added
-    both = (
-        from_the_source.str.split("\n").fill_null([]).list.concat(added.fill_null([])).list.unique(maintain_order=True)
-    )
-    return pl.select(pl.when(both.list.len() > 0).then(both)).to_series()
+def _join_synonyms(from_file: pl.Series, from_reviewers: pl.Series) -> pl.Series:
+    """Return a list of distinct synonyms for each entry, or null. Those from the file come as text, one a line."""
+    if from_file.null_count() == len(from_file):
+        return from_reviewers
+    both = from_file.str.split("\n").fill_null([]).list.concat(from_reviewers.fill_null([]))
+    synonyms = both.list.unique(maintain_order=True)
+    return pl.select(pl.when(synonyms.list.len() > 0).then(synonyms)).to_series()

@@ -1,89 +1,151 @@
-"""Stage: a list's order under one method and one set of decisions. `ranked` reads the result."""
+"""The stage that puts one list in order, under one method and one set of decisions. `RankedList` reads the result.
 
+The order is the store's own, with a few entries moved. From the top:
+
+    accepted entries, the most matched first
+    the method's `top`
+    every other undecided best spelling, as stored, with the method's `among_unseen` moved in between
+    the method's `bottom`
+    the other spellings of keys, led by best spellings that an accepted spelling has displaced
+    rejected entries
+
+Only the moves are written, so a decision costs no pass over a long list.
+"""
+
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
+from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
-from lexcurate.ranking.order.feedback import learned_odds
-from lexcurate.ranking.order.methods import HOPELESS, LIKELY, METHODS, PLAUSIBLE, Candidates, Placement
-from lexcurate.ranking.order.ranked_list import ORDER_ARRAYS
+from lexcurate.ranking.order.candidates import Candidates, Placement
+from lexcurate.ranking.order.decided_rows import resolve_annotations, resolve_verdicts
+from lexcurate.ranking.order.feedback import learn_odds
+from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
+from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.store.reader import Store, unseen_fit
 from lexcurate.storage.files import release_pages, write_arrays, write_json, write_table
 
 
-def build_order(folder: Path, store: Store, verdicts: pl.DataFrame, claimed: Array, method: str, seed: int) -> None:
-    accepted, rejected = (verdicts.filter(decision=action)["row"].to_numpy() for action in ("accept", "reject"))
-    odds = learned_odds(store, verdicts, claimed)
-    seen = store.head["count"] > 0
-    fit = np.where(seen, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
-    fit[_spellings_of(store, rejected)] = 0
-    fit[_spellings_of(store, accepted)] = 1
+def build_order(
+    folder: Path, store: Store, records: pl.DataFrame, claimed: HeadIndices, method: str, seed: int
+) -> None:
+    """Write a list's order, given its live decision records and its entries that other lists have `claimed`."""
+    verdicts, dormant = resolve_verdicts(records, store)
+    fixed = _FixedRows.of(store, verdicts)
 
-    passed_over = np.setdiff1d(_best_spellings_of(store, accepted), np.concatenate([accepted, rejected]))
-    is_open = store.head_rows < store.best_spellings
-    is_open[_places(store, np.concatenate([accepted, rejected, passed_over]))] = False
-    head = Candidates(store, np.flatnonzero(is_open), odds, fit, seed)
-    placement = METHODS[method](head)
-    order = _order(head, placement, _by_count(store, accepted), passed_over, rejected)
+    odds = learn_odds(store, verdicts, claimed)
+    fit = _head_fit(store, odds, fixed)
 
-    write_arrays(folder, fit=fit, **{name: getattr(order, name) for name in ORDER_ARRAYS})
+    candidates = Candidates(store, _movable_entries(store, fixed), odds, fit, seed)
+    placement = METHODS[method](candidates)
+    order = _arrange(candidates, placement, fixed)
+    sections = _find_sections(candidates, placement, fixed, method)
+
+    write_arrays(folder, rows=order.rows, positions=order.positions, taken=order.taken, rows_there=order.rows_there)
+    write_arrays(folder, fit=fit)
+    write_json(folder / "sections.json", asdict(sections))
+    write_json(folder / "dormant.json", dormant)
     write_table(verdicts, folder / "verdicts.parquet")
-    open_contenders = (
-        store.best_spellings - len(passed_over) - np.count_nonzero(np.r_[accepted, rejected] < store.best_spellings)
-    )
-    ends = _ends(head, placement, len(accepted), int(open_contenders), method)
-    write_json(folder / "summary.json", ends | {"eligible": store.total - len(rejected)})
+    write_table(resolve_annotations(records, store), folder / "annotations.parquet")
     release_pages()
 
 
-def _order(head: Candidates, placement: Placement, accepted: Array, passed_over: Array, rejected: Array) -> Order:
-    store, rows = head.store, head.store.head_rows
-    groups: list[tuple[Array, Array | int]] = [
-        (accepted, 0),
-        (rows[placement.top], 0),
-        (rows[placement.among_unseen], store.rows_scoring_above(head.odds[placement.among_unseen])),
-        (rows[placement.bottom], store.best_spellings),
-        (passed_over, store.best_spellings),
-        (rejected, store.total),
+@dataclass(frozen=True)
+class _FixedRows:
+    """The rows whose section the verdicts settle, whatever the method."""
+
+    accepted: Rows
+    rejected: Rows
+    displaced: Rows
+    """Undecided best spellings of keys that have another spelling accepted. A key needs only one in the budget."""
+
+    @classmethod
+    def of(cls, store: Store, verdicts: pl.DataFrame) -> "_FixedRows":
+        accepted = verdicts.filter(decision="accept")["row"].to_numpy()
+        rejected = verdicts.filter(decision="reject")["row"].to_numpy()
+
+        accepted_other_spellings = accepted[accepted >= store.best_spellings]
+        _, with_same_key = store.rows_with(store.take(accepted_other_spellings, ["key"])["key"].to_numpy())
+        their_best_spellings = with_same_key[with_same_key < store.best_spellings]
+        displaced = np.setdiff1d(their_best_spellings, np.concatenate([accepted, rejected]))
+        return cls(accepted, rejected, displaced)
+
+    @property
+    def rows(self) -> Rows:
+        return np.concatenate([self.accepted, self.rejected, self.displaced])
+
+
+def _head_fit(store: Store, odds: Array, fixed: _FixedRows) -> Array:
+    """Return the fit of each entry of the head. A verdict makes it 0 or 1 for every spelling of the entry's key."""
+
+    def all_spellings(rows: Rows) -> HeadIndices:
+        return store.head_indices_with(store.head["key"][store.head_indices_among(rows)])
+
+    is_seen = store.head["count"] > 0
+    fit = np.where(is_seen, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
+    fit[all_spellings(fixed.rejected)] = 0
+    fit[all_spellings(fixed.accepted)] = 1
+    return fit
+
+
+def _movable_entries(store: Store, fixed: _FixedRows) -> HeadIndices:
+    is_movable = store.head_rows < store.best_spellings
+    is_movable[store.head_indices_among(fixed.rows)] = False
+    return np.flatnonzero(is_movable)
+
+
+def _arrange(candidates: Candidates, placement: Placement, fixed: _FixedRows) -> Order:
+    """Return the order that this module's docstring lists."""
+    store = candidates.store
+    rows_of_equal_score = store.rows_scoring_above(candidates.odds[placement.among_unseen])
+
+    # Each move is some rows, and the stored row that they go just ahead of.
+    moves: list[tuple[Rows, Rows | int]] = [
+        (_most_matched_first(store, fixed.accepted), 0),
+        (store.head_rows[placement.top], 0),
+        (store.head_rows[placement.among_unseen], rows_of_equal_score),
+        (store.head_rows[placement.bottom], store.best_spellings),
+        (fixed.displaced, store.best_spellings),
+        (fixed.rejected, store.total),
     ]
-    before = np.concatenate([np.broadcast_to(place, len(moved)) for moved, place in groups])
-    return Order.by_moving(store.total, np.concatenate([moved for moved, _ in groups]), before)
+    moved_rows = np.concatenate([rows for rows, _ in moves])
+    destinations = np.concatenate([np.broadcast_to(ahead_of, len(rows)) for rows, ahead_of in moves])
+    return Order.by_moving(store.total, moved_rows, destinations)
 
 
-def _ends(head: Candidates, placement: Placement, accepted: int, contenders: int, method: str) -> dict[str, int]:
-    """The rank at which each stretch of the list ends."""
-    fit = head.fit[placement.top] if method == "curated" else np.ones(len(placement.top))
-    harmless = accepted + contenders - len(placement.bottom)
-    return {
-        "accepted": accepted,
-        "likely": accepted + int(np.count_nonzero(fit >= LIKELY)),
-        "plausible": accepted + int(np.count_nonzero(fit >= PLAUSIBLE)),
-        "evidenced": accepted + len(placement.top),
-        "harmless": harmless,
-        "suspect": harmless + int(np.count_nonzero(head.fit[placement.bottom] >= HOPELESS)),
-        "harmful": accepted + contenders,
-    }
-
-
-def _places(store: Store, rows: Array) -> Array:
-    places = find(store.head_rows, rows)
-    return places[places >= 0]
-
-
-def _spellings_of(store: Store, rows: Array) -> Array:
-    """The places of the entries that share a key with one of the rows, if that is in the head."""
-    return store.head_indices_with(store.head["key"][_places(store, rows)])
-
-
-def _best_spellings_of(store: Store, rows: Array) -> Array:
-    """A key needs one spelling in the budget, so accepting another one takes the best out of the running."""
-    _, siblings = store.rows_with(store.take(rows[rows >= store.best_spellings])["key"].to_numpy())
-    return siblings[siblings < store.best_spellings]
-
-
-def _by_count(store: Store, rows: Array) -> Array:
+def _most_matched_first(store: Store, rows: Rows) -> Rows:
     counts = gather(store.head["count"], find(store.head_rows, rows))
     return rows[np.argsort(-counts, kind="stable")]
+
+
+def _find_sections(candidates: Candidates, placement: Placement, fixed: _FixedRows, method: str) -> Sections:
+    """Return the last rank of each section of the order."""
+    store = candidates.store
+    accepted = len(fixed.accepted)
+    undecided_best_spellings = store.best_spellings - int(np.count_nonzero(fixed.rows < store.best_spellings))
+    last_harmful = accepted + undecided_best_spellings
+    last_harmless = last_harmful - len(placement.bottom)
+
+    def count_with_fit(indices: HeadIndices, least_fit: float) -> int:
+        return int(np.count_nonzero(candidates.fit[indices] >= least_fit))
+
+    if method == "curated":
+        likely = count_with_fit(placement.top, LIKELY)
+        plausible = count_with_fit(placement.top, PLAUSIBLE)
+    else:
+        # The other methods pay no heed to fit, so their top is all one section.
+        likely = plausible = len(placement.top)
+
+    return Sections(
+        accepted=accepted,
+        likely=accepted + likely,
+        plausible=accepted + plausible,
+        evidenced=accepted + len(placement.top),
+        harmless=last_harmless,
+        suspect=last_harmless + count_with_fit(placement.bottom, SUSPECT),
+        harmful=last_harmful,
+        eligible=store.total - len(fixed.rejected),
+    )

@@ -1,85 +1,150 @@
-"""A store's head on disk: a file a column, so that reading some places costs the same however many there are."""
+"""A store's head on disk. Each column is mapped into memory, so reading a few entries is quick however long it is.
+
+NAME.npy          the values of a column of numbers, or the UTF-8 bytes of a column of texts, end to end
+NAME-offsets.npy  for texts: where each one starts, and where the last one ends
+NAME-nulls.npy    for numbers: which are null
+summary.json      which columns are texts, which have nulls, and two totals
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import DTypeLike
 
-from lexcurate.algorithms.arrays import Array, offsets_of, ranges
+from lexcurate.algorithms.arrays import Array, HeadIndices, offsets_of, ranges
+from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.storage.files import ArrayWriter, mapped_array, read_json, write_json
 from lexcurate.text.tokens import byte_slices
 
-_NUMBERS = {
-    **dict.fromkeys(("row", "count"), np.int64),
-    **dict.fromkeys(("score", "odds", "leverage", "context_certainty"), np.float32),
-    "key": np.uint64,
-    "spelling": np.uint32,
-}
-_TEXTS = ("entry", "variants", "synonyms")
+HEAD_SCHEMA = pl.Schema(
+    [
+        *STORED_SCHEMA.items(),
+        ("row", pl.Int64()),
+        # The unseen score, in log odds.
+        ("score", pl.Float32()),
+        # How often the logs match the entry.
+        ("count", pl.Int64()),
+        # The log odds before any decision: from fit if the entry is matched, and otherwise its score.
+        ("odds", pl.Float32()),
+        # NaN for an entry with no vector.
+        ("leverage", pl.Float32()),
+        # How plainly the words next to the entry mark it as one of its list, beside the other matched entries.
+        ("context_certainty", pl.Float32()),
+    ]
+)
+
 _WORTH_COPYING_ALL = 16
-"""Picking a byte out costs about as much as copying this many in a run."""
+"""Picking one byte out costs about as much as copying this many in a run."""
 
 
 class Head:
-    """An entry's number in it is its *place*. Places are in the order of their rows."""
+    """The columns of `HEAD_SCHEMA`. An entry's index in them is its *head index*, which ascends with its row."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._columns: dict[str, Array] = {}
-        totals = read_json(folder / "totals.json")
-        self.seen: int = totals["seen"]
+        self._arrays: dict[str, Array] = {}
+
+        summary = read_json(folder / "summary.json")
+        self._text_columns = set(summary["texts"])
+        self._columns_with_nulls = set(summary["with_nulls"])
+        self.seen: int = summary["seen"]
         """How many entries the logs match."""
-        self.vector_rank: int = round(totals["leverage"])
-        """Of the vectors, which is what their leverage adds up to."""
+        self.vector_rank: int = round(summary["leverage"])
+        """The rank of the matrix of vectors, which is what their leverage adds up to."""
 
     def __len__(self) -> int:
         return len(self["row"])
 
     def __getitem__(self, name: str) -> Array:
-        """`row`, `key`, `spelling`, `score`, `count`, `odds`, `context_certainty`, or `leverage`, which may be NaN."""
-        if name not in self._columns:
-            self._columns[name] = mapped_array(self._folder, name)
-        return self._columns[name]
+        """Return a whole column of numbers. A null reads as 0 here, and as null from `take`."""
+        if name not in self._arrays:
+            self._arrays[name] = mapped_array(self._folder, name)
+        return self._arrays[name]
 
-    def take(self, places: Array, columns: Sequence[str]) -> pl.DataFrame:
-        return pl.DataFrame(
-            {name: self._texts(name, places) if name in _TEXTS else self[name][places] for name in columns}
-        )
+    def take(self, indices: HeadIndices, columns: Sequence[str]) -> pl.DataFrame:
+        """Return any columns for some entries, in the order given. An empty text comes back as null."""
+        return pl.DataFrame({name: self._take_column(name, indices) for name in columns})
 
-    def _texts(self, name: str, places: Array) -> pl.Series:
+    def _take_column(self, name: str, indices: HeadIndices) -> pl.Series:
+        if name in self._text_columns:
+            return self._take_texts(name, indices)
+        numbers = pl.Series(self[name][indices])
+        if name in self._columns_with_nulls:
+            return numbers.set(pl.Series(self[f"{name}-nulls"][indices]), None)
+        return numbers
+
+    def _take_texts(self, name: str, indices: HeadIndices) -> pl.Series:
         offsets = self[f"{name}-offsets"]
-        starts, sizes = offsets[places], offsets[places + 1] - offsets[places]
-        letters, starts = _letters_of(self[name], starts, sizes)
-        return byte_slices(letters.tobytes(), starts, sizes).cast(pl.String).set(pl.Series(sizes == 0), None)
+        starts = offsets[indices]
+        sizes = offsets[indices + 1] - starts
+
+        text_bytes, starts = _bytes_holding(self[name], starts, sizes)
+        texts = byte_slices(text_bytes.tobytes(), starts, sizes).cast(pl.String)
+        return texts.set(pl.Series(sizes == 0), None)
 
 
-def _letters_of(letters: Array, starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """Enough bytes to hold the texts, and where each now starts."""
-    packed = offsets_of(sizes)
-    if packed[-1] and (stop := (starts + sizes).max()) - starts.min() < _WORTH_COPYING_ALL * packed[-1]:
-        return letters[starts.min() : stop], starts - starts.min()
-    return letters[ranges(starts, sizes)], packed[:-1]
+def _bytes_holding(column_bytes: Array, starts: Array, sizes: Array) -> tuple[Array, Array]:
+    """Return enough of a column's bytes to hold some texts, and where each text starts in those."""
+    packed_offsets = offsets_of(sizes)
+    wanted_size = packed_offsets[-1]
+    if wanted_size:
+        first = starts.min()
+        stop = (starts + sizes).max()
+        if stop - first < _WORTH_COPYING_ALL * wanted_size:
+            return column_bytes[first:stop], starts - first
+    return column_bytes[ranges(starts, sizes)], packed_offsets[:-1]
 
 
-def write_columns(folder: Path, pieces: Iterable[pl.DataFrame]) -> None:
+def write_columns(folder: Path, batches: Iterable[pl.DataFrame], schema: pl.Schema = HEAD_SCHEMA) -> None:
+    """Write a head from batches of entries that come by row. Each column must hold texts, numbers or booleans."""
+    texts = [name for name, dtype in schema.items() if dtype == pl.String]
+    numbers = [name for name in schema if name not in texts]
+    bytes_written = dict.fromkeys(texts, 0)
+    with_nulls = set()
+    seen = 0
+    leverage = 0.0
+
     folder.mkdir()
-    types = _NUMBERS | dict.fromkeys(_TEXTS, np.uint8) | {f"{name}-offsets": np.int64 for name in _TEXTS}
-    written, seen, leverage = dict.fromkeys(_TEXTS, 0), 0, 0.0
-    with ArrayWriter(folder, **types) as writer:
-        writer.append(**{f"{name}-offsets": np.zeros(1) for name in _TEXTS})
-        for piece in pieces:
-            writer.append(**{name: piece[name].to_numpy() for name in _NUMBERS})
-            for name in _TEXTS:
-                letters, ends = _packed(piece[name])
-                writer.append(**{name: letters, f"{name}-offsets": written[name] + ends})
-                written[name] += len(letters)
-            seen += int((piece["count"] > 0).sum())
-            leverage += float(piece["leverage"].cast(pl.Float64).fill_nan(None).sum())
-    write_json(folder / "totals.json", {"seen": seen, "leverage": leverage})
+    with ArrayWriter(folder, **_array_types(schema)) as writer:
+        writer.append(**{f"{name}-offsets": np.zeros(1) for name in texts})
+        for batch in batches:
+            for name in texts:
+                text_bytes, ends = _pack_texts(batch[name])
+                writer.append(**{name: text_bytes, f"{name}-offsets": bytes_written[name] + ends})
+                bytes_written[name] += len(text_bytes)
+
+            for name in numbers:
+                values = batch[name].fill_null(strategy="zero").to_numpy()
+                writer.append(**{name: values, f"{name}-nulls": batch[name].is_null().to_numpy()})
+                if batch[name].has_nulls():
+                    with_nulls.add(name)
+
+            seen += int((batch["count"] > 0).sum())
+            leverage += float(batch["leverage"].cast(pl.Float64).fill_nan(None).sum())
+
+    summary = {"texts": texts, "with_nulls": sorted(with_nulls), "seen": seen, "leverage": leverage}
+    write_json(folder / "summary.json", summary)
 
 
-def _packed(texts: pl.Series) -> tuple[Array, Array]:
-    """The texts' bytes, end to end, and where each ends. A null takes none."""
-    letters = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
-    return letters, offsets_of(texts.str.len_bytes().fill_null(0).to_numpy())[1:]
+def _array_types(schema: pl.Schema) -> dict[str, DTypeLike]:
+    """Return the NumPy type of each of the head's files."""
+    types: dict[str, DTypeLike] = {}
+    for name, dtype in schema.items():
+        if dtype == pl.String:
+            types[name] = np.uint8
+            types[f"{name}-offsets"] = np.int64
+        elif dtype.is_integer() or dtype.is_float() or dtype == pl.Boolean:
+            types[name] = pl.Series(dtype=dtype).to_numpy().dtype
+            types[f"{name}-nulls"] = np.bool_
+        else:
+            raise TypeError(f"A stored column must hold texts, numbers or booleans, and {name!r} holds {dtype}.")
+    return types
+
+
+def _pack_texts(texts: pl.Series) -> tuple[Array, Array]:
+    """Return the texts' bytes, end to end, and where each text ends. A null takes no bytes."""
+    text_bytes = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
+    sizes = texts.str.len_bytes().fill_null(0).to_numpy()
+    return text_bytes, offsets_of(sizes)[1:]

@@ -1,61 +1,82 @@
-"""One list on disk: every entry, in a fixed order, and a head of those that can move.
+"""One list on disk: every entry in a fixed order, and a head of those that can move.
 
-An entry's place in the store is its *row*. Rows stay the same through decisions and budgets, so the app can hold
-on to one; they mean nothing once the inputs change.
+    0.parquet, 1.parquet...  the stored columns of every entry, by row, in parts
+    negated-scores.npy       minus each row's unseen score, so that it can be searched in ascending order
+    keys.npy, rows.npy       the sorted keys, and the row of each
+    head/                    the head's columns
+    vectors.npy              the head's CCA vectors
+    signals.npy              the head's signals
+    summary.json             a `StoreSummary`
+
+Rows stay the same through acceptances, rejections and budgets, so the app can hold on to one. They mean nothing once
+the inputs change.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct, find, find_all, offsets_of, sigmoid
-from lexcurate.ranking.store.head import Head, write_columns
+from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, distinct, find, find_all, offsets_of, sigmoid
+from lexcurate.evidence.columns import STORED_SCHEMA
+from lexcurate.ranking.store.head import Head
 from lexcurate.storage.files import mapped_array, read_array, read_json, scan_table
 from lexcurate.text.keys import Folding
 
-COLUMNS = pl.Schema(
-    {"entry": pl.String, "key": pl.UInt64, "variants": pl.String, "synonyms": pl.String, "spelling": pl.UInt32}
-)
-_ALL = tuple(COLUMNS)
 UNSEEN_FIT = (0.15, 0.75)
-"""With no log evidence, fit claims neither that an entry is harmful nor that it is certain."""
+"""The least and most fit of an entry that the logs never match. Nothing shows it to be either harmful or certain."""
+_ALL_COLUMNS = tuple(STORED_SCHEMA)
+_IN_THE_HEAD = -1
+"""Stands for the head among the numbers of the parts, and sorts before them."""
+
+
+class StoreSummary(TypedDict):
+    """The facts about a store as a whole."""
+
+    parts: list[int]
+    """How many rows each part has."""
+    best_spellings: int
+    shuffled: bool
+    folding: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Store:
-    """Best spellings come first, by falling score, and then the other spellings of each key."""
+    """The entries of one list: first the best spelling of each key, by falling score, and then the other spellings."""
 
     folder: Path
 
     @cached_property
-    def _summary(self) -> dict[str, Any]:
-        return dict(read_json(self.folder / "summary.json"))
+    def _summary(self) -> StoreSummary:
+        summary: StoreSummary = read_json(self.folder / "summary.json")
+        return summary
 
     @cached_property
-    def _offsets(self) -> Array:
+    def _part_offsets(self) -> Rows:
+        """The first row of each part, and then the total."""
         return offsets_of(np.array(self._summary["parts"], np.int64))
 
     @property
     def total(self) -> int:
-        return int(self._offsets[-1])
+        return int(self._part_offsets[-1])
 
     @property
     def best_spellings(self) -> int:
-        """How many entries are the best spelling of their key."""
-        return int(self._summary["contenders"])
+        """How many entries are the best spelling of their key. They have the rows below this number."""
+        return self._summary["best_spellings"]
 
     @property
     def folding(self) -> Folding:
+        """The folding that the list's keys were made under."""
         return Folding(**self._summary["folding"])
 
     @property
     def is_by_score(self) -> bool:
-        """False for the baselines' store, which is in the order of a hash."""
+        """Whether rows go by falling score. Under every method but `curated`, they are in the order of a hash."""
         return not self._summary["shuffled"]
 
     @cached_property
@@ -68,76 +89,98 @@ class Store:
         return Head(self.folder / "head")
 
     @property
-    def head_rows(self) -> Array:
+    def head_rows(self) -> Rows:
+        """The row of each entry of the head, ascending."""
         return self.head["row"]
 
     @cached_property
     def vectors(self) -> Array:
-        """The head's CCA vectors, at length one; zero with no features. Use `to_float32` on the rows that are read."""
+        """The head's CCA vectors, of length one, or zero for an entry with no features.
+
+        They are in float16: use `to_float32` on those that are read.
+        """
         return mapped_array(self.folder, "vectors")
 
     @cached_property
     def signals(self) -> Array:
-        """The head's signals, standardised, for learning from decisions. They are stored like the vectors."""
+        """The head's standardised signals, as entries × signals in float16, for learning from decisions."""
         return mapped_array(self.folder, "signals")
 
-    def scores(self, rows: Array) -> Array:
+    def scores(self, rows: Rows) -> Array:
+        """Return each row's unseen score, in log odds."""
         return -read_array(self.folder, "negated-scores")[rows]
 
-    def rows_scoring_above(self, scores: Array) -> Array:
-        falling = read_array(self.folder, "negated-scores")[: self.best_spellings]
-        return np.searchsorted(falling, -scores.astype(np.float32))
+    def rows_scoring_above(self, scores: Array) -> Rows:
+        """Return how many best spellings beat each score, which is the row where it would go. Needs `is_by_score`."""
+        ascending = read_array(self.folder, "negated-scores")[: self.best_spellings]
+        return np.searchsorted(ascending, -scores.astype(np.float32))
 
-    def rows_with(self, keys: Array) -> tuple[Array, Array]:
-        """Every entry with one of the keys: which key it has, and its row. A key's best spelling is first.
+    def rows_with(self, keys: Keys) -> tuple[Array, Rows]:
+        """Find every entry with one of the keys. Return the index of its key, and its row, best spellings first.
 
         In a list that minds case or accents, an entry is found by its loose key as well as by its own.
         """
-        owners, places = find_all(read_array(self.folder, "keys"), keys)
-        return owners, read_array(self.folder, "rows")[places].astype(np.int64)
+        owners, hits = find_all(read_array(self.folder, "keys"), keys)
+        return owners, read_array(self.folder, "rows")[hits].astype(np.int64)
 
-    def head_indices_with(self, keys: Array) -> Array:
-        """The places in the head, ascending, of the entries whose own key is one of these."""
+    def head_indices_among(self, rows: Rows) -> HeadIndices:
+        """Return the head indices of those rows that are in the head, in the order given."""
+        indices = find(self.head_rows, rows)
+        return indices[indices >= 0]
+
+    def head_indices_with(self, keys: Keys) -> HeadIndices:
+        """Return the head indices, ascending, of the entries whose own key is one of these."""
         owners, rows = self.rows_with(keys)
-        places = find(self.head_rows, rows)
-        owners, places = owners[places >= 0], places[places >= 0]
-        return np.unique(places[self.head["key"][places] == keys[owners]])
+        indices = find(self.head_rows, rows)
+        in_head = indices >= 0
+        indices = indices[in_head]
 
-    def take(self, rows: Array, columns: Sequence[str] = _ALL) -> pl.DataFrame:
-        """Some of COLUMNS for the rows, in the order given."""
-        in_head = find(self.head_rows, rows)
-        parts = np.where(in_head >= 0, -1, np.searchsorted(self._offsets, rows, side="right") - 1)
-        pieces = [self.head.take(in_head[in_head >= 0], columns)]
-        for part in np.unique(parts[parts >= 0]):
-            pieces.append(self._from_part(part, rows[parts == part] - self._offsets[part], columns))
-        return pl.concat(pieces)[np.argsort(np.argsort(parts, kind="stable"), kind="stable")]
+        has_own_key = self.head["key"][indices] == keys[owners[in_head]]
+        return np.unique(indices[has_own_key])
+
+    def take(self, rows: Rows, columns: Sequence[str] = _ALL_COLUMNS) -> pl.DataFrame:
+        """Return some columns of `STORED_SCHEMA`, or all, for the rows in the order given."""
+        # The head is much quicker to read from than a part, so it gives every row that it has.
+        head_indices = find(self.head_rows, rows)
+        in_head = head_indices >= 0
+        parts = np.where(in_head, _IN_THE_HEAD, np.searchsorted(self._part_offsets, rows, side="right") - 1)
+
+        tables = [self.head.take(head_indices[in_head], columns)]
+        for part in np.unique(parts[~in_head]):
+            tables.append(self._take_from_part(part, rows[parts == part], columns))
+
+        # The tables hold the rows sorted by part, and the inverse of that sort puts them back.
+        as_asked = np.argsort(np.argsort(parts, kind="stable"), kind="stable")
+        return pl.concat(tables)[as_asked]
 
     def scan(self) -> pl.LazyFrame:
-        """`row` and COLUMNS."""
-        paths = [self._path(part) for part in range(len(self._summary["parts"]))]
-        return (scan_table(*paths) if paths else COLUMNS.to_frame().lazy()).with_row_index("row")
+        """Return `row` and the stored columns of every entry."""
+        paths = [self._part_path(part) for part in range(len(self._summary["parts"]))]
+        entries = scan_table(*paths) if paths else STORED_SCHEMA.to_frame().lazy()
+        return entries.with_row_index("row")
 
     def parts(self) -> Iterator[pl.LazyFrame]:
-        """`scan`, a file at a time."""
-        for part, first in enumerate(self._offsets[:-1].tolist()):
-            yield scan_table(self._path(part)).with_row_index("row", first)
+        """Yield the table of `scan`, a file at a time."""
+        for part, first_row in enumerate(self._part_offsets[:-1].tolist()):
+            yield scan_table(self._part_path(part)).with_row_index("row", first_row)
 
-    def _from_part(self, part: int, rows: Array, columns: Sequence[str]) -> pl.DataFrame:
-        """Polars skips the groups that hold none of the rows."""
-        wanted, row = distinct(rows), pl.col("row")
-        among = row.is_between(wanted[0], wanted[-1]) & row.is_in(pl.Series(wanted, dtype=pl.UInt32).implode())
-        found = scan_table(self._path(part)).with_row_index("row").filter(among).select(columns).collect()
-        return found[np.searchsorted(wanted, rows)]
+    def _take_from_part(self, part: int, rows: Rows, columns: Sequence[str]) -> pl.DataFrame:
+        offsets = rows - self._part_offsets[part]
+        wanted = distinct(offsets)
 
-    def _path(self, part: int) -> Path:
+        # Polars skips the file's row groups that hold none of the wanted entries.
+        offset = pl.col("offset in part")
+        is_in_range = offset.is_between(wanted[0], wanted[-1])
+        is_wanted = offset.is_in(pl.Series(wanted, dtype=pl.UInt32).implode())
+        entries = scan_table(self._part_path(part)).with_row_index("offset in part")
+        table = entries.filter(is_in_range & is_wanted).select(columns).collect()
+        return table[np.searchsorted(wanted, offsets)]
+
+    def _part_path(self, part: int) -> Path:
         return self.folder / f"{part}.parquet"
 
 
-def write_head(folder: Path, pieces: Iterable[pl.DataFrame]) -> None:
-    """The pieces have COLUMNS, `row`, `score`, `count`, `odds`, `leverage` and `context_certainty`, and come by row."""
-    write_columns(folder / "head", pieces)
-
-
 def unseen_fit(scores: Array) -> Array:
+    """Turn the log odds of entries that the logs never match into their fit."""
     lowest, highest = UNSEEN_FIT
     return (lowest + (highest - lowest) * sigmoid(scores)).astype(np.float32)

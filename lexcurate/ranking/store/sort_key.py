@@ -1,0 +1,45 @@
+"""One 64-bit integer for each entry, which sorts a list into its stored order.
+
+                63               62 ... 39           38 ... 0
+    by score  | other spelling | level: 24 bits    | hash: 39 bits |
+    shuffled  | other spelling | hash: 63 bits                     |
+
+`other spelling` is 0 for the best spelling of a key, so all those come first. `level` is how far the score lies below
+the highest that it may have, in small steps, so the best score comes first. The hash breaks ties, by the seed and not
+by the order of the input.
+"""
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.hashing import salted
+
+_LEVEL_BITS = 24
+_HASH_BITS = 39
+_HIGHEST_SCORE = 32
+_LEVELS_PER_UNIT = 2**18
+"""With 24 bits, the levels cover the scores from 32 down to -32."""
+
+
+def score_levels(scores: Array) -> Array:
+    """Round scores to the levels that they are sorted by."""
+    levels = (_HIGHEST_SCORE - scores.astype(np.float64)) * _LEVELS_PER_UNIT
+    return np.clip(levels, 0, 2**_LEVEL_BITS - 1).astype(np.uint64)
+
+
+def level_scores(levels: Array) -> Array:
+    """Return the score that each level stands for. These are what is stored, so that they never rise with the row."""
+    return (_HIGHEST_SCORE - levels / _LEVELS_PER_UNIT).astype(np.float32)
+
+
+def sort_keys(entries: pl.DataFrame, levels: Array, seed: int, shuffled: bool) -> Array:
+    """Return the integer to sort by, for entries that have `key` and `spelling`."""
+    spelling = entries["spelling"].to_numpy().astype(np.uint64)
+    other_spelling = np.minimum(spelling, 1) << np.uint64(_LEVEL_BITS + _HASH_BITS)
+    long_hash = salted(entries["key"].to_numpy() + spelling, seed) >> np.uint64(1)
+    if shuffled:
+        return other_spelling | long_hash
+
+    short_hash = long_hash >> np.uint64(_LEVEL_BITS)
+    return other_spelling | (levels << np.uint64(_HASH_BITS)) | short_hash

@@ -1,0 +1,60 @@
+"""The records of the signals agree with the signals that are computed, and with the weights that are shipped."""
+
+import json
+
+import pytest
+from workspaces import write_files
+
+from lexcurate.core.layout import locate
+from lexcurate.ranking.fit.entry_signals import describe_matched
+from lexcurate.ranking.fit.rounds import WEIGHTS_FILE, load_weights_by_round
+from lexcurate.ranking.fit.signals import BIAS, SIGNALS, Sign
+from lexcurate.ranking.fit.stage import ListFit, build_fit
+from lexcurate.ranking.fit.unseen import UnseenScorer
+from lexcurate.ranking.fit.unseen_signals import UNSEEN_SIGNALS
+from lexcurate.runtime.threads import in_parallel
+from lexcurate.workspace.session import Session
+
+
+@pytest.fixture(scope="module")
+def evidence(tmp_path_factory):
+    """The evidence for a list with weights, without which two of the unseen scorer's signals are left out."""
+    files = {"gazetteers/film.csv": ["entry,weight", "Zorvek,3", "Malquin,1"], "logs/a.txt": ["play zorvek for me"]}
+    root = write_files(tmp_path_factory.mktemp("weighted"), files)
+    return Session.open(locate(root), {}).select().evidence
+
+
+@pytest.fixture(scope="module")
+def list_fit(evidence, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fit")
+    build_fit(folder, evidence, in_parallel)
+    return ListFit.of(folder, evidence, "film")
+
+
+def names(signals):
+    return [signal.name for signal in signals]
+
+
+def test_the_signals_of_fit_are_those_declared(list_fit):
+    assert list_fit.signal_names == names(SIGNALS)
+
+
+def test_the_signals_of_the_unseen_score_are_those_declared(evidence, list_fit):
+    assert UnseenScorer(evidence, "film", list_fit).signal_names == names(UNSEEN_SIGNALS)
+
+
+def test_every_signal_has_a_weight_for_each_round():
+    weights = json.loads(WEIGHTS_FILE.read_bytes())
+    assert list(weights) == names([BIAS, *SIGNALS])
+    assert len({len(by_round) for by_round in weights.values()}) == 1
+
+
+def test_no_weight_has_a_sign_that_its_signal_forbids():
+    for weights in load_weights_by_round():
+        assert [signal.name for signal in SIGNALS if signal.sign is Sign.FOR and weights[signal.name] < 0] == []
+        assert [signal.name for signal in SIGNALS if signal.sign is Sign.AGAINST and weights[signal.name] > 0] == []
+
+
+def test_the_first_round_has_no_weight_for_a_signal_that_it_lacks(evidence):
+    weighted = {name for name, weight in load_weights_by_round()[0].items() if weight}
+    assert weighted <= {BIAS.name, *describe_matched(evidence)["film"].signals}
