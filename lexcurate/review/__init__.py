@@ -1,1 +1,13 @@
-"""What to show a reviewer: queues, views of a list, and the evidence for an entry."""
+"""What a reviewer is shown of a selection. Nothing here changes a ranking or records a decision.
+
+In reading order, each importing only from those above it:
+
+- `scan.py`: passes over a long list, a batch at a time, with progress.
+- `memo.py`: results that are kept on a store or a ranked list.
+- `row_status.py`: the rank, fit and decision of many rows at once.
+- `list_stats.py`: the figures of the overview page.
+- `audit.py`: the random sample of kept entries, and the precision that it implies.
+- `queues/`: the entries that deserve a look, with reasons.
+- `table/`: which rows the app's table shows, and in what order.
+- `explain/`: the evidence for one entry, and why it is in or out.
+"""

@@ -1,59 +1,70 @@
-"""Where many rows of a list stand, found without reading their text."""
+"""The rank, count, fit and decision of many rows of a list, and some useful sets of rows.
+
+None of this reads the entries' text, so it is quick enough for millions of rows.
+"""
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather
+from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, find, gather
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.files import read_array
 
 
-def row_status(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
-    """`row`, `rank`, `kept`, `count`, `fit` and `decision`, in the order given."""
+def row_status(selection: Selection, ranked: RankedList, rows: Rows) -> pl.DataFrame:
+    """Return the `row`, `rank`, `kept`, `count`, `fit` and `decision` of the rows, in the order given."""
     rows = rows.astype(np.int64)
-    ranks, places = ranked.order.position_of(rows) + 1, find(ranked.store.head_rows, rows)
-    decided = pl.Series(find(ranked.verdicts["row"].to_numpy(), rows)).replace(-1, None)
+    ranks = ranked.order.position_of(rows) + 1
+    head_indices = find(ranked.store.head_rows, rows)
+    verdict_indices = pl.Series(find(ranked.verdicts["row"].to_numpy(), rows)).replace(-1, None)
     return pl.DataFrame(
         {
             "row": rows,
             "rank": ranks,
             "kept": ranks <= selection.kept[ranked.name],
-            "count": gather(ranked.store.head["count"], places),
-            "fit": ranked.fit_at(rows, places, ranks).astype(np.float64),
-            "decision": ranked.verdicts["decision"].gather(decided),
+            "count": gather(ranked.store.head["count"], head_indices),
+            "fit": ranked.fit_at(rows, head_indices, ranks).astype(np.float64),
+            "decision": ranked.verdicts["decision"].gather(verdict_indices),
         }
     )
 
 
-def undecided(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
+def undecided_status(selection: Selection, ranked: RankedList, rows: Rows) -> pl.DataFrame:
+    """Return the `row_status` of those rows that are neither accepted nor rejected."""
     return row_status(selection, ranked, rows).filter(pl.col("decision").is_null())
 
 
-def head_values(store: Store, column: str, rows: Array, missing: float = 0) -> Array:
+def head_values(store: Store, column: str, rows: Rows, missing: float = 0) -> Array:
+    """Return a column of the head for the rows, with `missing` for a row outside the head."""
     return gather(store.head[column], find(store.head_rows, rows), missing)
 
 
-def kept_rows(selection: Selection, ranked: RankedList) -> Array:
-    """Ascending, which is the quickest order to look them up in."""
-    return np.sort(ranked.order.row_at(np.arange(selection.kept[ranked.name])))
+def kept_rows(selection: Selection, ranked: RankedList) -> Rows:
+    """Return the rows within the budget, ascending, which is the quickest order to look them up in."""
+    positions = np.arange(selection.kept[ranked.name])
+    return np.sort(ranked.order.row_at(positions))
 
 
-def seen_rows(store: Store) -> Array:
+def seen_rows(store: Store) -> Rows:
+    """Return the rows that the logs match, ascending. All of them are in the head."""
     return store.head_rows[store.head["count"] > 0]
 
 
-def most_matched(store: Store, limit: int) -> Array:
-    """Up to `limit` places in the head, ascending. Of those with one count, the better scored go first."""
+def most_matched(store: Store, limit: int) -> HeadIndices:
+    """Return up to `limit` of the head's most matched entries, ascending. A tie goes to the better scored."""
     counts = store.head["count"]
     if len(counts) <= limit:
         return np.arange(len(counts))
-    least = np.partition(counts, -limit)[-limit]
-    above = np.flatnonzero(counts > least)
-    return np.sort(np.append(above, np.flatnonzero(counts == least)[: limit - len(above)]))
+
+    lowest_count = np.partition(counts, -limit)[-limit]
+    above = np.flatnonzero(counts > lowest_count)
+    tied = np.flatnonzero(counts == lowest_count)
+    room = limit - len(above)
+    return np.sort(np.append(above, tied[:room]))
 
 
-def by_key(store: Store) -> tuple[Array, Array]:
-    """Every entry's key, ascending, and its row. A key's best spelling is first."""
+def keys_and_rows(store: Store) -> tuple[Keys, Rows]:
+    """Return every entry's key, ascending, and the row beside each. A key's best spelling comes first."""
     return read_array(store.folder, "keys"), read_array(store.folder, "rows")

@@ -1,3 +1,5 @@
+"""The ranking that the tests of review share."""
+
 import pytest
 
 from lexcurate.core.layout import locate

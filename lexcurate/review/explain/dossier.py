@@ -1,25 +1,30 @@
-"""The evidence for one entry, as a reviewer reads it."""
+"""The evidence for one entry, as the app shows it beside the table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, Keys, Rows
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import WINDOW
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.nearest import nearest_rows
 from lexcurate.text.offsets import Example, highlight, words_around
 
-EXAMPLES = 12
-CONTEXTS = 5
-NEIGHBOURS = 8
+MAX_EXAMPLES = 12
+MAX_CONTEXTS = 5
+MAX_RELATED = 8
+"""A dossier has at most this many nearest entries, and as many other spellings."""
+
+_CONTEXT_COLUMNS = [0, 1, WINDOW]
+"""The columns of `Mentions.neighbours` that make a context: the two words before a mention, and the one after."""
 
 
 @dataclass(frozen=True)
 class Related:
-    """Another entry, in this list or another."""
+    """Another entry that bears on this one, in the same list or a different one."""
 
     list: str
     row: int
@@ -32,77 +37,115 @@ class Related:
 
 @dataclass(frozen=True)
 class Context:
+    """Words that stand on either side of an entry in the logs."""
+
     before: str
     after: str
     share: float
-    """Of the entry's matches."""
+    """The share of the entry's matches that have this context."""
 
 
 @dataclass(frozen=True)
 class Dossier:
+    """What the logs, the clicks, the knowledge graph and the other lists say about one entry."""
+
     nested: int
-    """Matches inside longer matches, which do not count."""
+    """The number of matches inside longer matches, which are not in the entry's count."""
     examples: list[Example]
+    """Log lines that mention the entry, the commonest first."""
     contexts: list[Context]
     sites: list[tuple[str, int]]
     types: list[str]
     nearest: list[Related]
+    """The entries of its list that are used most like it."""
     other_lists: list[Related]
+    """The best spelling of its key in each other list that has the key."""
     other_spellings: list[Related]
+    """The entries of its list that share its key."""
     variants: list[str]
-    """Ways of writing it that differ only in case, Unicode form or spacing."""
+    """Ways of writing the entry that differ only in case, Unicode form or spacing."""
+
+
+class _Spans(NamedTuple):
+    """Some mentions, each as its log line and the tokens that it covers there."""
+
+    lines: pl.Series
+    first_tokens: Array
+    lengths: Array
 
 
 def dossier(selection: Selection, name: str, row: int) -> Dossier:
+    """Return the evidence for a row of the list `name`."""
     # A copy opens the files afresh, so the pages that it reads leave the process's memory along with it.
     evidence = replace(selection.evidence)
-    entry = selection.lists[name].store.take(np.array([row])).row(0, named=True)
-    key, keys = entry["key"], np.array([entry["key"]], np.uint64)
-    holders = {other: ranked.store.rows_with(keys)[1] for other, ranked in selection.lists.items()}
-    others = [each for other, rows in holders.items() if other != name for each in related(selection, other, rows[:1])]
+    store = selection.lists[name].store
+    entry = store.take(np.array([row])).row(0, named=True)
+    key = entry["key"]
+    keys = np.array([key], np.uint64)
+
+    _, spellings = store.rows_with(keys)
+    other_spellings = spellings[spellings != row][:MAX_RELATED]
+    nearest = nearest_rows(selection, name, row, MAX_RELATED)
     return Dossier(
         nested=int(evidence.mentions.total("nested", keys)[0]),
         examples=_examples(evidence, key),
         contexts=_contexts(evidence, key),
         sites=evidence.sites.describe(key),
         types=[label for label, _ in evidence.types.describe(key)],
-        nearest=related(selection, name, nearest_rows(selection, name, row, NEIGHBOURS)),
-        other_lists=others,
-        other_spellings=related(selection, name, holders[name][holders[name] != row][:NEIGHBOURS]),
+        nearest=_related(selection, name, nearest),
+        other_lists=_in_other_lists(selection, name, keys),
+        other_spellings=_related(selection, name, other_spellings),
         variants=entry["variants"].split("\n") if entry["variants"] else [],
     )
 
 
-def related(selection: Selection, name: str, rows: Array) -> list[Related]:
+def _related(selection: Selection, name: str, rows: Rows) -> list[Related]:
     if not len(rows):
         return []
-    table = selection.describe(name, rows).select("list", "row", "entry", "rank", "fit", "kept", "decision")
-    return [Related(*values) for values in table.iter_rows()]
+    entries = selection.describe(name, rows).select(field.name for field in fields(Related))
+    return [Related(**entry) for entry in entries.iter_rows(named=True)]
+
+
+def _in_other_lists(selection: Selection, name: str, keys: Keys) -> list[Related]:
+    related = []
+    for other_name, other in selection.lists.items():
+        if other_name != name:
+            _, spellings = other.store.rows_with(keys)
+            related += _related(selection, other_name, spellings[:1])
+    return related
 
 
 def _examples(evidence: Evidence, key: int) -> list[Example]:
+    """Return the commonest of the key's sampled log lines, each split around the mention."""
     sample = evidence.mentions.sample_of(key)
-    commonest = np.argsort(-evidence.mentions.weights[sample], kind="stable")[:EXAMPLES]
-    locations = evidence.mentions.locations[sample][commonest]
-    return highlight(_lines(evidence, locations), locations[:, 2], locations[:, 3])
+    commonest = np.argsort(-evidence.mentions.weights[sample], kind="stable")[:MAX_EXAMPLES]
+    spans = _read_spans(evidence, evidence.mentions.locations[sample][commonest])
+    return highlight(spans.lines, spans.first_tokens, spans.lengths)
 
 
 def _contexts(evidence: Evidence, key: int) -> list[Context]:
-    """The commonest pairs of two words before and one after."""
+    """Return the commonest contexts of the key's sampled mentions."""
     sample = evidence.mentions.sample_of(key)
     weights = evidence.mentions.weights[sample]
-    words = evidence.mentions.neighbours[sample][:, [0, 1, WINDOW]]
-    _, firsts, groups = np.unique(words, axis=0, return_index=True, return_inverse=True)
-    shares = np.bincount(groups, weights) / max(weights.sum(), 1)
-    best = np.argsort(-shares, kind="stable")[:CONTEXTS]
-    locations = evidence.mentions.locations[sample][firsts[best]]
-    sides = words_around(_lines(evidence, locations), locations[:, 2], locations[:, 3], before=2, after=1)
-    return [Context(before, after, float(share)) for (before, after), share in zip(sides, shares[best], strict=True)]
+    word_ids = evidence.mentions.neighbours[sample][:, _CONTEXT_COLUMNS]
+    _, first_mentions, context_of_mention = np.unique(word_ids, axis=0, return_index=True, return_inverse=True)
+    shares = np.bincount(context_of_mention, weights) / max(weights.sum(), 1)
+    commonest = np.argsort(-shares, kind="stable")[:MAX_CONTEXTS]
+
+    # Only the words' ids are stored, so their text is read from one line that has each context.
+    spans = _read_spans(evidence, evidence.mentions.locations[sample][first_mentions[commonest]])
+    sides = words_around(spans.lines, spans.first_tokens, spans.lengths, before=2, after=1)
+    return [
+        Context(before, after, float(share)) for (before, after), share in zip(sides, shares[commonest], strict=True)
+    ]
 
 
-def _lines(evidence: Evidence, locations: Array) -> pl.Series:
+def _read_spans(evidence: Evidence, locations: Array) -> _Spans:
+    """Read the log lines that some of `Mentions.locations` point to."""
+    shards, line_numbers, first_tokens, lengths = locations.T
     lines = pl.Series([""] * len(locations), dtype=pl.String)
-    for shard in np.unique(locations[:, 0]):
-        here = np.flatnonzero(locations[:, 0] == shard)
-        lines.scatter(here, evidence.shards[shard].lines(locations[here, 1].astype(np.int64))["text"])
-    return lines
+    for shard in np.unique(shards):
+        in_shard = np.flatnonzero(shards == shard)
+        shard_lines = evidence.shards[shard].lines(line_numbers[in_shard].astype(np.int64))
+        lines.scatter(in_shard, shard_lines["text"])
+    return _Spans(lines, first_tokens, lengths)

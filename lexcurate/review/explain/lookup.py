@@ -1,25 +1,31 @@
-"""Why an entry is in the lexicon or out of it, in plain words."""
+"""Which lists hold a text, and why each keeps it or leaves it out, in plain words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, slices
+from lexcurate.algorithms.arrays import Rows, slices
 from lexcurate.core.display import counted
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store.head import Head
-from lexcurate.review.scan import ROWS_AT_ONCE, paced
-from lexcurate.review.table.text_search import contains
+from lexcurate.review.scan import ROWS_AT_ONCE, with_progress
+from lexcurate.review.table.text_search import contains_text
 from lexcurate.text.tokens import entry_keys
 
-SIMILAR = 20
+MAX_CONTAINING = 20
+"""The most entries that `containing` returns."""
+
+_Described = dict[str, Any]
+"""One entry of `Selection.describe`, by column."""
 
 
 @dataclass(frozen=True)
 class Finding:
+    """An entry of a list, whether it is in the lexicon, and the reason."""
+
     list: str
     row: int
     key: int
@@ -29,81 +35,124 @@ class Finding:
     reason: str
 
 
+class _Candidate(NamedTuple):
+    """An entry that contains the text sought."""
+
+    matches: int
+    list: str
+    row: int
+
+
 def look_up(selection: Selection, text: str, first: str | None = None) -> list[Finding]:
-    """Every entry that matches what `text` would, those of the list `first` leading. None, if it is in no list."""
+    """Return every entry that has the same key as `text`, beginning with those of the list named `first`."""
     if not text.strip():
         return []
+
     keys = entry_keys(pl.Series([text]))
-    names = sorted(selection.lists, key=lambda name: name != first)
-    return [each for name in names for each in explain(selection, name, selection.lists[name].store.rows_with(keys)[1])]
+    findings = []
+    for name in sorted(selection.lists, key=lambda name: name != first):
+        _, rows = selection.lists[name].store.rows_with(keys)
+        findings += explain(selection, name, rows)
+    return findings
 
 
 def containing(selection: Selection, text: str) -> list[Finding]:
-    """The most matched of the other entries that contain `text`. Only the heads are searched, so it suits typing."""
+    """Return the most matched of the entries that contain `text` but have another key.
+
+    Only entries that the logs match are searched, so this is quick enough to run as the user types.
+    """
     if not text.strip():
         return []
+
     key = entry_keys(pl.Series([text]))[0]
-    found = [
-        (count, ranked.name, row)
-        for ranked in paced("Searching", list(selection.lists.values()))
-        for count, row in _most_matched_with(ranked.store.head, text.strip(), key)
-    ]
-    best = sorted(found, key=lambda each: (-each[0], *each[1:]))[:SIMILAR]
-    return [each for _, name, row in best for each in explain(selection, name, np.array([row], np.int64))]
+    candidates: list[_Candidate] = []
+    for ranked in with_progress("Searching", list(selection.lists.values())):
+        candidates += _candidates(ranked, text.strip(), key)
+    candidates.sort(key=lambda candidate: (-candidate.matches, candidate.list, candidate.row))
+
+    findings = []
+    for candidate in candidates[:MAX_CONTAINING]:
+        findings += explain(selection, candidate.list, np.array([candidate.row], np.int64))
+    return findings
 
 
-def _most_matched_with(head: Head, text: str, key: np.uint64) -> Iterator[tuple[int, int]]:
-    """Counts and rows, of at least the best few that contain the text and have another key."""
-    for at in slices(len(head), ROWS_AT_ONCE):
-        places = at.start + np.flatnonzero((head["count"][at] > 0) & (head["key"][at] != key))
-        table = head.take(places, ["entry", "count", "row"]).filter(contains(text))
-        yield from table.top_k(SIMILAR, by=["count", "row"], reverse=[False, True]).select("count", "row").rows()
-
-
-def explain(selection: Selection, name: str, rows: Array) -> list[Finding]:
+def explain(selection: Selection, name: str, rows: Rows) -> list[Finding]:
+    """Return a finding for each of the rows of one list, in the order given."""
     if not len(rows):
         return []
     return [
-        Finding(name, each["row"], each["key"], each["entry"], each["kept"], each["bin"], _reason(selection, each))
-        for each in selection.describe(name, rows).iter_rows(named=True)
+        Finding(
+            list=name,
+            row=entry["row"],
+            key=entry["key"],
+            entry=entry["entry"],
+            kept=entry["kept"],
+            bin=entry["bin"],
+            reason=_reason(selection, entry),
+        )
+        for entry in selection.describe(name, rows).iter_rows(named=True)
     ]
 
 
-def _reason(selection: Selection, entry: dict[str, Any]) -> str:
+def _candidates(ranked: RankedList, text: str, key: np.uint64) -> Iterator[_Candidate]:
+    """Yield, from each batch of the head, the most matched entries that contain `text` and do not have `key`."""
+    head = ranked.store.head
+    for batch in slices(len(head), ROWS_AT_ONCE):
+        is_wanted = (head["count"][batch] > 0) & (head["key"][batch] != key)
+        head_indices = batch.start + np.flatnonzero(is_wanted)
+        entries = head.take(head_indices, ["entry", "count", "row"]).filter(contains_text(text))
+        best = entries.top_k(MAX_CONTAINING, by=["count", "row"], reverse=[False, True])
+        for count, row in best.select("count", "row").iter_rows():
+            yield _Candidate(count, ranked.name, row)
+
+
+def _reason(selection: Selection, entry: _Described) -> str:
     if entry["decision"] == "reject":
         return "It was rejected, so no budget keeps it."
     if entry["decision"] == "accept":
         return "It was accepted, so every budget keeps it."
-    disputed = "Reviewers disagree, so it counts as undecided." if entry["conflict"] else ""
-    return " ".join(filter(None, [disputed, _merit(selection, entry), _place(selection, entry)]))
+
+    reason = f"{_about_section(selection, entry)} {_about_cut(selection, entry)}"
+    if entry["conflict"]:
+        return f"Reviewers disagree, so it counts as undecided. {reason}"
+    return reason
 
 
-def _merit(selection: Selection, entry: dict[str, Any]) -> str:
-    ends = selection.lists[entry["list"]].ends
-    if entry["rank"] > ends.harmful:
-        return _rival(selection, entry)
+def _about_section(selection: Selection, entry: _Described) -> str:
+    """Say why an undecided entry is in its section of the ranking."""
+    ranked = selection.lists[entry["list"]]
+    if entry["rank"] > ranked.ends.harmful:
+        return _about_spare_spelling(ranked, entry)
     if not entry["count"]:
-        keys = np.array([entry["key"]], np.uint64)
-        if replace(selection.evidence).mentions.total("nested", keys)[0]:  # A copy, as in the dossier.
-            return "It has no log evidence: the logs have it only inside longer entries."
-        return "It has no log evidence: the logs never mention it."
+        return _about_unseen(selection, entry)
+
     matches = f"{counted(entry['count'], 'match', 'matches')} in the logs"
-    if entry["rank"] > ends.harmless:
+    if entry["rank"] > ranked.ends.harmless:
         return f"It looks harmful: {matches}, but a fit of only {entry['fit']:.2f}."
     return f"It has {matches}, and a fit of {entry['fit']:.2f}."
 
 
-def _rival(selection: Selection, entry: dict[str, Any]) -> str:
-    ranked = selection.lists[entry["list"]]
-    rows = ranked.store.rows_with(np.array([entry["key"]], np.uint64))[1]
-    best = rows[[np.argmin(ranked.order.position_of(rows))]]
-    if best[0] == entry["row"]:
+def _about_spare_spelling(ranked: RankedList, entry: _Described) -> str:
+    _, spellings = ranked.store.rows_with(np.array([entry["key"]], np.uint64))
+    best_row = spellings[np.argmin(ranked.order.position_of(spellings))]
+    if best_row == entry["row"]:
         return "It is a spare spelling of a rejected entry."
-    return f"Another spelling, “{ranked.store.take(best)['entry'][0]}”, matches the same text and goes first."
+    best_spelling = ranked.store.take(np.array([best_row]))["entry"][0]
+    return f"Another spelling, “{best_spelling}”, matches the same text and goes first."
 
 
-def _place(selection: Selection, entry: dict[str, Any]) -> str:
-    rank, cut = entry["rank"], selection.kept[entry["list"]]
+def _about_unseen(selection: Selection, entry: _Described) -> str:
+    # A copy opens the files afresh, so the pages that it reads leave the process's memory along with it.
+    evidence = replace(selection.evidence)
+    nested = evidence.mentions.total("nested", np.array([entry["key"]], np.uint64))[0]
+    if nested:
+        return "It has no log evidence: the logs have it only inside longer entries."
+    return "It has no log evidence: the logs never mention it."
+
+
+def _about_cut(selection: Selection, entry: _Described) -> str:
+    rank = entry["rank"]
+    cut = selection.kept[entry["list"]]
     if entry["kept"]:
         return f"Rank {rank:,} is within the {cut:,} kept."
     return f"Rank {rank:,} is {rank - cut:,} below the cut at {cut:,}."

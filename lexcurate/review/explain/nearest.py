@@ -1,42 +1,61 @@
-"""The entries of a list that are used most like a given one."""
+"""The entries of a list that are used most like a given one, by the cosine of their CCA vectors."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find, slices
+from lexcurate.algorithms.arrays import Array, Keys, Rows, find, slices
 from lexcurate.algorithms.float16 import to_float32
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
+from lexcurate.review.memo import memoise
 from lexcurate.review.row_status import most_matched
 from lexcurate.storage.files import release_pages
 
-POOL = 60_000
-"""Neighbours come from this many of a list's most matched entries, so that they can follow the cursor."""
+POOL_SIZE = 60_000
+"""Neighbours come from this many of a list's most matched entries, so that finding them keeps up with the cursor."""
+_MIN_COSINE = 1e-3
+"""At or below this, two entries have nothing in common. An entry with no features has a cosine of 0 with all."""
 _VECTORS_AT_ONCE = 4096
 
 
-def nearest_rows(selection: Selection, name: str, row: int, count: int) -> Array:
-    """The entries of the same list whose CCA vectors point most nearly the same way."""
+class _Pool(NamedTuple):
+    """The entries that neighbours are chosen from."""
+
+    rows: Rows
+    keys: Keys
+    vectors: Array
+    """entries × dimensions, in float32 and of length one."""
+
+
+def nearest_rows(selection: Selection, name: str, row: int, count: int) -> Rows:
+    """Return up to `count` neighbours of a row, the nearest first. Other spellings of its key are not among them."""
     store = selection.lists[name].store
-    place = int(find(store.head_rows, np.array([row]))[0])
-    if place < 0:
+    head_index = int(find(store.head_rows, np.array([row]))[0])
+    if head_index < 0:  # Only the head has vectors.
         return np.empty(0, np.int64)
-    rows, keys, vectors = _pool(store)
-    # Not BLAS, whose threads would go on spinning while the screen is drawn.
-    closeness = np.einsum("ij,j->i", vectors, to_float32(store.vectors[place]))
-    rivals = np.flatnonzero((closeness > 1e-3) & (keys != store.head["key"][place]))
-    if len(rivals) > count:
-        rivals = rivals[closeness[rivals] >= np.partition(closeness[rivals], -count)[-count]]
-    return rows[rivals[np.argsort(-closeness[rivals], kind="stable")[:count]]]
+
+    pool = _pool(store)
+    # `@` would use BLAS, whose threads go on spinning while the screen is drawn.
+    cosines = np.einsum("ij,j->i", pool.vectors, to_float32(store.vectors[head_index]))
+    has_another_key = pool.keys != store.head["key"][head_index]
+    candidates = np.flatnonzero((cosines > _MIN_COSINE) & has_another_key)
+
+    if len(candidates) > count:
+        lowest_cosine = np.partition(cosines[candidates], -count)[-count]
+        candidates = candidates[cosines[candidates] >= lowest_cosine]
+    nearest_first = np.argsort(-cosines[candidates], kind="stable")
+    return pool.rows[candidates[nearest_first[:count]]]
 
 
-@lru_cache(maxsize=2)
-def _pool(store: Store) -> tuple[Array, Array, Array]:
-    places = most_matched(store, POOL)
-    places = places[store.head_rows[places] < store.best_spellings]
-    vectors = np.empty((len(places), store.vectors.shape[1]), np.float32)
-    for at in slices(len(places), _VECTORS_AT_ONCE):
-        vectors[at] = to_float32(store.vectors[places[at]])
+@memoise(limit=2)  # A full pool takes 15 MB.
+def _pool(store: Store) -> _Pool:
+    """Read the vectors of the list's most matched entries, taking only the best spelling of each key."""
+    head_indices = most_matched(store, POOL_SIZE)
+    head_indices = head_indices[store.head_rows[head_indices] < store.best_spellings]
+
+    vectors = np.empty((len(head_indices), store.vectors.shape[1]), np.float32)
+    for batch in slices(len(head_indices), _VECTORS_AT_ONCE):
+        vectors[batch] = to_float32(store.vectors[head_indices[batch]])
         release_pages()
-    return store.head_rows[places], store.head["key"][places], vectors
+    return _Pool(store.head_rows[head_indices], store.head["key"][head_indices], vectors)

@@ -1,37 +1,53 @@
-"""The queue of spellings that mining left behind."""
-
-from functools import lru_cache
+"""The `junk` queue: entries with markup, mojibake and the other debris that `evidence.spellings` recognises."""
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Rows
 from lexcurate.evidence.spellings import LONGEST_PLAUSIBLE, PATTERNS, is_junk
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
-from lexcurate.review.queues.reasons import KEPT, MATCHES, grouped, kept_first
-from lexcurate.review.row_status import undecided
-from lexcurate.review.scan import paced
+from lexcurate.review.memo import memoise
+from lexcurate.review.queues.reasons import KEPT, MATCHES, kept_first, with_commas
+from lexcurate.review.row_status import undecided_status
+from lexcurate.review.scan import with_progress
+
+_QUOTED_CHARACTERS = 24
+"""A reason quotes at most this much of each piece of debris."""
 
 
-def junk(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    return undecided(selection, ranked, _junk_rows(ranked.store)).select("row", priority=kept_first(pl.col("count")))
+def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
+    """Put the kept entries first, and otherwise go by the number of matches."""
+    entries = undecided_status(selection, ranked, _junk_rows(ranked.store))
+    return entries.select("row", priority=kept_first(pl.col("count")))
 
 
-def why_junk(selection: Selection, ranked: RankedList, table: pl.DataFrame) -> pl.Expr:
-    entry = pl.lit(ranked.store.take(table["row"].to_numpy(), ["entry"])["entry"])
-    shown = {name: entry.str.extract(pattern, 0) for name, pattern in PATTERNS.items()}
-    # The qualifier's pattern begins with the last letter of the name.
-    shown["a bracketed qualifier"] = shown["a bracketed qualifier"].str.slice(1).str.strip_chars()
-    faults = [pl.format(f"{name} “{{}}”", text.str.head(24)) for name, text in shown.items()]
-    length = entry.str.len_chars()
-    faults.append(pl.when(length > LONGEST_PLAUSIBLE).then(pl.format("{} characters", grouped(length))))
-    return pl.format("Has {}; {}, {}", pl.concat_str(faults, separator=" and ", ignore_nulls=True), KEPT, MATCHES)
+def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:
+    """Name and quote everything that is wrong with each entry."""
+    text = pl.lit(ranked.store.take(entries["row"].to_numpy(), ["entry"])["entry"])
+    faults = [_describe_fault(text, name, pattern) for name, pattern in PATTERNS.items()]
+    length = text.str.len_chars()
+    faults.append(pl.when(length > LONGEST_PLAUSIBLE).then(pl.format("{} characters", with_commas(length))))
+
+    all_faults = pl.concat_str(faults, separator=" and ", ignore_nulls=True)
+    return pl.format("Has {}; {}, {}", all_faults, KEPT, MATCHES)
 
 
-@lru_cache(maxsize=64)
-def _junk_rows(store: Store) -> Array:
-    parts = paced("Looking for junk", list(store.parts()))
-    found = (part.filter(is_junk(pl.col("entry"))).select("row").collect(engine="streaming") for part in parts)
-    return np.concatenate([np.empty(0, np.uint32), *(table["row"].to_numpy() for table in found)])
+def _describe_fault(text: pl.Expr, name: str, pattern: str) -> pl.Expr:
+    """Return the fault's name and the text that its pattern matches, or null where it matches none."""
+    debris = text.str.extract(pattern, 0)
+    if name == "a bracketed qualifier":
+        # This pattern begins with the last letter before the bracket.
+        debris = debris.str.slice(1).str.strip_chars()
+    return pl.format("{} “{}”", pl.lit(name), debris.str.head(_QUOTED_CHARACTERS))
+
+
+@memoise(limit=64)
+def _junk_rows(store: Store) -> Rows:
+    """Return the rows that look like junk, ascending. This reads the text of the whole list."""
+    rows = [np.empty(0, np.uint32)]
+    for part in with_progress("Looking for junk", list(store.parts())):
+        junk = part.filter(is_junk(pl.col("entry"))).select("row").collect(engine="streaming")
+        rows.append(junk["row"].to_numpy())
+    return np.concatenate(rows)

@@ -1,4 +1,6 @@
-"""Which texts are nearly the same, found by sorting hashes and never by comparing every pair."""
+"""The pairs of texts that are nearly the same, found by sorting hashes and never by comparing every pair."""
+
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -6,82 +8,155 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, offsets_of, offsets_within, reduce_segments, run_starts
 from lexcurate.algorithms.hashing import mix, offset_weights
 from lexcurate.evidence.spellings import LONGEST_PLAUSIBLE
-from lexcurate.review.scan import report
+from lexcurate.review.scan import report_progress
 from lexcurate.text.keys import match_key
 
 SHORTEST_EDITED = 6
-"""Among shorter names, one edit usually makes another name."""
-WAYS = ("But for an article, the same as", "In another order, the words of", "One edit from")
+"""Edits count only between texts of this many characters or more. Among shorter names, one edit makes another name."""
 
-_ARTICLE = r"^(?:the|an?|l[ae]s?|el|los|il|der|die|das) "
+_ARTICLE_APART = "But for an article, the same as"
+_REORDERED = "In another order, the words of"
+_ONE_EDIT_APART = "One edit from"
+LIKENESSES = (_ARTICLE_APART, _REORDERED, _ONE_EDIT_APART)
+"""The ways in which two texts can be alike, as words to put before the other text."""
+
+_LEADING_ARTICLE = r"^(?:the|an?|l[ae]s?|el|los|il|der|die|das) "
 _NUMBER = r"\p{N}+|\b(?:[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 
-Pairs = tuple[Array, Array]
+
+class _Pairs(NamedTuple):
+    """Pairs of indices, as two arrays of one length."""
+
+    one: Array
+    other: Array
 
 
 def similar_pairs(texts: pl.Series) -> pl.DataFrame:
-    """`one` and `other`, which are places in `texts`, and `how` they are alike, as words to put before a name."""
-    keys = match_key(texts).str.replace_all(" +", " ").str.strip_chars(" ")
-    bare = keys.str.replace(_ARTICLE, "")
-    report("Comparing spellings", 0.2)
-    found = dict(
-        zip(WAYS, (_equal(bare.hash().to_numpy()), _equal(_word_bags(keys)), _one_edit_apart(keys)), strict=True)
-    )
-    # Sequels, seasons and volumes are different things.
-    numbers = keys.str.extract_all(_NUMBER).list.join(" ").hash().to_numpy()
-    named = (keys != "").to_numpy()
-    tables = [
-        pl.DataFrame({"one": one, "other": other, "how": pl.repeat(how, len(one), eager=True)}).filter(
-            (numbers[one] == numbers[other]) & (one != other) & named[one]
-        )
-        for how, (one, other) in found.items()
-    ]
+    """Return the pairs of similar texts: `one` and `other`, which index `texts`, and `likeness`, one of `LIKENESSES`.
+
+    Texts are compared after folding. A pair may be listed more than once.
+    """
+    folded = match_key(texts).str.replace_all(" +", " ").str.strip_chars(" ")
+    without_article = folded.str.replace(_LEADING_ARTICLE, "")
+    report_progress("Comparing spellings", 0.2)
+    pairs_by_likeness = {
+        _ARTICLE_APART: _equal_pairs(without_article.hash().to_numpy()),
+        _REORDERED: _equal_pairs(_bag_of_words_hashes(folded)),
+        _ONE_EDIT_APART: _one_edit_pairs(folded),
+    }
+
+    # Sequels, seasons and volumes are different things, so a pair must have the same numbers in it.
+    numbers = folded.str.extract_all(_NUMBER).list.join(" ").hash().to_numpy()
+    has_words = (folded != "").to_numpy()
+    tables = []
+    for likeness, (one, other) in pairs_by_likeness.items():
+        table = pl.DataFrame({"one": one, "other": other, "likeness": pl.repeat(likeness, len(one), eager=True)})
+        tables.append(table.filter((numbers[one] == numbers[other]) & (one != other) & has_words[one]))
     return pl.concat(tables)
 
 
-def _word_bags(keys: pl.Series) -> Array:
-    """A hash of each text's words in any order. Sorting the words is far slower."""
-    words = keys.str.split(" ")
-    hashes = mix(words.explode(empty_as_null=False).hash().to_numpy())
-    return reduce_segments(np.add, hashes, offsets_of(words.list.len().to_numpy()))
+def _bag_of_words_hashes(texts: pl.Series) -> Array:
+    """Return a hash of each text that ignores the order of its words: the sum of their hashes.
+
+    On 262,144 texts of three words this took 0.07 s of CPU time, and hashing after Polars's `list.sort` took 3.3 s.
+    """
+    words = texts.str.split(" ")
+    word_hashes = mix(words.explode(empty_as_null=False).hash().to_numpy())
+    return reduce_segments(np.add, word_hashes, offsets_of(words.list.len().to_numpy()))
 
 
-def _equal(hashes: Array) -> Pairs:
-    """Each place is paired with the first and the previous that have its hash, so a crowd costs no more than a few."""
+def _equal_pairs(hashes: Array) -> _Pairs:
+    """Return pairs of indices whose hashes are equal.
+
+    Each index is paired only with the first and the previous that have its hash, so the number of pairs stays linear.
+    """
+    repeated = _repeated_indices(hashes)
+    run_lengths = np.diff(run_starts(hashes[repeated]), append=len(repeated))
+    offsets_in_run = offsets_within(run_lengths)
+    after_first = np.flatnonzero(offsets_in_run > 0)
+    after_second = np.flatnonzero(offsets_in_run > 1)
+
+    one = np.concatenate([after_first, after_second])
+    other = np.concatenate([after_first - offsets_in_run[after_first], after_second - 1])
+    return _Pairs(repeated[one], repeated[other])
+
+
+def _repeated_indices(hashes: Array) -> Array:
+    """Return the indices of the hashes that occur more than once, sorted by hash and then by index."""
     order = np.argsort(hashes)
-    same = hashes[order[1:]] == hashes[order[:-1]]
-    repeated = np.sort(order[np.append(same, False) | np.append(False, same)]) if len(order) else order
-    repeated = repeated[np.argsort(hashes[repeated], kind="stable")]
-    starts = run_starts(hashes[repeated])
-    within = offsets_within(np.diff(starts, append=len(repeated)))
-    later, third = np.flatnonzero(within > 0), np.flatnonzero(within > 1)
-    return repeated[np.r_[later, third]], repeated[np.r_[later - within[later], third - 1]]
+    if not len(order):
+        return order
+
+    same_as_next = hashes[order[1:]] == hashes[order[:-1]]
+    is_repeated = np.append(same_as_next, False) | np.append(False, same_as_next)
+    # A stable sort is slower, so only these few get one.
+    repeated = np.sort(order[is_repeated])
+    return repeated[np.argsort(hashes[repeated], kind="stable")]
 
 
-def _one_edit_apart(keys: pl.Series) -> Pairs:
-    """A letter changed, dropped, or swapped with the next. A text's hash is a sum, so each edit's follows from it."""
-    places = keys.str.len_chars().is_between(SHORTEST_EDITED, LONGEST_PLAUSIBLE).arg_true().to_numpy().astype(np.int64)
-    if not len(places):
-        return places, places
-    lengths = keys.gather(places).str.len_chars().to_numpy().astype(np.int64)
-    letters = mix(np.frombuffer(keys.gather(places).str.join("")[0].encode("utf-32-le"), np.uint32).astype(np.uint64))
-    owner, within, ends = np.repeat(np.arange(len(places)), lengths), offsets_within(lengths), offsets_of(lengths)[1:]
-    weights = offset_weights(LONGEST_PLAUSIBLE + 2)
-    weight, step = weights[within + 1], weights[within] - weights[within + 1]
-    whole = np.add.reduceat(letters * weight, ends - lengths)
+def _one_edit_pairs(texts: pl.Series) -> _Pairs:
+    """Return the pairs of texts that differ by one letter dropped, swapped with its neighbour, or changed."""
+    has_suitable_length = texts.str.len_chars().is_between(SHORTEST_EDITED, LONGEST_PLAUSIBLE)
+    indices = has_suitable_length.arg_true().to_numpy().astype(np.int64)
+    if not len(indices):
+        return _Pairs(indices, indices)
 
-    blanked = whole[owner] - letters * weight
-    shifted = np.cumsum(letters * step)
-    dropped = _among(whole, blanked + shifted[ends - 1][owner] - shifted)
-    swapped = _among(whole, np.where(within > 0, whole[owner] + (letters - np.roll(letters, 1)) * step, 0))
-    changed = _equal(blanked)
-    one, other = np.r_[dropped[0], swapped[0], changed[0]], np.r_[dropped[1], swapped[1], owner[changed[1]]]
-    return places[owner[one]], places[other]
+    hashes = _EditHashes(texts.gather(indices))
+    dropped = _find_among(hashes.unedited, hashes.drop_each_letter())
+    swapped = _find_among(hashes.unedited, hashes.swap_each_letter())
+    changed = _equal_pairs(hashes.blanked)
+
+    edited_letters = np.concatenate([dropped.one, swapped.one, changed.one])
+    other_texts = np.concatenate([dropped.other, swapped.other, hashes.text_of_letter[changed.other]])
+    return _Pairs(indices[hashes.text_of_letter[edited_letters]], indices[other_texts])
 
 
-def _among(whole: Array, edited: Array) -> Pairs:
-    """Which edited hashes are those of whole texts, and of which."""
-    # A hash join first: binary searches for millions of unsorted values miss the processor's cache.
-    hits = pl.Series(edited).is_in(pl.Series(whole).implode()).arg_true().to_numpy().astype(np.int64)
-    order = np.argsort(whole)
-    return hits, order[find(whole[order], edited[hits])]
+class _EditHashes:
+    """The hashes of some texts, and of every text that is one edit from them.
+
+    A text's hash is the sum of its letters' hashes, each times a weight for its offset. So the hash after an edit
+    follows by arithmetic, and no edited text is ever built. All but `unedited` have an item for each letter.
+    """
+
+    def __init__(self, texts: pl.Series) -> None:
+        lengths = texts.str.len_chars().to_numpy().astype(np.int64)
+        code_points = np.frombuffer(texts.str.join("")[0].encode("utf-32-le"), np.uint32)
+        self._letters = mix(code_points.astype(np.uint64))
+        self._offsets = offsets_within(lengths)
+        self._text_ends = offsets_of(lengths)[1:]
+        self.text_of_letter = np.repeat(np.arange(len(texts)), lengths)
+
+        weights = offset_weights(LONGEST_PLAUSIBLE + 2)
+        weight = weights[self._offsets + 1]
+        self._step_left = weights[self._offsets] - weight
+        """The change in a letter's weight when it moves one offset to the left."""
+
+        terms = self._letters * weight
+        self.unedited = np.add.reduceat(terms, self._text_ends - lengths)
+        self.blanked = self.unedited[self.text_of_letter] - terms
+        """The text's hash with a blank for the letter. Two texts that differ in that letter alone agree on it."""
+
+    def drop_each_letter(self) -> Array:
+        """Return the text's hash without the letter: it is blanked, and all that follow it move left."""
+        running_change = np.cumsum(self._letters * self._step_left)
+        change_to_end_of_text = running_change[self._text_ends - 1]
+        return self.blanked + change_to_end_of_text[self.text_of_letter] - running_change
+
+    def swap_each_letter(self) -> Array:
+        """Return the text's hash with the letter and the one before it swapped, or 0 for a first letter."""
+        swapped = (self._letters - np.roll(self._letters, 1)) * self._step_left
+        swapped += self.unedited[self.text_of_letter]
+        swapped[self._offsets == 0] = 0
+        return swapped
+
+
+def _find_among(unedited: Array, edited: Array) -> _Pairs:
+    """Pair the index of each edited hash that is also in `unedited` with its index there.
+
+    A hash join picks out the few hits first, as binary searches for unsorted values miss the processor's cache. For
+    4 million hashes among 262,144, this took 0.10 s of CPU time, and `np.searchsorted` alone took 1.2 s.
+    """
+    is_hit = pl.Series(edited).is_in(pl.Series(unedited).implode())
+    hits = is_hit.arg_true().to_numpy().astype(np.int64)
+    order = np.argsort(unedited)
+    return _Pairs(hits, order[find(unedited[order], edited[hits])])

@@ -1,27 +1,26 @@
-"""Pieces of reasons and priorities, as expressions over `row_status`."""
+"""The pieces that the queues' reasons and priorities are made of, as expressions over the columns of `row_status`."""
 
 import polars as pl
 
-_COUNT = pl.col("count")
 
-
-def grouped(number: pl.Expr) -> pl.Expr:
-    """A whole number, with commas between its thousands."""
-    backwards = number.cast(pl.String).str.reverse().str.replace_all(r"(\d{3})", "${1},")
-    return backwards.str.strip_suffix(",").str.reverse()
-
-
-MATCHES = (
-    pl.when(_COUNT == 0)
-    .then(pl.lit("not in the logs"))
-    .when(_COUNT == 1)
-    .then(pl.lit("1 match"))
-    .otherwise(pl.format("{} matches", grouped(_COUNT)))
-)
-KEPT = pl.when("kept").then(pl.lit("kept")).otherwise(pl.lit("not kept"))
-FIT = pl.format("fit {}", pl.col("fit").round(2))
+def with_commas(number: pl.Expr) -> pl.Expr:
+    """Return a whole number as text with commas between its thousands, which `pl.format` has no way to ask for."""
+    backwards = number.cast(pl.String).str.reverse()
+    backwards = backwards.str.replace_all(r"(\d{3})", "${1},").str.strip_suffix(",")
+    return backwards.str.reverse()
 
 
 def kept_first(weight: pl.Expr) -> pl.Expr:
-    """A priority that rises with a weight of 0 or more, and is higher for any kept entry than for any other."""
+    """Return a priority that puts the kept entries before the others, and orders both by a weight of 0 or more."""
     return pl.col("kept").cast(pl.Float64) + weight / (1 + weight)
+
+
+MATCHES = (
+    pl.when(pl.col("count") == 0)
+    .then(pl.lit("not in the logs"))
+    .when(pl.col("count") == 1)
+    .then(pl.lit("1 match"))
+    .otherwise(pl.format("{} matches", with_commas(pl.col("count"))))
+)
+KEPT = pl.when("kept").then(pl.lit("kept")).otherwise(pl.lit("not kept"))
+FIT = pl.format("fit {}", pl.col("fit").round(2))

@@ -1,4 +1,4 @@
-"""Entries that deserve a look, the most deserving first, each with its reason."""
+"""The code behind each queue's name, and the steps that all queues share: ordering, giving reasons and merging."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,42 +9,46 @@ from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.core.errors import LexcurateError
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.queues.duplicates import duplicates, why_duplicates
-from lexcurate.review.queues.junk import junk, why_junk
-from lexcurate.review.queues.overlap import overlap, why_overlap
-from lexcurate.review.queues.scores import cut, harm, unsure, why_cut, why_harm, why_unsure
-from lexcurate.review.queues.upkeep import audit, conflicts, new, why_audit, why_conflicts, why_new
+from lexcurate.review.queues import audit, conflicts, cut, duplicates, harm, junk, new, overlap, unsure
 from lexcurate.review.row_status import row_status
 
-_LONGEST = 2**31
-
 SCHEMA = pl.Schema({"row": pl.Int64, "priority": pl.Float64, "reason": pl.String, "partner": pl.Int64})
+"""A queue's entries as they are shown. `partner` is the row to merge a duplicate under, and is otherwise null."""
+
+_ORDER_SCHEMA = pl.Schema({"row": pl.Int64, "priority": pl.Float64})
+_MAX_LIMIT = 2**31
+"""A user's limit is lowered to this, as Polars takes only a length that fits its index type."""
 
 
 class Queue(NamedTuple):
-    """A queue may hold millions of entries, so only those that are shown get their reasons."""
+    """A queue's two steps. They are apart because it may hold millions of entries, and only a page needs reasons."""
 
-    find: Callable[[Selection, RankedList], pl.DataFrame]
-    """Gives `row`; `priority`, which is comparable between lists; and any facts, as numbers. Ties stay in order."""
-    why: Callable[[Selection, RankedList, pl.DataFrame], pl.Expr]
-    """The reasons for a table of some of its rows, with their standing and facts."""
+    find_entries: Callable[[Selection, RankedList], pl.DataFrame]
+    """Returns the queue's undecided entries in one list: `row`, `priority`, and any facts that its reasons need.
+
+    The highest priority comes first, and ties keep the order given. Priorities must be comparable between lists. Facts
+    must be numbers, as they are handed from the worker to the app as NumPy arrays.
+    """
+    give_reasons: Callable[[Selection, RankedList, pl.DataFrame], pl.Expr]
+    """Returns an expression for the reasons of some entries, given a table of their `row_status` and their facts."""
 
 
 QUEUES = {
-    "harm": Queue(harm, why_harm),
-    "unsure": Queue(unsure, why_unsure),
-    "cut": Queue(cut, why_cut),
-    "duplicates": Queue(duplicates, why_duplicates),
-    "junk": Queue(junk, why_junk),
-    "overlap": Queue(overlap, why_overlap),
-    "new": Queue(new, why_new),
-    "conflicts": Queue(conflicts, why_conflicts),
-    "audit": Queue(audit, why_audit),
+    "harm": Queue(harm.find_entries, harm.give_reasons),
+    "unsure": Queue(unsure.find_entries, unsure.give_reasons),
+    "cut": Queue(cut.find_entries, cut.give_reasons),
+    "duplicates": Queue(duplicates.find_entries, duplicates.give_reasons),
+    "junk": Queue(junk.find_entries, junk.give_reasons),
+    "overlap": Queue(overlap.find_entries, overlap.give_reasons),
+    "new": Queue(new.find_entries, new.give_reasons),
+    "conflicts": Queue(conflicts.find_entries, conflicts.give_reasons),
+    "audit": Queue(audit.find_entries, audit.give_reasons),
 }
 """The code behind each of `QUEUE_KINDS`, except `missing`, whose phrases are rows of no list."""
 
 
 def check_request(kind: str, limit: int) -> None:
+    """Raise a `LexcurateError` if a user has asked for an unknown queue, or a negative number of entries."""
     if limit < 0:
         raise LexcurateError(f"limit must be at least 0, not {limit}.")
     if kind not in QUEUE_KINDS:
@@ -52,34 +56,45 @@ def check_request(kind: str, limit: int) -> None:
 
 
 def queue_order(selection: Selection, kind: str, name: str) -> pl.DataFrame:
-    """`row`, `priority` and the queue's facts, in the order to review."""
-    empty = SCHEMA.to_frame().select("row", "priority")
-    table = pl.concat([empty, QUEUES[kind].find(selection, selection.ranked(name))], how="diagonal_relaxed")
-    return table.cast(empty.schema).sort("priority", descending=True, maintain_order=True)
+    """Return the `row`, `priority` and facts of all of one list's queue, in the order to review."""
+    entries = QUEUES[kind].find_entries(selection, selection.ranked(name))
+    entries = _with_columns_of(_ORDER_SCHEMA, entries)
+    return entries.sort("priority", descending=True, maintain_order=True)
 
 
-def with_reasons(selection: Selection, kind: str, name: str, found: pl.DataFrame) -> pl.DataFrame:
-    """SCHEMA, for some rows of `queue_order`. `partner` is the row to merge a duplicate under."""
-    if not len(found):
+def with_reasons(selection: Selection, kind: str, name: str, entries: pl.DataFrame) -> pl.DataFrame:
+    """Return a table in `SCHEMA` for some of the entries of `queue_order`."""
+    if entries.is_empty():
         return SCHEMA.to_frame()
+
     ranked = selection.ranked(name)
-    table = row_status(selection, ranked, found["row"].to_numpy()).with_columns(found)
-    table = table.with_columns(reason=QUEUES[kind].why(selection, ranked, table))
-    table = pl.concat([SCHEMA.to_frame(), table], how="diagonal_relaxed").select(SCHEMA.names()).cast(SCHEMA)
+    table = row_status(selection, ranked, entries["row"].to_numpy()).with_columns(entries)
+    table = table.with_columns(reason=QUEUES[kind].give_reasons(selection, ranked, table))
+    table = _with_columns_of(SCHEMA, table).select(SCHEMA.names())
+    # The entry that leads a group of duplicates is its own partner, and has nothing to be merged under.
     return table.with_columns(partner=pl.when(pl.col("partner") != pl.col("row")).then("partner"))
 
 
-def queue_rows(selection: Selection, kind: str, name: str, limit: int = _LONGEST) -> pl.DataFrame:
-    """SCHEMA, for the front of one list's queue."""
-    return with_reasons(selection, kind, name, queue_order(selection, kind, name).head(min(limit, _LONGEST)))
+def queue_rows(selection: Selection, kind: str, name: str, limit: int = _MAX_LIMIT) -> pl.DataFrame:
+    """Return a table in `SCHEMA` of the first `limit` entries of one list's queue."""
+    entries = queue_order(selection, kind, name).head(min(limit, _MAX_LIMIT))
+    return with_reasons(selection, kind, name, entries)
 
 
 def queue(selection: Selection, kind: str, names: list[str], limit: int) -> pl.DataFrame:
-    """The described entries at the front of the lists' queues, merged."""
-    fronts = {name: queue_rows(selection, kind, name, limit) for name in names}
-    tables = [selection.describe(name, rows["row"].to_numpy()).with_columns(rows) for name, rows in fronts.items()]
+    """Return the first `limit` entries over several lists, with the columns of `Selection.describe` and `SCHEMA`."""
+    tables = []
+    for name in names:
+        entries = queue_rows(selection, kind, name, limit)
+        tables.append(selection.describe(name, entries["row"].to_numpy()).with_columns(entries))
     return front(pl.concat(tables), limit)
 
 
 def front(table: pl.DataFrame, limit: int) -> pl.DataFrame:
-    return table.sort("priority", descending=True, maintain_order=True).head(min(limit, _LONGEST))
+    """Return the `limit` entries with the highest `priority`, highest first. Ties keep their order."""
+    return table.sort("priority", descending=True, maintain_order=True).head(min(limit, _MAX_LIMIT))
+
+
+def _with_columns_of(schema: pl.Schema, table: pl.DataFrame) -> pl.DataFrame:
+    """Return the table with the schema's columns first and in its types. Any that it lacks are null."""
+    return pl.concat([schema.to_frame(), table], how="diagonal_relaxed").cast(schema)

@@ -1,52 +1,63 @@
-"""Rows in the order of their text, ignoring case."""
+"""Rows in the order of their text, ignoring case. Equal texts are in the order of their rows."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Rows
 from lexcurate.algorithms.order import Listing, to_index_dtype
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.store.reader import Store
-from lexcurate.review.scan import paced, report
+from lexcurate.review.scan import report_progress, with_progress
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.external_sort import sorted_parts
 from lexcurate.storage.files import ArrayWriter, read_array, write_arrays
 
-_LOWER = pl.col("entry").str.to_lowercase()
+_LOWERCASE = pl.col("entry").str.to_lowercase()
+_PREFIX_BYTES = 8
+"""The size of a UInt64."""
 
 
-def few_alphabetically(store: Store, rows: Array) -> Listing:
-    table = store.take(rows, ["entry"]).with_columns(row=rows)
-    return Listing.of(table.sort(_LOWER, "row")["row"].to_numpy())
+def sort_in_memory(store: Store, rows: Rows) -> Listing:
+    """Sort a few rows."""
+    entries = store.take(rows, ["entry"]).with_columns(row=rows)
+    return Listing.of(entries.sort(_LOWERCASE, "row")["row"].to_numpy())
 
 
-def all_alphabetically(ranked: RankedList) -> Listing:
-    """Sorted on disk, and kept in the cache for as long as the list stays the same."""
+def sort_on_disk(ranked: RankedList) -> Listing:
+    """Sort a whole list in bounded memory. The result stays in the cache for as long as the store is the same."""
     store = ranked.store
-    folder = Cache(ranked.cache).result("alphabetical", ranked.name, [store.folder], lambda to: _build(to, store))
-    return Listing(read_array(folder, "rows"), None, read_array(folder, "positions"))
+    build = partial(_write_order, store)
+    folder = Cache(ranked.cache).result("alphabetical", ranked.name, [store.folder], build)
+    return Listing(rows=read_array(folder, "rows"), ascending=None, positions=read_array(folder, "positions"))
 
 
-def _build(folder: Path, store: Store) -> None:
-    positions, done = to_index_dtype(np.empty(store.total, np.int32), store.total), 0
+def _write_order(store: Store, folder: Path) -> None:
+    """Write the arrays `rows`, in alphabetical order, and `positions`, its inverse."""
+    positions = to_index_dtype(np.empty(store.total, np.int32), store.total)
+    written = 0
     with ArrayWriter(folder, rows=positions.dtype) as writer:
-        for rows in sorted_parts(_texts(store), "start", folder, _rows_in_order):
-            report("Sorting", done / store.total)
+        for rows in sorted_parts(_read_texts(store), "prefix", folder, _rows_in_order):
+            report_progress("Sorting", written / store.total)
             writer.append(rows=rows)
-            positions[rows] = np.arange(done, done + len(rows))
-            done += len(rows)
+            positions[rows] = np.arange(written, written + len(rows))
+            written += len(rows)
     write_arrays(folder, positions=positions)
 
 
-def _texts(store: Store) -> Iterator[pl.DataFrame]:
-    """`start` is a text's first eight bytes, as a number, which settles most comparisons."""
-    start = (pl.col("lower") + "\0" * 8).cast(pl.Binary).bin.head(8).bin.reinterpret(dtype=pl.UInt64, endianness="big")
-    for part in paced("Reading the list", list(store.parts())):
-        yield part.select("row", lower=_LOWER).with_columns(start=start).collect(engine="streaming")
+def _read_texts(store: Store) -> Iterator[pl.DataFrame]:
+    """Yield `row`, `lowercase` and `prefix`, a file of the store at a time.
+
+    The prefix is the text's first bytes as a number. It sorts as the text does, and settles most comparisons.
+    """
+    padded = (pl.col("lowercase") + "\0" * _PREFIX_BYTES).cast(pl.Binary)
+    prefix = padded.bin.head(_PREFIX_BYTES).bin.reinterpret(dtype=pl.UInt64, endianness="big")
+    for part in with_progress("Reading the list", list(store.parts())):
+        yield part.select("row", lowercase=_LOWERCASE).with_columns(prefix=prefix).collect(engine="streaming")
 
 
-def _rows_in_order(texts: pl.DataFrame) -> Array:
-    return texts.sort("start", "lower", "row")["row"].to_numpy()
+def _rows_in_order(texts: pl.DataFrame) -> Rows:
+    return texts.sort("prefix", "lowercase", "row")["row"].to_numpy()

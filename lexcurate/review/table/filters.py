@@ -1,26 +1,29 @@
-"""The search box's language: text, regular expressions and conditions, all of which must hold."""
+"""The language of the search box, and the rows that pass a search.
+
+A search is any number of terms, all of which must hold. A term is text to find in the entry, or a condition on the
+entry's status, such as `fit<0.3`. `HELP` shows one of each kind.
+"""
 
 import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.algorithms.arrays import Rows, distinct
 from lexcurate.algorithms.order import to_index_dtype
 from lexcurate.core.errors import LexcurateError
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.row_status import head_values, kept_rows, row_status
-from lexcurate.review.scan import blocks
-from lexcurate.review.table.text_search import Text, matches, rows_holding
+from lexcurate.review.scan import batch_slices
+from lexcurate.review.table.text_search import TextTerm, matches_pattern, search_rows
 
 HELP = 'text  "literal"  /regex/  decision:reject  kept:no  bin:2  fit<0.3  count>=10'
 
-_NUMERIC = ("fit", "count", "leverage", "rank", "bin")
+_NUMERIC_COLUMNS = ("fit", "count", "leverage", "rank", "bin")
 _CHOICES = {
     "decision": {
         "accept": pl.col("decision") == "accept",
@@ -31,7 +34,8 @@ _CHOICES = {
     },
     "kept": {"yes": pl.col("kept"), "no": ~pl.col("kept")},
 }
-_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+# The signs of two characters come first, so that `_TERM` tries them first.
+_COMPARISONS: dict[str, Callable[[pl.Expr, float], pl.Expr]] = {
     "<=": operator.le,
     ">=": operator.ge,
     "!=": operator.ne,
@@ -40,92 +44,145 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
     ":": operator.eq,
 }
+
+_NAMES = "|".join([*_NUMERIC_COLUMNS, *_CHOICES])
 _SIGNS = "|".join(_COMPARISONS)
 _TERM = re.compile(
-    rf"""(?<!\S)(?:
-        "(?P<quoted>[^"]*)"
-      | /(?P<pattern>(?:\\.|[^\\/])+)/(?!\S)
-      | (?P<name>{"|".join([*_NUMERIC, *_CHOICES])})\s*(?P<sign>{_SIGNS})\s*(?P<value>\S*)
-      | (?P<unknown>[a-z]+)[<>]=?[\d.]+(?!\S)
-      | (?P<unclosed>")
+    rf"""(?<!\S)(?:                                               # At the start of a word:
+        "(?P<quoted>[^"]*)"                                       # "literal"
+      | /(?P<pattern>(?:\\.|[^\\/])+)/(?!\S)                      # /regex/
+      | (?P<name>{_NAMES})\s*(?P<sign>{_SIGNS})\s*(?P<value>\S*)  # fit<0.3
+      | (?P<unknown>[a-z]+)[<>]=?[\d.]+(?!\S)                     # fitt<0.3, a mistake
+      | (?P<unclosed>")                                           # a lone quotation mark, a mistake
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+"""Every term but a phrase. Phrases are whatever lies between the matches of this."""
+_NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?")
+"""Stricter than `float`, which also takes "nan" and "inf"."""
 
 
 @dataclass
 class Filter:
-    on_text: list[Text] = field(default_factory=list)
-    on_standing: list[pl.Expr] = field(default_factory=list)
+    """A parsed search."""
+
+    text_terms: list[TextTerm] = field(default_factory=list)
+    conditions: list[pl.Expr] = field(default_factory=list)
+    """Expressions over the columns of `row_status`, and `bin`, `leverage` and `conflict`."""
 
 
 def parse(search: str) -> Filter:
-    """The words between two terms are one phrase."""
-    parsed, done, phrases = Filter(), 0, []
+    """Return the terms of a search, or raise a `LexcurateError` that says what is wrong with it.
+
+    All the words between two other terms make one phrase.
+    """
+    parsed = Filter()
+    gaps = []
+    offset = 0
     for term in _TERM.finditer(search):
-        phrases.append(search[done : term.start()])
-        done = term.end()
-        if term["unclosed"]:
-            raise LexcurateError('A quotation is not closed. End it with ".')
-        if term["unknown"]:
-            raise LexcurateError(f"Cannot compare {term['unknown']!r}. Use {', '.join(_NUMERIC)}, or quote the text.")
-        if term["name"]:
-            parsed.on_standing.append(_condition(term["name"].lower(), term["sign"], term["value"].lower()))
-        else:
-            parsed.on_text.append(_pattern(term["pattern"]) if term["pattern"] else Text("quoted", term["quoted"]))
-    parsed.on_text += [Text("phrase", phrase.strip()) for phrase in [*phrases, search[done:]] if phrase.strip()]
+        gaps.append(search[offset : term.start()])
+        offset = term.end()
+        _add_term(parsed, term)
+    gaps.append(search[offset:])
+
+    parsed.text_terms += [TextTerm("phrase", gap.strip()) for gap in gaps if gap.strip()]
     return parsed
 
 
-def filtered_rows(selection: Selection, ranked: RankedList, search: str) -> Array:
-    """The rows that pass, ascending."""
+def filtered_rows(selection: Selection, ranked: RankedList, search: str) -> Rows:
+    """Return the rows that pass a search, ascending."""
     parsed = parse(search)
-    rows = rows_holding(ranked.store, tuple(parsed.on_text)) if parsed.on_text else None
-    if rows is not None and not parsed.on_standing:
-        return rows
-    if rows is None and _excludes_the_tail(parsed.on_standing):
-        rows = distinct(np.r_[ranked.store.head_rows, ranked.verdicts["row"].to_numpy(), kept_rows(selection, ranked)])
-    passed = []
-    for at in blocks("Filtering", ranked.total if rows is None else len(rows)):
-        facts = _facts(selection, ranked, np.arange(at.start, at.stop) if rows is None else rows[at])
-        passed.append(to_index_dtype(facts.filter(parsed.on_standing)["row"].to_numpy(), ranked.total))
-    return np.concatenate(passed)
+    if parsed.text_terms:
+        candidates = search_rows(ranked.store, tuple(parsed.text_terms))
+        if not parsed.conditions:
+            return candidates
+    elif _excludes_the_tail(parsed.conditions):
+        decided = ranked.verdicts["row"].to_numpy()
+        candidates = distinct(np.concatenate([ranked.store.head_rows, decided, kept_rows(selection, ranked)]))
+    else:
+        candidates = None
+    return _rows_meeting(selection, ranked, parsed.conditions, candidates)
+
+
+def _add_term(parsed: Filter, term: re.Match[str]) -> None:
+    if term["unclosed"]:
+        raise LexcurateError('A quotation is not closed. End it with ".')
+    if term["unknown"]:
+        columns = ", ".join(_NUMERIC_COLUMNS)
+        raise LexcurateError(f"Cannot compare {term['unknown']!r}. Use {columns}, or quote the text.")
+
+    if term["name"]:
+        name = term["name"].lower()
+        parse_condition = _parse_choice if name in _CHOICES else _parse_comparison
+        parsed.conditions.append(parse_condition(name, term["sign"], term["value"].lower()))
+    elif term["pattern"]:
+        _check_pattern(term["pattern"])
+        parsed.text_terms.append(TextTerm("pattern", term["pattern"]))
+    else:
+        parsed.text_terms.append(TextTerm("quoted", term["quoted"]))
+
+
+def _parse_choice(name: str, sign: str, value: str) -> pl.Expr:
+    """Parse a condition such as `decision:reject`, which may also be written `decision:rejected`."""
+    choices = _CHOICES[name]
+    condition = choices.get(value.removesuffix("ed"))
+    if condition is None or sign not in (":", "=", "!="):
+        raise LexcurateError(f"Write {name}: and one of {', '.join(choices)}, or quote the text.")
+    return ~condition.fill_null(False) if sign == "!=" else condition
+
+
+def _parse_comparison(name: str, sign: str, value: str) -> pl.Expr:
+    """Parse a condition such as `fit<0.3`."""
+    if not _NUMBER.fullmatch(value):
+        raise LexcurateError(f"{name}{sign} needs a number, not {value!r}. To search for it as text, quote it.")
+    compare = _COMPARISONS[sign]
+    return compare(pl.col(name), float(value))
+
+
+def _check_pattern(pattern: str) -> None:
+    """Try a regular expression in Polars, whose dialect is not that of `re`."""
+    try:
+        pl.DataFrame({"entry": [""]}).select(matches_pattern(pattern))
+    except pl.exceptions.PolarsError as error:
+        cause = re.search(r"^error: (.+)", str(error), re.MULTILINE)
+        detail = f": {cause[1]}" if cause else ""
+        raise LexcurateError(f"{pattern!r} is not a regular expression{detail}.") from None
 
 
 def _excludes_the_tail(conditions: list[pl.Expr]) -> bool:
-    """Most of a long list is unseen, undecided and not kept, and those rows differ only in fit and rank."""
-    no_number, no_text = pl.lit(None, pl.Float32), pl.lit(None, pl.String)
-    usual = pl.select(count=0, kept=False, conflict=False, decision=no_text, leverage=no_number, bin=no_number)
-    return any(
-        set(each.meta.root_names()) <= set(usual.columns) and usual.filter(each).is_empty() for each in conditions
+    """Return whether the conditions rule out every row that is outside the head, undecided and not kept.
+
+    Most of a long list is such rows. They differ only in fit and rank, so one of them can stand for all.
+    """
+    no_number = pl.lit(None, pl.Float32)
+    no_text = pl.lit(None, pl.String)
+    tail_row = pl.select(count=0, kept=False, conflict=False, decision=no_text, leverage=no_number, bin=no_number)
+    for condition in conditions:
+        is_same_for_all = set(condition.meta.root_names()) <= set(tail_row.columns)
+        if is_same_for_all and tail_row.filter(condition).is_empty():
+            return True
+    return False
+
+
+def _rows_meeting(selection: Selection, ranked: RankedList, conditions: list[pl.Expr], candidates: Rows | None) -> Rows:
+    """Return the candidates that meet every condition. None stands for all of the list's rows."""
+    count = ranked.total if candidates is None else len(candidates)
+    passing = []
+    for batch in batch_slices("Filtering", count):
+        rows = np.arange(batch.start, batch.stop) if candidates is None else candidates[batch]
+        status = _status_for_conditions(selection, ranked, rows).filter(conditions)
+        passing.append(to_index_dtype(status["row"].to_numpy(), ranked.total))
+    return np.concatenate(passing)
+
+
+def _status_for_conditions(selection: Selection, ranked: RankedList, rows: Rows) -> pl.DataFrame:
+    """Return the rows with every column that a condition may name."""
+    status = selection.with_outcome(ranked.name, row_status(selection, ranked, rows))
+    leverage = head_values(ranked.store, "leverage", rows, np.nan)
+    rows_in_conflict = ranked.verdicts.filter("conflict")["row"]
+    return status.with_columns(
+        # Fit is compared at the precision that it is stored in. Widened, 0.3 would be more than 0.3.
+        pl.col("fit").cast(pl.Float32),
+        leverage=pl.Series(leverage, nan_to_null=True),
+        conflict=pl.col("row").is_in(rows_in_conflict.implode()),
     )
-
-
-def _facts(selection: Selection, ranked: RankedList, rows: Array) -> pl.DataFrame:
-    table = selection.with_outcome(ranked.name, row_status(selection, ranked, rows))
-    return table.with_columns(
-        pl.col("fit").cast(pl.Float32),  # As it is stored, or 0.3 would not be at most 0.3.
-        leverage=pl.Series(head_values(ranked.store, "leverage", rows, np.nan), nan_to_null=True),
-        conflict=pl.col("row").is_in(ranked.verdicts.filter("conflict")["row"].implode()),
-    )
-
-
-def _condition(name: str, sign: str, value: str) -> pl.Expr:
-    if name in _CHOICES:
-        choices = _CHOICES[name]
-        if (choice := choices.get(value.removesuffix("ed"))) is None or sign not in (":", "=", "!="):
-            raise LexcurateError(f"Write {name}: and one of {', '.join(choices)}, or quote the text.")
-        return ~choice.fill_null(False) if sign == "!=" else choice
-    if not re.fullmatch(r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?", value):
-        raise LexcurateError(f"{name}{sign} needs a number, not {value!r}. To search for it as text, quote it.")
-    condition: pl.Expr = _COMPARISONS[sign](pl.col(name), float(value))
-    return condition
-
-
-def _pattern(pattern: str) -> Text:
-    try:
-        pl.DataFrame({"entry": [""]}).select(matches(pattern))
-    except pl.exceptions.PolarsError as error:
-        detail = re.search(r"^error: (.+)", str(error), re.MULTILINE)
-        raise LexcurateError(f"{pattern!r} is not a regular expression{f': {detail[1]}' if detail else ''}.") from None
-    return Text("pattern", pattern)

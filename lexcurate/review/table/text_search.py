@@ -1,4 +1,4 @@
-"""The text terms of a search, and the rows that hold them."""
+"""The text terms of a search, and the rows whose entries satisfy them."""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -6,59 +6,92 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Rows
 from lexcurate.algorithms.order import to_index_dtype
 from lexcurate.ranking.store.reader import Store
-from lexcurate.review.scan import paced
+from lexcurate.review.memo import memoise
+from lexcurate.review.scan import with_progress
 from lexcurate.text.keys import identity, match_key
 
 
-class Text(NamedTuple):
+class TextTerm(NamedTuple):
+    """Something that an entry's text must contain. Case is always ignored.
+
+    A "phrase" also ignores accents and punctuation, as matching does. A "quoted" term is sought as it is written, and a
+    "pattern" is a regular expression.
+    """
+
     kind: Literal["phrase", "quoted", "pattern"]
     text: str
 
 
-@lru_cache(maxsize=4)
-def rows_holding(store: Store, terms: tuple[Text, ...]) -> Array:
-    """Ascending. They are remembered, as each decision builds the view again."""
-    found = [np.empty(0, np.int32)]
-    for part in paced("Searching", list(store.parts())):
-        table = part.select("row", "entry").filter(map(_may_hold, terms)).collect(engine="streaming")
-        for phrase in (term.text for term in terms if term.kind == "phrase"):
-            table = table.filter(_resemble(table["entry"], phrase))
-        found.append(to_index_dtype(table["row"].to_numpy(), store.total))
-    return np.concatenate(found)
+class _PhraseForms(NamedTuple):
+    """The two forms in which a phrase is sought."""
+
+    text: str
+    """The phrase with its spacing and Unicode form normalised, to be sought in the entry."""
+    words: list[str]
+    """Its folded words, to be sought among the entry's."""
 
 
-def matches(pattern: str) -> pl.Expr:
+@memoise(limit=4)  # A result may hold a number for every entry of the list.
+def search_rows(store: Store, terms: tuple[TextTerm, ...]) -> Rows:
+    """Return the rows that satisfy every term, ascending. This reads the text of the whole list."""
+    prefilters = [_prefilter(term) for term in terms]
+    phrases = [term.text for term in terms if term.kind == "phrase"]
+
+    rows = [np.empty(0, np.int32)]
+    for part in with_progress("Searching", list(store.parts())):
+        entries = part.select("row", "entry").filter(prefilters).collect(engine="streaming")
+        for phrase in phrases:
+            entries = entries.filter(_contains_phrase(entries["entry"], phrase))
+        rows.append(to_index_dtype(entries["row"].to_numpy(), store.total))
+    return np.concatenate(rows)
+
+
+def matches_pattern(pattern: str) -> pl.Expr:
+    """Return whether a regular expression matches somewhere in `entry`, ignoring case."""
     return pl.col("entry").str.contains(f"(?i){pattern}")
 
 
-def contains(text: str) -> pl.Expr:
+def contains_text(text: str) -> pl.Expr:
+    """Return whether `entry` contains the text, ignoring case."""
     return pl.col("entry").str.to_lowercase().str.contains(text.lower(), literal=True)
 
 
-def _may_hold(term: Text) -> pl.Expr:
-    """Exact, except for a phrase: making match keys is slow, so this only rules most entries out."""
-    if term.kind != "phrase":
-        return matches(term.text) if term.kind == "pattern" else contains(term.text)
-    text, words = _as_sought(term.text)
-    # Within a word of an ASCII entry, the match key drops nothing but apostrophes.
-    longest = max(words or [text], key=len)
-    word = "['`]*".join(pl.escape_regex(letter) for letter in longest)
+def _prefilter(term: TextTerm) -> pl.Expr:
+    """Return a quick test that every entry which satisfies the term passes.
+
+    The test is exact except for a phrase. Folding is slow, so for a phrase this only rules most entries out.
+    """
+    if term.kind == "pattern":
+        return matches_pattern(term.text)
+    if term.kind == "quoted":
+        return contains_text(term.text)
+
+    text, words = _phrase_forms(term.text)
+    # Within a word of an ASCII entry, folding drops nothing but apostrophes. Other entries cannot be ruled out.
+    longest_word = max(words or [text], key=len)
+    word_pattern = "['`]*".join(pl.escape_regex(letter) for letter in longest_word)
     entry = pl.col("entry")
-    return matches(f"{word}|{pl.escape_regex(text)}") | (entry.str.len_bytes() != entry.str.len_chars())
+    is_not_ascii = entry.str.len_bytes() != entry.str.len_chars()
+    return matches_pattern(f"{word_pattern}|{pl.escape_regex(text)}") | is_not_ascii
 
 
-def _resemble(entries: pl.Series, phrase: str) -> pl.Series:
-    """The entry contains the phrase, ignoring case, or its match key contains the phrase's."""
-    text, words = _as_sought(phrase)
-    found = entries.to_frame().select(contains(text)).to_series()
-    if not words or not len(others := (~found).arg_true()):
-        return found
-    return found.scatter(others, match_key(entries.gather(others)).str.contains(" +".join(map(pl.escape_regex, words))))
+def _contains_phrase(entries: pl.Series, phrase: str) -> pl.Series:
+    """Return whether each entry contains the phrase, either as it is written or when both are folded."""
+    text, words = _phrase_forms(phrase)
+    contains = entries.to_frame().select(contains_text(text)).to_series()
+    remaining = (~contains).arg_true()
+    if not words or not len(remaining):
+        return contains
+
+    words_pattern = " +".join(pl.escape_regex(word) for word in words)
+    folded = match_key(entries.gather(remaining))
+    return contains.scatter(remaining, folded.str.contains(words_pattern))
 
 
-@lru_cache(maxsize=16)
-def _as_sought(phrase: str) -> tuple[str, list[str]]:
-    return identity(pl.Series([phrase]))[0], match_key(pl.Series([phrase]))[0].split()
+@lru_cache(maxsize=16)  # A search asks again for each file of the store.
+def _phrase_forms(phrase: str) -> _PhraseForms:
+    series = pl.Series([phrase])
+    return _PhraseForms(text=identity(series)[0], words=match_key(series)[0].split())

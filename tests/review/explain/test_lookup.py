@@ -1,3 +1,5 @@
+"""Finding a text in the lists, and saying why it is in or out."""
+
 import numpy as np
 import pytest
 
@@ -10,16 +12,17 @@ from lexcurate.review.explain.lookup import containing, explain, look_up
 )
 def test_each_section_has_its_reason(reviewed, section, words):
     ranked = reviewed.lists["film"]
-    (finding,) = explain(reviewed, "film", ranked.order.row_at(np.array([getattr(ranked.ends, section) - 1])))
+    last_position = getattr(ranked.ends, section) - 1
+    (finding,) = explain(reviewed, "film", ranked.order.row_at(np.array([last_position])))
     assert words in finding.reason
 
 
 def test_an_entry_is_found_however_it_is_typed(reviewed):
     ranked = reviewed.lists["film"]
     entry = next(ranked.between(ranked.total - 1, ranked.total))["entry"][0]
-    found = look_up(reviewed, f" {entry.upper()} ", first="film")[0]
-    assert (found.list, found.entry, found.kept) == ("film", entry, False)
-    assert "rejected" in found.reason
+    finding = look_up(reviewed, f" {entry.upper()} ", first="film")[0]
+    assert (finding.list, finding.entry, finding.kept) == ("film", entry, False)
+    assert "rejected" in finding.reason
 
 
 @pytest.mark.parametrize("text", ["", " ", "zzqx (unheard"])

@@ -1,3 +1,5 @@
+"""The evidence that is shown for an entry."""
+
 import numpy as np
 import polars as pl
 import pytest
@@ -27,9 +29,9 @@ def test_every_kind_of_entry_has_a_dossier_whose_examples_match_it(reviewed):
     ranked = reviewed.lists["film"]
     rows = ranked.order.row_at(np.r_[0:25, 25 : ranked.total : 150, ranked.total - 25 : ranked.total])
     for entry in reviewed.describe("film", rows).iter_rows(named=True):
-        found = dossier(reviewed, "film", entry["row"])
-        assert bool(found.examples) == bool(found.contexts) == bool(entry["count"])
-        keys = match_key(pl.Series([entry["entry"], *(example.match for example in found.examples)]))
-        assert len({tuple(key.split()) for key in keys}) == 1
-        assert entry["row"] not in [other.row for other in found.nearest + found.other_spellings]
-        assert "film" not in [other.list for other in found.other_lists]
+        evidence = dossier(reviewed, "film", entry["row"])
+        assert bool(evidence.examples) == bool(evidence.contexts) == bool(entry["count"])
+        folded = match_key(pl.Series([entry["entry"], *(example.match for example in evidence.examples)]))
+        assert len({tuple(text.split()) for text in folded}) == 1
+        assert entry["row"] not in [other.row for other in evidence.nearest + evidence.other_spellings]
+        assert "film" not in [other.list for other in evidence.other_lists]

@@ -1,3 +1,5 @@
+"""The language of the search box."""
+
 import numpy as np
 import polars as pl
 import pytest
@@ -29,7 +31,9 @@ def test_terms_must_all_hold(reviewed, search, expected):
 
 @pytest.mark.parametrize("search", ['"fit<0.3"', "Mission: Impossible", "AC/DC", '12" single', "Face / Off"])
 def test_names_and_quotations_are_text(search):
-    assert (len(parse(search).on_text), parse(search).on_standing) == (1, [])
+    parsed = parse(search)
+    assert len(parsed.text_terms) == 1
+    assert parsed.conditions == []
 
 
 @pytest.mark.parametrize("search", ["/(/", "fit<low", "fit<nan", "decision:maybe", "kept>yes", "fitt<0.3", '"open'])
@@ -39,4 +43,4 @@ def test_a_bad_term_is_refused_in_one_line(search):
 
 
 def test_the_hint_is_a_valid_search():
-    assert len(parse(HELP).on_standing) == 5
+    assert len(parse(HELP).conditions) == 5

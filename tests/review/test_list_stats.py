@@ -1,3 +1,5 @@
+"""The overview's figures."""
+
 from lexcurate.review.list_stats import list_stats
 
 

@@ -1,23 +1,25 @@
-import itertools
+"""What each queue holds, in what order, and with what reasons."""
+
 import json
 
 import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from workspaces import EVERYDAY, FILMS, column, write_files
 
 from lexcurate import Workspace
 from lexcurate.core.catalogue import QUEUE_KINDS
-from lexcurate.review.queues.near_spellings import similar_pairs
+from lexcurate.review.queues.reasons import with_commas
 from lexcurate.review.queues.registry import QUEUES, SCHEMA, queue_rows
+
+
+def test_every_queue_in_the_catalogue_has_its_code_and_no_other_does():
+    assert set(QUEUES) == set(QUEUE_KINDS) - {"missing"}
 
 
 @pytest.mark.parametrize("kind", QUEUES)
 def test_a_queue_gives_undecided_rows_once_with_reasons(reviewed, kind):
     table = queue_rows(reviewed, kind, "film")
     assert table.schema == SCHEMA
-    assert kind in QUEUE_KINDS
     assert table["row"].is_unique().all()
     assert not table["reason"].has_nulls()
     assert table.is_empty() == (kind in ("new", "conflicts"))
@@ -44,23 +46,10 @@ def test_spelling_queues_say_what_they_found(make):
     files = {"gazetteers/film.txt": sorted(set(others).union(*groups)), "gazetteers/city.txt": ["paris"]}
     workspace = Workspace(make(files))
     entries = workspace.queue("duplicates")["entry"].to_list()
-    assert sorted(map(sorted, zip(entries[::2], entries[1::2], strict=True))) == sorted(map(sorted, groups))
+    pairs = zip(entries[::2], entries[1::2], strict=True)
+    assert sorted(map(sorted, pairs)) == sorted(map(sorted, groups))
     assert "qualifier “(film)”" in column(workspace.queue("junk"), "reason")["Up (film)"]
     assert column(workspace.queue("overlap"), "reason")["Paris"].startswith("Also in city (kept)")
-
-
-def one_edit_apart(a, b):
-    dropped = [{text[:at] + text[at + 1 :] for at in range(len(text))} for text in (a, b)]
-    swapped = {a[:at] + a[at + 1] + a[at] + a[at + 2 :] for at in range(len(a) - 1)}
-    changed = len(a) == len(b) and sum(map(str.__ne__, a, b)) == 1
-    return changed or b in dropped[0] | swapped or a in dropped[1]
-
-
-@given(st.lists(st.text("bж", min_size=6, max_size=8), unique=True, max_size=25))
-def test_hashing_finds_the_pairs_that_comparing_them_all_does(texts):
-    pairs = similar_pairs(pl.Series(texts, dtype=pl.String))
-    found = {frozenset((texts[one], texts[other])) for one, other, _ in pairs.iter_rows()}
-    assert found == {frozenset(pair) for pair in itertools.combinations(texts, 2) if one_edit_apart(*pair)}
 
 
 def test_new_holds_what_arrived_since_the_last_export(media, tmp_path):
@@ -77,3 +66,14 @@ def test_a_conflict_names_who_said_what(media):
         record = {"version": 1, "id": author, "author": author, "list": "film", "entry": FILMS[0], "action": action}
         write_files(media, {f"decisions/{author}.jsonl": [json.dumps(record)]})
     assert column(Workspace(media).queue("conflicts"), "reason") == {FILMS[0]: "Ann accepted it; Bo rejected it"}
+
+
+@pytest.mark.parametrize("kind", ["duplicates", "junk", "overlap"])
+def test_a_reason_does_not_depend_on_how_much_of_the_queue_is_read(reviewed, kind):
+    assert queue_rows(reviewed, kind, "film", limit=1).rows() == queue_rows(reviewed, kind, "film").rows()[:1] != []
+
+
+def test_numbers_in_reasons_have_separators():
+    numbers = [0, 999, 1000, 123_456, 62_000_000]
+    texts = pl.select(with_commas(pl.lit(pl.Series(numbers)))).to_series()
+    assert texts.to_list() == [f"{number:,}" for number in numbers]

@@ -1,0 +1,33 @@
+"""The `harm` queue: entries that match often and fit badly, so that many of their matches are likely false."""
+
+import polars as pl
+
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.selection import Selection
+from lexcurate.review.queues.reasons import FIT, KEPT, MATCHES, kept_first, with_commas
+from lexcurate.review.row_status import head_values, seen_rows, undecided_status
+
+_FALSE_MATCHES = pl.col("count") * (1 - pl.col("fit"))
+"""The expected number of an entry's matches that are false."""
+_MIN_FALSE_MATCHES = 0.5
+"""Fewer would round to none in the reason."""
+
+
+def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
+    """Put the kept entries first, and otherwise go by the expected number of false matches."""
+    store = ranked.store
+    entries = undecided_status(selection, ranked, seen_rows(store))
+    entries = entries.filter(_FALSE_MATCHES >= _MIN_FALSE_MATCHES)
+
+    # Spellings of one key share their matches. The next comes up only if it is still kept once the best is rejected.
+    is_best_spelling = pl.col("row") < store.best_spellings
+    entries = entries.filter(pl.col("kept") | is_best_spelling)
+    entries = entries.with_columns(key=head_values(store, "key", entries["row"].to_numpy()))
+    entries = entries.sort("rank").filter(pl.col("key").is_first_distinct())
+    return entries.select("row", priority=kept_first(_FALSE_MATCHES))
+
+
+def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:
+    """Say how many of each entry's matches are likely false."""
+    rounded = (_FALSE_MATCHES + 0.5).floor().cast(pl.Int64)
+    return pl.format("{}, about {} likely false ({}); {}", MATCHES, with_commas(rounded), FIT, KEPT)
