@@ -1,1 +1,13 @@
-"""Lexicons on disk: one module for each format, and the rules for replacing an export."""
+"""Lexicons on disk: writing a selection in each format, and reading it back.
+
+A *plain* format holds the selection as it is. A *target* is another system's format, which has caps and refuses some
+entries, so the selection is first fitted to it.
+
+- `registry.py`: the code behind each format's name, and the steps of an export.
+- `formats/`: the plain formats.
+- `targets/`: the targets.
+- `caps/`: how a selection is fitted to a target.
+- `list_names.py`: what lists and bins are called in exported files.
+- `manifest.py`: the record of what an export was made from.
+- `replace_folder.py`: how a new export replaces the old one, whole or not at all.
+"""

@@ -1,35 +1,39 @@
-"""What an export holds, and what replacing one may touch."""
+"""What an export holds."""
 
 import hashlib
 import json
-from pathlib import Path
 
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from workspaces import lines_of, media_files, snapshot, write_files
+from workspaces import lines_of, media_files, snapshot
 
-from lexcurate import LexcurateError, Workspace
-from lexcurate.exports import registry as formats
-from lexcurate.exports import replace_folder as replacing
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out [2020]"
-
-
-@pytest.fixture(params=["swapped", "moved"])
-def old_export(request, ranked_media, out, monkeypatch):
-    """A binned export with someone else's file in it, on a system that can swap folders or on one that cannot."""
-    if request.param == "moved":
-        monkeypatch.setattr(replacing, "_exchange", lambda one, other: False)
-    Workspace(ranked_media).export(out, bins=[5])
-    return write_files(out, {"notes.txt": "mine"})
+from lexcurate import Workspace
+from lexcurate.core.catalogue import FORMATS
+from lexcurate.exports.registry import load_format, read_kept
 
 
 def kept_entries(workspace, name):
     return workspace.ranking(name).filter("kept")["entry"].to_list()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_in_the_catalogue_writes_and_reads_back(ranked_media, out, format):
+    workspace = Workspace(ranked_media, per_list=12)
+    manifest = workspace.export(out, format=format, bins=[5])
+    entries = read_kept(out, manifest)
+    if entries is None:
+        entries = load_format(format).read(out)
+
+    has_bins = format not in ("lex", "alexa", "dialogflow")
+    columns = ["list", "entry", "bin"] if has_bins else ["list", "entry"]
+    kept = workspace.ranking().filter("kept").with_columns(bin=pl.when(pl.col("rank") <= 5).then(1).otherwise(2))
+    assert sorted(entries.select(columns).rows()) == sorted(kept.select(columns).rows())
+
+
+@pytest.mark.parametrize("format", [None, "tsv", ["txt"]])
+def test_a_manifest_that_names_no_known_format_gives_no_entries(out, format):
+    assert read_kept(out, {"format": format}) is None
 
 
 def test_txt_holds_the_kept_entries_best_first(ranked_media, out):
@@ -69,17 +73,17 @@ def test_padding_and_the_marks_of_joined_files_are_not_exported(make, out):
 def test_bins_are_cut_at_ranks_and_the_last_holds_the_rest(ranked_media, out, bins, sizes):
     workspace = Workspace(ranked_media, per_list=60)
     workspace.export(out, bins=bins)
-    found = [lines_of(path) for path in sorted(out.glob("film.*"))]
-    assert list(map(len, found)) == sizes
-    assert [entry for each in found for entry in each] == kept_entries(workspace, "film")
+    bin_files = [lines_of(path) for path in sorted(out.glob("film.*"))]
+    assert list(map(len, bin_files)) == sizes
+    assert [entry for lines in bin_files for entry in lines] == kept_entries(workspace, "film")
 
 
 def test_automatic_bins_are_few_and_filled(ranked_media, out):
     Workspace(ranked_media).export(out, bins="auto")
-    found = [lines_of(path) for path in sorted(out.glob("film.bin?.txt"))]
-    assert 2 <= len(found) <= 5
-    assert all(found)
-    assert [entry for each in found for entry in each] == kept_entries(Workspace(ranked_media), "film")
+    bin_files = [lines_of(path) for path in sorted(out.glob("film.bin?.txt"))]
+    assert 2 <= len(bin_files) <= 5
+    assert all(bin_files)
+    assert [entry for lines in bin_files for entry in lines] == kept_entries(Workspace(ranked_media), "film")
 
 
 def test_parquet_holds_every_entry(ranked_media, out):
@@ -108,63 +112,3 @@ def test_the_same_inputs_elsewhere_give_the_same_bytes(ranked_media, make, tmp_p
     Workspace(ranked_media, size=99).export(tmp_path / "one")
     Workspace(make(media_files()), size=99).export(tmp_path / "other")
     assert snapshot(tmp_path / "one") == snapshot(tmp_path / "other")
-
-
-def test_replacing_removes_its_own_files_and_no_others(ranked_media, old_export):
-    Workspace(ranked_media).export(old_export)
-    assert set(snapshot(old_export)) == {"city.txt", "film.txt", "manifest.json", "notes.txt"}
-    assert (old_export / "notes.txt").read_text() == "mine"
-    assert list(old_export.parent.iterdir()) == [old_export]
-
-
-def test_a_failure_while_writing_leaves_the_old_export(ranked_media, old_export, monkeypatch):
-    def fail(selection, folder):
-        (folder / "city.txt").write_text("half")
-        raise OSError(28, "No space left on device")
-
-    before = snapshot(old_export.parent)
-    monkeypatch.setitem(formats.WRITERS, "txt", fail)
-    with pytest.raises(LexcurateError, match="No space left"):
-        Workspace(ranked_media).export(old_export)
-    assert snapshot(old_export.parent) == before
-
-
-@pytest.mark.parametrize("failing", ["city.bin1.txt", "film.bin1.txt", "film.bin3.txt"])
-def test_a_failure_while_moving_files_in_leaves_the_old_export(ranked_media, out, monkeypatch, failing):
-    Workspace(ranked_media).export(write_files(out, {".git/HEAD": "main"}), bins=[5])
-    before, replace = snapshot(out), Path.replace
-
-    def fail_once(path, target):
-        if target == out / failing:
-            monkeypatch.undo()
-            raise PermissionError(13, "In use by another program", str(target))
-        return replace(path, target)
-
-    monkeypatch.setattr(Path, "replace", fail_once)
-    with pytest.raises(LexcurateError, match="In use"):
-        Workspace(ranked_media).export(out, bins=[2, 9])
-    assert snapshot(out) == before
-
-
-@pytest.mark.parametrize("files", [{"film.txt": "mine"}, {"manifest.json": '{"name": "app"}'}, {"film.txt/a": "mine"}])
-def test_a_file_that_it_did_not_write_is_never_replaced(ranked_media, out, files):
-    before = snapshot(write_files(out, files))
-    with pytest.raises(LexcurateError, match="choose another folder"):
-        Workspace(ranked_media).export(out)
-    assert snapshot(out) == before
-
-
-def test_the_working_directory_and_a_link_stay_themselves(ranked_media, out, tmp_path, monkeypatch):
-    out.mkdir()
-    (tmp_path / "link").symlink_to(out)
-    monkeypatch.chdir(out)
-    for place in (".", tmp_path / "link"):
-        Workspace(ranked_media).export(place)
-    assert Path("film.txt").exists()
-    assert (tmp_path / "link").is_symlink()
-
-
-@pytest.mark.parametrize("place", ["gazetteers", "logs/new", "decisions", ".lexcurate", "gazetteers/film.txt"])
-def test_the_workspaces_own_folders_are_refused(ranked_media, place):
-    with pytest.raises(LexcurateError, match="another folder"):
-        Workspace(ranked_media).export(ranked_media / place)

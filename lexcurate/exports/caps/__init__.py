@@ -1,1 +1,6 @@
-"""The caps package."""
+"""How a selection is fitted to a target, which refuses some entries and has caps on how many it takes.
+
+- `eligible.py`: the entries of one list that the target can take.
+- `apply.py`: how many of those each list keeps, within the budget and the caps.
+- `left_out.py`: the manifest's account of what was left out, and why.
+"""

@@ -1,4 +1,4 @@
-"""Fit a selection to a target: the best entries that it can take, within the budget and its caps."""
+"""A selection fitted to a target: the best entries that it can take, within both the budget and its caps."""
 
 import tempfile
 from dataclasses import dataclass, replace
@@ -16,81 +16,108 @@ from lexcurate.ranking.selection import Selection
 
 @dataclass(frozen=True)
 class CappedLexicon:
+    """What a target gets of a selection: for each list, the first `kept` of its `eligible` entries."""
+
     selection: Selection
     target: Target
-    supplies: dict[str, EligibleEntries]
+    eligible: dict[str, EligibleEntries]
     kept: dict[str, int]
 
+    def kept_entries(self, name: str) -> pl.DataFrame:
+        """Return a list's entries that are exported, with the columns of `EligibleEntries.taken`."""
+        return self.eligible[name].taken.head(self.kept[name])
+
     def bin_ends(self, name: str) -> list[int]:
-        return bin_ends(self.supplies[name].sections(), self.kept[name], self.selection.settings.bins)
+        """Return how many of a list's exported entries there are up to the end of each bin."""
+        return bin_ends(self.eligible[name].sections(), self.kept[name], self.selection.settings.bins)
 
-    def shipment(self) -> TargetLists:
-        return {name: self._table(name) for name in self.kept}
+    def target_lists(self) -> TargetLists:
+        """Return the tables that the target's `write` takes."""
+        return {name: self.kept_entries(name).drop("rank").with_columns(bin=self._bins(name)) for name in self.kept}
 
-    def _table(self, name: str) -> pl.DataFrame:
-        bins = pl.Series(np.searchsorted(self.bin_ends(name), np.arange(self.kept[name]), "right") + 1, dtype=pl.Int64)
+    def _bins(self, name: str) -> pl.Series:
         if self.selection.settings.bins in (None, "none"):
-            bins = bins.clear(len(bins))
-        return self.supplies[name].taken.head(self.kept[name]).select("entry", bins.alias("bin"), "synonyms")
+            return pl.repeat(None, self.kept[name], dtype=pl.Int64, eager=True)
+        bins_before = np.searchsorted(self.bin_ends(name), np.arange(self.kept[name]), side="right")
+        return pl.Series(bins_before + 1, dtype=pl.Int64)
 
 
-def fills_the_cap(selection: Selection, target: Target) -> bool:
-    return selection.settings.size is None and selection.settings.per_list is None and target.limits.bound_the_size
+def fills_the_caps(selection: Selection, target: Target) -> bool:
+    """Return whether the caps decide the export's size, as they do when the user has set no budget."""
+    has_budget = selection.settings.size is not None or selection.settings.per_list is not None
+    return not has_budget and target.caps.bound_the_size
 
 
-def ship(selection: Selection, target: Target, scratch: Path) -> CappedLexicon:
-    """Trial files are written under `scratch`, and removed."""
-    fills = fills_the_cap(selection, target)
-    supplies = {
-        name: EligibleEntries(ranked, target, ranked.ends.harmless if fills else ranked.ends.eligible)
-        for name, ranked in selection.lists.items()
-    }
+def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLexicon:
+    """Return the largest lexicon that is within the budget and the target's caps.
+
+    Trial files may be written under `scratch`, and are removed again.
+    """
     total = sum(ranked.total for ranked in selection.lists.values())
-    budget = total if fills else selection.settings.total_budget(total)
-    ceiling = min(target.limits.entries or total, target.limits.texts or total)
+    is_filling = fills_the_caps(selection, target)
+    budget = total if is_filling else selection.settings.total_budget(total)
+    eligible = {}
+    for name, ranked in selection.lists.items():
+        # Room under the caps is not filled with harmful entries or spare spellings, which nobody asked for.
+        last_rank = ranked.ends.harmless if is_filling else ranked.ends.eligible
+        eligible[name] = EligibleEntries(ranked, target, last_rank)
 
-    def within(ceiling: int) -> CappedLexicon:
-        return CappedLexicon(selection, target, supplies, _share(selection, supplies, budget, ceiling))
+    def lexicon_within(ceiling: int) -> CappedLexicon:
+        return CappedLexicon(selection, target, eligible, _share_out(selection, eligible, budget, ceiling))
 
-    if _fits(whole := within(ceiling), scratch):
-        return whole
-    # What an entry costs in synonyms, characters or bytes varies, so the number that fits is found by halving.
-    fitting, too_many = 0, sum(whole.kept.values())
+    largest = lexicon_within(min(target.caps.entries or total, target.caps.texts or total))
+    if _fits(largest, scratch):
+        return largest
+
+    # What an entry costs in synonyms, characters or bytes varies, so the number that fits is found by bisection.
+    fitting = 0
+    too_many = sum(largest.kept.values())
     while too_many - fitting > 1:
         middle = (fitting + too_many) // 2
-        fitting, too_many = (middle, too_many) if _fits(within(middle), scratch) else (fitting, middle)
-    return within(fitting)
-
-
-def _share(selection: Selection, supplies: dict[str, EligibleEntries], budget: int, ceiling: int) -> dict[str, int]:
-    """Accepted entries may pass the budget, but not the ceiling. Each refusal found shifts the shares."""
-    settings = replace(selection.settings, size=min(budget, ceiling))
-    while True:
-        lists = [supply.sections() for supply in supplies.values()]
-        accepted = np.array([each.accepted for each in lists], np.int64)
-        if accepted.sum() >= ceiling:
-            shares = apportion(ceiling, accepted, np.ones(len(lists))).tolist()
+        if _fits(lexicon_within(middle), scratch):
+            fitting = middle
         else:
-            shares = share_budget(lists, [supply.ranked.total for supply in supplies.values()], settings)
-        kept = dict(zip(supplies, shares, strict=True))
-        if not sum(supply.screen(kept[name]) for name, supply in supplies.items()):
+            too_many = middle
+    return lexicon_within(fitting)
+
+
+def _share_out(selection: Selection, eligible: dict[str, EligibleEntries], budget: int, ceiling: int) -> dict[str, int]:
+    """Return how many entries each list keeps. Accepted entries may pass the budget, but not the ceiling.
+
+    Screening a list for its share may find refusals, which change the shares. So this repeats until none moves.
+    """
+    settings = replace(selection.settings, size=min(budget, ceiling))
+    totals = [entries.ranked.total for entries in eligible.values()]
+    while True:
+        sections = [entries.sections() for entries in eligible.values()]
+        accepted = np.array([ends.accepted for ends in sections], np.int64)
+        if accepted.sum() >= ceiling:
+            shares = apportion(ceiling, accepted, np.ones(len(sections))).tolist()
+        else:
+            shares = share_budget(sections, totals, settings)
+
+        kept = dict(zip(eligible, shares, strict=True))
+        screened_further = [entries.screen(kept[name]) for name, entries in eligible.items()]
+        if not any(screened_further):
             return kept
 
 
-def _fits(shipped: CappedLexicon, scratch: Path) -> bool:
-    limits = shipped.target.limits
-    if not (limits.texts or limits.characters or limits.bytes_per_file):
+def _fits(lexicon: CappedLexicon, scratch: Path) -> bool:
+    """Return whether a lexicon is within the caps that a number of entries cannot ensure."""
+    caps = lexicon.target.caps
+    if not (caps.texts or caps.characters or caps.bytes_per_file):
         return True
-    shipment = shipped.shipment()
-    table = pl.concat(shipment.values())
-    if limits.texts and len(table) + int(table["synonyms"].list.len().sum()) > limits.texts:
+
+    lists = lexicon.target_lists()
+    entries = pl.concat(lists.values())
+    if caps.texts and len(entries) + int(entries["synonyms"].list.len().sum()) > caps.texts:
         return False
-    if limits.characters and int(table["entry"].str.len_chars().sum()) > limits.characters:
+    if caps.characters and int(entries["entry"].str.len_chars().sum()) > caps.characters:
         return False
-    return not limits.bytes_per_file or _largest_file(shipped.target, shipment, scratch) <= limits.bytes_per_file
+    return not caps.bytes_per_file or _largest_file_size(lexicon.target, lists, scratch) <= caps.bytes_per_file
 
 
-def _largest_file(target: Target, shipment: TargetLists, scratch: Path) -> int:
+def _largest_file_size(target: Target, lists: TargetLists, scratch: Path) -> int:
     with tempfile.TemporaryDirectory(dir=scratch) as trial:
-        target.write(shipment, Path(trial))
+        target.write(lists, Path(trial))
         return max((path.stat().st_size for path in Path(trial).iterdir()), default=0)

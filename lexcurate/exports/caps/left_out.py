@@ -1,105 +1,166 @@
-"""Say what a target could not take, and why."""
+"""The manifest's account of the entries and synonyms that a target could not take, and why."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.exports.caps.apply import CappedLexicon, fills_the_cap
+from lexcurate.exports.caps.apply import CappedLexicon, fills_the_caps
 from lexcurate.exports.caps.eligible import REFUSED
-from lexcurate.exports.targets import phrase_files as clashes
+from lexcurate.exports.targets.phrase_files import CLASH_REASON, mark_clashes
 from lexcurate.ranking.summary import warnings
 
-LISTED = 1000
-_OVER_THE_CAP = "is past the format's cap"
+MAX_LISTED = 1000
+"""The manifest names at most this many omissions. It counts them all."""
+
+_PAST_THE_CAP = "is past the format's cap"
+_IS_ENTRY = pl.col("synonym").is_null()
+_PLURALS = {"entry": "entries", "synonym": "synonyms"}
 
 
-def describe_shipped(shipped: CappedLexicon) -> dict[str, Any]:
-    """`left_out`, with accepted entries first; `left_out_counts`, which is never cut short; and `warnings`."""
-    tables, counts = zip(*(_left_out(shipped, name) for name in shipped.kept), strict=True)
-    table = pl.concat(tables).sort(pl.col("synonym").is_not_null(), ~pl.col("accepted"), maintain_order=True)
-    totals = pl.concat(counts).filter(pl.col("count") > 0).sort("list", "kind", "reason")
-    listed = table.head(LISTED).select("list", "entry", "synonym", "reason", "accepted").to_dicts()
-    selection, lost = shipped.selection, table.filter("accepted", pl.col("synonym").is_null())
-    if len(lost) or fills_the_cap(selection, shipped.target):
-        selection = selection.with_budget(size="100%", per_list=None)  # Or it would say that all the accepted are kept.
-    return {
-        "left_out": [{key: value for key, value in row.items() if value} for row in listed],
-        "left_out_counts": totals.to_dicts(),
-        "warnings": [
-            *_about_accepted(shipped, lost),
-            *_about_counts(totals),
-            *_about_caps(shipped),
+class LeftOutReport(TypedDict):
+    """The fields of the manifest that say what a target did not get."""
+
+    left_out: list[dict[str, Any]]
+    """`list`, `entry` and `reason`, with `synonym` and `accepted` where they apply. Accepted entries come first."""
+    left_out_counts: list[dict[str, Any]]
+    """`list`, `kind` ("entry" or "synonym"), `reason` and `count`."""
+    warnings: list[str]
+    """Warnings about the omissions, and then the selection's own."""
+
+
+class _Omissions(NamedTuple):
+    """What is left out of one list."""
+
+    listed: pl.DataFrame
+    """`REFUSED`, `list` and `accepted`. Of the entries past the cap, only the first are here."""
+    counts: pl.DataFrame
+    """The columns of `LeftOutReport.left_out_counts`."""
+
+
+def describe_left_out(lexicon: CappedLexicon) -> LeftOutReport:
+    """Return what the user could have expected in the export, and will not find there."""
+    omissions = [_omissions(lexicon, name) for name in lexicon.kept]
+    listed = pl.concat(of_list.listed for of_list in omissions)
+    listed = listed.sort(~_IS_ENTRY, ~pl.col("accepted"), maintain_order=True)
+    counts = pl.concat(of_list.counts for of_list in omissions)
+    counts = counts.filter(pl.col("count") > 0).sort("list", "kind", "reason")
+    accepted_left_out = listed.filter("accepted", _IS_ENTRY)
+
+    selection = lexicon.selection
+    if len(accepted_left_out) or fills_the_caps(selection, lexicon.target):
+        # Under its own budget the selection might warn that all the accepted entries are kept, which is not so here.
+        selection = selection.with_budget(size="100%", per_list=None)
+
+    first_omissions = listed.head(MAX_LISTED).select("list", "entry", "synonym", "reason", "accepted")
+    return LeftOutReport(
+        left_out=[_without_empty_fields(omission) for omission in first_omissions.to_dicts()],
+        left_out_counts=counts.to_dicts(),
+        warnings=[
+            *_warn_of_accepted(lexicon, accepted_left_out),
+            *_warn_of_counts(counts),
+            *_warn_of_caps(lexicon),
             *warnings(selection),
         ],
-    }
+    )
 
 
-def _left_out(shipped: CappedLexicon, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
-    supply, rank = shipped.supplies[name], pl.col("rank")
-    last, wanted = _last_rank(shipped, name), _wanted(shipped, name)
-    refused = supply.refused.filter(rank <= max(last, wanted))
-    table = pl.concat([refused, supply.refused_synonyms.filter(rank <= last), _clashing(shipped, name)])
-    kind = pl.when(pl.col("synonym").is_null()).then(pl.lit("entry")).otherwise(pl.lit("synonym"))
-    counts = table.group_by("reason", kind=kind).agg(count=pl.len().cast(pl.Int64))
-    cut = max(wanted - last, 0) - len(refused.filter(rank > last))
-    counts = pl.concat([counts, pl.DataFrame([(_OVER_THE_CAP, "entry", cut)], counts.schema, orient="row")])
-    for batch in supply.ranked.between(last, min(wanted, last + LISTED)):
-        over = batch.select(rank.cast(pl.Int64), "entry").join(refused, "rank", "anti", maintain_order="left")
-        over = over.with_columns(synonym=pl.lit(None, pl.String), reason=pl.lit(_OVER_THE_CAP))
-        table = pl.concat([table, over.select(REFUSED.names())])
-    table = table.with_columns(list=pl.lit(name), accepted=rank <= supply.ranked.ends.accepted)
-    return table, counts.with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
+def _without_empty_fields(omission: dict[str, Any]) -> dict[str, Any]:
+    return {field: value for field, value in omission.items() if value}
 
 
-def _clashing(shipped: CappedLexicon, name: str) -> pl.DataFrame:
-    """The supply cannot judge these, as a synonym clashes only with what is kept."""
-    if not shipped.target.drops_clashes:
+def _omissions(lexicon: CappedLexicon, name: str) -> _Omissions:
+    """Return what was refused in a list, and what lies between its last exported rank and its last expected."""
+    eligible = lexicon.eligible[name]
+    last_exported = _last_exported_rank(lexicon, name)
+    last_expected = _last_expected_rank(lexicon, name)
+    rank = pl.col("rank")
+    refused_entries = eligible.refused.filter(rank <= max(last_exported, last_expected))
+    refused_synonyms = eligible.refused_synonyms.filter(rank <= last_exported)
+    refused = pl.concat([refused_entries, refused_synonyms, _clashing_synonyms(lexicon, name)])
+
+    # There may be millions of entries past the cap, so they are counted by their ranks, and only the first are read.
+    past_cap_count = max(last_expected - last_exported, 0) - len(refused_entries.filter(rank > last_exported))
+    tables = [refused]
+    for batch in eligible.ranked.between(last_exported, min(last_expected, last_exported + MAX_LISTED)):
+        tables.append(_past_the_cap(batch, refused_entries))
+
+    listed = pl.concat(tables).with_columns(list=pl.lit(name), accepted=rank <= eligible.ranked.ends.accepted)
+    return _Omissions(listed, _count_by_reason(name, refused, past_cap_count))
+
+
+def _clashing_synonyms(lexicon: CappedLexicon, name: str) -> pl.DataFrame:
+    """Return the synonyms that the target's writer drops. Screening cannot find them, as they depend on the cut."""
+    if not lexicon.target.drops_clashes:
         return REFUSED.to_frame()
-    pairs = clashes.synonym_pairs(shipped.supplies[name].taken.head(shipped.kept[name]))
-    return pairs.filter("clashes").with_columns(reason=pl.lit(clashes.REASON)).select(REFUSED.names())
+    clashing = mark_clashes(lexicon.kept_entries(name)).filter("clashes")
+    return clashing.with_columns(reason=pl.lit(CLASH_REASON)).select(REFUSED.names())
 
 
-def _last_rank(shipped: CappedLexicon, name: str) -> int:
-    return int(shipped.supplies[name].taken["rank"][shipped.kept[name] - 1]) if shipped.kept[name] else 0
+def _past_the_cap(entries: pl.DataFrame, refused_entries: pl.DataFrame) -> pl.DataFrame:
+    """Return those of the entries that have no other reason to be left out, in `REFUSED`."""
+    entries = entries.select(pl.col("rank").cast(pl.Int64), "entry")
+    entries = entries.join(refused_entries, on="rank", how="anti", maintain_order="left")
+    return entries.with_columns(synonym=pl.lit(None, pl.String), reason=pl.lit(_PAST_THE_CAP)).select(REFUSED.names())
 
 
-def _wanted(shipped: CappedLexicon, name: str) -> int:
-    """The last rank that the user could expect to find."""
-    supply = shipped.supplies[name]
-    if not fills_the_cap(shipped.selection, shipped.target):
-        return shipped.selection.kept[name]
-    return supply.ranked.ends.accepted if _unshipped(shipped, name) else supply.depth
+def _count_by_reason(name: str, refused: pl.DataFrame, past_cap_count: int) -> pl.DataFrame:
+    kind = pl.when(_IS_ENTRY).then(pl.lit("entry")).otherwise(pl.lit("synonym"))
+    counts = refused.group_by("reason", kind=kind).agg(count=pl.len().cast(pl.Int64))
+    past_cap = pl.DataFrame({"reason": [_PAST_THE_CAP], "kind": ["entry"], "count": [past_cap_count]}, counts.schema)
+    return pl.concat([counts, past_cap]).with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
 
 
-def _unshipped(shipped: CappedLexicon, name: str) -> int:
-    supply = shipped.supplies[name]
-    return supply.depth - len(supply.refused) - shipped.kept[name]
+def _last_exported_rank(lexicon: CappedLexicon, name: str) -> int:
+    ranks = lexicon.kept_entries(name)["rank"]
+    return int(ranks[-1]) if len(ranks) else 0
 
 
-def _about_accepted(shipped: CappedLexicon, lost: pl.DataFrame) -> Iterator[str]:
-    for name, entry, reason in lost.unique("list", keep="first", maintain_order=True)["list", "entry", "reason"].rows():
-        supply = shipped.supplies[name]
-        accepted = supply.ranked.ends.accepted
-        missing = accepted - int((supply.taken["rank"].head(shipped.kept[name]) <= accepted).sum())
-        yield f"{name}: {counted(missing, 'ACCEPTED entry is', 'ACCEPTED entries are')} left out. {entry!r} {reason}."
+def _last_expected_rank(lexicon: CappedLexicon, name: str) -> int:
+    """Return the last rank that the user could expect to find in the export.
+
+    Under a budget, that is the cut. When a cap decides a list's size, only the accepted entries were asked for.
+    """
+    if not fills_the_caps(lexicon.selection, lexicon.target):
+        return lexicon.selection.kept[name]
+    eligible = lexicon.eligible[name]
+    return eligible.ranked.ends.accepted if _has_entries_to_spare(lexicon, name) else eligible.last_rank
 
 
-def _about_counts(totals: pl.DataFrame) -> Iterator[str]:
-    for (name,), rows in totals.group_by("list", maintain_order=True):
-        parts = (
-            f"{counted(count, kind, 'entries' if kind == 'entry' else 'synonyms')} ({reason})"
-            for _, kind, reason, count in rows.iter_rows()
-        )
-        yield f"{name}: left out {'; '.join(parts)}. See left_out in manifest.json."
+def _has_entries_to_spare(lexicon: CappedLexicon, name: str) -> bool:
+    """Return whether a list has entries that were neither exported nor refused."""
+    eligible = lexicon.eligible[name]
+    return lexicon.kept[name] + len(eligible.refused) < eligible.last_rank
 
 
-def _about_caps(shipped: CappedLexicon) -> Iterator[str]:
-    if fills_the_cap(shipped.selection, shipped.target):
-        for name, kept in shipped.kept.items():
-            if _unshipped(shipped, name):
+def _warn_of_accepted(lexicon: CappedLexicon, accepted_left_out: pl.DataFrame) -> Iterator[str]:
+    """Yield a warning, with an example, for each list that has lost accepted entries."""
+    examples = accepted_left_out.unique("list", keep="first", maintain_order=True)
+    for name, entry, reason in examples.select("list", "entry", "reason").iter_rows():
+        accepted = lexicon.eligible[name].ranked.ends.accepted
+        exported = int((lexicon.kept_entries(name)["rank"] <= accepted).sum())
+        subject = counted(accepted - exported, "ACCEPTED entry is", "ACCEPTED entries are")
+        yield f"{name}: {subject} left out. {entry!r} {reason}."
+
+
+def _warn_of_counts(counts: pl.DataFrame) -> Iterator[str]:
+    """Yield a summary of each list's omissions."""
+    for (name,), list_counts in counts.group_by("list", maintain_order=True):
+        clauses = []
+        for kind, reason, count in list_counts.select("kind", "reason", "count").iter_rows():
+            clauses.append(f"{counted(count, kind, _PLURALS[kind])} ({reason})")
+        yield f"{name}: left out {'; '.join(clauses)}. See left_out in manifest.json."
+
+
+def _warn_of_caps(lexicon: CappedLexicon) -> Iterator[str]:
+    """Yield a warning for each list whose size a cap has decided, and one if there are too many lists."""
+    if fills_the_caps(lexicon.selection, lexicon.target):
+        for name, kept in lexicon.kept.items():
+            if _has_entries_to_spare(lexicon, name):
                 yield f"{name}: the format's cap leaves room for its best {counted(kept, 'entry', 'entries')}."
-    lists, most = sum(map(bool, shipped.kept.values())), shipped.target.limits.lists
-    if most and lists > most:
-        yield f"There are {lists:,} lists, and the target loads at most {most:,} together."
+
+    list_count = sum(1 for kept in lexicon.kept.values() if kept)
+    cap = lexicon.target.caps.lists
+    if cap and list_count > cap:
+        yield f"There are {list_count:,} lists, and the target loads at most {cap:,} together."

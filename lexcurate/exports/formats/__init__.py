@@ -1,1 +1,7 @@
-"""The formats package."""
+"""The plain formats, which hold a selection as it is. Each is a module that declares a `FORMAT`.
+
+- `base.py`: what a plain format declares.
+- `txt.py`: a text file of the kept entries for each list or bin.
+- `parquet.py`: one table of every entry, with its scores.
+- `xlsx.py`: a sheet of the kept entries and their evidence, for review in Excel.
+"""

@@ -1,4 +1,4 @@
-"""ranking.parquet: every entry of every list, with its scores."""
+"""ranking.parquet: every entry of every list, with its scores. The Python API's tables have the same columns."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,38 +7,43 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.errors import error_at
+from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.ranking.selection import Selection
 from lexcurate.storage.files import scan_table, table_file, write_table
 
-_COLUMNS: dict[str, pl.DataType | type[pl.DataType]] = {
-    "list": pl.String,
-    "entry": pl.String,
-    "rank": pl.Int64,
-    "kept": pl.Boolean,
-    "fit": pl.Float64,
-    "leverage": pl.Float64,
-    "count": pl.Int64,
-    "decision": pl.String,
-    "bin": pl.Int64,
-    "note": pl.String,
-    "synonyms": pl.List(pl.String),
-}
 NAME = "ranking.parquet"
-SCHEMA = pl.Schema(_COLUMNS)
+SCHEMA = pl.Schema(
+    {
+        "list": pl.String(),
+        "entry": pl.String(),
+        "rank": pl.Int64(),
+        "kept": pl.Boolean(),
+        "fit": pl.Float64(),
+        "leverage": pl.Float64(),
+        "count": pl.Int64(),
+        "decision": pl.String(),
+        "bin": pl.Int64(),
+        "note": pl.String(),
+        "synonyms": pl.List(pl.String),
+    }
+)
 
 
 def write(selection: Selection, folder: Path) -> None:
+    """Write the table in bounded memory: each batch goes to a scratch file, and Polars streams those into one."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         paths = []
         for number, batch in enumerate(ranking_batches(selection, list(selection.lists))):
-            paths.append(Path(scratch, f"{number}.parquet"))
-            write_table(batch, paths[-1])
+            path = Path(scratch, f"{number}.parquet")
+            write_table(batch, path)
+            paths.append(path)
+
         with table_file(folder / NAME) as file:
             scan_table(*paths).sink_parquet(file)
 
 
 def read_kept(folder: Path) -> pl.DataFrame:
-    """`list`, `bin` and `entry` of the kept entries, by list and rank."""
+    """Return the `list`, `bin` and `entry` of the kept entries, by list and rank."""
     try:
         return scan_table(folder / NAME).filter("kept").select("list", "bin", "entry").collect()
     except pl.exceptions.PolarsError:
@@ -46,7 +51,7 @@ def read_kept(folder: Path) -> pl.DataFrame:
 
 
 def ranking_batches(selection: Selection, names: list[str]) -> Iterator[pl.DataFrame]:
-    """SCHEMA, by list and rank. There is always at least one batch."""
+    """Yield every entry of the named lists in `SCHEMA`, by list and rank. There is always at least one batch."""
     yield SCHEMA.to_frame()
     for name in names:
         ranked = selection.ranked(name)
@@ -54,5 +59,9 @@ def ranking_batches(selection: Selection, names: list[str]) -> Iterator[pl.DataF
             yield public_columns(selection.with_outcome(name, batch))
 
 
-def public_columns(described: pl.DataFrame) -> pl.DataFrame:
-    return described.select(pl.col(name).cast(kind) for name, kind in SCHEMA.items())
+def public_columns(entries: pl.DataFrame) -> pl.DataFrame:
+    """Return the columns of `SCHEMA`, in its types, from a table such as `Selection.describe` gives."""
+    return entries.select(pl.col(name).cast(dtype) for name, dtype in SCHEMA.items())
+
+
+FORMAT = PlainFormat(write, read_kept, readable_without_manifest=True)

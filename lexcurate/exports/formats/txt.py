@@ -1,16 +1,38 @@
-"""One text file for each list, or for each bin of it: the kept entries, best first."""
+"""A text file for each list, or for each bin of it, with the kept entries best first."""
 
 import itertools
 from pathlib import Path
 
+import polars as pl
+
+from lexcurate.exports.formats.base import PlainFormat
+from lexcurate.exports.list_names import bin_label, split_bin_label
 from lexcurate.ranking.selection import Selection
+
+_READ_SCHEMA = pl.Schema({"list": pl.String, "bin": pl.Int64, "entry": pl.String})
 
 
 def write(selection: Selection, folder: Path) -> None:
-    binned = selection.settings.bins not in (None, "none")
+    """Write LIST.txt, or LIST.bin1.txt and so on. A list that keeps nothing gets an empty file."""
+    is_binned = selection.settings.bins not in (None, "none")
     for name, ranked in selection.lists.items():
-        for number, (start, stop) in enumerate(itertools.pairwise([0, *selection.bin_ends(name)]), 1):
-            path = folder / (f"{name}.bin{number}.txt" if binned else f"{name}.txt")
-            with path.open("x", encoding="utf-8", newline="") as file:
+        bin_ranges = itertools.pairwise([0, *selection.bin_ends(name)])
+        for bin, (start, stop) in enumerate(bin_ranges, start=1):
+            label = bin_label(name, bin if is_binned else None)
+            with (folder / f"{label}.txt").open("x", encoding="utf-8", newline="") as file:
                 for batch in ranked.between(start, stop):
                     file.write(batch["entry"].str.join("\n").item() + "\n")
+
+
+def read_kept(folder: Path) -> pl.DataFrame:
+    """Return the `list`, `bin` and `entry` of each line of the folder's text files. Without bins, `bin` is null."""
+    tables = [_READ_SCHEMA.to_frame()]
+    for path in folder.glob("*.txt"):
+        name, bin = split_bin_label(path.stem)
+        entries = [line for line in path.read_text(encoding="utf-8").split("\n") if line]
+        columns = {"list": [name] * len(entries), "bin": [bin] * len(entries), "entry": entries}
+        tables.append(pl.DataFrame(columns, _READ_SCHEMA))
+    return pl.concat(tables).sort("list", "bin", maintain_order=True)
+
+
+FORMAT = PlainFormat(write, read_kept, readable_without_manifest=True)

@@ -2,34 +2,38 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from lexcurate.exports.targets.base import Caps, Target, TargetLists, read_rows
-from lexcurate.exports.targets.json_files import identifiers, read_documents, write_json
+from lexcurate.exports.list_names import identifiers
+from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.json_files import read_documents, write_document
 
 
-def _names(lists: Iterable[str]) -> dict[str, str]:
-    return identifiers(lists, "A-Za-z", 100)
+def _list_names(names: Iterable[str]) -> dict[str, str]:
+    return identifiers(names, allowed="A-Za-z", longest=100)
 
 
-def _write(shipment: TargetLists, folder: Path) -> None:
-    types = [
-        {"name": slot_type, "values": [_value(*row) for row in shipment[name]["entry", "synonyms"].iter_rows()]}
-        for name, slot_type in _names(shipment).items()
-        if len(shipment[name])
-    ]
-    write_json(folder / "types.json", {"types": types}, compact=True)
+def _write(lists: TargetLists, folder: Path) -> None:
+    slot_types = []
+    for name, slot_type in _list_names(lists).items():
+        if lists[name].is_empty():
+            continue
+        entries = lists[name].select("entry", "synonyms")
+        values = [_slot_value(entry, synonyms) for entry, synonyms in entries.iter_rows()]
+        slot_types.append({"name": slot_type, "values": values})
+    write_document(folder / "types.json", {"types": slot_types}, compact=True)
 
 
-def _value(entry: str, synonyms: list[str]) -> dict[str, Any]:
-    return {"name": {"value": entry, "synonyms": synonyms} if synonyms else {"value": entry}}
+def _slot_value(entry: str, synonyms: list[str]) -> dict[str, object]:
+    if synonyms:
+        return {"name": {"value": entry, "synonyms": synonyms}}
+    return {"name": {"value": entry}}
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return read_rows(
-        (slot_type["name"], value["name"]["value"], None)
+    return entry_table(
+        ExportedEntry(slot_type["name"], value["name"]["value"])
         for _, document in read_documents(folder)
         for slot_type in document["types"]
         for value in slot_type["values"]
@@ -37,10 +41,11 @@ def _read(folder: Path) -> pl.DataFrame:
 
 
 TARGET = Target(
-    _write,
-    _read,
-    Caps(texts=50_000, characters_per_entry=140, bytes_per_file=1_000_000),
+    write=_write,
+    read=_read,
+    # The caps on texts and bytes come from users' reports, and not from Amazon's documentation.
+    caps=Caps(texts=50_000, characters_per_entry=140, bytes_per_file=1_000_000),
     takes_synonyms=True,
     distinct_in_case=True,
-    list_names=_names,
+    list_names=_list_names,
 )

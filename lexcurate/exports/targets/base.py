@@ -1,105 +1,99 @@
-"""The caps that a format's target sets.
+"""What a target declares: how its files are written and read, which entries it refuses, and its caps."""
 
-What a system that loads lexicons declares: how to write for it, and what it cannot take.
-"""
-
-import itertools
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
-
-@dataclass(frozen=True)
-class Caps:
-    """None means that there is no such cap."""
-
-    entries: int | None = None
-    entries_per_list: int | None = None
-    characters_per_entry: int | None = None
-    bytes_per_file: int | None = None
-    texts: int | None = None
-    """Entries and synonyms together."""
-    texts_per_list: int | None = None
-    synonyms_per_entry: int | None = None
-    characters: int | None = None
-    """Of all the entries together."""
-    lists: int | None = None
-    """How many can be loaded together. More are only warned of, as the user may load some of them."""
-
-    @property
-    def bound_the_size(self) -> bool:
-        counts = (self.entries, self.entries_per_list, self.texts, self.texts_per_list)
-        return any((*counts, self.characters, self.bytes_per_file))
-
-    def exceeded(self, entries: pl.DataFrame, file_sizes: Mapping[str, int]) -> Iterator[str]:
-        """A sentence for each cap that is broken. `entries` has `list` and `entry`."""
-        yield from _over(self.entries or self.texts, "The export has", len(entries), "entries")
-        yield from _over(self.characters, "The export has", int(entries["entry"].str.len_chars().sum()), "characters")
-        lists = entries.group_by("list").agg(pl.len(), pl.col("entry").str.len_chars().max()).sort("list")
-        for name, size, longest in lists.iter_rows():
-            yield from _over(self.entries_per_list or self.texts_per_list, f"{name} has", size, "entries")
-            yield from _over(self.characters_per_entry, f"{name} has an entry of", longest, "characters")
-        for name, size in file_sizes.items():
-            yield from _over(self.bytes_per_file, f"{name} has", size, "bytes")
-
-
-def _over(limit: int | None, subject: str, found: int, unit: str) -> Iterator[str]:
-    if limit is not None and found > limit:
-        yield f"{subject} {found:,} {unit}, and the format allows {limit:,}."
-
-
 TargetLists = dict[str, pl.DataFrame]
-"""For each list, best first: `entry`; `bin`, from 1, or null when not binned; and `synonyms`, which is never null and
-holds no blank, no repeat and not the entry. A list may be empty."""
+"""What a target is given to write: a table for each list, best entry first. A table may be empty.
+
+The columns are those of `evidence.columns.SHIPPED_SCHEMA`, and `bin`, which counts from 1 or is null without bins.
+`synonyms` is never null, and holds no blank, no repeat and not the entry. Read columns by name, as more may be added.
+"""
 
 Refusal = Callable[[pl.Expr], pl.Expr]
-"""From a column of text to the reason, in plain words, that the target cannot take it; or to null."""
+"""A function from a column of text to the reason, in plain words, that the target cannot take each; or to null."""
 
 READ_SCHEMA = pl.Schema({"list": pl.String, "entry": pl.String, "bin": pl.Int64})
 
 
+class ExportedEntry(NamedTuple):
+    """An entry as it is read back from a target's files."""
+
+    list: str
+    entry: str
+    bin: int | None = None
+
+
+@dataclass(frozen=True)
+class Caps:
+    """The most that a target takes of each thing. None means that it has no such cap."""
+
+    entries: int | None = None
+    entries_per_list: int | None = None
+    characters_per_entry: int | None = None
+    """This holds for each synonym too."""
+    bytes_per_file: int | None = None
+    texts: int | None = None
+    """The number of entries and synonyms together."""
+    texts_per_list: int | None = None
+    synonyms_per_entry: int | None = None
+    characters: int | None = None
+    """The length of all the entries together."""
+    lists: int | None = None
+    """How many lists can be loaded together. More only bring a warning, as the user may load just some of them."""
+
+    @property
+    def bound_the_size(self) -> bool:
+        """Whether any of the caps restricts how many entries an export can have."""
+        return any(
+            [self.entries, self.entries_per_list, self.texts, self.texts_per_list, self.characters, self.bytes_per_file]
+        )
+
+    def exceeded(self, entries: pl.DataFrame, file_sizes: Mapping[str, int]) -> Iterator[str]:
+        """Yield a sentence for each cap that an export breaks, given its `list` and `entry` and its files' sizes."""
+        characters = int(entries["entry"].str.len_chars().sum())
+        yield from _describe_excess("The export has", len(entries), "entries", self.entries or self.texts)
+        yield from _describe_excess("The export has", characters, "characters", self.characters)
+
+        lists = entries.group_by("list").agg(size=pl.len(), longest=pl.col("entry").str.len_chars().max())
+        for name, size, longest in lists.sort("list").select("list", "size", "longest").iter_rows():
+            yield from _describe_excess(f"{name} has", size, "entries", self.entries_per_list or self.texts_per_list)
+            yield from _describe_excess(f"{name} has an entry of", longest, "characters", self.characters_per_entry)
+
+        for name, size in file_sizes.items():
+            yield from _describe_excess(f"{name} has", size, "bytes", self.bytes_per_file)
+
+
 @dataclass(frozen=True)
 class Target:
+    """A system that loads lexicons. `exports.caps` applies the rules declared here before `write` is called."""
+
     write: Callable[[TargetLists, Path], None]
+    """Writes the target's files into an empty folder."""
     read: Callable[[Path], pl.DataFrame]
-    """READ_SCHEMA. Where `list_names` is given, the lists are under those names."""
-    limits: Caps = field(default_factory=Caps)
+    """Returns a folder's entries in `READ_SCHEMA`. If `list_names` is given, the lists are under those names."""
+    caps: Caps = field(default_factory=Caps)
     refusal: Refusal | None = None
     synonym_refusal: Refusal | None = None
-    """None means the same as `refusal`."""
+    """None means that synonyms are under the same `refusal` as entries."""
     takes_synonyms: bool = False
     drops_clashes: bool = False
-    """`write` leaves out the synonyms that `clashes.synonym_pairs` marks."""
+    """Whether `write` leaves out the synonyms that `phrase_files.mark_clashes` marks, so that they are reported."""
     distinct_in_case: bool = False
-    """Two entries of a list must differ in more than case."""
+    """Whether two entries of a list, or an entry's synonyms, must differ in more than case."""
     list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
-    """What the target calls each list, if its files do not hold the lists' own names."""
+    """Returns what the target calls each list, if its files cannot hold the lists' own names."""
 
 
-def safe_names(
-    names: Iterable[str], allowed_regex_class: str = r"\w-", longest: int = 100, tidy: Callable[[str], str] = str
-) -> dict[str, str]:
-    """A name for each that is safe for a file or an identifier, and distinct even where case is ignored."""
-    allowed = allowed_regex_class.removeprefix("[").removesuffix("]")
-    plain = {name: re.sub(rf"[^{allowed}]|[/\\]|^\.", "_", tidy(name))[:longest] or "_" for name in names}
-    chosen, taken = {}, {"manifest"}
-    # Names that need no change choose first, so that another list cannot displace them.
-    for name in sorted(plain, key=lambda name: (plain[name] != name, name)):
-        suffixes = ("" if number == 1 else _suffix(number, allowed) for number in itertools.count(1))
-        options = (plain[name][: longest - len(suffix)] + suffix for suffix in suffixes)
-        chosen[name] = next(option for option in options if option.casefold() not in taken)
-        taken.add(chosen[name].casefold())
-    return {name: chosen[name] for name in plain}
+def entry_table(entries: Iterable[ExportedEntry]) -> pl.DataFrame:
+    """Return the table that `Target.read` gives."""
+    return pl.DataFrame(list(entries), READ_SCHEMA, orient="row")
 
 
-def _suffix(number: int, allowed: str) -> str:
-    digits = str(number)
-    return "_" + (digits if re.match(f"[{allowed}]", "0") else "".join(chr(ord("a") + int(each)) for each in digits))
-
-
-def read_rows(rows: Iterable[tuple[str, str, int | None]]) -> pl.DataFrame:
-    """List, entry and bin, as `Target.read` gives them."""
-    return pl.DataFrame(list(rows), READ_SCHEMA, orient="row")
+def _describe_excess(subject: str, amount: int, unit: str, cap: int | None) -> Iterator[str]:
+    if cap is not None and amount > cap:
+        yield f"{subject} {amount:,} {unit}, and the format allows {cap:,}."

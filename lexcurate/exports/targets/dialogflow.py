@@ -5,26 +5,32 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.targets.base import Caps, Target, TargetLists, read_rows
-from lexcurate.exports.targets.json_files import identifiers, read_documents, write_json
+from lexcurate.exports.list_names import identifiers
+from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.json_files import read_documents, write_document
 
 
-def _names(lists: Iterable[str]) -> dict[str, str]:
-    return identifiers(lists, "0-9A-Za-z", 30)
+def _list_names(names: Iterable[str]) -> dict[str, str]:
+    return identifiers(names, allowed="0-9A-Za-z", longest=30)
 
 
-def _write(shipment: TargetLists, folder: Path) -> None:
-    for name, entity_type in _names(shipment).items():
+def _write(lists: TargetLists, folder: Path) -> None:
+    for name, entity_type in _list_names(lists).items():
+        if lists[name].is_empty():
+            continue
+        entries = lists[name].select("entry", "synonyms")
         # Only synonyms are matched, so each value is also its own first synonym.
-        rows = shipment[name]["entry", "synonyms"].iter_rows()
-        if entities := [{"value": entry, "synonyms": [entry, *synonyms]} for entry, synonyms in rows]:
-            document = {"displayName": entity_type, "kind": "KIND_MAP", "entities": entities}
-            write_json(folder / f"{entity_type}.json", document)
+        entities = [{"value": entry, "synonyms": [entry, *synonyms]} for entry, synonyms in entries.iter_rows()]
+        document = {"displayName": entity_type, "kind": "KIND_MAP", "entities": entities}
+        write_document(folder / f"{entity_type}.json", document)
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    documents = read_documents(folder)
-    return read_rows((name, entity["value"], None) for name, document in documents for entity in document["entities"])
+    return entry_table(
+        ExportedEntry(entity_type, entity["value"])
+        for entity_type, document in read_documents(folder)
+        for entity in document["entities"]
+    )
 
 
 def _refusal(text: pl.Expr) -> pl.Expr:
@@ -37,11 +43,11 @@ def _refusal(text: pl.Expr) -> pl.Expr:
 
 
 TARGET = Target(
-    _write,
-    _read,
+    write=_write,
+    read=_read,
     # An agent takes 1,000,000 values and synonyms, and an entry 200 synonyms. Each value is both.
-    Caps(entries_per_list=30_000, texts=500_000, characters_per_entry=512, synonyms_per_entry=199),
+    caps=Caps(entries_per_list=30_000, texts=500_000, characters_per_entry=512, synonyms_per_entry=199),
     refusal=_refusal,
     takes_synonyms=True,
-    list_names=_names,
+    list_names=_list_names,
 )

@@ -1,45 +1,62 @@
-"""A GATE gazetteer: lists.def, and a .lst file for each list or bin."""
+"""A GATE gazetteer: a .lst file for each list or bin, and lists.def, which gives each file its types."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Target, TargetLists, safe_names
+from lexcurate.exports.list_names import bin_label, safe_names
+from lexcurate.exports.targets import phrase_files
+from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
 
-INDEX = "lists.def"
-
-
-def write(shipment: TargetLists, folder: Path) -> None:
-    index = []
-    for name, safe in safe_names(shipment).items():
-        for bin, phrases in labelled.phrases_by_bin(shipment[name]):
-            file = f"{labelled.label(safe, bin)}.lst"
-            labelled.write_lines(folder / file, (_line(text, entry) for text, entry in phrases.iter_rows()))
-            index.append(f"{file}:{safe}" if bin is None else f"{file}:{safe}:bin{bin}")
-    labelled.write_lines(folder / INDEX, index)
+_INDEX_NAME = "lists.def"
 
 
-def _line(text: str, entry: str) -> str:
+def _write(lists: TargetLists, folder: Path) -> None:
+    index_lines = []
+    for name, safe_name in safe_names(lists).items():
+        for bin, phrases in phrase_files.phrases_by_bin(lists[name]):
+            file_name = f"{bin_label(safe_name, bin)}.lst"
+            lines = (_phrase_line(text, entry) for text, entry in phrases.select("text", "entry").iter_rows())
+            phrase_files.write_lines(folder / file_name, lines)
+
+            # The list is the major type, and the bin is the minor type.
+            types = safe_name if bin is None else f"{safe_name}:bin{bin}"
+            index_lines.append(f"{file_name}:{types}")
+    phrase_files.write_lines(folder / _INDEX_NAME, index_lines)
+
+
+def _phrase_line(text: str, entry: str) -> str:
+    """Return an entry as it is, or a synonym with its entry as a feature."""
+    if text == entry:
+        return text
     # The format has no escapes, and gatenlp fails on a feature with a second equals sign.
-    return text if text == entry else f"{text}\tentry={entry.replace('=', '%3D')}"
+    return f"{text}\tentry={entry.replace('=', '%3D')}"
 
 
-def read(folder: Path) -> pl.DataFrame:
-    return labelled.read_files([folder / INDEX], _entries)
+def _read(folder: Path) -> pl.DataFrame:
+    return phrase_files.read_files([folder / _INDEX_NAME], _read_gazetteer)
 
 
-def _entries(index: Path) -> Iterator[labelled.Row]:
-    for line in labelled.read_lines(index):
-        file, *types = line.split(":")
-        if Path(file).name != file or not types:
-            raise ValueError(line)
-        for text in labelled.read_lines(index.parent / file):
-            if "\t" not in text:
-                yield labelled.labelled_row(".".join(types), text)
+def _read_gazetteer(index: Path) -> Iterator[ExportedEntry]:
+    for index_line in phrase_files.read_lines(index):
+        file_name, *types = index_line.split(":")
+        leads_out_of_folder = Path(file_name).name != file_name
+        if leads_out_of_folder or not types:
+            raise ValueError(index_line)
+
+        label = ".".join(types)
+        for line in phrase_files.read_lines(index.parent / file_name):
+            is_synonym = "\t" in line
+            if not is_synonym:
+                yield phrase_files.labelled_entry(label, line)
 
 
 TARGET = Target(
-    write, read, refusal=labelled.unprintable, takes_synonyms=True, drops_clashes=True, list_names=safe_names
+    write=_write,
+    read=_read,
+    refusal=phrase_files.refuse_unprintable,
+    takes_synonyms=True,
+    drops_clashes=True,
+    list_names=safe_names,
 )

@@ -4,35 +4,41 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.targets.base import Caps, Target, TargetLists, read_rows, safe_names
-from lexcurate.exports.targets.json_files import bin_of, boost_of, read_documents, write_json
+from lexcurate.exports.list_names import safe_names
+from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.boosts import bin_of, boost_of
+from lexcurate.exports.targets.json_files import read_documents, write_document
 
-_TOP_BOOST = 15.0  # Google allows 20, and false matches grow with the boost.
+_TOP_BOOST = 15.0
+"""Google allows 20, but false matches grow with the boost."""
 
 
-def _write(shipment: TargetLists, folder: Path) -> None:
-    for name, stem in safe_names(shipment).items():
-        rows = shipment[name]["entry", "bin"].iter_rows()
-        if phrases := [{"value": entry, "boost": boost_of(bin, _TOP_BOOST)} for entry, bin in rows]:
-            write_json(folder / f"{stem}.json", {"phrases": phrases})
+def _write(lists: TargetLists, folder: Path) -> None:
+    for name, safe_name in safe_names(lists).items():
+        if lists[name].is_empty():
+            continue
+        entries = lists[name].select("entry", "bin")
+        phrases = [{"value": entry, "boost": boost_of(bin, _TOP_BOOST)} for entry, bin in entries.iter_rows()]
+        write_document(folder / f"{safe_name}.json", {"phrases": phrases})
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return read_rows(
-        (name, phrase["value"], bin_of(phrase["boost"], _TOP_BOOST))
-        for name, document in read_documents(folder)
-        for phrase in document["phrases"]
+    return entry_table(
+        ExportedEntry(safe_name, phrase["value"], bin_of(phrase["boost"], _TOP_BOOST))
+        for safe_name, phrase_set in read_documents(folder)
+        for phrase in phrase_set["phrases"]
     )
 
 
 def _refusal(text: pl.Expr) -> pl.Expr:
-    return pl.when(text.str.contains(r"(^|\s)\$[A-Za-z]|\$\{")).then(pl.lit("has a $ that Google reads as a class"))
+    names_a_class = text.str.contains(r"(^|\s)\$[A-Za-z]|\$\{")  # As in $MONTH or ${my-class}.
+    return pl.when(names_a_class).then(pl.lit("has a $ that Google reads as a class"))
 
 
 TARGET = Target(
-    _write,
-    _read,
-    Caps(entries=5_000, entries_per_list=1_200, characters_per_entry=100, characters=100_000, lists=20),
+    write=_write,
+    read=_read,
+    caps=Caps(entries=5_000, entries_per_list=1_200, characters_per_entry=100, characters=100_000, lists=20),
     refusal=_refusal,
     list_names=safe_names,
 )

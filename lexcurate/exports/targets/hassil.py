@@ -6,56 +6,70 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Target, TargetLists, safe_names
+from lexcurate.exports.list_names import bin_label, safe_names
+from lexcurate.exports.targets import phrase_files
+from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
 
 _MAKES_A_TEMPLATE = re.compile(r"[(){}<>\[\]|@]")
-_SYNTAX = re.compile(r"[(){}<>\[\]|@;\\]")
+"""hassil parses a value as a template if it has one of these characters, and otherwise takes it as it is."""
+_TEMPLATE_SYNTAX = re.compile(r"[(){}<>\[\]|@;\\]")
 _PUNCTUATION = ".。,，?¿？؟!¡！;；:：…—–―"
 """What hassil removes from the edges of words before it matches."""
-_PUNCTUATION_OR_OTHER = re.compile(f"([{_PUNCTUATION}]+)|[^{_PUNCTUATION}]+")
+_RUN = re.compile(f"(?P<punctuation>[{_PUNCTUATION}]+)|[^{_PUNCTUATION}]+")
+"""A run of punctuation, or a run of anything else."""
 
 
-def write(shipment: TargetLists, folder: Path) -> None:
-    for name, safe in safe_names(shipment).items():
-        labelled.write_lines(folder / f"{safe}.yaml", _lines(safe, shipment[name]))
+def _write(lists: TargetLists, folder: Path) -> None:
+    for name, safe_name in safe_names(lists).items():
+        phrase_files.write_lines(folder / f"{safe_name}.yaml", _yaml_lines(safe_name, lists[name]))
 
 
-def _lines(name: str, entries: pl.DataFrame) -> Iterator[str]:
+def _yaml_lines(safe_name: str, entries: pl.DataFrame) -> Iterator[str]:
     yield "lists:"
-    for bin, phrases in labelled.phrases_by_bin(entries):
-        yield f"  {labelled.quoted(labelled.label(name, bin))}:"
-        yield "    values:" if len(phrases) else "    values: []"
-        for text, entry in phrases.iter_rows():
-            yield f"      - in: {labelled.quoted(_literal(text))}"
-            yield f"        out: {labelled.quoted(entry)}"
+    for bin, phrases in phrase_files.phrases_by_bin(entries):
+        yield f"  {phrase_files.quote(bin_label(safe_name, bin))}:"
+        yield "    values: []" if phrases.is_empty() else "    values:"
+        for text, entry in phrases.select("text", "entry").iter_rows():
+            yield f"      - in: {phrase_files.quote(_escape(text))}"
+            yield f"        out: {phrase_files.quote(entry)}"
 
 
-def _literal(text: str) -> str:
-    """Only a template loses its backslashes, so other text must not be escaped."""
-    return _PUNCTUATION_OR_OTHER.sub(_escaped, text) if _MAKES_A_TEMPLATE.search(text) else text
+def _escape(text: str) -> str:
+    """Return a value that matches the text itself. Only a template loses its backslashes, so others must have none."""
+    return _RUN.sub(_escape_run, text) if _MAKES_A_TEMPLATE.search(text) else text
 
 
-def _escaped(run: re.Match[str]) -> str:
-    # hassil strips punctuation from what was said, but not from a template, which could then never match.
-    escaped = _SYNTAX.sub(r"\\\g<0>", run[0])
-    return f"[{escaped}]" if run[1] else escaped
+def _escape_run(run: re.Match[str]) -> str:
+    escaped = _TEMPLATE_SYNTAX.sub(r"\\\g<0>", run[0])
+    # hassil strips punctuation from what was said, but not from a template, so there it must be optional.
+    return f"[{escaped}]" if run["punctuation"] else escaped
 
 
-def read(folder: Path) -> pl.DataFrame:
-    return labelled.read_files(folder.glob("*.yaml"), _entries)
+def _read(folder: Path) -> pl.DataFrame:
+    return phrase_files.read_files(folder.glob("*.yaml"), _read_file)
 
 
-def _entries(path: Path) -> Iterator[labelled.Row]:
-    for label, slots in labelled.read_yaml(path)["lists"].items():
-        for entry in dict.fromkeys(value["out"] for value in slots["values"]):
-            yield labelled.labelled_row(label, entry)
+def _read_file(path: Path) -> Iterator[ExportedEntry]:
+    for label, slot_list in phrase_files.read_yaml(path)["lists"].items():
+        # An entry is the `out` of each of its synonyms too.
+        distinct_entries = dict.fromkeys(value["out"] for value in slot_list["values"])
+        for entry in distinct_entries:
+            yield phrase_files.labelled_entry(label, entry)
 
 
-def refusal(text: pl.Expr) -> pl.Expr:
-    reason = "it is all punctuation, which hassil ignores"
-    bare = text.str.contains(rf"^[\s{_PUNCTUATION}]*$")
-    return pl.when(bare).then(pl.lit(reason)).otherwise(labelled.unprintable(text))
+def _refusal(text: pl.Expr) -> pl.Expr:
+    return (
+        pl.when(text.str.contains(rf"^[\s{_PUNCTUATION}]*$"))
+        .then(pl.lit("it is all punctuation, which hassil ignores"))
+        .otherwise(phrase_files.refuse_unprintable(text))
+    )
 
 
-TARGET = Target(write, read, refusal=refusal, takes_synonyms=True, drops_clashes=True, list_names=safe_names)
+TARGET = Target(
+    write=_write,
+    read=_read,
+    refusal=_refusal,
+    takes_synonyms=True,
+    drops_clashes=True,
+    list_names=safe_names,
+)

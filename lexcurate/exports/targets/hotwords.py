@@ -1,36 +1,47 @@
-"""sherpa-onnx: one file of hot words, a phrase and its boost on each line."""
+"""sherpa-onnx: one file of hot words for all the lists, with a phrase and its boost on each line."""
 
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.targets.base import Target, TargetLists, read_rows
-from lexcurate.exports.targets.json_files import bin_of, boost_of
+from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.boosts import bin_of, boost_of
 
-_NAME = "hotwords.txt"
+_FILE_NAME = "hotwords.txt"
 _TOP_BOOST = 2.0
 
 
-def _write(shipment: TargetLists, folder: Path) -> None:
-    with (folder / _NAME).open("x", encoding="utf-8", newline="") as file:
-        for name in sorted(shipment):
-            rows = shipment[name]["entry", "bin"].iter_rows()
-            file.writelines(f"{entry} :{boost_of(bin, _TOP_BOOST)}\n" for entry, bin in rows)
+def _write(lists: TargetLists, folder: Path) -> None:
+    with (folder / _FILE_NAME).open("x", encoding="utf-8", newline="") as file:
+        for name in sorted(lists):
+            entries = lists[name].select("entry", "bin")
+            file.writelines(f"{entry} :{boost_of(bin, _TOP_BOOST)}\n" for entry, bin in entries.iter_rows())
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    """The file has no room for the lists' names, so the manifest's counts say where each one ends."""
-    lists = (read_manifest(folder) or {})["lists"]
-    names = itertools.chain.from_iterable(itertools.repeat(name, lists[name]["kept"]) for name in sorted(lists))
-    lines = (line.decode().rpartition(" :") for line in (folder / _NAME).read_bytes().splitlines())
-    rows = zip(names, lines, strict=True)
-    return read_rows((name, entry, bin_of(float(boost), _TOP_BOOST)) for name, (entry, _, boost) in rows)
+    lines = (folder / _FILE_NAME).read_bytes().splitlines()
+    entries = []
+    for name, line in zip(_list_of_each_line(folder), lines, strict=True):
+        entry, _, boost = line.decode().rpartition(" :")
+        entries.append(ExportedEntry(name, entry, bin_of(float(boost), _TOP_BOOST)))
+    return entry_table(entries)
+
+
+def _list_of_each_line(folder: Path) -> Iterator[str]:
+    """Yield a list's name for each line. The file has no room for them, so they follow from the manifest's counts."""
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise FileNotFoundError(f"{folder} has no manifest.")
+
+    for name in sorted(manifest["lists"]):
+        yield from itertools.repeat(name, manifest["lists"][name]["kept"])
 
 
 def _refusal(text: pl.Expr) -> pl.Expr:
-    # Anywhere in a word: sherpa-onnx looks for these marks again after it has cut the words into tokens.
+    # These are refused anywhere in a word, as sherpa-onnx looks for them again after it has cut the words into tokens.
     return (
         pl.when(text.str.contains("[:#@]"))
         .then(pl.lit("has :, # or @, which sherpa-onnx reads as a boost, a threshold or a label"))
@@ -39,4 +50,4 @@ def _refusal(text: pl.Expr) -> pl.Expr:
     )
 
 
-TARGET = Target(_write, _read, refusal=_refusal)
+TARGET = Target(write=_write, read=_read, refusal=_refusal)

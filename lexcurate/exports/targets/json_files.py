@@ -1,45 +1,28 @@
-"""What the speech and cloud targets share: JSON files, identifiers and boosts."""
+"""The JSON documents that the cloud services' exports are made of."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.targets.base import safe_names
-
-_SUFFIX_ROOM = 6
 
 
-def write_json(path: Path, document: object, *, compact: bool = False) -> None:
-    """`compact` is for a target that counts bytes."""
-    separators = (",", ":") if compact else None
-    text = json.dumps(document, ensure_ascii=False, indent=None if compact else 2, separators=separators)
+def write_document(path: Path, document: object, *, compact: bool = False) -> None:
+    """Write a document in UTF-8. `compact` leaves out all spacing, for a target that has a cap on bytes."""
+    if compact:
+        text = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+    else:
+        text = json.dumps(document, ensure_ascii=False, indent=2)
     path.write_bytes(f"{text}\n".encode())
 
 
 def read_documents(folder: Path) -> Iterator[tuple[str, Any]]:
-    """The stem and contents of the export's own files. The folder may hold other people's too."""
-    for name in (read_manifest(folder) or {})["files"]:
-        path = folder / Path(name).name
+    """Yield the stem and the contents of each file that the manifest names. The folder may hold other people's too."""
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise FileNotFoundError(f"{folder} has no manifest.")
+
+    for name in manifest["files"]:
+        path = folder / Path(name).name  # An edited manifest must not lead out of the folder.
         yield path.stem, json.loads(path.read_bytes())
-
-
-def identifiers(names: Iterable[str], allowed: str, longest: int) -> dict[str, str]:
-    """Distinct names that start with a letter, with single underscores between runs of `allowed`."""
-
-    def tidy(name: str) -> str:
-        joined = "_".join(re.findall(f"[{allowed}]+", name))
-        return (joined if joined[:1].isalpha() else f"list_{joined}")[: longest - _SUFFIX_ROOM].rstrip("_")
-
-    return safe_names(names, f"{allowed}_", longest, tidy)
-
-
-def boost_of(bin: int | None, top: float) -> float:
-    """It falls to half of `top` by the fifth bin, and never to nothing."""
-    return round(top * 4 / ((bin or 1) + 3), 4)
-
-
-def bin_of(boost: float, top: float) -> int:
-    return round(top * 4 / boost - 3)

@@ -1,10 +1,11 @@
-"""Synonyms that must go where a phrase can stand for only one entry of a list.
+"""Text files of labelled phrases, for the targets that tag text by matching: spaCy, Rasa, hassil and GATE.
 
-What the targets that match text against labelled phrases have in common.
+A *phrase* is an entry or one of its synonyms, and its *label* names its list and bin. In these targets a phrase can
+stand for only one entry of a list. So a synonym *clashes*, and is left out, if an entry or an earlier synonym has the
+same text.
 """
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,83 +13,89 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.exports.targets.base import read_rows
+from lexcurate.exports.list_names import split_bin_label
+from lexcurate.exports.targets.base import ExportedEntry, entry_table
 
-REASON = "ignoring case, it is also an exported entry or an earlier synonym"
+CLASH_REASON = "ignoring case, it is also an exported entry or an earlier synonym"
 
-
-def synonym_pairs(entries: pl.DataFrame) -> pl.DataFrame:
-    """A row for each `synonym` of the entries, which are best first, and whether it `clashes`."""
-    pairs = entries.filter(pl.col("synonyms").list.len() > 0).rename({"synonyms": "synonym"}).explode("synonym")
-    lower = pl.col("synonym").str.to_lowercase()
-    is_an_entry = lower.is_in(entries["entry"].str.to_lowercase().implode())
-    return pairs.with_columns(clashes=is_an_entry | ~lower.is_first_distinct())
-
-
-Row = tuple[str, str, int | None]
-"""List, entry and bin."""
-
-# These end a line for one reader or another, or are forbidden in YAML.
 _UNPRINTABLE = r"[\p{Cc}\x{2028}\x{2029}\x{FEFF}\x{FFFE}\x{FFFF}]"
+"""These characters end a line for one reader or another, or are forbidden in YAML."""
 
 
-def unprintable(text: pl.Expr) -> pl.Expr:
+def refuse_unprintable(text: pl.Expr) -> pl.Expr:
+    """Return the reason that a text cannot be written on one line, or null. This is a `Refusal`."""
     return pl.when(text.str.contains(_UNPRINTABLE)).then(pl.lit("it holds a control character or a line break"))
 
 
-def phrases_by_bin(entries: pl.DataFrame) -> Iterator[tuple[int | None, pl.DataFrame]]:
-    """Each bin's `text` and the `entry` that it stands for: entries, then synonyms. An empty list is one empty part.
+def mark_clashes(entries: pl.DataFrame) -> pl.DataFrame:
+    """Return each `synonym` of a list's entries, with its entry's other columns and whether it `clashes`.
 
-    A phrase can stand for one entry only, so a synonym yields to an entry, and to the same synonym of a better entry.
+    The entries must be best first.
     """
-    own = entries.select("entry", "bin", text="entry")
-    others = synonym_pairs(entries).filter(~pl.col("clashes")).select("entry", "bin", text="synonym")
-    phrases = pl.concat([own, others])
-    for part in phrases.partition_by("bin", maintain_order=True) or [phrases]:
-        yield (part["bin"][0] if len(part) else None), part.select("text", "entry")
+    synonyms = entries.filter(pl.col("synonyms").list.len() > 0).rename({"synonyms": "synonym"}).explode("synonym")
+    lowercase = pl.col("synonym").str.to_lowercase()
+    is_an_entry = lowercase.is_in(entries["entry"].str.to_lowercase().implode())
+    return synonyms.with_columns(clashes=is_an_entry | ~lowercase.is_first_distinct())
 
 
-def label(name: str, bin: int | None) -> str:
-    """`name` is a safe name, which has no full stop, so the label can be split again."""
-    return name if bin is None else f"{name}.bin{bin}"
+def phrases_by_bin(entries: pl.DataFrame) -> Iterator[tuple[int | None, pl.DataFrame]]:
+    """Yield each bin of a list with its phrases: the entries first, and then the synonyms that do not clash.
+
+    A phrase has its `text`, and the columns of the entry that it stands for, less `synonyms`. An empty list has one
+    empty bin, so that its label is still written.
+    """
+    of_entries = entries.drop("synonyms").with_columns(text="entry")
+    of_synonyms = mark_clashes(entries).filter(~pl.col("clashes")).rename({"synonym": "text"})
+    phrases = pl.concat([of_entries, of_synonyms.select(of_entries.columns)])
+    if phrases.is_empty():
+        yield None, phrases
+        return
+
+    for phrases_of_bin in phrases.partition_by("bin", maintain_order=True):
+        yield phrases_of_bin["bin"][0], phrases_of_bin
 
 
-def labelled_row(label: str, entry: str) -> Row:
-    if not isinstance(entry, str):
-        raise TypeError(entry)
-    binned = re.fullmatch(r"(.*)\.bin([0-9]{1,9})", label)
-    return (binned[1], entry, int(binned[2])) if binned else (label, entry, None)
-
-
-def quoted(text: str) -> str:
-    """A JSON string, which is also a YAML string if the text is printable."""
+def quote(text: str) -> str:
+    """Return the text as a JSON string, which is also a YAML string if the text is printable."""
     return json.dumps(text, ensure_ascii=False)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write a new file in UTF-8, with the same line ends on every system."""
     with path.open("x", encoding="utf-8", newline="") as file:
         file.writelines(f"{line}\n" for line in lines)
 
 
 def read_lines(path: Path) -> list[str]:
+    """Return a file's lines, without the empty ones."""
     return [line for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
 def read_yaml(path: Path) -> Any:
-    """Every scalar is text."""
-    import yaml
+    """Return a YAML file's contents with every scalar as text, so that an entry such as 007 stays as it is."""
+    import yaml  # Imported here to save start-up time, as writing does not need it.
 
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        return yaml.load(path.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        return yaml.load(path.read_bytes(), loader)
     except yaml.YAMLError as error:
         raise ValueError(path) from error
 
 
-def read_files(paths: Iterable[Path], read: Callable[[Path], Iterable[Row]]) -> pl.DataFrame:
-    rows: list[Row] = []
+def labelled_entry(label: str, entry: object) -> ExportedEntry:
+    """Return the entry that a file holds under a label. An edited file may hold something that is not text."""
+    if not isinstance(entry, str):
+        raise TypeError(entry)
+    name, bin = split_bin_label(label)
+    return ExportedEntry(name, entry, bin)
+
+
+def read_files(paths: Iterable[Path], read_file: Callable[[Path], Iterable[ExportedEntry]]) -> pl.DataFrame:
+    """Return the entries of several files in `READ_SCHEMA`, or raise an error that names a file which is damaged."""
+    entries: list[ExportedEntry] = []
     for path in sorted(paths):
         try:
-            rows += read(path)
+            entries += read_file(path)
         except (AttributeError, LookupError, TypeError, ValueError):
             raise error_at(path, None, "is not as lexcurate wrote it. Export it again.") from None
-    return read_rows(rows)
+    return entry_table(entries)

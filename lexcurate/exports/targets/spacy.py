@@ -1,6 +1,6 @@
 """Patterns for spaCy's entity ruler: a JSON Lines file for each list.
 
-They are strings, so that the user's own tokeniser splits them as it splits the text.
+The patterns are strings and not lists of tokens, so that the user's own tokeniser splits them as it splits the text.
 """
 
 import json
@@ -9,42 +9,50 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.targets import phrase_files as labelled
-from lexcurate.exports.targets.base import Target, TargetLists, safe_names
+from lexcurate.exports.list_names import bin_label, safe_names
+from lexcurate.exports.targets import phrase_files
+from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
 
 
-def write(shipment: TargetLists, folder: Path) -> None:
-    for name, safe in safe_names(shipment).items():
-        labelled.write_lines(folder / f"{safe}.jsonl", _patterns(safe, shipment[name]))
+def _write(lists: TargetLists, folder: Path) -> None:
+    for name, safe_name in safe_names(lists).items():
+        phrase_files.write_lines(folder / f"{safe_name}.jsonl", _pattern_lines(safe_name, lists[name]))
 
 
-def _patterns(name: str, entries: pl.DataFrame) -> Iterator[str]:
-    for bin, phrases in labelled.phrases_by_bin(entries):
-        for text, entry in phrases.iter_rows():
-            yield json.dumps({"label": labelled.label(name, bin), "pattern": text, "id": entry}, ensure_ascii=False)
+def _pattern_lines(safe_name: str, entries: pl.DataFrame) -> Iterator[str]:
+    for bin, phrases in phrase_files.phrases_by_bin(entries):
+        label = bin_label(safe_name, bin)
+        for text, entry in phrases.select("text", "entry").iter_rows():
+            yield json.dumps({"label": label, "pattern": text, "id": entry}, ensure_ascii=False)
 
 
-def read(folder: Path) -> pl.DataFrame:
-    return labelled.read_files(folder.glob("*.jsonl"), _entries)
+def _read(folder: Path) -> pl.DataFrame:
+    return phrase_files.read_files(folder.glob("*.jsonl"), _read_file)
 
 
-def _entries(path: Path) -> Iterator[labelled.Row]:
-    for pattern in map(json.loads, labelled.read_lines(path)):
-        if pattern["pattern"] == pattern.get("id", pattern["pattern"]):
-            yield labelled.labelled_row(pattern["label"], pattern["pattern"])
+def _read_file(path: Path) -> Iterator[ExportedEntry]:
+    for line in phrase_files.read_lines(path):
+        pattern = json.loads(line)
+        text = pattern["pattern"]
+        is_synonym = pattern.get("id", text) != text
+        if not is_synonym:
+            yield phrase_files.labelled_entry(pattern["label"], text)
 
 
-def refusal(text: pl.Expr) -> pl.Expr:
+def _refusal(text: pl.Expr) -> pl.Expr:
     # The ruler joins label and id with ||, and splits them at the last one when a pipeline is saved.
-    reason = "spaCy takes || in an id, or | at its start, for the end of the label"
-    return pl.when(text.str.contains(r"^\||\|\|")).then(pl.lit(reason)).otherwise(labelled.unprintable(text))
+    return (
+        pl.when(text.str.contains(r"^\||\|\|"))
+        .then(pl.lit("spaCy takes || in an id, or | at its start, for the end of the label"))
+        .otherwise(phrase_files.refuse_unprintable(text))
+    )
 
 
 TARGET = Target(
-    write,
-    read,
-    refusal=refusal,
-    synonym_refusal=labelled.unprintable,
+    write=_write,
+    read=_read,
+    refusal=_refusal,
+    synonym_refusal=phrase_files.refuse_unprintable,  # A synonym is never an id.
     takes_synonyms=True,
     drops_clashes=True,
     list_names=safe_names,

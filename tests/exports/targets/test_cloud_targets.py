@@ -29,13 +29,13 @@ def root(tmp_path_factory):
 
 @pytest.fixture
 def export(root, tmp_path):
-    """Gives the manifest."""
+    """Exports in the given format, and gives the manifest."""
 
-    def to(format):
+    def export_as(format):
         Workspace(root, size="100%").export(tmp_path / format, format=format, bins=[3])
         return load(tmp_path / format / "manifest.json")
 
-    return to
+    return export_as
 
 
 def load(path):
@@ -89,7 +89,8 @@ def test_an_entry_never_becomes_a_boost(export, tmp_path):
 def test_check_and_diff_read_it_back(format, root, export, tmp_path, run):
     from lexcurate.checks.lexicon import as_table, read_export
 
-    manifest, out = export(format), tmp_path / format
+    manifest = export(format)
+    out = tmp_path / format
     table = as_table(read_export(out, "utf-8"))
     assert set(table.filter(list="1 odd  é")["entry"]) == ENTRIES - refused(manifest)
     assert table.filter(list="manifest")["entry"].to_list() == ["Oslo"]

@@ -53,7 +53,8 @@ def test_the_sheet_has_evidence_and_is_reproducible(media, tmp_path, run):
     assert len(rows) == sum(selection.kept.values())
     assert rows.filter(entry=SEEN_FILMS[0]).select("types", "current").row(0) == ("film", "accept")
     seen = rows.filter(pl.col("count") != "0")
-    assert len(seen) and all(entry.lower() in line for entry, line in seen.select("entry", "example").rows())
+    assert len(seen)
+    assert all(entry.lower() in line for entry, line in seen.select("entry", "example").rows())
     assert set(rows["decision"]) == {""}
 
 
@@ -64,7 +65,10 @@ def test_text_stays_text_across_sheets(make, tmp_path, monkeypatch):
     assert sorted(xlsx.read_kept(tmp_path).rows()) == [("007", 1, entry) for entry in sorted(AWKWARD)]
     with zipfile.ZipFile(tmp_path / xlsx.NAME) as book:
         sheets = [book.read(f"xl/worksheets/sheet{number}.xml").decode() for number in (1, 2, 3)]
-    assert all('"frozen"' in each and "accept,reject,clear" in each and "<f>" not in each for each in sheets)
+    for sheet in sheets:
+        assert '"frozen"' in sheet
+        assert "accept,reject,clear" in sheet
+        assert "<f>" not in sheet
 
 
 def test_an_entry_is_never_cut(ranked_media, tmp_path, monkeypatch):

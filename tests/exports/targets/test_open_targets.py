@@ -45,17 +45,20 @@ def refused(module, texts):
 
 def export(module, folder):
     taken = [entry for entry in AWKWARD if entry not in refused(module, AWKWARD)]
-    shipment = {"007": table(taken), "a b:c": table(["Zorith", "Vekith"], [1, 2]), "../empty": table([])}
-    module.TARGET.write(shipment, folder)
-    return shipment
+    lists = {"007": table(taken), "a b:c": table(["Zorith", "Vekith"], [1, 2]), "../empty": table([])}
+    module.TARGET.write(lists, folder)
+    return lists
 
 
 @pytest.mark.parametrize("module", MODULES)
 def test_an_export_reads_back_and_stays_in_its_folder(module, tmp_path):
-    (folder := tmp_path / "out").mkdir()
-    shipment = export(module, folder)
-    names = module.TARGET.list_names(shipment)
-    written = [(names[name], entry, bin) for name, rows in shipment.items() for entry, bin, _ in rows.iter_rows()]
+    folder = tmp_path / "out"
+    folder.mkdir()
+    lists = export(module, folder)
+    names = module.TARGET.list_names(lists)
+    written = []
+    for name, entries in lists.items():
+        written += [(names[name], entry, bin) for entry, bin in entries.select("entry", "bin").iter_rows()]
     assert sorted(module.TARGET.read(folder).rows()) == sorted(written)
     assert list(tmp_path.iterdir()) == [folder]
 
@@ -71,11 +74,11 @@ def test_a_damaged_file_is_named(module, damage, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "own"), [(spacy, ["a||b", "|a"]), (rasa, ["back\\u"]), (hassil, ["!!!"]), (gate, [])]
+    ("module", "refused_by_it_alone"), [(spacy, ["a||b", "|a"]), (rasa, ["back\\u"]), (hassil, ["!!!"]), (gate, [])]
 )
-def test_refusals(module, own):
+def test_refusals(module, refused_by_it_alone):
     breaks = ["a\tb", "a\x85b", "a\u2028b", "a\x00b"]
-    assert refused(module, [*AWKWARD, "a||b", "|a", "!!!", *breaks]) == own + breaks
+    assert refused(module, [*AWKWARD, "a||b", "|a", "!!!", *breaks]) == refused_by_it_alone + breaks
 
 
 def test_spacy_matches_before_and_after_saving(tmp_path):
@@ -88,20 +91,20 @@ def test_spacy_matches_before_and_after_saving(tmp_path):
         ruler.add_patterns([json.loads(line) for line in path.read_bytes().splitlines()])
     for _ in range(2):
         for text, entry in MEANINGS.items():
-            assert [(each.label_, each.ent_id_) for each in nlp(f"play {text} now").ents] == [("007", entry)]
-        assert [each.label_ for each in nlp("ZORITH or vekith").ents] == ["a_b_c.bin1", "a_b_c.bin2"]
+            assert [(span.label_, span.ent_id_) for span in nlp(f"play {text} now").ents] == [("007", entry)]
+        assert [span.label_ for span in nlp("ZORITH or vekith").ents] == ["a_b_c.bin1", "a_b_c.bin2"]
         ruler.to_disk(tmp_path / "saved.jsonl")
         ruler.from_disk(tmp_path / "saved.jsonl")
 
 
 def test_rasa_tables_match_the_longest_entry(tmp_path):
-    shipment = export(rasa, tmp_path)
+    lists = export(rasa, tmp_path)
     lookup, *synonyms = yaml.safe_load((tmp_path / "007.yml").read_bytes())["nlu"]
     examples = [line[1:].strip() for line in lookup["examples"].splitlines()]
     assert lookup["lookup"] == "007"
-    for text in [*shipment["007"]["entry"], "Bond"]:
+    for text in [*lists["007"]["entry"], "Bond"]:
         assert re.search("|".join(map(re.escape, examples)), f"play {text} now")[0] == text
-    assert {each["synonym"]: each["examples"] for each in synonyms} == {
+    assert {block["synonym"]: block["examples"] for block in synonyms} == {
         "007": "- Bond\n",
         "Port Velin": "- The (Old) Harbour\n",
         "E=mc2": "- mass energy\n",
@@ -116,13 +119,13 @@ def test_hassil_matches_entries_as_text(tmp_path):
     (tmp_path / "own.yaml").write_text(yaml.safe_dump({"language": "en", "intents": sentences}))
     intents = Intents.from_files(tmp_path.glob("*.yaml"))
 
-    def heard(text):
+    def hear(text):
         result = recognize(text, intents)
         return result and result.entities_list[0].value
 
-    assert {text: heard(f"play {text} now") for text in MEANINGS} == MEANINGS
-    assert heard("visit vekith") == "Vekith"
-    assert not any(heard(f"play {text} now") for text in ["a", "b", "x", "", "Mr Zor Live", "r s q"])
+    assert {text: hear(f"play {text} now") for text in MEANINGS} == MEANINGS
+    assert hear("visit vekith") == "Vekith"
+    assert not any(hear(f"play {text} now") for text in ["a", "b", "x", "", "Mr Zor Live", "r s q"])
 
 
 def test_gate_matches(tmp_path):
@@ -132,12 +135,12 @@ def test_gate_matches(tmp_path):
     export(gate, tmp_path)
     gazetteer = StringGazetteer(source=str(tmp_path / "lists.def"), longest_only=True, skip_longest=True)
 
-    def found(text):
+    def annotate(text):
         document = gazetteer(Document(f"play {text} now"))
-        return [(document[each], each.features.to_dict()) for each in document.annset()]
+        return [(document[span], span.features.to_dict()) for span in document.annset()]
 
     for entry in AWKWARD:
-        assert found(entry) == [(entry, {"majorType": "007"})]
-    assert found("Vekith") == [("Vekith", {"majorType": "a_b_c", "minorType": "bin2"})]
-    assert found("Bond") == [("Bond", {"majorType": "007", "entry": "007"})]
-    assert found("mass energy")[0][1]["entry"] == "E%3Dmc2"
+        assert annotate(entry) == [(entry, {"majorType": "007"})]
+    assert annotate("Vekith") == [("Vekith", {"majorType": "a_b_c", "minorType": "bin2"})]
+    assert annotate("Bond") == [("Bond", {"majorType": "007", "entry": "007"})]
+    assert annotate("mass energy")[0][1]["entry"] == "E%3Dmc2"
