@@ -1,1 +1,11 @@
-"""The decisions package."""
+"""What reviewers decided about entries and how they edited them, kept in a log that git can merge.
+
+records.py         one line of the log: its fields and actions, and how it is parsed
+log.py             the log's files: appending to them, and following them as they grow
+log_snapshot.py    what the log has come to so far, and its cache
+recorder.py        recording a decision, undo and redo: all writing goes through here
+conflicts.py       what several reviewers' decisions on one entry come to
+edit_commands.py   the changes that one edit makes
+list_edits.py      what the recorded edits do to the lists as they are read
+sheet.py           a table of decisions that was made elsewhere
+"""

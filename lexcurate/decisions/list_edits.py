@@ -1,4 +1,4 @@
-"""What the decision log's edits do to the lists. The source files stay as they are."""
+"""What the decision log's edits do to the lists as they are read. The source files stay as they are."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,56 +12,77 @@ from lexcurate.text.keys import Folding, identity, identity_in
 
 @dataclass
 class ListEdits:
-    hidden: set[str] = field(default_factory=set)
-    """Identities to pass over in the source."""
-    added: dict[str, str] = field(default_factory=dict)
-    """Entries to read as if the source had them, by identity."""
+    """The net effect of all the edits on one list."""
 
+    hidden: set[str] = field(default_factory=set)
+    """The identities to pass over in the source. The added ones are among them, so that an edit's spelling wins."""
+    added: dict[str, str] = field(default_factory=dict)
+    """The entries to read as if the source had them, by identity."""
     respelled: dict[str, str] = field(default_factory=dict)
     """For a hidden identity, the added one that takes over its weight and synonyms."""
 
     def as_json(self) -> list[object]:
+        """Return plain values that tell these edits from any others, for the cache."""
         return [sorted(self.hidden), self.added, self.respelled]
 
+    def remove(self, old_identity: str) -> None:
+        self.hidden.add(old_identity)
+        self.added.pop(old_identity, None)
 
-def apply_edits(batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> Iterator[pl.DataFrame]:
-    hidden = pl.Series(sorted(edits.hidden), dtype=pl.String)
-    heirs = {own: edits.added.get(edits.respelled.get(own, own)) for own in edits.hidden}
-    for batch in batches:
-        if len(hidden):
-            own = identity(batch["entry"], folding)
-            entries = own.replace_strict(heirs, default=None, return_dtype=pl.String).zip_with(
-                own.is_in(hidden.implode()), batch["entry"]
-            )
-            batch = batch.with_columns(entry=entries).drop_nulls("entry")
-        yield batch
-    if edits.added:
-        yield pl.DataFrame({"entry": list(edits.added.values())})
+    def add(self, new_identity: str, entry: str) -> None:
+        self.remove(new_identity)
+        self.added[new_identity] = entry
+
+    def respell(self, old_identity: str, new_identity: str, entry: str) -> None:
+        self.remove(old_identity)
+        self.add(new_identity, entry)
+        for earlier_identity, heir in self.respelled.items():
+            if heir == old_identity:
+                self.respelled[earlier_identity] = new_identity
+        self.respelled[old_identity] = new_identity
 
 
 def list_edits(records: pl.DataFrame, case_sensitive: Collection[str]) -> dict[str, ListEdits]:
-    """Edits apply in the order they were made, so one can build on another, or turn it back."""
+    """Return the net edits of each edited list, from the log's live records.
+
+    Edits apply in the order they were made, so one can build on another, or turn it back.
+    """
     edits = records.filter(pl.col("action").is_in(["add", *PLACEMENTS]))
     edits = edits.join(disputed_placements(edits), ["list", "identity"], "anti").sort("time", "id")
-    edits = edits.with_columns(new=identity_in(edits["list"], edits["value"].fill_null(""), case_sensitive))
+    edits = edits.with_columns(new_identity=identity_in(edits["list"], edits["value"].fill_null(""), case_sensitive))
+
     lists: dict[str, ListEdits] = {}
-
-    def put(name: str, own: str, entry: str | None) -> None:
-        changed = lists.setdefault(name, ListEdits())
-        changed.hidden.add(own)
-        changed.added.pop(own, None)
-        if entry is not None:
-            changed.added[own] = entry
-
-    for name, own, entry, action, value, new in edits.select(*_COLUMNS).iter_rows():
-        put(name, own, entry if action == "add" else None)
-        if action == "respell":
-            put(name, new, value)
-            earlier = lists[name].respelled
-            lists[name].respelled = {old: new if heir == own else heir for old, heir in earlier.items()} | {own: new}
-        elif action == "move":
-            put(value, own, entry)
+    for edit in edits.iter_rows(named=True):
+        edited = lists.setdefault(edit["list"], ListEdits())
+        if edit["action"] == "add":
+            edited.add(edit["identity"], edit["entry"])
+        elif edit["action"] == "respell":
+            edited.respell(edit["identity"], edit["new_identity"], edit["value"])
+        else:
+            edited.remove(edit["identity"])
+        if edit["action"] == "move":
+            lists.setdefault(edit["value"], ListEdits()).add(edit["identity"], edit["entry"])
     return lists
 
 
-_COLUMNS = ("list", "identity", "entry", "action", "value", "new")
+def apply_edits(batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> Iterator[pl.DataFrame]:
+    """Yield a list's batches as edited, and then a batch of the added entries.
+
+    A hidden entry's row is dropped, unless an added entry takes it over: then the row gets that entry's spelling.
+    """
+    hidden = pl.Series(sorted(edits.hidden), dtype=pl.String)
+    new_spellings = {}
+    for hidden_identity in edits.hidden:
+        heir = edits.respelled.get(hidden_identity, hidden_identity)
+        new_spellings[hidden_identity] = edits.added.get(heir)
+
+    for batch in batches:
+        if len(hidden):
+            identities = identity(batch["entry"], folding)
+            respelled = identities.replace_strict(new_spellings, default=None, return_dtype=pl.String)
+            entries = respelled.zip_with(identities.is_in(hidden.implode()), batch["entry"])
+            batch = batch.with_columns(entry=entries).drop_nulls("entry")
+        yield batch
+
+    if edits.added:
+        yield pl.DataFrame({"entry": list(edits.added.values())})

@@ -1,4 +1,4 @@
-"""How far the decision log has been read, and what it came to. A long log's state is cached, as parsing it is slow."""
+"""How far the decision log has been read, and what it came to. A long log's snapshot is cached, as parsing is slow."""
 
 import contextlib
 import json
@@ -11,46 +11,82 @@ import polars as pl
 
 from lexcurate.core.files import scratch_name
 from lexcurate.core.version import VERSION
-from lexcurate.decisions.records import no_records
+from lexcurate.decisions.records import SCHEMA, no_records
 
-_ENOUGH_TO_RECOGNISE = 256
+_TAIL_BYTES = 256
+"""How much of the end of what was read is kept, to recognise the file by."""
+
+# Each append adds a chunk to a Polars column. These bound the chunks, without copying the columns at every decision.
+_MOST_CHUNKS_OF_IDS = 32
+_MOST_CHUNKS_OF_RECORDS = 256
 
 
 class Bookmark(NamedTuple):
+    """How much of one file has been read, and enough about those bytes to tell if they change."""
+
     size: int = 0
     lines: int = 0
     checksum: int = 0
-    last: bytes = b""
+    tail: bytes = b""
 
-    def after(self, data: bytes) -> "Bookmark":
-        checksum, last = zlib.crc32(data, self.checksum), data[-_ENOUGH_TO_RECOGNISE:]
-        return Bookmark(self.size + len(data), self.lines + data.count(b"\n"), checksum, last)
+    def advanced_by(self, data: bytes) -> "Bookmark":
+        """Return the bookmark for when these further bytes have been read."""
+        return Bookmark(
+            size=self.size + len(data),
+            lines=self.lines + data.count(b"\n"),
+            checksum=zlib.crc32(data, self.checksum),
+            tail=data[-_TAIL_BYTES:],
+        )
+
+    def tail_matches(self, path: Path) -> bool:
+        """Return whether the file still has the last bytes that were read, which is quick to check."""
+        return read_bytes_from(path, self.size - len(self.tail), len(self.tail)) == self.tail
+
+    def checksum_matches(self, path: Path) -> bool:
+        """Return whether the file still starts with all the bytes that were read."""
+        return zlib.crc32(read_bytes_from(path, 0, self.size)) == self.checksum
 
 
 @dataclass
-class LogState:
+class LogSnapshot:
+    """The state of the log as far as its files have been read."""
+
     live: pl.DataFrame = field(default_factory=no_records)
-    superseded: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
-    read: dict[Path, Bookmark] = field(default_factory=dict)
-    torn: list[tuple[Path, int]] = field(default_factory=list)
+    superseded_ids: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
+    """These may name records that are still to be read, from another reviewer's file."""
+    bookmarks: dict[Path, Bookmark] = field(default_factory=dict)
 
-    def admit(self, records: pl.DataFrame) -> None:
-        newly = records["supersedes"].explode(empty_as_null=False).drop_nulls()
-        self.superseded = pl.concat([self.superseded, newly], rechunk=self.superseded.n_chunks() > 32)
-        dead = self.superseded.filter(self.superseded.is_in(records["id"].implode()))
-        gone = self.live["id"].is_in(pl.concat([newly, records["id"]]).implode())  # A cherry-pick can repeat a record.
-        older = self.live.filter(~gone) if gone.any() else self.live
-        newer = records.unique("id", maintain_order=True).filter(~pl.col("id").is_in(dead.implode()))
-        self.live = pl.concat([older, newer], rechunk=older.n_chunks() > 256)
+    def add(self, records: pl.DataFrame) -> None:
+        """Take in more records. The outcome does not depend on the order in which they come."""
+        newly_superseded = records["supersedes"].explode(empty_as_null=False).drop_nulls()
+        rechunk_ids = self.superseded_ids.n_chunks() > _MOST_CHUNKS_OF_IDS
+        self.superseded_ids = pl.concat([self.superseded_ids, newly_superseded], rechunk=rechunk_ids)
 
-    def save(self, path: Path, settings: object) -> None:
-        marks = [[file.name, *mark[:3], mark.last.hex()] for file, mark in self.read.items()]
-        about = json.dumps([VERSION, settings, marks, [[file.name, line] for file, line in self.torn]])
+        # A cherry-pick can repeat a record, so a new record also replaces any that has its id.
+        is_replaced = self.live["id"].is_in(pl.concat([newly_superseded, records["id"]]).implode())
+        still_live = self.live.filter(~is_replaced) if is_replaced.any() else self.live
+
+        # The short side of the test goes second, so that one new record does not cost a hash table of the whole log.
+        already_superseded = self.superseded_ids.filter(self.superseded_ids.is_in(records["id"].implode()))
+        newly_live = records.unique("id", maintain_order=True).filter(~pl.col("id").is_in(already_superseded.implode()))
+        self.live = pl.concat([still_live, newly_live], rechunk=still_live.n_chunks() > _MOST_CHUNKS_OF_RECORDS)
+
+    def save(self, path: Path, case_sensitive: list[str]) -> None:
+        """Write the snapshot as an Arrow table of one row, if the disk allows."""
+        bookmarks = {
+            file.name: bookmark._asdict() | {"tail": bookmark.tail.hex()} for file, bookmark in self.bookmarks.items()
+        }
+        metadata = {"version": VERSION, "case_sensitive": case_sensitive, "bookmarks": bookmarks}
         table = pl.DataFrame(
-            {"about": [about], "superseded": self.superseded.implode(), "live": self.live.to_struct().implode()}
+            {
+                "metadata": [json.dumps(metadata)],
+                "superseded_ids": self.superseded_ids.implode(),
+                "live": self.live.to_struct().implode(),
+            }
         )
+
         scratch = path.with_name(scratch_name())
-        # It only saves time, so a full or read-only disk is no reason to stop.
+        # The cache only saves time, so a full or read-only disk is no reason to stop.
         with contextlib.suppress(OSError, pl.exceptions.PolarsError):
             try:
                 with scratch.open("wb") as file:
@@ -60,22 +96,26 @@ class LogState:
                 scratch.unlink(missing_ok=True)
 
     @classmethod
-    def load(cls, path: Path, folder: Path, settings: object) -> "LogState":
-        """What was saved, if every file still starts with the bytes that were read. Otherwise a fresh start."""
+    def load(cls, path: Path, log_folder: Path, case_sensitive: list[str]) -> "LogSnapshot":
+        """Return the saved snapshot if it still holds for the log's files, and otherwise an empty one."""
         with contextlib.suppress(OSError, ValueError, pl.exceptions.PolarsError):
             table = pl.read_ipc(path.read_bytes())
-            version, saved_under, marks, torn = json.loads(table["about"][0])
-            read = {
-                folder / name: Bookmark(size, lines, crc, bytes.fromhex(last)) for name, size, lines, crc, last in marks
-            }
+            metadata = json.loads(table["metadata"][0])
             live = table["live"][0].struct.unnest()
-            intact = all(zlib.crc32(read_from(file, 0, mark.size)) == mark.checksum for file, mark in read.items())
-            if intact and [version, saved_under, live.schema] == [VERSION, settings, no_records().schema]:
-                return cls(live, table["superseded"][0], read, [(folder / name, line) for name, line in torn])
+            if metadata["version"] != VERSION or metadata["case_sensitive"] != case_sensitive or live.schema != SCHEMA:
+                return cls()
+
+            bookmarks = {
+                log_folder / name: Bookmark(**fields | {"tail": bytes.fromhex(fields["tail"])})
+                for name, fields in metadata["bookmarks"].items()
+            }
+            if all(bookmark.checksum_matches(file) for file, bookmark in bookmarks.items()):
+                return cls(live, table["superseded_ids"][0], bookmarks)
         return cls()
 
 
-def read_from(path: Path, offset: int, size: int = -1) -> bytes:
+def read_bytes_from(path: Path, offset: int, size: int = -1) -> bytes:
+    """Return `size` bytes of a file from an offset on, or by default all the rest."""
     with path.open("rb") as file:
         file.seek(offset)
         return file.read(size)

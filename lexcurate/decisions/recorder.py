@@ -1,10 +1,8 @@
-"""Record decisions, and take them back.
-
-Undo and redo, for one sitting.
-"""
+"""Record decisions and edits in the log, and take them back. Nothing is ever removed from it: an undo appends."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 
@@ -15,9 +13,14 @@ from lexcurate.decisions.records import UNDO, Record, aspect
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import identity_in
 
+_COPIED_FIELDS = ("author", "time", "origin", "list", "entry", "action", "value")
+"""What a record keeps when an undo or a rename appends it again."""
+
 
 @dataclass(frozen=True)
 class Change:
+    """One action on one entry, before it is recorded."""
+
     list: str
     entry: str
     action: str
@@ -26,108 +29,159 @@ class Change:
 
 @dataclass(frozen=True)
 class Step:
-    """One batch: what was asked for, and the live records that each change replaced."""
+    """A recorded batch of changes, with all that is needed to undo it."""
 
     changes: tuple[Change, ...]
     origin: str
     replaced: tuple[tuple[Record, ...], ...] = field(repr=False)
+    """For each change, the records that it superseded."""
 
     def earlier_actions(self) -> list[str]:
-        """What undoing gives each entry: "accept", "reject" or "clear"."""
-        said = [{record["action"] for record in records} & {"accept", "reject"} for records in self.replaced]
-        return [actions.pop() if len(actions) == 1 else "clear" for actions in said]
+        """Return the verdict that undoing gives each change's entry: "accept", "reject" or "clear"."""
+        verdicts = []
+        for records in self.replaced:
+            actions = {record["action"] for record in records} & {"accept", "reject"}
+            verdicts.append(actions.pop() if len(actions) == 1 else "clear")
+        return verdicts
+
+
+class _Subject(NamedTuple):
+    """What a record settles. A new record supersedes the live ones with the same subject."""
+
+    list: str
+    identity: str
+    aspect: str
 
 
 class Recorder:
+    """The writer of a workspace's decision log. Each method returns once its records are on the disk."""
+
     def __init__(self, layout: Layout, case_sensitive: Collection[str] = ()) -> None:
         self._cache = Cache(layout.cache)
         self.log = DecisionLog(layout.decisions, layout.cache / "decisions.lock", case_sensitive)
 
     def record(self, changes: Sequence[Change], origin: str) -> Step:
-        """Returns once the changes are on the disk. Of two changes to one thing, the later stands."""
+        """Append the changes as one batch. Of two changes with one subject, only the later is recorded."""
         self._cache.prepare()
         with self.log.exclusively():
-            changes, replaced = self._with_live_records(changes)
-            self.log.append([_draft(vars(change), old) for change, old in zip(changes, replaced, strict=True)], origin)
+            changes, replaced = self._find_replaced(changes)
+            drafts = [_draft(vars(change), records) for change, records in zip(changes, replaced, strict=True)]
+            self.log.append(drafts, origin)
         return Step(tuple(changes), origin, tuple(replaced))
 
     def undo(self, step: Step) -> None:
-        """Append what the step replaced once more, under its first author and origin."""
+        """Append the records that a step replaced once more, with their first author, time and origin."""
         self._cache.prepare()
         with self.log.exclusively():
+            changes, replaced_by_undo = self._find_replaced(step.changes)
             drafts: list[Record] = []
-            for change, now, before in zip(*self._with_live_records(step.changes), step.replaced, strict=True):
-                restored = [{name: old[name] for name in _RESTORED} for old in before]
-                drafts += [_draft(each, now) for each in restored or [vars(change) | {"action": UNDO, "value": None}]]
+            for change, current, earlier in zip(changes, replaced_by_undo, step.replaced, strict=True):
+                if earlier:
+                    drafts += [_draft(_copy(record), current) for record in earlier]
+                else:
+                    drafts.append(_draft({"list": change.list, "entry": change.entry, "action": UNDO}, current))
             self.log.append(drafts, UNDO)
 
     def rename(self, old: str, new: str, names: list[str]) -> int:
-        """Append every live record that names the old list again, naming the new one, and tell how many there were."""
+        """Append every live record that names the old list again, naming the new one, and return how many there were.
+
+        `names` are the lists that the workspace has, in which the file must have been renamed already.
+        """
         if new not in names:
             raise LexcurateError(f"{no_such_list(new, names)} Rename the list's file first.")
         if old in names:
             raise LexcurateError(f"There is still a list {old!r}. Rename its file first.")
+
+        is_in_old = pl.col("list") == old
+        is_move_into_old = (pl.col("action") == "move") & (pl.col("value") == old)
         self._cache.prepare()
         with self.log.exclusively():
-            its_own, moved_into = pl.col("list") == old, (pl.col("action") == "move") & (pl.col("value") == old)
-            renamed = self.log.live().filter(its_own | moved_into, pl.col("action") != UNDO)
-            if not len(renamed):
+            records = self.log.live().filter(is_in_old | is_move_into_old, pl.col("action") != UNDO)
+            if not len(records):
                 raise LexcurateError(f"There are no decisions on a list {old!r}.")
-            renamed = renamed.with_columns(
-                pl.col("list").replace(old, new), value=pl.when(moved_into).then(pl.lit(new)).otherwise("value")
+
+            renamed = records.with_columns(
+                list=pl.col("list").replace(old, new),
+                value=pl.when(is_move_into_old).then(pl.lit(new)).otherwise("value"),
             )
-            drafts = [
-                _draft({name: each[name] for name in _RESTORED}, [each]) for each in renamed.iter_rows(named=True)
-            ]
+            drafts = [_draft(_copy(record), [record]) for record in renamed.iter_rows(named=True)]
             return len(self.log.append(drafts, "rename"))
 
-    def _with_live_records(self, changes: Sequence[Change]) -> tuple[list[Change], list[tuple[Record, ...]]]:
-        lists, entries = (
-            pl.Series([getattr(each, name) for each in changes], dtype=pl.String) for name in ("list", "entry")
-        )
+    def _find_replaced(self, changes: Sequence[Change]) -> tuple[list[Change], list[tuple[Record, ...]]]:
+        """Return the last change on each subject, and the live records that each of those would supersede."""
+        lists = pl.Series([change.list for change in changes], dtype=pl.String)
+        entries = pl.Series([change.entry for change in changes], dtype=pl.String)
         identities = identity_in(lists, entries, self.log.case_sensitive)
-        latest = {(c.list, entry, aspect(c.action, c.value)): c for c, entry in zip(changes, identities, strict=True)}
-        found: dict[tuple[str, str, str], list[Record]] = {}
-        for record in self.log.live().filter(pl.col("identity").is_in(identities.implode())).iter_rows(named=True):
-            subject = (record["list"], record["identity"], aspect(record["action"], record["value"]))
-            found.setdefault(subject, []).append(record)
-        for (name, entry, about), records in list(found.items()):
+        last_changes = {
+            _Subject(change.list, identity, aspect(change.action, change.value)): change
+            for change, identity in zip(changes, identities, strict=True)
+        }
+
+        live_records = self._live_records_by_subject(identities)
+        for subject, records in list(live_records.items()):
             # Deciding an entry settles a dispute over where it should go, by leaving it where it is.
-            disputed = about == "placement" and len({(each["action"], each["value"]) for each in records}) > 1
-            if disputed and (name, entry, about) not in latest:
-                found.setdefault((name, entry, "verdict"), []).extend(records)
-        return list(latest.values()), [tuple(found.get(subject, ())) for subject in latest]
+            if subject.aspect == "placement" and subject not in last_changes and _disagree(records):
+                live_records.setdefault(subject._replace(aspect="verdict"), []).extend(records)
+
+        replaced = [tuple(live_records.get(subject, ())) for subject in last_changes]
+        return list(last_changes.values()), replaced
+
+    def _live_records_by_subject(self, identities: pl.Series) -> dict[_Subject, list[Record]]:
+        records = self.log.live().filter(pl.col("identity").is_in(identities.implode()))
+        by_subject: dict[_Subject, list[Record]] = {}
+        for record in records.iter_rows(named=True):
+            subject = _Subject(record["list"], record["identity"], aspect(record["action"], record["value"]))
+            by_subject.setdefault(subject, []).append(record)
+        return by_subject
 
 
-_RESTORED = ("author", "time", "origin", "list", "entry", "action", "value")
+def _disagree(records: Sequence[Record]) -> bool:
+    return len({(record["action"], record["value"]) for record in records}) > 1
+
+
+def _copy(record: Record) -> Record:
+    return {name: record[name] for name in _COPIED_FIELDS}
 
 
 def _draft(fields: Record, replaced: Sequence[Record]) -> Record:
-    given = {name: value for name, value in fields.items() if value is not None}
-    return given | {"supersedes": [record["id"] for record in replaced]}
+    draft = {name: value for name, value in fields.items() if value is not None}
+    draft["supersedes"] = [record["id"] for record in replaced]
+    return draft
 
 
 class History:
-    def __init__(self, decisions: Recorder) -> None:
-        self._decisions = decisions
+    """Undo and redo, for the steps of one sitting.
+
+    A step moves from one stack to the other only after the log is written, so one that fails can be tried again.
+    """
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
         self._done: list[Step] = []
         self._undone: list[Step] = []
 
     def record(self, changes: Sequence[Change], origin: str) -> Step:
-        self._done.append(self._decisions.record(changes, origin))
+        step = self._recorder.record(changes, origin)
+        self._done.append(step)
         self._undone.clear()
-        return self._done[-1]
+        return step
 
     def undo(self) -> Step | None:
+        """Take back the last step and return it, or return None if there is none."""
         if not self._done:
             return None
-        self._decisions.undo(self._done[-1])
-        self._undone.append(self._done.pop())
-        return self._undone[-1]
+        step = self._done[-1]
+        self._recorder.undo(step)
+        self._done.pop()
+        self._undone.append(step)
+        return step
 
     def redo(self) -> Step | None:
+        """Record the last undone changes afresh and return their step, or return None if there are none."""
         if not self._undone:
             return None
-        self._done.append(self._decisions.record(self._undone[-1].changes, self._undone[-1].origin))
+        undone = self._undone[-1]
+        step = self._recorder.record(undone.changes, undone.origin)
         self._undone.pop()
-        return self._done[-1]
+        self._done.append(step)
+        return step

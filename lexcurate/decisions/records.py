@@ -1,4 +1,7 @@
-"""The lines of the decision log, as a table."""
+"""The records of the decision log, and how its lines are parsed into a table of them.
+
+A record is one action on one entry of one list. It is live until another record names it under `supersedes`.
+"""
 
 import codecs
 import contextlib
@@ -12,105 +15,138 @@ from lexcurate.core.errors import error_at
 from lexcurate.text.tokens import entry_keys
 
 FORMAT_VERSION = 1
+
 VERDICTS = ("accept", "reject", "clear")
 PLACEMENTS = ("respell", "move", "merge")
-"""Each takes an entry out of its place, so an entry can have only one."""
-_WITH_A_VALUE = (*PLACEMENTS, "note", "synonym", "unsynonym")
+"""The edits that send an entry somewhere else: to another spelling or list, or under another entry."""
 UNDO = "undo"
-"""Says nothing itself. It is there to supersede a record that had replaced nothing."""
+"""An action that says nothing itself. It is there to supersede a record that had replaced nothing."""
+_ACTIONS_WITH_VALUE = (*PLACEMENTS, "note", "synonym", "unsynonym")
+_ACTIONS = (*VERDICTS, *_ACTIONS_WITH_VALUE, "add", UNDO)
 
 Record = dict[str, Any]
+"""Some or all of the fields of SCHEMA, by name."""
 
-_TEXTS = ("id", "author", "time", "batch", "origin", "list", "entry", "action", "value")
-STORED = pl.Schema(
-    [
-        ("version", pl.Int64),
-        *((name, pl.String) for name in _TEXTS),
-        ("supersedes", pl.List(pl.String)),
-    ]
+_STORED_SCHEMA = pl.Schema(
+    {
+        "version": pl.Int64(),
+        "id": pl.String(),
+        "author": pl.String(),
+        "time": pl.String(),
+        "batch": pl.String(),
+        "origin": pl.String(),
+        "list": pl.String(),
+        "entry": pl.String(),
+        "action": pl.String(),
+        "value": pl.String(),
+        "supersedes": pl.List(pl.String),
+    }
 )
-SCHEMA = pl.Schema([*STORED.items(), ("identity", pl.String), ("key", pl.UInt64)])
-_REQUIRED = ("version", "id", "list", "entry", "action")
+SCHEMA = pl.Schema({**_STORED_SCHEMA, "identity": pl.String(), "key": pl.UInt64()})
+"""The stored fields, with the entry's identity in its list and its loose match key."""
+_REQUIRED_FIELDS = ("version", "id", "list", "entry", "action")
+
+_START_OF_RECORD = '{"version": '
+_NOT_A_RECORD = "is not a decision record. Correct or delete that line; the others are intact."
+_FROM_NEWER_RELEASE = "was written by a newer release. Upgrade lexcurate."
 
 
 def aspect(action: str, value: str | None) -> str:
-    """What about an entry an action settles. A record supersedes only those that settled the same thing."""
+    """Return what an action settles about an entry. A record supersedes only those that settled the same thing."""
     if action in ("synonym", "unsynonym"):
         return f"synonym {value}"
-    return "verdict" if action in (*VERDICTS, UNDO) else "placement" if action in PLACEMENTS else action
+    if action in (*VERDICTS, UNDO):
+        return "verdict"
+    if action in PLACEMENTS:
+        return "placement"
+    return action
 
 
 def no_records() -> pl.DataFrame:
     return SCHEMA.to_frame()
 
 
-def parse_records(data: bytes, path: Path, first_line: int) -> tuple[pl.DataFrame, list[int]]:
-    """The records in some lines of a file, and the numbers of the lines that a kill or a full disk cut short."""
-    text = pl.Series("text", [_as_text(data, path, first_line)]).str.split("\n").explode().str.strip_chars()
-    lines = text.to_frame().with_row_index("line", first_line).filter(pl.col("text") != "")
-    torn: list[int] = []
+def parse_records(data: bytes, path: Path, first_line: int) -> pl.DataFrame:
+    """Return the records in some lines of a file, as a table of SCHEMA, passing over any line that a kill cut short.
+
+    `identity` is left as the entry's text, for a caller that knows which lists mind case to replace.
+    """
+    texts = pl.Series("text", [_decode_utf8(data, path, first_line)]).str.split("\n").explode().str.strip_chars()
+    lines = texts.to_frame().with_row_index("line", first_line).filter(pl.col("text") != "")
+
     try:
-        records = _decoded(lines)
+        records = _decode_json(lines)
     except pl.exceptions.PolarsError:
-        torn = [line for line, text in lines.iter_rows() if _is_torn(text, path, line)]
-        lines = lines.filter(~pl.col("line").is_in(torn))
-        records = _decoded_or_explained(lines, path)
-    _check(records.with_columns(lines["line"]), path)
-    return records.with_columns(identity=records["entry"], key=entry_keys(records["entry"])), torn
+        torn_lines = [line for line, text in lines.iter_rows() if _is_torn(text, path, line)]
+        lines = lines.filter(~pl.col("line").is_in(torn_lines))
+        records = _decode_json_or_name_line(lines, path)
+
+    _refuse_invalid(records.with_columns(lines["line"]), path)
+    return records.with_columns(identity=records["entry"], key=entry_keys(records["entry"]))
 
 
-def _as_text(data: bytes, path: Path, first_line: int) -> str:
-    """Only a torn line may end in half a character. Anywhere else, a guess would change whom a decision is about."""
+def _decode_utf8(data: bytes, path: Path, first_line: int) -> str:
+    """Return the text, in which only a torn line may end in half a character.
+
+    Any other fault is an error, because a guess would change which entry a decision is about.
+    """
     with contextlib.suppress(UnicodeDecodeError):
         return data.decode("utf-8-sig")
-    for number, line in enumerate(data.split(b"\n"), first_line):
+
+    for line, line_data in enumerate(data.split(b"\n"), first_line):
         try:
-            codecs.utf_8_decode(line.rstrip(b"\0\r"), "strict", False)
+            codecs.getincrementaldecoder("utf-8")().decode(line_data.rstrip(b"\0\r"), final=False)
         except UnicodeDecodeError:
-            raise error_at(path, number, "is not UTF-8 text. Save the file again as UTF-8.") from None
+            raise error_at(path, line, "is not UTF-8 text. Save the file again as UTF-8.") from None
     return data.decode("utf-8-sig", "replace")
 
 
-def _decoded(lines: pl.DataFrame) -> pl.DataFrame:
-    return lines["text"].str.json_decode(pl.Struct(STORED)).struct.unnest()
+def _decode_json(lines: pl.DataFrame) -> pl.DataFrame:
+    return lines["text"].str.json_decode(pl.Struct(_STORED_SCHEMA)).struct.unnest()
 
 
-def _decoded_or_explained(lines: pl.DataFrame, path: Path) -> pl.DataFrame:
+def _decode_json_or_name_line(lines: pl.DataFrame, path: Path) -> pl.DataFrame:
+    """Decode the lines, or raise an error at the first that fails. Polars does not say which, so they are halved."""
     try:
-        return _decoded(lines)
+        return _decode_json(lines)
     except pl.exceptions.PolarsError:
         if len(lines) == 1:
-            raise error_at(path, lines["line"][0], _NEWER if _is_newer(lines["text"][0]) else _NOT_A_RECORD) from None
-    return pl.concat(_decoded_or_explained(half, path) for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :]))
+            line, text = lines.row(0)
+            raise error_at(path, line, _FROM_NEWER_RELEASE if _has_newer_version(text) else _NOT_A_RECORD) from None
+
+    middle = len(lines) // 2
+    first_half = _decode_json_or_name_line(lines[:middle], path)
+    second_half = _decode_json_or_name_line(lines[middle:], path)
+    return pl.concat([first_half, second_half])
 
 
-_NOT_A_RECORD = "is not a decision record. Correct or delete that line; the others are intact."
-_NEWER = "was written by a newer release. Upgrade lexcurate."
-_OPENING = '{"version": '
-
-
-def _is_newer(text: str) -> bool:
-    """A later format may give a field another type, so its version is read on its own."""
+def _has_newer_version(text: str) -> bool:
+    """Read a line's version on its own, as a later format may give another field another type."""
     record = json.loads(text)
     version = record.get("version") if isinstance(record, dict) else None
     return isinstance(version, int) and version > FORMAT_VERSION
 
 
 def _is_torn(text: str, path: Path, line: int) -> bool:
+    """Return whether a line is the start of a record and no more. Anything else that is not JSON is an error."""
     try:
         json.loads(text)
     except (ValueError, RecursionError):
-        start = text.strip("\0")  # A power cut can leave zeros.
-        if start[: len(_OPENING)] != _OPENING[: len(start)]:
-            raise error_at(path, line, _NOT_A_RECORD) from None
-        return True
+        written = text.strip("\0")  # A power cut can leave zeros.
+        if written.startswith(_START_OF_RECORD) or _START_OF_RECORD.startswith(written):
+            return True
+        raise error_at(path, line, _NOT_A_RECORD) from None
     return False
 
 
-def _check(records: pl.DataFrame, path: Path) -> None:
-    if len(newer := records.filter(pl.col("version") > FORMAT_VERSION)):
-        raise error_at(path, newer["line"][0], _NEWER)
-    unknown = ~pl.col("action").is_in([*VERDICTS, *_WITH_A_VALUE, "add", UNDO])
-    unknown |= pl.col("action").is_in(_WITH_A_VALUE) & pl.col("value").is_null()
-    if len(broken := records.filter(pl.any_horizontal(pl.col(_REQUIRED).is_null()) | unknown)):
-        raise error_at(path, broken["line"][0], _NOT_A_RECORD)
+def _refuse_invalid(records: pl.DataFrame, path: Path) -> None:
+    newer = records.filter(pl.col("version") > FORMAT_VERSION)
+    if len(newer):
+        raise error_at(path, newer["line"][0], _FROM_NEWER_RELEASE)
+
+    lacks_field = pl.any_horizontal(pl.col(_REQUIRED_FIELDS).is_null())
+    has_unknown_action = ~pl.col("action").is_in(_ACTIONS)
+    lacks_value = pl.col("action").is_in(_ACTIONS_WITH_VALUE) & pl.col("value").is_null()
+    invalid = records.filter(lacks_field | has_unknown_action | lacks_value)
+    if len(invalid):
+        raise error_at(path, invalid["line"][0], _NOT_A_RECORD)

@@ -1,4 +1,4 @@
-"""Which files in an input folder are data, and which list each one is."""
+"""Which files in an input folder are data, and what their names say."""
 
 import unicodedata
 from pathlib import Path
@@ -7,37 +7,47 @@ from lexcurate.core.layout import require_utf8_name
 
 JSON_LINES = {".jsonl", ".ndjson"}
 YAML = {".yml", ".yaml"}
-_NOT_DATA_STEMS = {"readme", "license", "licence", "manifest"}
-_NOT_DATA_NAMES = {"thumbs.db", "desktop.ini", "lexcurate.toml"}
-_NOT_DATA_SUFFIXES = {".md", ".rst", ".bak", ".tmp", ".swp", ".orig"}
+
+_CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "lexcurate.toml", "manifest.json"}
+_CLUTTER_SUFFIXES = {".md", ".rst", ".bak", ".tmp", ".swp", ".orig"}
+_CLUTTER_STEMS_IN_CAPITALS = {"license", "licence", "manifest"}
+"""license.txt may well be a list of licences, but LICENSE is not."""
 
 
-def data_files(place: Path) -> list[Path]:
-    """The file itself, or the data files directly in the folder; none if it does not exist."""
-    if not place.is_dir():
-        return [place] if place.exists() else []
-    return sorted(require_utf8_name(path) for path in place.iterdir() if not path.is_dir() and not _is_clutter(path))
+def data_files(path: Path) -> list[Path]:
+    """Return the data files directly in a folder, or a file by itself. A path that does not exist has none."""
+    if not path.is_dir():
+        return [path] if path.exists() else []
+    files = [child for child in path.iterdir() if not child.is_dir()]
+    return sorted(require_utf8_name(file) for file in files if not _is_clutter(file))
 
 
 def stem(path: Path) -> str:
-    """The name without .gz and one more ending, in the same Unicode form on every system."""
-    return unicodedata.normalize("NFC", _unzipped(path).stem)
+    """Return the file's name without .gz and one more suffix, in the same Unicode form on every system."""
+    return unicodedata.normalize("NFC", _without_gz(path).stem)
 
 
 def suffix(path: Path) -> str:
-    """The ending that names the format, in lower case."""
-    return _unzipped(path).suffix.lower()
+    """Return the suffix that names the file's format, in lower case: `.csv` for `City.CSV.gz`."""
+    return _without_gz(path).suffix.lower()
 
 
-def _unzipped(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+def is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _without_gz(path: Path) -> Path:
+    return path.with_suffix("") if is_gzipped(path) else path
 
 
 def _is_clutter(path: Path) -> bool:
+    """Return whether the file is documentation, or was left by an editor or the system."""
     name = path.name.lower()
-    if name.startswith((".", "~$")) or name.endswith("~") or name in _NOT_DATA_NAMES:
+    is_hidden_or_temporary = name.startswith((".", "~$")) or name.endswith("~")
+    if is_hidden_or_temporary or name in _CLUTTER_NAMES or suffix(path) in _CLUTTER_SUFFIXES:
         return True
-    if suffix(path) in _NOT_DATA_SUFFIXES or name == "manifest.json":
+
+    file_stem = stem(path)
+    if file_stem.lower() == "readme":
         return True
-    # license.txt may well be a list of licences, but LICENSE is not.
-    return stem(path).lower() == "readme" or (stem(path).isupper() and stem(path).lower() in _NOT_DATA_STEMS)
+    return file_stem.isupper() and file_stem.lower() in _CLUTTER_STEMS_IN_CAPITALS

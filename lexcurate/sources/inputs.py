@@ -1,4 +1,8 @@
-"""Lists, logs, clicks and the graph, each as batches with fixed columns."""
+"""Lists, logs, clicks and the graph, each as a stream of batches with fixed columns.
+
+A file is opened as a grid of text cells (`formats/`), its columns are found and cleaned (`tables/`), and the functions
+here give them their meaning. Each fills in a `ReadReport`, if it is given one, as its batches are consumed.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,126 +11,167 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.core.settings import ReadOptions
-from lexcurate.sources.folders import JSON_LINES, YAML, suffix
+from lexcurate.sources.folders import suffix
+from lexcurate.sources.formats.multi_list import multi_list_format, read_multi_list
 from lexcurate.sources.formats.open_table import open_grid
 from lexcurate.sources.limits import refuse_long_entries
+from lexcurate.sources.lines import BYTE_ORDER_MARK
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables import cells
-from lexcurate.sources.tables import roles as shapes
+from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms
 from lexcurate.sources.tables.columns import is_table, read_columns
-from lexcurate.sources.tables.grid import Grid
-from lexcurate.sources.tables.headers import Headers
+from lexcurate.sources.tables.grid import LINES, TSV, Grid
+from lexcurate.sources.tables.headers import ColumnFinder
+from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG, InputKind
 from lexcurate.sources.tables.stray_rows import without_footer
 
 Batches = Iterator[pl.DataFrame]
 
 _TYPE_RELATION = r"(?i)(?:^|[/#.:])(?:type|is[_ ]?a|instance[_ ]?of|P31)>?$"
-_SITE = r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://)?(?:[^/@\s]*@)?(?i:www\.)?([^/:?#\s]+)"
+_SITE = (
+    r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://)?"  # scheme
+    r"(?:[^/@\s]*@)?"  # user
+    r"(?i:www\.)?"
+    r"([^/:?#\s]+)"  # host
+)
+_GATE_FEATURES = r"\s*\t[^\t=]+=.*"
+"""In a .lst file, GATE puts an entry's features after a tab."""
 
 
 def read_entries(
-    path: Path, reading: ReadOptions | str, tally: ReadReport | None = None, name: str | None = None
+    path: Path, options: ReadOptions | str, report: ReadReport | None = None, name: str | None = None
 ) -> Batches:
-    """`entry`, and perhaps `weight` and `synonyms`. `name` picks one list from a file that has several."""
-    tally = tally or ReadReport()
-    for batch in _entries(path, ReadOptions.of(reading), tally, name):
+    """Yield batches of `entry`, with `weight` and `synonyms` if the file has them.
+
+    `name` picks one list from a file that holds several.
+    """
+    if isinstance(options, str):
+        options = ReadOptions(options)
+    report = report or ReadReport()
+    if format_name := multi_list_format(path, options.encoding):
+        report.note(format_name)
+        batches = _read_multi_list_entries(path, options, report, name)
+    else:
+        batches = _read_single_list_entries(path, options, report)
+
+    for batch in batches:
         refuse_long_entries(path, batch)
-        yield _used(batch.drop("line"), tally)
+        yield _count_as_used(batch.drop("line"), report)
 
 
-def read_utterances(path: Path, reading: ReadOptions | str, tally: ReadReport | None = None) -> Batches:
-    """`text` and `count`."""
-    tally = tally or ReadReport()
-    grid, headers = _open(path, shapes.LOG, reading, tally)
-    counted = (batch.with_columns(count=cells.counts(batch, path)) for batch in _rows(grid, headers, tally))
-    for batch in without_footer(counted, "text", tally, is_table(grid, headers)):
-        yield _used(batch.select("text", "count"), tally)
+def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
+    """Yield batches of `text` and `count`."""
+    report = report or ReadReport()
+    grid, finder = _open(path, LOG, options, report)
+    batches = (batch.with_columns(count=parse_counts(batch, path)) for batch in _read_rows(grid, finder, report))
+    for batch in without_footer(batches, "text", report, is_table(grid, finder)):
+        yield _count_as_used(batch.select("text", "count"), report)
 
 
-def read_clicks(path: Path, reading: ReadOptions | str, tally: ReadReport | None = None) -> Batches:
-    """`text` (the query), `site` and `count`."""
-    tally = tally or ReadReport()
-    for batch in _rows(*_open(path, shapes.CLICKS, reading, tally), tally):
-        if len(bad := batch.filter(pl.col("url").str.contains(r"^[0-9]+$"))):
-            problem = f"{bad['url'][0]!r} is not a URL. The columns are query, url and count, unless a header"
-            raise error_at(path, bad["line"][0], f"{problem} or --query-column and --url-column name them.")
-        site = site_of(pl.col("url"))
-        yield _used(batch.select(text="query", site=site, count=cells.counts(batch, path)).drop_nulls(), tally)
+def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
+    """Yield batches of `text` (the query), `site` and `count`."""
+    report = report or ReadReport()
+    grid, finder = _open(path, CLICKS, options, report)
+    for batch in _read_rows(grid, finder, report):
+        _refuse_numbers_as_urls(path, batch)
+        clicks = batch.select(text="query", site=site_of(pl.col("url")), count=parse_counts(batch, path))
+        yield _count_as_used(clicks.drop_nulls(), report)
+
+
+def read_types(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
+    """Yield batches of `subject` and `type`, from the triples whose relation says what a thing is."""
+    report = report or ReadReport()
+    if suffix(path) in (".nt", ".ttl"):
+        from lexcurate.sources.formats.rdf import read_rdf_types  # Its parser is slow to import.
+
+        report.note("RDF, counted in types of labelled things")
+        for batch in read_rdf_types(path):
+            report.read += len(batch)
+            yield _count_as_used(batch, report)
+        return
+
+    grid, finder = _open(path, GRAPH, options, report)
+    for batch in _read_rows(grid, finder, report):
+        type_triples = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
+        yield _count_as_used(type_triples.select("subject", type="object"), report)
 
 
 def site_of(url: pl.Expr) -> pl.Expr:
+    """Return a URL's host in lower case, without `www.`, or null if it has none."""
     return url.str.extract(_SITE).str.to_lowercase()
 
 
-def read_types(path: Path, reading: ReadOptions | str, tally: ReadReport | None = None) -> Batches:
-    """`subject` and `type`, from the triples whose relation says what a thing is."""
-    tally = tally or ReadReport()
-    if suffix(path) in (".nt", ".ttl"):
-        from lexcurate.sources.formats.rdf import read_rdf_types
-
-        tally.note("RDF, counted in types of labelled things")
-        for batch in read_rdf_types(path):
-            tally.read += len(batch)
-            yield _used(batch, tally)
-        return
-    for batch in _rows(*_open(path, shapes.GRAPH, reading, tally), tally):
-        typed = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
-        yield _used(typed.select("subject", type="object"), tally)
+def _read_multi_list_entries(path: Path, options: ReadOptions, report: ReadReport, name: str | None) -> Batches:
+    for batch in read_multi_list(path, options.encoding):
+        if name:
+            batch = batch.filter(pl.col("list") == name)
+        report.read += len(batch)
+        batch = _join_lines(batch.drop("list"), "entry")
+        yield _drop_empty(batch, "entry")
 
 
-def _entries(path: Path, reading: ReadOptions, tally: ReadReport, name: str | None) -> Batches:
-    if suffix(path) in JSON_LINES | YAML:
-        from lexcurate.sources.formats.multi_list import bundle_form, read_bundle
-
-        if form := bundle_form(path, reading.encoding):
-            tally.note(form)
-            for batch in read_bundle(path, reading.encoding):
-                batch = batch.filter(pl.col("list") == name) if name else batch
-                tally.read += len(batch)
-                yield _filled(_on_one_line(batch.drop("list"), "entry"), "entry")
-            return
-    grid, headers = _open(path, shapes.LIST, reading, tally)
-    parsed = (_with_parsed_cells(batch, path, grid) for batch in _rows(grid, headers, tally))
-    yield from without_footer(parsed, "entry", tally, is_table(grid, headers))
+def _read_single_list_entries(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
+    grid, finder = _open(path, LIST, options, report)
+    batches = (_parse_list_cells(batch, path, grid) for batch in _read_rows(grid, finder, report))
+    return without_footer(batches, "entry", report, is_table(grid, finder))
 
 
-def _with_parsed_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFrame:
+def _parse_list_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFrame:
     if "weight" in batch.columns:
-        batch = batch.with_columns(weight=cells.weights(batch, path, grid.separator == ";"))
-    return batch.with_columns(synonyms=cells.synonyms()) if "synonyms" in batch.columns else batch
+        batch = batch.with_columns(weight=parse_weights(batch, path, has_semicolons=grid.separator == ";"))
+    if "synonyms" in batch.columns:
+        batch = batch.with_columns(synonyms=split_synonyms(pl.col("synonyms")))
+    return batch
 
 
-def _open(path: Path, shape: shapes.Shape, reading: ReadOptions | str, tally: ReadReport) -> tuple[Grid, Headers]:
-    headers = Headers(path, shape, ReadOptions.of(reading))
-    return open_grid(path, headers.read_options.encoding, headers.is_header, tally), headers
+def _refuse_numbers_as_urls(path: Path, batch: pl.DataFrame) -> None:
+    """Raise an error if a URL is a number, which shows that the columns are not in the customary order."""
+    numeric = batch.filter(pl.col("url").str.contains(r"^[0-9]+$"))
+    if len(numeric):
+        problem = f"{numeric['url'][0]!r} is not a URL. The columns are query, url and count, unless a header"
+        raise error_at(path, numeric["line"][0], f"{problem} or --query-column and --url-column name them.")
 
 
-def _rows(grid: Grid, headers: Headers, tally: ReadReport) -> Batches:
-    """The rows that have something in the shape's first column."""
-    main = headers.shape.roles[0].name
-    if is_table(grid, headers):
-        for batch in read_columns(grid, headers, tally):
-            yield _filled(batch if grid.form in ("TSV", "lines") else _on_one_line(batch, main), main)
+def _open(path: Path, kind: InputKind, options: ReadOptions, report: ReadReport) -> tuple[Grid, ColumnFinder]:
+    finder = ColumnFinder(path, kind, options)
+    grid = open_grid(path, options.encoding, finder.is_header, report)
+    return grid, finder
+
+
+def _read_rows(grid: Grid, finder: ColumnFinder, report: ReadReport) -> Batches:
+    """Yield `line` and a text column for each role that the file has, for the rows whose main cell is not empty."""
+    main_column = finder.kind.main_role.name
+    if not is_table(grid, finder):
+        yield from _read_plain_lines(grid, finder.path, main_column, report)
         return
-    tally.note("lines")
+
+    cells_may_span_lines = grid.format_name not in (TSV, LINES)
+    for batch in read_columns(grid, finder, report):
+        if cells_may_span_lines:
+            batch = _join_lines(batch, main_column)
+        yield _drop_empty(batch, main_column)
+
+
+def _read_plain_lines(grid: Grid, path: Path, column: str, report: ReadReport) -> Batches:
+    report.note(LINES)
     # Files that were joined end to end keep their byte order marks.
-    text = pl.col("text").str.strip_prefix("\ufeff").str.strip_chars()
-    if suffix(headers.path) == ".lst":  # GATE puts an entry's features after a tab.
-        text = text.str.replace(r"\s*\t[^\t=]+=.*", "")
+    text = pl.col("text").str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
+    if suffix(path) == ".lst":
+        text = text.str.replace(_GATE_FEATURES, "")
+
     for batch in grid.batches:
-        tally.read += len(batch)
-        yield _filled(batch.select("line", text.alias(main)), main)
+        report.read += len(batch)
+        yield _drop_empty(batch.select("line", text.alias(column)), column)
 
 
-def _on_one_line(batch: pl.DataFrame, column: str) -> pl.DataFrame:
+def _join_lines(batch: pl.DataFrame, column: str) -> pl.DataFrame:
     return batch.with_columns(pl.col(column).str.strip_chars().str.replace_all(r"[\r\n]+", " "))
 
 
-def _filled(batch: pl.DataFrame, column: str) -> pl.DataFrame:
-    filled = batch[column] != ""
-    return batch if filled.all(ignore_nulls=False) else batch.filter(filled)
+def _drop_empty(batch: pl.DataFrame, column: str) -> pl.DataFrame:
+    is_filled = batch[column] != ""
+    return batch if is_filled.all(ignore_nulls=False) else batch.filter(is_filled)
 
 
-def _used(batch: pl.DataFrame, tally: ReadReport) -> pl.DataFrame:
-    tally.used += len(batch)
+def _count_as_used(batch: pl.DataFrame, report: ReadReport) -> pl.DataFrame:
+    report.used += len(batch)
     return batch

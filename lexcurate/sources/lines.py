@@ -1,4 +1,4 @@
-"""From a file, gzipped or not, to batches of numbered lines."""
+"""From a file, gzipped or not, to batches of numbered lines. Every text format is read through here."""
 
 import io
 from collections.abc import Iterator
@@ -8,72 +8,91 @@ import polars as pl
 import webencodings
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.folders import is_gzipped
 from lexcurate.sources.limits import refuse_bomb
 
 BATCH_BYTES = 1 << 20
+"""How much of a file is decoded at a time, which sets the size of a batch."""
 LONGEST_LINE = 1_000_000
-
-
-def read_lines(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    """Batches of `line` (from 1) and `text`, blank lines included. Lines end at LF, CRLF or CR."""
-    first, unfinished = 1, ""
-    for piece in read_text(path, encoding):
-        lines = pl.Series("text", [unfinished + piece]).str.split("\n").explode()
-        _refuse_overlong(path, lines, first)
-        unfinished = lines[-1]
-        if len(lines) > 1:
-            yield _numbered(lines[:-1], first)
-            first += len(lines) - 1
-    if unfinished:
-        yield _numbered(pl.Series("text", [unfinished]), first)
-
-
-def read_text(path: Path, encoding: str) -> Iterator[str]:
-    """The text in pieces, with every line ending as LF. A byte order mark overrides `encoding`."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    line = 1
-    try:
-        pieces, _ = webencodings.iter_decode(_read_bytes(path), encoding, errors="strict")
-        for piece in map(newlines.decode, pieces):
-            if (nul := piece.find("\0")) >= 0:
-                raise error_at(path, line + piece.count("\n", 0, nul), _NOT_TEXT)
-            line += piece.count("\n")
-            yield piece
-        yield newlines.decode("", final=True)
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(error.encoding, "replace")
-        line += newlines.decode(before, final=True).count("\n")
-        raise error_at(path, line, _UNDECODABLE.format(error.encoding.upper())) from None
-
+"""In bytes."""
+BYTE_ORDER_MARK = "\ufeff"
 
 _NOT_TEXT = "holds a zero byte, so it is not text. If it is UTF-16, pass --encoding utf-16."
 _UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
 
 
+def read_lines(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
+    """Yield batches of `line` (from 1) and `text`, blank lines included. Lines end at LF, CRLF or CR."""
+    first_line = 1
+    unfinished = ""
+    for chunk in read_text(path, encoding):
+        texts = pl.Series("text", [unfinished + chunk]).str.split("\n").explode()
+        _refuse_long_lines(path, texts, first_line)
+
+        unfinished = texts[-1]
+        if len(texts) > 1:
+            yield _with_line_numbers(texts[:-1], first_line)
+            first_line += len(texts) - 1
+
+    if unfinished:
+        yield _with_line_numbers(pl.Series("text", [unfinished]), first_line)
+
+
+def iter_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """Yield each line's number and text, for the formats that are parsed a line at a time."""
+    for batch in read_lines(path, encoding):
+        yield from batch.iter_rows()
+
+
+def read_text(path: Path, encoding: str) -> Iterator[str]:
+    """Yield the file's text in chunks, with every line ending as LF. A byte order mark overrides `encoding`."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    try:
+        chunks, _ = webencodings.iter_decode(_read_bytes(path), encoding, errors="strict")
+        for chunk in map(newlines.decode, chunks):
+            if (zero_offset := chunk.find("\0")) >= 0:
+                raise error_at(path, line + chunk.count("\n", 0, zero_offset), _NOT_TEXT)
+            line += chunk.count("\n")
+            yield chunk
+        yield newlines.decode("", final=True)
+    except UnicodeDecodeError as error:
+        text_before = error.object[: error.start].decode(error.encoding, "replace")
+        line += newlines.decode(text_before, final=True).count("\n")
+        raise error_at(path, line, _UNDECODABLE.format(error.encoding.upper())) from None
+
+
 def _read_bytes(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
-        yield from _unzipped(path, file) if path.suffix.lower() == ".gz" else iter(lambda: file.read(BATCH_BYTES), b"")
+        if is_gzipped(path):
+            yield from _unzip(path, file)
+        else:
+            while chunk := file.read(BATCH_BYTES):
+                yield chunk
 
 
-def _unzipped(path: Path, packed: io.BufferedReader) -> Iterator[bytes]:
-    from isal import igzip, isal_zlib  # With the standard library's gzip, unpacking takes most of the time.
+def _unzip(path: Path, packed: io.BufferedReader) -> Iterator[bytes]:
+    """Unpack with ISA-L, because with the standard library's gzip, unpacking takes most of the reading time."""
+    from isal import igzip, isal_zlib  # Imported here, so that other files start sooner.
 
     try:
         with igzip.IGzipFile(fileobj=packed) as file:  # type: ignore[no-untyped-call]
-            unpacked = 0
+            unpacked_bytes = 0
             while chunk := file.read(BATCH_BYTES):
-                refuse_bomb(path, packed.tell(), unpacked := unpacked + len(chunk))
+                unpacked_bytes += len(chunk)
+                refuse_bomb(path, packed.tell(), unpacked_bytes)
                 yield chunk
     except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise error_at(path, None, f"is a broken gzip file ({error}). Copy or compress it again.") from None
 
 
-def _refuse_overlong(path: Path, lines: pl.Series, first: int) -> None:
-    overlong = (lines.str.len_bytes() > LONGEST_LINE).arg_true()
-    if len(overlong):
+def _refuse_long_lines(path: Path, texts: pl.Series, first_line: int) -> None:
+    too_long = (texts.str.len_bytes() > LONGEST_LINE).arg_true()
+    if len(too_long):
         problem = f"is longer than the limit of {LONGEST_LINE:,} bytes. Put one item on each line."
-        raise error_at(path, first + overlong[0], problem)
+        raise error_at(path, first_line + too_long[0], problem)
 
 
-def _numbered(lines: pl.Series, first: int) -> pl.DataFrame:
-    return pl.DataFrame([pl.int_range(first, first + len(lines), eager=True).alias("line"), lines])
+def _with_line_numbers(texts: pl.Series, first_line: int) -> pl.DataFrame:
+    lines = pl.int_range(first_line, first_line + len(texts), eager=True)
+    return pl.DataFrame([lines.alias("line"), texts])

@@ -4,25 +4,29 @@ import unicodedata
 from pathlib import Path
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.sources.folders import JSON_LINES, YAML, data_files, stem, suffix
+from lexcurate.sources.folders import data_files, suffix
+from lexcurate.sources.formats.multi_list import list_names, read_gate_index
 
 
 def list_files(folder: Path, encoding: str = "utf-8") -> dict[str, list[Path]]:
-    """The files of each list, by its name. Files that differ only in their endings are one list."""
-    lists: dict[str, list[Path]] = {}
-    for name, path in dict.fromkeys(_named(data_files(folder), encoding)):
-        lists.setdefault(unicodedata.normalize("NFC", name), []).append(path)
-    if not lists:
+    """Return the files of each list, by the list's name. Files that differ only in their suffixes are one list."""
+    files_by_list: dict[str, list[Path]] = {}
+    distinct_pairs = dict.fromkeys(_pair_with_list_names(data_files(folder), encoding))
+    for name, path in distinct_pairs:
+        files_by_list.setdefault(unicodedata.normalize("NFC", name), []).append(path)
+
+    if not files_by_list:
         raise LexcurateError(f"{folder} holds no lists. Put one file there for each list, such as city.txt.")
-    return dict(sorted(lists.items()))
+    return dict(sorted(files_by_list.items()))
 
 
-def _named(paths: list[Path], encoding: str) -> list[tuple[str, Path]]:
-    if not any(suffix(path) in {".def", *JSON_LINES, *YAML} for path in paths):
-        return [(stem(path), path) for path in paths]
-    from lexcurate.sources.formats.multi_list import gate_files, list_names
+def _pair_with_list_names(paths: list[Path], encoding: str) -> list[tuple[str, Path]]:
+    """Return a list's name and a file for each list in each file. A GATE index names the files that it mentions."""
+    gate_indexes = [path for path in paths if suffix(path) == ".def"]
+    pairs = [pair for index in gate_indexes for pair in read_gate_index(index, encoding)]
 
-    indexes = [path for path in paths if suffix(path) == ".def"]
-    indexed = [each for index in indexes for each in gate_files(index, encoding)]
-    taken = {*indexes, *(path for _, path in indexed)}
-    return indexed + [(name, path) for path in paths if path not in taken for name in list_names(path, encoding)]
+    gate_files = {*gate_indexes, *(path for _, path in pairs)}
+    for path in paths:
+        if path not in gate_files:
+            pairs += [(name, path) for name in list_names(path, encoding)]
+    return pairs

@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 
 @dataclass
 class ReadReport:
+    """The counts and notes that a reader fills in as its batches are consumed."""
+
     read: int = 0
-    """Every row but the header."""
+    """The number of rows in the file, less the header."""
     used: int = 0
+    """The number of rows that the reader gave out."""
     notes: list[str] = field(default_factory=list)
     """The format, the columns, and whatever was passed over."""
 
     def note(self, text: str) -> None:
+        """Add a note, unless the report has it already."""
         if text not in self.notes:
             self.notes.append(text)

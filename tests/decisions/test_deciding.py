@@ -89,7 +89,7 @@ def test_a_ranking_with_nothing_filled_in_records_nothing(root):
 
 
 def test_one_decision_cannot_be_missing(root):
-    with pytest.raises(LexcurateError, match="accept, reject, clear"):
+    with pytest.raises(LexcurateError, match="decision must be a string"):
         Workspace(root).decide("film", "Heat", None)
 
 

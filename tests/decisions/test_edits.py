@@ -1,3 +1,5 @@
+"""Edits, from the command and the API to the ranking."""
+
 import shutil
 
 import polars as pl
@@ -13,8 +15,9 @@ from lexcurate.workspace.validate import checked_edit
 
 
 def row(workspace, name, entry):
-    found = workspace.ranking(name).filter(entry=entry).to_dicts()
-    return found[0] if found else None
+    """Return the entry's columns in the ranking, or None if the list does not have it."""
+    rows = workspace.ranking(name).filter(entry=entry).to_dicts()
+    return rows[0] if rows else None
 
 
 def test_an_added_entry_is_matched_and_kept_and_no_source_changes(run, media):
@@ -60,7 +63,8 @@ def test_a_merged_entry_becomes_a_synonym_and_synonyms_can_be_removed(media):
 def test_one_undo_takes_a_whole_edit_back(media):
     session = Session.open(locate(media), {})
     Workspace(media).decide("film", FILMS[0], "reject")
-    before, history = Workspace(media).ranking(), History(session.decisions)
+    before = Workspace(media).ranking()
+    history = History(session.decisions)
     history.record(checked_edit(session, "film", FILMS[0], "move", "city"), "table")
     assert row(Workspace(media), "city", FILMS[0])
     history.undo()
@@ -76,7 +80,8 @@ def test_edits_that_clash_are_a_conflict_until_someone_decides(media, tmp_path, 
     assert set(Workspace(media).ranking("city")["entry"]) == set(CITIES)
     assert "disagree" in Workspace(media).warnings()[0]
     Workspace(media).decide("city", CITIES[0], "accept")
-    assert (Workspace(media).warnings(), decisions_of(Workspace(media), "city")) == ([], {CITIES[0]: "accept"})
+    assert Workspace(media).warnings() == []
+    assert decisions_of(Workspace(media), "city") == {CITIES[0]: "accept"}
 
 
 def test_a_renamed_list_keeps_its_decisions_and_what_was_moved_into_it(run, media):
@@ -110,9 +115,10 @@ def test_a_phrase_used_like_a_member_is_missing_until_it_is_dismissed(media):
     session = Session.open(locate(media), {})
 
     def missing():
-        found = missing_phrases(session, session.select(), ["city", "film"])
-        return found.select("list", pl.col("entry").str.to_lowercase(), "count").rows()
+        phrases = missing_phrases(session, session.select(), ["city", "film"])
+        return phrases.select("list", pl.col("entry").str.to_lowercase(), "count").rows()
 
     assert missing() == [("city", "quarzel bay", 2)]
     session.decisions.log.append([{"list": "city", "entry": "Quarzel Bay", "action": "reject"}], "missing")
-    assert (missing(), Workspace(media).warnings()) == ([], [])
+    assert missing() == []
+    assert Workspace(media).warnings() == []

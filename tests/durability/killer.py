@@ -1,9 +1,10 @@
-"""Kills, again and again, a process that decides, ranks and exports. Prints what was acknowledged, as JSON.
+"""Kill, again and again, a process that decides, ranks and exports. Print what it acknowledged, as JSON.
 
-It imports once and forks each victim, which is safe only because it never runs Polars itself.
+This script imports once and forks each victim, which is safe only because it never runs Polars itself.
 """
 
 import hashlib
+import itertools
 import json
 import os
 import random
@@ -19,10 +20,13 @@ from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import Change
 from lexcurate.workspace.session import Session
 
-PHASES = ("decide", "rank", "export")
+KILLS_BY_PHASE = {"decide": 70, "rank": 15, "export": 15}
+PHASES = tuple(KILLS_BY_PHASE)
 
 
 def work(root, entries, pipe):
+    """Go through the phases for ever, and write each phase and each saved decision to the pipe."""
+
     def tell(*message):
         os.write(pipe, json.dumps(message).encode() + b"\n")
 
@@ -30,7 +34,8 @@ def work(root, entries, pipe):
     while True:
         tell("decide")
         for _ in range(3):
-            entry, action = entries.pop(), random.choice(["accept", "reject"])
+            entry = entries.pop()
+            action = random.choice(["accept", "reject"])
             session.decisions.record([Change("film", entry, action)], "command")
             tell("saved", entry, action)
         tell("rank")
@@ -40,52 +45,77 @@ def work(root, entries, pipe):
         tell("done")
 
 
-def kill_one(root, entries, phase, delay):
-    """Kills a victim some time into a phase. Gives its messages, and when each one up to that phase came."""
-    ours, theirs = os.pipe()
-    if not (victim := os.fork()):
+def start_victim(root, entries):
+    """Fork a process that does `work`, and return its id and the pipe that it writes to."""
+    read_end, write_end = os.pipe()
+    victim = os.fork()
+    if victim == 0:
         try:
             signal.alarm(120)  # A victim that hangs fails the test, and does not outlive it.
-            work(root, entries, theirs)
+            work(root, entries, write_end)
         except BaseException:
             traceback.print_exc()
         finally:
             os._exit(1)
-    os.close(theirs)
-    messages, times = [], {}
-    with os.fdopen(ours) as pipe:
+
+    os.close(write_end)
+    return victim, os.fdopen(read_end)
+
+
+def kill_one(root, entries, phase, delay):
+    """Kill a victim some time into a phase. Return its messages, and when each kind came, up to that phase."""
+    victim, pipe = start_victim(root, entries)
+    messages = []
+    times = {}
+    with pipe:
         while phase not in times and (line := pipe.readline()):
-            messages.append(json.loads(line))
-            times[messages[-1][0]] = time.perf_counter()
+            message = json.loads(line)
+            messages.append(message)
+            times[message[0]] = time.perf_counter()
+
         time.sleep(delay)
         os.kill(victim, signal.SIGKILL)
-        assert os.waitstatus_to_exitcode(os.waitpid(victim, 0)[1]) == -signal.SIGKILL, "The victim failed by itself."
-        return messages + [json.loads(line) for line in pipe], times
+        _, status = os.waitpid(victim, 0)
+        assert os.waitstatus_to_exitcode(status) == -signal.SIGKILL, "The victim failed by itself."
+        messages += [json.loads(line) for line in pipe]
+    return messages, times
 
 
-def assert_whole(folder):
-    found = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.glob("*.txt")}
+def assert_export_is_whole(folder):
+    digests = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.glob("*.txt")}
     manifest = json.loads((folder / "manifest.json").read_text())
-    assert found == manifest["files"] and "incomplete" not in manifest
+    assert digests == manifest["files"]
+    assert "incomplete" not in manifest
 
 
 def main(root):
-    entries, chance = (root / "gazetteers/film.txt").read_text().splitlines(), random.Random(0)
-    saved, died_in, seconds = {}, [], {}
+    entries = (root / "gazetteers/film.txt").read_text().splitlines()
+    rng = random.Random(0)
+    phases_to_kill_in = rng.sample(PHASES, sum(KILLS_BY_PHASE.values()), counts=KILLS_BY_PHASE.values())
+
+    saved = {}
+    died_in = []
+    phase_seconds = {}
     # The first victim is left to finish a round, which shows how long each phase takes.
-    for phase in ["done", *chance.sample(PHASES, 100, counts=[70, 15, 15])]:
+    for phase in ["done", *phases_to_kill_in]:
         if phase == "rank":  # New input, so that there is a cache to build.
             with (root / "logs/june.txt").open("a") as log:
                 log.write(f"play {entries[-1]}\n")
-        messages, times = kill_one(root, entries.copy(), phase, chance.uniform(0, seconds.get(phase, 0)))
+
+        delay = rng.uniform(0, phase_seconds.get(phase, 0))
+        messages, times = kill_one(root, entries.copy(), phase, delay)
         if phase == "done":
-            seconds = {one: times[two] - times[one] for one, two in zip(PHASES, [*PHASES[1:], "done"], strict=True)}
+            for earlier, later in itertools.pairwise([*PHASES, "done"]):
+                phase_seconds[earlier] = times[later] - times[earlier]
         else:
-            died_in.append([kind for kind, *_ in messages if kind in PHASES][-1])
+            phases_begun = [kind for kind, *_ in messages if kind in PHASES]
+            died_in.append(phases_begun[-1])
+
         acknowledged = dict(details for kind, *details in messages if kind == "saved")
         saved |= acknowledged
+        # One more entry may have been saved without being acknowledged, so it is not used again either.
         del entries[-len(acknowledged) - 1 :]
-        assert_whole(root / "lexicon")
+        assert_export_is_whole(root / "lexicon")
     print(json.dumps({"saved": saved, "died_in": died_in}))
 
 

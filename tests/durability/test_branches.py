@@ -16,8 +16,8 @@ def test_branches_merge_and_disagreements_are_conflicts(make, run, sign_in, othe
     root = make({"gazetteers/city.txt": cities, "lexcurate.toml": 'language = "none"'})
 
     def git(*arguments):
-        alone = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "EMAIL": "a@example.org"}
-        subprocess.run(["git", *arguments], cwd=root, env=alone, check=True)
+        no_config = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "EMAIL": "a@example.org"}
+        subprocess.run(["git", *arguments], cwd=root, env=os.environ | no_config, check=True)
 
     def review(branch, **decisions):
         for entry, decision in decisions.items():
@@ -30,7 +30,8 @@ def test_branches_merge_and_disagreements_are_conflicts(make, run, sign_in, othe
 
     sign_in("Ann")
     git("init", "-b", "ours")
-    review("past", **({"Paris": "accept"} if shared_past else {}))
+    past_decisions = {"Paris": "accept"} if shared_past else {}
+    review("past", **past_decisions)
     git("branch", "theirs")
     review("ours", Oslo="accept", Bern="reject", Paris="accept")
     git("switch", "theirs")

@@ -11,14 +11,15 @@ def test_decisions_follow_their_entries_through_each_new_list(make):
     )
     for entry, decision in {"St. Louis": "accept", "New York": "reject", "The": "reject"}.items():
         Workspace(root).decide("city", entry, decision)
-    minings = [
+    versions = [
         {"Oslo": None, "The": "reject", "Lima": None, "New York": "reject", "St. Louis": "accept"},
         {"THE": "reject", "St Louis": "accept", "new-york": "reject", "Oslo": None},
         {"Oslo": None, "Lima": None},
         {"New York": "reject", "Rome": None, "St. Louis": "accept", "The": "reject"},
     ]
-    for mined in minings:
-        write_files(root, {"gazetteers/city.txt": list(mined)})
-        assert decisions_of(Workspace(root), "city") == {entry: said for entry, said in mined.items() if said}
+    for version in versions:
+        write_files(root, {"gazetteers/city.txt": list(version)})
+        expected = {entry: decision for entry, decision in version.items() if decision}
+        assert decisions_of(Workspace(root), "city") == expected
         Workspace(root).export(root / "lexicon")
-        assert set(lines_of(root / "lexicon/city.txt")) == {entry for entry in mined if mined[entry] != "reject"}
+        assert set(lines_of(root / "lexicon/city.txt")) == {entry for entry in version if version[entry] != "reject"}

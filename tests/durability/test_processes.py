@@ -1,5 +1,6 @@
 """Kills, rival writers and full disks, with real processes."""
 
+import itertools
 import json
 import shutil
 import subprocess
@@ -44,11 +45,11 @@ def python(*arguments):
 def test_a_hundred_kills_lose_nothing(root, run):
     killer = python(Path(__file__).with_name("killer.py"), root)
     assert killer.returncode == 0, killer.stderr
-    found = json.loads(killer.stdout)
-    assert len(found["died_in"]) == 100
-    assert set(found["died_in"]) == {"decide", "rank", "export"}
-    assert len(found["saved"]) >= 90
-    assert decisions_of(Workspace(root), "film").items() >= found["saved"].items()
+    outcome = json.loads(killer.stdout)
+    assert len(outcome["died_in"]) == 100
+    assert set(outcome["died_in"]) == {"decide", "rank", "export"}
+    assert len(outcome["saved"]) >= 90
+    assert decisions_of(Workspace(root), "film").items() >= outcome["saved"].items()
     Workspace(root).export(root / "lexicon")
     assert run("check", root, root / "lexicon").status == 0
     shutil.rmtree(root / ".lexcurate")
@@ -58,8 +59,11 @@ def test_a_hundred_kills_lose_nothing(root, run):
 
 @pytest.mark.slow
 def test_the_app_and_a_command_write_at_once(root):
-    history, ours, theirs, shared = History(Recorder(locate(root))), [], FILMS[1:21], FILMS[0]
-    arguments = [entry for own in theirs for entry in (own, shared)]
+    history = History(Recorder(locate(root)))
+    shared = FILMS[0]
+    theirs = FILMS[1:21]
+    ours = []
+    arguments = [argument for entry in theirs for argument in (entry, shared)]
     with subprocess.Popen([sys.executable, "-c", COMMANDS, root, *arguments], stdout=subprocess.PIPE) as command:
         while not (root / "decisions").exists() and command.poll() is None:
             time.sleep(0.01)
@@ -70,8 +74,9 @@ def test_the_app_and_a_command_write_at_once(root):
             if command.poll() is not None:
                 break
     assert command.returncode == 0
-    origins = "".join(record["origin"][0] for record in stored_records(root))
-    assert "uc" in origins and "cu" in origins, "The writers never met."
+
+    origins = [record["origin"] for record in stored_records(root)]
+    assert {("unsure", "command"), ("command", "unsure")} <= set(itertools.pairwise(origins)), "The writers never met."
     live = Recorder(locate(root)).log.live()
     assert len(live.filter(entry=shared)) == 1, "Each writer must see, and supersede, the other's last word."
     expected = dict.fromkeys(ours, "accept") | dict.fromkeys(theirs, "reject")

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexcurate import LexcurateError
-from lexcurate.core.settings import Settings
+from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.lists import list_files
 from lexcurate.sources.read_report import ReadReport
@@ -23,10 +23,12 @@ GEONAME = "\t".join(["1", "Oslo", "Oslo", "OSL,Christiania", *[""] * 10, "580000
 
 
 def rows(path, reader=read_entries, kind="lists", **flags):
-    return [row for batch in reader(path, Settings().updated(flags).read_options(kind)) for row in batch.rows()]
+    options = Settings().updated(flags).read_options(kind)
+    return [row for batch in reader(path, options) for row in batch.rows()]
 
 
-def write(path, entries):
+def write_list(path, entries):
+    """Write the entries, each with the weight 2, in the format that the path names."""
     table = [("Name", "Weight"), *((entry, "2") for entry in entries)]
     if path.suffix == ".xlsx":
         with xlsxwriter.Workbook(path) as book:
@@ -40,16 +42,18 @@ def write(path, entries):
     elif path.suffix == ".gz":
         path.write_bytes(gzip.compress("\n".join(map("\t".join, table)).encode()))
     else:
-        csv.writer(text := io.StringIO(), delimiter=";" if path.suffix == ".CSV" else ",").writerows(table)
+        text = io.StringIO()
+        separator = ";" if path.suffix == ".CSV" else ","
+        csv.writer(text, delimiter=separator).writerows(table)
         path.write_bytes(text.getvalue().encode("utf-16"))
     return path
 
 
-@pytest.mark.parametrize("ending", ["csv", "CSV", "tsv.gz", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize("suffix", ["csv", "CSV", "tsv.gz", "jsonl", "parquet", "xlsx"])
 @settings(max_examples=8, derandomize=True, deadline=None)
 @given(more=st.lists(st.text("a7 \",;'é京", min_size=1, max_size=6).map(str.strip).filter(bool), max_size=5))
-def test_every_cell_is_kept_as_typed(tmp_path_factory, ending, more):
-    path = write(tmp_path_factory.getbasetemp() / f"a [2020].{ending}", AWKWARD + more)
+def test_every_cell_is_kept_as_typed(tmp_path_factory, suffix, more):
+    path = write_list(tmp_path_factory.getbasetemp() / f"a [2020].{suffix}", AWKWARD + more)
     assert rows(path) == [(entry, 2.0) for entry in AWKWARD + more]
 
 
@@ -111,25 +115,25 @@ def test_files_with_several_lists(make):
         "nlu.yml": "nlu:\n- lookup: code\n  examples: |\n    - 007\n- synonym: 007\n  examples: |\n    - Bond\n",
         "p.jsonl": [json.dumps({"label": label, "pattern": pattern}) for label, pattern in patterns],
     }
-    found = {
-        name: [row for batch in read_entries(path, "utf-8", name=name) for row in batch.rows()]
-        for name, (path,) in list_files(make(files)).items()
-    }
+    rows_by_list = {}
+    for name, (path,) in list_files(make(files)).items():
+        rows_by_list[name] = pl.concat(read_entries(path, ReadOptions(), name=name)).rows()
+
     expected = {"city": ("Oslo",), "code": ("007", "Bond"), "film": ("Up", None), "song": ("hey you", None)}
-    assert found == {name: [row] for name, row in expected.items()}
+    assert rows_by_list == {name: [row] for name, row in expected.items()}
 
 
 def test_logs_and_orcas(make):
     root = make({"a.csv": "June\nText,Count\nhi,3\n,\nho,\n", "orcas.tsv": "9\toslo\tD12\thttp://a.example/b\n"})
-    tally = ReadReport()
-    assert pl.concat(read_utterances(root / "a.csv", "utf-8", tally)).rows() == [("hi", 3), ("ho", 1)]
-    assert (tally.read, tally.used) == (4, 2)
+    report = ReadReport()
+    assert pl.concat(read_utterances(root / "a.csv", ReadOptions(), report)).rows() == [("hi", 3), ("ho", 1)]
+    assert (report.read, report.used) == (4, 2)
     assert rows(root / "orcas.tsv", read_clicks, "clicks") == [("oslo", "a.example", 1)]
 
 
 def test_settings_for_one_list_round_trip():
-    own = {"entry-column": "2", "encoding": "latin1", "no_header": True, "case_sensitive": True}
-    chosen = Settings().updated({"entry_column": "title", "lists": {"city": own}})
+    city_settings = {"entry-column": "2", "encoding": "latin1", "no_header": True, "case_sensitive": True}
+    chosen = Settings().updated({"entry_column": "title", "lists": {"city": city_settings}})
     assert Settings().updated(json.loads(json.dumps(chosen.as_dict()))) == chosen
     assert chosen.case_sensitive == ("city",)
     assert chosen.read_options("lists", "city").columns == {"entry_column": 2}

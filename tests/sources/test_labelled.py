@@ -1,3 +1,5 @@
+"""Labelled sentences, in CoNLL and with their slots inline."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,25 +7,32 @@ from hypothesis import strategies as st
 from lexcurate import LexcurateError
 from lexcurate.sources.labelled import Sentence, read_labelled
 
-spans = st.tuples(
+SPANS = st.tuples(
     st.sampled_from([None, "city", "film.title"]),
     st.lists(st.sampled_from(["a", "#", "é", "007", '"']), min_size=1, max_size=3),
 )
 
 
-def sentence_of(chunks):
-    tags = [f"{'I' if at else 'B'}-{slot}" if slot else "O" for slot, words in chunks for at in range(len(words))]
-    return Sentence(tuple(word for _, words in chunks for word in words), tuple(tags))
+def sentence_of(spans):
+    words = []
+    tags = []
+    for slot, span_words in spans:
+        words += span_words
+        if slot:
+            tags += [f"B-{slot}"] + [f"I-{slot}"] * (len(span_words) - 1)
+        else:
+            tags += ["O"] * len(span_words)
+    return Sentence(tuple(words), tuple(tags))
 
 
 @given(
-    st.lists(st.lists(spans, min_size=1, max_size=4).map(sentence_of), max_size=4),
+    st.lists(st.lists(SPANS, min_size=1, max_size=4).map(sentence_of), max_size=4),
     st.sampled_from(["{0}\t{1}", "{0} {1}", "{1}\t{0}", "{0} NN {1} "]),
     st.sampled_from(["\n", "\r\n", "\r"]),
 )
-def test_sentences_come_back_as_written(tmp_path_factory, sentences, row, newline):
+def test_sentences_come_back_as_written(tmp_path_factory, sentences, row_format, newline):
     path = tmp_path_factory.mktemp("conll") / "train.conll"
-    blocks = (newline.join(map(row.format, each.words, each.tags)) for each in sentences)
+    blocks = (newline.join(map(row_format.format, sentence.words, sentence.tags)) for sentence in sentences)
     path.write_bytes((newline * 3).join(blocks).encode("utf-8-sig"))
     assert read_labelled(path, "utf-8") == sentences
 

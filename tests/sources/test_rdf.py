@@ -1,3 +1,5 @@
+"""Types from RDF, as Wikidata, DBpedia and Freebase write it."""
+
 import gzip
 
 import polars as pl

@@ -5,30 +5,31 @@ import xlsxwriter
 
 from lexcurate import LexcurateError
 from lexcurate.core.settings import ReadOptions
-from lexcurate.sources import lines as text
+from lexcurate.sources import lines
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.read_report import ReadReport
 
 
 @pytest.fixture(params=[5, 1000], ids=["small batches", "one batch"])
 def read(request, make, monkeypatch):
-    """Gives the first column, and the notes."""
+    """A function that reads a file, and returns its first column and the report's notes."""
 
-    def first_column(name, content, reader=read_entries, reading="utf-8"):
-        batches = reader(make({name: content}) / name, reading, tally := ReadReport())
-        found = [cell for batch in batches for cell in batch.to_series()]
-        assert tally.used == len(found)
-        return found, "; ".join(tally.notes)
+    def first_column(name, content, reader=read_entries, no_header=False):
+        report = ReadReport()
+        batches = reader(make({name: content}) / name, ReadOptions(no_header=no_header), report)
+        texts = [cell for batch in batches for cell in batch.to_series()]
+        assert report.used == len(texts)
+        return texts, "; ".join(report.notes)
 
-    monkeypatch.setattr(text, "BATCH_BYTES", request.param)
+    monkeypatch.setattr(lines, "BATCH_BYTES", request.param)
     return first_column
 
 
 @pytest.mark.parametrize("reader", [read_entries, read_utterances])
 @pytest.mark.parametrize("label", ["Total", "GRAND TOTAL:", "Summe"])
 def test_a_total_that_adds_up_is_skipped(read, reader, label):
-    found, notes = read("a.tsv", f"text\tcount\nOslo\t1,000\nRome\t5\n\n{label}\t1,005\n\n", reader)
-    assert found == ["Oslo", "Rome"]
+    texts, notes = read("a.tsv", f"text\tcount\nOslo\t1,000\nRome\t5\n\n{label}\t1,005\n\n", reader)
+    assert texts == ["Oslo", "Rome"]
     assert f"skipped {label!r} on line 5" in notes
 
 
@@ -36,8 +37,8 @@ def test_a_total_that_adds_up_is_skipped(read, reader, label):
     "content", ["name,weight\nOslo,4\nRome,5\nTotal,2", "name,weight\n\nOslo,4\nTotal,4", "name\na\nb\nTotal"]
 )
 def test_a_total_that_may_be_an_entry_is_kept_and_noted(read, content):
-    found, notes = read("a.csv", content)
-    assert found[-1] == "Total"
+    texts, notes = read("a.csv", content)
+    assert texts[-1] == "Total"
     assert "read 'Total' on line 4 as data" in notes
 
 
@@ -45,8 +46,9 @@ def test_a_total_that_may_be_an_entry_is_kept_and_noted(read, content):
     ("name", "content"), [("a.tsv", "name\tweight\na\t1\nb\t1\nTotal\t2\nc\t1"), ("a.txt", "a\nb\nTotal")]
 )
 def test_elsewhere_total_is_an_entry(read, name, content):
-    found, notes = read(name, content)
-    assert (found[2], "Total" in notes) == ("Total", False)
+    texts, notes = read(name, content)
+    assert texts[2] == "Total"
+    assert "Total" not in notes
 
 
 @pytest.mark.parametrize(
@@ -60,8 +62,8 @@ def test_elsewhere_total_is_an_entry(read, name, content):
     ],
 )
 def test_a_markdown_fence_is_skipped(read, name, content, reader, where):
-    found, notes = read(name, content, reader)
-    assert found == ["Oslo", "Rome"]
+    texts, notes = read(name, content, reader)
+    assert texts == ["Oslo", "Rome"]
     assert f"Markdown fence on {where}" in notes
 
 
@@ -81,14 +83,15 @@ def test_a_log_of_counts_alone_is_refused(read, name, content):
 def test_a_csv_under_another_ending_is_pointed_out(read, content):
     with pytest.raises(LexcurateError, match="looks like the header of a CSV"):
         read("a.tsv", content, read_utterances)
-    found, notes = read("a.txt", content, read_utterances)
-    assert (found, "looks like the header of a CSV" in notes) == (content.strip().split("\n"), True)
+    texts, notes = read("a.txt", content, read_utterances)
+    assert texts == content.strip().split("\n")
+    assert "looks like the header of a CSV" in notes
     assert read("a.tsv", "Paris, Texas\nRome") == (["Paris, Texas", "Rome"], "TSV; no header; entry: column 1")
 
 
 def test_count_can_still_be_what_someone_said(read):
     assert read("a.csv", "count\nplay it\n", read_utterances)[0] == ["count", "play it"]
-    assert read("a.csv", "count\n3\n", read_utterances, ReadOptions(no_header=True))[0] == ["count", "3"]
+    assert read("a.csv", "count\n3\n", read_utterances, no_header=True)[0] == ["count", "3"]
 
 
 @pytest.mark.parametrize(
@@ -102,9 +105,15 @@ def test_count_can_still_be_what_someone_said(read):
 )
 def test_other_sheets_are_reported(run, make, sheets, expected, note):
     root = make({"gazetteers/film.txt": ["Up"]})
-    with xlsxwriter.Workbook(path := root / "gazetteers/city.xlsx") as book:
+    path = root / "gazetteers/city.xlsx"
+    with xlsxwriter.Workbook(path) as book:
         for name, cells in sheets.items():
-            (sheet := book.add_worksheet(name)).write_column(0, 0, cells)
-            sheet.hide() if name == "Hidden" else sheet.activate()
-    assert [entry for batch in read_entries(path, "utf-8") for entry in batch["entry"]] == expected
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, cells)
+            if name == "Hidden":
+                sheet.hide()
+            else:
+                sheet.activate()
+
+    assert [entry for batch in read_entries(path, ReadOptions()) for entry in batch["entry"]] == expected
     assert note in run("select", root, "--json").json["files"][0]["as"]

@@ -1,19 +1,20 @@
-"""Clicks, graph triples and decision sheets, as people and spreadsheets save them."""
+"""Clicks and graph triples, as people and spreadsheets save them."""
 
 import pytest
 
 from lexcurate import LexcurateError
-from lexcurate.decisions.sheet import read_decision_sheet
-from lexcurate.sources import lines as text
+from lexcurate.core.settings import ReadOptions
+from lexcurate.sources import lines
 from lexcurate.sources.inputs import read_clicks, read_types
 
 
 @pytest.fixture(params=[7, 1000], ids=["small batches", "one batch"])
 def read(request, make, monkeypatch):
     def rows(reader, content):
-        return [row for batch in reader(make({"a.tsv": content}) / "a.tsv", "utf-8") for row in batch.iter_rows()]
+        path = make({"a.tsv": content}) / "a.tsv"
+        return [row for batch in reader(path, ReadOptions()) for row in batch.iter_rows()]
 
-    monkeypatch.setattr(text, "BATCH_BYTES", request.param)
+    monkeypatch.setattr(lines, "BATCH_BYTES", request.param)
     return rows
 
 
@@ -32,8 +33,8 @@ def test_clicks(read, content):
 
 
 def test_a_click_with_no_count_is_one_and_a_stray_quote_is_text(read):
-    found = read(read_clicks, ['"heroes\ta.example', '12" single\tb.example\t', '"a ""b"""\tc.example'])
-    assert found == [('"heroes', "a.example", 1), ('12" single', "b.example", 1), ('a "b"', "c.example", 1)]
+    clicks = read(read_clicks, ['"heroes\ta.example', '12" single\tb.example\t', '"a ""b"""\tc.example'])
+    assert clicks == [('"heroes', "a.example", 1), ('12" single', "b.example", 1), ('a "b"', "c.example", 1)]
 
 
 @pytest.mark.parametrize(
@@ -66,29 +67,3 @@ def test_types(read, content):
 def test_a_short_triple_is_named(read):
     with pytest.raises(LexcurateError, match="line 1: expected subject, relation, object"):
         read(read_types, "Oslo\tcity\n")
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        'list,entry,decision\nfilm,"007, ""Bond""",accept\nfilm,Heat,\n\n',
-        '\ufeffsep=;\r\nReview, June\r\nDecision;Note;Entry;List\r\naccept;;"007, ""Bond""";film\r\n;;;\r\n',
-        'list\tentry\tdecision\nfilm\t007, "Bond"\taccept'.encode("utf-16"),
-    ],
-)
-def test_decision_sheets(make, content):
-    table = read_decision_sheet(make({"a.csv": content}) / "a.csv", "utf-8")
-    assert table.drop("line").rows() == [("film", '007, "Bond"', "accept")]
-
-
-@pytest.mark.parametrize(
-    ("content", "problem"),
-    [
-        ("", "no header row"),
-        ("film,Heat,accept\n", "no header row"),
-        ('list,entry,decision\nfilm,"Heat,accept\nfilm,Up,reject\n', "Put quotes"),
-    ],
-)
-def test_a_bad_decision_sheet_is_named(make, content, problem):
-    with pytest.raises(LexcurateError, match=problem):
-        read_decision_sheet(make({"a.csv": content}) / "a.csv", "utf-8")

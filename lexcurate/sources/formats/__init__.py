@@ -1,1 +1,10 @@
-"""The formats package."""
+"""A reader for each file format. Those for tables give a `Grid` of text cells.
+
+open_table.py      which reader a file's name calls for; plain lines and TSV
+csv_files.py       CSV with commas, semicolons or tabs
+json_lines.py      JSON Lines
+parquet_files.py   Parquet
+xlsx_files.py      Excel workbooks
+multi_list.py      GATE, Rasa and spaCy files, which hold several lists
+rdf.py             types from N-Triples and Turtle
+"""

@@ -1,63 +1,87 @@
 """CSV, with commas, semicolons or tabs."""
 
-import contextlib
 import csv
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.lines import LONGEST_LINE
-from lexcurate.sources.tables.grid import Grid, Row, batched
+from lexcurate.sources.tables.grid import CSV, Grid, HeaderTest, batches_from_rows
 
-_ONE_COLUMN = "\x1f"
-_FORMS = {",": "CSV", ";": "CSV with semicolons", "\t": "CSV with tabs", _ONE_COLUMN: "CSV"}
-_STRAY = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
+SEPARATORS = ",;\t"
+_NO_SEPARATOR = "\x1f"
+"""A control character stands in as the separator of a file with one column, whose commas are text."""
+_FORMAT_NAMES = {",": CSV, ";": f"{CSV} with semicolons", "\t": f"{CSV} with tabs", _NO_SEPARATOR: CSV}
+
+_SAMPLE_LINES = 40
+_SAMPLE_LINE_LENGTH = 2000
+"""The separator is chosen from this many characters of each of the first lines."""
+
+_STRAY_QUOTE = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
 
 
-def read_csv(path: Path, batches: Iterator[pl.DataFrame], is_header: Callable[[list[str]], bool]) -> Grid:
+def read_csv(path: Path, line_batches: Iterator[pl.DataFrame], is_header: HeaderTest) -> Grid:
+    """Return the grid that some batches of lines hold. `path` is only for messages."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    lines = (line + "\n" for batch in batches for line in batch["text"].to_list())
-    first = list(itertools.islice(lines, 40))
-    separator = _separator([line[:2000] for line in first if line.strip()], is_header)
-    return Grid(_FORMS[separator], batched(_rows(path, itertools.chain(first, lines), separator)), separator)
+    lines = (text + "\n" for batch in line_batches for text in batch["text"].to_list())
+    first_lines = list(itertools.islice(lines, _SAMPLE_LINES))
+    sample = [text[:_SAMPLE_LINE_LENGTH] for text in first_lines if text.strip()]
+    separator = _choose_separator(sample, is_header)
+
+    rows = _parse_rows(path, itertools.chain(first_lines, lines), separator)
+    return Grid(_FORMAT_NAMES[separator], batches_from_rows(rows), separator)
 
 
-def _separator(lines: list[str], is_header: Callable[[list[str]], bool]) -> str:
-    """The header settles it where there is one, as a title or an empty row throws the sniffer off."""
-    if separator := next(filter(None, (header_separator(line, is_header) for line in lines)), None):
-        return separator
-    if lines and not set(lines[0]) & set(",;\t") and is_header([lines[0]]):
-        return _ONE_COLUMN
-    with contextlib.suppress(csv.Error):
-        return csv.Sniffer().sniff("".join(lines), ",;\t").delimiter
-    return max(",;\t", key="".join(lines).count)
-
-
-def header_separator(line: str, is_header: Callable[[list[str]], bool]) -> str | None:
-    """The one that makes the line a header of several columns, if any does."""
-    for separator in ",;\t":
-        cells = next(csv.reader([line[:2000]], delimiter=separator))
+def header_separator(text: str, is_header: HeaderTest) -> str | None:
+    """Return the separator that makes a line a header of several columns, or None if there is none."""
+    for separator in SEPARATORS:
+        cells = next(csv.reader([text[:_SAMPLE_LINE_LENGTH]], delimiter=separator))
         if len(cells) > 1 and is_header(cells):
             return separator
     return None
 
 
-def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[Row]:
+def _choose_separator(sample: list[str], is_header: HeaderTest) -> str:
+    # A header comes before the sniffer, which a title or an empty row throws off.
+    for text in sample:
+        if separator := header_separator(text, is_header):
+            return separator
+    if sample and set(sample[0]).isdisjoint(SEPARATORS) and is_header([sample[0]]):
+        return _NO_SEPARATOR
+
+    sample_text = "".join(sample)
+    try:
+        return csv.Sniffer().sniff(sample_text, SEPARATORS).delimiter
+    except csv.Error:
+        return max(SEPARATORS, key=sample_text.count)
+
+
+def _parse_rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line that each row starts on, and the row's cells."""
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    line, width = 1, 0
+    line = 1
+    previous_width = 0
     try:
         for cells in reader:
-            if reader.line_num > line and _swallows_rows(cells, separator, width):
-                raise error_at(path, line, _STRAY)
+            spans_lines = reader.line_num > line
+            if spans_lines and _has_swallowed_rows(cells, separator, previous_width):
+                raise error_at(path, line, _STRAY_QUOTE)
             yield line, cells
-            line, width = reader.line_num + 1, len(cells) or width
+            line = reader.line_num + 1
+            previous_width = len(cells) or previous_width
     except csv.Error:
-        raise error_at(path, line, _STRAY) from None
+        raise error_at(path, line, _STRAY_QUOTE) from None
 
 
-def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
-    """A cell may span lines. Two stray quotes do too, but they take in a row's worth of separators."""
-    return len(cells) < width or any("\n" in cell and cell.count(separator) >= len(cells) - 1 for cell in cells)
+def _has_swallowed_rows(cells: list[str], separator: str, previous_width: int) -> bool:
+    """Return whether a row that spans lines is really several rows between two stray quotes.
+
+    A true cell may span lines too, but it seldom holds a whole row's worth of separators, or leaves its row short.
+    """
+    if len(cells) < previous_width:
+        return True
+    separators_per_row = len(cells) - 1
+    return any("\n" in cell and cell.count(separator) >= separators_per_row for cell in cells)

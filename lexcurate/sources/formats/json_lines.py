@@ -7,46 +7,55 @@ from typing import Any
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
-from lexcurate.sources.lines import read_lines
-from lexcurate.sources.tables.grid import Grid, Row, batched
+from lexcurate.sources.lines import BYTE_ORDER_MARK, iter_lines
+from lexcurate.sources.tables.grid import Grid, batches_from_rows
 
+_MOST_COLUMNS = 1000
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
-
-
-def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each line's object. A bare value counts as its `text`, and a blank line as an empty object."""
-    for batch in read_lines(path, encoding):
-        for line, text in batch.iter_rows():
-            try:
-                value = _DECODER.decode(text.removeprefix("\ufeff")) if text.strip() else {}
-            except (ValueError, RecursionError):
-                value = []
-            if isinstance(value, list):
-                raise error_at(path, line, "is not a JSON object. JSON Lines has a whole one on each line.")
-            yield line, value if isinstance(value, dict) else {"text": value}
+"""Numbers are left as text, so that `1e3` is not turned into `1000.0`."""
+_NOT_AN_OBJECT = "is not a JSON object. JSON Lines has a whole one on each line."
 
 
 def read_json_lines(path: Path, encoding: str) -> Grid:
-    names: list[str] = []
+    """Return the file as a grid, with a column for each field. The columns grow as new fields turn up."""
+    column_names: list[str] = []
 
-    def rows() -> Iterator[Row]:
-        for line, value in read_objects(path, encoding):
-            names.extend([name for name in value if name not in names])
-            if len(names) > 1000:
-                raise error_at(path, line, "has over 1,000 different keys. Each key must name a column.")
-            yield line, [checked_text(path, line, _cell(value.get(name))) for name in names]
+    def read_rows() -> Iterator[tuple[int, list[str]]]:
+        for line, fields in read_objects(path, encoding):
+            column_names.extend([name for name in fields if name not in column_names])
+            if len(column_names) > _MOST_COLUMNS:
+                raise error_at(path, line, f"has over {_MOST_COLUMNS:,} different keys. Each key must name a column.")
+            yield line, [require_text(path, line, _as_cell(fields.get(name))) for name in column_names]
 
-    return Grid("JSON Lines", batched(rows()), names=names)
+    return Grid("JSON Lines", batches_from_rows(read_rows()), column_names=column_names)
 
 
-def checked_text(path: Path, line: int | None, text: str) -> str:
-    """Escapes can spell what no text file could hold."""
+def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield each line's number and object. A bare value counts as its `text`, and a blank line as an empty object."""
+    for line, text in iter_lines(path, encoding):
+        try:
+            value = _DECODER.decode(text.removeprefix(BYTE_ORDER_MARK)) if text.strip() else {}
+        except (ValueError, RecursionError):
+            raise error_at(path, line, _NOT_AN_OBJECT) from None
+
+        if isinstance(value, list):
+            raise error_at(path, line, _NOT_AN_OBJECT)
+        yield line, value if isinstance(value, dict) else {"text": value}
+
+
+def require_text(path: Path, line: int | None, text: str) -> str:
+    """Return the text, unless an escape in JSON or YAML has spelled what no text file could hold."""
     if "\0" in text or not is_unicode(text):
         raise error_at(path, line, "has an escape for a zero or for half a character. Remove it.")
     return text
 
 
-def _cell(value: Any) -> str:
+def _as_cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
     if isinstance(value, list):
-        return "".join(f"{each}\n" for each in value if each is not None)
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+        # Even a single item ends in a line break, so that a synonym with a comma is not split at it.
+        return "".join(f"{item}\n" for item in value if item is not None)
+    return json.dumps(value)

@@ -1,56 +1,63 @@
-"""Which reader a file's name calls for. Each is imported when needed, so that plain text pays for none."""
+"""Open a file as a grid, with the reader that its name calls for."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from lexcurate.core.errors import error_at
-from lexcurate.sources.folders import JSON_LINES, suffix
+from lexcurate.sources.folders import JSON_LINES, YAML, is_gzipped, suffix
+from lexcurate.sources.formats.csv_files import header_separator, read_csv
+from lexcurate.sources.formats.json_lines import read_json_lines
+from lexcurate.sources.formats.parquet_files import read_parquet
 from lexcurate.sources.lines import read_lines
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.grid import Grid
-from lexcurate.sources.tables.stray_rows import unfenced
+from lexcurate.sources.tables.grid import LINES, TSV, Grid, HeaderTest
+from lexcurate.sources.tables.stray_rows import without_fence
 
-_UNREAD = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".json", ".xml", ".yaml", ".yml", ".xls", ".ods"}
-_TABS = {".tsv", ".tab"}
+_UNSUPPORTED = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".json", ".xml", ".xls", ".ods", *YAML}
+"""Suffixes of files that would give nonsense if they were read as plain lines."""
+_BINARY = {".xlsx", ".parquet"}
+_TAB_SEPARATED = {".tsv", ".tab"}
 
 
-def open_grid(path: Path, encoding: str, is_header: Callable[[list[str]], bool], tally: ReadReport) -> Grid:
-    """A file whose name says nothing has the form `lines`."""
-    ending = suffix(path)
-    if ending in _UNREAD or (ending in (".xlsx", ".parquet") and path.suffix.lower() == ".gz"):
-        forms = ".txt, .csv, .tsv or .jsonl (gzipped or not), .xlsx or .parquet"
-        raise error_at(path, None, f"is not plain lines or a table that can be read. Save it as {forms}.")
-    lines = unfenced(read_lines(path, encoding), tally)
-    if ending == ".csv":
-        from lexcurate.sources.formats.csv_files import read_csv
+def open_grid(path: Path, encoding: str, is_header: HeaderTest, report: ReadReport) -> Grid:
+    """Return the file as a grid. A file whose suffix names no format is taken for plain lines."""
+    file_suffix = suffix(path)
+    if file_suffix in _UNSUPPORTED or (file_suffix in _BINARY and is_gzipped(path)):
+        supported = ".txt, .csv, .tsv or .jsonl (gzipped or not), .xlsx or .parquet"
+        raise error_at(path, None, f"is not plain lines or a table that can be read. Save it as {supported}.")
 
-        return read_csv(path, lines, is_header)
-    if ending in JSON_LINES:
-        from lexcurate.sources.formats.json_lines import read_json_lines
-
+    if file_suffix in JSON_LINES:
         return read_json_lines(path, encoding)
-    if ending == ".parquet":
-        from lexcurate.sources.formats.parquet_files import read_parquet
-
+    if file_suffix == ".parquet":
         return read_parquet(path)
-    if ending == ".xlsx":
-        from lexcurate.sources.formats.xlsx_files import read_workbook
+    if file_suffix == ".xlsx":
+        from lexcurate.sources.formats.xlsx_files import read_xlsx  # Its parser is slow to import.
 
-        return read_workbook(path)
-    grid = Grid("TSV" if ending in _TABS else "lines", lines, "\t")
-    _mind_csv(path, grid, is_header, tally)
+        return read_xlsx(path)
+
+    lines = without_fence(read_lines(path, encoding), report)
+    if file_suffix == ".csv":
+        return read_csv(path, lines, is_header)
+
+    grid = Grid(TSV if file_suffix in _TAB_SEPARATED else LINES, lines, separator="\t")
+    _point_out_misnamed_csv(path, grid, is_header, report)
     return grid
 
 
-def _mind_csv(path: Path, grid: Grid, is_header: Callable[[list[str]], bool], tally: ReadReport) -> None:
-    """A CSV under another ending would be read as one column. But in plain lines, commas may well be text."""
-    head = grid.head()
-    if not head or any(len(cells) > 1 for _, cells in head) or not set(",;") & set(first := head[0][1][0]):
-        return
-    from lexcurate.sources.formats.csv_files import header_separator
+def _point_out_misnamed_csv(path: Path, grid: Grid, is_header: HeaderTest, report: ReadReport) -> None:
+    """Say so if the file starts with a CSV header, as it would be read as one column.
 
-    if header_separator(first, is_header):
-        problem = "looks like the header of a CSV. If it is, rename the file to end in .csv"
-        if grid.form == "TSV":
-            raise error_at(path, head[0][0], f"{problem}. For one item a line, rename it to end in .txt.")
-        tally.note(f"line {head[0][0]} {problem}")
+    In a TSV file that is an error. In plain lines it is only a note, because there commas may well be text.
+    """
+    first_rows = grid.first_rows()
+    has_tabs = any(len(row.cells) > 1 for row in first_rows)
+    if not first_rows or has_tabs:
+        return
+
+    line, (text,) = first_rows[0]
+    if not header_separator(text, is_header):
+        return
+
+    problem = "looks like the header of a CSV. If it is, rename the file to end in .csv"
+    if grid.format_name == TSV:
+        raise error_at(path, line, f"{problem}. For one item a line, rename it to end in .txt.")
+    report.note(f"line {line} {problem}")

@@ -18,81 +18,109 @@ from lexcurate.sources.lines import read_text
 
 _TRIPLES_AT_ONCE = 200_000
 _SCHEMA = pl.Schema(dict.fromkeys(("thing", "relation", "value", "language"), pl.String))
-_NAMING = r"[/#](?:label|prefLabel|altLabel|name|type\.object\.name|common\.topic\.alias)$"
-_TYPING = r"(?:rdf-syntax-ns#type|/prop/direct/P31|/type\.object\.type)$"
-_OPAQUE = r"^(?:[QPL][0-9]+|[mg]\.[0-9a-z_]+|[0-9]*)$"
-_LAST_PART = r"([^/#]*)/?$"
+"""A literal value has a language, if only an empty one. For an IRI, the language is null."""
+_SchemaRow = tuple[str, str, str, str | None]
+
+_NAME_RELATION = r"[/#](?:label|prefLabel|altLabel|name|type\.object\.name|common\.topic\.alias)$"
+_ALIAS_RELATION = "(?i)alt|alias"
+_TYPE_RELATION = r"(?:rdf-syntax-ns#type|/prop/direct/P31|/type\.object\.type)$"
+_END_OF_IRI = r"([^/#]*)/?$"
+_OPAQUE_ID = r"^(?:[QPL][0-9]+|[mg]\.[0-9a-z_]+|[0-9]*)$"
+"""The end of an IRI that is no name: Wikidata's Q42, Freebase's m.02mjmr, or a number."""
 
 
 def read_rdf_types(path: Path, encoding: str = "utf-8") -> Iterator[pl.DataFrame]:
-    """`subject` and `type`, once for each name of a thing, in any language.
+    """Yield batches of `subject` and `type`, with a row for each name of a thing, in any language.
 
-    A thing with no name goes by the end of its IRI, as in DBpedia, unless that is only a number. So does a type.
+    A thing or a type with no name goes by the end of its IRI, as in DBpedia. A thing is left out if that is only an id.
     """
     with tempfile.TemporaryDirectory() as scratch:
-        triples, paths = _triples(path, encoding), list[Path]()
-        while rows := list(itertools.islice(triples, _TRIPLES_AT_ONCE)):
-            table = pl.DataFrame(rows, _SCHEMA, orient="row")
-            paths.append(Path(scratch, f"{len(paths)}.parquet"))
-            table.filter(pl.col("relation").str.contains(f"{_NAMING}|{_TYPING}")).write_parquet(paths[-1])
-        if paths:
-            for batch in _joined(pl.scan_parquet(paths, glob=False)).collect_batches():
-                yield _named(batch)
+        parts = _save_names_and_types(_read_triples(path, encoding), Path(scratch))
+        if not parts:
+            return
+        for batch in _join_names_to_types(pl.scan_parquet(parts, glob=False)).collect_batches():
+            yield _fill_names_from_iris(batch)
 
 
-def _joined(triples: pl.LazyFrame) -> pl.LazyFrame:
-    is_literal, relation = pl.col("language").is_not_null(), pl.col("relation")
-    names = triples.filter(is_literal, relation.str.contains(_NAMING))
-    types = triples.filter(~is_literal, relation.str.contains(_TYPING)).select("thing", kind="value")
-    plain = names.filter(pl.col("language").is_in(["", "en"]), ~relation.str.contains("(?i)alt|alias"))
-    type_names = plain.group_by(kind="thing").agg(type=pl.col("value").min())
-    return types.join(names.select("thing", subject="value"), "thing", "left").join(type_names, "kind", "left")
+def _save_names_and_types(triples: Iterator[_SchemaRow], folder: Path) -> list[Path]:
+    """Write the triples that name or type a thing to Parquet files, as a dump may not fit in memory."""
+    is_wanted = pl.col("relation").str.contains(f"{_NAME_RELATION}|{_TYPE_RELATION}")
+    parts: list[Path] = []
+    while rows := list(itertools.islice(triples, _TRIPLES_AT_ONCE)):
+        part = folder / f"{len(parts)}.parquet"
+        pl.DataFrame(rows, _SCHEMA, orient="row").filter(is_wanted).write_parquet(part)
+        parts.append(part)
+    return parts
 
 
-def _named(batch: pl.DataFrame) -> pl.DataFrame:
+def _join_names_to_types(triples: pl.LazyFrame) -> pl.LazyFrame:
+    """Return the IRIs `thing` and `type_iri`, with their names `subject` and `type`, which may be null."""
+    is_literal = pl.col("language").is_not_null()
+    relation = pl.col("relation")
+    names = triples.filter(is_literal, relation.str.contains(_NAME_RELATION))
+    types = triples.filter(~is_literal, relation.str.contains(_TYPE_RELATION)).select("thing", type_iri="value")
+
+    # A thing counts under every name, but a type needs just one.
+    english_labels = names.filter(pl.col("language").is_in(["", "en"]), ~relation.str.contains(_ALIAS_RELATION))
+    type_names = english_labels.group_by(type_iri="thing").agg(type=pl.col("value").min())
+    thing_names = names.select("thing", subject="value")
+    return types.join(thing_names, "thing", "left").join(type_names, "type_iri", "left")
+
+
+def _fill_names_from_iris(batch: pl.DataFrame) -> pl.DataFrame:
     nameless = batch.filter(pl.col("subject").is_null())["thing"].unique()
-    ends = nameless.str.extract(_LAST_PART)
-    guesses = [
-        None if re.match(_OPAQUE, end) or iri.startswith("_:") else unquote(end).replace("_", " ")
-        for iri, end in zip(nameless, ends, strict=True)
-    ]
-    guessed = pl.col("thing").replace_strict(nameless, pl.Series(guesses, dtype=pl.String), default=None)
-    subject, kind = pl.coalesce("subject", guessed), pl.coalesce("type", pl.col("kind").str.extract(_LAST_PART))
-    return batch.select(subject=subject, type=kind).drop_nulls()
+    iri_ends = nameless.str.extract(_END_OF_IRI)
+    names = pl.Series(list(map(_name_in_iri, nameless, iri_ends)), dtype=pl.String)
+
+    subject_from_iri = pl.col("thing").replace_strict(nameless, names, default=None)
+    type_from_iri = pl.col("type_iri").str.extract(_END_OF_IRI)
+    filled = batch.select(subject=pl.coalesce("subject", subject_from_iri), type=pl.coalesce("type", type_from_iri))
+    return filled.drop_nulls()
 
 
-def _triples(path: Path, encoding: str) -> Iterator[tuple[str, str, str, str | None]]:
-    """A literal has a language, if only an empty one, and an IRI has none."""
+def _name_in_iri(iri: str, iri_end: str) -> str | None:
+    is_blank_node = iri.startswith("_:")
+    if is_blank_node or re.match(_OPAQUE_ID, iri_end):
+        return None
+    return unquote(iri_end).replace("_", " ")
+
+
+def _read_triples(path: Path, encoding: str) -> Iterator[_SchemaRow]:
     syntax = pyoxigraph.RdfFormat.N_TRIPLES if suffix(path) == ".nt" else pyoxigraph.RdfFormat.TURTLE
-    stream = io.BufferedReader(_Utf8(read_text(path, encoding)))
+    stream = io.BufferedReader(_Utf8Stream(read_text(path, encoding)))
     try:
         # Lenient, because public dumps are full of IRIs and language tags that are not quite valid.
         for triple in pyoxigraph.parse(stream, syntax, base_iri="file:///", lenient=True):
-            subject, value = triple.subject, triple.object
-            if isinstance(subject, pyoxigraph.Triple) or not isinstance(
-                value, pyoxigraph.Literal | pyoxigraph.NamedNode
-            ):
+            subject = triple.subject
+            if isinstance(subject, pyoxigraph.Triple):
                 continue
-            language = value.language or "" if isinstance(value, pyoxigraph.Literal) else None
             thing = str(subject) if isinstance(subject, pyoxigraph.BlankNode) else subject.value
-            yield thing, triple.predicate.value, value.value, language
+
+            value = triple.object
+            if isinstance(value, pyoxigraph.Literal):
+                yield thing, triple.predicate.value, value.value, value.language or ""
+            elif isinstance(value, pyoxigraph.NamedNode):
+                yield thing, triple.predicate.value, value.value, None
     except SyntaxError as error:
         raise error_at(path, error.lineno, f"is not valid {syntax.name} ({error.msg}). Correct that line.") from None
     except MemoryError:
         raise error_at(path, None, "has a statement that is too long to read. Is a quote left open?") from None
 
 
-class _Utf8(io.RawIOBase):
-    """Decoded text as the UTF-8 stream that the parser wants."""
+class _Utf8Stream(io.RawIOBase):
+    """Chunks of decoded text, as the stream of UTF-8 bytes that the parser wants."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
-        self._pieces, self._left = filter(None, pieces), memoryview(b"")
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self._chunks = filter(None, chunks)  # An empty chunk would look like the end of the stream.
+        self._unread = memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._left = self._left or memoryview(next(self._pieces, "").encode())
-        size = min(len(buffer), len(self._left))
-        buffer[:size], self._left = self._left[:size], self._left[size:]
+        if not self._unread:
+            self._unread = memoryview(next(self._chunks, "").encode())
+        size = min(len(buffer), len(self._unread))
+        buffer[:size] = self._unread[:size]
+        self._unread = self._unread[size:]
         return size

@@ -10,56 +10,92 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.limits import refuse_bomb
-from lexcurate.sources.tables.grid import Grid, from_columns
+from lexcurate.sources.tables.grid import Grid, batch_from_columns
 
 LARGEST_WORKBOOK = 1 << 30
+"""In bytes, unpacked."""
 MOST_CELLS = 50_000_000
-_CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})([0-9]{1,10})["']""")
+"""In a sheet's rectangle, empty ones included."""
+
+_CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([0-9]{1,10})["']""")
+"""The attribute that gives a cell's column and row in a sheet's XML, as in r="AB12"."""
+_CHUNK_BYTES = 1 << 20
+_OVERLAP_BYTES = 24
+"""More than the longest cell reference, so that one that is cut between two chunks is still found."""
 
 
-def read_workbook(path: Path) -> Grid:
+def read_xlsx(path: Path) -> Grid:
+    """Return the first visible sheet that is not empty, as a grid of one batch."""
     try:
         _refuse_oversized(path)
         book = fastexcel.read_excel(path)
-        sheet = _first_in_use(book)
+        sheet = _first_sheet_in_use(book)
         table = sheet.to_polars()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError) as error:
-        problem = f"is not a readable workbook ({str(error).partition(chr(10))[0]})."
-        raise error_at(path, None, f"{problem} Save it again as .xlsx, with no password.") from None
-    others = [name for name in book.sheet_names if name != sheet.name]
-    form = f"xlsx, sheet {sheet.name}" + (f" (not read: {', '.join(others)})" if others else "")
-    return Grid(form, iter([from_columns(table.cast(pl.String), 1)] if table.width else []))
+        reason = str(error).partition("\n")[0]
+        problem = f"is not a readable workbook ({reason}). Save it again as .xlsx, with no password."
+        raise error_at(path, None, problem) from None
+
+    format_name = f"xlsx, sheet {sheet.name}"
+    if other_sheets := [name for name in book.sheet_names if name != sheet.name]:
+        format_name += f" (not read: {', '.join(other_sheets)})"
+
+    batches = [batch_from_columns(table.cast(pl.String), first_line=1)] if table.width else []
+    return Grid(format_name, iter(batches))
 
 
-def _first_in_use(book: fastexcel.ExcelReader) -> fastexcel.ExcelSheet:
-    """A hidden sheet is not what the user takes for the first."""
+def load_sheet_as_text(book: fastexcel.ExcelReader, index_or_name: int | str) -> fastexcel.ExcelSheet:
+    """Return a sheet with no header, and with every row at the number that the user sees."""
+    # Without skip_rows, empty rows at the top are dropped and the numbers shift.
+    return book.load_sheet(index_or_name, header_row=None, skip_rows=0, dtypes="string")
 
-    def load(place: int) -> fastexcel.ExcelSheet:
-        return book.load_sheet(place, header_row=None, skip_rows=0, dtypes="string")
 
-    sheets = map(load, range(len(book.sheet_names)))
-    return next((sheet for sheet in sheets if sheet.width and sheet.visible == "visible"), None) or load(0)
+def _first_sheet_in_use(book: fastexcel.ExcelReader) -> fastexcel.ExcelSheet:
+    for index in range(len(book.sheet_names)):
+        sheet = load_sheet_as_text(book, index)
+        # A hidden sheet is not what the user takes for the first.
+        if sheet.width and sheet.visible == "visible":
+            return sheet
+    return load_sheet_as_text(book, 0)
 
 
 def _refuse_oversized(path: Path) -> None:
-    """A sheet is loaded whole, as a rectangle, so one far cell costs as much as a full sheet."""
+    """Raise an error if the workbook is too large to load.
+
+    A sheet is loaded whole, as a rectangle, so one far cell costs as much as a full sheet.
+    """
     with zipfile.ZipFile(path) as archive:
-        refuse_bomb(path, path.stat().st_size, sum(each.file_size for each in archive.infolist()), LARGEST_WORKBOOK)
+        unpacked_bytes = sum(member.file_size for member in archive.infolist())
+        refuse_bomb(path, path.stat().st_size, unpacked_bytes, LARGEST_WORKBOOK)
+
         for member in archive.infolist():
-            if _area(archive, member) > MOST_CELLS:
+            if _cells_spanned(archive, member) > MOST_CELLS:
                 raise error_at(path, None, f"spans more than the limit of {MOST_CELLS:,} cells. Save it as CSV.")
 
 
-def _area(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """Reading to the end also shows up a member that is larger than it claims, by its checksum."""
-    rows, columns, tail = 0, 0, b""
+def _cells_spanned(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
+    """Return the area from A1 to the last row and column that a member of the archive refers to.
+
+    Reading to the end also shows up a member that is larger than it claims, by its checksum.
+    """
+    last_row = 0
+    last_column = 0
+    overlap = b""
     with archive.open(member) as file:
-        while chunk := file.read(1 << 20):
-            cells, tail = _CELL.findall(tail + chunk), chunk[-24:]
-            rows = max([rows, *(int(row) for _, row in cells)])
-            columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
-    return rows * columns
+        while chunk := file.read(_CHUNK_BYTES):
+            references = _CELL_REFERENCE.findall(overlap + chunk)
+            overlap = chunk[-_OVERLAP_BYTES:]
+
+            row_numbers = [int(digits) for _, digits in references]
+            column_letters = {letters for letters, _ in references}
+            last_row = max([last_row, *row_numbers])
+            last_column = max([last_column, *map(_column_number, column_letters)])
+    return last_row * last_column
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+    """Return 1 for A, 26 for Z and 27 for AA."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number

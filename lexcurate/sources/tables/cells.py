@@ -7,51 +7,79 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 
-# 1.000 is left out, as it is one to some and a thousand to others.
-_COUNT = r"^(?:[0-9]+(?:\.00?)?|[0-9]{1,3}(?:[,\s][0-9]{3})+|[0-9](?:\.[0-9]+)?[eE]\+?[0-9]+)$"
-_GROUPED = r"^[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+(?:\.[0-9]+)?$"
-_EITHER_WAY = r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_THOUSANDS_SEPARATOR = r"[,\s]"
+_COUNT = (
+    r"^(?:"
+    r"[0-9]+(?:\.00?)?"  # 1200 or 1200.00, but not 1.000, which is one to some and a thousand to others
+    r"|[0-9]{1,3}(?:[,\s][0-9]{3})+"  # 1,200
+    r"|[0-9](?:\.[0-9]+)?[eE]\+?[0-9]+"  # 1.2E+03
+    r")$"
+)
+_WEIGHT_IN_THOUSANDS = r"^[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+(?:\.[0-9]+)?$"
+"""As in 1,200.5. In any other weight, a comma is the decimal point."""
+_AMBIGUOUS_WEIGHT = r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
-def counts(batch: pl.DataFrame, path: Path) -> pl.Series:
-    """A row with no count stands for one."""
+def parse_counts(batch: pl.DataFrame, path: Path) -> pl.Series:
+    """Return the batch's `count` column as whole numbers. A row with no count stands for one."""
     if "count" not in batch.columns:
         return pl.repeat(1, len(batch), dtype=pl.Int64, eager=True)
-    plain = batch["count"].cast(pl.Int64, strict=False)
-    if not plain.null_count() and (plain >= 0).all():
-        return plain
-    written = batch["count"].replace("", None).fill_null("1")
-    numbers = written.str.replace_all(r"[,\s]", "").cast(pl.Float64, strict=False)
-    whole = numbers.cast(pl.Int64, strict=False)
-    if len(bad := batch.filter(~written.str.contains(_COUNT) | whole.is_null() | (whole != numbers))):
-        raise error_at(path, bad["line"][0], f"the count {bad['count'][0]!r} is not a whole number such as 1234.")
-    return whole
+
+    plain_counts = batch["count"].cast(pl.Int64, strict=False)
+    if not plain_counts.null_count() and (plain_counts >= 0).all():
+        return plain_counts
+
+    texts = batch["count"].replace("", None).fill_null("1")
+    numbers = texts.str.replace_all(_THOUSANDS_SEPARATOR, "").cast(pl.Float64, strict=False)
+    counts = numbers.cast(pl.Int64, strict=False)
+
+    wrong_rows = batch.filter(~texts.str.contains(_COUNT) | counts.is_null() | (counts != numbers))
+    if len(wrong_rows):
+        line, text = wrong_rows.select("line", "count").row(0)
+        raise error_at(path, line, f"the count {text!r} is not a whole number such as 1234.")
+    return counts
 
 
-def weights(batch: pl.DataFrame, path: Path, semicolons: bool) -> pl.Series:
-    """Semicolons come from places where the comma is decimal, so there 1.234 and 1,234 could be either."""
-    written = batch["weight"]
-    numbers = written.cast(pl.Float64, strict=False)
-    if not semicolons and np.all(((values := numbers.to_numpy()) >= 0) & (values < np.inf)):
-        return numbers
-    if numbers.null_count():
-        whole, decimal = written.str.replace_all(r"[,\s]", ""), written.str.replace(",", ".", literal=True)
-        numbers = whole.zip_with(written.str.contains(_GROUPED), decimal).cast(pl.Float64, strict=False)
-    wrong = ~(numbers.is_finite() & (numbers >= 0)).fill_null(False) & (written != "")
-    if semicolons:
-        wrong |= written.str.contains(_EITHER_WAY)
-    if wrong.any():
-        line, weight = batch.filter(wrong).select("line", "weight").row(0)
-        problem = f"the weight {weight!r} is not clearly a number from 0 up, such as 1234 or 0.5."
+def parse_weights(batch: pl.DataFrame, path: Path, has_semicolons: bool) -> pl.Series:
+    """Return the batch's `weight` column as numbers, with null for an empty cell.
+
+    Files with semicolons come from countries where the comma is decimal, so there 1.234 and 1,234 are both refused.
+    """
+    texts = batch["weight"]
+    weights = texts.cast(pl.Float64, strict=False)
+    if not has_semicolons and _are_all_valid(weights):
+        return weights
+
+    if weights.null_count():
+        without_separators = texts.str.replace_all(_THOUSANDS_SEPARATOR, "")
+        with_decimal_point = texts.str.replace(",", ".", literal=True)
+        plain_texts = without_separators.zip_with(texts.str.contains(_WEIGHT_IN_THOUSANDS), with_decimal_point)
+        weights = plain_texts.cast(pl.Float64, strict=False)
+
+    is_valid = (weights.is_finite() & (weights >= 0)).fill_null(False)
+    is_wrong = ~is_valid & (texts != "")
+    if has_semicolons:
+        is_wrong |= texts.str.contains(_AMBIGUOUS_WEIGHT)
+
+    if is_wrong.any():
+        line, text = batch.filter(is_wrong).select("line", "weight").row(0)
+        problem = f"the weight {text!r} is not clearly a number from 0 up, such as 1234 or 0.5."
         raise error_at(path, line, f"{problem} To go without weights, pass --weight-column none.")
-    return numbers
+    return weights
 
 
-def synonyms() -> pl.Expr:
-    """One on each line. A cell is split at the first kind that it has of line breaks, bars, semicolons and commas."""
-    cell = pl.col("synonyms")
-    split = cell.str.replace_all(",", "\n", literal=True)
-    for mark in ";|\n":
-        marked = cell.str.contains(mark, literal=True)
-        split = pl.when(marked).then(cell.str.replace_all(mark, "\n", literal=True)).otherwise(split)
-    return split.str.replace_all(r"\s*\n\s*", "\n").str.strip_chars().replace("", None)
+def _are_all_valid(weights: pl.Series) -> bool:
+    values = weights.to_numpy()  # A null becomes NaN, which fails both comparisons.
+    return bool(np.all((values >= 0) & (values < np.inf)))
+
+
+def split_synonyms(cell: pl.Expr) -> pl.Expr:
+    """Return a cell's synonyms with one on each line, or null if it has none.
+
+    A cell is split at one kind of separator: the first that it has of line breaks, bars, semicolons and commas.
+    """
+    lines = cell.str.replace_all(",", "\n", literal=True)
+    for separator in ";|\n":  # Each overrides those before it.
+        has_separator = cell.str.contains(separator, literal=True)
+        lines = pl.when(has_separator).then(cell.str.replace_all(separator, "\n", literal=True)).otherwise(lines)
+    return lines.str.replace_all(r"\s*\n\s*", "\n").str.strip_chars().replace("", None)

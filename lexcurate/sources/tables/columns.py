@@ -1,4 +1,4 @@
-"""From a table's rows to the columns that are wanted."""
+"""Take the wanted columns from a grid: a plan is made from its first rows, and then applied to every batch."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,124 +9,198 @@ import polars as pl
 from lexcurate.core.errors import error_at
 from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.grid import Grid, Row
-from lexcurate.sources.tables.headers import Headers
-from lexcurate.sources.tables.roles import known_dump, simplified
+from lexcurate.sources.tables.grid import CSV, LINES, TSV, Grid, GridRow
+from lexcurate.sources.tables.headers import ColumnFinder, ColumnIndices
+from lexcurate.sources.tables.roles import InputKind, known_dump, simplify_name
 
-_IMDB_KEYS = {"tconst", "nconst", "titleid"}
+_ROWS_SEARCHED_FOR_TABS = 6
+_IMDB_ID_COLUMNS = {"tconst", "nconst", "titleid"}
+_IMDB_EMPTY_CELL = "\\N"
+_QUOTED_CELL = r'^"((?:[^"]|"")*)"$'
 
 
 @dataclass(frozen=True)
-class Plan:
-    places: dict[str, int]
-    names: list[str]
+class _Plan:
+    """Where a table's data is."""
+
+    columns: ColumnIndices
+    column_names: list[str]
     """Empty if the columns have none."""
     width: int
-    header_line: int = 0
+    header_line: int
+    """0 if no row is a header."""
 
 
-def read_columns(grid: Grid, headers: Headers, tally: ReadReport) -> Iterator[pl.DataFrame]:
-    """Batches of `line` and those of the shape's columns that the file has, with no empty rows."""
-    if not (head := grid.head()):
-        tally.note(f"{grid.form}; empty")
-        tally.read += sum(map(len, grid.batches))
-        return
-    plan = _plan(grid, head, headers, tally)
+def is_table(grid: Grid, finder: ColumnFinder) -> bool:
+    """Return whether the grid has columns, or only plain lines.
 
-    def planned(batch: pl.DataFrame) -> tuple[pl.DataFrame, Plan]:
-        grown = grid.names is not None and len(grid.names) > plan.width
-        now = _plan(grid, head, headers, tally) if grown else plan
-        tally.read += len(batch) - (batch["line"][0] <= plan.header_line <= batch["line"][-1])
-        return batch, now
-
-    yield from pipelined(lambda job: _columns(job[0], job[1], grid, headers), map(planned, grid.batches))
-
-
-def is_table(grid: Grid, headers: Headers) -> bool:
-    """Spreadsheets and GeoNames give the name .txt to tables with tabs."""
-    if grid.form != "lines" or headers.shape.ordered:
+    A file's name is not enough to tell, as spreadsheets and GeoNames give the suffix .txt to tables with tabs.
+    """
+    if grid.format_name != LINES or finder.kind.has_customary_order:
         return True
-    if not (tabbed := [cells for _, cells in grid.head()[:6] if len(cells) > 1]):
+
+    top_rows = grid.first_rows()[:_ROWS_SEARCHED_FOR_TABS]
+    rows_with_tabs = [row.cells for row in top_rows if len(row.cells) > 1]
+    if not rows_with_tabs:
         return False
-    picked = headers.read_options.no_header and bool(headers.read_options.columns)
-    return picked or bool(known_dump(headers.shape, tabbed[0])) or any(map(headers.is_header, tabbed))
+
+    if finder.options.no_header and finder.options.columns:
+        return True
+    if known_dump(finder.kind, rows_with_tabs[0]):
+        return True
+    return any(finder.is_header(cells) for cells in rows_with_tabs)
 
 
-def _plan(grid: Grid, head: list[Row], headers: Headers, tally: ReadReport) -> Plan:
-    form, names, line = "TSV" if grid.form == "lines" else grid.form, grid.names, 0
-    if names is None and (dump := known_dump(headers.shape, head[0][1])):
-        form, names = dump
-    elif names is None and (header := headers.find(head)):
-        line, names = header
-    headers.refuse_numbers_alone(names, head)
-    fullest = max((cells for _, cells in head), key=lambda cells: sum(map(bool, cells)))
-    places = headers.named_places(names) if names else headers.unnamed_places(fullest)
-    tally.note(form)
-    tally.note(f"header on line {line}" if line else "named columns" if names else "no header")
-    for role, at in places.items():
-        tally.note(f"{role}: {names[at].strip() if names else f'column {at + 1}'}")
-    return Plan(places, list(names or []), len(names or head[0][1]), line)
+def read_columns(grid: Grid, finder: ColumnFinder, report: ReadReport) -> Iterator[pl.DataFrame]:
+    """Yield batches of `line` and a text column for each role that the table has, without titles and headers."""
+    first_rows = grid.first_rows()
+    if not first_rows:
+        report.note(f"{grid.format_name}; empty")
+        report.read += sum(map(len, grid.batches))
+        return
+
+    def apply_plan(job: tuple[pl.DataFrame, _Plan]) -> pl.DataFrame:
+        batch, plan = job
+        return _take_columns(batch, plan, grid, finder)
+
+    yield from pipelined(apply_plan, _pair_with_plans(grid, first_rows, finder, report))
 
 
-def _columns(batch: pl.DataFrame, plan: Plan, grid: Grid, headers: Headers) -> pl.DataFrame:
+def _pair_with_plans(
+    grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, report: ReadReport
+) -> Iterator[tuple[pl.DataFrame, _Plan]]:
+    """Yield each batch with its plan, and count its rows. The plan changes only when JSON Lines brings a new field."""
+    plan = _make_plan(grid, first_rows, finder, report)
+    for batch in grid.batches:
+        if grid.column_names is not None and len(grid.column_names) > plan.width:
+            plan = _make_plan(grid, first_rows, finder, report)
+
+        holds_header = batch["line"][0] <= plan.header_line <= batch["line"][-1]
+        report.read += len(batch) - 1 if holds_header else len(batch)
+        yield batch, plan
+
+
+def _make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, report: ReadReport) -> _Plan:
+    format_name = TSV if grid.format_name == LINES else grid.format_name
+    column_names = grid.column_names
+    header_line = 0
+    if column_names is None:
+        if dump := known_dump(finder.kind, first_rows[0].cells):
+            format_name, column_names = dump
+        elif header := finder.find_header(first_rows):
+            header_line, column_names = header
+
+    finder.refuse_numbers_alone(column_names, first_rows)
+    if column_names:
+        plan = _Plan(finder.columns_by_name(column_names), list(column_names), len(column_names), header_line)
+    else:
+        fullest_row = max(first_rows, key=lambda row: sum(map(bool, row.cells)))
+        plan = _Plan(finder.columns_by_order(fullest_row.cells), [], len(first_rows[0].cells), header_line)
+
+    report.note(format_name)
+    _note_plan(plan, report)
+    return plan
+
+
+def _note_plan(plan: _Plan, report: ReadReport) -> None:
+    if plan.header_line:
+        report.note(f"header on line {plan.header_line}")
+    elif plan.column_names:
+        report.note("named columns")
+    else:
+        report.note("no header")
+
+    for role, index in plan.columns.items():
+        column = plan.column_names[index].strip() if plan.column_names else f"column {index + 1}"
+        report.note(f"{role}: {column}")
+
+
+def _take_columns(batch: pl.DataFrame, plan: _Plan, grid: Grid, finder: ColumnFinder) -> pl.DataFrame:
     if batch["line"][0] <= plan.header_line:
         batch = batch.filter(pl.col("line") > plan.header_line)
-    if grid.form.startswith("CSV"):
-        _refuse_wide(headers.path, batch, plan.width)
-    cells = _cells(batch, plan.places)
-    if headers.shape.ordered:
-        _refuse_short(batch, cells, headers)
-    # TSV has no quoting, unless its header shows that it does. Queries and triples lose nothing by it.
-    quoted = "text" in batch.columns and (headers.shape.ordered or any(name[:1] == '"' for name in plan.names))
-    imdb = bool(_IMDB_KEYS.intersection(map(simplified, plan.names)))
-    for role, column in cells.items():
-        column = column if role == "synonyms" else column.str.strip_chars()
-        column = _unquoted(column) if quoted else column
-        cells[role] = column.set(column == "\\N", "") if imdb else column
-    return _without_headers(pl.DataFrame({"line": batch["line"], **cells}), plan, headers)
+    if grid.format_name.startswith(CSV):
+        _refuse_wide_rows(finder.path, batch, plan.width)
+
+    columns = _cells_by_role(batch, plan.columns)
+    if finder.kind.has_customary_order:
+        _refuse_short_rows(finder.path, batch, columns, finder.kind)
+
+    # TSV has no quoting, unless its header shows that it does. Queries and triples lose nothing by being unquoted.
+    header_is_quoted = any(name.startswith('"') for name in plan.column_names)
+    is_quoted = _is_tab_separated(batch) and (header_is_quoted or finder.kind.has_customary_order)
+    is_imdb = not _IMDB_ID_COLUMNS.isdisjoint(map(simplify_name, plan.column_names))
+    for role, cells in columns.items():
+        if role != "synonyms":  # A line break at the end of that cell says how it is split.
+            cells = cells.str.strip_chars()
+        if is_quoted:
+            cells = _unquote(cells)
+        if is_imdb:
+            cells = cells.set(cells == _IMDB_EMPTY_CELL, "")
+        columns[role] = cells
+
+    table = pl.DataFrame({"line": batch["line"], **columns})
+    return _drop_repeated_headers(table, plan, finder.kind)
 
 
-def _cells(batch: pl.DataFrame, places: dict[str, int]) -> dict[str, pl.Series]:
-    if "cells" in batch.columns:
-        return {role: batch["cells"].list.get(at, null_on_oob=True) for role, at in places.items()}
-    split = batch["text"].str.split_exact("\t", max(places.values())).struct.unnest()
-    return {role: split.to_series(at) for role, at in places.items()}
+def _is_tab_separated(batch: pl.DataFrame) -> bool:
+    return "text" in batch.columns
 
 
-def _refuse_wide(path: Path, batch: pl.DataFrame, width: int) -> None:
-    wide = batch.filter(pl.col("cells").list.len() > width)
-    if len(wide := wide.filter(pl.col("cells").list.slice(width).list.join("").str.contains(r"\S"))):
+def _cells_by_role(batch: pl.DataFrame, columns: ColumnIndices) -> dict[str, pl.Series]:
+    """Return each role's cells, with null where a row is too short to have one."""
+    if _is_tab_separated(batch):
+        cells = batch["text"].str.split_exact("\t", max(columns.values())).struct.unnest()
+        return {role: cells.to_series(index) for role, index in columns.items()}
+    return {role: batch["cells"].list.get(index, null_on_oob=True) for role, index in columns.items()}
+
+
+def _refuse_wide_rows(path: Path, batch: pl.DataFrame, width: int) -> None:
+    """Raise an error at a row with text past the last column, where a separator in a cell has probably split it."""
+    extra_text = pl.col("cells").list.slice(width).list.join("")
+    wide_rows = batch.filter(pl.col("cells").list.len() > width)
+    wide_rows = wide_rows.filter(extra_text.str.contains(r"\S"))
+    if len(wide_rows):
         problem = f"has more than the {width} cells of the first row. Put quotes around a cell with a separator."
-        raise error_at(path, wide["line"][0], problem)
+        raise error_at(path, wide_rows["line"][0], problem)
 
 
-def _refuse_short(batch: pl.DataFrame, cells: dict[str, pl.Series], headers: Headers) -> None:
-    needed = [role.name for role in headers.shape.roles if role.required]
-    short = batch.filter(pl.any_horizontal(cells[name].is_null() for name in needed))
-    text = pl.col("text") if "text" in batch.columns else pl.col("cells").list.join("")
-    if "text" in batch.columns and len(short := short.filter(text.str.contains(r"\S"))):
-        raise error_at(headers.path, short["line"][0], f"expected {', '.join(needed)}, separated by tabs.")
-    if len(short := short.filter(text.str.contains(r"\S"))):
-        raise error_at(headers.path, short["line"][0], f"expected {', '.join(needed)}, each in its own column.")
+def _refuse_short_rows(path: Path, batch: pl.DataFrame, columns: dict[str, pl.Series], kind: InputKind) -> None:
+    """Raise an error at a row that is not blank, but ends before a required column."""
+    if _is_tab_separated(batch):
+        row_text = pl.col("text")
+        advice = "separated by tabs"
+    else:
+        row_text = pl.col("cells").list.join("")
+        advice = "each in its own column"
+
+    required = [role.name for role in kind.required_roles]
+    short_rows = batch.filter(pl.any_horizontal(columns[role].is_null() for role in required))
+    short_rows = short_rows.filter(row_text.str.contains(r"\S"))
+    if len(short_rows):
+        raise error_at(path, short_rows["line"][0], f"expected {', '.join(required)}, {advice}.")
 
 
-def _unquoted(cells: pl.Series) -> pl.Series:
-    """A quote counts only around a whole cell, so that a stray one cannot swallow the rows after it."""
+def _unquote(cells: pl.Series) -> pl.Series:
+    """Remove quotes only from around a whole cell, so that a stray one cannot swallow the rows after it."""
     if not cells.str.starts_with('"').any():
         return cells
-    inner = cells.str.extract(r'^"((?:[^"]|"")*)"$').str.replace_all('""', '"', literal=True)
-    return inner.zip_with(inner.is_not_null(), cells)
+    unquoted = cells.str.extract(_QUOTED_CELL).str.replace_all('""', '"', literal=True)
+    return unquoted.zip_with(unquoted.is_not_null(), cells)
 
 
-def _without_headers(table: pl.DataFrame, plan: Plan, headers: Headers) -> pl.DataFrame:
-    """Files that were joined end to end have one in the middle. In one column, it could as well be an entry."""
-    if headers.shape.ordered:
-        needed = [role.name for role in headers.shape.roles if role.required]
-        return table.filter(~pl.all_horizontal(pl.col(name).str.to_lowercase() == name for name in needed))
-    if not plan.header_line or len(plan.places) < 2:
+def _drop_repeated_headers(table: pl.DataFrame, plan: _Plan, kind: InputKind) -> pl.DataFrame:
+    """Drop the headers that files which were joined end to end have in the middle."""
+    if kind.has_customary_order:
+        names_its_role = [pl.col(role.name).str.to_lowercase() == role.name for role in kind.required_roles]
+        return table.filter(~pl.all_horizontal(names_its_role))
+
+    # In a single column, a repeat of the header could as well be an entry.
+    if not plan.header_line or len(plan.columns) < 2:
         return table
-    role, at = next(iter(plan.places.items()))
-    if not (table[role] == plan.names[at].strip()).any():
+
+    header = {role: plan.column_names[index].strip() for role, index in plan.columns.items()}
+    main_column = kind.main_role.name
+    if not (table[main_column] == header[main_column]).any():
         return table
-    same = (pl.col(role).eq_missing(plan.names[at].strip()) for role, at in plan.places.items())
-    return table.filter(~pl.all_horizontal(same))
+    repeats_header = [pl.col(role).eq_missing(name) for role, name in header.items()]
+    return table.filter(~pl.all_horizontal(repeats_header))

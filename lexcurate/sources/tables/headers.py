@@ -1,4 +1,4 @@
-"""Find a table's header, and the place of each column that is wanted."""
+"""Find a table's header, and the column for each role."""
 
 import re
 from dataclasses import dataclass
@@ -7,108 +7,170 @@ from pathlib import Path
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.settings import Column, ReadOptions
 from lexcurate.sources.folders import stem
-from lexcurate.sources.tables.grid import Row
-from lexcurate.sources.tables.roles import LIST, Role, Shape, simplified
+from lexcurate.sources.tables.grid import GridRow
+from lexcurate.sources.tables.roles import LIST, InputKind, Role, simplify_name
+
+ColumnIndices = dict[str, int]
+"""The index of each role's column, from 0, by the role's name."""
+
+_MOST_TITLE_ROWS = 6
+_LEAVE_OUT = "none"
+"""What the user picks to go without an optional column."""
+_NUMBER = re.compile(r"[0-9.,\s]+")
+_COLUMNS_IN_MESSAGE = 40
+_CELL_LENGTH_IN_MESSAGE = 40
 
 
 @dataclass(frozen=True)
-class Headers:
+class ColumnFinder:
+    """The rules for one file's header and columns, from its kind of input and from what the user picked."""
+
     path: Path
-    shape: Shape
-    read_options: ReadOptions
+    kind: InputKind
+    options: ReadOptions
 
     def is_header(self, cells: list[str]) -> bool:
-        names = set(map(simplified, cells))
-        return all(names.intersection(self._names(role)) for role in self.shape.roles if role.required)
+        """Return whether the cells name a column for every required role."""
+        names = set(map(simplify_name, cells))
+        return all(names.intersection(self._names_for(role)) for role in self.kind.required_roles)
 
-    def find(self, head: list[Row]) -> Row | None:
-        """Only a title may come above a header, or else an entry called `Name` would hide those before it."""
-        if self.read_options.no_header:
+    def find_header(self, first_rows: list[GridRow]) -> GridRow | None:
+        """Return the header, if the table has one.
+
+        Only a title may come above it, or else an entry called `Name` would hide the entries before it.
+        """
+        if self.options.no_header:
             return None
-        widest = max((_filled(cells) for _, cells in head), default=0)
-        for at, (line, cells) in enumerate(head):
-            if self.is_header(cells) and (at == 0 or _filled(cells) > 1 or widest == 1):
-                if at and widest == 1 and head[at - 1][0] == line - 1:
-                    problem = f"{''.join(cells)!r} may be a header below a title. Remove the rows above it"
-                    raise error_at(self.path, line, f"{problem}, or pass --no-header {self.shape.kind}.")
-                return line, cells
-            if _filled(cells) >= max(widest, 2) or at > 5:
+
+        width = max((_count_filled(row.cells) for row in first_rows), default=0)
+        for index, row in enumerate(first_rows[: _MOST_TITLE_ROWS + 1]):
+            filled = _count_filled(row.cells)
+            may_be_header = index == 0 or filled > 1 or width == 1
+            if may_be_header and self.is_header(row.cells):
+                if index > 0 and width == 1:
+                    self._refuse_header_right_below(first_rows[index - 1], row)
+                return row
+
+            is_data = filled >= max(width, 2)
+            if is_data:
                 break
         return None
 
-    def refuse_numbers_alone(self, names: list[str] | None, head: list[Row]) -> None:
-        """A lone column is otherwise taken for the text, whatever it is called."""
-        main, number = self.shape.roles[:2]
-        if self.shape.ordered or self.read_options.no_header or self._chosen(main):
+    def refuse_numbers_alone(self, column_names: list[str] | None, first_rows: list[GridRow]) -> None:
+        """Raise an error if the only column is of counts or weights. A lone column is otherwise taken for the text."""
+        main_role, number_role = self.kind.roles[:2]
+        if self.kind.has_customary_order or self.options.no_header or self._picked(main_role):
             return
-        rows = ([names] if names else []) + [cells for _, cells in head]
-        name, *below = ("".join(cells).strip() for cells in rows)
-        if any(_filled(cells) > 1 for cells in rows) or self.is_header([name]):
-            return
-        if simplified(name) in self._names(number) and all(re.fullmatch(r"[0-9.,\s]+", cell) for cell in below):
-            problem = f"has only the column {name!r}, and no {main.name} column. Add one, with the header {main.name}."
-            raise error_at(self.path, None, problem)
 
-    def named_places(self, names: list[str]) -> dict[str, int]:
-        simple, places = list(map(simplified, names)), dict[str, int]()
-        for role in self.shape.roles:
-            chosen = self._chosen(role)
-            found = [simple.index(name) for name in self._names(role) if name in simple]
-            found = [chosen - 1] if isinstance(chosen, int) else [at for at in found if at not in places.values()]
-            if chosen == "none" and not role.required:
+        rows = [row.cells for row in first_rows]
+        if column_names:
+            rows.insert(0, column_names)
+        if any(_count_filled(cells) > 1 for cells in rows):
+            return
+
+        name, *values = ["".join(cells).strip() for cells in rows]
+        is_named_for_numbers = simplify_name(name) in self._names_for(number_role) and not self.is_header([name])
+        if is_named_for_numbers and all(_NUMBER.fullmatch(value) for value in values):
+            problem = f"has only the column {name!r}, and no {main_role.name} column."
+            raise error_at(self.path, None, f"{problem} Add one, with the header {main_role.name}.")
+
+    def columns_by_name(self, column_names: list[str]) -> ColumnIndices:
+        """Return each role's column, in a table whose columns have names."""
+        simple_names = list(map(simplify_name, column_names))
+        columns: ColumnIndices = {}
+        for role in self.kind.roles:
+            picked = self._picked(role)
+            if picked == _LEAVE_OUT and not role.required:
                 continue
-            if found and found[0] < len(names):
-                places[role.name] = found[0]
-            elif len(names) == 1 and role.required and not chosen and not places:
-                places[role.name] = 0
-            elif role.required or chosen:
-                raise self._unclear(role, names, f"has no column {chosen!r}" if chosen else None)
-        return self._with_spare(places, len(names))
 
-    def unnamed_places(self, cells: list[str]) -> dict[str, int]:
-        """For a table in which no header was found, from its fullest row."""
-        places = {}
-        for at, role in enumerate(self.shape.roles):
-            chosen = self._chosen(role)
-            if isinstance(chosen, int) and chosen <= len(cells):
-                places[role.name] = chosen - 1
-            elif chosen and (role.required or chosen != "none"):
-                raise self._unclear(role, cells, f"has no column {chosen!r}")
-            elif not chosen and (role.required or self.shape.ordered) and at not in places.values():
-                places[role.name] = at
+            index = self._find_named_column(role, simple_names, columns)
+            if index is not None:
+                columns[role.name] = index
+            elif picked:
+                raise self._unclear(role, column_names, f"has no column {picked!r}")
+            elif role.required and len(column_names) == 1 and not columns:
+                columns[role.name] = 0
             elif role.required:
-                raise self._unclear(role, cells, None)
-        if not (self.shape.ordered or self.read_options.no_header or _filled(cells) == len(cells) == 1):
-            raise self._unclear(self.shape.roles[0], cells, "has no header that is known")
-        return places
+                raise self._unclear(role, column_names, f"has no obvious {role.name} column")
+        return self._with_spare_column(columns, len(column_names))
 
-    def _with_spare(self, places: dict[str, int], width: int) -> dict[str, int]:
-        """With one column unaccounted for, and one cell, they can only be each other."""
-        spare = set(range(width)) - set(places.values())
-        missing = [role for role in self.shape.roles if role.name not in places and not self._chosen(role)]
-        alone = self.shape.ordered and len(missing) == len(spare) == 1
-        return places | {missing[0].name: spare.pop()} if alone else places
+    def columns_by_order(self, cells: list[str]) -> ColumnIndices:
+        """Return each role's column, in a table with no header, given its fullest row."""
+        columns: ColumnIndices = {}
+        for usual_index, role in enumerate(self.kind.roles):
+            picked = self._picked(role)
+            if picked == _LEAVE_OUT and not role.required:
+                continue
 
-    def _chosen(self, role: Role) -> Column | None:
-        return self.read_options.columns.get(role.setting or "")
+            is_expected = role.required or self.kind.has_customary_order
+            if isinstance(picked, int) and picked <= len(cells):
+                columns[role.name] = picked - 1
+            elif picked:
+                raise self._unclear(role, cells, f"has no column {picked!r}")
+            elif is_expected and usual_index not in columns.values():
+                columns[role.name] = usual_index
+            elif role.required:
+                raise self._unclear(role, cells, f"has no obvious {role.name} column")
 
-    def _names(self, role: Role) -> list[str]:
-        if isinstance(chosen := self._chosen(role), str):
-            return [simplified(chosen)]
-        own = simplified(stem(self.path))
-        return role.headers.split() + [own] * (role is LIST.roles[0] and bool(own))
+        has_one_column = _count_filled(cells) == len(cells) == 1
+        if not (self.kind.has_customary_order or self.options.no_header or has_one_column):
+            raise self._unclear(self.kind.main_role, cells, "has no header that is known")
+        return columns
 
-    def _unclear(self, role: Role, cells: list[str], problem: str | None) -> LexcurateError:
-        listed = ", ".join(f"{number} {cell.strip()[:40]!r}" for number, cell in enumerate(cells[:40], 1))
-        text = f"{problem or f'has no obvious {role.name} column'}. Its columns are {listed}."
+    def _refuse_header_right_below(self, above: GridRow, header: GridRow) -> None:
+        """Raise an error unless a blank row sets the two apart. In one column, both could as well be entries."""
+        if above.line == header.line - 1:
+            problem = f"{''.join(header.cells)!r} may be a header below a title. Remove the rows above it"
+            raise error_at(self.path, header.line, f"{problem}, or pass --no-header {self.kind.name}.")
+
+    def _find_named_column(self, role: Role, simple_names: list[str], taken: ColumnIndices) -> int | None:
+        picked = self._picked(role)
+        if isinstance(picked, int):
+            return picked - 1 if picked <= len(simple_names) else None
+
+        for name in self._names_for(role):
+            if name in simple_names and simple_names.index(name) not in taken.values():
+                return simple_names.index(name)
+        return None
+
+    def _with_spare_column(self, columns: ColumnIndices, width: int) -> ColumnIndices:
+        """Give the only column without a role to the only role without a column, where the columns are customary."""
+        spare_indices = set(range(width)) - set(columns.values())
+        unfilled_roles = [role for role in self.kind.roles if role.name not in columns and not self._picked(role)]
+        if self.kind.has_customary_order and len(unfilled_roles) == len(spare_indices) == 1:
+            return columns | {unfilled_roles[0].name: spare_indices.pop()}
+        return columns
+
+    def _picked(self, role: Role) -> Column | None:
+        """Return the name or the number of the column that the user picked for a role."""
+        return self.options.columns.get(role.setting) if role.setting else None
+
+    def _names_for(self, role: Role) -> list[str]:
+        """Return the simplified names that the role's column may have, the surest first."""
+        picked = self._picked(role)
+        if isinstance(picked, str):
+            return [simplify_name(picked)]
+
+        names = role.header_names.split()
+        # The entries of city.csv may well be headed `City`.
+        if role is LIST.main_role and (list_name := simplify_name(stem(self.path))):
+            names.append(list_name)
+        return names
+
+    def _unclear(self, role: Role, cells: list[str], problem: str) -> LexcurateError:
+        """Return an error that lists the table's columns, and says how to pick one for the role."""
+        shortened = [cell.strip()[:_CELL_LENGTH_IN_MESSAGE] for cell in cells[:_COLUMNS_IN_MESSAGE]]
+        listing = ", ".join(f"{number} {cell!r}" for number, cell in enumerate(shortened, 1))
+        message = f"{problem}. Its columns are {listing}."
         if role.setting:
             flag = "--" + role.setting.replace("_", "-")
-            text += f" Name one with {flag}, or if there is no header, give its number and pass --no-header"
-            text += f" {self.shape.kind}."
-        if self.shape is LIST:
-            text += f" For this list alone, set them under [lists.{stem(self.path)}] in lexcurate.toml."
-        return error_at(self.path, None, text)
+            message += f" Name one with {flag}, or if there is no header,"
+            message += f" give its number and pass --no-header {self.kind.name}."
+        if self.kind is LIST:
+            message += f" For this list alone, set them under [lists.{stem(self.path)}] in lexcurate.toml."
+        return error_at(self.path, None, message)
 
 
-def _filled(cells: list[str]) -> int:
+def _count_filled(cells: list[str]) -> int:
+    """Return how many of the cells are not blank."""
     return sum(bool(cell.strip()) for cell in cells)

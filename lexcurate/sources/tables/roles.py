@@ -2,77 +2,107 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
 class Role:
+    """What a column is for, such as a list's entries or their weights."""
+
     name: str
     setting: str | None
-    headers: str
-    """Simplified names, separated by spaces, the surest first."""
+    """The setting with which the user can pick the column."""
+    header_names: str
+    """The column's usual names, simplified and separated by spaces. The surest comes first."""
     required: bool = True
 
 
 @dataclass(frozen=True)
-class Shape:
-    kind: str
+class InputKind:
+    """Lists, logs, clicks or the graph, as the roles of their columns."""
+
+    name: str
+    """As `--no-header` takes it."""
     roles: tuple[Role, ...]
-    ordered: bool = False
-    """Whether the columns have a customary order, so that a header is not needed."""
+    has_customary_order: bool = False
+    """Whether a table with no header can be taken to have its columns in the order of `roles`."""
+
+    @property
+    def main_role(self) -> Role:
+        """The role that a file of plain lines fills. A row that leaves it empty is skipped."""
+        return self.roles[0]
+
+    @property
+    def required_roles(self) -> list[Role]:
+        return [role for role in self.roles if role.required]
 
 
-def simplified(header: str) -> str:
-    return re.sub(r"[\W_]+", "", header.casefold())
+class KnownDump(NamedTuple):
+    """A public data set that has no header."""
+
+    name: str
+    column_names: list[str]
 
 
-_COUNTS = "count frequency freq occurrences"
-_ENTRIES = "entry name primarytitle primaryname title value text query term phrase entries names"
-_QUERIES = "query queries searchterm searchquery"
+_COUNT_NAMES = "count frequency freq occurrences"
+_ENTRY_NAMES = "entry name primarytitle primaryname title value text query term phrase entries names"
+_QUERY_NAMES = "query queries searchterm searchquery"
 
-LIST = Shape(
+LIST = InputKind(
     "lists",
     (
-        Role("entry", "entry_column", _ENTRIES),
-        Role("weight", "weight_column", f"weight {_COUNTS} popularity population numvotes", False),
-        Role("synonyms", "synonym_column", "synonyms synonym aliases alias alternatenames", False),
+        Role("entry", "entry_column", _ENTRY_NAMES),
+        Role("weight", "weight_column", f"weight {_COUNT_NAMES} popularity population numvotes", required=False),
+        Role("synonyms", "synonym_column", "synonyms synonym aliases alias alternatenames", required=False),
     ),
 )
-LOG = Shape(
+LOG = InputKind(
     "logs",
     (
-        Role("text", "text_column", f"text utterance utt {_QUERIES} sentence transcript message entry value"),
-        Role("count", "count_column", f"{_COUNTS} weight", False),
+        Role("text", "text_column", f"text utterance utt {_QUERY_NAMES} sentence transcript message entry value"),
+        Role("count", "count_column", f"{_COUNT_NAMES} weight", required=False),
     ),
 )
-CLICKS = Shape(
+CLICKS = InputKind(
     "clicks",
     (
-        Role("query", "query_column", f"{_QUERIES} text"),
+        Role("query", "query_column", f"{_QUERY_NAMES} text"),
         Role("url", "url_column", "url clickedurl clickurl link page site"),
-        Role("count", "clicks_column", f"{_COUNTS} clicks clickcount", False),
+        Role("count", "clicks_column", f"{_COUNT_NAMES} clicks clickcount", required=False),
     ),
-    ordered=True,
+    has_customary_order=True,
 )
-GRAPH = Shape(
+GRAPH = InputKind(
     "kg",
     (
         Role("subject", None, "subject head s"),
         Role("relation", None, "relation predicate property p"),
         Role("object", None, "object tail o"),
     ),
-    ordered=True,
+    has_customary_order=True,
 )
 
-_GEONAMES = (
+_GEONAMES_COLUMNS = (
     "geonameid,name,asciiname,alternatenames,latitude,longitude,feature class,feature code,country code,cc2,"
     "admin1 code,admin2 code,admin3 code,admin4 code,population,elevation,dem,timezone,modification date"
 )
+_GEONAMES = KnownDump("GeoNames", _GEONAMES_COLUMNS.split(","))
+_ORCAS = KnownDump("ORCAS", ["query id", "query", "document id", "url"])
+_ORCAS_DOCUMENT_ID = re.compile(r"D[0-9]+")
 
 
-def known_dump(shape: Shape, cells: list[str]) -> tuple[str, list[str]] | None:
-    """The name and the columns of a public data set that has no header, from its first row."""
-    if shape is LIST and len(cells) == 19 and cells[0].isdigit():
-        return "GeoNames", _GEONAMES.split(",")
-    if shape in (CLICKS, LOG) and len(cells) == 4 and cells[0].isdigit() and re.fullmatch(r"D[0-9]+", cells[2]):
-        return "ORCAS", ["query id", "query", "document id", "url"]
+def simplify_name(column_name: str) -> str:
+    """Return a column's name without case, spaces or punctuation, so that `Search_Term` is `searchterm`."""
+    return re.sub(r"[\W_]+", "", column_name.casefold())
+
+
+def known_dump(kind: InputKind, cells: list[str]) -> KnownDump | None:
+    """Return the data set that a table's first row shows it to be, if any."""
+    starts_with_id = cells[0].isdigit()
+    if not starts_with_id:
+        return None
+    if kind is LIST and len(cells) == len(_GEONAMES.column_names):
+        return _GEONAMES
+    if kind in (CLICKS, LOG) and len(cells) == len(_ORCAS.column_names) and _ORCAS_DOCUMENT_ID.fullmatch(cells[2]):
+        return _ORCAS
     return None

@@ -1,82 +1,106 @@
-"""The Markdown fence around text that was copied from a page or a chat.
-
-A last row that is not data: a spreadsheet's total, or the end of a Markdown fence.
-"""
+"""Rows that are not data: a spreadsheet's total, and the Markdown fence around text copied from a page or a chat."""
 
 import math
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
 from lexcurate.sources.read_report import ReadReport
 
-FENCE = r"^\s*`{3,}\s*[A-Za-z]*\s*$"
-_LATEST_OPENING = 10
-
-
-def unfenced(batches: Iterator[pl.DataFrame], tally: ReadReport) -> Iterator[pl.DataFrame]:
-    """The lines, with a fence that opens near the top made blank. Only such a file is searched further."""
-    fences: list[int] = []
-    for batch in batches:
-        if len(fences) == 1 or (not fences and batch["line"][0] <= _LATEST_OPENING):
-            found = _fence_lines(batch, bool(fences))
-            fences += found
-            batch = batch.with_columns(batch["text"].set(batch["line"].is_in(found), "")) if found else batch
-        yield batch
-    if fences:
-        where = f"line{'s' * (len(fences) > 1)} {' and '.join(map(str, fences))}"
-        tally.note(f"skipped the Markdown fence on {where}, but not any text outside it")
-
-
-def _fence_lines(batch: pl.DataFrame, is_open: bool) -> list[int]:
-    def among(rows: pl.DataFrame) -> list[int]:
-        return rows["line"].filter(rows["text"].str.contains(FENCE)).to_list()
-
-    if is_open:
-        return among(batch)[:1]
-    return among(batch)[:2] if among(batch.head(_LATEST_OPENING + 1 - batch["line"][0])) else []
-
+_FENCE = r"^\s*`{3,}\s*[A-Za-z]*\s*$"
+_LAST_LINE_TO_OPEN_FENCE = 10
 
 _TOTAL = r"(?i)(?:grand |sub)?(?:totals?|sum)(?: general| général)?\W*|totaal|totale|summe|gesamt\w*|итого|合计|合計"
-_ROUNDING = 0.001
+_TOTAL_TOLERANCE = 0.001
+"""How far a total may be from the sum of the rows, as a share of it, since spreadsheets round what they save."""
+_FEWEST_ROWS_IN_TOTAL = 2
+"""Equalling a single row above it proves nothing about a row."""
+
+
+def without_fence(batches: Iterator[pl.DataFrame], report: ReadReport) -> Iterator[pl.DataFrame]:
+    """Yield batches of `line` and `text`, with both ends of a fence made blank if it opens near the top."""
+    fence_lines: list[int] = []
+    for batch in batches:
+        if new_lines := _find_fence_lines(batch, ends_seen=len(fence_lines)):
+            fence_lines += new_lines
+            batch = batch.with_columns(batch["text"].set(batch["line"].is_in(new_lines), ""))
+        yield batch
+
+    if fence_lines:
+        noun = "line" if len(fence_lines) == 1 else "lines"
+        numbers = " and ".join(map(str, fence_lines))
+        report.note(f"skipped the Markdown fence on {noun} {numbers}, but not any text outside it")
+
+
+def _find_fence_lines(batch: pl.DataFrame, ends_seen: int) -> list[int]:
+    """Return the lines of the fence's ends in this batch. Past the top, only a file with an open fence is searched."""
+    if ends_seen == 2:
+        return []
+    if ends_seen == 1:
+        return _lines_like_fences(batch)[:1]
+
+    rows_at_top = _LAST_LINE_TO_OPEN_FENCE + 1 - batch["line"][0]
+    if rows_at_top > 0 and _lines_like_fences(batch.head(rows_at_top)):
+        return _lines_like_fences(batch)[:2]
+    return []
+
+
+def _lines_like_fences(batch: pl.DataFrame) -> list[int]:
+    return batch["line"].filter(batch["text"].str.contains(_FENCE)).to_list()
 
 
 def without_footer(
-    batches: Iterator[pl.DataFrame], main: str, tally: ReadReport, is_table: bool
+    batches: Iterator[pl.DataFrame], main_column: str, report: ReadReport, is_table: bool
 ) -> Iterator[pl.DataFrame]:
-    """Only the last row of each batch is looked at, and it is held back until no other follows."""
-    held, rows, amount = None, 0, 0.0
-    for batch in filter(len, batches):
-        if held is not None:
-            yield held
-        rows, amount = rows + len(batch), amount + (_amount(batch) if is_table else 0)
-        last = batch[main][-1]
-        held = batch[-1:] if re.match(FENCE, last) or (is_table and re.fullmatch(_TOTAL, last)) else None
-        if len(rest := batch if held is None else batch[:-1]):
-            yield rest
-    if held is not None and _is_data(held.row(0, named=True), main, _adds_up(held, rows, amount), tally):
-        yield held
+    """Yield the batches, less a last row that is a table's total or the end of a fence.
 
+    Only the last row of each batch is looked at. If it may be a footer, it is held back until another row follows.
+    """
+    held_row = None
+    row_count = 0
+    amount = 0.0
+    for batch in batches:
+        if not len(batch):
+            continue
+        if held_row is not None:
+            yield held_row
+            held_row = None
 
-def _amount(batch: pl.DataFrame) -> float:
-    return sum(float(batch[name].cast(pl.Float64).sum()) for name in ("weight", "count") if name in batch.columns)
+        row_count += len(batch)
+        if is_table:
+            amount += _sum_of_numbers(batch)
 
+        last_text = batch[main_column][-1]
+        if re.match(_FENCE, last_text) or (is_table and re.fullmatch(_TOTAL, last_text)):
+            held_row = batch[-1:]
+            batch = batch[:-1]
+        if len(batch):
+            yield batch
 
-def _adds_up(last: pl.DataFrame, rows: int, amount: float) -> bool:
-    """`rows` and `amount` include the last row. Equalling a single row above it proves nothing."""
-    own = _amount(last)
-    return rows > 2 and own > 0 and math.isclose(own, amount - own, rel_tol=_ROUNDING)
-
-
-def _is_data(row: dict[str, Any], main: str, adds_up: bool, tally: ReadReport) -> bool:
-    """Total is also a name, so only its number can show that it is not one."""
-    if re.match(FENCE, row[main]):
-        tally.note(f"skipped the Markdown fence on line {row['line']}")
-        return False
-    if adds_up:
-        tally.note(f"skipped {row[main]!r} on line {row['line']}, which is the sum of the rows above")
+    if held_row is None:
+        return
+    line, text = held_row.select("line", main_column).row(0)
+    if re.match(_FENCE, text):
+        report.note(f"skipped the Markdown fence on line {line}")
+    elif _is_sum_of_rows_above(held_row, row_count, amount):
+        report.note(f"skipped {text!r} on line {line}, which is the sum of the rows above")
     else:
-        tally.note(f"read {row[main]!r} on line {row['line']} as data: delete it if it is a total")
-    return not adds_up
+        # Total is also a name, so only its number can show that it is not one.
+        report.note(f"read {text!r} on line {line} as data: delete it if it is a total")
+        yield held_row
+
+
+def _sum_of_numbers(batch: pl.DataFrame) -> float:
+    """Return the sum of a list's weights or of a log's counts."""
+    columns = [batch[name] for name in ("weight", "count") if name in batch.columns]
+    return sum(float(column.cast(pl.Float64).sum()) for column in columns)
+
+
+def _is_sum_of_rows_above(last_row: pl.DataFrame, row_count: int, amount: float) -> bool:
+    """Return whether the last row is a total. `row_count` and `amount` are of the whole table, that row included."""
+    rows_above = row_count - 1
+    last_amount = _sum_of_numbers(last_row)
+    if rows_above < _FEWEST_ROWS_IN_TOTAL or last_amount <= 0:
+        return False
+    return math.isclose(last_amount, amount - last_amount, rel_tol=_TOTAL_TOLERANCE)
