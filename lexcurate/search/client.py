@@ -1,23 +1,31 @@
-"""Ask an instance about one entry at a time, within the budget and the rate, and try again when that may help."""
+"""Ask an instance about one entry at a time, within the run's limits, and try again when that may help."""
 
 from collections.abc import Callable
 from time import monotonic, sleep
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.search.options import Address, SearchLimits
-from lexcurate.search.replies import SearchFailed, urls_in
+from lexcurate.search.replies import SearchFailed, parse_urls
 
-ATTEMPTS = 3
+MOST_ATTEMPTS = 3
 FIRST_BACK_OFF = 2.0
+"""The seconds before the second attempt. The wait doubles with each further one."""
 LONGEST_WAIT = 120.0
+"""If an instance asks for a wait of more seconds than this, the run stops."""
+
+_COMMAND_PREFIXES = ("!", ":", "<")
+"""SearXNG takes a word that starts with one of these for an engine, a language or a time-out."""
 
 
 def as_query(entry: str) -> str:
-    """SearXNG takes a word that starts with ! : or < for an engine, a language or a time-out. Quoted, it is text."""
-    return " ".join(f'"{word}"' if word[0] in "!:<" else word for word in entry.split())
+    """Return the query for an entry, with quotes around any word that SearXNG would take for a command."""
+    words = [f'"{word}"' if word.startswith(_COMMAND_PREFIXES) else word for word in entry.split()]
+    return " ".join(words)
 
 
 class SearchClient:
+    """A connection to an instance that counts its requests and spaces them out. Close it after use."""
+
     def __init__(self, address: Address, limits: SearchLimits) -> None:
         from lexcurate.search.transport import Transport  # httpx is slow to import.
 
@@ -25,40 +33,46 @@ class SearchClient:
         self.limits = limits
         self.requests = 0
         self._transport = Transport(address, limits.timeout)
-        self._not_before = 0.0
+        self._next_request_time = 0.0
 
     @property
-    def is_spent(self) -> bool:
+    def is_out_of_requests(self) -> bool:
         return self.requests >= self.limits.max_requests
 
     def search(self, entry: str, on_wait: Callable[[float], None]) -> list[str]:
-        """Raises SearchFailed if this entry got no answer, and LexcurateError if no other would get one."""
-        attempt = 0
+        """Return the URLs on the first page of results. `on_wait` is told the seconds before each wait.
+
+        Raises SearchFailed if this entry got no answer, and LexcurateError if no other would get one either.
+        """
+        failed_attempts = 0
         while True:
-            self._await_turn(on_wait)
+            self._wait_for_turn(on_wait)
             try:
-                return urls_in(self._transport.get(as_query(entry)))
+                return parse_urls(self._transport.get(as_query(entry)))
             except SearchFailed as failure:
-                self._back_off(failure, attempt)
-                attempt += 1
-                if not failure.may_pass or attempt == ATTEMPTS or self.is_spent:
+                self._back_off(failure, failed_attempts)
+                failed_attempts += 1
+                if not failure.is_temporary or failed_attempts == MOST_ATTEMPTS or self.is_out_of_requests:
                     raise
 
     def close(self) -> None:
         self._transport.close()
 
-    def _await_turn(self, on_wait: Callable[[float], None]) -> None:
-        if (wait := self._not_before - monotonic()) > 0:
-            on_wait(wait)
-            sleep(wait)
-        self.requests += 1
-        self._not_before = monotonic() + 1 / self.limits.rate
+    def _wait_for_turn(self, on_wait: Callable[[float], None]) -> None:
+        seconds = self._next_request_time - monotonic()
+        if seconds > 0:
+            on_wait(seconds)
+            sleep(seconds)
 
-    def _back_off(self, failure: SearchFailed, attempt: int) -> None:
-        """It holds for the next request, even if that is about another entry."""
-        if failure.wait > LONGEST_WAIT:
-            raise LexcurateError(
-                f"{self.origin} asks for a wait of {failure.wait / 60:,.0f} minutes. Search again after that."
-            )
-        wait = max(failure.wait, FIRST_BACK_OFF * 2**attempt if failure.may_pass else 0)
-        self._not_before = max(self._not_before, monotonic() + wait)
+        self.requests += 1
+        self._next_request_time = monotonic() + 1 / self.limits.rate
+
+    def _back_off(self, failure: SearchFailed, earlier_failures: int) -> None:
+        """Put off the next request, even if that will be about another entry."""
+        if failure.retry_after > LONGEST_WAIT:
+            minutes = failure.retry_after / 60
+            raise LexcurateError(f"{self.origin} asks for a wait of {minutes:,.0f} minutes. Search again after that.")
+
+        back_off = FIRST_BACK_OFF * 2**earlier_failures if failure.is_temporary else 0
+        seconds = max(failure.retry_after, back_off)
+        self._next_request_time = max(self._next_request_time, monotonic() + seconds)

@@ -1,6 +1,5 @@
 """The entries whose last search failed, so that those that always fail cannot hold up the rest."""
 
-import contextlib
 import heapq
 import json
 from collections.abc import Iterable, Iterator
@@ -8,47 +7,59 @@ from pathlib import Path
 
 from lexcurate.core.files import write_atomically
 
-NEW_FOR_EACH_RETRY = 10
+NEW_ENTRIES_PER_RETRY = 10
 
 
 class Failures:
-    """Kept in the cache: losing it costs only some requests."""
+    """The failed entries, oldest first. Their file is in the cache, as losing it costs only some requests."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._texts = dict.fromkeys(_read(path))
-        self.earlier = {text: place for place, text in enumerate(self._texts)}
-        """Those of earlier runs, numbered from the one that has waited longest."""
+        self._entries = dict.fromkeys(_read_entries(path))
+        self._turns = {entry: turn for turn, entry in enumerate(self._entries)}
+        """The failures of earlier runs, numbered from the one that has waited longest."""
+
+    def failed_in_earlier_run(self, entry: str) -> bool:
+        return entry in self._turns
 
     def spread_among(self, entries: Iterable[str]) -> Iterator[str]:
-        """Earlier failures get an occasional turn. If they all went last, one outage would bury the best entries."""
-        waiting: list[tuple[int, str]] = []
-        new = 0
+        """Yield the entries, with those that failed in earlier runs held back for an occasional turn.
+
+        If they all went last, one outage would bury the best entries.
+        """
+        held_back: list[tuple[int, str]] = []
+        new_count = 0
         for entry in entries:
-            if entry in self.earlier:
-                heapq.heappush(waiting, (self.earlier[entry], entry))
+            if self.failed_in_earlier_run(entry):
+                heapq.heappush(held_back, (self._turns[entry], entry))
                 continue
+
             yield entry
-            new += 1
-            if waiting and new % NEW_FOR_EACH_RETRY == 0:
-                yield heapq.heappop(waiting)[1]
-        yield from (entry for _, entry in sorted(waiting))
+            new_count += 1
+            if held_back and new_count % NEW_ENTRIES_PER_RETRY == 0:
+                _, longest_waiting = heapq.heappop(held_back)
+                yield longest_waiting
+
+        for _, entry in sorted(held_back):
+            yield entry
 
     def add(self, entry: str) -> None:
-        self._texts.pop(entry, None)
-        self._texts[entry] = None
+        """Put the entry last, even if it had failed before."""
+        self._entries.pop(entry, None)
+        self._entries[entry] = None
         self._save()
 
     def discard(self, entry: str) -> None:
-        if entry in self._texts:
-            del self._texts[entry]
+        if entry in self._entries:
+            del self._entries[entry]
             self._save()
 
     def _save(self) -> None:
-        write_atomically(self._path, json.dumps(list(self._texts)))
+        write_atomically(self._path, json.dumps(list(self._entries)))
 
 
-def _read(path: Path) -> list[str]:
-    with contextlib.suppress(FileNotFoundError, ValueError, TypeError):
-        return [text for text in json.loads(path.read_bytes()) if isinstance(text, str)]
-    return []
+def _read_entries(path: Path) -> list[str]:
+    try:
+        return [entry for entry in json.loads(path.read_bytes()) if isinstance(entry, str)]
+    except (FileNotFoundError, ValueError, TypeError):
+        return []

@@ -1,17 +1,18 @@
-"""Where an instance is, with the secrets in its URL kept out of everything that is shown.
+"""The options of a live search: where the instance is, and how much one run may ask of it.
 
-How much one run may ask of an instance.
+The command line imports this module at start-up, so it must import nothing slow.
 """
 
 import math
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError
 
-# It never quotes the URL: in one that does not parse, there is no telling which part is a password.
-_MALFORMED = (
+_SLOWEST_RATE = 0.0001
+# The message never quotes the URL: in one that does not parse, there is no telling which part is a password.
+_MALFORMED_URL = (
     "The search URL must look like http://localhost:8888 or https://user:password@host/path, "
     "with any / ? # in a password percent-encoded."
 )
@@ -19,33 +20,46 @@ _MALFORMED = (
 
 @dataclass(frozen=True)
 class Address:
+    """An instance's URL in parts, so that its secrets stay out of everything that is shown."""
+
     origin: str
     """Scheme, host and port: the only part that is ever shown."""
     path: str = field(repr=False)
     parameters: dict[str, str] = field(repr=False)
     login: tuple[str, str] | None = field(repr=False)
+    """The user name and the password."""
 
     @classmethod
     def parse(cls, url: str) -> "Address":
-        """From the URL of an instance, or of its /search."""
-        try:
-            parts = urlsplit(url.strip())
-            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            raise LexcurateError(_MALFORMED) from None
+        """Return the address in the URL of an instance, or of its /search page."""
+        parts = _split_url(url)
         host = parts.netloc.rpartition("@")[2]
-        if not usable or " " in host or not is_unicode(url) or "@" in parts.path + parts.query + parts.fragment:
-            raise LexcurateError(_MALFORMED)
-        login = None if parts.username is None else (unquote(parts.username), unquote(parts.password or ""))
+        # A / ? or # in a password ends the host early, and would let the rest of the password be shown.
+        has_split_password = "@" in parts.path + parts.query + parts.fragment
+        if has_split_password or " " in host or not is_unicode(url):
+            raise LexcurateError(_MALFORMED_URL)
+
+        login = None
+        if parts.username is not None:
+            login = (unquote(parts.username), unquote(parts.password or ""))
         path = parts.path.rstrip("/").removesuffix("/search") + "/search"
         return cls(f"{parts.scheme}://{host}", path, dict(parse_qsl(parts.query)), login)
 
 
-_SLOWEST_RATE = 0.0001
+def _split_url(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts
+    except ValueError:
+        raise LexcurateError(_MALFORMED_URL) from None
+    raise LexcurateError(_MALFORMED_URL)
 
 
 @dataclass(frozen=True)
 class SearchLimits:
+    """How much one run may ask of an instance."""
+
     max_requests: int = 100
     """Retries count."""
     rate: float = 1.0

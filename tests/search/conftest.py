@@ -16,11 +16,16 @@ FOUND = {"results": [{"url": "https://www.found.example/a"}, {"url": "https://fo
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         parts = urlsplit(self.path)
-        self.server.asked.append({"path": parts.path, "login": self.headers["Authorization"]})
-        self.server.asked[-1] |= dict(parse_qsl(parts.query))
+        parameters = dict(parse_qsl(parts.query))
+        self.server.asked.append({"path": parts.path, "login": self.headers["Authorization"], **parameters})
+
         reply = self.server.script.pop(0) if self.server.script else self.server.usual
         with contextlib.suppress(OSError):
-            getattr(self, reply)() if isinstance(reply, str) else self.answer(*reply)
+            if isinstance(reply, str):
+                behaviours = {"found": self.found, "hang": self.hang, "trickle": self.trickle}
+                behaviours[reply]()
+            else:
+                self.answer(*reply)
 
     def answer(self, status, body=b"", headers=None):
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
@@ -34,11 +39,11 @@ class Handler(BaseHTTPRequestHandler):
         self.answer(200, FOUND)
 
     def hang(self):
-        self.server.over.wait(30)
+        self.server.stopping.wait(30)
 
     def trickle(self):
         self.answer(200, headers={"Content-Length": 9999})
-        while not self.server.over.wait(0.02):
+        while not self.server.stopping.wait(0.02):
             self.wfile.write(b" ")
 
     def log_message(self, *arguments):
@@ -46,10 +51,18 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Instance(ThreadingHTTPServer):
+    """The server. A reply is "found", "hang" or "trickle", or else a tuple of arguments for `Handler.answer`."""
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.asked, self.script, self.usual, self.over = [], [], "found", threading.Event()
+        self.asked = []
+        """The path, login and parameters of each request so far."""
+        self.script = []
+        """The replies to the next requests."""
+        self.usual = "found"
+        """The reply once the script has run out."""
+        self.stopping = threading.Event()
 
     @property
     def queries(self):
@@ -62,7 +75,7 @@ def instance(monkeypatch):
     with Instance() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.over.set()
+        server.stopping.set()
         server.shutdown()
 
 

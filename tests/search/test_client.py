@@ -47,7 +47,7 @@ def test_an_entry_stays_text_and_the_rate_is_kept(instance, search, waits):
         ((200, b"{", {"Content-Length": 99}), "broke off", 3),
     ],
 )
-def test_failures_are_retried_only_if_they_may_pass(instance, search, reply, words, requests):
+def test_failures_are_retried_only_if_they_are_temporary(instance, search, reply, words, requests):
     instance.usual = reply
     with pytest.raises(SearchFailed, match=words):
         search("Velin")
@@ -78,7 +78,8 @@ def test_a_very_long_wait_ends_the_run(instance, search, waits):
     instance.usual = (429, b"", {"Retry-After": 3600})
     with pytest.raises(LexcurateError, match="60 minutes"):
         search("Velin")
-    assert (waits, len(instance.asked)) == ([], 1)
+    assert waits == []
+    assert len(instance.asked) == 1
 
 
 @pytest.mark.parametrize("url", ["", "secret", "ftp://secret", "http://", "http://a:secret", "http://a:1/secret@b"])

@@ -42,7 +42,10 @@ def root(ranked, tmp_path):
 
 @pytest.fixture
 def enrich(run, root, instance, waits):
-    return lambda *flags, url=instance.url: run("enrich", root, "--search-url", url, "--json", *flags)
+    def run_enrich(*flags, url=instance.url):
+        return run("enrich", root, "--search-url", url, "--json", *flags)
+
+    return run_enrich
 
 
 def stored(root):
@@ -57,6 +60,7 @@ def sites(root, entry):
 def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, root):
     instance.script = [(500,), (200, {"results": []})]
     first = enrich("--max-requests", 3).json
+    assert list(first) == ["stored", "empty", "urls", "failed", "last_failure", "budget_spent", "requests", "summary"]
     assert [first[name] for name in ("requests", "stored", "empty", "budget_spent")] == [3, 2, 1, True]
     assert sum(text in FILES["gazetteers/city.txt"] for text in stored(root)) == 1
     with (root / "searches.jsonl").open("ab") as file:
@@ -65,7 +69,7 @@ def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, r
     assert sorted(query.lower() for query in instance.queries[1:]) == UNSEEN
     assert enrich("--all").json["stored"] == 3
     assert sites(root, "Clicked") == [("found.example", 2), ("maps.example", 2)]
-    assert "searches.jsonl" in Session(locate(root), Settings()).gathering().inputs()
+    assert "searches.jsonl" in Session(locate(root), Settings()).evidence_pipeline().inputs()
 
 
 def test_more_results_make_an_export_stale(enrich, run, root):
@@ -83,17 +87,22 @@ def test_all_starts_with_the_entries_that_have_no_evidence(enrich, instance):
 
 
 def test_repeated_failures_stop_the_run_and_are_not_stored(enrich, instance, root):
-    instance.script, instance.usual = ["found"], (500,)
+    instance.script = ["found"]
+    instance.usual = (500,)
     assert "5 entries in a row" in enrich("--all").refusal
-    assert (len(stored(root)), len(instance.asked)) == (1, 16)
+    assert len(stored(root)) == 1
+    assert len(instance.asked) == 16
 
 
 def test_entries_that_always_fail_do_not_hold_up_the_rest(enrich, instance, root):
     instance.usual = (400,)
     assert "5 entries in a row" in enrich("--all").refusal
-    failing, instance.script = instance.queries, ["found"] * 4
+    failing = instance.queries
+
+    instance.script = ["found"] * 4
     second = enrich("--all").json
-    assert (second["stored"], second["failed"], instance.queries[9:]) == (4, 5, failing)
+    assert (second["stored"], second["failed"]) == (4, 5)
+    assert instance.queries[9:] == failing
     assert "No search succeeded" in enrich("--all").refusal
     instance.usual = "found"
     assert enrich("--all").json["stored"] == 5
@@ -101,7 +110,8 @@ def test_entries_that_always_fail_do_not_hold_up_the_rest(enrich, instance, root
 
 
 def test_earlier_failures_take_turns_among_new_entries(tmp_path):
-    (path := tmp_path / "failed.json").write_text('["torn')
+    path = tmp_path / "failed.json"
+    path.write_text('["torn')
     for entry in ("a", "b", "c", "a"):
         Failures(path).add(entry)
     new = [str(number) for number in range(25)]
@@ -110,7 +120,8 @@ def test_earlier_failures_take_turns_among_new_entries(tmp_path):
 
 
 def test_403_names_the_setting_and_no_credential_leaks(enrich, instance, root):
-    instance.script, instance.usual = ["found"], (403,)
+    instance.script = ["found"]
+    instance.usual = (403,)
     message = enrich(url=instance.url.replace("//", "//ada:hunter%2F2@") + "?token=hunter3").refusal
     assert "search.formats" in message
     assert instance.asked[0]["login"] == f"Basic {base64.b64encode(b'ada:hunter/2').decode()}"
@@ -164,8 +175,9 @@ async def test_the_app_searches_can_cancel_and_ranks_again(root, instance):
         assert "searches.jsonl" in app.bench.review.overview.selection.evidence.inputs
         assert len(stored(root)) == 1
         await pilot.press("I")
-        url, budget = app.screen.query("Input")
-        url.value, budget.value = instance.url, "1"
+        url, max_requests = app.screen.query("Input")
+        url.value = instance.url
+        max_requests.value = "1"
         await pilot.press("enter")
         await until(lambda: "Stored 1 search" in app.bench.remark and len(app.screen.query("EntryTable")))
         assert len(stored(root)) == 2
