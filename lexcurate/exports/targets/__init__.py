@@ -4,10 +4,16 @@ To add one, copy `dialogflow.py` to a module named for the format, with `_` for 
 `core.catalogue.FORMATS`.
 
 - `base.py`: what a target declares, and the tables that it writes and reads.
-- `json_files.py`: JSON documents, for the cloud services:
-- `dialogflow.py`, `lex.py`, `alexa.py`: entity and slot types, with synonyms.
-- `boosts.py`: how bins become boosts, for the speech recognisers:
-- `google_speech.py`, `hotwords.py`: boosted phrases.
-- `phrase_files.py`: files of labelled phrases, for the taggers:
-- `spacy.py`, `rasa.py`, `hassil.py`, `gate.py`: patterns, lookup tables, slot lists and gazetteers.
+- `dialogflow.py`: Dialogflow's entity types.
+- `lex.py`: Amazon Lex's slot types.
+- `alexa.py`: Alexa's slot types.
+- `google_speech.py`: Google Speech-to-Text's phrase sets.
+- `json_files.py`: the JSON documents that those four write.
+- `hotwords.py`: sherpa-onnx's hot words.
+- `boosts.py`: how bins become boosts, for Google and sherpa-onnx.
+- `spacy.py`: patterns for spaCy's entity ruler.
+- `rasa.py`: Rasa's lookup tables and synonyms.
+- `hassil.py`: Home Assistant's slot lists.
+- `gate.py`: a GATE gazetteer.
+- `phrase_files.py`: the files of labelled phrases that those four write.
 """
