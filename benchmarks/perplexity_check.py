@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -20,12 +21,22 @@ from lexcurate.sources.folders import data_files
 from lexcurate.text.keys import match_key
 
 SIZE = 5000
+_FUNCTION_WORDS = 100
+"""This many of the logs' commonest words do not count as the words of an entity, even if one contains them."""
 
 
-def lexcurate(*arguments: object) -> tuple[str, float]:
+class Run(NamedTuple):
+    """What a command printed, and how long it took."""
+
+    output: str
+    seconds: float
+
+
+def run_lexcurate(*arguments: object) -> Run:
+    command = [sys.executable, "-m", "lexcurate", *map(str, arguments)]
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "lexcurate", *map(str, arguments)], check=True, stdout=subprocess.PIPE)
-    return done.stdout.decode(), time.perf_counter() - start
+    process = subprocess.run(command, check=True, stdout=subprocess.PIPE)
+    return Run(process.stdout.decode(), time.perf_counter() - start)
 
 
 def write_lists(folder: Path, lists: dict[str, list[str]]) -> Path:
@@ -35,53 +46,70 @@ def write_lists(folder: Path, lists: dict[str, list[str]]) -> Path:
     return folder
 
 
-def rivals(domain: Path, good: Path, scratch: Path) -> dict[str, Path]:
-    chance = random.Random(0)
-    lists = {path.stem: lines_of([path]) for path in sorted(good.glob("*.txt"))}
+def write_bad_lexicons(domain: Path, curated: Path, scratch: Path) -> dict[str, Path]:
+    """Write lexicons that the check should rate below the curated one, and return their folders by description."""
+    rng = random.Random(0)
+    lists = {path.stem: lines_of([path]) for path in sorted(curated.glob("*.txt"))}
     words = [word for entries in lists.values() for entry in entries for word in entry.split()]
 
     def salad(count: int) -> list[str]:
-        return [" ".join(chance.choices(words, k=chance.randint(2, 3))) for _ in range(count)]
+        return [" ".join(rng.choices(words, k=rng.randint(2, 3))) for _ in range(count)]
 
-    made = {
+    lexicons = {
         "word salad": {name: salad(len(entries)) for name, entries in lists.items()},
         "frequent non-entities": {"phrases": frequent_non_entities(domain)},
-        "curated, with ten times the junk": {name: each + salad(10 * len(each)) for name, each in lists.items()},
+        "curated, with ten times the junk": {
+            name: entries + salad(10 * len(entries)) for name, entries in lists.items()
+        },
     }
-    return {name: write_lists(scratch / name, each) for name, each in made.items()}
+    return {description: write_lists(scratch / description, lexicon) for description, lexicon in lexicons.items()}
 
 
 def frequent_non_entities(domain: Path) -> list[str]:
-    """The logs' commonest phrases of up to three words, of those with no word from a true entry."""
-    answers = [row.split("\t") for row in lines_of([domain / "answers.tsv"])[1:]]
-    true = [entry for _, entry, right, matches in answers if 2 * int(right) >= int(matches)]
-    lines = [key.split() for key in match_key(pl.Series(lines_of(data_files(domain / "logs"))))]
-    plain = {word for word, _ in Counter(word for line in lines for word in line).most_common(100)}
-    named = {word for entry in true for word in entry.split()} - plain
-    phrases = Counter(tuple(line[at : at + n]) for line in lines for n in (1, 2, 3) for at in range(len(line) - n + 1))
-    return [" ".join(phrase) for phrase, _ in phrases.most_common() if named.isdisjoint(phrase)][:SIZE]
+    """Return the logs' commonest phrases of up to three words, of those with no word from a true entry."""
+    answers = [line.split("\t") for line in lines_of([domain / "answers.tsv"])[1:]]
+    true_entries = [entry for _, entry, right, matches in answers if 2 * int(right) >= int(matches)]
+
+    log_lines = pl.Series(lines_of(data_files(domain / "logs")))
+    lines = [folded.split() for folded in match_key(log_lines)]
+    word_counts = Counter(word for words in lines for word in words)
+    function_words = {word for word, _ in word_counts.most_common(_FUNCTION_WORDS)}
+    entity_words = {word for entry in true_entries for word in entry.split()} - function_words
+
+    phrases: Counter[tuple[str, ...]] = Counter()
+    for words in lines:
+        for length in (1, 2, 3):
+            phrases.update(tuple(words[start : start + length]) for start in range(len(words) - length + 1))
+    return [" ".join(phrase) for phrase, _ in phrases.most_common() if entity_words.isdisjoint(phrase)][:SIZE]
 
 
 def measure(domain: Path, scratch: Path) -> None:
+    """Print the ratio of each lexicon, and the time of a check whose base model is cached."""
     flags = ("--state", scratch, "--size", SIZE)
-    _, ranking = lexcurate("select", domain, *flags)
-    lexcurate("export", domain, "--out", scratch / "curated", *flags)
-    lexcurate("export", domain, "--out", scratch / "random", "--method", "random", *flags)
-    folders = {name: scratch / name for name in ("curated", "random")} | rivals(domain, scratch / "curated", scratch)
-    for name, folder in folders.items():
-        found = json.loads(lexcurate("perplexity", domain, folder, "--json", *flags)[0])
-        print(
-            f"{domain.name}, {name}:",
-            "{ratio:.3f} ({low:.3f} to {high:.3f}), {grade}; random {random_ratio:.3f}".format_map(found),
-        )
-    _, checking = lexcurate("perplexity", domain, scratch / "curated", *flags)
+    ranking = run_lexcurate("select", domain, *flags).seconds
+
+    folders = {"curated": scratch / "curated", "random": scratch / "random"}
+    run_lexcurate("export", domain, "--out", folders["curated"], *flags)
+    run_lexcurate("export", domain, "--out", folders["random"], "--method", "random", *flags)
+    folders |= write_bad_lexicons(domain, folders["curated"], scratch)
+
+    for description, folder in folders.items():
+        report = json.loads(run_lexcurate("perplexity", domain, folder, "--json", *flags).output)
+        figures = "{ratio:.3f} ({low:.3f} to {high:.3f}), {grade}; random {random_ratio:.3f}".format_map(report)
+        print(f"{domain.name}, {description}: {figures}")
+
+    checking = run_lexcurate("perplexity", domain, folders["curated"], *flags).seconds
     times = f"{checking:.1f} s against {ranking:.1f}"
     print(f"{domain.name}: a check takes {checking / ranking:.2f} of the time of ranking ({times})")
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("domains", nargs="+", type=Path)
-    for each in parser.parse_args().domains:
-        with tempfile.TemporaryDirectory() as folder:
-            measure(each, Path(folder))
+    for domain in parser.parse_args().domains:
+        with tempfile.TemporaryDirectory() as scratch:
+            measure(domain, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,8 @@
-"""Ways to tell whether a lexicon is any good."""
+"""Ways to tell whether a lexicon is any good. `workspace.jobs` runs each of them on a workspace.
+
+lexicon.py    a lexicon as every check sees it, read back from an export or taken from a ranking
+problems.py   `check`: the reasons for which an export must not ship
+diff.py       `diff`: what changed between two lexicons, and what that does to matches in the logs
+perplexity/   `perplexity`: how much a lexicon helps a language model to predict fresh text
+tagging/      `evaluate`: how much a lexicon helps a slot tagger
+"""

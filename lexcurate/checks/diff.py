@@ -2,96 +2,195 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TypedDict
 
-import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct, find
-from lexcurate.algorithms.phrases import PhraseSet, Spans, find_phrases, outermost
 from lexcurate.checks.lexicon import Lexicon, as_table
-from lexcurate.text.tokens import tokenize
+from lexcurate.text.keys import LOOSE
+from lexcurate.text.matcher import PhraseList, PhraseMatcher
 
-_SHOWN = 10
-_TOTALS = ("before", "after", "gained", "lost")
-
-Report = dict[str, Any]
+_ENTRIES_SHOWN = 10
+_SPAN = ["text", "start", "length"]
 
 
+class BinChange(TypedDict):
+    """An entry that is on both sides, in different bins."""
+
+    entry: str
+    old_bin: int
+    new_bin: int
+
+
+class EntryMatches(TypedDict):
+    """An entry, and the matches that it gained or lost."""
+
+    entry: str
+    matches: int
+
+
+class MatchTotals(TypedDict):
+    """The number of matches in the logs on each side, and of those that only one side has."""
+
+    before: int
+    after: int
+    gained: int
+    lost: int
+
+
+class ListMatches(MatchTotals):
+    """One list's matches, with the entries that account for most of the change."""
+
+    most_gained: list[EntryMatches]
+    most_lost: list[EntryMatches]
+
+
+class ListDiff(TypedDict):
+    """The changes to one list. `before` and `after` are its sizes, and entries come best first."""
+
+    list: str
+    before: int
+    after: int
+    entered: list[str]
+    left: list[str]
+    changed_bin: list[BinChange]
+    matches: ListMatches | None
+
+
+class Comparison(TypedDict):
+    """The totals over all lists, and each list's own changes. Without logs, every `matches` is None."""
+
+    entered: int
+    left: int
+    changed_bin: int
+    matches: MatchTotals | None
+    lists: list[ListDiff]
+
+
+class DiffReport(Comparison):
+    """What `lexcurate diff --json` prints."""
+
+    logs: str | None
+    warnings: list[str]
+
+
+def compare(old: Lexicon, new: Lexicon, logs: Iterable[pl.DataFrame] | None) -> Comparison:
+    """Return what changed from one lexicon to the other. `logs` are batches of `text` and `count`."""
+    names = sorted({part.list for part in old + new})
+    changes = [_ListChange(name, _Side(old, name), _Side(new, name)) for name in names]
+    if logs is not None:
+        _count_matches(changes, logs)
+
+    lists = [change.describe(with_matches=logs is not None) for change in changes]
+    return {
+        "entered": sum(len(diff["entered"]) for diff in lists),
+        "left": sum(len(diff["left"]) for diff in lists),
+        "changed_bin": sum(len(diff["changed_bin"]) for diff in lists),
+        "matches": None if logs is None else _match_totals(changes),
+        "lists": lists,
+    }
+
+
+class _Side:
+    """One list as one of the two lexicons has it, which may be not at all."""
+
+    def __init__(self, lexicon: Lexicon, name: str) -> None:
+        self._parts = sorted((part for part in lexicon if part.list == name), key=lambda part: part.bin or 0)
+        self.entries = as_table(self._parts).select("entry", "bin")
+        """In the order of the parts, with any repeats."""
+
+    def distinct_entries(self) -> pl.DataFrame:
+        return self.entries.unique("entry", keep="first", maintain_order=True)
+
+    def phrases(self) -> PhraseList:
+        """Return a phrase for each key, which stands for the index of its best spelling in `entries`."""
+        if not self._parts:
+            return PhraseList.from_texts(self.entries["entry"], LOOSE)
+        keyed = pl.concat(part.entries for part in self._parts)
+        best = keyed.with_row_index().unique("key", keep="first")
+        return PhraseList.from_texts(best["entry"], self._parts[0].folding, best["index"].to_numpy())
+
+    def most_matched(self, matches_by_entry: Counter[int]) -> list[EntryMatches]:
+        entries = self.entries["entry"].gather(list(matches_by_entry))
+        table = entries.to_frame().with_columns(matches=pl.Series(list(matches_by_entry.values()), dtype=pl.Int64))
+        most = table.sort("matches", "entry", descending=[True, False]).head(_ENTRIES_SHOWN)
+        return [{"entry": entry, "matches": matches} for entry, matches in most.iter_rows()]
+
+
+@dataclass
 class _ListChange:
     """One list on both sides, with a running count of its matches."""
 
-    def __init__(self, old: pl.DataFrame, new: pl.DataFrame) -> None:
-        self._old, self._new = (side.unique("entry", keep="first", maintain_order=True) for side in (old, new))
-        self._keys = [distinct(side["key"].to_numpy()) for side in (old, new)]
-        self._before = 0
-        self._gained: Counter[int] = Counter()
-        self._lost: Counter[int] = Counter()
+    name: str
+    old: _Side
+    new: _Side
+    matches_before: int = 0
+    gained: Counter[int] = field(default_factory=Counter)
+    """The matches that only the new side has, by the index of its entry."""
+    lost: Counter[int] = field(default_factory=Counter)
 
-    def count(self, spans: Spans, weights: Array) -> None:
-        before, after = (_matches(spans, keys) for keys in self._keys)
-        self._before += int(weights[before].sum())
-        for tally, changed in ((self._gained, after & ~before), (self._lost, before & ~after)):
-            keys, owners = np.unique(spans.phrase[changed], return_inverse=True)
-            sums = np.bincount(owners, weights[changed], len(keys)).astype(np.int64)
-            tally.update(dict(zip(keys.tolist(), sums.tolist(), strict=True)))
+    def count(self, old_matches: pl.DataFrame, new_matches: pl.DataFrame) -> None:
+        """Take in one batch's matches. They are compared by span, as the sides may have different foldings."""
+        self.matches_before += int(old_matches["weight"].sum())
+        self.gained.update(_weight_by_entry(new_matches.join(old_matches, _SPAN, "anti")))
+        self.lost.update(_weight_by_entry(old_matches.join(new_matches, _SPAN, "anti")))
 
-    def entries(self) -> Report:
-        old, new = self._old, self._new
-        both = new.join(old, "entry", suffix="_before", maintain_order="left")
-        moved = both.select("entry", old_bin="bin_before", new_bin="bin").filter(pl.col("old_bin") != pl.col("new_bin"))
+    def describe(self, with_matches: bool) -> ListDiff:
+        old = self.old.distinct_entries()
+        new = self.new.distinct_entries()
+        on_both_sides = new.join(old, "entry", suffix="_before", maintain_order="left")
+        moved = on_both_sides.filter(pl.col("bin") != pl.col("bin_before")).select("entry", "bin_before", "bin")
         return {
+            "list": self.name,
             "before": len(old),
             "after": len(new),
             "entered": new.join(old, "entry", "anti", maintain_order="left")["entry"].to_list(),
             "left": old.join(new, "entry", "anti", maintain_order="left")["entry"].to_list(),
-            "changed_bin": moved.to_dicts(),
+            "changed_bin": [
+                {"entry": entry, "old_bin": old_bin, "new_bin": new_bin} for entry, old_bin, new_bin in moved.rows()
+            ],
+            "matches": self._matches() if with_matches else None,
         }
 
-    def matches(self) -> Report:
-        gained, lost = self._gained.total(), self._lost.total()
-        totals = dict(zip(_TOTALS, (self._before, self._before + gained - lost, gained, lost), strict=True))
-        return totals | {"most_gained": _most(self._gained, self._new), "most_lost": _most(self._lost, self._old)}
+    def _matches(self) -> ListMatches:
+        return {
+            **_match_totals([self]),
+            "most_gained": self.new.most_matched(self.gained),
+            "most_lost": self.old.most_matched(self.lost),
+        }
 
 
-def compare(old: Lexicon, new: Lexicon, logs: Iterable[pl.DataFrame] | None) -> Report:
-    """`logs` are batches of `text` and `count`. Without them, every `matches` is None."""
-    before, after = as_table(old), as_table(new)
-    names = sorted({part.list for part in old + new})
-    changes = {name: _ListChange(before.filter(list=name), after.filter(list=name)) for name in names}
-    if logs is not None:
-        _count_matches(list(changes.values()), pl.concat([before, after]), logs)
-    lists: list[Report] = [
-        {"list": name, **change.entries(), "matches": None if logs is None else change.matches()}
-        for name, change in changes.items()
-    ]
-    totals = {kind: sum(len(each[kind]) for each in lists) for kind in ("entered", "left", "changed_bin")}
-    matches = None if logs is None else {kind: sum(each["matches"][kind] for each in lists) for kind in _TOTALS}
-    return {**totals, "matches": matches, "lists": lists}
-
-
-def _count_matches(changes: list[_ListChange], entries: pl.DataFrame, logs: Iterable[pl.DataFrame]) -> None:
-    """One pass over the logs serves every list and both sides."""
-    if not len(entries):
+def _count_matches(changes: list[_ListChange], logs: Iterable[pl.DataFrame]) -> None:
+    """Count every list's matches on both sides, in one pass over the logs."""
+    # To the matcher, change i is lists 2i and 2i + 1.
+    sides = [side for change in changes for side in (change.old, change.new)]
+    if not any(len(side.entries) for side in sides):
         return
-    longest = int(tokenize(entries["entry"]).lengths.max())
-    phrases = PhraseSet([distinct(entries["key"].to_numpy())], longest)
-    for batch in filter(len, logs):
-        tokens = tokenize(batch["text"])
-        spans = find_phrases(tokens.words, tokens.offsets, phrases)
-        weights = batch["count"].to_numpy()[tokens.text_of(spans.start)]
-        for change in changes:
-            change.count(spans, weights)
+    matcher = PhraseMatcher([side.phrases() for side in sides], "longest in each list")
+
+    for batch in logs:
+        matches = matcher.find(batch["text"])
+        table = pl.DataFrame(
+            {
+                "list": matches.list,
+                "entry": matches.entry,
+                "text": matches.text,
+                "start": matches.start,
+                "length": matches.length,
+                "weight": batch["count"].cast(pl.Int64).gather(matches.text),
+            }
+        )
+        for number, change in enumerate(changes):
+            change.count(table.filter(list=2 * number), table.filter(list=2 * number + 1))
 
 
-def _matches(spans: Spans, keys: Array) -> Array:
-    """Which spans a list with these keys matches: those that no longer one of its own contains."""
-    own, matched = np.flatnonzero(find(keys, spans.phrase) >= 0), np.zeros(len(spans.phrase), bool)
-    matched[own[outermost(spans.take(own))]] = True
-    return matched
+def _weight_by_entry(matches: pl.DataFrame) -> dict[int, int]:
+    return dict(matches.group_by("entry").agg(pl.col("weight").sum()).iter_rows())
 
 
-def _most(tally: Counter[int], entries: pl.DataFrame) -> list[Report]:
-    counts = pl.DataFrame([list(tally), list(tally.values())], {"key": pl.UInt64, "matches": pl.Int64}, orient="col")
-    named = counts.join(entries.unique("key", keep="first"), "key").select("entry", "matches")
-    return named.sort("matches", "entry", descending=[True, False]).head(_SHOWN).to_dicts()
+def _match_totals(changes: list[_ListChange]) -> MatchTotals:
+    before = sum(change.matches_before for change in changes)
+    gained = sum(change.gained.total() for change in changes)
+    lost = sum(change.lost.total() for change in changes)
+    return {"before": before, "after": before + gained - lost, "gained": gained, "lost": lost}

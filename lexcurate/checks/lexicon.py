@@ -1,116 +1,132 @@
-"""A lexicon as the checks see it: lists, perhaps in bins, from a folder or from a ranking.
+"""A lexicon as every check sees it: lists, perhaps in bins, read from a folder or taken from a ranking."""
 
-Read back an export of any format, or any folder of lists.
-"""
-
-import contextlib
 import itertools
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.evidence.entries import Entries
-from lexcurate.exports import registry as formats
+from lexcurate.exports import registry
 from lexcurate.exports.formats import parquet
-from lexcurate.exports.manifest import NAME, read_manifest
+from lexcurate.exports.manifest import NAME, Manifest, read_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.sources.folders import data_files, stem
 from lexcurate.sources.inputs import read_entries
-from lexcurate.text.tokens import entry_keys
+from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.matcher import PhraseList
+from lexcurate.text.tokens import entry_keys, tokenize
 
-_EMPTY = pl.Schema({"entry": pl.String, "key": pl.UInt64})
+_PART_SCHEMA = pl.Schema({"entry": pl.String, "key": pl.UInt64})
+_TABLE_SCHEMA = pl.Schema({"entry": pl.String, "loose_key": pl.UInt64, "list": pl.String, "bin": pl.Int64})
+_BINNED_NAME = re.compile(r"(?P<list>.+)\.bin(?P<bin>[0-9]+)")
 
 
 @dataclass(frozen=True)
 class Part:
-    """One list, or one bin of it."""
+    """One list of a lexicon, or one bin of a list."""
 
     list: str
     bin: int | None
+    folding: Folding
     entries: pl.DataFrame
-    """`entry` and `key`, best first."""
+    """`entry`, and its `key` under the folding, best first."""
 
-    @property
-    def keys(self) -> Array:
+    def distinct_keys(self) -> Keys:
         return distinct(self.entries["key"].to_numpy())
+
+    def phrases(self) -> PhraseList:
+        """Return the part as the matcher takes it, with one phrase for all the spellings that share a key."""
+        return PhraseList.from_keys(self.distinct_keys(), self.folding)
 
 
 Lexicon = list[Part]
 
 
-def read_lexicon(folder: Path, encoding: str) -> Lexicon:
-    if not folder.is_dir():
-        raise error_at(folder, None, "is not a folder. Name a folder of lists, such as an export.")
-    if not (paths := data_files(folder)):
-        raise error_at(folder, None, "holds no lists.")
-    encoding = "utf-8" if (folder / NAME).exists() else encoding
-    parts = []
-    for path in paths:
-        binned = re.fullmatch(r"(.+)\.bin([0-9]+)", stem(path))
-        batches = (batch.select("entry", key=entry_keys(batch["entry"])) for batch in read_entries(path, encoding))
-        name, number = (binned[1], int(binned[2])) if binned else (stem(path), None)
-        parts.append(Part(name, number, pl.concat([_EMPTY.to_frame(), *batches])))
-    return parts
-
-
-def selected_lexicon(selection: Selection) -> Lexicon:
-    """What a text export of the selection would hold."""
-    parts = []
-    for name, ranked in selection.lists.items():
-        for number, (start, stop) in enumerate(itertools.pairwise([0, *selection.bin_ends(name)]), 1):
-            entries = ranked.store.take(ranked.order.row_at(np.arange(start, stop)), _EMPTY.names())
-            parts.append(Part(name, None if selection.settings.bins in (None, "none") else number, entries))
-    return parts
-
-
-def random_keys(lexicon: Lexicon, lists: dict[str, Entries], seed: int) -> Iterator[Array]:
-    """For each part, as many keys at random: from the list of the same name, or from all lists if there is none."""
-    random = np.random.default_rng(seed)
-    for name, parts in itertools.groupby(lexicon, lambda part: part.list):
-        sizes = [len(part.keys) for part in parts]
-        sources = [lists[name]] if name in lists else list(lists.values())
-        pools = [keys for entries in sources for keys in entries.key_parts]
-        ends = np.cumsum([0, *map(len, pools)])
-        places = random.choice(ends[-1], min(sum(sizes), ends[-1]), replace=False)
-        drawn = np.empty(len(places), np.uint64)
-        for pool, start, stop in zip(pools, ends, ends[1:], strict=False):
-            within = (places >= start) & (places < stop)
-            drawn[within] = pool[places[within] - start]
-        yield from map(distinct, np.split(drawn, np.cumsum(sizes)[:-1]))
-
-
-_SCHEMA = pl.Schema({"entry": pl.String, "key": pl.UInt64, "list": pl.String, "bin": pl.Int64})
-
-
-def read_export(folder: Path, encoding: str) -> Lexicon:
-    if (kept := _read_kept(folder)) is None:
-        return read_lexicon(folder, encoding)
-    groups = kept.sort("list", "bin", maintain_order=True).group_by("list", "bin", maintain_order=True)
-    return [Part(name, bin, rows.select("entry", key=entry_keys(rows["entry"]))) for (name, bin), rows in groups]
-
-
-def _read_kept(folder: Path) -> pl.DataFrame | None:
-    manifest = None
-    with contextlib.suppress(LexcurateError):  # A folder of lists may hold someone else's manifest.
-        manifest = read_manifest(folder)
-    if manifest and (kept := formats.read_kept(folder, manifest)) is not None:
-        return kept
-    return parquet.read_kept(folder) if (folder / parquet.NAME).is_file() else None
+def count_entries(lexicon: Lexicon) -> int:
+    return sum(len(part.entries) for part in lexicon)
 
 
 def as_table(lexicon: Lexicon) -> pl.DataFrame:
-    """`entry`, `key`, `list` and `bin`. A list that is not cut is all in bin 1."""
-    tables = (
-        part.entries.with_columns(
+    """Return `entry`, `loose_key`, `list` and `bin`, by list and bin. A list that is not cut is all in bin 1.
+
+    The loose key is the one by which decisions find their entries, whatever the list's folding.
+    """
+    tables = [_TABLE_SCHEMA.to_frame()]
+    for part in sorted(lexicon, key=lambda part: (part.list, part.bin or 0)):
+        entries = part.entries["entry"]
+        table = part.entries.select(
+            "entry",
+            loose_key=part.entries["key"] if part.folding == LOOSE else entry_keys(entries),
             list=pl.repeat(part.list, pl.len(), dtype=pl.String),
             bin=pl.repeat(1 if part.bin is None else part.bin, pl.len(), dtype=pl.Int64),
         )
-        for part in sorted(lexicon, key=lambda part: (part.list, part.bin or 0))
-    )
-    return pl.concat([_SCHEMA.to_frame(), *tables])
+        tables.append(table)
+    return pl.concat(tables)
+
+
+def selected_lexicon(selection: Selection) -> Lexicon:
+    """Return what a text export of the selection would hold."""
+    is_binned = selection.settings.bins not in (None, "none")
+    parts = []
+    for name, ranked in selection.lists.items():
+        bounds = itertools.pairwise([0, *selection.bin_ends(name)])
+        for number, (start, stop) in enumerate(bounds, 1):
+            rows = ranked.order.row_at(np.arange(start, stop))
+            entries = ranked.store.take(rows, _PART_SCHEMA.names())
+            parts.append(Part(name, number if is_binned else None, LOOSE, entries))
+    return parts
+
+
+def read_export(folder: Path, encoding: str) -> Lexicon:
+    """Read back an export of any format, or any folder of lists."""
+    manifest = _our_manifest(folder)
+
+    kept = registry.read_kept(folder, manifest) if manifest else None
+    if kept is None and (folder / parquet.NAME).is_file():
+        kept = parquet.read_kept(folder)
+    if kept is None:
+        return _read_list_files(folder, encoding)
+
+    parts = []
+    kept = kept.sort("list", "bin", maintain_order=True)
+    for (name, number), table in kept.group_by("list", "bin", maintain_order=True):
+        folding = LOOSE
+        parts.append(Part(name, number, folding, with_keys(table["entry"], folding)))
+    return parts
+
+
+def with_keys(entries: pl.Series, folding: Folding) -> pl.DataFrame:
+    """Return `entry`, and its `key` under the folding."""
+    return pl.DataFrame({"entry": entries, "key": entry_keys(entries, tokenize(entries, folding))})
+
+
+def _our_manifest(folder: Path) -> Manifest | None:
+    try:
+        return read_manifest(folder)
+    except LexcurateError:  # A folder of lists may hold someone else's manifest.
+        return None
+
+
+def _read_list_files(folder: Path, encoding: str) -> Lexicon:
+    """Read a part from each file, which is named for its list and perhaps its bin, as in city.bin2.txt."""
+    if not folder.is_dir():
+        raise error_at(folder, None, "is not a folder. Name a folder of lists, such as an export.")
+    paths = data_files(folder)
+    if not paths:
+        raise error_at(folder, None, "holds no lists.")
+    if (folder / NAME).exists():
+        encoding = "utf-8"  # An export is in UTF-8, whatever the inputs were in.
+
+    parts = []
+    for path in paths:
+        binned = _BINNED_NAME.fullmatch(stem(path))
+        name = binned["list"] if binned else stem(path)
+        number = int(binned["bin"]) if binned else None
+        folding = LOOSE
+        batches = [with_keys(batch["entry"], folding) for batch in read_entries(path, encoding)]
+        parts.append(Part(name, number, folding, pl.concat([_PART_SCHEMA.to_frame(), *batches])))
+    return parts

@@ -57,6 +57,10 @@ class TextBatch:
             self._tokens[folding] = tokenize(self.texts, folding)
         return self._tokens[folding]
 
+    def span_keys(self, starts: Array, lengths: Array, folding: Folding) -> Keys:
+        """Return the key that an entry would need to match each span. `starts` count tokens through the batch."""
+        return Tokens.from_ranges(self.tokens(folding).words, starts, lengths).phrases()
+
 
 @dataclass(frozen=True)
 class KeySet:

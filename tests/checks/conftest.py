@@ -1,3 +1,5 @@
+"""Fixtures for the checks."""
+
 import shutil
 
 import pytest
@@ -17,4 +19,5 @@ def exported_sample(tmp_path_factory):
 
 @pytest.fixture
 def sample(exported_sample, tmp_path):
+    """A copy of `exported_sample` to work in."""
     return shutil.copytree(exported_sample, tmp_path / "sample")

@@ -16,19 +16,20 @@ FILES = {
 
 def test_entries_and_matches_are_accounted_for(make, run):
     root = make(FILES)
-    found = run("diff", root / "old", root / "new", "--json").json
-    city, gone = found["lists"]
+    report = run("diff", root / "old", root / "new", "--json").json
+    city, gone = report["lists"]
     assert (city["entered"], city["left"], gone["left"]) == (["Lima"], ["New York City", "The"], ["End"])
-    assert [tuple(each.values()) for each in city["changed_bin"]] == [("Rome", 2, 1), ("Oslo", 1, 2)]
+    assert [tuple(change.values()) for change in city["changed_bin"]] == [("Rome", 2, 1), ("Oslo", 1, 2)]
     # New York stayed, and gains where the longer entry used to match.
     assert city["matches"]["most_gained"] == [{"entry": "New York", "matches": 2}, {"entry": "Lima", "matches": 1}]
-    assert found["matches"] == {"before": 7, "after": 5, "gained": 3, "lost": 5}
+    assert report["matches"] == {"before": 7, "after": 5, "gained": 3, "lost": 5}
     assert "New York City (2); The (2)" in run("diff", root / "old", root / "new").out
 
 
 @pytest.mark.parametrize("way", ["none", "logs", "workspace", "directory"])
 def test_where_the_logs_come_from(make, run, monkeypatch, way):
-    root, apart = make(FILES), make({"a/city.txt": ["Oslo"], "b/city.txt": ["The"]}, "apart")
+    root = make(FILES)
+    apart = make({"a/city.txt": ["Oslo"], "b/city.txt": ["The"]}, "apart")
     monkeypatch.chdir(root if way == "directory" else apart)
     flags = {"logs": ["--logs", root / "logs/june.txt"], "workspace": ["--workspace", root]}.get(way, [])
     outcome = run("diff", apart / "a", apart / "b", "--json", *flags)

@@ -1,3 +1,5 @@
+"""The perplexity check tells a good lexicon from a bad one, and says when it cannot be trusted."""
+
 import json
 import random
 import shutil
@@ -14,27 +16,30 @@ from lexcurate.workspace.session import Session
 
 
 def salad(root, count):
-    words, chance = " ".join(lines_of(root / "lexicon/film.txt")).split(), random.Random(0)
-    return [" ".join(chance.choices(words, k=4)) for _ in range(count)]
+    """Return entries that are made of the words of real ones, in random order."""
+    words = " ".join(lines_of(root / "lexicon/film.txt")).split()
+    rng = random.Random(0)
+    return [" ".join(rng.choices(words, k=4)) for _ in range(count)]
 
 
 def test_a_curated_lexicon_beats_a_random_one(run, sample):
-    found = run("perplexity", sample, sample / "lexicon", "--json").json
-    assert found["low"] < found["ratio"] < found["high"] < found["random_ratio"] <= 1.001
-    assert (found["grade"], found["optimistic"], found["entries"]) == ("good", False, 2000)
-    assert sum(each["share"] for each in found["lists"]) == pytest.approx(1)
-    assert max(each["coverage"] for each in found["lists"]) <= found["coverage"] < 1
-    best = found["best_entries"][0]
+    report = run("perplexity", sample, sample / "lexicon", "--json").json
+    assert report["low"] < report["ratio"] < report["high"] < report["random_ratio"] <= 1.001
+    assert (report["grade"], report["optimistic"], report["entries"]) == ("good", False, 2000)
+    assert sum(of_list["share"] for of_list in report["lists"]) == pytest.approx(1)
+    assert max(of_list["coverage"] for of_list in report["lists"]) <= report["coverage"] < 1
+    best = report["best_entries"][0]
     assert best["entry"] in lines_of(sample / "lexicon" / f"{best['list']}.txt")
-    assert found["verdict"] in run("perplexity", sample, sample / "lexicon").out
+    assert report["verdict"] in run("perplexity", sample, sample / "lexicon").out
 
 
 def test_word_salad_and_frequent_words_gain_next_to_nothing(sample):
     words = Counter(" ".join(lines_of(sample / "logs/assistant.txt")).lower().split())
-    write_files(sample, {"salad/film.txt": salad(sample, 2000), "common/x.txt": [w for w, _ in words.most_common(40)]})
+    commonest = [word for word, _ in words.most_common(40)]
+    write_files(sample, {"salad/film.txt": salad(sample, 2000), "common/x.txt": commonest})
     for folder in ("salad", "common"):
-        found = Workspace(sample).perplexity(sample / folder)
-        assert (found["grade"], found["ratio"]) == ("useless", pytest.approx(1, abs=0.02))
+        report = Workspace(sample).perplexity(sample / folder)
+        assert (report["grade"], report["ratio"]) == ("useless", pytest.approx(1, abs=0.02))
 
 
 def test_padding_with_junk_is_worse_and_is_compared_with_the_last_export(sample):
@@ -47,9 +52,9 @@ def test_padding_with_junk_is_worse_and_is_compared_with_the_last_export(sample)
 
 def test_bins_count_towards_their_list(sample):
     Workspace(sample, size=2000).export(sample / "binned", bins=[30])
-    found = Workspace(sample).perplexity(sample / "binned")
-    assert [each["list"] for each in found["lists"]] == ["actor", "city", "film", "genre", "song"]
-    assert (found["grade"], found["entries"]) == ("good", 2000)
+    report = Workspace(sample).perplexity(sample / "binned")
+    assert [of_list["list"] for of_list in report["lists"]] == ["actor", "city", "film", "genre", "song"]
+    assert (report["grade"], report["entries"]) == ("good", 2000)
 
 
 def test_text_that_the_ranking_has_read_is_marked_optimistic(run, sample):
@@ -63,17 +68,17 @@ def test_text_that_the_ranking_has_read_is_marked_optimistic(run, sample):
 def test_with_no_logs_the_base_model_learns_from_other_lines_of_the_text(sample):
     whole = Workspace(sample).perplexity(sample / "lexicon")
     shutil.rmtree(sample / "logs")
-    found = Workspace(sample).perplexity(sample / "lexicon")
-    assert (found["grade"], found["optimistic"]) == ("good", False)
-    assert found["lines"] < 0.6 * whole["lines"]
+    report = Workspace(sample).perplexity(sample / "lexicon")
+    assert (report["grade"], report["optimistic"]) == ("good", False)
+    assert report["lines"] < 0.6 * whole["lines"]
 
 
 @pytest.mark.parametrize("lines", [[], ["play something", "stop"]])
 def test_too_little_text_gives_no_verdict(run, sample, lines):
     write_files(sample, {"few.txt": lines})
-    found = run("perplexity", sample, sample / "lexicon", "--text", sample / "few.txt", "--json").json
-    assert [found[name] for name in ("grade", "ratio", "low", "high", "random_ratio")] == [None] * 5
-    assert "too little text" in found["verdict"]
+    report = run("perplexity", sample, sample / "lexicon", "--text", sample / "few.txt", "--json").json
+    assert [report[name] for name in ("grade", "ratio", "low", "high", "random_ratio")] == [None] * 5
+    assert "too little text" in report["verdict"]
 
 
 def test_a_missing_lexicon_or_text_is_refused(run, sample):
@@ -82,11 +87,11 @@ def test_a_missing_lexicon_or_text_is_refused(run, sample):
 
 
 def test_the_apps_check_charts_budgets_and_goes_in_the_manifest(sample):
-    found = check_for_the_app(Session.open(locate(sample), {"size": 2000}), silent, str(sample / "lexicon"))
-    curve = {point["entries"]: point["ratio"] for point in found["curve"]}
+    report = check_for_the_app(Session.open(locate(sample), {"size": 2000}), silent, str(sample / "lexicon"))
+    curve = {point["entries"]: point["ratio"] for point in report["curve"]}
     assert min(curve) < 2000 < max(curve)
-    assert curve[2000] == pytest.approx(found["ratio"])
-    assert json.loads((sample / "lexicon/manifest.json").read_text())["perplexity"]["ratio"] == found["ratio"]
+    assert curve[2000] == pytest.approx(report["ratio"])
+    assert json.loads((sample / "lexicon/manifest.json").read_text())["perplexity"]["ratio"] == report["ratio"]
 
 
 def test_text_and_base_are_read_with_the_column_settings(run, sample):
@@ -97,8 +102,8 @@ def test_text_and_base_are_read_with_the_column_settings(run, sample):
 
     def verdict(ending, *flags):
         files = ("--text", sample / f"text.{ending}", "--base", sample / f"base.{ending}")
-        found = run("perplexity", sample, sample / "lexicon", *files, *flags, "--json").json
-        return found["ratio"], found["lines"]
+        report = run("perplexity", sample, sample / "lexicon", *files, *flags, "--json").json
+        return report["ratio"], report["lines"]
 
     assert verdict("tsv", "--text-column", "said", "--count-column", "only in the logs") == verdict("txt")
     assert verdict("txt")[0] < 1

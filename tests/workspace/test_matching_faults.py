@@ -45,17 +45,18 @@ CASES = [
 @pytest.fixture(scope="module")
 def selection(tmp_path_factory):
     root = tmp_path_factory.mktemp("scripts")
-    for name, place in (("gazetteers", 0), ("logs", 1)):
+    for name, field in (("gazetteers", 0), ("logs", 1)):
         (root / name).mkdir()
-        (root / name / "all.txt").write_text("\n".join({case[place] for case in CASES}), encoding="utf-8")
+        (root / name / "all.txt").write_text("\n".join({case[field] for case in CASES}), encoding="utf-8")
     return Session.open(locate(root), {"language": "en"}).select()
 
 
 @pytest.mark.parametrize(("entry", "line", "match"), CASES)
 def test_an_entry_matches_what_it_should_and_is_highlighted_there(selection, entry, line, match):
     row = find_row(selection.lists["all"].store, int(entry_keys(pl.Series([entry]))[0]), entry)
-    found = [(each.before + each.match + each.after, each.match) for each in dossier(selection, "all", row).examples]
-    assert found == ([(line, match)] if match else [])
+    examples = dossier(selection, "all", row).examples
+    highlighted = [(example.before + example.match + example.after, example.match) for example in examples]
+    assert highlighted == ([(line, match)] if match else [])
 
 
 def test_variants_are_one_entry_in_its_best_spelling_and_are_shown(make):

@@ -1,4 +1,4 @@
-"""The frozen base model. Its vocabulary is open, since rare words are exactly what lexicons are for."""
+"""The language model that knows no lexicon. Its vocabulary is open, since rare words are what lexicons are for."""
 
 import tempfile
 from collections.abc import Iterable
@@ -15,72 +15,89 @@ from lexcurate.evidence.word_frequencies import RAREST, WordFrequencies
 from lexcurate.lm.model import LanguageModel
 from lexcurate.text.tokens import split_at_spaces
 
-_RARE = "RARE"  # Matched words are in lower case, so none can be this.
-_FROM_THE_LANGUAGE = 0.9
+_RARE = "RARE"
+"""This stands for every unknown word. Folded words are in lower case, so none can be mistaken for it."""
+_LINE_END = ""
+_SHARE_FROM_THE_LANGUAGE = 0.9
+"""The weight of an unknown word's frequency in the language. The rest goes to the probability of its spelling."""
+_LEAST_UNKNOWN_SHARE = 0.1
+"""However common the known words are, at least this share of the language is taken to be unknown."""
+_ZIPF_OF_CERTAINTY = 9
+"""The Zipf scale is the log₁₀ of uses in a billion words."""
+_NEARLY_ZERO = 1e-300
 
 
-def score_halves(
-    scratch: Path, texts: Texts, word_frequencies: WordFrequencies | None, settings: Settings | None = None
-) -> Array:
-    """The log probability of each word and line end of the check's text, under a model that has not read it.
+def score_halves(scratch: Path, texts: Texts, word_frequencies: WordFrequencies | None, settings: Settings) -> Array:
+    """Return the log probability of each word and line end of the check's text, under a model that has not read it.
 
-    The `settings` give the memory budget and the scheduler.
+    The `settings` give the memory limit and the scheduler.
     """
     lines = texts.check["words"]
-    halves = np.repeat(texts.halves, lines.list.len().to_numpy() + 1)
-    scores = np.zeros(len(halves))
-    for half, lesson in enumerate(texts.lessons()):
+    half_of_token = np.repeat(texts.halves, lines.list.len().to_numpy() + 1)
+    log_probabilities = np.zeros(len(half_of_token))
+    for half, training in enumerate(texts.training_lines()):
         with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
-            model = BaseModel(Path(folder), lesson["words"], word_frequencies, settings or Settings())
-            scores[halves == half] = model.log_probabilities(lines.filter(texts.halves == half))
-            del model  # Or its mapped pages would count against the next one's budget.
-    return scores
+            model = BaseModel(Path(folder), training["words"], word_frequencies, settings)
+            log_probabilities[half_of_token == half] = model.log_probabilities(lines.filter(texts.halves == half))
+            del model  # Or its mapped pages would count against the next one's memory limit.
+    return log_probabilities
 
 
 class BaseModel:
+    """An n-gram model of words, with a second one, of bytes, for the spelling of the words that it does not know."""
+
     def __init__(
         self, folder: Path, lines: pl.Series, word_frequencies: WordFrequencies | None, settings: Settings
     ) -> None:
-        """`lines` are lists of words. Those seen once stand in for the words that the model will not know."""
+        """Train on `lines`, which are lists of words. Words seen once stand in for those that will be unknown."""
         counts = lines.explode().alias("word").value_counts().sort("word")
-        self._known, self._commonness = counts.filter(pl.col("count") > 1)["word"], word_frequencies
-        self._words = _train(folder / "words.snm", _with_rare_words(lines, self._known), settings)
-        self._spelling = _train(folder / "spelling.snm", _spelled(counts["word"]), settings)
+        self._known = counts.filter(pl.col("count") > 1)["word"]
+        self._word_frequencies = word_frequencies
+        self._word_model = _train(folder / "words.snm", self._with_unknown_words_replaced(lines), settings)
+        self._spelling_model = _train(folder / "spelling.snm", _as_bytes(counts["word"]), settings)
 
     def log_probabilities(self, lines: pl.Series) -> Array:
-        """An unknown word costs being unknown, and then being that word."""
-        scores = self._words.token_scores(_with_rare_words(lines, self._known))["logprob"]
-        words = lines.list.concat(pl.Series([[""]])).explode()
-        unknown = words.filter(~words.is_in(self._known.implode()) & (words != "")).unique().sort()
-        if not len(unknown):
-            return scores.to_numpy()
-        letters = self._spelling.token_scores(_spelled(unknown))["logprob"].to_numpy()
-        costs = reduce_segments(np.add, letters, offsets_of(unknown.str.len_bytes().to_numpy() + 1))
-        if self._commonness is not None:
-            costs = _with_word_frequencies(costs, unknown, self._known, self._commonness)
-        return (scores + words.replace_strict(unknown, costs, default=0.0, return_dtype=pl.Float64)).to_numpy()
+        """Return a value for each word and line end. An unknown word costs being unknown, and then being that word."""
+        in_context = self._word_model.token_scores(self._with_unknown_words_replaced(lines))["logprob"]
+        words = lines.list.concat(pl.Series([[_LINE_END]])).explode()
+        is_unknown = ~words.is_in(self._known.implode()) & (words != _LINE_END)
+        unknown = words.filter(is_unknown).unique().sort()
+        if unknown.is_empty():
+            return in_context.to_numpy()
+
+        given_unknown = self._unknown_word_log_probabilities(unknown)
+        of_the_word = words.replace_strict(unknown, given_unknown, default=0.0, return_dtype=pl.Float64)
+        return (in_context + of_the_word).to_numpy()
+
+    def _unknown_word_log_probabilities(self, words: pl.Series) -> Array:
+        """Return log P(word | the word is unknown)."""
+        by_byte = self._spelling_model.token_scores(_as_bytes(words))["logprob"].to_numpy()
+        bytes_and_end = words.str.len_bytes().to_numpy() + 1
+        by_spelling = reduce_segments(np.add, by_byte, offsets_of(bytes_and_end))
+        if self._word_frequencies is None:
+            return by_spelling
+
+        # Priced by its spelling alone, an ordinary word is so dear that any list of ordinary words would look useful.
+        known_share = _shares_of_the_language(self._known, self._word_frequencies).sum()
+        unknown_share = max(1 - known_share, _LEAST_UNKNOWN_SHARE)
+        shares = _shares_of_the_language(words, self._word_frequencies)
+        by_frequency = np.log(np.maximum(_SHARE_FROM_THE_LANGUAGE * shares / unknown_share, _NEARLY_ZERO))
+        return np.logaddexp(by_frequency, np.log(1 - _SHARE_FROM_THE_LANGUAGE) + by_spelling)
+
+    def _with_unknown_words_replaced(self, lines: pl.Series) -> pl.Series:
+        word = pl.element()
+        known_or_rare = pl.when(word.is_in(self._known.implode())).then(word).otherwise(pl.lit(_RARE))
+        return lines.list.eval(known_or_rare).list.join(" ")
 
 
-def _with_word_frequencies(
-    spelling: Array, words: pl.Series, known: pl.Series, word_frequencies: WordFrequencies
-) -> Array:
-    """Priced by its spelling alone, an ordinary word is so dear that any list of ordinary words would look useful."""
-
-    def frequencies(of: pl.Series) -> Array:
-        zipf = word_frequencies.of(word_ids(split_at_spaces(of).words)).astype(np.float64)
-        return np.where(zipf > RAREST, 10 ** (zipf - 9), 0)
-
-    left_over = max(1 - frequencies(known).sum(), 0.1)
-    general = np.log(np.maximum(_FROM_THE_LANGUAGE * frequencies(words) / left_over, 1e-300))
-    return np.logaddexp(general, np.log(1 - _FROM_THE_LANGUAGE) + spelling)
+def _shares_of_the_language(words: pl.Series, word_frequencies: WordFrequencies) -> Array:
+    """Return the share of running text that each word makes up, or 0 for one that the table lacks."""
+    zipf = word_frequencies.of(word_ids(split_at_spaces(words).words)).astype(np.float64)
+    return np.where(zipf > RAREST, 10 ** (zipf - _ZIPF_OF_CERTAINTY), 0)
 
 
-def _with_rare_words(lines: pl.Series, known: pl.Series) -> pl.Series:
-    word = pl.element()
-    return lines.list.eval(pl.when(word.is_in(known.implode())).then(word).otherwise(pl.lit(_RARE))).list.join(" ")
-
-
-def _spelled(words: pl.Series) -> list[str]:
+def _as_bytes(words: pl.Series) -> list[str]:
+    """Return each word as a line whose tokens are its bytes: "né" becomes "6e c3 a9"."""
     return [word.encode().hex(" ") for word in words]
 
 

@@ -17,102 +17,135 @@ from lexcurate.sources.folders import data_files, suffix
 from lexcurate.sources.inputs import read_utterances
 from lexcurate.sources.labelled import read_labelled
 from lexcurate.text.keys import match_key
-from lexcurate.text.tokens import tokenize
+from lexcurate.text.tokens import Tokens, tokenize
 
 BASE_LINES = 2000
-"""Enough to know how people talk, and too few to have met many entities. More makes the check less sensitive."""
+"""Enough log lines to know how people talk, and too few to have met many entities. More make the check less
+sensitive."""
 GIVEN_BASE_LINES = 200_000
+"""The most lines that are sampled from a base text of the user's own."""
 CHECK_LINES = 10_000
+"""The most lines that a lexicon is judged on."""
+_LOG_LINES = BASE_LINES + CHECK_LINES
 _LINES_TO_ADAPT_ON = 500
-_LONGEST_LINE = 200
-_DISTINCTIVE = 5
+"""How much of one half of the check's text is read by the model that scores the other."""
+_MOST_TOKENS_IN_A_LINE = 200
+_TOKENS_IN_A_DISTINCTIVE_LINE = 5
+_CONLL_SUFFIXES = (".conll", ".bio", ".iob")
 
 
 @dataclass(frozen=True)
 class Texts:
-    """Each table has `text` as written, `words` as matched, and `draw`, a hash of the words; by `draw`."""
+    """The two texts of a check, which have no line in common.
+
+    Each table has `text` as written, its folded `words`, and `draw`, a seeded hash of the words. It is sorted by
+    `draw`, so any number of its first lines are a random sample.
+    """
 
     base: pl.DataFrame
     check: pl.DataFrame
     source: str
+    """Where `check` came from, in words for the user."""
     optimistic: bool
+    """Whether the ranking has read `check`, which flatters the lexicon."""
     base_is_given: bool
 
     @property
     def halves(self) -> Array:
-        """0 or 1 for each line of `check`."""
+        """The half that each line of `check` is in: 0 or 1."""
         return (self.check["draw"].to_numpy() % 2).astype(np.int64)
 
-    def lessons(self) -> list[pl.DataFrame]:
-        """What the model that scores each half learns from: the base text, and some of the other half.
+    def training_lines(self) -> list[pl.DataFrame]:
+        """Return what the model that scores each half learns from: the base text, and some of the other half.
 
         Without the latter, a list of stock phrases would gain whenever the text is phrased unlike the logs.
         """
-        other_lines = 0 if self.base_is_given else _LINES_TO_ADAPT_ON
-        return [pl.concat([self.base, self.check.filter(self.halves != half)[:other_lines]]) for half in (0, 1)]
+        lines_to_adapt_on = 0 if self.base_is_given else _LINES_TO_ADAPT_ON
+        other_halves = [self.check.filter(self.halves != half) for half in (0, 1)]
+        return [pl.concat([self.base, other_half[:lines_to_adapt_on]]) for other_half in other_halves]
 
 
 def choose_texts(
-    layout: Layout, evidence: Evidence, reading: ReadOptions, seed: int, text: Path | None, base: Path | None
+    layout: Layout, evidence: Evidence, options: ReadOptions, seed: int, text: Path | None, base: Path | None
 ) -> Texts:
-    logs = _sample(_log_lines(evidence, seed), BASE_LINES + CHECK_LINES, seed)
+    """Sample the two texts.
+
+    The lexicon is judged on `text`, or else on the labelled text, or else on the logs. The base model learns from
+    `base`, or else from the logs, or else from other lines of the text that is judged on.
+    """
+    logs = _sample(_log_lines(evidence, seed), _LOG_LINES, seed)
+
     if text is not None:
-        check, source = _sample(_lines(text, reading), CHECK_LINES, seed), text.name
+        check = _sample(_given_lines(text, options), CHECK_LINES, seed)
+        source = text.name
     else:
-        labelled = (_sentences(path, reading.encoding) for path in data_files(layout.labelled))
-        check, source = _sample(labelled, CHECK_LINES, seed), "the labelled text"
-    if text is None and not len(check):
-        check, source = logs, "a part of the logs"
-    optimistic = check is logs or _mostly_logged(check, evidence, seed)
+        labelled = (_labelled_lines(path, options.encoding) for path in data_files(layout.labelled))
+        check = _sample(labelled, CHECK_LINES, seed)
+        source = "the labelled text"
+    if text is None and check.is_empty():
+        check = logs
+        source = "a part of the logs"
+    optimistic = check is logs or _is_mostly_in_the_logs(check, evidence, seed)
+
     if base is not None:
-        learned = _sample(_lines(base, reading), GIVEN_BASE_LINES, seed)
+        base_lines = _sample(_given_lines(base, options), GIVEN_BASE_LINES, seed)
     elif len(logs) and not optimistic:
-        learned = logs[:BASE_LINES]
+        base_lines = logs[:BASE_LINES]
     else:
-        pool = logs if len(logs) else check
-        learned = pool[: min(BASE_LINES, len(pool) // 2)]
-    unread = check.filter(~pl.col("draw").is_in(learned["draw"].implode()))
-    return Texts(learned, unread[:CHECK_LINES], source, optimistic, base is not None)
+        # One text must serve both ends, so at least half of it is left to judge on.
+        shared = logs if len(logs) else check
+        base_lines = shared[: min(BASE_LINES, len(shared) // 2)]
+
+    unread = check.filter(~pl.col("draw").is_in(base_lines["draw"].implode()))
+    return Texts(base_lines, unread[:CHECK_LINES], source, optimistic, base_is_given=base is not None)
 
 
-def _lines(place: Path, reading: ReadOptions) -> Iterator[pl.Series]:
-    """Read as the logs are. Only distinct lines matter here, so the file need not have the logs' count column."""
-    reading = replace(reading, columns={**reading.columns, "count_column": "none"})
-    if not place.exists():
-        raise error_at(place, None, "does not exist.")
-    for path in data_files(place):
-        if suffix(path) in (".conll", ".bio", ".iob"):
-            yield _sentences(path, reading.encoding)
+def _given_lines(location: Path, options: ReadOptions) -> Iterator[pl.Series]:
+    """Read a file or a folder as the logs are read. Only distinct lines matter, so it needs no count column."""
+    if not location.exists():
+        raise error_at(location, None, "does not exist.")
+    options = replace(options, columns={**options.columns, "count_column": "none"})
+    for path in data_files(location):
+        if suffix(path) in _CONLL_SUFFIXES:
+            yield _labelled_lines(path, options.encoding)
         else:
-            yield from (batch["text"] for batch in read_utterances(path, reading))
+            for batch in read_utterances(path, options):
+                yield batch["text"]
 
 
-def _sentences(path: Path, encoding: str) -> pl.Series:
+def _labelled_lines(path: Path, encoding: str) -> pl.Series:
     return pl.Series([sentence.text for sentence in read_labelled(path, encoding)], dtype=pl.String)
 
 
 def _log_lines(evidence: Evidence, seed: int) -> Iterator[pl.Series]:
-    """Only the lines that could be sampled, which the stored tokens tell without reading the others."""
+    """Read only the lines that could be sampled, which the stored tokens tell without reading the others."""
     for shard in evidence.shards:
-        tokens = shard.tokens()
-        yield shard.lines(np.argsort(salted(tokens.phrases(), seed))[: 2 * (BASE_LINES + CHECK_LINES)])["text"]
+        by_draw = np.argsort(_draws(shard.tokens(), seed))
+        # Twice as many as are wanted, since `_sample` drops those that are empty, too long or alike when folded.
+        yield shard.lines(by_draw[: 2 * _LOG_LINES])["text"]
 
 
 def _sample(batches: Iterable[pl.Series], size: int, seed: int) -> pl.DataFrame:
-    """The distinct lines with the smallest hashes, so that a small change to the text changes few of them."""
-    kept = pl.DataFrame(schema={"text": pl.String, "draw": pl.UInt64})
+    """Return the distinct lines with the smallest draws, so that a small change to the text changes few of them."""
+    sample = pl.DataFrame(schema={"text": pl.String, "draw": pl.UInt64})
     for texts in batches:
         tokens = tokenize(texts)
-        usable = (tokens.lengths > 0) & (tokens.lengths <= _LONGEST_LINE)
-        drawn = pl.DataFrame({"text": texts, "draw": salted(tokens.phrases(), seed)}).filter(usable)
-        kept = pl.concat([kept, drawn]).sort("draw", "text").unique("draw", keep="first", maintain_order=True)[:size]
-    return kept.with_columns(words=match_key(kept["text"]).str.extract_all(r"[^ ]+"))
+        is_usable = (tokens.lengths > 0) & (tokens.lengths <= _MOST_TOKENS_IN_A_LINE)
+        lines = pl.DataFrame({"text": texts, "draw": _draws(tokens, seed)}).filter(is_usable)
+        candidates = pl.concat([sample, lines]).sort("draw", "text")
+        sample = candidates.unique("draw", keep="first", maintain_order=True)[:size]
+    return sample.with_columns(words=match_key(sample["text"]).str.extract_all(r"[^ ]+"))
 
 
-def _mostly_logged(check: pl.DataFrame, evidence: Evidence, seed: int) -> bool:
-    """Short lines recur by nature, so only longer ones show that the ranking has read this text."""
-    draws = check.filter(pl.col("words").list.len() >= _DISTINCTIVE)["draw"].to_numpy()
-    logged = np.zeros(len(draws), bool)
+def _draws(lines: Tokens, seed: int) -> Array:
+    return salted(lines.phrases(), seed)
+
+
+def _is_mostly_in_the_logs(check: pl.DataFrame, evidence: Evidence, seed: int) -> bool:
+    # Short lines recur by nature, so only longer ones show that the ranking has read this text.
+    distinctive = check.filter(pl.col("words").list.len() >= _TOKENS_IN_A_DISTINCTIVE_LINE)
+    draws = distinctive["draw"].to_numpy()
+    is_logged = np.zeros(len(draws), bool)
     for shard in evidence.shards:
-        logged |= np.isin(draws, salted(shard.tokens().phrases(), seed))
-    return bool(logged.sum() > len(draws) / 2)
+        is_logged |= np.isin(draws, _draws(shard.tokens(), seed))
+    return bool(is_logged.sum() > len(draws) / 2)

@@ -1,65 +1,90 @@
-"""The lexicons that are compared, each reduced to what the tagger sees of it."""
+"""The lexicons that are compared, each reduced to its size and to what the tagger sees of it.
+
+NoG, AllG, RandG, RRQRG and RankAllG are named for their gazetteers: none, all, random, chosen by RRQR, and all in
+ranked bins.
+"""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-from lexcurate.algorithms.phrases import Spans
-from lexcurate.checks.tagging.matching import Marks, Matches, find_matches, text_bytes
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import slices
+from lexcurate.checks.tagging.lexicon_features import CorpusMatcher, LexiconFeatures
 from lexcurate.core.settings import Bins
 from lexcurate.ranking.budget import bin_ends
+from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 
-BASELINES = {"RandG": "random", "RRQRG": "rrqr", "Frequency": "frequency"}
-"""The method that ranks for each."""
-ORDER = ("NoG", "AllG", "RandG", "RRQRG", "RankAllG", "Frequency", "Curated", "Curated in bins")
+BASELINE_METHODS = {"RandG": "random", "RRQRG": "rrqr", "Frequency": "frequency"}
+"""The conditions that need a ranking of their own, each with the method that makes it."""
+REPORT_ORDER = ("NoG", "AllG", "RandG", "RRQRG", "RankAllG", "Frequency", "Curated", "Curated in bins")
+_ROWS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
 class Condition:
+    """One lexicon of the experiment."""
+
     entries: int
     bytes: int
-    marks: Marks
+    """Its size as UTF-8 text, with an entry on each line."""
+    features: LexiconFeatures
 
 
-@dataclass(frozen=True)
 class Cutter:
-    """Cuts lexicons of any size from one ranking."""
+    """One ranking with its matches in the corpus, from which lexicons of any size are cut."""
 
-    selection: Selection
-    runs: Spans
+    def __init__(self, selection: Selection, matcher: CorpusMatcher) -> None:
+        self.selection = selection
+        self._matches = {
+            name: matcher.find(selection.evidence.lists[name], ranked) for name, ranked in selection.lists.items()
+        }
 
-    def kept(self, bins: Bins = "none") -> Condition:
-        return self._cut(self.selection.kept, bins)
+    def cut_at_the_budget(self, bins: Bins = "none") -> Condition:
+        return self._condition(self.selection.kept, bins)
 
-    def whole(self, bins: Bins = "none") -> Condition:
-        return self._cut({name: ranked.total for name, ranked in self.selection.lists.items()}, bins)
+    def keep_everything(self, bins: Bins = "none") -> Condition:
+        totals = {name: ranked.total for name, ranked in self.selection.lists.items()}
+        return self._condition(totals, bins)
 
-    def at(self, size: int | str) -> tuple[int, Marks]:
-        """The entries kept under another budget, and their marks."""
+    def cut_at_size(self, size: int | str) -> tuple[int, LexiconFeatures]:
+        """Return the number of entries that another budget keeps, and their features."""
         kept = self.selection.with_budget(size=size, per_list=None).kept
-        return sum(kept.values()), self._marks(kept, "none")
+        return sum(kept.values()), self._features(kept, "none")
 
-    def _cut(self, kept: dict[str, int], bins: Bins) -> Condition:
-        size = sum(text_bytes(ranked, kept[name]) for name, ranked in self.selection.lists.items())
-        return Condition(sum(kept.values()), size, self._marks(kept, bins))
+    def _condition(self, kept: dict[str, int], bins: Bins) -> Condition:
+        size = sum(_text_bytes(ranked, kept[name]) for name, ranked in self.selection.lists.items())
+        return Condition(sum(kept.values()), size, self._features(kept, bins))
 
-    def _marks(self, kept: dict[str, int], bins: Bins) -> Marks:
-        ends = {name: bin_ends(ranked.ends, kept[name], bins) for name, ranked in self.selection.lists.items()}
-        return frozenset(mark for name in ends for mark in self._matches[name].marks(name, ends[name]))
-
-    @cached_property
-    def _matches(self) -> dict[str, Matches]:
-        return {name: find_matches(self.runs, ranked) for name, ranked in self.selection.lists.items()}
+    def _features(self, kept: dict[str, int], bins: Bins) -> LexiconFeatures:
+        features: set[tuple[int, str]] = set()
+        for name, ranked in self.selection.lists.items():
+            features |= self._matches[name].features(bin_ends(ranked.ends, kept[name], bins))
+        return frozenset(features)
 
 
 def curated_conditions(cutter: Cutter) -> dict[str, Condition]:
-    """Every condition but the baselines, which have rankings of their own."""
-    given = cutter.selection.settings.bins
-    bins: Bins = given if isinstance(given, tuple) else "auto"
+    """Return every condition but the baselines, from the curated ranking."""
+    chosen_bins = cutter.selection.settings.bins
+    bins: Bins = chosen_bins if isinstance(chosen_bins, tuple) else "auto"
     return {
-        "NoG": Condition(0, 0, frozenset()),
-        "AllG": cutter.whole(),
-        "RankAllG": cutter.whole(bins),
-        "Curated": cutter.kept(),
-        "Curated in bins": cutter.kept(bins),
+        "NoG": Condition(entries=0, bytes=0, features=frozenset()),
+        "AllG": cutter.keep_everything(),
+        "RankAllG": cutter.keep_everything(bins),
+        "Curated": cutter.cut_at_the_budget(),
+        "Curated in bins": cutter.cut_at_the_budget(bins),
     }
+
+
+def _text_bytes(ranked: RankedList, kept: int) -> int:
+    """Return the size of a list's best entries as UTF-8, one to a line."""
+    entry_bytes = pl.col("entry").str.len_bytes().cast(pl.Int64).sum()
+    size = kept  # A line end for each.
+    if kept == ranked.total:  # The order does not matter then, and a scan is quicker than taking rows.
+        return size + int(ranked.store.scan().select(entry_bytes).collect(engine="streaming").item())
+
+    for batch in slices(kept, _ROWS_AT_ONCE):
+        rows = ranked.order.row_at(np.arange(batch.start, batch.stop))
+        size += int(ranked.store.take(rows).select(entry_bytes).item())
+    return size

@@ -1,20 +1,31 @@
-"""Exact-span precision, recall and F1, from 0 to 100, as the CoNLL shared tasks define them."""
+"""Exact-span precision, recall and F1, from 0 to 100, as the CoNLL shared tasks define them.
+
+seqeval gives the same figures, and a test holds these to them. It does not give the counts of each sentence, which the
+paired bootstrap resamples.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.bootstrap import bootstrap
 
+_CORRECT, _PREDICTED, _LABELLED = range(3)
+"""The three counts of spans that all the scores follow from."""
+
 
 @dataclass(frozen=True)
 class Scores:
+    """How well one tagger did on one test set."""
+
     counts: Array
-    """For each sentence: the spans that are right, that were given, and that are marked."""
+    """The correct, predicted and labelled spans of each sentence, as sentences × 3."""
     slots: dict[str, float]
+    """The F1 of each slot."""
 
     @property
     def f1(self) -> float:
@@ -22,38 +33,59 @@ class Scores:
 
     @property
     def precision(self) -> float:
-        return float(100 * self.counts[:, 0].sum() / max(self.counts[:, 1].sum(), 1))
+        totals = self.counts.sum(axis=0)
+        return float(100 * totals[_CORRECT] / max(totals[_PREDICTED], 1))
 
     @property
     def recall(self) -> float:
-        return float(100 * self.counts[:, 0].sum() / max(self.counts[:, 2].sum(), 1))
+        totals = self.counts.sum(axis=0)
+        return float(100 * totals[_CORRECT] / max(totals[_LABELLED], 1))
 
     def interval_against(self, other: "Scores", seed: int) -> tuple[float, float]:
-        """For this F1 minus the other's, with both scored on the same resampled sentences."""
-        return bootstrap(np.hstack([self.counts, other.counts]), lambda sums: _f1(sums[:3]) - _f1(sums[3:]), seed)
+        """Return the 95% interval of this F1 minus the other's, with both scored on the same resampled sentences."""
+
+        def difference(totals: Array) -> Array:
+            ours, theirs = np.split(totals, 2)
+            return _f1(ours) - _f1(theirs)
+
+        return bootstrap(np.hstack([self.counts, other.counts]), difference, seed)
 
 
-def score(marked: Sequence[Sequence[str]], given: Sequence[Sequence[str]]) -> Scores:
-    counts = np.zeros((len(marked), 3), np.int64)
-    slots: dict[str, Array] = defaultdict(lambda: np.zeros(3, np.int64))
-    for row, (truth, guess) in enumerate(zip(map(_spans, marked), map(_spans, given), strict=True)):
-        for column, spans in enumerate((truth & guess, guess, truth)):
-            counts[row, column] = len(spans)
-            for slot, _, _ in spans:
-                slots[slot][column] += 1
-    return Scores(counts, {slot: float(_f1(slots[slot])) for slot in sorted(slots)})
+class _SlotSpan(NamedTuple):
+    slot: str
+    start: int
+    end: int
 
 
-def _spans(tags: Sequence[str]) -> set[tuple[str, int, int]]:
-    """An I- that continues nothing opens a span, as it does for conlleval."""
-    spans, slot, start = set(), "", 0
-    for at, tag in enumerate([*tags, "O"]):
-        if tag != f"I-{slot}":
-            if slot:
-                spans.add((slot, start, at))
-            slot, start = tag[2:], at
+def score(labelled: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> Scores:
+    """Compare the predicted BIO tags of each sentence with its labels."""
+    counts = np.zeros((len(labelled), 3), np.int64)
+    counts_by_slot: dict[str, Array] = defaultdict(lambda: np.zeros(3, np.int64))
+    for sentence, (labelled_tags, predicted_tags) in enumerate(zip(labelled, predicted, strict=True)):
+        labelled_spans = _slot_spans(labelled_tags)
+        predicted_spans = _slot_spans(predicted_tags)
+        groups = {_CORRECT: labelled_spans & predicted_spans, _PREDICTED: predicted_spans, _LABELLED: labelled_spans}
+        for column, spans in groups.items():
+            counts[sentence, column] = len(spans)
+            for span in spans:
+                counts_by_slot[span.slot][column] += 1
+    return Scores(counts, {slot: float(_f1(counts_by_slot[slot])) for slot in sorted(counts_by_slot)})
+
+
+def _slot_spans(tags: Sequence[str]) -> set[_SlotSpan]:
+    """Return the spans that BIO tags describe. An I- that continues nothing opens a span, as it does for conlleval."""
+    spans = set()
+    open_slot = ""
+    start = 0
+    for index, tag in enumerate([*tags, "O"]):
+        if tag == f"I-{open_slot}":
+            continue
+        if open_slot:
+            spans.add(_SlotSpan(open_slot, start, index))
+        open_slot = tag[len("B-") :]  # An O leaves this empty.
+        start = index
     return spans
 
 
-def _f1(sums: Array) -> Array:
-    return 200 * sums[0] / np.maximum(sums[1] + sums[2], 1)
+def _f1(totals: Array) -> Array:
+    return 200 * totals[_CORRECT] / np.maximum(totals[_PREDICTED] + totals[_LABELLED], 1)

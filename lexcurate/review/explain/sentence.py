@@ -1,72 +1,84 @@
 """What the lexicon matches in one sentence, and what it would match if it kept more."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_within
-from lexcurate.algorithms.phrases import Spans, in_reading_order, outermost
+from lexcurate.algorithms.phrases import Spans
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.lookup import Finding, explain
-from lexcurate.text.offsets import highlight
-from lexcurate.text.tokens import Tokens, tokenize
-
-LONGEST_PHRASE = 64
+from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
+from lexcurate.text.offsets import character_offsets
 
 Outcome = Literal["match", "nested", "out"]
-"""Kept, and matched; kept, but inside a longer match; or not kept."""
+"""An entry is kept and matches; or is kept, but lies inside a longer match; or is not kept."""
 
 
 @dataclass(frozen=True)
 class Hit:
+    """An entry that occurs at `sentence[start:end]`, and what becomes of it there."""
+
     start: int
     end: int
-    """It is `sentence[start:end]`."""
     outcome: Outcome
     finding: Finding
 
 
+class _Occurrence(NamedTuple):
+    """An entry that occurs in a span of the sentence's tokens."""
+
+    start: int
+    length: int
+    finding: Finding
+
+
 def try_sentence(selection: Selection, sentence: str) -> list[Hit]:
-    """In reading order. As in the logs' counts, a match gives way only to a longer one that contains it."""
-    runs = _runs(tokenize(pl.Series([sentence])).words)
-    found = _entries(selection, sentence)
-    if not found:
+    """Return every entry of any list that occurs in the sentence, by start, the longest first.
+
+    As in the logs' counts, a kept entry gives way only to a longer kept one that contains it.
+    """
+    batch = TextBatch.of(pl.Series([sentence]))
+    occurrences = [occurrence for name in selection.lists for occurrence in _occurrences(selection, name, batch)]
+    if not occurrences:
         return []
-    places = np.array(sorted(found))
-    kept = places[[any(each.kept for each in found[place]) for place in places.tolist()]]
-    longest = set(kept[outermost(runs.take(kept))].tolist())
-    splits = highlight(pl.Series([sentence] * len(places)), runs.start[places], runs.length[places])
+    occurrences.sort(key=lambda occurrence: (occurrence.start, -occurrence.length))
+
+    findings = [occurrence.finding for occurrence in occurrences]
+    spans = Spans(
+        start=np.array([occurrence.start for occurrence in occurrences]),
+        length=np.array([occurrence.length for occurrence in occurrences]),
+        phrase=np.array([finding.key for finding in findings], np.uint64),
+    )
+    is_kept = np.array([finding.kept for finding in findings])
+    is_matched = np.zeros(len(findings), bool)
+    is_matched[is_kept] = survivors(spans.take(is_kept), "longest")
+
+    starts, ends = character_offsets(pl.Series([sentence] * len(findings)), spans.start, spans.length)
     return [
-        Hit(len(split.before), len(sentence) - len(split.after), _outcome(each, place in longest), each)
-        for place, split in zip(places.tolist(), splits, strict=True)
-        for each in found[place]
+        Hit(int(starts[index]), int(ends[index]), _outcome(finding, is_matched[index]), finding)
+        for index, finding in enumerate(findings)
     ]
 
 
-def _outcome(finding: Finding, is_longest: bool) -> Outcome:
+def _occurrences(selection: Selection, name: str, batch: TextBatch) -> list[_Occurrence]:
+    """Return the best-ranked spelling for each span of the sentence that one list has."""
+    entries = selection.evidence.lists[name]
+    spans = find_spans(batch, [KeySet(entries.folding, entries.holds)])
+
+    ranked = selection.lists[name]
+    span_indices, rows = ranked.store.rows_with(spans.phrase)
+    by_rank = np.argsort(ranked.order.position_of(rows), kind="stable")
+    _, first_of_each_span = np.unique(span_indices[by_rank], return_index=True)
+    best = by_rank[first_of_each_span]
+
+    spans = spans.take(span_indices[best])
+    findings = explain(selection, name, rows[best])
+    return [_Occurrence(*fields) for fields in zip(spans.start.tolist(), spans.length.tolist(), findings, strict=True)]
+
+
+def _outcome(finding: Finding, is_matched: bool) -> Outcome:
     if not finding.kept:
         return "out"
-    return "match" if is_longest else "nested"
-
-
-def _runs(words: Array) -> Spans:
-    """Every run of words, with the key that an entry would need to match it."""
-    room = np.minimum(len(words) - np.arange(len(words)), LONGEST_PHRASE)
-    starts, lengths = np.repeat(np.arange(len(words)), room), offsets_within(room) + 1
-    keys = Tokens.from_ranges(words, starts, lengths).phrases()
-    return in_reading_order([Spans(starts, lengths, keys)])
-
-
-def _entries(selection: Selection, sentence: str) -> dict[int, list[Finding]]:
-    """For the place of each run that a list has, the highest ranked spelling in each such list."""
-    found: dict[int, list[Finding]] = {}
-    for name, ranked in selection.lists.items():
-        runs = _runs(tokenize(pl.Series([sentence]), ranked.store.folding).words)
-        places, rows = ranked.store.rows_with(runs.phrase)
-        by_rank = np.argsort(ranked.order.position_of(rows), kind="stable")
-        best = by_rank[np.unique(places[by_rank], return_index=True)[1]]
-        for place, finding in zip(places[best].tolist(), explain(selection, name, rows[best]), strict=True):
-            found.setdefault(place, []).append(finding)
-    return found
+    return "match" if is_matched else "nested"

@@ -1,133 +1,218 @@
-"""Phrases in the logs that stand where a list's members stand, but are in no list."""
+"""The `missing` queue: phrases in the logs that stand where a list's members stand, but are in no list.
+
+A *member* is an entry that fits its list well. The two words before a member, such as "fly to", tend to open one, and
+the two after it tend to close one. A candidate is a run of tokens between such an opening and such a closing.
+"""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct, find, gather, offsets_within, ranges
+from lexcurate.algorithms.arrays import Array, Keys, find, gather, offsets_within, ranges
 from lexcurate.algorithms.hashing import salted
-from lexcurate.algorithms.phrases import PhraseSet, Spans, find_phrases, outermost
+from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
+from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
 from lexcurate.text.offsets import highlight, words_around
-from lexcurate.text.tokens import Tokens
+from lexcurate.text.tokens import Tokens, entry_keys
 
 SCHEMA = pl.Schema(
     {
-        **dict.fromkeys(("list", "entry"), pl.String),
-        "count": pl.Int64,
-        "fit": pl.Float64,
-        **dict.fromkeys(("reason", "example"), pl.String),
-        "priority": pl.Float64,
+        "list": pl.String(),
+        "entry": pl.String(),
+        "count": pl.Int64(),
+        "fit": pl.Float64(),
+        "reason": pl.String(),
+        "example": pl.String(),
+        "priority": pl.Float64(),
     }
 )
-MOST = 300
-_LONGEST = 6
-_MEMBER, _LEAST_FIT = 0.5, 0.12
-_EVERYDAY = 4.0
+_MOST_PHRASES_PER_LIST = 300
+_MOST_TOKENS_IN_A_CANDIDATE = 6
+_MEMBER_FIT = 0.5
+"""An entry with at least this fit counts as a member."""
+_LEAST_SCORE = 0.12
+"""An opening's rate must reach this for a candidate to start there, and a phrase's fit for it to be shown."""
+_PSEUDO_USES = 5
+"""This is added to the uses of each context, so that a rare one cannot have a high rate."""
+_EVERYDAY_ZIPF = 4.0
+"""A run of words that is at least this common in the language, on the Zipf scale, is no candidate."""
+_ZIPF_OF_CERTAINTY = 9
 
 
-class Finder:
+class _Candidates(NamedTuple):
+    """Runs of tokens, counted through all the lines, each with a score from 0 to 1 for looking like a member."""
+
+    start: Array
+    length: Array
+    score: Array
+
+
+class _KnownMatches(NamedTuple):
+    """The longest matches of the lists' own entries."""
+
+    spans: Spans
+    keys: Keys
+    """The spans' keys, once each and sorted, as those are far quicker to look up."""
+    key_indices: Array
+    """For each span, the index of its key."""
+
+
+class MissingPhraseFinder:
+    """Some shards of the logs, joined, to be searched for the phrases that each list lacks."""
+
     def __init__(self, selection: Selection, shards: list[Shard]) -> None:
-        self._selection, self._shards = selection, shards
+        self._selection = selection
         self._tokens = Tokens.joined([shard.tokens() for shard in shards])
-        self._weights = np.concatenate([shard.counts() for shard in shards])
+        self._lines = TextBatch(lambda: pl.concat(shard.lines()["text"] for shard in shards), self._tokens)
+        self._line_counts = np.concatenate([shard.counts() for shard in shards])
+
         lengths = self._tokens.lengths
-        self._passed = offsets_within(lengths)
-        self._room = np.repeat(lengths, lengths) - self._passed
+        self._tokens_before = offsets_within(lengths)
+        self._tokens_left = np.repeat(lengths, lengths) - self._tokens_before
+        """For each token, how many its line has from there on, itself included."""
 
-    def phrases(self, name: str, dismissed: Array) -> pl.DataFrame:
-        """The best phrases' `key`, `count`, `fit` and `priority`, and an example's `line`, `first` and `length`."""
-        spans, scores = self._candidates(self._selection.lists[name])
-        keys, which = np.unique(spans.phrase, return_inverse=True)
-        listed = [entries.holds(keys) for entries in self._selection.evidence.lists.values()]
-        wanted = (~np.any(listed, axis=0) & ~np.isin(keys, dismissed))[which]
-        lines = self._tokens.text_of(spans.start)
-        places = {"line": lines, "first": self._passed[spans.start], "length": spans.length}
-        table = pl.DataFrame({"key": spans.phrase, "score": scores, "weight": self._weights[lines], **places})
-        best = table.filter(wanted).sort("score", descending=True, maintain_order=True).group_by("key")
-        found = best.agg(pl.col(list(places)).first(), mass=(pl.col("score") * pl.col("weight")).sum()).sort("key")
+    def best_phrases(self, name: str, dismissed: pl.Series) -> pl.DataFrame:
+        """Return the phrases that a list most probably lacks, best first, other than those that were dismissed.
+
+        The columns are `key`, `count`, `fit` and `priority`, and the `line`, `first` token and `length` of an example.
+        """
+        folding = LOOSE
+        candidates = self._candidates(self._selection.lists[name])
+        keys = self._lines.span_keys(candidates.start, candidates.length, folding)
+        is_wanted = ~self._is_in_a_list(candidates) & ~np.isin(keys, entry_keys(dismissed))
+
+        lines = self._tokens.text_of(candidates.start)
+        example = {"line": lines, "first": self._tokens_before[candidates.start], "length": candidates.length}
+        uses = pl.DataFrame({"key": keys, "score": candidates.score, "weight": self._line_counts[lines], **example})
+        best_use_first = uses.filter(is_wanted).sort("score", descending=True, maintain_order=True)
+        total_score = (pl.col("score") * pl.col("weight")).sum()
+        phrases = best_use_first.group_by("key").agg(pl.col(list(example)).first(), total_score=total_score).sort("key")
+
         # Every use of a phrase counts, so one that is mostly used in other ways drops out.
-        found = found.with_columns(count=self._counts(found["key"].to_numpy()))
-        found = found.with_columns(fit=pl.col("mass") / pl.col("count")).filter(pl.col("fit") >= _LEAST_FIT)
-        found = found.with_columns(priority=pl.col("fit") * pl.col("count").log1p())
-        return found.sort("priority", "key", descending=True).head(MOST)
+        phrases = phrases.with_columns(count=self._count_uses(phrases["key"].to_numpy(), folding))
+        phrases = phrases.with_columns(fit=pl.col("total_score") / pl.col("count"))
+        phrases = phrases.filter(pl.col("fit") >= _LEAST_SCORE)
+        phrases = phrases.with_columns(priority=pl.col("fit") * pl.col("count").log1p())
+        return phrases.sort("priority", "key", descending=True).head(_MOST_PHRASES_PER_LIST)
 
-    def described(self, name: str, found: pl.DataFrame) -> pl.DataFrame:
-        """SCHEMA."""
-        lines = self._lines(found["line"].to_numpy())
-        firsts, lengths = found["first"].to_numpy(), found["length"].to_numpy()
-        sides = words_around(lines, firsts, lengths, before=2, after=1)
-        reasons = [
-            f"in no list, but used like a member of {name}: “{f'{left} ___ {right}'.strip()}”" for left, right in sides
-        ]
-        entries = [example.match for example in highlight(lines, firsts, lengths)]
-        texts = {"list": [name] * len(found), "entry": entries, "reason": reasons, "example": lines}
-        return found.with_columns(pl.DataFrame(texts, dict.fromkeys(texts, pl.String))).select(SCHEMA.names())
+    def describe(self, name: str, phrases: pl.DataFrame) -> pl.DataFrame:
+        """Return a list's `best_phrases` as `SCHEMA`, each spelled as in its example."""
+        examples = self._lines.texts.gather(phrases["line"])
+        firsts = phrases["first"].to_numpy()
+        lengths = phrases["length"].to_numpy()
 
-    def _lines(self, numbers: Array) -> pl.Series:
-        return pl.concat(shard.lines()["text"] for shard in self._shards).gather(numbers)
+        reasons = []
+        for left, right in words_around(examples, firsts, lengths, before=2, after=1):
+            context = f"{left} ___ {right}".strip()
+            reasons.append(f"in no list, but used like a member of {name}: “{context}”")
+        spellings = [example.match for example in highlight(examples, firsts, lengths)]
 
-    def _candidates(self, ranked: RankedList) -> tuple[Spans, Array]:
-        """For each place where members tend to start, the phrase that best ends where they tend to end."""
-        keys, which = self._matched
-        fit = _fit_of(ranked, keys)[which]
-        opening = self._rates(self._pairs(-1), self._matches.start, fit)
-        closing = self._rates(self._pairs(1), self._matches.start + self._matches.length - 1, fit)
-        starts, steps = np.flatnonzero(opening >= _LEAST_FIT), np.arange(_LONGEST)
-        words = np.minimum(starts[:, None] + steps, len(opening) - 1)
-        free = (steps < self._room[starts, None]) & (np.cumsum(self._taken[words], axis=1) == 0)
-        zipf = self._selection.evidence.word_frequencies.of(word_ids(self._tokens.words[words]))
-        unusual = np.cumsum(zipf - 9, axis=1) + 9 < _EVERYDAY
+        texts = {"list": [name] * len(phrases), "entry": spellings, "reason": reasons, "example": examples}
+        return phrases.with_columns(pl.DataFrame(texts, dict.fromkeys(texts, pl.String))).select(SCHEMA.names())
+
+    def _candidates(self, ranked: RankedList) -> _Candidates:
+        """Return, from each token where members tend to start, the run that best ends where they tend to end."""
+        known = self._known_matches
+        fit = _fit_of(ranked, known.keys)[known.key_indices]
+        last_tokens = known.spans.start + known.spans.length - 1
+        opening_rates = _member_rates(self._context_ids(-1, self._tokens_before), known.spans.start, fit)
+        closing_rates = _member_rates(self._context_ids(+1, self._tokens_left - 1), last_tokens, fit)
+
+        starts = np.flatnonzero(opening_rates >= _LEAST_SCORE)
+        end_scores = self._end_scores(starts, closing_rates)
+        has_an_end = end_scores.any(axis=1)
+        starts = starts[has_an_end]
+        lengths = end_scores.argmax(axis=1)[has_an_end] + 1
+        best_end_scores = end_scores.max(axis=1)[has_an_end]
+        return _Candidates(starts, lengths, np.sqrt(opening_rates[starts] * best_end_scores))
+
+    def _end_scores(self, starts: Array, closing_rates: Array) -> Array:
+        """Return how well a phrase would end after 1, 2, 3... tokens from each start, as starts × lengths."""
+        steps = np.arange(_MOST_TOKENS_IN_A_CANDIDATE)
+        tokens = np.minimum(starts[:, None] + steps, len(closing_rates) - 1)
+        is_in_the_line = steps < self._tokens_left[starts, None]
+        avoids_members = np.cumsum(self._is_in_a_member[tokens], axis=1) == 0
+
+        # The Zipf value of a run, if its words were independent.
+        word_zipf = self._selection.evidence.word_frequencies.of(word_ids(self._tokens.words[tokens]))
+        is_unusual = np.cumsum(word_zipf - _ZIPF_OF_CERTAINTY, axis=1) + _ZIPF_OF_CERTAINTY < _EVERYDAY_ZIPF
+
         # Past the first likely end, a phrase would run on into the rest of the line.
-        unfinished = np.cumprod(np.hstack([np.ones((len(starts), 1)), 1 - np.sqrt(closing[words[:, :-1]])]), axis=1)
-        ends = np.where(free & unusual, closing[words] * unfinished, 0)
-        starts, lengths, ends = (each[ends.any(axis=1)] for each in (starts, ends.argmax(axis=1) + 1, ends.max(axis=1)))
-        inside = Tokens.from_ranges(self._tokens.words, starts, lengths)
-        return Spans(starts, lengths, inside.phrases()), np.sqrt(opening[starts] * ends)
+        goes_on = 1 - np.sqrt(closing_rates[tokens[:, :-1]])
+        not_ended_yet = np.cumprod(np.hstack([np.ones((len(starts), 1)), goes_on]), axis=1)
+        return np.where(is_in_the_line & avoids_members & is_unusual, closing_rates[tokens] * not_ended_yet, 0)
 
-    def _pairs(self, direction: int) -> Array:
-        """An id for the two words before each token, or after it."""
-        words, reach = self._tokens.words, self._passed if direction < 0 else self._room - 1
-        near, far = (np.where(reach >= step, np.roll(words, -direction * step), np.uint64(0)) for step in (1, 2))
-        return np.unique(salted(near, 0) + far, return_inverse=True)[1]
+    def _context_ids(self, direction: int, room: Array) -> Array:
+        """Return an id for the two words before each token (-1) or after it (+1). Its line has `room` on that side."""
 
-    @staticmethod
-    def _rates(contexts: Array, members: Array, fit: Array) -> Array:
-        """How often each token's context has a member beside it."""
-        uses = np.bincount(contexts)
-        return (np.bincount(contexts[members], fit * (fit >= _MEMBER), len(uses)) / (uses + 5))[contexts]
+        def neighbours(distance: int) -> Array:
+            shifted = np.roll(self._tokens.words, -direction * distance)
+            return np.where(room >= distance, shifted, np.uint64(0))
+
+        pairs = salted(neighbours(1), 0) + neighbours(2)
+        return np.unique(pairs, return_inverse=True)[1]
 
     @cached_property
-    def _matches(self) -> Spans:
-        known = PhraseSet([self._selection.evidence.mentions.keys], longest=2 * _LONGEST)
-        spans = find_phrases(self._tokens.words, self._tokens.offsets, known)
-        return spans.take(outermost(spans))
+    def _foldings(self) -> list[Folding]:
+        return [LOOSE]
 
     @cached_property
-    def _matched(self) -> tuple[Array, Array]:
-        """The matches' keys, once each and sorted, as that is far quicker to look up; and which is each match's."""
-        return np.unique(self._matches.phrase, return_inverse=True)
+    def _known_matches(self) -> _KnownMatches:
+        # Only entries that the logs mention can match, and the keys of those fit in memory.
+        mentioned = self._selection.evidence.mentions.keys
+        spans = find_spans(self._lines, [KeySet.in_memory(folding, [mentioned]) for folding in self._foldings])
+        spans = spans.take(survivors(spans, "longest"))
+        keys, key_indices = np.unique(spans.phrase, return_inverse=True)
+        return _KnownMatches(spans, keys, key_indices)
 
     @cached_property
-    def _taken(self) -> Array:
-        """The tokens that are inside a likely member of any list."""
-        keys, which = self._matched
-        best = np.max([_fit_of(ranked, keys) for ranked in self._selection.lists.values()], axis=0)[which]
-        members, taken = self._matches.take(best >= _MEMBER), np.zeros(len(self._room), bool)
-        taken[ranges(members.start, members.length)] = True
-        return taken
+    def _is_in_a_member(self) -> Array:
+        """Whether each token is inside a member of any list."""
+        known = self._known_matches
+        best_fit = np.max([_fit_of(ranked, known.keys) for ranked in self._selection.lists.values()], axis=0)
+        members = known.spans.take(best_fit[known.key_indices] >= _MEMBER_FIT)
+        is_inside = np.zeros(len(self._tokens.words), bool)
+        is_inside[ranges(members.start, members.length)] = True
+        return is_inside
 
-    def _counts(self, keys: Array) -> Array:
-        spans = find_phrases(self._tokens.words, self._tokens.offsets, PhraseSet([distinct(keys)], _LONGEST))
-        weights = self._weights[self._tokens.text_of(spans.start)]
+    def _is_in_a_list(self, candidates: _Candidates) -> Array:
+        """Return whether some list matches each candidate, under that list's own folding."""
+        is_listed = np.zeros(len(candidates.start), bool)
+        for folding in self._foldings:
+            span_keys = self._lines.span_keys(candidates.start, candidates.length, folding)
+            keys, key_indices = np.unique(span_keys, return_inverse=True)
+            for entries in self._selection.evidence.lists.values():
+                if entries.folding == folding:
+                    is_listed |= entries.holds(keys)[key_indices]
+        return is_listed
+
+    def _count_uses(self, keys: Keys, folding: Folding) -> Array:
+        """Return how often each of the sorted, distinct keys occurs in the lines, in any context."""
+        spans = find_spans(self._lines, [KeySet.in_memory(folding, [keys], _MOST_TOKENS_IN_A_CANDIDATE)])
+        weights = self._line_counts[self._tokens.text_of(spans.start)]
         return np.bincount(find(keys, spans.phrase), weights, len(keys)).astype(np.int64)
 
 
-def _fit_of(ranked: RankedList, keys: Array) -> Array:
-    own = ranked.store.head["key"]
-    order = np.argsort(own)
-    return gather(ranked.head_fit[order], find(own[order], keys))
+def _member_rates(context_ids: Array, edge_tokens: Array, fit: Array) -> Array:
+    """Return, for each token, how often its context stands beside a member.
+
+    `edge_tokens` has the token of each known match that is next to the context, and `fit` the fit of its entry.
+    """
+    uses = np.bincount(context_ids)
+    beside_members = np.bincount(context_ids[edge_tokens], fit * (fit >= _MEMBER_FIT), len(uses))
+    rates = beside_members / (uses + _PSEUDO_USES)
+    return rates[context_ids]
+
+
+def _fit_of(ranked: RankedList, keys: Keys) -> Array:
+    """Return the fit of each key in a list's head, or 0."""
+    head_keys = ranked.store.head["key"]
+    by_key = np.argsort(head_keys)
+    return gather(ranked.head_fit[by_key], find(head_keys[by_key], keys))

@@ -1,8 +1,11 @@
-"""Compare two folders of lists, on whatever logs can be found for them."""
+"""The `diff` job: compare two folders of lists, on whatever logs can be found for them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from lexcurate.checks.diff import Report, compare
+import polars as pl
+
+from lexcurate.checks.diff import DiffReport, compare
 from lexcurate.checks.lexicon import read_export
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout, locate
@@ -14,21 +17,40 @@ from lexcurate.sources.inputs import read_utterances
 _NO_LOGS = "No logs were found, so matches are not compared. Pass --logs or --workspace."
 
 
-def compare_folders(old: Path, new: Path, logs: Path | None, workspace: Path | None, encoding: str | None) -> Report:
+def compare_folders(
+    old: Path, new: Path, logs: Path | None, workspace: Path | None, encoding: str | None
+) -> DiffReport:
+    """Compare two exports or other folders of lists.
+
+    The settings, and the logs unless they are given, are those of `workspace`, or else of a workspace that is nearby.
+    """
     if logs is not None and not logs.exists():
         raise LexcurateError(f"--logs: {logs} does not exist.")
     layout = locate(workspace) if workspace else _workspace_near(new, old)
-    settings = (load_settings(layout) if layout else Settings()).overridden({"encoding": encoding})
-    encoding = settings.encoding
-    place = logs or (layout.logs if layout else None)
-    paths = data_files(place) if place else []
-    batches = (batch for path in paths for batch in read_utterances(path, settings.read_options("logs")))
-    found = compare(read_export(old, encoding), read_export(new, encoding), batches if paths else None)
-    return found | {"logs": str(place) if paths else None, "warnings": [] if paths else [_NO_LOGS]}
+    settings = load_settings(layout) if layout else Settings()
+    return _compare(old, new, logs or (layout.logs if layout else None), settings.overridden({"encoding": encoding}))
+
+
+def _compare(old: Path, new: Path, logs: Path | None, settings: Settings) -> DiffReport:
+    log_files = data_files(logs) if logs else []
+    old_lexicon = read_export(old, settings.encoding)
+    new_lexicon = read_export(new, settings.encoding)
+    if not log_files:
+        return {**compare(old_lexicon, new_lexicon, None), "logs": None, "warnings": [_NO_LOGS]}
+    comparison = compare(old_lexicon, new_lexicon, _read_logs(log_files, settings))
+    return {**comparison, "logs": str(logs), "warnings": []}
+
+
+def _read_logs(paths: list[Path], settings: Settings) -> Iterator[pl.DataFrame]:
+    for path in paths:
+        yield from read_utterances(path, settings.read_options("logs"))
 
 
 def _workspace_near(*folders: Path) -> Layout | None:
-    """The first that has logs, or else the first of all."""
+    """Return a workspace that is a folder's parent or the working directory: the first with logs, or else the first."""
     roots = [*(folder.resolve().parent for folder in folders), Path.cwd()]
     layouts = [locate(root) for root in roots if (root / "gazetteers").is_dir()]
-    return min(layouts, key=lambda layout: not data_files(layout.logs), default=None)
+    for layout in layouts:
+        if data_files(layout.logs):
+            return layout
+    return layouts[0] if layouts else None

@@ -1,4 +1,4 @@
-"""Run the tagging experiment on a workspace, with its word clusters cached."""
+"""The `evaluate` job: run the tagging experiment on a workspace, with its word clusters cached."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,13 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from lexcurate.algorithms.phrases import Spans
-from lexcurate.checks.tagging import report
 from lexcurate.checks.tagging.brown import bit_paths, build_clusters
-from lexcurate.checks.tagging.conditions import BASELINES, Condition, Cutter, curated_conditions
+from lexcurate.checks.tagging.conditions import BASELINE_METHODS, Condition, Cutter, curated_conditions
 from lexcurate.checks.tagging.corpus import Corpus, read_corpus
-from lexcurate.checks.tagging.matching import Marks, word_runs
-from lexcurate.checks.tagging.report import Report
+from lexcurate.checks.tagging.lexicon_features import CorpusMatcher, LexiconFeatures
+from lexcurate.checks.tagging.report import EvaluationReport, describe_test_set
 from lexcurate.checks.tagging.scores import Scores, score
 from lexcurate.checks.tagging.tagger import Tagger
 from lexcurate.core.errors import LexcurateError
@@ -21,11 +19,13 @@ from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.workspace.session import Session
 
-_SWEPT_BUDGETS = 5
-_SMALLEST_SWEPT = 100
+_DEFAULT_SWEEP_POINTS = 5
+_DEFAULT_SMALLEST_SIZE = 100
 
 Budgets = str | Sequence[int | str]
-Name = TypeVar("Name", str, int)
+"""Sizes such as 1000 or "5%", in a sequence or in one text with commas between them."""
+_Label = TypeVar("_Label", str, int)
+"""A lexicon is known by its condition's name, or in the sweep by its number of entries."""
 
 
 def evaluate(
@@ -35,87 +35,119 @@ def evaluate(
     sweep: bool = True,
     budgets: Budgets | None = None,
     tolerance: float = 0.5,
-) -> Report:
-    sizes = _checked_sweep(budgets, tolerance)
-    progress("Reading the labels", 0)
-    corpus = read_corpus(session.layout.labelled, session.settings.encoding)
-    conditions, cutter = _conditions(session, word_runs(corpus), progress_between(progress, 0, 0.3))
-    points = _sweep_points(cutter, conditions, sizes) if sweep else {}
-    progress("Clustering words", 0.3)
-    tagger = Tagger(corpus, _bit_paths(session, cutter.selection.evidence, corpus))
-    lexicons = {name: condition.marks for name, condition in conditions.items()}
-    scores = _train(tagger, corpus, lexicons, progress_between(progress, 0.35, 0.75))
-    swept = _train(tagger, corpus, points, progress_between(progress, 0.75, 1))
-    tests = [
-        {"name": name, "sentences": len(sentences)}
-        | report.compare(conditions, scores[name], session.settings.seed)
-        | report.sweep(swept[name], scores[name]["AllG"], tolerance)
-        for name, sentences in corpus.tests.items()
-    ]
-    train = {"file": corpus.train_file, "sentences": len(corpus.train)}
-    warnings = corpus.warnings() + _warnings(cutter.selection.evidence, conditions)
-    return {"train": train, "tolerance": tolerance, "tests": tests, "warnings": warnings}
+) -> EvaluationReport:
+    """Train a tagger with each condition's lexicon, and with `sweep` at other budgets too, and score them all.
 
-
-def _checked_sweep(budgets: Budgets | None, tolerance: float) -> list[int | str]:
+    A budget is enough if its F1 is at most `tolerance` points below that of the whole lists.
+    """
     if not 0 <= tolerance < math.inf:
         raise LexcurateError(f"tolerance must be a number of F1 points, at least 0, not {tolerance!r}.")
-    sizes: list[int | str] = [*(budgets.split(",") if isinstance(budgets, str) else budgets or [])]
+    sizes = _parse_budgets(budgets)
+
+    progress("Reading the labels", 0)
+    corpus = read_corpus(session.layout.labelled, session.settings.encoding)
+    conditions, curated = _rank_and_cut(session, corpus, progress_between(progress, 0, 0.3))
+    sweep_lexicons = _sweep_lexicons(curated, conditions, sizes) if sweep else {}
+    evidence = curated.selection.evidence
+
+    progress("Clustering words", 0.3)
+    tagger = Tagger(corpus, _bit_paths(session, evidence, corpus))
+    lexicons = {name: condition.features for name, condition in conditions.items()}
+    scores = _train_and_score(tagger, corpus, lexicons, progress_between(progress, 0.35, 0.75))
+    sweep_scores = _train_and_score(tagger, corpus, sweep_lexicons, progress_between(progress, 0.75, 1))
+
+    seed = session.settings.seed
+    tests = [
+        describe_test_set(name, conditions, scores[name], sweep_scores[name], tolerance, seed) for name in corpus.tests
+    ]
+    return {
+        "train": {"file": corpus.train_file, "sentences": len(corpus.train)},
+        "tolerance": tolerance,
+        "tests": tests,
+        "warnings": corpus.warnings() + _warnings(evidence, conditions),
+    }
+
+
+def _parse_budgets(budgets: Budgets | None) -> list[int | str]:
+    if budgets is None:
+        return []
+    sizes: Sequence[int | str] = budgets.split(",") if isinstance(budgets, str) else budgets
     try:
         for size in sizes:
             Settings().updated({"size": size})
     except LexcurateError:
         raise LexcurateError(f"budgets must be sizes such as 1000,10000,5%, not {budgets!r}.") from None
-    return sizes
+    return list(sizes)
 
 
-def _conditions(session: Session, runs: Spans, progress: Progress) -> tuple[dict[str, Condition], Cutter]:
-    """Each ranking is used up before the next is made, since the cache keeps only the last few."""
+def _rank_and_cut(session: Session, corpus: Corpus, progress: Progress) -> tuple[dict[str, Condition], Cutter]:
+    """Return all the conditions, and the curated ranking for cutting at other sizes.
 
-    def cutter(method: str, turn: int) -> Cutter:
-        other, turns = Session(session.layout, session.settings.updated({"method": method})), len(BASELINES) + 1
-        return Cutter(other.select(progress_between(progress, turn / turns, (turn + 1) / turns)), runs)
+    Each baseline is cut before the next ranking is made, since the cache keeps only the last few.
+    """
+    matcher = CorpusMatcher(corpus)
+    ranking_count = len(BASELINE_METHODS) + 1
 
-    baselines = {name: cutter(method, turn).kept() for turn, (name, method) in enumerate(BASELINES.items())}
-    curated = cutter("curated", len(BASELINES))
+    def rank(method: str, number: int) -> Cutter:
+        own_session = Session(session.layout, session.settings.updated({"method": method}))
+        own_progress = progress_between(progress, number / ranking_count, (number + 1) / ranking_count)
+        return Cutter(own_session.select(own_progress), matcher)
+
+    baselines = {}
+    for number, (name, method) in enumerate(BASELINE_METHODS.items()):
+        baselines[name] = rank(method, number).cut_at_the_budget()
+    curated = rank("curated", ranking_count - 1)
     return baselines | curated_conditions(curated), curated
 
 
-def _sweep_points(cutter: Cutter, conditions: dict[str, Condition], sizes: list[int | str]) -> dict[int, Marks]:
+def _sweep_lexicons(
+    curated: Cutter, conditions: dict[str, Condition], sizes: list[int | str]
+) -> dict[int, LexiconFeatures]:
+    """Return the curated lexicon at each size, by its number of entries. The default sizes take in the run's own."""
     if sizes:
-        return dict(map(cutter.at, sizes))
-    largest, own = max(conditions["AllG"].entries // 2, 1), conditions["Curated"]
-    steps = np.geomspace(min(_SMALLEST_SWEPT, max(largest // 10, 1)), largest, _SWEPT_BUDGETS)
-    return dict(cutter.at(int(float(f"{step:.2g}"))) for step in steps) | {own.entries: own.marks}
+        return dict(curated.cut_at_size(size) for size in sizes)
+    lexicons = dict(curated.cut_at_size(size) for size in _default_sizes(conditions["AllG"].entries))
+    at_the_budget = conditions["Curated"]
+    return lexicons | {at_the_budget.entries: at_the_budget.features}
+
+
+def _default_sizes(total: int) -> list[int]:
+    """Return sizes at even steps on a log scale, up to half of all the entries, rounded to two significant digits."""
+    largest = max(total // 2, 1)
+    smallest = min(_DEFAULT_SMALLEST_SIZE, max(largest // 10, 1))
+    return [int(float(f"{size:.2g}")) for size in np.geomspace(smallest, largest, _DEFAULT_SWEEP_POINTS)]
 
 
 def _bit_paths(session: Session, evidence: Evidence, corpus: Corpus) -> list[str]:
+    """Return the Brown bit path of each word of the corpus. Without logs, all are empty."""
     if not evidence.shards:
         return [""] * int(corpus.offsets[-1])
     seed = session.settings.seed
     inputs = [list(evidence.log_folders.values()), seed]
     folder = session.cache.result("clusters", "brown", inputs, lambda to: build_clusters(to, evidence.shards, seed))
-    return bit_paths(folder, corpus.tokens)
+    return bit_paths(folder, corpus.word_tokens)
 
 
-def _train(
-    tagger: Tagger, corpus: Corpus, lexicons: Mapping[Name, Marks], progress: Progress
-) -> dict[str, dict[Name, Scores]]:
-    """By test set, and then by lexicon."""
-    scores: dict[str, dict[Name, Scores]] = {test: {} for test in corpus.tests}
-    for done, (name, marks) in enumerate(lexicons.items()):
-        progress(f"Training {name}" if isinstance(name, str) else f"Trying {name:,} entries", done / len(lexicons))
-        for test, given in tagger.tag(marks).items():
-            scores[test][name] = score([sentence.tags for sentence in corpus.tests[test]], given)
+def _train_and_score(
+    tagger: Tagger, corpus: Corpus, lexicons: Mapping[_Label, LexiconFeatures], progress: Progress
+) -> dict[str, dict[_Label, Scores]]:
+    """Return the scores by test set, and then by lexicon."""
+    scores: dict[str, dict[_Label, Scores]] = {test_set: {} for test_set in corpus.tests}
+    for done, (label, features) in enumerate(lexicons.items()):
+        stage = f"Training {label}" if isinstance(label, str) else f"Trying {label:,} entries"
+        progress(stage, done / len(lexicons))
+        for test_set, predicted in tagger.train_and_tag(features).items():
+            labelled = [sentence.tags for sentence in corpus.tests[test_set]]
+            scores[test_set][label] = score(labelled, predicted)
     return scores
 
 
 def _warnings(evidence: Evidence, conditions: dict[str, Condition]) -> list[str]:
-    problems = {
-        "There are no logs, so the tagger has no word clusters.": not evidence.shards,
-        "No entry of any list occurs in the labelled text.": not conditions["AllG"].marks,
-        "The budget keeps every entry. Pass a smaller --size to compare selections.": (
-            conditions["Curated"].entries == conditions["AllG"].entries
-        ),
-    }
-    return [warning for warning, applies in problems.items() if applies]
+    warnings = []
+    if not evidence.shards:
+        warnings.append("There are no logs, so the tagger has no word clusters.")
+    if not conditions["AllG"].features:
+        warnings.append("No entry of any list occurs in the labelled text.")
+    if conditions["Curated"].entries == conditions["AllG"].entries:
+        warnings.append("The budget keeps every entry. Pass a smaller --size to compare selections.")
+    return warnings

@@ -1,42 +1,46 @@
-"""The front of any queue, with the columns that the command line and the API give.
-
-The `missing` queue, which needs the logs and the decision log as well as the ranking.
-"""
+"""The entries to review next: the front of any queue, as the command line and the API give it."""
 
 import math
 
 import polars as pl
 
-from lexcurate.exports.formats.parquet import SCHEMA, public_columns
+from lexcurate.exports.formats import parquet
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.queues import registry as queues
-from lexcurate.review.queues.missing import SCHEMA as MISSING_SCHEMA
-from lexcurate.review.queues.missing import Finder
+from lexcurate.review.queues import missing, registry
 from lexcurate.workspace.session import Session
+
+_MOST_TOKENS_SEARCHED = 4_000_000
+"""About this much of the logs is searched for missing phrases, all of it in memory at once."""
 
 
 def public_queue(session: Session, selection: Selection, kind: str, name: str | None, limit: int) -> pl.DataFrame:
-    """The ranking's columns, and `reason`."""
-    names = [*selection.lists] if name is None else [selection.ranked(name).name]
+    """Return the first `limit` entries of a queue, over one list or all, with the ranking's columns and `reason`."""
+    names = list(selection.lists) if name is None else [selection.ranked(name).name]
     if kind == "missing":
-        phrases = queues.front(missing_phrases(session, selection, names), limit)
-        table = pl.concat([SCHEMA.to_frame(), phrases], how="diagonal_relaxed")
+        phrases = registry.front(missing_phrases(session, selection, names), limit)
+        # These phrases are in no ranking, so most of its columns are null for them.
+        table = pl.concat([parquet.SCHEMA.to_frame(), phrases], how="diagonal_relaxed")
     else:
-        table = queues.queue(selection, kind, names, limit)
-    return public_columns(table).with_columns(table["reason"])
-
-
-_MOST_TOKENS = 4_000_000
+        table = registry.queue(selection, kind, names, limit)
+    return parquet.public_columns(table).with_columns(table["reason"])
 
 
 def missing_phrases(session: Session, selection: Selection, names: list[str]) -> pl.DataFrame:
-    """`review.queues.missing.SCHEMA`, best first. Of very large logs, only shards spread evenly over them are read."""
-    names = [selection.ranked(name).name for name in names]
+    """Return the `missing` queue of some lists as `missing.SCHEMA`, best first.
+
+    Unlike the other queues, this one needs the logs and the decision log as well as the ranking. Of very large logs,
+    only shards that are spread evenly over them are read.
+    """
+    names = [selection.ranked(name).name for name in names]  # This refuses a name that is no list's.
     shards = selection.evidence.shards
-    if not (tokens := sum(len(shard.tokens().words) for shard in shards)):
-        return MISSING_SCHEMA.to_frame()
-    finder = Finder(selection, shards[:: math.ceil(tokens / _MOST_TOKENS)])
-    rejected = session.decisions.log.live().filter(action="reject")
-    phrases = {name: finder.phrases(name, rejected.filter(list=name)["key"].to_numpy()) for name in names}
-    found = [finder.described(name, table) for name, table in phrases.items() if len(table)]
-    return pl.concat([MISSING_SCHEMA.to_frame(), *found]).sort("priority", descending=True, maintain_order=True)
+    token_count = sum(len(shard.tokens().words) for shard in shards)
+    if not token_count:
+        return missing.SCHEMA.to_frame()
+    stride = math.ceil(token_count / _MOST_TOKENS_SEARCHED)
+    finder = missing.MissingPhraseFinder(selection, shards[::stride])
+
+    rejections = session.decisions.log.live().filter(action="reject")
+    # All the searching comes first, so that the lines' text is not in memory meanwhile unless a list needs it.
+    best = {name: finder.best_phrases(name, dismissed=rejections.filter(list=name)["entry"]) for name in names}
+    tables = [finder.describe(name, phrases) for name, phrases in best.items() if len(phrases)]
+    return pl.concat([missing.SCHEMA.to_frame(), *tables]).sort("priority", descending=True, maintain_order=True)

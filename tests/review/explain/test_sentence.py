@@ -1,3 +1,5 @@
+"""What the lexicon matches in one sentence."""
+
 import pytest
 
 from lexcurate.core.layout import locate
@@ -30,7 +32,7 @@ def test_the_longest_kept_entry_matches(cities):
 
 
 def test_a_spelling_names_its_rival(cities):
-    reasons = {each.entry: each.reason for each in look_up(cities, "new york")}
+    reasons = {finding.entry: finding.reason for finding in look_up(cities, "new york")}
     assert "Another spelling, “New York”" in reasons["New-York"]
 
 

@@ -7,7 +7,6 @@ import pytest
 from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, write_files
 
 from lexcurate import Workspace
-from lexcurate.checks import gate
 from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import Change, Recorder
 from lexcurate.exports.targets.base import Caps
@@ -21,14 +20,15 @@ def exported(media):
 
 @pytest.fixture
 def problems(run):
-    """What `check` says, by kind."""
+    """A function that runs `check`, and returns the text of its problems by kind."""
 
     def check(root, *flags):
         outcome = run("check", root, root / "lexicon", "--json", *flags)
         assert outcome.status in (0, 1), outcome.err
-        found = json.loads(outcome.out)["problems"]
-        assert outcome.status == bool(found)
-        return {kind: str([p for p in found if p["kind"] == kind]) for kind in {p["kind"] for p in found}}
+        reported = json.loads(outcome.out)["problems"]
+        assert outcome.status == bool(reported)
+        kinds = {problem["kind"] for problem in reported}
+        return {kind: str([problem for problem in reported if problem["kind"] == kind]) for kind in kinds}
 
     return check
 
@@ -60,20 +60,24 @@ def test_a_fresh_clone_passes_without_ranking_and_under_other_settings(exported,
 )
 def test_a_changed_file_fails(exported, problems, name, change, kind, words):
     path = exported / name
-    path.write_bytes(change(path.read_bytes() if path.exists() else b"")) if change else path.unlink()
-    found = problems(exported)
-    assert list(found) == [kind]
-    assert words in found[kind]
+    if change is None:
+        path.unlink()
+    else:
+        path.write_bytes(change(path.read_bytes() if path.exists() else b""))
+    by_kind = problems(exported)
+    assert list(by_kind) == [kind]
+    assert words in by_kind[kind]
 
 
 @pytest.mark.parametrize("format", ["txt", "parquet"])
 def test_a_rejection_fails_until_it_is_undone_or_exported(media, problems, format):
     Workspace(media).export(media / "lexicon", format=format)
-    decisions, rejection = Recorder(locate(media)), [Change("film", SEEN_FILMS[0], "reject")]
+    decisions = Recorder(locate(media))
+    rejection = [Change("film", SEEN_FILMS[0], "reject")]
     step = decisions.record(rejection, "command")
-    found = problems(media)
-    assert set(found) == {"stale", "rejected"}
-    assert SEEN_FILMS[0] in found["rejected"]
+    by_kind = problems(media)
+    assert set(by_kind) == {"stale", "rejected"}
+    assert SEEN_FILMS[0] in by_kind["rejected"]
     decisions.undo(step)
     decisions.record([Change("film", SEEN_FILMS[1], "note", "Seen it.")], "command")
     assert problems(media) == {}
@@ -95,9 +99,9 @@ def test_a_rejection_is_found_under_the_spelling_that_inherits_it(make, problems
 
 
 def test_a_manifest_without_a_digest_is_checked_by_its_counts(stored_v1, problems):
-    found = problems(stored_v1)
-    assert list(found) == ["conflict"]
-    assert "Paris" in found["conflict"]
+    by_kind = problems(stored_v1)
+    assert list(by_kind) == ["conflict"]
+    assert "Paris" in by_kind["conflict"]
     Workspace(stored_v1).decide("city", "Paris", "accept")
     assert list(problems(stored_v1)) == ["stale"]
 
@@ -112,9 +116,9 @@ def test_a_format_s_limits_apply(exported, problems, monkeypatch, cap):
         "characters_per_entry": max(len(entry) for entries in lists for entry in entries),
         "bytes_per_file": max(path.stat().st_size for path in paths),
     }
-    monkeypatch.setattr(gate, "limits_of", lambda format: Caps(**exact))
+    monkeypatch.setattr("lexcurate.checks.problems.limits_of", lambda format: Caps(**exact))
     assert problems(exported) == {}
-    monkeypatch.setattr(gate, "limits_of", lambda format: Caps(**exact | {cap: exact[cap] - 1}))
+    monkeypatch.setattr("lexcurate.checks.problems.limits_of", lambda format: Caps(**exact | {cap: exact[cap] - 1}))
     assert list(problems(exported)) == ["limit"]
 
 

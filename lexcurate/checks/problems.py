@@ -1,0 +1,148 @@
+"""The reasons for which an export must not ship. None rests on the ranking's scores, so all machines agree on them."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple, TypedDict
+
+import polars as pl
+
+from lexcurate.core.display import counted
+from lexcurate.core.files import sha256
+from lexcurate.exports.manifest import Manifest
+from lexcurate.exports.registry import limits_of
+from lexcurate.sources.folders import data_files, suffix
+
+EXPORT_AGAIN = "Run `lexcurate export` again, and commit the result."
+_USE_DECISIONS = f"Make changes with `lexcurate decide` or the app, not in the export. {EXPORT_AGAIN}"
+_KEEP_LINE_ENDS = "Git may have converted them: put `* -text` in a .gitattributes beside it, and check it out again."
+_ENTRIES_NAMED = 5
+_CHUNK_BYTES = 1 << 20
+
+ProblemKind = Literal["manifest", "edited", "stale", "rejected", "conflict", "limit", "perplexity"]
+
+
+class Problem(TypedDict):
+    """One reason not to ship, and what to do about it."""
+
+    kind: ProblemKind
+    cause: str
+    remedy: str
+
+
+class CheckReport(TypedDict):
+    """What `lexcurate check --json` prints. `ratio` is None unless perplexity was measured."""
+
+    ok: bool
+    problems: list[Problem]
+    ratio: float | None
+    warnings: list[str]
+
+
+def problem(kind: ProblemKind, cause: str, remedy: str = EXPORT_AGAIN) -> Problem:
+    return {"kind": kind, "cause": cause, "remedy": remedy}
+
+
+def edited_files(folder: Path, manifest: Manifest) -> Iterator[Problem]:
+    """Yield a problem for each file of the export that is changed or missing, and for each list that is extra."""
+    if manifest.get("incomplete"):
+        yield problem("edited", "The export is incomplete: it was interrupted.")
+        return
+
+    for name, expected_digest in manifest["files"].items():
+        path = folder / name
+        if not path.is_file():
+            yield problem("edited", f"{name} is missing from the export.")
+        elif sha256(path) != expected_digest:
+            yield _changed_file("edited", name, path, expected_digest, _USE_DECISIONS)
+
+    list_suffixes = {".txt", *(suffix(Path(name)) for name in manifest["files"])}
+    for path in data_files(folder):
+        if path.name not in manifest["files"] and suffix(path) in list_suffixes:
+            yield problem("edited", f"{path.name} is not part of the export.", "Delete it, or move it elsewhere.")
+
+
+def changed_inputs(then: Mapping[str, str], now: Mapping[str, str], locations: Mapping[str, Path]) -> Iterator[Problem]:
+    """Yield a problem for each input file that has gone, is new or has changed since the export.
+
+    `then` and `now` give the SHA-256 of each file by a name such as "logs/june.txt". `locations` has the folder, or the
+    one file, of each kind of input.
+    """
+    for name in sorted({*then, *now}):
+        kind, _, file = name.partition("/")
+        if name not in now:
+            has_a_flag = bool(file) and kind != "gazetteers"
+            hint = f"If it is kept elsewhere, pass --{kind}. " if has_a_flag else ""
+            yield problem("stale", f"{name} has gone since the export.", hint + EXPORT_AGAIN)
+        elif name not in then:
+            yield problem("stale", f"{name} is new since the export.")
+        elif then[name] != now[name]:
+            location = locations[kind]
+            path = location / file if location.is_dir() else location
+            yield _changed_file("stale", name, path, then[name], EXPORT_AGAIN)
+
+
+def rejected_entries(entries: pl.DataFrame) -> Iterator[Problem]:
+    """Yield a problem for each list in a table of the `list` and `entry` of exported entries that are rejected."""
+    for name, total, examples in _summaries_by_list(entries):
+        yield problem("rejected", f"{name} holds {counted(total, 'rejected entry', 'rejected entries')}: {examples}.")
+
+
+def conflicts(entries: pl.DataFrame) -> Iterator[Problem]:
+    """Yield a problem for each list in a table of the `list` and `entry` of entries that reviewers disagree on."""
+    for name, total, examples in _summaries_by_list(entries):
+        cause = f"{name} has {counted(total, 'unresolved conflict')}: {examples}."
+        yield problem("conflict", cause, "Decide each again; `lexcurate queue --kind conflicts` lists them.")
+
+
+def exceeded_limits(folder: Path, manifest: Manifest, entries: pl.DataFrame) -> Iterator[Problem]:
+    """Yield a problem for each cap of the export's format that its entries or its files exceed."""
+    limits = limits_of(manifest["format"])
+    if limits is None:
+        return
+    file_sizes = {name: (folder / name).stat().st_size for name in manifest["files"] if (folder / name).is_file()}
+    for cause in limits.exceeded(entries, file_sizes):
+        yield problem("limit", cause, "Lower --size or --per-list, or reject what is too long, and export again.")
+
+
+def high_perplexity(ratio: float | None, verdict: str, threshold: float) -> Iterator[Problem]:
+    """Yield a problem if the ratio is above the threshold, or could not be measured."""
+    if ratio is None:  # A threshold that cannot be applied must not pass in silence.
+        yield problem("perplexity", verdict, "Or remove the threshold.")
+    elif ratio > threshold:
+        cause = f"The perplexity ratio is {ratio:.3f}, above the threshold of {threshold:g}."
+        yield problem("perplexity", cause, "See `lexcurate perplexity`, then review the lists or raise the budget.")
+
+
+def _changed_file(kind: ProblemKind, name: str, path: Path, expected_digest: str | None, remedy: str) -> Problem:
+    if expected_digest in _digests_with_either_line_end(path):
+        return problem(kind, f"{name} has changed since the export, in its line ends (CRLF) alone.", _KEEP_LINE_ENDS)
+    return problem(kind, f"{name} has changed since the export.", remedy)
+
+
+def _digests_with_either_line_end(path: Path) -> tuple[str, str]:
+    """Return the SHA-256 that the file would have with LF line ends, and with CRLF."""
+    unix = hashlib.sha256()
+    windows = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            whole_lines = chunk + file.readline()  # So that no CRLF is split between chunks.
+            with_lf = whole_lines.replace(b"\r\n", b"\n")
+            unix.update(with_lf)
+            windows.update(with_lf.replace(b"\n", b"\r\n"))
+    return unix.hexdigest(), windows.hexdigest()
+
+
+class _ListSummary(NamedTuple):
+    name: str
+    total: int
+    examples: str
+
+
+def _summaries_by_list(entries: pl.DataFrame) -> Iterator[_ListSummary]:
+    by_list = entries.group_by("list").agg(pl.col("entry").unique().sort()).sort("list")
+    for name, texts in by_list.iter_rows():
+        examples = ", ".join(repr(text) for text in texts[:_ENTRIES_NAMED])
+        if len(texts) > _ENTRIES_NAMED:
+            examples += f" and {len(texts) - _ENTRIES_NAMED:,} more"
+        yield _ListSummary(name, len(texts), examples)

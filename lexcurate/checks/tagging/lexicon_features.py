@@ -1,0 +1,81 @@
+"""The features that a lexicon gives the words of the corpus: which list matches each word, and where in the match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.phrases import Spans
+from lexcurate.checks.tagging.corpus import Corpus
+from lexcurate.evidence.entries import Entries
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.text.keys import LOOSE
+from lexcurate.text.matcher import KeySet, TextBatch, find_spans
+
+LexiconFeatures = frozenset[tuple[int, str]]
+"""Pairs of a word index and the name of a feature. This is all that the tagger sees of a lexicon."""
+
+
+@dataclass(frozen=True)
+class RankedMatches:
+    """One list's matches in the corpus, from which the features of any cut of its ranking follow."""
+
+    list_name: str
+    spans: Spans
+    """These are counted in words of the corpus, and not in tokens."""
+    positions: Array
+    """For each span, the position in the ranking of the best entry that matches it."""
+
+    def features(self, bin_ends: list[int]) -> LexiconFeatures:
+        """Return the features of the entries up to the last bin's end: for the list, and for each bin if it has any."""
+        is_kept = self.positions < bin_ends[-1]
+        spans = self.spans.take(is_kept)
+        bins = np.searchsorted(bin_ends, self.positions[is_kept], side="right")
+
+        features: set[tuple[int, str]] = set()
+        for start, length, bin_number in zip(spans.start.tolist(), spans.length.tolist(), bins.tolist(), strict=True):
+            parts = ("all", bin_number) if len(bin_ends) > 1 else ("all",)
+            for word_index, role in enumerate(_roles(length), start):
+                features.update((word_index, f"list={self.list_name}/{part}/{role}") for part in parts)
+        return frozenset(features)
+
+
+def _roles(length: int) -> str:
+    """Return a letter for each word of a match: the Unit that is all of it, or its Beginning, Inside and Last."""
+    if length == 1:
+        return "U"
+    return "B" + "I" * (length - 2) + "L"
+
+
+class CorpusMatcher:
+    """A matcher of lists in the corpus. The lists stay on disk, and each is searched once for all its rankings."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._word_tokens = corpus.word_tokens
+        self._batch = TextBatch.of(pl.Series([sentence.text for sentence in corpus.sentences], dtype=pl.String))
+        self._spans_by_list: dict[Entries, Spans] = {}
+
+    def find(self, entries: Entries, ranked: RankedList) -> RankedMatches:
+        """Return all the matches of one list, nested ones too, given its entries and a ranking of them."""
+        if entries not in self._spans_by_list:
+            token_spans = find_spans(self._batch, [KeySet(LOOSE, None)])
+            self._spans_by_list[entries] = self._in_whole_words(token_spans)
+        spans = self._spans_by_list[entries]
+
+        span_indices, rows = ranked.store.rows_with(spans.phrase)
+        positions = np.full(len(spans.phrase), ranked.total)
+        np.minimum.at(positions, span_indices, ranked.order.position_of(rows))
+        return RankedMatches(ranked.name, spans, positions)
+
+    def _in_whole_words(self, spans: Spans) -> Spans:
+        """Count the spans in words, and drop those that split a word: "new-york" matches New York, but not York.
+
+        No token reaches across a space, so the tokens of the sentences are those of their words, end to end.
+        """
+        words = self._word_tokens
+        ends = spans.start + spans.length
+        first_words = words.text_of(spans.start)
+        last_words = words.text_of(ends - 1)
+        is_whole = (words.offsets[first_words] == spans.start) & (words.offsets[last_words + 1] == ends)
+        return Spans(first_words, last_words - first_words + 1, spans.phrase).take(is_whole)
