@@ -10,6 +10,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.settings import Settings
 from lexcurate.exports import registry
 from lexcurate.exports.formats import parquet
 from lexcurate.exports.manifest import NAME, Manifest, read_manifest
@@ -17,12 +18,13 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.sources.folders import data_files, stem
 from lexcurate.sources.inputs import read_entries
 from lexcurate.text.keys import LOOSE, Folding
-from lexcurate.text.matcher import PhraseList
+from lexcurate.text.matcher import PhraseList, folding_of
 from lexcurate.text.tokens import entry_keys, tokenize
 
 _PART_SCHEMA = pl.Schema({"entry": pl.String, "key": pl.UInt64})
 _TABLE_SCHEMA = pl.Schema({"entry": pl.String, "loose_key": pl.UInt64, "list": pl.String, "bin": pl.Int64})
 _BINNED_NAME = re.compile(r"(?P<list>.+)\.bin(?P<bin>[0-9]+)")
+_FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 
 
 @dataclass(frozen=True)
@@ -77,24 +79,29 @@ def selected_lexicon(selection: Selection) -> Lexicon:
         for number, (start, stop) in enumerate(bounds, 1):
             rows = ranked.order.row_at(np.arange(start, stop))
             entries = ranked.store.take(rows, _PART_SCHEMA.names())
-            parts.append(Part(name, number if is_binned else None, LOOSE, entries))
+            parts.append(Part(name, number if is_binned else None, ranked.store.folding, entries))
     return parts
 
 
-def read_export(folder: Path, encoding: str) -> Lexicon:
-    """Read back an export of any format, or any folder of lists."""
+def read_export(folder: Path, encoding: str, workspace_settings: Settings | None = None) -> Lexicon:
+    """Read back an export of any format, or any folder of lists.
+
+    Each list gets the folding that it was ranked under, which the export's manifest tells. For a folder that has no
+    manifest, `workspace_settings` say which lists mind case or accents.
+    """
     manifest = _our_manifest(folder)
+    settings = _folding_settings(manifest) or workspace_settings or Settings()
 
     kept = registry.read_kept(folder, manifest) if manifest else None
     if kept is None and (folder / parquet.NAME).is_file():
         kept = parquet.read_kept(folder)
     if kept is None:
-        return _read_list_files(folder, encoding)
+        return _read_list_files(folder, encoding, settings)
 
     parts = []
     kept = kept.sort("list", "bin", maintain_order=True)
     for (name, number), table in kept.group_by("list", "bin", maintain_order=True):
-        folding = LOOSE
+        folding = folding_of(name, settings)
         parts.append(Part(name, number, folding, with_keys(table["entry"], folding)))
     return parts
 
@@ -111,7 +118,17 @@ def _our_manifest(folder: Path) -> Manifest | None:
         return None
 
 
-def _read_list_files(folder: Path, encoding: str) -> Lexicon:
+def _folding_settings(manifest: Manifest | None) -> Settings | None:
+    """Return which lists minded case or accents when the export was made, or None if the manifest cannot tell."""
+    if manifest is None or not isinstance(manifest.get("settings"), dict):
+        return None
+    try:
+        return Settings().updated({name: manifest["settings"].get(name) for name in _FOLDING_SETTINGS})
+    except LexcurateError:  # `check` reports a damaged manifest. The other commands can do without it.
+        return None
+
+
+def _read_list_files(folder: Path, encoding: str, settings: Settings) -> Lexicon:
     """Read a part from each file, which is named for its list and perhaps its bin, as in city.bin2.txt."""
     if not folder.is_dir():
         raise error_at(folder, None, "is not a folder. Name a folder of lists, such as an export.")
@@ -126,7 +143,7 @@ def _read_list_files(folder: Path, encoding: str) -> Lexicon:
         binned = _BINNED_NAME.fullmatch(stem(path))
         name = binned["list"] if binned else stem(path)
         number = int(binned["bin"]) if binned else None
-        folding = LOOSE
+        folding = folding_of(name, settings)
         batches = [with_keys(batch["entry"], folding) for batch in read_entries(path, encoding)]
         parts.append(Part(name, number, folding, pl.concat([_PART_SCHEMA.to_frame(), *batches])))
     return parts

@@ -19,6 +19,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all
 from lexcurate.algorithms.phrases import PhraseSet, Sieve, Spans, find_phrases, in_reading_order, outermost
+from lexcurate.core.settings import Settings
 from lexcurate.text.keys import LOOSE, Folding
 from lexcurate.text.offsets import character_offsets
 from lexcurate.text.tokens import Tokens, entry_keys, tokenize
@@ -33,6 +34,11 @@ _NO_NUMBERS = np.empty(0, np.int64)
 _NO_SPANS = Spans(_NO_NUMBERS, _NO_NUMBERS, np.empty(0, np.uint64))
 _OPEN_SIEVE = Sieve(np.full(1, 0xFF, np.uint8), LONGEST_MATCH)
 """Every bit of this sieve is set, so that it turns no key away."""
+
+
+def folding_of(list_name: str, settings: Settings) -> Folding:
+    """Return the differences that a list ignores: all, unless the settings say that it minds case or accents."""
+    return Folding(case=list_name not in settings.case_sensitive, accents=list_name not in settings.accent_sensitive)
 
 
 class TextBatch:

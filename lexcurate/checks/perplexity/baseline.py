@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, Keys, distinct, offsets_of
-from lexcurate.checks.lexicon import Lexicon
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find, offsets_of
+from lexcurate.checks.lexicon import Lexicon, with_keys
 from lexcurate.checks.perplexity.mixture import Mixture
 from lexcurate.evidence.entries import Entries
+from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import PhraseList
 
 _RANDOM_LEXICONS = 3
@@ -34,13 +35,13 @@ def random_lexicon(lexicon: Lexicon, lists: Mapping[str, Entries], seed: int) ->
         sizes = [len(part.distinct_keys()) for part in parts]
         sources = [lists[name]] if name in lists else list(lists.values())
 
-        keys = _draw_keys(sources, sum(sizes), rng)
+        keys = _draw_keys(sources, sum(sizes), folding, rng)
         for keys_of_part in np.split(keys, np.cumsum(sizes)[:-1]):
             random_parts.append(PhraseList.from_keys(distinct(keys_of_part), folding))
     return random_parts
 
 
-def _draw_keys(sources: list[Entries], count: int, rng: np.random.Generator) -> Keys:
+def _draw_keys(sources: list[Entries], count: int, folding: Folding, rng: np.random.Generator) -> Keys:
     """Return the keys of `count` entries in random order, or of all that the lists have."""
     offsets = offsets_of(np.array([entries.total for entries in sources]))
     indices = rng.choice(offsets[-1], min(count, offsets[-1]), replace=False)
@@ -49,5 +50,14 @@ def _draw_keys(sources: list[Entries], count: int, rng: np.random.Generator) -> 
     for entries, (start, stop) in zip(sources, itertools.pairwise(offsets), strict=True):
         is_in_list = (indices >= start) & (indices < stop)
         if is_in_list.any():
-            keys[is_in_list] = entries.keys[indices[is_in_list] - start]
+            keys[is_in_list] = _under_folding(entries, entries.keys[indices[is_in_list] - start], folding)
     return keys
+
+
+def _under_folding(entries: Entries, keys: Keys, folding: Folding) -> Keys:
+    """Return some of a list's keys as they would be under a folding, so that both sides are matched by one rule."""
+    if entries.folding == folding:
+        return keys
+    spellings = entries.with_keys(distinct(keys), "key", "entry")
+    best_spellings = spellings["entry"].gather(find(spellings["key"].to_numpy(), keys))
+    return with_keys(best_spellings, folding)["key"].to_numpy()

@@ -10,7 +10,6 @@ from lexcurate.algorithms.phrases import Spans
 from lexcurate.checks.tagging.corpus import Corpus
 from lexcurate.evidence.entries import Entries
 from lexcurate.ranking.order.ranked_list import RankedList
-from lexcurate.text.keys import LOOSE
 from lexcurate.text.matcher import KeySet, TextBatch, find_spans
 
 LexiconFeatures = frozenset[tuple[int, str]]
@@ -59,7 +58,7 @@ class CorpusMatcher:
     def find(self, entries: Entries, ranked: RankedList) -> RankedMatches:
         """Return all the matches of one list, nested ones too, given its entries and a ranking of them."""
         if entries not in self._spans_by_list:
-            token_spans = find_spans(self._batch, [KeySet(LOOSE, None)])
+            token_spans = find_spans(self._batch, [KeySet(entries.folding, entries.holds)])
             self._spans_by_list[entries] = self._in_whole_words(token_spans)
         spans = self._spans_by_list[entries]
 

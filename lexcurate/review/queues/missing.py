@@ -17,10 +17,10 @@ from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
 from lexcurate.text.offsets import highlight, words_around
-from lexcurate.text.tokens import Tokens, entry_keys
+from lexcurate.text.tokens import Tokens
 
 SCHEMA = pl.Schema(
     {
@@ -82,11 +82,13 @@ class MissingPhraseFinder:
         """Return the phrases that a list most probably lacks, best first, other than those that were dismissed.
 
         The columns are `key`, `count`, `fit` and `priority`, and the `line`, `first` token and `length` of an example.
+        Phrases are told apart and counted under the list's folding, as they would be once they were added to it.
         """
-        folding = LOOSE
+        entries = self._selection.evidence.lists[name]
+        folding = entries.folding
         candidates = self._candidates(self._selection.lists[name])
         keys = self._lines.span_keys(candidates.start, candidates.length, folding)
-        is_wanted = ~self._is_in_a_list(candidates) & ~np.isin(keys, entry_keys(dismissed))
+        is_wanted = ~self._is_in_a_list(candidates) & ~np.isin(keys, entries.keys_of(dismissed))
 
         lines = self._tokens.text_of(candidates.start)
         example = {"line": lines, "first": self._tokens_before[candidates.start], "length": candidates.length}
@@ -161,7 +163,7 @@ class MissingPhraseFinder:
 
     @cached_property
     def _foldings(self) -> list[Folding]:
-        return [LOOSE]
+        return list(dict.fromkeys(entries.folding for entries in self._selection.evidence.lists.values()))
 
     @cached_property
     def _known_matches(self) -> _KnownMatches:

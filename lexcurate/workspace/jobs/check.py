@@ -20,7 +20,7 @@ from lexcurate.decisions.conflicts import opinions
 from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_counts
-from lexcurate.text.keys import identity
+from lexcurate.text.keys import identity_in
 from lexcurate.workspace.session import Session
 
 _NEEDED_FIELDS = {"format": str, "settings": dict, "inputs": dict, "lists": dict}
@@ -130,7 +130,7 @@ class _Inspection:
         """Return those of the exported entries that are rejected."""
         rejections = self._opinions.filter(decision="reject").rename({"key": "loose_key"})
         suspects = entries.join(rejections, ["list", "loose_key"], "semi")
-        identities = identity(suspects["entry"])
+        identities = identity_in(suspects["list"], suspects["entry"], self.session.settings.case_sensitive)
         suspects = suspects.with_columns(identity=identities)
         rejected_by_name = suspects.join(rejections, ["list", "identity"], "semi")
         if len(rejected_by_name) == len(suspects):
@@ -156,7 +156,7 @@ class _Inspection:
     def _lexicon(self) -> Lexicon | None:
         """The export read back, or None if an edit, which is reported as such, has made it unreadable."""
         try:
-            return read_export(self.folder, "utf-8")
+            return read_export(self.folder, "utf-8", self.session.settings)
         except LexcurateError:
             if self._edited_files:
                 return None

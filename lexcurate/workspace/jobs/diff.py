@@ -13,6 +13,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_utterances
+from lexcurate.workspace.session import Session
 
 _NO_LOGS = "No logs were found, so matches are not compared. Pass --logs or --workspace."
 
@@ -31,10 +32,15 @@ def compare_folders(
     return _compare(old, new, logs or (layout.logs if layout else None), settings.overridden({"encoding": encoding}))
 
 
+def compare_in_session(session: Session, old: Path, new: Path) -> DiffReport:
+    """Compare two folders on a session's logs, and under its settings."""
+    return _compare(old, new, session.layout.logs, session.settings)
+
+
 def _compare(old: Path, new: Path, logs: Path | None, settings: Settings) -> DiffReport:
     log_files = data_files(logs) if logs else []
-    old_lexicon = read_export(old, settings.encoding)
-    new_lexicon = read_export(new, settings.encoding)
+    old_lexicon = read_export(old, settings.encoding, settings)
+    new_lexicon = read_export(new, settings.encoding, settings)
     if not log_files:
         return {**compare(old_lexicon, new_lexicon, None), "logs": None, "warnings": [_NO_LOGS]}
     comparison = compare(old_lexicon, new_lexicon, _read_logs(log_files, settings))

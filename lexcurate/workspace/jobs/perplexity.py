@@ -42,7 +42,7 @@ def check_folder(
     session: Session, folder: Path, text: Path | None, base: Path | None, progress: Progress
 ) -> PerplexityReport:
     """Judge an export, or any folder of lists. `text` is judged on, and `base` is what the base model learns from."""
-    lexicon = read_export(folder, session.settings.encoding)
+    lexicon = read_export(folder, session.settings.encoding, session.settings)
     evidence = session.evidence(progress_between(progress, 0, 0.5))
     return PerplexityCheck(session, evidence, text, base).run(lexicon, progress_between(progress, 0.5, 1))
 
@@ -52,7 +52,7 @@ def check_for_the_app(session: Session, progress: Progress, out: str | None) -> 
     selection = session.select(progress_between(progress, 0, 0.1))
     folder = Path(out) if out else None
     manifest = read_manifest(folder) if folder else None
-    lexicon = read_export(folder, "utf-8") if folder and manifest else selected_lexicon(selection)
+    lexicon = read_export(folder, "utf-8", session.settings) if folder and manifest else selected_lexicon(selection)
 
     check = PerplexityCheck(session, selection.evidence)
     report = check.run(lexicon, progress_between(progress, 0.1, 0.7), remember=out is not None)
