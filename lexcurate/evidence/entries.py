@@ -22,7 +22,7 @@ from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding
-from lexcurate.text.matcher import LONGEST_MATCH as LONGEST_MATCH
+from lexcurate.text.matcher import LONGEST_MATCH
 from lexcurate.text.tokens import Tokens, byte_slices, entry_keys, tokenize
 
 _BATCH_BYTES = 3 << 20
@@ -76,10 +76,6 @@ class Entries:
     def keys(self) -> Keys:
         """The key of each entry. The keys are sorted, and one repeats for each further spelling."""
         return read_array(self.folder, "keys")
-
-    @property
-    def key_parts(self) -> list[Array]:
-        return [self.keys] if self.total else []
 
     def keys_of(self, entries: pl.Series) -> Keys:
         """Return the keys that these texts would have in this list."""
