@@ -6,6 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.key_index import KeyIndex
 from lexcurate.evidence.logs import Shard, shards_of
@@ -69,6 +73,18 @@ class Evidence:
     def word_frequencies(self) -> WordFrequencies:
         """How common each word is in the language of the logs."""
         return WordFrequencies(self.word_frequencies_folder)
+
+    def lines_at(self, locations: Array) -> pl.Series:
+        """Return the text of the log line at each of some `Mentions.locations`."""
+        shard_numbers = locations[:, 0]
+        line_indices = locations[:, 1].astype(np.int64)
+
+        texts = pl.Series([""] * len(locations), dtype=pl.String)
+        for number in np.unique(shard_numbers):
+            in_shard = np.flatnonzero(shard_numbers == number)
+            lines = self.shards[number].lines(line_indices[in_shard])
+            texts.scatter(in_shard, lines["text"])
+        return texts
 
     def folders(self) -> dict[str, Any]:
         """Return every field that holds folders, by name. A later stage's cached result depends on these."""

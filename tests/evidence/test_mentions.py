@@ -1,6 +1,7 @@
 """What is counted for each match in a log."""
 
 import polars as pl
+from workspaces import SMALL_SIZES, media_files
 
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
@@ -36,3 +37,18 @@ def test_capitals_count_only_where_they_tell_a_name_from_other_words(make):
     uninformative = ["play heat", "PLAY HEAT", "Play Heat Now", "Heat is on tonight"]
     root = make({"gazetteers/film.txt": ["Heat"], "logs/june.txt": capitalised + cased + uninformative})
     assert totals(root, ["Heat"]) == {"Heat": {"count": 6, "cased": 2, "capitalised": 1}}
+
+
+def test_a_mentions_location_leads_to_its_words_after_merging_in_rounds(make, monkeypatch):
+    for name, size in SMALL_SIZES.items():
+        monkeypatch.setattr(f"lexcurate.{name}", size)
+    evidence = Session(locate(make(media_files())), Settings()).evidence()
+    assert len(evidence.shards) > SMALL_SIZES["evidence.mention_merge._MERGED_AT_ONCE"]
+
+    mentions = evidence.mentions
+    phrases = []
+    for line, location in zip(evidence.lines_at(mentions.locations), mentions.locations, strict=True):
+        _, _, first, length = location
+        phrases.append(" ".join(line.split()[first : first + length]))
+
+    assert entry_keys(pl.Series(phrases)).tolist() == mentions.keys[mentions.owners].tolist()
