@@ -19,7 +19,8 @@ NAME = "manifest.json"
 FORMAT_VERSION = 1
 _MAKER = "lexcurate"
 _NOT_IN_THE_DIGEST = ("clear", "unsynonym", UNDO, "note")
-"""The first three only take another record back, which shows in that record's absence. A note changes no list."""
+"""The first three take another record back, which shows in that record's absence, and a note changes no list.
+`checks.staleness` covers the cases in which they matter all the same."""
 _BRING_THEIR_OWN_SPELLING = ("add", "move")
 
 

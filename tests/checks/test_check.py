@@ -4,9 +4,10 @@ import json
 import shutil
 
 import pytest
-from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, write_files
+from workspaces import CITIES, FILMS, SEEN_FILMS, lines_of, snapshot, write_files
 
 from lexcurate import Workspace
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import Change, Recorder
 from lexcurate.exports.targets.base import Caps
@@ -79,8 +80,9 @@ def test_a_rejection_fails_until_it_is_undone_or_exported(media, problems, forma
     assert set(by_kind) == {"stale", "rejected"}
     assert SEEN_FILMS[0] in by_kind["rejected"]
     decisions.undo(step)
-    decisions.record([Change("film", SEEN_FILMS[1], "note", "Seen it.")], "command")
     assert problems(media) == {}
+    decisions.record([Change("film", SEEN_FILMS[1], "note", "Seen it.")], "command")
+    assert list(problems(media)) == ([] if format == "txt" else ["stale"])
     decisions.record(rejection, "command")
     Workspace(media).export(media / "lexicon", format=format)
     assert problems(media) == {}
@@ -91,11 +93,57 @@ def test_an_edit_makes_it_stale(exported, problems):
     assert list(problems(exported)) == ["stale"]
 
 
-def test_a_rejection_is_found_under_the_spelling_that_inherits_it(make, problems):
-    root = make({"gazetteers/city.txt": ["St Louis", "Oslo"], "lexcurate.toml": 'language = "none"'})
-    Workspace(root).export(root / "lexicon")
-    Recorder(locate(root)).record([Change("city", "St. Louis", "reject")], "command")
-    assert "St Louis" in problems(root)["rejected"]
+@pytest.fixture
+def cities(make):
+    return make({"gazetteers/city.txt": ["St Louis", "Oslo"], "lexcurate.toml": 'language = "none"'})
+
+
+def record(root, entry, action, value=None):
+    return Recorder(locate(root)).record([Change("city", entry, action, value)], "command")
+
+
+def test_a_rejection_is_found_under_the_spelling_that_inherits_it(cities, problems):
+    Workspace(cities).export(cities / "lexicon")
+    record(cities, "St. Louis", "reject")
+    assert "St Louis" in problems(cities)["rejected"]
+
+
+def test_clearing_an_inherited_rejection_makes_it_stale(cities, problems):
+    record(cities, "St. Louis", "reject")
+    Workspace(cities).export(cities / "lexicon")
+    record(cities, "St Louis", "clear")
+    assert list(problems(cities)) == ["stale"]
+    Workspace(cities).export(cities / "lexicon")
+    assert "St Louis" in lines_of(cities / "lexicon/city.txt")
+    assert problems(cities) == {}
+
+
+@pytest.mark.slow
+def test_a_note_makes_stale_just_the_formats_that_it_changes(cities):
+    workspace = Workspace(cities)
+    for format in FORMATS:
+        workspace.export(cities / "before" / format, format=format)
+    record(cities, "Oslo", "note", "The capital.")
+    for format in FORMATS:
+        before = cities / "before" / format
+        workspace.export(cities / "after" / format, format=format)
+        assert workspace.check(before)["ok"] == (snapshot(before) == snapshot(cities / "after" / format)), format
+
+
+@pytest.mark.parametrize("entry", ["Oslo", "St. Louis"], ids=["its own", "another spelling's"])
+def test_a_parquet_export_is_current_only_with_the_notes_as_they_are(cities, problems, entry):
+    record(cities, entry, "note", "First.")
+    Workspace(cities).export(cities / "lexicon", format="parquet")
+    shutil.rmtree(cities / ".lexcurate")
+    assert problems(cities) == {}
+    assert (cities / ".lexcurate/order").exists() == (entry != "Oslo")
+
+    for note in ("Second.", ""):
+        record(cities, entry, "note", note)
+        assert "Notes have changed" in problems(cities)["stale"]
+    record(cities, entry, "note", "First.")
+    record(cities, "Atlantis", "note", "In no list, so in no export.")
+    assert problems(cities) == {}
 
 
 def test_a_manifest_without_a_digest_is_checked_by_its_counts(stored_v1, problems):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.checks import problems
+from lexcurate.checks import problems, staleness
 from lexcurate.checks.lexicon import Lexicon, as_table, read_export
 from lexcurate.checks.problems import CheckReport, Problem, problem
 from lexcurate.core.errors import LexcurateError, error_at
@@ -24,6 +24,7 @@ from lexcurate.text.keys import identity_in
 from lexcurate.workspace.session import Session
 
 _NEEDED_FIELDS = {"format": str, "settings": dict, "inputs": dict, "lists": dict}
+_DECISIONS_CHANGED = "Decisions or edits have changed since the export."
 _NO_DIGEST = "This manifest has no digest of the decisions, so only their numbers were compared. Export again."
 
 
@@ -80,9 +81,12 @@ class _Inspection:
     def find_problems(self) -> Iterator[Problem]:
         """Yield the problems of every kind but perplexity."""
         yield from self._edited_files
-        yield from self._changed_inputs()
+        changed_inputs = self._changed_inputs()
+        yield from changed_inputs
         if self._decisions_changed():
-            yield problem("stale", "Decisions or edits have changed since the export.")
+            yield problem("stale", _DECISIONS_CHANGED)
+        elif not changed_inputs and not self._edited_files:  # Or the export would differ for those reasons too.
+            yield from self._changes_outside_the_digest()
 
         if self._lexicon is not None:
             entries = as_table(self._lexicon)
@@ -116,6 +120,25 @@ class _Inspection:
             return bool(self.manifest["decisions"] != decisions_digest(self._live_records))
         self.warnings.append(_NO_DIGEST)
         return self._decided_counts_changed()
+
+    def _changes_outside_the_digest(self) -> Iterator[Problem]:
+        if staleness.has_rival_verdicts(self._live_records) and self._decided_counts_changed():
+            yield problem("stale", _DECISIONS_CHANGED)
+        if self._notes_changed():
+            yield problem("stale", "Notes have changed since the export, which holds them.")
+
+    def _notes_changed(self) -> bool:
+        exported = staleness.exported_notes(self.folder, self.manifest)
+        if exported is None:
+            return False
+        if staleness.notes_are_as_recorded(exported, self._live_records, self.session.settings.case_sensitive):
+            return False
+
+        current: set[tuple[str, ...]] = set()
+        for name, ranked in self._selection.lists.items():
+            rows = ranked.annotations.drop_nulls("note")["row"].to_numpy()
+            current.update(self._selection.describe(name, rows).select(staleness.NOTE_COLUMNS).iter_rows())
+        return current != set(exported.iter_rows())
 
     def _decided_counts_changed(self) -> bool:
         """Rank, and return whether some list has more or fewer accepted or rejected entries than it had."""
