@@ -1,7 +1,7 @@
 """What a user is told of a selection: each list's counts, the paper's objective, and warnings."""
 
 import math
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
@@ -16,6 +16,19 @@ _RANKS_AT_ONCE = 1024
 _VECTORS_AT_ONCE = 65_536
 
 
+class ListSummary(TypedDict):
+    """A list's name, and how many of its entries are of each kind."""
+
+    list: str
+    total: int
+    kept: int
+    seen: int
+    """Those that the logs match."""
+    harmful: int
+    accepted: int
+    rejected: int
+
+
 class Objective(TypedDict):
     """How well the vectors B of a list's kept entries span all its vectors A."""
 
@@ -27,7 +40,7 @@ class Objective(TypedDict):
     """The rank of the matrix A."""
 
 
-def list_counts(selection: Selection, name: str) -> dict[str, Any]:
+def list_counts(selection: Selection, name: str) -> ListSummary:
     """Return a list's line in the table of `lexcurate select`."""
     ranked = selection.lists[name]
     ends = ranked.ends

@@ -36,10 +36,11 @@ def level_scores(levels: Array) -> Array:
 def sort_keys(entries: pl.DataFrame, levels: Array, seed: int, shuffled: bool) -> Array:
     """Return the integer to sort by, for entries that have `key` and `spelling`."""
     spelling = entries["spelling"].to_numpy().astype(np.uint64)
-    other_spelling = np.minimum(spelling, 1) << np.uint64(_LEVEL_BITS + _HASH_BITS)
-    long_hash = salted(entries["key"].to_numpy() + spelling, seed) >> np.uint64(1)
-    if shuffled:
-        return other_spelling | long_hash
 
-    short_hash = long_hash >> np.uint64(_LEVEL_BITS)
-    return other_spelling | (levels << np.uint64(_HASH_BITS)) | short_hash
+    # The fields are set in place, from the lowest up, to hold few arrays the length of a part at once.
+    bits = salted(entries["key"].to_numpy() + spelling, seed) >> np.uint64(1)
+    if not shuffled:
+        bits >>= np.uint64(_LEVEL_BITS)
+        bits |= levels << np.uint64(_HASH_BITS)
+    bits |= np.minimum(spelling, 1) << np.uint64(_LEVEL_BITS + _HASH_BITS)
+    return bits
