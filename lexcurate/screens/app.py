@@ -1,105 +1,113 @@
-"""The app, which only wires the model to the screens."""
+"""The app, which only joins the state to the screens."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
+from rich.text import Text
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Input
+from textual.worker import WorkerFailed
 
 from lexcurate.core.display import printable
+from lexcurate.core.error_log import log_unexpected
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.screens.keymap import ACTIONS
 from lexcurate.screens.main.last_position import Bookmark
-from lexcurate.screens.main.screen import ReviewScreen
-from lexcurate.screens.state.watching import WatchingWorkbench
-from lexcurate.screens.widgets.keyboard import EDITING_KEYS, caught_up
+from lexcurate.screens.main.screen import MainScreen
+from lexcurate.screens.state.app_state import AppState
+from lexcurate.screens.widgets.keyboard import EDITING_KEYS, wait_for_typing
 
-POLL_SECONDS = 1.5
+_POLL_SECONDS = 1.5
+"""How often the workspace's files are looked at, and the user's position saved."""
+_NOTIFICATION_SECONDS = 10
+
+
+class AppCrashed(Exception):
+    """An error that ended the app, as one line that names its log file."""
+
+    def __rich__(self) -> Text:
+        """Return what Textual prints on exit, in place of a traceback with every local variable."""
+        return Text(f"lexcurate: {printable(str(self))}", no_wrap=True, overflow="ignore")
 
 
 class LexcurateApp(App[None]):
-    """Tools are imported when they open, to keep them out of the time to the first paint."""
+    """The app for one workspace. After a crash, its `return_code` is 1."""
 
     TITLE = "lexcurate"
-    CSS_PATH: ClassVar = ["lexcurate.tcss", "pages/pages.tcss"]
+    CSS_PATH = "lexcurate.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [*EDITING_KEYS]
 
     def __init__(self, layout: Layout, settings: Settings) -> None:
         super().__init__()
-        self.bench = WatchingWorkbench(layout, settings)
-        self._bookmark = Bookmark(self, self.bench)
-
-    def on_mount(self) -> None:
-        self._bookmark.open()
-        self.set_interval(POLL_SECONDS, self._poll_soon)
+        self.state = AppState(layout, settings)
+        self._bookmark = Bookmark(self, self.state)
+        self._has_crashed = False
 
     def get_default_screen(self) -> Screen[None]:
-        return ReviewScreen(self.bench, self.size.width)
+        return MainScreen(self.state, self.size.width)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, ReviewScreen):
+        """Yield the commands of the palette."""
+        if isinstance(screen, MainScreen):
             for action in ACTIONS:
-                yield SystemCommand(action.title, action.shown_keys, partial(screen.run_action, action.run))
+                yield SystemCommand(action.title, action.shown_keys, partial(screen.run_action, action.call))
         yield SystemCommand("Choose a theme", "", self.action_change_theme)
 
+    def on_mount(self) -> None:
+        self._bookmark.restore()
+        self.set_interval(_POLL_SECONDS, self._start_poll)
+
+    async def on_unmount(self) -> None:
+        await self.state.close()
+        await self._bookmark.save()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Leave the editing keys to other widgets, unless a text box has the focus."""
         return action != "edit_text" or isinstance(self.focused, Input)
 
     async def action_edit_text(self, action: str) -> None:
+        """Run an editing key's action in the text box, after the letters typed before it: see `EDITING_KEYS`."""
         if box := self.focused:
-            await caught_up(box)
+            await wait_for_typing(box)
             await box.run_action(action)
 
-    async def action_overview(self) -> None:
-        if self._ready_for_a_tool():
-            from lexcurate.screens.pages.overview import OverviewScreen
-
-            await self.push_screen(OverviewScreen(self.bench))
-
-    async def action_try_sentence(self) -> None:
-        if self._ready_for_a_tool():
-            from lexcurate.screens.pages.sentence import SentenceScreen
-
-            await self.push_screen(SentenceScreen(self.bench))
-
-    async def action_look_up(self) -> None:
-        if self._ready_for_a_tool():
-            from lexcurate.screens.pages.lookup import LookupScreen
-
-            await self.bench.steps.finish()  # It starts from the entry that the keys before it lead to.
-            await self.push_screen(LookupScreen(self.bench))
-
-    def _ready_for_a_tool(self) -> bool:
-        if self.bench.review is None:
-            self.notify("There is no ranking to inspect yet.", severity="warning")
-            return False
-        self.clear_notifications()  # They would cover it.
-        return True
-
-    def _poll_soon(self) -> None:
-        # In a worker, as a slow disk would otherwise hold up the keys.
-        if not any(worker.group == "poll" and not worker.is_finished for worker in self.workers):
-            self.run_worker(self.poll(), group="poll")
-
-    async def poll(self) -> None:
-        await self._bookmark.save()
-        if offer := await self.bench.poll():
-            self.bench.say(offer)
-            self.notify(printable(offer), title="The inputs have changed", markup=False, timeout=10)
-
     async def action_quit(self) -> None:
-        # In a worker, so that a long export can still be cancelled.
+        # In the background, so that a long export can still be cancelled.
         self.run_worker(self._quit_when_saved(), group="quit", exclusive=True)
 
+    async def poll(self) -> None:
+        """Save the user's position, and take in what other programs have done to the workspace."""
+        await self._bookmark.save()
+        if offer := await self.state.poll_files():
+            self.state.messages.say(offer)
+            self.notify(printable(offer), title="The inputs have changed", markup=False, timeout=_NOTIFICATION_SECONDS)
+
+    def _start_poll(self) -> None:
+        # In the background, as a slow disk would otherwise hold up the keys.
+        is_polling = any(worker.group == "poll" and not worker.is_finished for worker in self.workers)
+        if not is_polling:
+            self.run_worker(self.poll(), group="poll")
+
     async def _quit_when_saved(self) -> None:
-        """If something could not be saved, stay, so that the user hears of it."""
-        if await self.bench.finish():
+        """Quit once everything is written. If something could not be, stay, so that the user hears of it."""
+        if await self.state.finish_writing():
             self.exit()
 
-    async def on_unmount(self) -> None:
-        await self.bench.close()
-        await self._bookmark.save()
+    def _handle_exception(self, error: Exception) -> None:
+        """Log an error that nothing caught, and have Textual exit with one line that names the log.
+
+        Textual sends here the errors of every handler, timer and worker. It has no public hook for them.
+        """
+        if self._has_crashed:  # The app is closing already, and further errors follow from the first.
+            return
+        self._has_crashed = True
+
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        crash = AppCrashed(log_unexpected(cause))
+        crash.__cause__ = cause  # For tests, in which Textual raises it again.
+        self.error_console.soft_wrap = True  # Else the line is cut at the terminal's edge, and the log's name with it.
+        super()._handle_exception(crash)

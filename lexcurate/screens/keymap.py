@@ -1,4 +1,8 @@
-"""Every action of the review screen, once. The key bindings, the help and the command palette all come from here."""
+"""Every action of the main screen, once. The key bindings, the help and the command palette all come from here.
+
+An action's `call`, such as `decide('accept')`, makes Textual call the method `action_decide("accept")`. The methods
+that change the view or move about in it are in `main/screen.py`, and the others in `main/actions.py`.
+"""
 
 from dataclasses import dataclass
 
@@ -21,33 +25,42 @@ _KEY_NAMES = {
     "left": "←",
     "right": "→",
 }
+"""How a key is shown to the user, where that is not Textual's name for it."""
 
 
 @dataclass(frozen=True)
 class Action:
+    """Something that the user can do, by a key or from the palette."""
+
     keys: str
-    run: str
+    """Textual's names for its keys, separated by commas."""
+    call: str
     title: str
+    """A few words for the help and the palette."""
     footer: str = ""
-    """Its label in the footer, which must fit in 80 columns."""
+    """Its label in the footer, if it has one there. The whole footer must fit in 80 columns."""
 
     @property
     def shown_keys(self) -> str:
         return " ".join(_KEY_NAMES.get(key, key) for key in self.keys.split(","))
 
 
+_QUEUE_ACTIONS = [
+    Action(kind.keys, f"toggle_queue('{name}')", f"{name.title()}: {kind.title}") for name, kind in QUEUE_KINDS.items()
+]
+
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Decide": (
         Action("a", "decide('accept')", "Accept, and move on", "accept"),
         Action("r", "decide('reject')", "Reject, and move on", "reject"),
         Action("c", "decide('clear')", "Clear the decision"),
-        Action("enter,B", "side_by_side", "Decide in all its lists"),
+        Action("enter,B", "decide_in_all_lists", "Decide in all its lists"),
         Action("u", "undo", "Undo", "undo"),
         Action("U,ctrl+r", "redo", "Redo"),
     ),
     "Queues": (
-        Action("Q", "queues", "Choose a queue", "queues"),
-        *(Action(kind.keys, f"queue('{name}')", f"{name.title()}: {kind.title}") for name, kind in QUEUE_KINDS.items()),
+        Action("Q", "choose_queue", "Choose a queue", "queues"),
+        *_QUEUE_ACTIONS,
     ),
     "Edit": (
         Action("i", "edit('add')", "Add an entry"),
@@ -58,12 +71,12 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("number_sign", "edit('note')", "Leave a note"),
     ),
     "Select": (
-        Action("space", "select('row')", "Select this row, or not"),
-        Action("V", "select('range')", "Start or end a range"),
-        Action("shift+down", "extend(1)", "Select downwards"),
-        Action("shift+up", "extend(-1)", "Select upwards"),
-        Action("asterisk", "select('all')", "Select all that match"),
-        Action("N", "select('nearest')", "Select the neighbours"),
+        Action("space", "mark_row", "Select this row, or not"),
+        Action("V", "mark_range", "Start or end a range"),
+        Action("shift+down", "extend_marks(1)", "Select downwards"),
+        Action("shift+up", "extend_marks(-1)", "Select upwards"),
+        Action("asterisk", "mark_all", "Select all that match"),
+        Action("N", "mark_nearest", "Select the neighbours"),
     ),
     "Find": (
         Action("slash", "search", "Search or filter this list", "find"),
@@ -81,9 +94,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("R", "rank", "Read the inputs, and rank"),
     ),
     "Inspect": (
-        Action("O", "app.overview", "Overview, with charts"),
-        Action("T", "app.try_sentence", "Try a sentence"),
-        Action("W", "app.look_up", "Look up any entry"),
+        Action("O", "overview", "Overview, with charts"),
+        Action("T", "try_sentence", "Try a sentence"),
+        Action("W", "look_up", "Look up any entry"),
     ),
     "Move": (
         Action("down,j", "move(1)", "Next entry"),
@@ -92,27 +105,31 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("pageup,ctrl+b", "page(-1)", "Previous page"),
         Action("home,g", "first", "First entry"),
         Action("end,G", "last", "Last entry"),
-        Action("x", "cut", "Go to the cut line"),
+        Action("x", "go_to_cut", "Go to the cut line"),
         Action("right,l,tab", "next_list(1)", "Next list"),
         Action("left,h,shift+tab", "next_list(-1)", "Previous list"),
     ),
     "View": (
-        Action("v", "evidence", "Resize the evidence"),
+        Action("v", "resize_evidence", "Resize the evidence"),
         Action("J", "scroll_evidence(1)", "Scroll evidence down"),
         Action("K", "scroll_evidence(-1)", "Scroll evidence up"),
-        Action("L", "lists", "Show or hide lists"),
+        Action("L", "toggle_lists", "Show or hide lists"),
         Action("w", "warnings", "Show the warnings"),
         Action("t", "app.toggle_dark", "Light or dark theme"),
         Action("question_mark", "help", "Help", "help"),
         Action("q", "app.quit", "Quit", "quit"),
     ),
 }
+"""The actions, under the headings that the help gives them."""
 ACTIONS = tuple(action for group in GROUPS.values() for action in group)
 
 
 def bindings() -> list[BindingType]:
-    """With priority, a key acts as it arrives. Otherwise it would bubble up, and later keys could overtake it."""
+    """Return a binding for each action.
+
+    With priority, a key acts as it arrives. Otherwise it would bubble up, and later keys could overtake it.
+    """
     return [
-        Binding(each.keys, each.run, each.footer or each.title, show=bool(each.footer), priority=True)
-        for each in ACTIONS
+        Binding(action.keys, action.call, action.footer or action.title, show=bool(action.footer), priority=True)
+        for action in ACTIONS
     ]

@@ -1,32 +1,31 @@
-"""Take the table to a view and an entry."""
+"""Takes the main screen's table to a view and an entry, from outside that screen."""
 
-import asyncio
-from typing import Any
+from __future__ import annotations
 
-from textual.screen import Screen
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from textual.app import App
 from textual.widgets import Input
 
-from lexcurate.screens.state.app_state import AppState
+if TYPE_CHECKING:  # For start-up time: these need NumPy.
+    from lexcurate.review.table.view import ViewSpec
+    from lexcurate.screens.state.review import Review
+
+SEARCHING = "-searching"
+"""The class that the main screen has while its search box is in sight."""
 
 
-def search_box(screen: Screen[Any]) -> Input:
-    return screen.query_one("#search Input", Input)
+def search_box(app: App[Any]) -> Input:
+    """Return the main screen's search box, whichever screen is on top."""
+    return app.screen_stack[0].query_one("#search Input", Input)
 
 
-def go_to(screen: Screen[Any], bench: AppState, key: int, entry: str, *, search: str = "", **view: Any) -> None:
-    """`screen` is the review screen. If the view lacks the entry, the cursor stays where the view opens."""
-    from lexcurate.review.table.view import ViewSpec, find_row  # Loaded by now, as there is a ranking.
+def go_to(app: App[Any], review: Review, spec: ViewSpec, key: int, text: str) -> None:
+    """Show a view, with the cursor on the entry of that key and text. If the view lacks it, the cursor stays put."""
+    box = search_box(app)
+    box.value = spec.search  # The main screen keeps the view's search equal to its box.
+    box.screen.set_class(bool(spec.search), SEARCHING)
 
-    if (review := bench.review) is None:
-        return
-
-    async def step() -> None:
-        row = await asyncio.to_thread(find_row, review.table.sheet.store, key, entry)
-        if row is not None and (position := review.table.view.position_of(row)) is not None:
-            review.table.move_to(position, review.table.height // 2)
-            review.moved()
-
-    search_box(screen).value = search  # The screen keeps the view's search equal to its box.
-    screen.set_class(bool(search), "-searching")
-    review.show(**vars(ViewSpec(search=search, **view)))
-    bench.steps.add(step)
+    review.views.show(**asdict(spec))
+    review.move_to_entry(key, text)

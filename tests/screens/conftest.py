@@ -18,11 +18,20 @@ from lexcurate.workspace.worker.client import WorkerClient
 SYLLABLES = ["ba", "do", "fi", "gu", "ka", "lo", "mi", "nu", "pe", "ro", "sa", "ti"]
 FILMS = [f"{a}{b}x {b}{a}z".title() for a in SYLLABLES for b in SYLLABLES]
 AWKWARD = ["AC[/DC]", "Halo [remastered]", "東京物語", "Zoe\u0308 q\u0301", "bell\x07\x1b[31m", "[@click=app.quit]x[/]"]
-VERDICT = {
+KEY_NAMES = {"/": "slash", "?": "question_mark", "%": "percent_sign", "*": "asterisk", "#": "number_sign"}
+PERPLEXITY_REPORT = {
     "verdict": "The lexicon helps [b]clearly[/b], and more than random entries do.",
     "grade": "good",
-    **{"ratio": 0.82, "low": 0.8, "high": 0.84, "random_ratio": 0.97, "optimistic": False},
-    **{"text": "labelled/test.conll", "lines": 900, "tokens": 9000, "entries": 100, "coverage": 0.12},
+    "ratio": 0.82,
+    "low": 0.8,
+    "high": 0.84,
+    "random_ratio": 0.97,
+    "optimistic": False,
+    "text": "labelled/test.conll",
+    "lines": 900,
+    "tokens": 9000,
+    "entries": 100,
+    "coverage": 0.12,
     "lists": [
         {"list": "film", "entries": 95, "coverage": 0.11, "share": 0.93},
         {"list": "odd [b]", "entries": 5, "coverage": 0.01, "share": 0.07},
@@ -42,7 +51,9 @@ class CannedCheck:
     """Stands in for the language model, which takes long to compile. It answers while `go` is set."""
 
     def __init__(self):
-        self.result, self.failure, self.real = dict(VERDICT), None, False
+        self.result = dict(PERPLEXITY_REPORT)
+        self.failure = None
+        self.real = False
         self.folders = []
         self.go = asyncio.Event()
         self.go.set()
@@ -57,38 +68,40 @@ class CannedCheck:
 
 
 class User:
+    """Types to the app, waits for it, and reads what it shows and saves."""
+
     def __init__(self, pilot):
-        self.pilot, self.app, self.bench = pilot, pilot.app, pilot.app.bench
+        self.pilot = pilot
+        self.app = pilot.app
+        self.state = pilot.app.state
 
     @property
-    def table(self):
-        return self.bench.review.table
+    def viewport(self):
+        return self.state.review.viewport
 
     async def settle(self):
         await self.pilot.pause()
         async with asyncio.timeout(90):
-            while self.bench.busy:
+            while self.state.busy:
                 await asyncio.sleep(0.02)
         await self.pilot.pause()
 
     async def await_check(self):
         async with asyncio.timeout(300):
-            while self.bench.perplexity.busy or self.bench.evaluation.busy:
+            while self.state.perplexity.busy or self.state.evaluation.busy:
                 await asyncio.sleep(0.02)
         await self.settle()
 
     def page(self):
         """All of a report, with what is scrolled out of sight."""
-        page = self.app.screen.query_one("Page")
-        return "\n".join(page.strip(line).text for line in page.lines)
+        pager = self.app.screen.query_one("Pager")
+        return "\n".join(pager.strip(line).text for line in pager.lines)
 
     def burst(self, *keys):
         """Keys that arrive together, with no time for the app to act in between."""
         for key in keys:
-            name = {"/": "slash", "?": "question_mark", "%": "percent_sign", "*": "asterisk", "#": "number_sign"}.get(
-                key, key
-            )
-            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
+            character = key if len(key) == 1 else None
+            self.app.post_message(events.Key(KEY_NAMES.get(key, key), character))
 
     async def press(self, *keys):
         self.burst(*keys)
@@ -105,11 +118,13 @@ class User:
         return "\n".join(self.lines(selector))
 
     def entries(self):
-        return [self.table.sheet.entries[row].entry for row in self.table.rows_in_sight().tolist()]
+        return [self.viewport.cache.entries[row].entry for row in self.viewport.rows_in_sight().tolist()]
 
     def saved(self, *fields):
-        lines = [line for path in self.bench.layout.decisions.glob("*.jsonl") for line in path.read_text().splitlines()]
-        return [tuple(json.loads(line)[field] for field in fields or ("entry", "action")) for line in lines]
+        """Some fields of each record in the decision log."""
+        fields = fields or ("entry", "action")
+        lines = [line for path in self.state.layout.decisions.glob("*.jsonl") for line in path.read_text().splitlines()]
+        return [tuple(json.loads(line)[field] for field in fields) for line in lines]
 
 
 @pytest.fixture(scope="session")
@@ -138,12 +153,13 @@ def workspace(ranked_workspace, tmp_path):
 
 @pytest.fixture
 def check(monkeypatch):
-    canned, run = CannedCheck(), WorkerClient.run
+    canned = CannedCheck()
+    run = WorkerClient.run
 
     async def run_or_stand_in(client, job, settings, progress, **arguments):
         if job != "perplexity" or canned.real:
             return await run(client, job, settings, progress, **arguments)
-        async with client._turn:
+        async with client._lock:
             return await canned.run(progress, **arguments)
 
     monkeypatch.setattr(WorkerClient, "run", run_or_stand_in)
@@ -157,7 +173,7 @@ def opened(workspace, check):
         app = LexcurateApp(locate(workspace), Settings(**settings))
         async with app.run_test(size=screen, notifications=True) as pilot:
             async with asyncio.timeout(90):
-                while not (app.bench.busy or app.bench.review or app.bench.failure):
+                while not (app.state.busy or app.state.review or app.state.messages.failure):
                     await asyncio.sleep(0.01)
             user = User(pilot)
             if wait:

@@ -1,3 +1,5 @@
+"""Searching, sorting and moving, by keyboard and by mouse."""
+
 import re
 
 from rich.cells import cell_len
@@ -12,7 +14,7 @@ async def test_search_takes_letters_that_are_otherwise_keys(opened):
         await user.press("/", *"qq")
         assert "No entry here matches" in user.text()
         await user.press("escape")
-        assert len(user.table) == 146
+        assert len(user.viewport) == 146
 
 
 async def test_a_burst_of_letters_and_editing_keys_acts_in_order(opened):
@@ -20,7 +22,7 @@ async def test_a_burst_of_letters_and_editing_keys_acts_in_order(opened):
         await user.press("/", *"roxx", "backspace", "backspace", *"sx", "left", "a", "enter", "a")
         assert user.saved() == [("Rosax Saroz", "accept")]
         await user.press("b", *"999", *["backspace"] * 3, *"30", "enter")
-        assert user.bench.settings.size == 30
+        assert user.state.settings.size == 30
 
 
 async def test_sorting_moving_and_the_mouse(opened):
@@ -28,7 +30,7 @@ async def test_sorting_moving_and_the_mouse(opened):
         await user.press("s")
         assert user.entries()[0] == "Babax Babaz"
         await user.press(*"SG")
-        assert user.table.current.entry == "Babax Babaz"
+        assert user.viewport.current.entry == "Babax Babaz"
 
         await user.pilot.click("EntryTable", offset=(3, 0))
         await user.settle()
@@ -36,15 +38,15 @@ async def test_sorting_moving_and_the_mouse(opened):
         await user.settle()
         await user.pilot.click("EntryTable", offset=(10, 5))
         await user.settle()
-        assert user.table.current.rank == 55
-        assert user.table.current.entry in user.lines()[5]
-        assert user.table.current.entry in user.lines("EvidencePane")[0]
+        assert user.viewport.current.rank == 55
+        assert user.viewport.current.entry in user.lines()[5]
+        assert user.viewport.current.entry in user.lines("EvidencePane")[0]
 
         await user.pilot.click("ListsPane", offset=(3, 4))
         await user.settle()
         assert "odd [b]" in user.text("#title")
         await user.press("h")
-        assert user.table.current.rank == 55
+        assert user.viewport.current.rank == 55
 
 
 async def test_users_text_is_shown_as_it_is_and_in_line(opened):

@@ -1,10 +1,12 @@
+"""Queues, marked rows and edits."""
+
 import re
 
 from rich.cells import cell_len
 
 from lexcurate.screens.drawing import rows
-from lexcurate.screens.state import marked_rows as selecting
-from lexcurate.screens.state.row_cache import Entry
+from lexcurate.screens.state import marked_rows
+from lexcurate.screens.state.table.row_cache import Entry
 from lexcurate.workspace.worker.client import WorkerClient
 
 
@@ -12,7 +14,7 @@ async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opene
     async with opened() as user:
         await user.press("Q", "j", "enter")
         assert "unsure queue" in user.text("#title")
-        assert user.table.current.reason[:12] in user.lines()[1]
+        assert user.viewport.current.reason[:12] in user.lines()[1]
         assert "Why: " in user.text("EvidencePane")
 
         await user.press("0", "a", "space", "space", "r", "y")
@@ -25,7 +27,7 @@ async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opene
         assert "Undone: 2 decisions" in user.text("#status")
 
 
-async def test_selected_rows_are_decided_together(opened, monkeypatch):
+async def test_marked_rows_are_decided_together(opened, monkeypatch):
     async with opened((80, 24)) as user:
         first = user.entries()
         await user.press(*"VjjVj", "shift+down", "r")
@@ -44,12 +46,12 @@ async def test_selected_rows_are_decided_together(opened, monkeypatch):
         await user.press("escape", "N")
         assert "11 selected" in user.text("#status")
 
-        monkeypatch.setattr(selecting, "MOST_SELECTED", 100)
+        monkeypatch.setattr(marked_rows, "MOST_MARKED", 100)
         await user.press("escape", "*")
         assert "Too many to select: 146" in user.text("#status")
         await user.press("/", *"/^ba(/")
-        assert user.bench.review.bad_filter[:20] in user.text("#hint")
-        assert user.bench.failure is None
+        assert user.state.review.views.bad_filter[:20] in user.text("#hint")
+        assert user.state.messages.failure is None
         await user.press("backspace", "backspace")
         await user.press("/", "enter", "*", "a")
         assert "Accept 12 entries" in user.text("#question")
@@ -57,36 +59,36 @@ async def test_selected_rows_are_decided_together(opened, monkeypatch):
 
 async def test_edits_show_at_once_and_are_folded_in(opened, monkeypatch):
     async with opened() as user:
-        entry = user.table.current.entry
+        entry = user.viewport.current.entry
         await user.press("#", *"[b]ok", "enter", "y", *"alias", "enter")
         assert "Note: [b]ok" in user.text("EvidencePane")
         assert "Synonyms: alias" in user.text("EvidencePane")
 
         with monkeypatch.context() as paused:
-            paused.setattr(user.bench, "rank", lambda reread: None)
+            paused.setattr(user.state, "request_ranking", lambda reread: None)
             await user.press("C", "s", "enter")
             assert f"→ {entry}s" in user.text()
         await user.press("R")
-        assert (user.table.current.entry, user.table.current.note) == (f"{entry}s", "[b]ok")
+        assert (user.viewport.current.entry, user.viewport.current.note) == (f"{entry}s", "[b]ok")
         await user.press("u")
-        assert user.table.current.entry == entry
+        assert user.viewport.current.entry == entry
 
         await user.press("i", *"Qux", "enter")
-        assert (user.table.current.entry, len(user.table)) == ("Qux", 147)
+        assert (user.viewport.current.entry, len(user.viewport)) == ("Qux", 147)
         await user.press("M", *"nowhere", "enter")
         assert "There is no “nowhere”" in user.text("#status")
         await user.press("m", "enter")
-        assert [each.total for each in user.bench.review.counts()] == [146, 8]
+        assert [counts.total for counts in user.state.review.list_counts()] == [146, 8]
         await user.press("u", "U")
-        assert [each.total for each in user.bench.review.counts()] == [146, 8]
+        assert [counts.total for counts in user.state.review.list_counts()] == [146, 8]
 
 
 async def test_missing_phrases_are_added_or_dismissed(opened, monkeypatch):
     run = WorkerClient.run
-    found = [{"entry": text, "count": 3, "fit": 0.8, "reason": "[b]why", "example": text} for text in ("aa", "bb")]
+    phrases = [{"entry": text, "count": 3, "fit": 0.8, "reason": "[b]why", "example": text} for text in ("aa", "bb")]
 
     async def run_or_stand_in(client, job, *rest, **arguments):
-        return found if job == "missing" else await run(client, job, *rest, **arguments)
+        return phrases if job == "missing" else await run(client, job, *rest, **arguments)
 
     monkeypatch.setattr(WorkerClient, "run", run_or_stand_in)
     async with opened((80, 24)) as user:
@@ -98,10 +100,10 @@ async def test_missing_phrases_are_added_or_dismissed(opened, monkeypatch):
 
 
 def test_any_script_keeps_the_columns_in_line():
-    layout = rows.columns(100, 10, in_queue=True)
+    columns = rows.choose_columns(100, 10, in_queue=True)
     for text in ("plain", "東京物語" * 20, "Zoe\u0308 q\u0301", "שָׁלוֹם 2", "ألف ليلة وليلة" * 9, "\u202eabc"):
         entry = Entry("film", 0, 0, text, 1, 0.5, None, 1, True, 1, None, False, reason=text, pending=text)
-        line = "".join(part for part, _ in rows.row(layout, entry, True, True))
+        line = "".join(part for part, _ in rows.entry_line(columns, entry, True, True))
         before = line.split("0.50")[0]
-        assert (cell_len(before), cell_len(line)) == (rows.GUTTER + layout[0].width + layout[1].width + 4, 100)
+        assert (cell_len(before), cell_len(line)) == (rows.GUTTER + columns[0].width + columns[1].width + 4, 100)
         assert ("\u200e" in before) == (text[0] in "שأ")

@@ -1,3 +1,5 @@
+"""Decisions: their order, their undoing, and the re-ranking that follows them."""
+
 import asyncio
 
 from lexcurate.decisions.log import DecisionLog
@@ -16,7 +18,7 @@ async def test_a_burst_decides_consecutive_rows_and_can_be_undone(opened):
         assert "6 reviewed" in user.text("#title")
 
         await user.press(*"uu")
-        assert user.table.current.entry == first[4]
+        assert user.viewport.current.entry == first[4]
         assert "4 reviewed" in user.text("#title")
         await user.press(*"Ugc")
         assert (user.text().count("✓ accept"), user.text().count("✗ reject")) == (2, 2)
@@ -37,17 +39,19 @@ async def test_quitting_at_once_loses_nothing(opened):
 async def test_re_ranking_moves_nothing_on_screen(opened):
     async with opened(size=40) as user:
         await user.press("x")
-        before, position, line = user.entries(), user.table.cursor, cursor_line(user)
+        before = user.entries()
+        position = user.viewport.cursor
+        line = cursor_line(user)
         assert "cut: ↑" in user.lines()[line + 1]
         for key in "rar":
             await user.press(key)
         assert user.entries() == before
-        assert (user.table.cursor, cursor_line(user)) == (position + 3, line + 4)
+        assert (user.viewport.cursor, cursor_line(user)) == (position + 3, line + 4)
         assert [entry for entry, _ in user.saved()] == before[line - 1 : line + 2]
         assert "the cut before re-ranking" in user.text()
 
         await user.press(*"og")
-        assert user.table.current.entry == before[line]
+        assert user.viewport.current.entry == before[line]
         assert "reorders" not in user.text("#status")
 
 
@@ -59,7 +63,7 @@ async def test_working_down_a_queue_meets_each_entry_once(opened):
         assert len(set(user.saved("entry"))) == 32
         assert set(user.saved("origin")) == {("unsure",)}
         await user.press("o")
-        assert len(user.table) == 146 - 32
+        assert len(user.viewport) == 146 - 32
 
 
 async def test_a_decision_is_shown_from_the_disk_before_any_ranking_has_it(opened, monkeypatch):
@@ -67,7 +71,7 @@ async def test_a_decision_is_shown_from_the_disk_before_any_ranking_has_it(opene
         raise OSError(28, "No space left on device")
 
     async with opened() as user:
-        monkeypatch.setattr(user.bench, "rank", lambda reread: None)
+        monkeypatch.setattr(user.state, "request_ranking", lambda reread: None)
         await user.press("a")
         assert "✓ accept" in user.text()
         assert "1 reviewed" in user.text("#title")
@@ -76,18 +80,18 @@ async def test_a_decision_is_shown_from_the_disk_before_any_ranking_has_it(opene
         await user.press(*"rrq")
         assert "✗" not in user.text()
         assert "No space left" in user.text("NoticeBar")
-        assert user.table.cursor == 1
+        assert user.viewport.cursor == 1
         assert user.app.return_code is None
 
 
 async def test_the_cursor_and_undo_follow_an_entry_through_changed_inputs(opened, workspace):
     async with opened() as user:
         await user.press(*"jjjjr")
-        entry = user.table.current.entry
+        entry = user.viewport.current.entry
         with (workspace / "gazetteers/film.txt").open("a") as file:
             file.write("who\ndirected\ntonight\n")
         await user.press("R")
-        assert (len(user.table), user.table.current.entry) == (149, entry)
+        assert (len(user.viewport), user.viewport.current.entry) == (149, entry)
         await user.press("u")
-        assert user.table.current.entry == user.saved()[0][0]
+        assert user.viewport.current.entry == user.saved()[0][0]
         assert "0 reviewed" in user.text("#title")

@@ -1,3 +1,5 @@
+"""The page of the slot-tagger evaluation."""
+
 import asyncio
 from types import SimpleNamespace
 
@@ -20,16 +22,28 @@ SCORES = {
 
 def condition(name, entries, f1):
     return {
-        **{"name": name, "entries": entries, "bytes": entries * 17, "f1": f1, "precision": f1 + 1, "recall": f1 - 1},
-        **{"delta": f1 - 86, "low": f1 - 86.7, "high": f1 - 85.3},
-        **{"gain_kept": (f1 - 78) / 8, "error_reduction": (f1 - 80) / 20},
+        "name": name,
+        "entries": entries,
+        "bytes": entries * 17,
+        "f1": f1,
+        "precision": f1 + 1,
+        "recall": f1 - 1,
+        "delta": f1 - 86,
+        "low": f1 - 86.7,
+        "high": f1 - 85.3,
+        "gain_kept": (f1 - 78) / 8,
+        "error_reduction": (f1 - 80) / 20,
         "slots": {"restaurant_name": f1 - 5, "odd [/b]": f1 + 3, "東京": f1},
     }
 
 
 def scored(name):
     return {
-        **{"name": name, "sentences": 1200, "error_reduction": 0.32, "rrqr_error_reduction": 0.15, "smallest": 5000},
+        "name": name,
+        "sentences": 1200,
+        "error_reduction": 0.32,
+        "rrqr_error_reduction": 0.15,
+        "smallest": 5000,
         "conditions": [condition(name, *figures) for name, figures in SCORES.items()],
         "sweep": [{"entries": n, "f1": f1} for n, f1 in [(300, 81), (1200, 84), (5000, 86.4), (40_000, 86.8)]],
     }
@@ -44,8 +58,9 @@ def tagger(monkeypatch, check):
         "tests": [scored("test"), scored("test-[b]gb")],
         "warnings": ["Only [i]one[/i] slot has a list."],
     }
-    canned, run = SimpleNamespace(result=result, failure=None, runs=0, go=asyncio.Event()), WorkerClient.run
+    canned = SimpleNamespace(result=result, failure=None, runs=0, go=asyncio.Event())
     canned.go.set()
+    run = WorkerClient.run
 
     async def run_or_stand_in(client, job, settings, progress, **arguments):
         if job != "evaluate":
@@ -68,7 +83,7 @@ async def test_the_report_has_every_part(opened, tagger, screen):
         await user.press("E")
         await user.await_check()
         for part in ("[i]one[/i]", "≈ This selection scores 86.4 F1", "32.0% fewer", "-0.3 to +1.1", "105%", *SCORES):
-            assert part in user.text("Page")
+            assert part in user.text("Pager")
         page = user.page()
         for part in ("5,000 entries is the smallest budget within 0.5 F1", "╌ AllG", "· NoG", "odd [/b]"):
             assert page.count(part) == 2

@@ -1,11 +1,11 @@
+"""Ranking, the budget and exporting, with their failures."""
+
 import asyncio
 import json
 import shutil
-import subprocess
-import sys
 
 from lexcurate.core.settings_file import load_settings
-from lexcurate.workspace.worker import client
+from lexcurate.workspace.worker.client import WorkerClient
 
 
 async def test_budget_and_export(opened, workspace):
@@ -16,7 +16,7 @@ async def test_budget_and_export(opened, workspace):
         await user.press(*"30")
         assert user.lines("#preview")[1].split() == ["all", "lists", "30", "153"]
         await user.press("enter", "r", "e", "enter")
-        assert load_settings(user.bench.layout).size == 30
+        assert load_settings(user.state.layout).size == 30
         kept = [line for path in (workspace / "lexicon").glob("*.bin*.txt") for line in path.read_text().splitlines()]
         assert len(kept) == 30
         assert json.loads((workspace / "lexicon/manifest.json").read_text())["lists"]["film"]["rejected"] == 1
@@ -29,7 +29,7 @@ async def test_budget_and_export(opened, workspace):
         await user.press("right")
         await user.press("enter")
         assert (workspace / "[b]out/ranking.parquet").exists()
-        assert load_settings(user.bench.layout).out == "[b]out"
+        assert load_settings(user.state.layout).out == "[b]out"
 
 
 async def test_a_failure_is_shown_and_ranking_can_be_tried_again(opened, workspace):
@@ -41,17 +41,18 @@ async def test_a_failure_is_shown_and_ranking_can_be_tried_again(opened, workspa
         broken.unlink()
         await user.press("R")
         assert user.text("NoticeBar") == ""
-        assert len(user.table) == 146
+        assert len(user.viewport) == 146
 
 
 async def test_ranking_can_be_cancelled_and_started_again(opened, monkeypatch):
-    may_start, start = asyncio.Event(), client._start
+    may_start = asyncio.Event()
+    start = WorkerClient._ensure_started
 
-    async def start_when_allowed():
+    async def start_when_allowed(client):
         await may_start.wait()
-        return await start()
+        await start(client)
 
-    monkeypatch.setattr(client, "_start", start_when_allowed)
+    monkeypatch.setattr(WorkerClient, "_ensure_started", start_when_allowed)
     async with opened(wait=False) as user:
         await user.press("escape")
         assert "Nothing is ranked yet" in user.text()
@@ -59,7 +60,7 @@ async def test_ranking_can_be_cancelled_and_started_again(opened, monkeypatch):
         assert "Nothing is ranked yet" in user.text()
         may_start.set()
         await user.press("R", "escape", "R")
-        assert len(user.table) == 146
+        assert len(user.viewport) == 146
 
 
 async def test_warnings_are_in_sight(opened, workspace):
@@ -68,17 +69,7 @@ async def test_warnings_are_in_sight(opened, workspace):
     async with opened((80, 24)) as user:
         assert "empty is empty" in user.text("NoticeBar")
         await user.press("w")
-        assert "There are no logs" in user.text("Page")
+        assert "There are no logs" in user.text("Pager")
         await user.press("escape", "h", *"aGxns")
-        assert user.bench.failure is None
+        assert user.state.messages.failure is None
         assert user.saved() == []
-
-
-def test_nothing_slow_is_imported_before_the_first_paint_and_scipy_never():
-    code = """
-import sys, lexcurate.cli, lexcurate.screens.app
-assert not {"numpy", "polars"} & sys.modules.keys()
-import lexcurate.screens.model.review, lexcurate.screens.dialogs.export
-assert "scipy" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", code], check=True)

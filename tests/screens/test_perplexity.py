@@ -1,3 +1,5 @@
+"""The perplexity check, and its page."""
+
 import asyncio
 
 import pytest
@@ -7,7 +9,7 @@ from lexcurate.screens.drawing.chart import Chart, Series
 
 
 def notifications(user):
-    return [each.message for each in user.app._notifications]
+    return [notification.message for notification in user.app._notifications]
 
 
 async def test_an_export_is_checked_without_taking_the_keyboard(opened, workspace, check):
@@ -42,14 +44,14 @@ async def test_the_report_has_every_part(opened, screen):
         await user.press("p")
         await user.await_check()
         for part in ("✓ The lexicon helps [b]", "0.820  0.800 to 0.840", "0.970", "now 0.030 better", "◆"):
-            assert part in user.text("Page")
+            assert part in user.text("Pager")
         page = user.page()
         for part in ("odd [b]", "93%", "AC[/DC]", "put on Halo [remastered]", "bell␇␛[31m", "labelled/test.conll"):
             assert part in page
         assert page.count(" 9.2") == 6, "long lines give way to their figures"
         await user.press("end")
         await user.pilot.wait_for_scheduled_animations()
-        assert "Checked on" in user.text("Page")
+        assert "Checked on" in user.text("Pager")
 
 
 async def test_too_little_text_gives_no_figures(opened, check):
@@ -82,9 +84,9 @@ async def test_neither_ranking_nor_quitting_waits_for_a_check(opened, check):
     check.go.clear()
     async with asyncio.timeout(60), opened() as user:
         await user.press("p", "escape", "r")
-        assert user.bench.review.overview.decided["film"]
-        assert user.bench.perplexity.busy
-        assert await user.bench.finish()
+        assert user.state.review.ranking.decided_rows["film"]
+        assert user.state.perplexity.busy
+        assert await user.state.finish_writing()
 
 
 async def test_only_the_latest_export_gets_a_verdict(opened, check):
@@ -108,10 +110,10 @@ async def test_the_real_check(opened, check, workspace):
     async with opened() as user:
         await user.press("e", "enter")
         await user.await_check()
-        assert user.bench.perplexity.failure is None
+        assert user.state.perplexity.failure is None
         await user.press("r", "p")
         await user.await_check()
-        assert f"{user.bench.perplexity.result['ratio']:.3f}" in user.page()
+        assert f"{user.state.perplexity.result['ratio']:.3f}" in user.page()
 
 
 @pytest.mark.parametrize("points", [[(1, 1.0)], [(0, 1.0), (5, 1.0)], [(10, 0.5), (10**7, 30.0)]])

@@ -1,1 +1,14 @@
-"""Screens that open over the table."""
+"""The dialogs that open over the main screen.
+
+dialog.py   the bases: a framed dialog, and a form that enter submits
+choices.py  the base of a dialog with a cursor on one of several lines
+help.py     the keys, and the warnings
+queues.py   the menu of queues
+confirm.py  confirms a decision on the marked rows
+overlap.py  one entry in every list that holds it
+edit.py     asks for what an edit needs
+missing.py  the phrases that the logs have and no list does
+budget.py   the budget and the bins
+export.py   the folder and the format of an export
+enrich.py   live search
+"""

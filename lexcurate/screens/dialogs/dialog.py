@@ -1,4 +1,4 @@
-"""What all dialogs share."""
+"""The bases of all dialogs, and the parts that forms are made of."""
 
 from typing import ClassVar
 
@@ -10,53 +10,54 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Label
 
-from lexcurate.screens.widgets.keyboard import caught_up
-from lexcurate.screens.widgets.styled_lines import InkedScreen
+from lexcurate.screens.widgets.keyboard import wait_for_typing
+from lexcurate.screens.widgets.styled_lines import StyledScreen
 
 
-class Dialog(InkedScreen, ModalScreen[None]):
-    """Textual inherits styles and component classes from the first base alone."""
+# `StyledScreen` comes first, as Textual inherits styles and component classes from the first base alone.
+class Dialog(StyledScreen, ModalScreen[None]):
+    """A frame with a heading above and a hint below. A subclass gives it `contents`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close", priority=True)]
     HEADING: ClassVar[str]
     HINT: ClassVar[str] = "esc closes"
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="frame") as frame:
-            frame.border_title, frame.border_subtitle = self.HEADING, self.HINT
-            yield from self.contents()
-
     def contents(self) -> ComposeResult:
+        """Yield the widgets inside the frame."""
         raise NotImplementedError
 
-    def on_mount(self) -> None:
-        # At once, as keys typed straight after the one that opened the dialog are meant for it.
-        self.set_focus(next((widget for widget in self.query(Widget) if widget.can_focus), None))
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="frame") as frame:
+            frame.border_title = self.HEADING
+            frame.border_subtitle = self.HINT
+            yield from self.contents()
 
-    def action_close(self) -> None:
-        if self.is_active:
-            self.dismiss()
+    def on_mount(self) -> None:
+        # The focus is set at once, as keys typed straight after the one that opened the dialog are meant for it.
+        focusable = [widget for widget in self.query(Widget) if widget.can_focus]
+        self.set_focus(focusable[0] if focusable else None)
 
 
 class Form(Dialog):
     """A dialog that enter, or its first button, submits."""
 
+    # With priority, so that the keys typed after enter go to the table.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enter", priority=True)]
 
     def submit(self) -> None:
+        """Act on what was entered, and close the dialog unless that needs correcting."""
         raise NotImplementedError
 
     async def action_enter(self) -> None:
-        """With priority, so that the keys typed after it go to the table."""
         if self.focused:
-            await caught_up(self.focused)
+            await wait_for_typing(self.focused)
         if self.focused and self.focused.id == "cancel":
             self.action_close()
         else:
-            self._submit()
+            self.action_submit()
 
     @on(Button.Pressed, "#submit")
-    def _submit(self) -> None:
+    def action_submit(self) -> None:
         if self.is_active:
             self.submit()
 
@@ -66,9 +67,12 @@ class Form(Dialog):
 
 
 def field(label: str, widget: Widget) -> Horizontal:
+    """Return a widget with a label at its left."""
     return Horizontal(Label(label), widget, classes="field")
 
 
-def buttons(label: str) -> Horizontal:
-    submit = Button(label, "primary", id="submit", compact=True)
-    return Horizontal(submit, Button("Cancel", id="cancel", compact=True), classes="buttons")
+def buttons(submit_label: str) -> Horizontal:
+    """Return a line with the buttons `#submit` and `#cancel`."""
+    submit = Button(submit_label, "primary", id="submit", compact=True)
+    cancel = Button("Cancel", id="cancel", compact=True)
+    return Horizontal(submit, cancel, classes="buttons")

@@ -1,4 +1,4 @@
-"""Name a search instance and a budget, and watch the search."""
+"""The dialog for live search: name an instance and a number of requests, and watch the search."""
 
 from textual import on
 from textual.app import ComposeResult
@@ -6,48 +6,54 @@ from textual.widgets import Input
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
-from lexcurate.screens.drawing.spans import Line, bar, wrapped
+from lexcurate.screens.drawing.spans import Line, bar, wrap
 from lexcurate.screens.state.app_state import AppState
-from lexcurate.screens.state.jobs import Jobs, Report
+from lexcurate.screens.state.jobs import JobRunner, ReportJob
 from lexcurate.screens.widgets.styled_lines import Lines
 from lexcurate.search.options import Address, SearchLimits
 
-_NOTICE = "Your entries will be sent to this instance, and by it to the engines that it uses."
+_PRIVACY_NOTICE = "Your entries will be sent to this instance, and by it to the engines that it uses."
+_BAR_WIDTH = 24
 
 
 class EnrichDialog(Form):
+    """Runs the search while it is open. However the search ends, the lists are ranked again on what it stored."""
+
     HEADING = "Live search"
     HINT = "tab moves · enter searches · esc cancels"
-    DEFAULT_CSS = "EnrichDialog #preview { height: 6; }"
 
-    def __init__(self, bench: AppState) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
-        self._bench = bench
-        self._url = Input(placeholder="of your SearXNG instance", compact=True)
-        self._budget = Input(str(SearchLimits.max_requests), compact=True, max_length=9)
-        self._state = Lines(self._draw, id="preview")
+        self._state = state
+        self._url_box = Input(placeholder="of your SearXNG instance", compact=True)
+        self._requests_box = Input(str(SearchLimits.max_requests), compact=True, max_length=9)
+        self._preview = Lines(self._draw_preview, id="preview")
         self._problem: str | None = None
-        # A worker of its own: cancelling ends the process, and the ranking's worker should stay warm.
-        self._jobs = Jobs(bench.layout, self._state.sync)
-        self._search = Report("enrich", self._jobs, self._state.sync)
-        self._search.on_end = self._ended
+
+        # The search has a worker of its own: cancelling ends the process, and the ranking's worker should stay warm.
+        self._worker = JobRunner(state.layout, self._preview.sync)
+        self._search = ReportJob("enrich", self._worker, self._preview.sync)
+        self._search.on_end = self._finish_search
 
     def contents(self) -> ComposeResult:
-        yield field("URL", self._url)
-        yield field("Requests", self._budget)
-        yield self._state
+        yield field("URL", self._url_box)
+        yield field("Requests", self._requests_box)
+        yield self._preview
         yield buttons("Search")
 
     def submit(self) -> None:
         if self._search.busy:
             return
+        url = self._url_box.value
         try:
-            Address.parse(self._url.value)
-            self._search.run(None, self._bench.settings, url=self._url.value, max_requests=self._requests())
-            self._problem = None
+            Address.parse(url)
+            max_requests = self._max_requests()
         except LexcurateError as error:
-            self._problem = str(error)
-        self._state.sync()
+            self._show_problem(str(error))
+            return
+
+        self._search.run(None, self._state.settings, url=url, max_requests=max_requests)
+        self._show_problem(None)
 
     def action_close(self) -> None:
         if self._search.busy:
@@ -57,36 +63,42 @@ class EnrichDialog(Form):
 
     async def on_unmount(self) -> None:
         await self._search.close()
-        await self._jobs.close()
+        await self._worker.close()
 
     @on(Input.Changed)
     def _forget_problem(self, event: Input.Changed) -> None:
         event.stop()
-        self._problem = None
-        self._state.sync()
+        self._show_problem(None)
 
-    def _requests(self) -> int:
-        typed = self._budget.value.strip().replace(",", "")
-        if not typed.isdecimal() or not int(typed):
+    def _show_problem(self, problem: str | None) -> None:
+        self._problem = problem
+        self._preview.sync()
+
+    def _max_requests(self) -> int:
+        digits = self._requests_box.value.strip().replace(",", "")
+        if not digits.isdecimal() or int(digits) == 0:
             raise LexcurateError("Requests must be a whole number, 1 or more.")
-        return int(typed)
+        return int(digits)
 
-    def _ended(self) -> None:
+    def _finish_search(self) -> None:
         if self._search.result is None:
             self._problem = self._search.failure
             self._rank_again("The search stopped.")  # It may have stored results first.
-            return
-        self._rank_again(self._search.result["summary"])
-        super().action_close()
+        else:
+            self._rank_again(self._search.result["summary"])
+            super().action_close()
 
     def _rank_again(self, remark: str) -> None:
-        self._bench.rank(reread=True)
-        self._bench.say(remark)
+        self._state.request_ranking(reread=True)
+        self._state.messages.say(remark)
 
-    def _draw(self, width: int) -> list[Line]:
-        notice = wrapped(_NOTICE, "doubt", width)
+    def _draw_preview(self, width: int) -> list[Line]:
+        lines = wrap(_PRIVACY_NOTICE, "doubt", width)
         if stage := self._search.stage:
-            return [*notice, [], [*bar(stage.done or 0, 24, "accent"), (f" {stage.name}", "plain")]]
-        if self._problem:
-            return [*notice, *wrapped(f"✗ {self._problem}", "bad", width)]
-        return [*notice, *wrapped("Entries with no evidence are searched for, best ranked first.", "muted", width)]
+            lines.append([])
+            lines.append([*bar(stage.done or 0, _BAR_WIDTH, "accent"), (f" {stage.name}", "plain")])
+        elif self._problem:
+            lines += wrap(f"✗ {self._problem}", "bad", width)
+        else:
+            lines += wrap("Entries with no evidence are searched for, best ranked first.", "muted", width)
+        return lines

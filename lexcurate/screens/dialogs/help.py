@@ -1,4 +1,4 @@
-"""Dialogs that only have something to say."""
+"""The dialogs that are only for reading: the keys, and the warnings."""
 
 from itertools import zip_longest
 from typing import ClassVar
@@ -6,14 +6,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from lexcurate.evidence.files_report import files_read
 from lexcurate.screens.dialogs.dialog import Dialog
-from lexcurate.screens.drawing.spans import Line, padded, width_of, wrapped
+from lexcurate.screens.drawing.spans import Line, Span, align, pad, wrap
 from lexcurate.screens.keymap import GROUPS
 from lexcurate.screens.state.app_state import AppState
-from lexcurate.screens.widgets.styled_lines import Page
+from lexcurate.screens.widgets.styled_lines import Pager
 
-_HELP_COLUMNS = ((("Decide", "Queues", "Edit", "Find", "Lexicon"), 9), (("Move", "Select", "Inspect", "View"), 14))
 _GLOSSARY = {
     "fit": "How much an entry is used like the list's real members. It learns from every decision.",
     "leverage": "How much the entry adds that the rest of the list lacks.",
@@ -23,59 +21,79 @@ _GLOSSARY = {
     "marks": "● selected · ≡ has synonyms · ✎ has a note · → an edit that is being folded in.",
     "ctrl+p": "The command palette, which has every action.",
 }
+_TERM_WIDTH = 10
 
 
-class ReadOptions(Dialog):
+class TextDialog(Dialog):
+    """A dialog of text that scrolls. A subclass draws the text."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,enter", "close", priority=True)]
     HINT = "↑ ↓ scroll · esc closes"
-
-    def contents(self) -> ComposeResult:
-        yield Page(self.draw)
 
     def draw(self, width: int) -> list[Line]:
         raise NotImplementedError
 
+    def contents(self) -> ComposeResult:
+        yield Pager(self.draw)
 
-class HelpDialog(ReadOptions):
+
+class HelpDialog(TextDialog):
+    """Every key of the keymap in two columns, and under them a glossary."""
+
     HEADING = "Keys"
 
     def draw(self, width: int) -> list[Line]:
-        left, right = (_keys(names, key_width) for names, key_width in _HELP_COLUMNS)
+        left_column = _key_lines(("Decide", "Queues", "Edit", "Find", "Lexicon"), keys_width=9)
+        right_column = _key_lines(("Move", "Select", "Inspect", "View"), keys_width=14)
         blank: Line = []
         lines = [
-            [*first, (" " * (width // 2 - width_of(first)), "plain"), *second]
-            for first, second in zip_longest(left, right, fillvalue=blank)
+            [*align(left, width // 2), *right]
+            for left, right in zip_longest(left_column, right_column, fillvalue=blank)
         ]
+
         for term, meaning in _GLOSSARY.items():
-            for number, line in enumerate(wrapped(meaning, "muted", width - 10)):
-                lines.append([(padded("" if number else term, 10), "heading"), *line])
+            for index, line in enumerate(wrap(meaning, "muted", width - _TERM_WIDTH)):
+                margin = "" if index else term
+                lines.append([(pad(margin, _TERM_WIDTH), "heading"), *line])
         return lines
 
 
-class WarningsDialog(ReadOptions):
+class WarningsDialog(TextDialog):
+    """The failure and the warnings in full, and what was read from each input file."""
+
     HEADING = "Warnings"
 
-    def __init__(self, bench: AppState) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
-        self._texts = [(bench.failure, "bad")] if bench.failure else []
-        self._texts += [(text, "plain") for text in (bench.review.overview.warnings if bench.review else [])]
-        self._files = files_read(bench.review.overview.selection.evidence) if bench.review else []
+        self._paragraphs: list[Span] = []
+        self._files = []
+        if state.messages.failure:
+            self._paragraphs.append((state.messages.failure, "bad"))
+        if state.review:
+            self._paragraphs += [(warning, "plain") for warning in state.review.ranking.warnings]
+            self._files = state.review.ranking.files_read()
 
     def draw(self, width: int) -> list[Line]:
-        texts = self._texts or [("There are no warnings.", "muted")]
-        lines = [line for text, role in texts for line in [*wrapped(text, role, width), []]]
-        lines += wrapped("Files read", "heading", width) if self._files else []
+        lines: list[Line] = []
+        for text, role in self._paragraphs or [("There are no warnings.", "muted")]:
+            lines += wrap(text, role, width)
+            lines.append([])
+
+        if self._files:
+            lines += wrap("Files read", "heading", width)
         for file in self._files:
             name = f"{file['file']} ({file['list']})" if file["list"] else file["file"]
-            counts = "{read:,} read, {merged:,} merged, {skipped:,} skipped".format(**file)
-            lines += [*wrapped(f"{name}: {counts}", "plain", width), *wrapped(file["as"], "muted", width)]
+            counts = f"{file['read']:,} read, {file['merged']:,} merged, {file['skipped']:,} skipped"
+            lines += wrap(f"{name}: {counts}", "plain", width)
+            lines += wrap(file["as"], "muted", width)
         return lines
 
 
-def _keys(groups: tuple[str, ...], key_width: int) -> list[Line]:
+def _key_lines(group_names: tuple[str, ...], keys_width: int) -> list[Line]:
     lines: list[Line] = []
-    for name in groups:
+    for name in group_names:
         lines.append([(name, "heading")])
-        lines += [[(padded(each.shown_keys, key_width), "accent"), (each.title, "plain")] for each in GROUPS[name]]
+        for action in GROUPS[name]:
+            lines.append([(pad(action.shown_keys, keys_width), "accent"), (action.title, "plain")])
         lines.append([])
     return lines

@@ -1,1 +1,9 @@
-"""From the model to lines of text. Nothing here is markup, so nothing a user wrote can be read as markup."""
+"""Functions from the state to lines of styled text. Nothing here changes the state, or knows of widgets.
+
+spans.py     a line as spans with roles; clipping, padding and wrapping
+blocks.py    blocks of lines; tables, and ways to arrange blocks on a page
+chart.py     line charts
+rows.py      the entry table's heading, rows and cut line
+evidence.py  the evidence for an entry
+bars.py      the title, the status line and the notices
+"""

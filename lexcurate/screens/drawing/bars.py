@@ -1,88 +1,133 @@
-"""The lines above and below the table."""
+"""The lines above and below the table: the title, the status line, the filter's hint and the notices."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lexcurate.screens.drawing.blocks import marked
-from lexcurate.screens.drawing.spans import Line, bar, clipped, spread, wrapped
+from lexcurate.screens.drawing.blocks import notice
+from lexcurate.screens.drawing.spans import Line, bar, clip, indent, spaces, spread, wrap
+from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.jobs import Stage
 
-if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import AppState
+if TYPE_CHECKING:  # For start-up time: it needs NumPy.
     from lexcurate.screens.state.review import Review
 
-_NAMES_THE_WORKSPACE_FROM = 110
-_FAILURE_LINES = 4
+_WORKSPACE_NAMED_FROM = 110
+"""The narrowest screen whose title has room for the workspace as well as the list."""
+_WIDEST_WORKSPACE_NAME = 26
+_WIDEST_LIST_NAME = 24
+_WIDEST_BAR = 30
+_MOST_FAILURE_LINES = 4
+_MOST_WARNING_LINES = 2
 
 
-def title(bench: AppState, width: int) -> Line:
-    brand = [(" lexcurate ", "accent"), (f"{clipped(bench.layout.root.name, 26)} ", "muted")]
-    if bench.review is None:
+def title_line(state: AppState, width: int) -> Line:
+    """Return the main screen's title: the workspace, the list and the queue, and at the right the list's counts."""
+    workspace = clip(state.layout.root.name, _WIDEST_WORKSPACE_NAME)
+    brand = [(" lexcurate ", "accent"), (f"{workspace} ", "muted")]
+    review = state.review
+    if review is None:
         return brand
-    spec, counts = bench.review.table.sheet.spec, bench.review.counts()
-    number, this = next((number, each) for number, each in enumerate(counts, 1) if each.name == spec.list)
-    name = [(f" {clipped(this.name, 24)} ", "strong"), (f"{number}/{len(counts)} ", "muted")]
-    queue = [(f" {spec.queue} queue ", "cut")] if spec.queue else []
-    figures = f"{this.kept:,} kept of {this.total:,} · {this.reviewed:,} reviewed "
+
+    spec = review.viewport.spec
+    all_counts = review.list_counts()
+    index = list(review.selection.lists).index(spec.list)
+
+    left = [*brand, ("›", "faint")] if width >= _WORKSPACE_NAMED_FROM else []
+    left.append((f" {clip(spec.list, _WIDEST_LIST_NAME)} ", "strong"))
+    left.append((f"{index + 1}/{len(all_counts)} ", "muted"))
+    if spec.queue:
+        left.append((f" {spec.queue} queue ", "cut"))
+
     if spec.queue == "audit":
-        figures = _audit(bench.review)
-    left = [*brand, ("›", "faint")] if width >= _NAMES_THE_WORKSPACE_FROM else []
-    return spread([*left, *name, *queue], [(figures, "muted")], width)
+        figures = _audit_figures(review)
+    else:
+        counts = all_counts[index]
+        figures = f"{counts.kept:,} kept of {counts.total:,} · {counts.reviewed:,} reviewed "
+    return spread(left, [(figures, "muted")], width)
 
 
-def status(bench: AppState, width: int) -> Line:
-    stage, place = bench.jobs.stage, _place(bench.review) if bench.review else []
-    if bench.review and bench.review.is_opening_slowly:
-        stage = bench.review.inspector.stage or Stage("Reading the list", 0)
+def page_title(heading: str) -> Line:
+    """Return the start of a page's title."""
+    return [(" lexcurate ", "accent"), ("›", "faint"), (f" {heading} ", "strong")]
+
+
+def status_line(state: AppState, width: int) -> Line:
+    """Return a progress bar if the user is waiting for something, and otherwise the last remark and the position."""
+    review = state.review
+    stage = state.main_worker.stage
+    if review and review.views.is_loading_slowly:
+        stage = review.queries.stage or Stage("Reading the list", 0)
     if stage and stage.done is not None:
-        progress = [*bar(stage.done, min(width // 4, 30), "accent"), (f" {stage.done:4.0%} ", "muted")]
-        return spread([(" ", "plain"), *progress, (f" {stage.name}", "plain")], [("esc cancels ", "muted")], width)
-    if bench.review and not bench.review.bad_filter and bench.review.wanted != bench.review.table.sheet.spec:
-        return spread([(" Reading the list…", "plain")], place, width)
-    activity = [(f"{stage.name}… · ", "muted")] if stage else _held(bench.review)
-    if check := bench.checks.stage:
-        activity = [(f"Checking {check.done or 0:.0%} · ", "muted"), *activity]
-    if evaluation := bench.evaluation.stage:
-        activity = [(f"Evaluating {evaluation.done or 0:.0%} · ", "muted"), *activity]
-    return spread([(f" {bench.remark}", "plain")], [(" ", "plain"), *activity, *place], width)
+        return _progress_line(stage.name, stage.done, width)
+
+    position = _position(review) if review else []
+    if review and not review.views.bad_filter and review.views.wanted != review.viewport.spec:
+        return spread([(" Reading the list…", "plain")], position, width)
+
+    remark = [(f" {state.messages.remark}", "plain")]
+    return spread(remark, [spaces(1), *_background_work(state), *position], width)
 
 
-def filter_hint(bench: AppState, width: int) -> list[Line]:
-    review = bench.review
-    lines = wrapped(review.bad_filter or review.FILTER_HELP, "muted", width - 3) if review else []
-    return [[("   ", "plain"), *line] for line in lines]
+def filter_hint_lines(state: AppState, width: int) -> list[Line]:
+    if state.review is None:
+        return []
+    margin = len(" / ")  # In line with the search box.
+    return indent(wrap(state.review.views.filter_hint, "muted", width - margin), margin)
 
 
-def notices(bench: AppState, width: int) -> list[Line]:
-    if bench.failure:
-        return _marked("✗", "bad", bench.failure, width)[:_FAILURE_LINES]
-    warnings = bench.review.overview.warnings if bench.review else []
+def notice_lines(state: AppState, width: int) -> list[Line]:
+    """Return the failure, or else the warnings, or else nothing."""
+    if failure := state.messages.failure:
+        return notice(" ✗", "bad", failure, width - 1)[:_MOST_FAILURE_LINES]
+
+    warnings = state.review.ranking.warnings if state.review else []
     if not warnings:
         return []
-    lines = _marked("!", "doubt", warnings[0], width)
-    if len(warnings) == 1 and len(lines) <= 2:
+    lines = notice(" !", "doubt", warnings[0], width - 1)
+    if len(warnings) == 1 and len(lines) <= _MOST_WARNING_LINES:
         return lines
-    more = f"w shows all {len(warnings)} " if len(warnings) > 1 else "w shows it all "
-    return [spread([(f" ! {warnings[0]}", "doubt")], [(more, "muted")], width)]
+
+    hint = f"w shows all {len(warnings)} " if len(warnings) > 1 else "w shows it all "
+    return [spread([(f" ! {warnings[0]}", "doubt")], [(hint, "muted")], width)]
 
 
-def _audit(review: Review) -> str:
-    if (found := review.table.sheet.audit) is None:
+def _audit_figures(review: Review) -> str:
+    audit = review.viewport.cache.audit
+    if audit is None:
         return "precision: no answers yet "
-    return f"precision {found.precision:.0%} ({found.low:.0%}–{found.high:.0%}) from {found.answered:,} "
+    return f"precision {audit.precision:.0%} ({audit.low:.0%}–{audit.high:.0%}) from {audit.answered:,} "
 
 
-def _marked(mark: str, role: str, text: str, width: int) -> list[Line]:
-    return marked(f" {mark}", role, text, width - 1)
+def _progress_line(name: str, done: float, width: int) -> Line:
+    progress_bar = bar(done, min(width // 4, _WIDEST_BAR), "accent")
+    left = [spaces(1), *progress_bar, (f" {done:4.0%} ", "muted"), (f" {name}", "plain")]
+    return spread(left, [("esc cancels ", "muted")], width)
 
 
-def _place(review: Review) -> Line:
-    table = review.table
-    count, mode = len(review.selecting.rows), " (V ends)" * review.selecting.ranging
-    selected = [(f"● {count:,} selected{mode}", "accent"), (" · ", "muted")] if count else []
-    return [*selected, (f"{table.cursor + 1:,} of {len(table):,} ", "muted")] if len(table) else selected
+def _background_work(state: AppState) -> Line:
+    """Return a few words on each running job that has no progress bar, or on held rows once re-ranking is done."""
+    line: Line = []
+    if stage := state.evaluation.stage:
+        line.append((f"Evaluating {stage.done or 0:.0%} · ", "muted"))
+    if stage := state.perplexity.stage:
+        line.append((f"Checking {stage.done or 0:.0%} · ", "muted"))
+
+    if stage := state.main_worker.stage:
+        line.append((f"{stage.name}… · ", "muted"))
+    elif state.review and not state.review.viewport.view.is_in_order:
+        line += [("o", "accent"), (" reorders · ", "muted")]
+    return line
 
 
-def _held(review: Review | None) -> Line:
-    return [("o", "accent"), (" reorders · ", "muted")] if review and not review.table.view.is_in_order else []
+def _position(review: Review) -> Line:
+    """Return how many rows are marked, and where in the view the cursor is."""
+    line: Line = []
+    if review.marked.rows:
+        hint = " (V ends)" if review.marked.range_is_open else ""
+        line += [(f"● {len(review.marked.rows):,} selected{hint}", "accent"), (" · ", "muted")]
+
+    viewport = review.viewport
+    if len(viewport):
+        line.append((f"{viewport.cursor + 1:,} of {len(viewport):,} ", "muted"))
+    return line

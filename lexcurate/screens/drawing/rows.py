@@ -1,4 +1,4 @@
-"""The table's heading, rows and cut line."""
+"""The entry table's heading, rows and cut line."""
 
 from __future__ import annotations
 
@@ -6,131 +6,199 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from lexcurate.screens.drawing.spans import Line, bar, clipped, clipped_line, fenced, width_of
+from lexcurate.screens.drawing.blocks import join_cells
+from lexcurate.screens.drawing.spans import Line, Span, align, bar, clip, clip_line, end_direction, text_width
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # For start-up time: these need NumPy.
     from lexcurate.review.table.view import ViewSpec
-    from lexcurate.screens.state.row_cache import Entry
+    from lexcurate.screens.state.table.row_cache import Entry
 
-MARKS = {"accept": ("✓", "good"), "reject": ("✗", "bad")}
-_GAP = "  "
 GUTTER = 2
-_REASONS_FROM = 82
+"""The cells at the left of a row: one for the cursor, and one for the mark."""
+_GAP = 2
 _NARROWEST_ENTRY = 18
-_RISING = ("rank", "entry")
+"""Other columns are dropped to leave the entry this many cells."""
+_FIRST_TO_GO = ("leverage", "bin", "count")
+_REASONS_FROM = 82
+"""The narrowest table in which a queue's reasons have a column."""
+_LONG_FIT_BAR_FROM = 96
+_ASCENDING_SORTS = ("rank", "entry")
+_DECISION_SYMBOLS: dict[str | None, Span] = {"accept": ("✓", "good"), "reject": ("✗", "bad")}
 
 
 @dataclass(frozen=True)
-class Column:
+class EntryColumn:
+    """A column of the entry table."""
+
     name: str
     width: int
-    cell: Callable[[Entry, int], Line]
+    draw_cell: Callable[[Entry, int], Line]
+    """Takes the entry and the column's width."""
     right: bool = False
+    """Whether it aligns to the right."""
 
 
-def fit_role(fit: float) -> str:
-    return "good" if fit >= 2 / 3 else "doubt" if fit >= 1 / 3 else "bad"
+def choose_columns(width: int, total: int, in_queue: bool = False) -> list[EntryColumn]:
+    """Return the columns for a list of `total` entries.
 
-
-def decision_of(entry: Entry) -> Line:
-    if entry.conflict:
-        return [("! conflict", "doubt")]
-    mark, role = MARKS.get(entry.decision or "", ("", "plain"))
-    return [(f"{mark} {entry.decision}", role)] if mark else []
-
-
-def _entry(entry: Entry, width: int) -> Line:
-    marks = " ≡" * bool(entry.synonyms) + " ✎" * bool(entry.note)
-    after = [(clipped(f" {entry.pending}", width * 2 // 3) if entry.pending else marks, "accent")]
-    role = "plain" if entry.kept and entry.decision != "reject" else "muted"
-    return [(clipped(entry.entry, width - width_of(after)), role), *after]
-
-
-def _fit(entry: Entry, width: int) -> Line:
-    return [(f"{entry.fit:.2f} ", "plain"), *bar(entry.fit, width - 5, fit_role(entry.fit))]
-
-
-def _leverage(entry: Entry, width: int) -> Line:
-    if entry.leverage is None:
-        return [("–", "faint")]
-    # A list's leverage adds up to at most 64, so in a long one each entry has very little.
-    return [(f"{entry.leverage:{'.1e' if 0 < entry.leverage < 0.001 else '.4f'}}", "muted")]
-
-
-def _count(entry: Entry, width: int) -> Line:
-    if not entry.count:
-        return [("unseen", "faint")]
-    exact = f"{entry.count:,}"
-    return [(exact if len(exact) <= width else f"{entry.count / 1e6:,.1f}M", "plain")]
-
-
-def _bin(entry: Entry, width: int) -> Line:
-    return [("out", "faint") if entry.bin is None else (str(entry.bin), "accent")]
-
-
-def columns(width: int, total: int, in_queue: bool = False) -> list[Column]:
-    """The entry takes the room that is left. On a very small screen, the least needed columns give it theirs."""
-    chosen = [
-        Column("rank", max(len(f"{total:,}"), 5), lambda entry, _: [(f"{entry.rank:,}", "muted")], right=True),
-        Column("entry", 0, _entry),
-        Column("fit", 13 if width >= 96 else 10, _fit),
-        Column("leverage", 9, _leverage, right=True),
-        Column("count", 7, _count, right=True),
-        Column("bin", 3, _bin, right=True),
-        Column("decision", 10, lambda entry, _: decision_of(entry)),
+    The entry takes the room that is left. On a very small screen, the least needed columns give it theirs.
+    """
+    columns = [
+        EntryColumn("rank", max(len(f"{total:,}"), 5), _rank_cell, right=True),
+        EntryColumn("entry", 0, _entry_cell),
+        EntryColumn("fit", 13 if width >= _LONG_FIT_BAR_FROM else 10, _fit_cell),
+        EntryColumn("leverage", 9, _leverage_cell, right=True),
+        EntryColumn("count", 7, _count_cell, right=True),
+        EntryColumn("bin", 3, _bin_cell, right=True),
+        EntryColumn("decision", 10, _decision_cell),
     ]
 
-    def spare() -> int:
-        return width - GUTTER - sum(column.width for column in chosen) - len(_GAP) * (len(chosen) - 1)
-
     if in_queue and width >= _REASONS_FROM:
-        chosen = [column for column in chosen if column.name not in ("leverage", "bin")]
-        room = spare() - len(_GAP)
-        reason = room - max(room * 3 // 5, _NARROWEST_ENTRY)
-        chosen.append(Column("reason", reason, lambda entry, _: [(entry.reason or "", "muted")]))
-    for name in ("leverage", "bin", "count"):
-        if spare() < _NARROWEST_ENTRY:
-            chosen = [column for column in chosen if column.name != name]
-    return [replace(column, width=max(spare(), 4)) if column.name == "entry" else column for column in chosen]
+        columns = _without(columns, "leverage", "bin")
+        room_for_both = _spare_width(columns, width) - _GAP
+        room_for_entry = max(room_for_both * 3 // 5, _NARROWEST_ENTRY)
+        columns.append(EntryColumn("reason", room_for_both - room_for_entry, _reason_cell))
+
+    for name in _FIRST_TO_GO:
+        if _spare_width(columns, width) < _NARROWEST_ENTRY:
+            columns = _without(columns, name)
+
+    entry_width = max(_spare_width(columns, width), 4)
+    return [replace(column, width=entry_width) if column.name == "entry" else column for column in columns]
 
 
-def column_at(layout: list[Column], x: int) -> str:
-    x -= GUTTER
-    for column in layout:
-        if (x := x - column.width - len(_GAP)) < 0:
+def column_at(columns: list[EntryColumn], x: int) -> str:
+    """Return the name of the column at a cell of the line. A gap belongs to the column before it."""
+    end = GUTTER
+    for column in columns:
+        end += column.width + _GAP
+        if x < end:
             return column.name
-    return layout[-1].name
+    return columns[-1].name
 
 
-def heading(layout: list[Column], spec: ViewSpec) -> Line:
-    def title(column: Column) -> Line:
-        if column.name != spec.sort or (spec.queue and spec.sort == "rank"):
-            return [(column.name, "heading")]
-        return [(column.name + ("↑" if (spec.sort in _RISING) != spec.reverse else "↓"), "accent")]
+def heading_line(columns: list[EntryColumn], spec: ViewSpec) -> Line:
+    """Return the columns' names, with an arrow on the one that sorts the view."""
+    in_order_of_queue = bool(spec.queue) and spec.sort == "rank"
+    is_ascending = (spec.sort in _ASCENDING_SORTS) != spec.reverse
+    arrow = "↑" if is_ascending else "↓"
 
-    return _joined(" " * GUTTER, layout, title)
+    cells: list[Line] = []
+    for column in columns:
+        if column.name == spec.sort and not in_order_of_queue:
+            cells.append([(column.name + arrow, "accent")])
+        else:
+            cells.append([(column.name, "heading")])
+    return _table_line(" " * GUTTER, columns, cells)
 
 
-def row(layout: list[Column], entry: Entry, is_current: bool, is_selected: bool = False) -> Line:
-    gutter = ("▌" if is_current else " ") + ("●" if is_selected else " ")
-    return _joined(gutter, layout, lambda column: column.cell(entry, column.width))
+def entry_line(columns: list[EntryColumn], entry: Entry, is_current: bool, is_marked: bool) -> Line:
+    cursor = "▌" if is_current else " "
+    mark = "●" if is_marked else " "
+    cells = [column.draw_cell(entry, column.width) for column in columns]
+    return _table_line(cursor + mark, columns, cells)
 
 
 def cut_line(kept: int, total: int, reverse: bool, width: int) -> Line:
-    kept_side, out_side = "↓↑" if reverse else "↑↓"
+    kept_side = "↓" if reverse else "↑"
+    out_side = "↑" if reverse else "↓"
     label = f" cut: {kept_side} {kept:,} kept · {out_side} {total - kept:,} left out "
     return [(label.center(width, "═"), "cut")]
 
 
-def old_cut_line(width: int) -> Line:
+def stale_cut_line(width: int) -> Line:
+    """Return the line for a cut that held rows have crossed."""
     return [(" the cut before re-ranking · o reorders ".center(width, "╌"), "doubt")]
 
 
-def _joined(gutter: str, layout: list[Column], cell: Callable[[Column], Line]) -> Line:
-    line = [(gutter, "accent")]
-    for column in layout:
-        spans = [(fenced(text), role) for text, role in clipped_line(cell(column), column.width)]
-        padding = (" " * (column.width - width_of(spans)), "plain")
-        line += [padding, *spans] if column.right else [*spans, padding]
-        line.append((_GAP, "plain"))
-    return line[:-1]
+def fit_role(fit: float) -> str:
+    """Return the role that colours a fit, by the third of the scale that it is in."""
+    if fit >= 2 / 3:
+        return "good"
+    return "doubt" if fit >= 1 / 3 else "bad"
+
+
+def decision_symbol(decision: str | None) -> Span:
+    """Return a tick or a cross, or an empty span for no decision."""
+    return _DECISION_SYMBOLS.get(decision, ("", "plain"))
+
+
+def decision_label(entry: Entry) -> Line:
+    """Return the entry's decision in words, or nothing if it has none."""
+    if entry.conflict:
+        return [("! conflict", "doubt")]
+    symbol, role = decision_symbol(entry.decision)
+    return [(f"{symbol} {entry.decision}", role)] if symbol else []
+
+
+def _without(columns: list[EntryColumn], *names: str) -> list[EntryColumn]:
+    return [column for column in columns if column.name not in names]
+
+
+def _spare_width(columns: list[EntryColumn], width: int) -> int:
+    gaps = _GAP * (len(columns) - 1)
+    return width - GUTTER - gaps - sum(column.width for column in columns)
+
+
+def _table_line(gutter: str, columns: list[EntryColumn], cells: list[Line]) -> Line:
+    fitted_cells = []
+    for column, cell in zip(columns, cells, strict=True):
+        spans = [(end_direction(text), role) for text, role in clip_line(cell, column.width)]
+        fitted_cells.append(align(spans, column.width, right=column.right))
+    return [(gutter, "accent"), *join_cells(fitted_cells, _GAP)]
+
+
+def _rank_cell(entry: Entry, width: int) -> Line:
+    return [(f"{entry.rank:,}", "muted")]
+
+
+def _entry_cell(entry: Entry, width: int) -> Line:
+    """Return the entry's text, and after it any pending edit, or else the symbols for synonyms and a note."""
+    suffix = ""
+    if entry.pending:
+        suffix = clip(f" {entry.pending}", width * 2 // 3)
+    else:
+        if entry.synonyms:
+            suffix += " ≡"
+        if entry.note:
+            suffix += " ✎"
+
+    role = "plain" if entry.kept and entry.decision != "reject" else "muted"
+    return [(clip(entry.entry, width - text_width(suffix)), role), (suffix, "accent")]
+
+
+def _fit_cell(entry: Entry, width: int) -> Line:
+    figure = f"{entry.fit:.2f} "
+    return [(figure, "plain"), *bar(entry.fit, width - len(figure), fit_role(entry.fit))]
+
+
+def _leverage_cell(entry: Entry, width: int) -> Line:
+    if entry.leverage is None:
+        return [("–", "faint")]
+    # A list's leverage adds up to at most 64, so in a long list each entry has very little.
+    is_tiny = 0 < entry.leverage < 0.001
+    figure = f"{entry.leverage:.1e}" if is_tiny else f"{entry.leverage:.4f}"
+    return [(figure, "muted")]
+
+
+def _count_cell(entry: Entry, width: int) -> Line:
+    if not entry.count:
+        return [("unseen", "faint")]
+    figure = f"{entry.count:,}"
+    if len(figure) > width:
+        figure = f"{entry.count / 1e6:,.1f}M"
+    return [(figure, "plain")]
+
+
+def _bin_cell(entry: Entry, width: int) -> Line:
+    if entry.bin is None:
+        return [("out", "faint")]
+    return [(str(entry.bin), "accent")]
+
+
+def _decision_cell(entry: Entry, width: int) -> Line:
+    return decision_label(entry)
+
+
+def _reason_cell(entry: Entry, width: int) -> Line:
+    return [(entry.reason or "", "muted")]

@@ -1,72 +1,112 @@
-"""Text in spans, each with a role that the stylesheet colours. Widths are in terminal cells."""
+"""Lines of text in spans, each with a role that the stylesheet colours. Widths are in terminal cells.
+
+Users' text goes through `printable` before it is measured, and is never parsed as markup.
+"""
 
 import re
 from collections.abc import Iterable
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len
+from textual.content import Content
 
 from lexcurate.core.display import printable
 
 ROLES = ("plain", "muted", "faint", "strong", "heading", "accent", "match", "good", "doubt", "bad", "cut")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
 
 Span = tuple[str, str]
+"""Some text, and its role."""
 Line = list[Span]
 
-
-def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(printable(text)) for text, _ in line)
-
-
-def fenced(text: str) -> str:
-    """A terminal that reorders right-to-left text would take the figures after it along, but for this mark."""
-    return f"{text}\u200e" if _RIGHT_TO_LEFT.search(text) else text
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
+_LEFT_TO_RIGHT_MARK = "\u200e"
+_WIDEST_CHARACTER = 2
+_MOST_CHARACTERS_A_CELL = 4
+"""A letter and its combining accents seldom come to more."""
 
 
-def clipped(text: str, width: int) -> str:
-    text = printable(text)
-    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…" * (width > 0)
+def text_width(text: str) -> int:
+    return cell_len(printable(text))
 
 
-def clipped_left(text: str, width: int) -> str:
+def line_width(line: Iterable[Span]) -> int:
+    return sum(text_width(text) for text, _ in line)
+
+
+def spaces(width: int) -> Span:
+    return (" " * width, "plain")
+
+
+def indent(lines: Iterable[Line], width: int) -> list[Line]:
+    return [[spaces(width), *line] for line in lines]
+
+
+def end_direction(text: str) -> str:
+    """Return the text, closed off if it runs right to left, so that a terminal does not reorder what follows it."""
+    return text + _LEFT_TO_RIGHT_MARK if _RIGHT_TO_LEFT.search(text) else text
+
+
+def clip(text: str, width: int) -> str:
+    """Return the text, with an ellipsis for its end if it is too wide."""
     text = printable(text)
     if cell_len(text) <= width:
         return text
-    text = text[-4 * width :] if width > 0 else ""  # A cell seldom takes more characters, and a line can be huge.
-    while text and (cell_len(text) >= width or not cell_len(text[0])):
+    if width <= 0:
+        return ""
+    return Content(text).truncate(width, ellipsis=True).plain
+
+
+def clip_left(text: str, width: int) -> str:
+    """Return the text, with an ellipsis for its start if it is too wide. Rich and Textual clip only the end."""
+    text = printable(text)
+    if cell_len(text) <= width:
+        return text
+    if width <= 0:
+        return ""
+
+    text = text[-_MOST_CHARACTERS_A_CELL * width :]  # A log line can be huge.
+    # Leave a cell for the ellipsis, and do not start with an accent whose letter has gone.
+    while text and (cell_len(text) >= width or cell_len(text[0]) == 0):
         text = text[1:]
-    return "…" * (width > 0) + text
+    return f"…{text}"
 
 
-def padded(text: str, width: int) -> str:
-    text = fenced(clipped(text, max(width, 0)))
+def pad(text: str, width: int) -> str:
+    """Return the text at exactly this width, clipped or with spaces after it."""
+    text = end_direction(clip(text, width))
     return text + " " * (width - cell_len(text))
 
 
-def clipped_line(line: Line, width: int) -> Line:
-    fitted: Line = []
+def clip_line(line: Line, width: int) -> Line:
+    """Return the line with each span clipped to the room that those before it leave."""
+    clipped_line: Line = []
+    room = width
     for text, role in line:
-        fitted.append((clipped(text, max(width - width_of(fitted), 0)), role))
-    return fitted
+        clipped_text = clip(text, room)
+        clipped_line.append((clipped_text, role))
+        room -= cell_len(clipped_text)
+    return clipped_line
+
+
+def align(line: Line, width: int, *, right: bool = False) -> Line:
+    """Return a line that is no wider than `width`, filled out with spaces after it, or before it if `right`."""
+    padding = spaces(width - line_width(line))
+    return [padding, *line] if right else [*line, padding]
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """One line with a part at each edge. The left gives way."""
-    left = clipped_line(left, width - width_of(right) - 1)
-    return [*left, (" " * (width - width_of(left) - width_of(right)), "plain"), *right]
+    """Return one line with a part at each edge. The left part gives way."""
+    room = width - line_width(right)
+    return [*align(clip_line(left, room - 1), room), *right]
 
 
-def wrapped(text: str, role: str, width: int) -> list[Line]:
-    lines = [""]
-    for word in printable(text).split(" "):
-        for piece in chop_cells(word, max(width, 2)):
-            if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(piece) > width:
-                lines.append("")
-            lines[-1] += f" {piece}" if lines[-1] else piece
-    return [[(line, role)] for line in lines]
+def wrap(text: str, role: str, width: int) -> list[Line]:
+    """Return a paragraph as lines. A run of spaces becomes one, and a word wider than a line is broken."""
+    words = [word for word in printable(text).split(" ") if word]
+    lines = Content(" ".join(words)).wrap(max(width, _WIDEST_CHARACTER))
+    return [[(line.plain.rstrip(" "), role)] for line in lines]
 
 
 def bar(share: float, width: int, role: str) -> Line:
-    """The two parts differ in weight as well as colour."""
+    """Return a bar that is filled to a share from 0 to 1. Its two parts differ in weight as well as in colour."""
     filled = round(min(max(share, 0), 1) * width)
     return [("━" * filled, role), ("─" * (width - filled), "faint")]

@@ -1,1 +1,6 @@
-"""The review screen's actions, by subject. Dialogs are imported when they open, to keep the first paint early."""
+"""The main screen.
+
+screen.py         its layout, and the keys and clicks that change the view or move about in it
+actions.py        the keys that decide, mark and edit, and those that open a queue, a dialog or a page
+last_position.py  reopens the app where it was left
+"""

@@ -1,173 +1,254 @@
-"""What the review screen's parts share.
+"""The main screen's keys that decide, mark and edit, and those that open a queue, a dialog or a page.
 
-Deciding, selecting and editing.
-
-The dialogs and reports about the lexicon as a whole, and the help.
-
-Choosing a queue.
-
-The way into live search.
+Each dialog and page is imported when it opens, for start-up time.
 """
+
+from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.core.display import counted, printable
 from lexcurate.screens.state.app_state import AppState
-from lexcurate.screens.widgets.styled_lines import InkedScreen
+from lexcurate.screens.widgets.styled_lines import StyledScreen
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # For start-up time: these need NumPy.
+    from lexcurate.exports.manifest import Manifest
     from lexcurate.screens.state.review import Review
 
 
-class Controls(InkedScreen):
-    _bench: AppState
+class MainActions(StyledScreen):
+    """The half of `MainScreen` that needs none of its widgets. Until there is a ranking, most keys do nothing."""
 
-    async def settled(self) -> "Review | None":
-        """The review once the earlier keys have acted, as a dialog is about what they leave. None if one failed."""
-        return self._bench.review if await self._bench.saved_so_far() else None
+    def __init__(self, state: AppState, classes: str) -> None:
+        super().__init__(classes=classes)
+        self.state = state
 
+    # Deciding
 
-class DecidingControls(Controls):
-    async def action_decide(self, action: str) -> None:
-        review = self._bench.review
-        if review and review.selecting.in_use:
-            review = await self.settled()
-        if review and review.selecting.rows:
-            from lexcurate.screens.dialogs.confirm import ConfirmDialog
+    async def action_decide(self, verdict: str) -> None:
+        """Decide the marked rows if there are any, and otherwise the entry at the cursor."""
+        review = self.state.review
+        if review and review.marked.in_use:
+            review = await self._review_after_earlier_keys()
+        if review is None:
+            return
 
-            name, rows = review.table.sheet.spec.list, review.selecting.rows
-            entries = await review.table.sheet.picked(sorted(rows))
-            decide = partial(review.selecting.decide, entries, action)
-            await self.app.push_screen(ConfirmDialog(action, name, entries, decide))
-        elif review:
-            review.verdicts.decide(action)
+        if review.marked.rows:
+            await self._confirm_marked(review, verdict)
+        else:
+            review.commands.decide(verdict)
 
-    def action_undo(self) -> None:
-        if review := self._bench.review:
-            review.verdicts.undo()
+    async def _confirm_marked(self, review: Review, verdict: str) -> None:
+        from lexcurate.screens.dialogs.confirm import ConfirmDialog
 
-    def action_redo(self) -> None:
-        if review := self._bench.review:
-            review.verdicts.redo()
+        cache = review.viewport.cache
+        refs = await cache.read_refs(sorted(review.marked.rows))
+        decide = partial(review.commands.decide_marked, refs, verdict)
+        await self.app.push_screen(ConfirmDialog(verdict, cache.spec.list, refs, decide))
 
-    def action_select(self, what: str) -> None:
-        if review := self._bench.review:
-            review.selecting.select(what)
-
-    def action_extend(self, rows: int) -> None:
-        if review := self._bench.review:
-            review.selecting.extend(lambda table: table.cursor + rows)
-
-    async def action_side_by_side(self) -> None:
-        if (review := await self.settled()) and (entry := await review.current()):
+    async def action_decide_in_all_lists(self) -> None:
+        review = await self._review_after_earlier_keys()
+        if review and (entry := await review.viewport.read_current()):
             from lexcurate.screens.dialogs.overlap import OverlapDialog
 
-            decide = partial(review.verdicts.decide_each, review.table.sheet)
-            await self.app.push_screen(OverlapDialog(await review.verdicts.holders(entry), decide))
+            decide = partial(review.commands.decide_in_lists, review.viewport.cache)
+            entries = await review.read_in_every_list(entry)
+            await self.app.push_screen(OverlapDialog(entries, decide))
+
+    def action_undo(self) -> None:
+        if review := self.state.review:
+            review.commands.undo()
+
+    def action_redo(self) -> None:
+        if review := self.state.review:
+            review.commands.redo()
+
+    # Marking
+
+    def action_mark_row(self) -> None:
+        if review := self.state.review:
+            review.marked.toggle_row()
+
+    def action_mark_range(self) -> None:
+        if review := self.state.review:
+            review.marked.toggle_range()
+
+    def action_extend_marks(self, offset: int) -> None:
+        if review := self.state.review:
+            review.marked.extend_range(lambda viewport: viewport.cursor + offset)
+
+    def action_mark_all(self) -> None:
+        if review := self.state.review:
+            review.marked.mark_all()
+
+    def action_mark_nearest(self) -> None:
+        if review := self.state.review:
+            review.marked.mark_nearest()
+
+    # Editing
 
     async def action_edit(self, action: str) -> None:
-        if not (review := await self.settled()):
+        """Open the dialog for an edit: "add", "respell", "move", "merge", "synonym" or "note"."""
+        review = await self._review_after_earlier_keys()
+        if review is None:
             return
         from lexcurate.screens.dialogs.edit import EditDialog, MoveDialog
 
-        name, entry = review.table.sheet.spec.list, await review.current()
+        list_name = review.viewport.spec.list
         if action == "add":
-            await self.app.push_screen(EditDialog(action, name, "", partial(review.editing.add, name)))
-        elif entry is None:
-            self._bench.say("There is no entry here to edit.")
-        elif action != "move":
-            start = await review.editing.suggestion(entry, action)
-            await self.app.push_screen(
-                EditDialog(action, entry.entry, start, partial(review.editing.edit, entry, action))
-            )
-        elif others := [other for other in review.overview.selection.lists if other != name]:
-            await self.app.push_screen(MoveDialog(entry.entry, others, partial(review.editing.edit, entry, action)))
+            await self.app.push_screen(EditDialog(action, list_name, "", partial(review.commands.add, list_name)))
+            return
+
+        entry = await review.viewport.read_current()
+        if entry is None:
+            self.state.messages.say("There is no entry here to edit.")
+            return
+
+        save = partial(review.commands.edit, entry, action)
+        other_lists = [name for name in review.selection.lists if name != list_name]
+        if action != "move":
+            suggestion = await review.commands.suggest_value(entry, action)
+            await self.app.push_screen(EditDialog(action, entry.entry, suggestion, save))
+        elif other_lists:
+            await self.app.push_screen(MoveDialog(entry.entry, other_lists, save))
         else:
-            self._bench.say("There is no other list to move it to.")
+            self.state.messages.say("There is no other list to move it to.")
 
+    # Queues
 
-class LexiconControls(Controls):
+    async def action_toggle_queue(self, name: str) -> None:
+        """Open a queue, or leave it if it is open."""
+        if review := self.state.review:
+            is_open = review.views.wanted.queue == name
+            await self._open_queue(None if is_open else name)
+
+    async def action_choose_queue(self) -> None:
+        if review := self.state.review:
+            from lexcurate.screens.dialogs.queues import QueueMenu
+
+            await self.app.push_screen(QueueMenu(review.views.wanted.queue, self._open_queue))
+
+    async def _open_queue(self, name: str | None) -> None:
+        """Show a queue, or for None the whole list."""
+        if name == "missing":
+            await self._open_missing_dialog()
+        elif review := self.state.review:
+            review.views.show(queue=name, sort="rank", reverse=False)
+            self.state.messages.say(QUEUE_KINDS[name].hint if name else "")
+
+    async def _open_missing_dialog(self) -> None:
+        if review := await self._review_after_earlier_keys():
+            from lexcurate.screens.dialogs.missing import MissingDialog
+
+            await self.app.push_screen(MissingDialog(self.state, review))
+
+    # The lexicon as a whole
+
+    def action_rank(self) -> None:
+        self.state.messages.say("")
+        self.state.messages.dismiss_failure()
+        self.state.request_ranking(reread=True)
+
+    async def action_budget(self) -> None:
+        from lexcurate.screens.dialogs.budget import BudgetDialog
+
+        await self.app.push_screen(BudgetDialog(self.state))
+
+    async def action_export(self) -> None:
+        if self.state.review is None:
+            self._warn_of_no_ranking("export")
+            return
+        from lexcurate.screens.dialogs.export import ExportDialog
+
+        await self.app.push_screen(ExportDialog(self.state, self._announce_export))
+
+    def _announce_export(self, folder: Path, manifest: Manifest) -> None:
+        entries = counted(manifest["kept"], "kept entry", "kept entries")
+        files = counted(len(manifest["files"]), "file")
+        self.state.messages.say(f"Exported {entries} to {folder}")
+        self.notify(printable(f"{entries}, in {files} in {folder}"), title="Exported", markup=False)
+
+    async def action_enrich(self) -> None:
+        if await self._review_after_earlier_keys() is None:
+            self._warn_of_no_ranking("enrich")
+            return
+        from lexcurate.screens.dialogs.enrich import EnrichDialog
+
+        await self.app.push_screen(EnrichDialog(self.state))
+
+    # Pages and help
+
+    async def action_perplexity(self) -> None:
+        if self._prepare_for_page("check"):
+            from lexcurate.screens.pages.perplexity import PerplexityPage
+
+            await self.app.push_screen(PerplexityPage(self.state))
+
+    async def action_evaluate(self) -> None:
+        if self._prepare_for_page("evaluate"):
+            from lexcurate.screens.pages.evaluation import EvaluationPage
+
+            await self.app.push_screen(EvaluationPage(self.state))
+
+    async def action_overview(self) -> None:
+        if self._prepare_for_page("inspect"):
+            from lexcurate.screens.pages.overview import OverviewPage
+
+            await self.app.push_screen(OverviewPage(self.state))
+
+    async def action_try_sentence(self) -> None:
+        if self._prepare_for_page("inspect"):
+            from lexcurate.screens.pages.sentence import SentencePage
+
+            await self.app.push_screen(SentencePage(self.state))
+
+    async def action_look_up(self) -> None:
+        if self._prepare_for_page("inspect"):
+            from lexcurate.screens.pages.lookup import LookupPage
+
+            await self.state.steps.finish()  # The page starts from the entry that the earlier keys lead to.
+            await self.app.push_screen(LookupPage(self.state))
+
+    async def action_warnings(self) -> None:
+        from lexcurate.screens.dialogs.help import WarningsDialog
+
+        await self.app.push_screen(WarningsDialog(self.state))
+
     async def action_help(self) -> None:
         from lexcurate.screens.dialogs.help import HelpDialog
 
         await self.app.push_screen(HelpDialog())
 
-    async def action_warnings(self) -> None:
-        from lexcurate.screens.dialogs.help import WarningsDialog
+    def announce_check(self) -> None:
+        from lexcurate.screens.pages import perplexity
 
-        await self.app.push_screen(WarningsDialog(self._bench))
+        perplexity.announce_check(self.app, self.state)
 
-    async def action_budget(self) -> None:
-        from lexcurate.screens.dialogs.budget import BudgetDialog
+    def announce_evaluation(self) -> None:
+        from lexcurate.screens.pages import evaluation
 
-        await self.app.push_screen(BudgetDialog(self._bench))
+        evaluation.announce_evaluation(self.app, self.state)
 
-    async def action_export(self) -> None:
-        if self._bench.review is None:
-            self.notify("There is no ranking to export yet.", severity="warning")
-            return
-        from lexcurate.screens.dialogs.export import ExportDialog
+    # What the actions share
 
-        await self.app.push_screen(ExportDialog(self._bench, self._exported))
+    async def _review_after_earlier_keys(self) -> Review | None:
+        """Return the review once the earlier keys have acted, as a dialog is about what they leave.
 
-    def _exported(self, folder: Path, manifest: dict[str, Any]) -> None:
-        entries, files = (
-            counted(manifest["kept"], "kept entry", "kept entries"),
-            counted(len(manifest["files"]), "file"),
-        )
-        self._bench.say(f"Exported {entries} to {folder}")
-        self.notify(printable(f"{entries}, in {files} in {folder}"), title="Exported", markup=False)
+        Return None if one of them failed, or if there is no ranking.
+        """
+        all_succeeded = await self.state.finish_steps()
+        return self.state.review if all_succeeded else None
 
-    async def action_perplexity(self) -> None:
-        if self._bench.review is None:
-            self.notify("There is no ranking to check yet.", severity="warning")
-            return
-        from lexcurate.screens.pages.perplexity import PerplexityScreen
-
-        self.app.clear_notifications()  # They would cover the report.
-        await self.app.push_screen(PerplexityScreen(self._bench))
-
-    async def action_evaluate(self) -> None:
-        if self._bench.review is None:
-            self.notify("There is no ranking to evaluate yet.", severity="warning")
-            return
-        from lexcurate.screens.pages.evaluation import EvaluationScreen
-
+    def _prepare_for_page(self, verb: str) -> bool:
+        """Return whether a page can open. If so, clear the notifications, which would cover it."""
+        if self.state.review is None:
+            self._warn_of_no_ranking(verb)
+            return False
         self.app.clear_notifications()
-        await self.app.push_screen(EvaluationScreen(self._bench))
+        return True
 
-
-class QueueControls(Controls):
-    async def action_queue(self, kind: str) -> None:
-        """A queue's key leaves it again."""
-        if review := self._bench.review:
-            await self._open_queue(None if review.wanted.queue == kind else kind)
-
-    async def action_queues(self) -> None:
-        if review := self._bench.review:
-            from lexcurate.screens.dialogs.queues import QueueMenu
-
-            await self.app.push_screen(QueueMenu(review.wanted.queue, self._open_queue))
-
-    async def _open_queue(self, kind: str | None) -> None:
-        if kind != "missing":
-            if review := self._bench.review:
-                review.show(queue=kind, sort="rank", reverse=False)
-                self._bench.say(QUEUE_KINDS[kind].hint if kind else "")
-        elif review := await self.settled():
-            from lexcurate.screens.dialogs.missing import MissingDialog
-
-            await self.app.push_screen(MissingDialog(self._bench, review))
-
-
-class SearchControls(Controls):
-    async def action_enrich(self) -> None:
-        if await self.settled() is None:
-            self.notify("There is no ranking to enrich yet.", severity="warning")
-            return
-        from lexcurate.screens.dialogs.enrich import EnrichDialog
-
-        await self.app.push_screen(EnrichDialog(self._bench))
+    def _warn_of_no_ranking(self, verb: str) -> None:
+        self.notify(f"There is no ranking to {verb} yet.", severity="warning")

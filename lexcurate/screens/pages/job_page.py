@@ -1,110 +1,144 @@
-"""What all reports share: a page that scrolls, and the job's progress, cancelling and failure."""
+"""The base of pages that show a long job's report, and the announcing of a job's end."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Footer
 
-from lexcurate.screens.drawing.blocks import marked
-from lexcurate.screens.drawing.spans import Line, bar, spread, wrapped
+from lexcurate.core.display import printable
+from lexcurate.screens.drawing.bars import page_title
+from lexcurate.screens.drawing.blocks import Block, notice
+from lexcurate.screens.drawing.spans import Line, bar, spread, wrap
 from lexcurate.screens.state.app_state import AppState
-from lexcurate.screens.state.jobs import Report
-from lexcurate.screens.widgets.styled_lines import InkedScreen, Lines, Page
+from lexcurate.screens.state.jobs import STARTING, ReportJob
+from lexcurate.screens.widgets.styled_lines import Lines, Pager, StyledScreen
+
+Report = TypeVar("Report")
 
 _WIDEST_BAR = 50
+_NOTIFICATION_SECONDS = 10
 
 
-class ReportScreen(InkedScreen):
-    """A subclass names itself, starts its job and draws the result. Closing the screen leaves the job running."""
+class JobPage(StyledScreen, Generic[Report]):
+    """A page with a job's progress, its failure or its report. Closing the page leaves the job running.
+
+    A subclass names itself, starts its job and draws the report.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "close", "back", priority=True),
         Binding("x", "cancel", "cancel", priority=True),
-        Binding("R", "again", "run again", priority=True),
+        Binding("R", "run_again", "run again", priority=True),
         Binding("t", "app.toggle_dark", show=False, priority=True),
         Binding("q", "app.quit", "quit", priority=True),
     ]
     HEADING: ClassVar[str]
-    WHILE_WAITING: ClassVar[str] = ""
+    WHILE_WAITING: ClassVar[str]
+    """A sentence under the progress bar, on why the job takes as long as it does."""
 
-    def __init__(self, bench: AppState, report: Report) -> None:
+    def __init__(self, state: AppState, job: ReportJob) -> None:
         super().__init__()
-        self.bench = bench
-        self.report = report
-        self._page = Page(self._body)
-        self._title = Lines(self._heading, id="title")
-        self._drawn: tuple[object, list[Line]] = (None, [])
+        self.state = state
+        self.job = job
+        self._title_bar = Lines(self._draw_title, id="title")
+        self._pager = Pager(self._draw_body)
+        self._report_lines: list[Line] = []
+        self._report_lines_are_for: object = None
 
     def start(self, *, again: bool) -> None:
-        """Run the job: unless `again`, only if the last result no longer holds."""
+        """Run the job. Unless `again`, a report that still holds is kept instead."""
         raise NotImplementedError
 
-    def draw(self, result: dict[str, Any], width: int, height: int) -> list[Line]:
-        """`height` is what can be seen without scrolling."""
+    def subtitle(self, report: Report) -> str:
+        """Return a few words on what the report is about."""
         raise NotImplementedError
 
-    def subject(self) -> str:
-        """What the result is about, for the title."""
-        return ""
+    def lay_out(self, report: Report, height: int) -> Block:
+        """Return the whole report as a block. `height` is what can be seen without scrolling."""
+        raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield self._title
-        yield self._page
+        yield self._title_bar
+        yield self._pager
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self.set_focus(self._page)
-        self.bench.listeners.append(self._sync)
+        self.set_focus(self._pager)
+        self.state.messages.add_listener(self._sync)
         self.start(again=False)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._sync)
 
     def on_unmount(self) -> None:
-        if self._sync in self.bench.listeners:
-            self.bench.listeners.remove(self._sync)
-
-    def action_close(self) -> None:
-        if self.is_active:
-            self.dismiss()
+        self.state.messages.remove_listener(self._sync)
 
     def action_cancel(self) -> None:
-        self.report.cancel()
+        self.job.cancel()
 
-    def action_again(self) -> None:
-        if self.report.cancelled or not self.report.busy:
+    def action_run_again(self) -> None:
+        if self.job.cancelled or not self.job.busy:
             self.start(again=True)
 
     def _sync(self) -> None:
-        self._page.sync()
-        self._title.sync()
+        self._pager.sync()
+        self._title_bar.sync()  # Second, as it says whether the pager scrolls.
 
-    def _heading(self, width: int) -> list[Line]:
-        subject = self.subject() if self.report.result else ""
-        left = [(" lexcurate ", "accent"), ("›", "faint"), (f" {self.HEADING} ", "strong"), (subject, "muted")]
-        more = len(self._page.lines) > self._page.size.height > 0
-        return [spread(left, [("↑ ↓ scroll ", "muted")] if more else [], width)]
+    def _draw_title(self, width: int) -> list[Line]:
+        subtitle = self.subtitle(self.job.result) if self.job.result else ""
+        can_scroll = 0 < self._pager.size.height < len(self._pager.lines)
+        hint = [("↑ ↓ scroll ", "muted")] if can_scroll else []
+        return [spread([*page_title(self.HEADING), (subtitle, "muted")], hint, width)]
 
-    def _body(self, width: int) -> list[Line]:
-        result, height = self.report.result, self._page.size.height
-        if result is None:
-            return self._state(width - 1)
-        # Every change in the workbench comes here, and a chart is slow to draw.
-        if self._drawn[0] != (result, width, height):
-            self._drawn = ((result, width, height), self.draw(result, width - 1, height))
-        return self._drawn[1]
+    def _draw_body(self, width: int) -> list[Line]:
+        width -= 1  # A margin before the scroll bar.
+        report = self.job.result
+        if report is None:
+            return self._draw_status(width)
 
-    def _state(self, width: int) -> list[Line]:
-        if self.report.failure:
-            return [*marked("✗", "bad", self.report.failure, width), [], [("Press R to try again.", "muted")]]
-        if self.report.cancelled:
+        # Every change in the app's state comes here, and a chart is slow to draw.
+        height = self._pager.size.height
+        if self._report_lines_are_for != (report, width, height):
+            self._report_lines = self.lay_out(report, height)(width)
+            self._report_lines_are_for = (report, width, height)
+        return self._report_lines
+
+    def _draw_status(self, width: int) -> list[Line]:
+        """Return why there is no report: the job failed, was cancelled or is running."""
+        if self.job.failure:
+            return [*notice("✗", "bad", self.job.failure, width), [], [("Press R to try again.", "muted")]]
+        if self.job.cancelled:
             return [[("Cancelled. Press R to run it again.", "plain")]]
-        stage = self.report.stage
-        name, done = (stage.name, stage.done or 0) if stage else ("Starting", 0)
+
+        stage = self.job.stage or STARTING
+        done = stage.done or 0
+        percentage = f" {done:4.0%}"
+        bar_width = min(width - len(percentage) - 1, _WIDEST_BAR)
         return [
-            *wrapped(name, "strong", width),
-            [*bar(done, min(width - 6, _WIDEST_BAR), "accent"), (f" {done:4.0%}", "muted")],
+            *wrap(stage.name, "strong", width),
+            [*bar(done, bar_width, "accent"), (percentage, "muted")],
             [],
-            *wrapped(f"{self.WHILE_WAITING} Press esc to go on working while it runs.".strip(), "muted", width),
+            *wrap(f"{self.WHILE_WAITING} Press esc to go on working while it runs.", "muted", width),
         ]
+
+
+def announce_end(
+    app: App[Any], state: AppState, job: ReportJob, outcome: str, *, title: str, shortcut: str, is_good: bool
+) -> None:
+    """Tell the user that a job has ended: in the status line, and in a notification unless its page is on show.
+
+    `shortcut` is the key that opens that page.
+    """
+    hint = f"Press {shortcut} for details" if job.result else f"Press {shortcut} to try again"
+    state.messages.say(f"{hint}: {outcome}")  # The hint comes first, as a narrow line loses its end.
+
+    is_on_show = isinstance(app.screen, JobPage) and app.screen.job is job
+    if not is_on_show:
+        app.notify(
+            f"{printable(outcome)}\n{hint}.",
+            title=title,
+            severity="information" if is_good else "warning",
+            timeout=_NOTIFICATION_SECONDS,
+            markup=False,
+        )

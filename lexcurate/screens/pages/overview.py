@@ -1,23 +1,40 @@
-"""The overview of every list."""
+"""The overview page: every list in a table, and one of them in charts."""
 
-from typing import ClassVar
+import math
+from functools import partial
+from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 
 from lexcurate.core.display import counted
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import estimate
-from lexcurate.review.list_stats import ListStats, all_list_stats
-from lexcurate.screens.drawing.spans import Line
-from lexcurate.screens.pages.charts import page
-from lexcurate.screens.pages.query_page import ToolScreen
+from lexcurate.review.list_stats import Band, ListStats, all_list_stats
+from lexcurate.screens.drawing.blocks import Block, Column, notice, section, side_by_side, stack, table
+from lexcurate.screens.drawing.chart import Chart, Series
+from lexcurate.screens.drawing.spans import Line, bar, clip_line, wrap
+from lexcurate.screens.pages.query_page import QueryPage
 from lexcurate.screens.state.app_state import AppState
 
-Standings = dict[str, tuple[ListStats, str]]
-"""For each list, also what its audit says."""
+_FIGURE_HEADINGS = ("kept", "coverage", "reviewed", "removed", "false left")
+_LISTS_IN_SIGHT = 10
+_WIDEST_TABLE = 100
+_NARROWEST_COLUMN = 34
+_LINES_BESIDE_CHART = 30
+"""The chart gets what the screen has beyond these lines, within limits."""
 
 
-class OverviewScreen(ToolScreen[Standings]):
+class Overview(NamedTuple):
+    """The page's answer. Both fields have an item for each list."""
+
+    stats: list[ListStats]
+    audits: list[str]
+    """What the list's audit says, or "" if it has none."""
+
+
+class OverviewPage(QueryPage[Overview]):
+    """Starts with the table's list in the charts. The arrows choose another."""
+
     HEADING = "Overview"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,l,tab", "next_list(1)", "list", key_display="← →", priority=True),
@@ -27,31 +44,157 @@ class OverviewScreen(ToolScreen[Standings]):
         Binding("q", "app.quit", "quit", priority=True),
     ]
 
-    def __init__(self, bench: AppState) -> None:
-        super().__init__(bench)
-        names = list(self.review.overview.selection.lists)
-        self._chosen = names.index(self.review.wanted.list) if self.review.wanted.list in names else 0
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self._chosen_index = self.review.views.index_of_wanted_list()
 
-    async def work_out(self, selection: Selection, question: str) -> Standings:
-        found = await self.review.inspector.ask(all_list_stats, selection)
-        return {each.list: (each, _audit(selection, each.list)) for each in found}
+    async def work_out(self, selection: Selection, question: str) -> Overview:
+        all_stats = await self.review.queries.run(all_list_stats, selection)
+        return Overview(list(all_stats), [_audit_sentence(selection, stats.list) for stats in all_stats])
 
-    def draw(self, answer: Standings, width: int) -> list[Line]:
-        lists, audits = zip(*answer.values(), strict=True)
-        chosen = self._chosen % len(lists)
-        return page(list(lists), chosen, audits[chosen], min(max(self.size.height - 30, 10), 18))(width)
+    def draw(self, answer: Overview, width: int) -> list[Line]:
+        index = self._chosen_index % len(answer.stats)
+        chart_height = min(max(self.size.height - _LINES_BESIDE_CHART, 10), 18)
+        page = stack(
+            partial(_lists_table, answer.stats, index),
+            partial(_unmatched_warning, answer.stats),
+            _list_details(answer.stats[index], answer.audits[index], chart_height),
+        )
+        return page(width)
 
     def action_next_list(self, offset: int) -> None:
-        self._chosen += offset
-        self.page.sync()
+        self._chosen_index += offset
+        self.pager.sync()
 
     def action_scroll_page(self) -> None:
-        """The page would scroll anyway, but only a binding here gets the keys into the footer."""
-        self.page.scroll_down(animate=False)
+        """Scroll down. The pager would do so anyway, but only a binding here gets the keys into the footer."""
+        self.pager.scroll_down(animate=False)
 
 
-def _audit(selection: Selection, name: str) -> str:
-    if (found := estimate(selection, name)) is None:
+def _audit_sentence(selection: Selection, list_name: str) -> str:
+    audit = estimate(selection, list_name)
+    if audit is None:
         return ""
-    interval = f"95% interval {found.low:.0%}–{found.high:.0%}"
-    return f"Audit: precision {found.precision:.0%} ({interval}), from {counted(found.answered, 'answer')}."
+    interval = f"95% interval {audit.low:.0%}–{audit.high:.0%}"
+    return f"Audit: precision {audit.precision:.0%} ({interval}), from {counted(audit.answered, 'answer')}."
+
+
+def _lists_table(all_stats: list[ListStats], chosen_index: int, width: int) -> list[Line]:
+    """Return a line for each list, or if there are many, for those around the chosen one."""
+    start = max(min(chosen_index - _LISTS_IN_SIGHT // 2, len(all_stats) - _LISTS_IN_SIGHT), 0)
+    in_sight = all_stats[start : start + _LISTS_IN_SIGHT]
+    body = [_list_cells(stats, index == chosen_index) for index, stats in enumerate(in_sight, start)]
+
+    heading = "  list"
+    if len(in_sight) < len(all_stats):
+        heading += f" {chosen_index + 1}/{len(all_stats)}"
+    figure_columns = [Column(name, figures=True) for name in _FIGURE_HEADINGS]
+    return table([Column(heading), *figure_columns], body, min(width, _WIDEST_TABLE))
+
+
+def _list_cells(stats: ListStats, is_chosen: bool) -> list[Line]:
+    pointer = "▸" if is_chosen else " "
+    texts = [
+        f"{pointer} {stats.list}",
+        f"{stats.kept:,} of {stats.total:,}",
+        f"{stats.kept_matches / stats.matches:.0%}" if stats.matches else "–",
+        f"{stats.accepted + stats.rejected:,}",
+        f"{stats.rejected_matches:,}",
+        f"{stats.false_kept:,.0f}",
+    ]
+    role = "accent" if is_chosen else "plain"
+    return [[(text, role)] for text in texts]
+
+
+def _unmatched_warning(all_stats: list[ListStats], width: int) -> list[Line]:
+    names = [stats.list for stats in all_stats if not stats.matches]
+    if not names:
+        return []
+    verb = "matches" if len(names) == 1 else "match"
+    problem = f"{', '.join(names)} never {verb} in the logs."
+    return notice("!", "doubt", f"{problem} Without logs that use a list, its harmful entries cannot be found.", width)
+
+
+def _list_details(stats: ListStats, audit: str, chart_height: int) -> Block:
+    progress = section(f"Review of {stats.list}", partial(_progress, stats, audit))
+    if not stats.matches:
+        return progress
+
+    coverage = section(f"Log coverage of {stats.list}, by entries kept", partial(_coverage, stats, chart_height))
+    harm = section("Harm, in matches", partial(_harm, stats))
+    fit = section("Fit of the entries in the logs", partial(_histogram, stats.fit))
+    leverage = section("Their leverage", partial(_histogram, stats.leverage))
+    return stack(
+        coverage,
+        side_by_side(progress, harm, narrowest=_NARROWEST_COLUMN),
+        side_by_side(fit, leverage, narrowest=_NARROWEST_COLUMN),
+    )
+
+
+def _coverage(stats: ListStats, height: int, width: int) -> list[Line]:
+    share = stats.kept_matches / stats.matches
+    curve = Series(f"share of its {counted(stats.matches, 'match', 'matches')}", stats.coverage, "accent")
+    present = Series(f"now: {stats.kept:,} kept, {share:.0%}", [(max(stats.kept, 1), share)], "cut", "●")
+    return Chart([curve, present], log_x=True, y_label="{:.0%}".format).draw(width, height)
+
+
+def _progress(stats: ListStats, audit: str, width: int) -> list[Line]:
+    lines = wrap(f"{stats.accepted:,} accepted and {stats.rejected:,} rejected, of {stats.total:,}.", "plain", width)
+    if stats.matches:
+        share = stats.reviewed_matches / stats.matches
+        label = f" {share:4.0%} of matches decided"
+        lines.append([*bar(share, width - len(label), "good"), (label, "muted")])
+
+    if audit:
+        lines += wrap(audit, "plain", width)
+    else:
+        lines.append([("No audit yet.", "muted")])
+    return lines
+
+
+def _harm(stats: ListStats, width: int) -> list[Line]:
+    """Return a bar for the matches that were rejected, and for the likely false ones on each side of the cut."""
+    parts = [
+        ("rejected", stats.rejected_matches, "good"),
+        ("likely false, cut", stats.false_cut, "accent"),
+        ("likely false, kept", stats.false_kept, "bad"),
+    ]
+    total = max(sum(count for _, count, _ in parts), 1)
+    label_width = max(len(label) for label, _, _ in parts) + 1
+    figure_width = len(f"{total:,.0f}")
+    bar_width = width - label_width - figure_width - 1
+
+    lines = []
+    for label, count, role in parts:
+        figure = f"{count:>{figure_width},.0f} "
+        lines.append([(label.ljust(label_width), "plain"), (figure, role), *bar(count / total, bar_width, role)])
+    return lines
+
+
+def _histogram(bands: tuple[Band, ...], width: int) -> list[Line]:
+    """Return a bar for each band, the highest first, split into the entries kept and those left out."""
+    if not bands:
+        return wrap("The logs give too little context to measure it.", "muted", width)
+
+    largest = max(band.kept + band.out for band in bands)
+    figure_width = len(f"{largest:,}")
+    decimals = max(1 - math.floor(math.log10(bands[-1].high)), 2)  # Two significant figures.
+    bound_width = len("0.") + decimals
+    label_width = 2 * bound_width + figure_width + len("–  ")
+    cells_an_entry = max(width - label_width, 1) / largest
+
+    lines = []
+    for band in reversed(bands):
+        label = f"{band.low:.{decimals}f}–{band.high:.{decimals}f} {band.kept + band.out:>{figure_width},} "
+        kept = "█" * _bar_length(band.kept, cells_an_entry)
+        out = "░" * _bar_length(band.out, cells_an_entry)
+        # Rounding a small part up can add a cell, which the page's margin has room for.
+        lines.append(clip_line([(label, "muted"), (kept, "accent"), (out, "muted")], width + 1))
+
+    legend = [("█", "accent"), (" kept  ", "muted"), ("░ out", "muted")]
+    return [*lines, legend]
+
+
+def _bar_length(count: int, cells_an_entry: float) -> int:
+    """Return a length in cells, which is at least 1 for any entries at all."""
+    return max(int(count * cells_an_entry), 1) if count else 0

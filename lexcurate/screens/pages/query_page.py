@@ -1,7 +1,4 @@
-"""What the tools share: a page that answers a question about the selection, and follows it as it changes.
-
-A tool with a text box, whose answer is entries to choose from and jump to.
-"""
+"""The bases of pages that answer a question about the selection, and follow it as it changes."""
 
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
@@ -14,38 +11,55 @@ from textual.widgets import Footer, Input
 
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.lookup import Finding
-from lexcurate.screens.drawing.blocks import Block, marked, section
-from lexcurate.screens.drawing.spans import Line, spread, wrapped
+from lexcurate.review.table.view import ViewSpec
+from lexcurate.screens.drawing.bars import page_title
+from lexcurate.screens.drawing.blocks import Block, notice, section_heading
+from lexcurate.screens.drawing.spans import Line, indent, spread, wrap
 from lexcurate.screens.navigate import go_to
 from lexcurate.screens.state.app_state import AppState
-from lexcurate.screens.state.jobs import explained
-from lexcurate.screens.state.task_queue import Repeated
-from lexcurate.screens.widgets.keyboard import caught_up
-from lexcurate.screens.widgets.styled_lines import InkedScreen, Lines, Page
+from lexcurate.screens.state.messages import explain_error
+from lexcurate.screens.state.task_queue import RepeatedTask
+from lexcurate.screens.widgets.keyboard import wait_for_typing
+from lexcurate.screens.widgets.styled_lines import Lines, Pager, StyledScreen
 
 Answer = TypeVar("Answer")
 
+_LONGEST_QUESTION = 1000
+_WIDEST_FINDING = 100
+"""On a wider page, a finding's outcome would be too far from its entry to read with it."""
+_REASON_INDENT = 4
 
-class ToolScreen(InkedScreen, Generic[Answer]):
-    """Only for a workbench that has a review."""
+
+class QueryPage(StyledScreen, Generic[Answer]):
+    """A page that works out an answer in the background, and again after each re-ranking. It needs a review.
+
+    A subclass names itself, works out the answer and draws it.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "back", priority=True)]
     HEADING: ClassVar[str]
 
-    def __init__(self, bench: AppState) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
-        assert bench.review
-        self.bench, self.review = bench, bench.review
-        self.page = Page(self._body)
+        assert state.review
+        self.state = state
+        self.review = state.review
+        self.pager = Pager(self._draw_body)
         self.answer: Answer | None = None
-        self.asking = Repeated(self._ask, self._failed)
+        self.asking = RepeatedTask(self._ask, self._show_failure)
         self._asked_of: Selection | None = None
         self._failure = ""
 
+    def controls(self) -> ComposeResult:
+        """Yield any widgets that go above the answer."""
+        yield from ()
+
     def question(self) -> str:
+        """Return what the user has typed, on a page that takes any text."""
         return ""
 
     async def work_out(self, selection: Selection, question: str) -> Answer:
+        """Return the answer, without holding up the event loop."""
         raise NotImplementedError
 
     def draw(self, answer: Answer, width: int) -> list[Line]:
@@ -53,67 +67,64 @@ class ToolScreen(InkedScreen, Generic[Answer]):
 
     def show(self, answer: Answer) -> None:
         self.answer = answer
-        self.page.sync()
-
-    def controls(self) -> ComposeResult:
-        yield from ()
+        self.pager.sync()
 
     def compose(self) -> ComposeResult:
-        title = [(" lexcurate ", "accent"), ("›", "faint"), (f" {self.HEADING} ", "strong")]
-        yield Lines(lambda width: [spread(title, [], width)], id="title")
+        yield Lines(lambda width: [spread(page_title(self.HEADING), [], width)], id="title")
         yield from self.controls()
-        yield self.page
+        yield self.pager
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self.set_focus(self.query("Input, Page").first())
-        self.bench.listeners.append(self._follow)
-        self._follow()
+        self.set_focus(self.query("Input, Pager").first())
+        self.state.messages.add_listener(self._ask_if_selection_changed)
+        self._ask_if_selection_changed()
 
     def on_unmount(self) -> None:
         self.asking.cancel()
-        if self._follow in self.bench.listeners:
-            self.bench.listeners.remove(self._follow)
+        self.state.messages.remove_listener(self._ask_if_selection_changed)
 
-    def action_close(self) -> None:
-        if self.is_active:
-            self.dismiss()
-
-    def _follow(self) -> None:
-        if self.review.overview.selection is not self._asked_of:
+    def _ask_if_selection_changed(self) -> None:
+        if self.review.selection is not self._asked_of:
             self.asking.request()
 
     async def _ask(self) -> None:
-        self._asked_of = self.review.overview.selection
+        self._asked_of = self.review.selection
         answer = await self.work_out(self._asked_of, self.question())
         self._failure = ""
         self.show(answer)
 
-    def _failed(self, error: Exception) -> None:
-        self._failure, self.answer = explained(error), None
-        self.page.sync()
+    def _show_failure(self, error: Exception) -> None:
+        self._failure = explain_error(error)
+        self.answer = None
+        self.pager.sync()
 
-    def _body(self, width: int) -> list[Line]:
+    def _draw_body(self, width: int) -> list[Line]:
+        width -= 1  # A margin before the scroll bar.
         if self._failure:
-            return marked("✗", "bad", self._failure, width - 1)
-        return [[("Working it out…", "muted")]] if self.answer is None else self.draw(self.answer, width - 1)
-
-
-_LONGEST_TEXT = 1000
+            return notice("✗", "bad", self._failure, width)
+        if self.answer is None:
+            return [[("Working it out…", "muted")]]
+        return self.draw(self.answer, width)
 
 
 @dataclass(frozen=True)
-class Found:
+class Findings:
+    """The answer of a `FindingsPage`: a summary, and entries in groups under their titles."""
+
     question: str
-    lead: Block
+    summary: Block
     groups: dict[str, list[Finding]] = field(default_factory=dict)
 
     @property
-    def findings(self) -> list[Finding]:
-        return [each for group in self.groups.values() for each in group]
+    def in_order(self) -> list[Finding]:
+        """The findings of all the groups, as they come on the page."""
+        return [finding for group in self.groups.values() for finding in group]
 
 
-class FindingScreen(ToolScreen[Found]):
+class FindingsPage(QueryPage[Findings]):
+    """A query page with a text box, whose answer is entries that the user can choose from and jump to."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "choose(1)", "choose", key_display="↑ ↓", priority=True),
         Binding("up", "choose(-1)", show=False, priority=True),
@@ -121,13 +132,13 @@ class FindingScreen(ToolScreen[Found]):
     ]
     PLACEHOLDER: ClassVar[str]
 
-    def __init__(self, bench: AppState, text: str = "") -> None:
-        super().__init__(bench)
-        self.page.can_focus = False  # Typing goes on after a click.
-        self._box = Input(text, placeholder=self.PLACEHOLDER, max_length=_LONGEST_TEXT, compact=True)
-        self._chosen = 0
-        self._extents: list[range] = []
-        """Each finding's lines on the page."""
+    def __init__(self, state: AppState, text: str = "") -> None:
+        super().__init__(state)
+        self.pager.can_focus = False  # So that typing goes on after a click.
+        self._box = Input(text, placeholder=self.PLACEHOLDER, max_length=_LONGEST_QUESTION, compact=True)
+        self._chosen_index = 0
+        self._line_ranges: list[range] = []
+        """The lines that each finding has on the page."""
 
     def controls(self) -> ComposeResult:
         yield self._box
@@ -135,61 +146,72 @@ class FindingScreen(ToolScreen[Found]):
     def question(self) -> str:
         return self._box.value
 
-    def show(self, answer: Found) -> None:
-        if self.answer is None or answer.question != self.answer.question or self._chosen >= len(answer.findings):
-            self._chosen = 0
-            self.page.scroll_home(animate=False)
+    def show(self, answer: Findings) -> None:
+        is_new_question = self.answer is None or answer.question != self.answer.question
+        if is_new_question or self._chosen_index >= len(answer.in_order):
+            self._chosen_index = 0
+            self.pager.scroll_home(animate=False)
         super().show(answer)
 
-    def draw(self, answer: Found, width: int) -> list[Line]:
-        lines, self._extents = answer.lead(width), []
+    def draw(self, answer: Findings, width: int) -> list[Line]:
+        lines = answer.summary(width)
+        self._line_ranges = []
         for title, group in answer.groups.items():
             if group:
-                lines += [[], *section(title, lambda _: [])(width)]
+                lines += [[], section_heading(title, width)]
             for finding in group:
-                drawn = _finding(finding, len(self._extents) == self._chosen, width)
-                self._extents.append(range(len(lines), len(lines) + len(drawn)))
-                lines += drawn
+                is_chosen = len(self._line_ranges) == self._chosen_index
+                start = len(lines)
+                lines += _finding_lines(finding, is_chosen, width)
+                self._line_ranges.append(range(start, len(lines)))
         return lines
 
     @on(Input.Changed)
-    def _typed(self) -> None:
+    def _ask_about_new_text(self) -> None:
         self.asking.request()
 
     async def on_click(self, event: events.Click) -> None:
-        if event.widget is self.page and (offset := event.get_content_offset(self.page)) is not None:
-            line = offset.y + self.page.scroll_offset.y
-            for number in (number for number, extent in enumerate(self._extents) if line in extent):
-                self._chosen = number
-                await self.action_jump()
-                return
+        offset = event.get_content_offset(self.pager)
+        if event.widget is not self.pager or offset is None:
+            return
+        line = offset.y + self.pager.scroll_offset.y
+        clicked = [index for index, line_range in enumerate(self._line_ranges) if line in line_range]
+        if clicked:
+            self._chosen_index = clicked[0]
+            await self.action_jump()
 
     async def action_choose(self, offset: int) -> None:
-        await self._answered()
-        if self._extents:
-            self._chosen = min(max(self._chosen + offset, 0), len(self._extents) - 1)
-            self.page.sync()
-            extent = self._extents[self._chosen]
-            top = extent.start if self._chosen else 0
-            self.page.scroll_to_region(Region(0, top, 1, extent.stop - top), animate=False)
+        await self._wait_for_answer()
+        if not self._line_ranges:
+            return
+        self._chosen_index = min(max(self._chosen_index + offset, 0), len(self._line_ranges) - 1)
+        self.pager.sync()
+
+        line_range = self._line_ranges[self._chosen_index]
+        top = line_range.start if self._chosen_index else 0  # The first finding brings the summary into sight.
+        self.pager.scroll_to_region(Region(0, top, 1, line_range.stop - top), animate=False)
 
     async def action_jump(self) -> None:
-        await self._answered()
-        if self.is_active and self.answer and self.answer.findings:
-            finding = self.answer.findings[self._chosen]
-            go_to(self.app.screen_stack[0], self.bench, finding.key, finding.entry, list=finding.list)
+        await self._wait_for_answer()
+        if self.is_active and self.answer and self.answer.in_order:
+            finding = self.answer.in_order[self._chosen_index]
+            go_to(self.app, self.review, ViewSpec(finding.list), finding.key, finding.entry)
             self.dismiss()
 
-    async def _answered(self) -> None:
-        """Keys act on the answer to all that was typed before them."""
-        await caught_up(self._box)
+    async def _wait_for_answer(self) -> None:
+        """Wait for the answer to all that was typed so far, which is what the next key must act on."""
+        await wait_for_typing(self._box)
         if self.answer is None or self.answer.question != self.question():
             self.asking.request()
             await self.asking.finish()
 
 
-def _finding(finding: Finding, chosen: bool, width: int) -> list[Line]:
-    outcome = (f"✓ in, bin {finding.bin}", "good") if finding.kept else ("✗ out".ljust(11), "bad")
-    name = [("▸ " if chosen else "  ", "accent"), (finding.entry, "accent" if chosen else "strong")]
-    heading = spread([*name, (f"  {finding.list}", "plain")], [outcome], min(width, 100))
-    return [heading, *([("    ", "plain"), *line] for line in wrapped(finding.reason, "muted", width - 4))]
+def _finding_lines(finding: Finding, is_chosen: bool, width: int) -> list[Line]:
+    name = [
+        ("▸ " if is_chosen else "  ", "accent"),
+        (finding.entry, "accent" if is_chosen else "strong"),
+        (f"  {finding.list}", "plain"),
+    ]
+    outcome = (f"✓ in, bin {finding.bin}", "good") if finding.kept else ("✗ out".ljust(len("✓ in, bin 1")), "bad")
+    reason = wrap(finding.reason, "muted", width - _REASON_INDENT)
+    return [spread(name, [outcome], min(width, _WIDEST_FINDING)), *indent(reason, _REASON_INDENT)]

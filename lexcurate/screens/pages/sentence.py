@@ -1,61 +1,86 @@
-"""Try the lexicon on a sentence."""
+"""The page that tries the lexicon on a sentence."""
 
 import asyncio
 import re
 from functools import partial
 from itertools import pairwise
 
-from rich.cells import cell_len
-
 from lexcurate.core.display import printable
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.sentence import Hit, try_sentence
-from lexcurate.screens.drawing.spans import Line, wrapped
-from lexcurate.screens.pages.query_page import FindingScreen, Found
+from lexcurate.screens.drawing.spans import Line, text_width, wrap
+from lexcurate.screens.pages.query_page import Findings, FindingsPage
 
-_GROUPS = {"match": "Matches", "nested": "Kept, but inside a longer match", "out": "Would match, but out"}
+_GROUP_TITLES = {"match": "Matches", "nested": "Kept, but inside a longer match", "out": "Would match, but out"}
+"""By the outcome of a hit."""
+_SPACE_OR_WORD = re.compile(r"\s|\S+")
 
 
-class SentenceScreen(FindingScreen):
+class SentencePage(FindingsPage):
+    """Shows the sentence with its matches in brackets, and under it every entry that occurs in it."""
+
     HEADING = "Try a sentence"
     PLACEHOLDER = "Type something that a user might say"
 
-    async def work_out(self, selection: Selection, question: str) -> Found:
+    async def work_out(self, selection: Selection, question: str) -> Findings:
         if not question.strip():
-            return Found(question, partial(wrapped, "What the lexicon matches is shown as you type.", "muted"))
+            return Findings(question, partial(wrap, "What the lexicon matches is shown as you type.", "muted"))
         hits = await asyncio.to_thread(try_sentence, selection, question)
-        groups = {
-            title: list(dict.fromkeys(hit.finding for hit in hits if hit.outcome == outcome))
-            for outcome, title in _GROUPS.items()
-        }
-        return Found(question, partial(_sentence, question, [hit for hit in hits if hit.outcome == "match"]), groups)
+
+        groups = {}
+        for outcome, title in _GROUP_TITLES.items():
+            distinct_findings = dict.fromkeys(hit.finding for hit in hits if hit.outcome == outcome)
+            groups[title] = list(distinct_findings)
+        matches = [hit for hit in hits if hit.outcome == "match"]
+        return Findings(question, partial(_sentence_lines, question, matches), groups)
 
 
-def _sentence(text: str, matches: list[Hit], width: int) -> list[Line]:
-    lines = _folded(_marked(printable(text), matches), width)
-    return lines if matches else [*lines, [], [("The lexicon matches nothing in it.", "muted")]]
+def _sentence_lines(text: str, matches: list[Hit], width: int) -> list[Line]:
+    lines = _break_into_lines(_bracket_matches(printable(text), matches), width)
+    if not matches:
+        lines += [[], [("The lexicon matches nothing in it.", "muted")]]
+    return lines
 
 
-def _marked(text: str, matches: list[Hit]) -> Line:
-    """Brackets part one match from the next, and show it without colour."""
-    starts, ends = {hit.start for hit in matches}, {hit.end for hit in matches}
-    edges = sorted({0, len(text), *starts, *ends})
+def _bracket_matches(text: str, matches: list[Hit]) -> Line:
+    """Return the text with brackets, which part one match from the next and show a match without colour."""
+    starts = {match.start for match in matches}
+    ends = {match.end for match in matches}
+    offsets = sorted({0, len(text), *starts, *ends})
+
     line: Line = []
-    for start, end in pairwise(edges):
-        role = "match" if any(hit.start <= start < hit.end for hit in matches) else "plain"
-        line += [("[" * (start in starts), "muted"), (text[start:end], role), ("]" * (end in ends), "muted")]
+    for start, end in pairwise(offsets):
+        is_in_match = any(match.start <= start < match.end for match in matches)
+        if start in starts:
+            line.append(("[", "muted"))
+        line.append((text[start:end], "match" if is_in_match else "plain"))
+        if end in ends:
+            line.append(("]", "muted"))
     return line
 
 
-def _folded(line: Line, width: int) -> list[Line]:
+def _break_into_lines(line: Line, width: int) -> list[Line]:
+    """Return the line broken between words, or inside a word that is wider than the page.
+
+    Textual's `Content.wrap` drops the spaces at a break. This keeps every character, as the user typed them.
+    """
     lines: list[Line] = [[]]
-    used = 0
+    room = width
     for text, role in line:
-        for word in re.findall(r"\s|\S+", text):
-            for piece in [word] if cell_len(word) <= width else word:
-                if used + cell_len(piece) > width:
-                    lines.append([])
-                    used = 0
-                lines[-1].append((piece, role))
-                used += cell_len(piece)
+        for piece in _unbreakable_pieces(text, width):
+            if text_width(piece) > room:
+                lines.append([])
+                room = width
+            lines[-1].append((piece, role))
+            room -= text_width(piece)
     return lines
+
+
+def _unbreakable_pieces(text: str, width: int) -> list[str]:
+    pieces = []
+    for word in _SPACE_OR_WORD.findall(text):
+        if text_width(word) <= width:
+            pieces.append(word)
+        else:
+            pieces += list(word)
+    return pieces

@@ -1,116 +1,111 @@
 """The root of the app's state. It exists before the first paint, and gains a review when a ranking arrives."""
 
+from __future__ import annotations
+
 import asyncio
-import importlib
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import save_settings
-from lexcurate.screens.state.jobs import Jobs, Report, explained
-from lexcurate.screens.state.task_queue import InOrder, Repeated
+from lexcurate.screens.state.file_watch import FileWatch, Snapshot
+from lexcurate.screens.state.jobs import JobRunner, ReportJob
+from lexcurate.screens.state.last_ranking import RankingJson, load_last_ranking, save_last_ranking
+from lexcurate.screens.state.messages import Messages, explain_error
+from lexcurate.screens.state.ranking_status import RankingStatus
+from lexcurate.screens.state.task_queue import RepeatedTask, TaskQueue
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # For start-up time: see `_import_review`.
+    from lexcurate.exports.manifest import Manifest
     from lexcurate.screens.state.review import Review
+
+OnExported = Callable[[Path, "Manifest"], None]
+"""Takes the folder of a finished export, and its manifest."""
 
 
 class AppState:
+    """The settings, the worker processes and the review, and the work that passes between them."""
+
     def __init__(self, layout: Layout, settings: Settings) -> None:
         self.layout = layout
         self.settings = replace(settings, bins=settings.bins or "auto")
+        self.messages = Messages()
         self.review: Review | None = None
-        self.failure: str | None = None
-        self.failures = 0
-        self.remark = ""
-        """What the user's last action came to."""
-        self.listeners: list[Callable[[], None]] = []
-        self.steps = InOrder(self._step_failed)
-        self.jobs = Jobs(layout, self.changed)
-        # A check can take a minute, so it has a worker of its own, and re-ranking never waits for it.
-        self.checks = Jobs(layout, self.changed)
-        self.perplexity = Report("perplexity", self.checks, self.changed)
-        # An evaluation takes longer still, and an export's check must not wait for it.
-        self._taggers = Jobs(layout, self.changed)
-        self.evaluation = Report("evaluate", self._taggers, self.changed)
-        self.missing = Report("missing", self.jobs, self.changed)
-        self._reports = [self.perplexity, self.evaluation, self.missing]
-        self._readings = 0
-        self._ranking = Repeated(self._rank, self._ranking_failed)
-        self._exports = InOrder(self.fail)
-        self._reread = True
-        self._edited = False
-        self.ranking_stopped = False
-        """Whether the last ranking failed or was cancelled."""
-        self._failure_is_of_ranking = False
+        self.steps = TaskQueue(self._fail_step)
+        """The user's actions, each of which is taken once those before it are done."""
+
+        # A check can take a minute and an evaluation longer, so each has a worker of its own. Re-ranking then never
+        # waits for either, nor an export's check for an evaluation.
+        on_change = self.messages.announce_change
+        self.main_worker = JobRunner(layout, on_change)
+        self._check_worker = JobRunner(layout, on_change)
+        self._evaluation_worker = JobRunner(layout, on_change)
+        self.missing = ReportJob("missing", self.main_worker, on_change)
+        self.perplexity = ReportJob("perplexity", self._check_worker, on_change)
+        self.evaluation = ReportJob("evaluate", self._evaluation_worker, on_change)
+
+        self.ranking_status = RankingStatus()
+        self._rankings = RepeatedTask(self._rank, self._fail_ranking)
+        self._exports = TaskQueue(self.messages.fail)
+        self._file_watch = FileWatch(layout)
+        self._outside_changes = 0
+        """How often the inputs have been read again, or other people's decisions taken in."""
 
     @property
     def busy(self) -> bool:
-        reading = self.review is not None and self.review.busy
-        return self.steps.busy or self._ranking.busy or self._exports.busy or reading
+        """Whether the table may yet change with no further key. Reports do not count."""
+        review_is_busy = self.review is not None and self.review.busy
+        return self.steps.busy or self._rankings.busy or self._exports.busy or review_is_busy
 
     @property
     def can_cancel(self) -> bool:
         """Whether there is work that has a progress bar, or is about to get one."""
-        stage = self.jobs.stage
-        return bool(stage and stage.done is not None) or (self._ranking.busy and (self._reread or not self.review))
+        stage = self.main_worker.stage
+        if stage and stage.done is not None:
+            return True
+        return self._rankings.busy and (self.ranking_status.must_reread or not self.review)
 
-    def changed(self) -> None:
-        for listener in self.listeners:
-            listener()
-
-    def say(self, remark: str) -> None:
-        self.remark = remark
-        self.changed()
-
-    def fail(self, error: Exception) -> None:
-        self.failure, self._failure_is_of_ranking = explained(error), False
-        self.failures += 1
-        self.changed()
-
-    def dismiss_failure(self) -> None:
-        self.failure = None
-        self.changed()
-
-    def saved(self, remark: str, *, edited: bool = False) -> None:
-        """A decision has reached the disk. Folding in an edit takes long enough to deserve a progress bar."""
-        self._edited |= edited
-        if not self._failure_is_of_ranking:
-            self.failure = None
-        self.rank(reread=False)
-        self.say(remark)
-
-    def rank(self, *, reread: bool) -> None:
-        self._reread |= reread
-        self._readings += reread
-        self._ranking.request()
+    def request_ranking(self, *, reread: bool) -> None:
+        """Rank in the background: from the inputs if `reread`, and otherwise only with the latest decisions."""
+        if reread:
+            self.ranking_status.must_reread = True
+            self._outside_changes += 1
+        self._rankings.request()
 
     def cancel(self) -> None:
-        self.ranking_stopped |= self._ranking.busy
-        self._ranking.cancel()
+        """Stop ranking and exporting."""
+        self.ranking_status.stopped |= self._rankings.busy
+        self._rankings.cancel()
         self._exports.cancel()
-        self.say("Cancelled. Press R to rank again.")
+        self.messages.say("Cancelled. Press R to rank again.")
 
-    def set_budget(self, budget: Mapping[str, Any]) -> None:
+    def set_budget(self, budget: Mapping[str, str | None]) -> None:
+        """Apply and save new values of `size`, `per_list` and `bins`, as the user typed them."""
+
         async def step() -> None:
             self.settings = self.settings.updated(budget)
             if self.review:
-                await self.review.rebudget()
+                await self.review.apply_budget()
             await asyncio.to_thread(save_settings, self.layout, budget)
-            self.say(f"Saved the budget in {self.layout.settings_file.name}.")
+            self.messages.say(f"Saved the budget in {self.layout.settings_file.name}.")
 
         self.steps.add(step)
 
-    def export(self, out: str, format: str, on_done: Callable[[Path, dict[str, Any]], None]) -> None:
+    def export(self, out: str, format: str, on_done: OnExported) -> None:
+        """Export in the background, start the export's perplexity check, and make `out` the default folder."""
+
         async def work() -> None:
             await self.steps.finish()  # Every key pressed before this one counts.
             folder = self.layout.export_folder(out)
-            subject, settings = self._subject(), self.settings
-            manifest = await self.jobs.run("export", settings, out=str(folder), format=format)
-            self.failure = None
+            subject = self._report_subject()
+            settings = self.settings
+            manifest = await self.main_worker.run("export", settings, out=str(folder), format=format)
+
+            self.messages.failure = None
             on_done(folder, manifest)
             self.perplexity.run(subject, settings, out=str(folder))
             if folder != self.layout.export_folder(self.settings.out):
@@ -119,88 +114,146 @@ class AppState:
 
         self._exports.add(work)
 
-    def run_report(self, report: Report, *, again: bool, **arguments: Any) -> None:
-        """On the selection as it stands once the keys before this one have acted."""
+    def run_report(self, job: ReportJob, *, again: bool, **arguments: Any) -> None:
+        """Run a job once the earlier keys have acted. Unless `again`, a result that still holds is kept instead."""
 
         async def step() -> None:
-            if again or not report.is_for(self._subject()):
-                report.run(self._subject(), self.settings, **arguments)
+            subject = self._report_subject()
+            if again or not job.is_for(subject):
+                job.run(subject, self.settings, **arguments)
 
         self.steps.add(step)
 
-    async def saved_so_far(self) -> bool:
-        """Wait for the keys pressed so far to act, and tell whether they all did."""
-        failures = self.failures
-        await self.steps.finish()
-        return self.failures == failures
+    async def poll_files(self) -> str | None:
+        """Take in other people's decisions. If there is news of changed inputs, return an offer to refresh."""
+        baseline = self._file_watch.baseline
+        if baseline is None:
+            return None
+        snapshot = await self._file_watch.take_snapshot()
+        # A decision of the app's own keeps it busy until a ranking has set a new baseline.
+        if self.busy or baseline is not self._file_watch.baseline:
+            return None
 
-    async def finish(self) -> bool:
-        """Wait for the decisions and exports that were asked for, and tell whether they all succeeded."""
-        failures = self.failures
+        if self.review and snapshot.decisions != baseline.decisions:
+            self._outside_changes += 1
+            self.request_ranking(reread=False)
+        return self._file_watch.offer_refresh(snapshot)
+
+    async def finish_steps(self) -> bool:
+        """Wait for the keys pressed so far to act, and return whether they all succeeded."""
+        failures_before = self.messages.failure_count
+        await self.steps.finish()
+        return self.messages.failure_count == failures_before
+
+    async def finish_writing(self) -> bool:
+        """Wait for the decisions and exports that were asked for, and return whether they all succeeded."""
+        failures_before = self.messages.failure_count
         while self.steps.busy or self._exports.busy:
             await self.steps.finish()
             await self._exports.finish()
-        return self.failures == failures
+        return self.messages.failure_count == failures_before
 
     async def close(self) -> None:
-        self.listeners.clear()
-        if self.review and self.review.is_opening_slowly:
-            self.review.stay()
+        """Let the keys pressed so far act, and then stop all other work and every worker."""
+        self.messages.clear_listeners()
+        if self.review and self.review.views.is_loading_slowly:
+            self.review.views.cancel()
         await self.steps.finish()
-        for tasks in (self._ranking, self._exports):
-            tasks.cancel()
-            await tasks.finish()
+
+        for queue in (self._rankings, self._exports):
+            queue.cancel()
+            await queue.finish()
         await self.steps.finish()  # A ranking may have arrived while the others were being finished.
+
         if self.review:
             await self.review.close()
-        for report in self._reports:
-            await report.close()
-        await self.checks.close()
-        await self._taggers.close()
-        await self.jobs.close()
+        for job in (self.perplexity, self.evaluation, self.missing):
+            await job.close()
+        for worker in (self._check_worker, self._evaluation_worker, self.main_worker):
+            await worker.close()
 
-    def _subject(self) -> object:
-        """It changes whenever the selection may have."""
-        return self._readings, self.review.deciding.saved if self.review else 0, replace(self.settings, out=None)
+    @property
+    def _batches_saved(self) -> int:
+        return self.review.changes.batches_saved if self.review else 0
 
-    async def _rank(self, *, confirming: bool = False) -> dict[str, Any]:
-        """If it is only `confirming` a ranking that is on screen, it needs no progress bar."""
-        reread, self._reread, self.ranking_stopped = self._reread, False, False
-        quiet, self._edited = not ((reread and not confirming) or self._edited), False
-        included = self.review.deciding.saved if self.review else 0
-        loading = asyncio.create_task(self._review_module())
+    def _report_subject(self) -> object:
+        """Return a value that changes whenever the selection may have."""
+        return self._outside_changes, self._batches_saved, replace(self.settings, out=None)
+
+    def _rank_after_save(self, edited: bool) -> None:
+        """Start re-ranking, as a decision or an edit has reached the disk."""
+        self.ranking_status.has_edits |= edited
+        if self.messages.failure != self.ranking_status.failure:
+            self.messages.failure = None
+        self.request_ranking(reread=False)
+
+    async def _rank(self) -> None:
+        # The snapshot comes before the worker reads, so that a change made while it works is noticed afterwards.
+        snapshot = await self._file_watch.take_snapshot()
+        files = self._file_watch.set_baseline(snapshot, reread=self.ranking_status.must_reread)
+        settings = self.settings
+        is_on_show = await self._show_last_ranking(files)
+
+        batches_included = self._batches_saved
+        importing = asyncio.create_task(asyncio.to_thread(_import_review))
+        answer = await self._run_rank_job(only_confirming=is_on_show)
+        await importing
+
+        review = await self._show_ranking(answer, batches_included)
+        await review.queries.prepare(review.selection)
+        await asyncio.to_thread(save_last_ranking, self.layout, settings, files, answer)
+
+    async def _run_rank_job(self, *, only_confirming: bool) -> RankingJson:
+        """Return the worker's ranking. Confirming the one that is on show needs no progress bar."""
+        status = self.ranking_status
+        reread = status.must_reread
+        show_progress = status.has_edits or (reread and not only_confirming)
+        status.begin()
         try:
-            answer: dict[str, Any] = await self.jobs.run("rank", self.settings, quiet=quiet, reread=reread)
+            return await self.main_worker.run("rank", self.settings, show_progress=show_progress, reread=reread)
         except BaseException:
-            self.ranking_stopped = True
-            self.changed()
-            self._reread |= reread
+            status.stop(was_rereading=reread)
+            self.messages.announce_change()
             raise
-        await loading
-        await self._adopt(answer, included)
+
+    async def _show_last_ranking(self, files: Snapshot) -> bool:
+        """At start-up, show the ranking kept from last time if it still holds. Return whether it was shown."""
         if self.review:
-            await self.review.inspector.prepare(self.review.overview.selection)
-        return answer
+            return False
+        answer = await asyncio.to_thread(load_last_ranking, self.layout, self.settings, files)
+        if answer:
+            with contextlib.suppress(Exception):  # Part of the cache has gone, and the worker will make it again.
+                await self._show_ranking(answer, batches_included=0)
+        return self.review is not None
 
-    @staticmethod
-    async def _review_module() -> ModuleType:
-        """Polars and NumPy load here, beside the worker's start, as they would double the time to the first paint."""
-        return await asyncio.to_thread(importlib.import_module, "lexcurate.screens.state.review")
-
-    async def _adopt(self, answer: dict[str, Any], included: int) -> None:
-        review: Review = self.review or (await self._review_module()).Review(self)
-        await review.adopt(answer, included)
-        if self.review is None:
-            self.review, self.remark = review, "Ranked. Press 1 for the most harmful entries, or Q for all queues."
-        if self._failure_is_of_ranking:
-            self.failure = None
-        self.changed()
-
-    def _step_failed(self, error: Exception) -> None:
+    async def _show_ranking(self, answer: RankingJson, batches_included: int) -> Review:
         if self.review:
-            self.review.stay()  # The step that would have shown another view was dropped.
-        self.fail(error)
+            await self.review.adopt(answer, batches_included)
+        else:
+            review_class = await asyncio.to_thread(_import_review)
+            self.review = await review_class.open(
+                answer, self.layout, lambda: self.settings, self.steps, self.messages, self._rank_after_save
+            )
+            self.messages.remark = "Ranked. Press 1 for the most harmful entries, or Q for all queues."
 
-    def _ranking_failed(self, error: Exception) -> None:
-        self.failure, self._failure_is_of_ranking = f"{explained(error)} Press R to rank again.", True
-        self.changed()
+        if self.messages.failure == self.ranking_status.failure:
+            self.messages.failure = None
+        self.messages.announce_change()
+        return self.review
+
+    def _fail_step(self, error: Exception) -> None:
+        if self.review:
+            self.review.views.cancel()  # The step that would have shown another view was dropped.
+        self.messages.fail(error)
+
+    def _fail_ranking(self, error: Exception) -> None:
+        self.ranking_status.failure = f"{explain_error(error)} Press R to rank again."
+        self.messages.failure = self.ranking_status.failure
+        self.messages.announce_change()
+
+
+def _import_review() -> type[Review]:
+    """Load NumPy and Polars, in a thread beside the worker's start. They would double the time to the first paint."""
+    from lexcurate.screens.state.review import Review
+
+    return Review

@@ -1,169 +1,203 @@
-"""Accepting and rejecting, and taking any batch back.
-
-Edits, and where the cursor belongs once a ranking has folded them in.
-"""
+"""Every command that writes to the decision log: decisions, edits, undo and redo."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 from lexcurate.core.display import counted
 from lexcurate.decisions.records import VERDICTS
-from lexcurate.review.explain.dossier import dossier
-from lexcurate.screens.state.row_cache import Entry, RowCache, described
-from lexcurate.screens.state.unranked_changes import Placed, row_spelled
+from lexcurate.screens.state.marked_rows import MarkedRows
+from lexcurate.screens.state.table.row_cache import Entry, EntryRef, RowCache
+from lexcurate.screens.state.table.viewport import Viewport
+from lexcurate.screens.state.task_queue import TaskQueue
+from lexcurate.screens.state.unranked_changes import SavedChange, UnrankedChanges, find_spelling
 
-if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import AppState
-    from lexcurate.screens.state.review import Review
-
-DONE = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
-_NOW = {"accept": "accepted", "reject": "rejected", "clear": "undecided"}
-_EDITS = {"add": "addition", "respell": "respelling", "unsynonym": "synonyms"}
-
-
-class Verdicts:
-    def __init__(self, bench: "AppState", review: "Review") -> None:
-        self._bench = bench
-        self._review = review
-
-    def decide(self, action: str) -> None:
-        async def step() -> None:
-            review = self._review
-            if entry := await review.current():
-                await review.deciding.record([(review.table.sheet.pick(entry), action)], review.origin(single=True))
-                self._move_on(f"{DONE[action]} “{entry.entry}”.")
-
-        self._bench.steps.add(step)
-
-    async def holders(self, entry: Entry) -> list[Entry]:
-        """The entry as each list that holds it has it, this list first."""
-        selection = self._review.overview.selection
-
-        def read() -> list[Entry]:
-            others = dossier(selection, entry.list, entry.row).other_lists
-            return [entry, *(described(selection, other.list, np.array([other.row]))[0] for other in others)]
-
-        return [self._review.deciding.as_decided(each) for each in await asyncio.to_thread(read)]
-
-    def decide_each(self, sheet: RowCache, verdicts: list[tuple[Entry, str]]) -> None:
-        """`sheet` is of the ranking that the entries came from, which may since have been replaced."""
-
-        async def step() -> None:
-            picked = [(sheet.pick(entry), action) for entry, action in verdicts]
-            await self._review.deciding.record(picked, self._review.origin(single=False))
-            self._move_on(f"Decided “{verdicts[0][0].entry}” in {counted(len(verdicts), 'list')}.")
-
-        self._bench.steps.add(step)
-
-    def undo(self) -> None:
-        async def step() -> None:
-            self._return_to(await self._review.deciding.undo(), "Undone", "undo")
-
-        self._bench.steps.add(step)
-
-    def redo(self) -> None:
-        async def step() -> None:
-            self._return_to(await self._review.deciding.redo(), "Redone", "redo")
-
-        self._bench.steps.add(step)
-
-    def _move_on(self, remark: str) -> None:
-        table = self._review.table
-        table.hold()
-        table.move_to(table.cursor + 1)
-        self._review.saved(remark)
-
-    def _return_to(self, placed: list[Placed], done: str, verb: str) -> None:
-        if not placed:
-            self._bench.say(f"Nothing to {verb}.")
-            return
-        table, (change, row) = self._review.table, placed[0]
-        here = change.list == table.sheet.spec.list
-        if here and row is not None and (position := table.view.position_of(row)) is not None:
-            table.move_to(position)
-        if edited := change.action not in VERDICTS:
-            what = f"the {_EDITS.get(change.action, change.action)} of “{change.entry}”"
-            self._review.editing.follow(change.list, change.entry)
-        elif len(placed) > 1:
-            what = f"{len(placed):,} decisions"
-        else:
-            what = f"“{change.entry}” is {_NOW[change.action]}"
-        self._review.saved(f"{done}: {what}{'' if here else f' in {change.list}'}.", edited=edited)
-
-
-if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import AppState
-    from lexcurate.screens.state.review import Review
-
-_SAID = {
-    "respell": "Respelled “{}” as “{}”.",
-    "move": "Moved “{}” to {}.",
-    "merge": "Merged “{}” under “{}”.",
-    "synonym": "Gave “{}” the synonym “{}”.",
-    "note": "Left a note on “{}”.",
+_PAST_TENSES = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
+_OUTCOMES = {"accept": "accepted", "reject": "rejected", "clear": "undecided"}
+_EDIT_NOUNS = {"add": "addition", "respell": "respelling", "unsynonym": "synonyms"}
+"""For the edits whose action is not a noun already."""
+_EDIT_REMARKS = {
+    "respell": "Respelled “{entry}” as “{value}”.",
+    "move": "Moved “{entry}” to {value}.",
+    "merge": "Merged “{entry}” under “{value}”.",
+    "synonym": "Gave “{entry}” the synonym “{value}”.",
+    "note": "Left a note on “{entry}”.",
 }
 
 
-class Editing:
-    def __init__(self, bench: "AppState", review: "Review") -> None:
-        self._bench = bench
-        self._review = review
-        self._followed: tuple[object, str] | None = None
+class Commands:
+    """Each command adds a step, which saves one batch, moves the cursor, and says what it did.
 
-    async def suggestion(self, entry: Entry, action: str) -> str:
-        """What the edit's dialog starts with."""
-        if action == "merge" and entry.partner is not None:
-            partner = await asyncio.to_thread(self._review.table.sheet.store.take, np.array([entry.partner]))
-            return str(partner["entry"][0])
-        return {"respell": entry.entry, "note": self._review.deciding.as_decided(entry).note or ""}.get(action, "")
+    A `verdict` is "accept", "reject" or "clear". `on_saved` is called after each batch, and is told whether the batch
+    was an edit.
+    """
 
-    def add(self, name: str, text: str, origin: str | None = None) -> None:
+    def __init__(
+        self,
+        viewport: Viewport,
+        changes: UnrankedChanges,
+        marked: MarkedRows,
+        steps: TaskQueue,
+        say: Callable[[str], None],
+        on_saved: Callable[[bool], None],
+    ) -> None:
+        self._viewport = viewport
+        self._changes = changes
+        self._marked = marked
+        self._steps = steps
+        self._say = say
+        self._on_saved = on_saved
+
+    def decide(self, verdict: str) -> None:
+        """Decide the entry at the cursor, and move on."""
+
         async def step() -> None:
-            await self._review.deciding.edit(name, text, "add", None, origin or self._review.origin(single=False))
+            entry = await self._viewport.read_current()
+            if entry is None:
+                return
+            ref = self._viewport.cache.ref_to(entry)
+            await self._changes.save_verdicts([(ref, verdict)], self._origin(single=True))
+            self._viewport.advance()
+            self._report_saved(f"{_PAST_TENSES[verdict]} “{entry.entry}”.")
+
+        self._steps.add(step)
+
+    def decide_in_lists(self, cache: RowCache, verdicts: list[tuple[Entry, str]]) -> None:
+        """Decide one entry in several lists, and move on.
+
+        `cache` is of the ranking that the entries came from, which may since have been replaced.
+        """
+
+        async def step() -> None:
+            by_ref = [(cache.ref_to(entry), verdict) for entry, verdict in verdicts]
+            await self._changes.save_verdicts(by_ref, self._origin(single=False))
+            self._viewport.advance()
+            first_entry, _ = verdicts[0]
+            self._report_saved(f"Decided “{first_entry.entry}” in {counted(len(verdicts), 'list')}.")
+
+        self._steps.add(step)
+
+    def decide_marked(self, refs: list[EntryRef], verdict: str) -> None:
+        """Decide the marked entries, as the user confirmed them, and clear the marks."""
+
+        async def step() -> None:
+            await self._changes.save_verdicts([(ref, verdict) for ref in refs], self._origin(single=False))
+            self._marked.clear()
+            self._viewport.hold()
+            entries = counted(len(refs), "entry", "entries")
+            self._report_saved(f"{_PAST_TENSES[verdict]} {entries}. u undoes them all.")
+
+        self._steps.add(step)
+
+    def add(self, list_name: str, text: str, origin: str | None = None) -> None:
+        """Add an entry. The cursor will go to it, unless it has an `origin` other than the table's view."""
+
+        async def step() -> None:
+            await self._changes.save_edit(list_name, text, "add", None, origin or self._origin(single=False))
             if origin is None:
-                self.follow(name, text)
-            self._review.saved(f"Added “{text}” to {name}.", edited=True)
+                self._viewport.follow(list_name, text)
+            self._report_saved(f"Added “{text}” to {list_name}.", edited=True)
 
-        self._bench.steps.add(step)
+        self._steps.add(step)
 
-    def dismiss(self, name: str, text: str) -> None:
-        """Turn down a phrase that is in no list, so that it is not offered again."""
+    def dismiss(self, list_name: str, phrase: str) -> None:
+        """Turn down a phrase that is in no list, so that the `missing` queue does not offer it again."""
 
         async def step() -> None:
-            await self._review.deciding.dismiss(name, text)
-            self._review.saved(f"Dismissed “{text}”.")
+            await self._changes.save_dismissal(list_name, phrase)
+            self._report_saved(f"Dismissed “{phrase}”.")
 
-        self._bench.steps.add(step)
+        self._steps.add(step)
+
+    async def suggest_value(self, entry: Entry, action: str) -> str:
+        """Return the text that the dialog for an edit starts with."""
+        if action == "respell":
+            return entry.entry
+        if action == "note":
+            return self._changes.overlay(entry).note or ""
+        if action == "merge" and entry.partner is not None:
+            partner = await asyncio.to_thread(self._viewport.cache.store.take, np.array([entry.partner]))
+            return str(partner["entry"][0])
+        return ""
 
     def edit(self, entry: Entry, action: str, value: str) -> None:
+        """Respell, move or merge an entry, or give it a synonym or a note. An empty synonym or note removes its own."""
+
         async def step() -> None:
-            review, table = self._review, self._review.table
-            if action == "merge" and await asyncio.to_thread(row_spelled, table.sheet.store, value) is None:
-                self._bench.say(f"There is no “{value}” in {entry.list} to merge under. C respells.")
+            if action == "merge" and not await self._list_has(value):
+                self._say(f"There is no “{value}” in {entry.list} to merge under. C respells.")
                 return
-            if not await review.deciding.edit(entry.list, entry.entry, action, value, review.origin(single=False)):
-                self._bench.say(f"“{entry.entry}” has no synonyms to remove.")
+            changed = await self._changes.save_edit(entry.list, entry.entry, action, value, self._origin(single=False))
+            if not changed:
+                self._say(f"“{entry.entry}” has no synonyms to remove.")
                 return
-            table.hold()
+
             if action in ("move", "merge"):
-                table.move_to(table.cursor + 1)
-            elif action == "respell":
-                self.follow(entry.list, value)
-            remark = _SAID[action].format(entry.entry, value) if value else f"Left “{entry.entry}” with no {action}."
-            review.saved(remark, edited=True)
+                self._viewport.advance()
+            else:
+                self._viewport.hold()
+            if action == "respell":
+                self._viewport.follow(entry.list, value)
 
-        self._bench.steps.add(step)
+            if value:
+                remark = _EDIT_REMARKS[action].format(entry=entry.entry, value=value)
+            else:
+                remark = f"Left “{entry.entry}” with no {action}."
+            self._report_saved(remark, edited=True)
 
-    def follow(self, name: str, text: str) -> None:
-        if name == self._review.table.sheet.spec.list:
-            self._followed = (self._place(), text)
+        self._steps.add(step)
 
-    def destination(self) -> str | None:
-        """The entry to go to in a ranking with other rows, unless the user has since gone elsewhere."""
-        followed, self._followed = self._followed, None
-        return followed[1] if followed and followed[0] == self._place() else None
+    def undo(self) -> None:
+        async def step() -> None:
+            if batch := await self._changes.undo():
+                self._return_to(batch, "Undone")
+            else:
+                self._say("Nothing to undo.")
 
-    def _place(self) -> object:
-        return self._review.table.sheet.spec, self._review.table.cursor
+        self._steps.add(step)
+
+    def redo(self) -> None:
+        async def step() -> None:
+            if batch := await self._changes.redo():
+                self._return_to(batch, "Redone")
+            else:
+                self._say("Nothing to redo.")
+
+        self._steps.add(step)
+
+    def _origin(self, *, single: bool) -> str:
+        """Return the `origin` to record. Only a verdict on a single entry, looked at by itself, counts as an audit."""
+        queue = self._viewport.spec.queue
+        if not queue or (queue == "audit" and not single):
+            return "table"
+        return queue
+
+    async def _list_has(self, text: str) -> bool:
+        row = await asyncio.to_thread(find_spelling, self._viewport.cache.store, text)
+        return row is not None
+
+    def _return_to(self, batch: list[SavedChange], what_happened: str) -> None:
+        """Move the cursor to the first entry of a batch that was undone or redone, and say what became of it."""
+        change, row = batch[0]
+        in_this_list = change.list == self._viewport.spec.list
+        if in_this_list and row is not None:
+            position = self._viewport.view.position_of(row)
+            if position is not None:
+                self._viewport.move_to(position)
+
+        edited = change.action not in VERDICTS
+        if edited:
+            self._viewport.follow(change.list, change.entry)
+            outcome = f"the {_EDIT_NOUNS.get(change.action, change.action)} of “{change.entry}”"
+        elif len(batch) > 1:
+            outcome = f"{len(batch):,} decisions"
+        else:
+            outcome = f"“{change.entry}” is {_OUTCOMES[change.action]}"
+
+        where = "" if in_this_list else f" in {change.list}"
+        self._report_saved(f"{what_happened}: {outcome}{where}.", edited=edited)
+
+    def _report_saved(self, remark: str, *, edited: bool = False) -> None:
+        self._on_saved(edited)
+        self._say(remark)

@@ -1,55 +1,105 @@
-"""Tell that files have changed, without reading them."""
+"""Notices what other programs do to the workspace, without reading its files."""
 
+import asyncio
 import contextlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.sources.folders import data_files
 
-Stamps = dict[Path, tuple[int, int, int]]
+
+class Stamp(NamedTuple):
+    """Facts about a file that change when it is written or replaced."""
+
+    size: int
+    modified_ns: int
+    inode: int
+
+
+Stamps = dict[Path, Stamp]
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """The stamps of a workspace's files at one moment."""
+
     inputs: Stamps
     decisions: Stamps
 
-    @classmethod
-    def of(cls, layout: Layout) -> "Snapshot":
-        return cls(
-            _stamps([layout.gazetteers, layout.logs, layout.clicks, layout.kg, layout.searches]),
-            _stamps([layout.decisions]),
-        )
+
+class FileWatch:
+    """Compares the workspace's files with those that the latest ranking was made from."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._reported_changes: list[str] = []
+        self.baseline: Snapshot | None = None
+        """The files as the latest ranking found them, or None before the first."""
+
+    async def take_snapshot(self) -> Snapshot:
+        return await asyncio.to_thread(_snapshot, self._layout)
+
+    def set_baseline(self, snapshot: Snapshot, *, reread: bool) -> Snapshot:
+        """Note and return what a ranking is about to be made from. Unless it will `reread`, its inputs are the old."""
+        if reread or self.baseline is None:
+            self.baseline = snapshot
+            self._reported_changes = []
+        else:
+            self.baseline = Snapshot(self.baseline.inputs, snapshot.decisions)
+        return self.baseline
+
+    def offer_refresh(self, snapshot: Snapshot) -> str | None:
+        """Return a remark that offers to read the inputs again, if one has changed that the user has not heard of."""
+        assert self.baseline is not None
+        changes = _describe_changes(self.baseline.inputs, snapshot.inputs, self._layout.root)
+        news = [change for change in changes if change not in self._reported_changes]
+        self._reported_changes = changes
+        if not news:
+            return None
+
+        others = f" (and {counted(len(changes) - 1, 'other file')})" if len(changes) > 1 else ""
+        return f"{news[0]}{others}. Press R to refresh."
 
 
-def differences(before: Stamps, after: Stamps, root: Path) -> list[str]:
-    """Such as "logs/may.txt was added"."""
+def _describe_changes(before: Stamps, after: Stamps, root: Path) -> list[str]:
+    """Return a phrase for each file that differs, such as "logs/may.txt was added"."""
+    changes = []
+    for path in sorted(before.keys() | after.keys()):
+        if before.get(path) == after.get(path):
+            continue
+        name = path.relative_to(root).as_posix() if path.is_relative_to(root) else os.fspath(path)
+        if path not in before:
+            changes.append(f"{name} was added")
+        elif path not in after:
+            changes.append(f"{name} was removed")
+        else:
+            changes.append(f"{name} changed")
+    return changes
 
-    def named(path: Path) -> str:
-        return path.relative_to(root).as_posix() if path.is_relative_to(root) else os.fspath(path)
 
-    return [
-        f"{named(path)} {'was added' if path not in before else 'changed' if path in after else 'was removed'}"
-        for path in sorted(before.keys() | after.keys())
-        if before.get(path) != after.get(path)
-    ]
+def _snapshot(layout: Layout) -> Snapshot:
+    inputs = [layout.gazetteers, layout.logs, layout.clicks, layout.kg, layout.searches]
+    return Snapshot(inputs=_stamps(inputs), decisions=_stamps([layout.decisions]))
 
 
-def _stamps(places: Iterable[Path]) -> Stamps:
+def _stamps(locations: Iterable[Path]) -> Stamps:
     stamps = {}
-    for path in (path for place in places for path in _files(place)):
-        with contextlib.suppress(OSError):  # It went between the listing and now.
-            status = path.stat()
-            stamps[path] = (status.st_size, status.st_mtime_ns, status.st_ino)
+    for location in locations:
+        for path in _files_in(location):
+            with contextlib.suppress(OSError):  # The file may have gone since it was listed.
+                status = path.stat()
+                stamps[path] = Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
     return stamps
 
 
-def _files(place: Path) -> list[Path]:
+def _files_in(location: Path) -> list[Path]:
     try:
-        return data_files(place)
+        return data_files(location)
     except (OSError, LexcurateError):
-        return [place]  # This shows as a change, and the refresh then says what is wrong.
+        return [location]  # This shows as a change, and the refresh then says what is wrong.

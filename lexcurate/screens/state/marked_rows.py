@@ -1,142 +1,175 @@
-"""The rows of the current list that are to be decided together."""
+"""The rows of the current list that are to be decided together. On screen they are called "selected"."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from lexcurate.core.display import counted
 from lexcurate.review.explain.nearest import nearest_rows
-from lexcurate.screens.state.commands import DONE
-from lexcurate.screens.state.row_cache import Picked
-from lexcurate.screens.state.viewport import Viewport
+from lexcurate.screens.state.table.viewport import Target, Viewport
+from lexcurate.screens.state.task_queue import TaskQueue, Work
 
-if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import AppState
-    from lexcurate.screens.state.review import Review
-
-MOST_SELECTED = 100_000
+MOST_MARKED = 100_000
 _NEIGHBOURS = 10
+"""How many of an entry's nearest neighbours `mark_nearest` marks with it."""
 
 
-class Selecting:
-    def __init__(self, bench: "AppState", review: "Review") -> None:
-        self._bench = bench
-        self._review = review
+class MarkedRows:
+    """The marked rows, and the keys that mark them. Each key adds a step, and calls `on_change` when it has acted.
+
+    A *range* is the rows from an anchor to the cursor. It is marked along with whatever was marked before it began.
+    """
+
+    def __init__(
+        self,
+        viewport: Viewport,
+        steps: TaskQueue,
+        say: Callable[[str], None],
+        on_change: Callable[[], None],
+        filter_is_bad: Callable[[], bool],
+    ) -> None:
+        self._viewport = viewport
+        self._steps = steps
+        self._say = say
+        self._on_change = on_change
+        self._filter_is_bad = filter_is_bad
+
         self.rows: frozenset[int] = frozenset()
-        self.ranging = False
-        """Whether plain moves stretch the range too."""
+        self.range_is_open = False
+        """Whether plain moves extend the range too, as they do after V."""
         self._anchor: int | None = None
-        self._outside_range: frozenset[int] = frozenset()
-        self._asked = False
+        self._marked_before_range: frozenset[int] = frozenset()
+        self._step_may_be_waiting = False
 
     @property
     def in_use(self) -> bool:
-        """Whether rows are selected, or may be by a key that has yet to act."""
-        self._asked &= self._bench.steps.busy
-        return self._asked or bool(self.rows)
+        """Whether rows are marked, or may be by a key that has yet to act."""
+        if not self._steps.busy:
+            self._step_may_be_waiting = False
+        return self._step_may_be_waiting or bool(self.rows)
 
-    def select(self, what: str) -> None:
-        ways = {"row": self._row, "range": self._range, "all": self._all, "nearest": self._nearest, "none": self._none}
-        self._ask(ways[what])
+    def toggle_row(self) -> None:
+        """Mark or unmark the row at the cursor, and move on."""
 
-    def extend(self, target: Callable[[Viewport], int], screen_line: int | None = None) -> None:
         async def step() -> None:
-            table = self._review.table
+            cursor = self._viewport.cursor
+            self.end_range()
+            self._set_rows(self.rows ^ self._rows_between(cursor, cursor + 1))
+            self._viewport.advance()
+
+        self._add_step(step)
+
+    def toggle_range(self) -> None:
+        """Open a range that follows every move, or end the one that is open."""
+
+        async def step() -> None:
+            if self.range_is_open:
+                self.end_range()
+            else:
+                self._begin_range()
+                self.range_is_open = True
+                self._mark_range()
+
+        self._add_step(step)
+
+    def extend_range(self, target: Target, screen_line: int | None = None) -> None:
+        """Move the cursor, and mark the range up to it."""
+
+        async def step() -> None:
             if self._anchor is None:
                 self._begin_range()
-            table.move_to(target(table), screen_line)
-            self._stretch()
+            self._viewport.move_to(target(self._viewport), screen_line)
+            self._mark_range()
 
-        self._ask(step)
+        self._add_step(step)
 
-    def cursor_moved(self) -> None:
-        if self.ranging:
-            self._stretch()
+    def mark_all(self) -> None:
+        """Mark the rows that match the search and the queue. Held rows that have stopped matching are left out."""
+
+        async def step() -> None:
+            self.end_range()
+            view = self._viewport.cache.view
+            if self._filter_is_bad():
+                self._say("Finish the filter first.")
+            elif self._check_count(len(view)):
+                self._set_rows(frozenset(view.rows_between(0, len(view)).tolist()))
+
+        self._add_step(step)
+
+    def mark_nearest(self) -> None:
+        """Mark the entry at the cursor and its nearest neighbours."""
+
+        async def step() -> None:
+            self.end_range()
+            entry = await self._viewport.read_current()
+            if entry is None:
+                return
+            selection = self._viewport.cache.selection
+            neighbours = await asyncio.to_thread(nearest_rows, selection, entry.list, entry.row, _NEIGHBOURS)
+            if not len(neighbours):
+                self._say(f"“{entry.entry}” has no neighbours: too little is known of it.")
+            elif self._set_rows(self.rows | {entry.row, *neighbours.tolist()}):
+                self._say(f"Selected “{entry.entry}” and the {len(neighbours)} nearest.")
+
+        self._add_step(step)
+
+    def unmark_all(self) -> None:
+        async def step() -> None:
+            self.clear()
+            self._say("")
+
+        self._add_step(step)
+
+    # The next three act at once, as they are called from other steps.
+
+    def follow_cursor(self) -> None:
+        """Take in a plain move of the cursor, which extends an open range and ends any other."""
+        if self.range_is_open:
+            self._mark_range()
         else:
             self.end_range()
 
     def end_range(self) -> None:
-        self._anchor, self.ranging = None, False
+        """End the range, and leave its rows marked."""
+        self._anchor = None
+        self.range_is_open = False
 
     def clear(self) -> None:
         self.rows = frozenset()
         self.end_range()
 
-    def decide(self, entries: list[Picked], action: str) -> None:
-        async def step() -> None:
-            review = self._review
-            await review.deciding.record([(each, action) for each in entries], review.origin(single=False))
-            self.clear()
-            review.table.hold()
-            review.saved(f"{DONE[action]} {counted(len(entries), 'entry', 'entries')}. u undoes them all.")
-
-        self._bench.steps.add(step)
-
-    def _ask(self, work: Callable[[], Awaitable[None]]) -> None:
+    def _add_step(self, work: Work) -> None:
         async def step() -> None:
             await work()
-            self._review.moved()
+            self._on_change()
 
-        self._asked = True
-        self._bench.steps.add(step)
-
-    async def _none(self) -> None:
-        self.clear()
-        self._bench.say("")
-
-    async def _row(self) -> None:
-        table = self._review.table
-        self.end_range()
-        self._set(self.rows ^ self._between(table.cursor, table.cursor + 1))
-        table.hold()
-        table.move_to(table.cursor + 1)
-
-    async def _range(self) -> None:
-        if self.ranging:
-            self.end_range()
-        else:
-            self._begin_range()
-            self.ranging = True
-            self._stretch()
-
-    async def _all(self) -> None:
-        self.end_range()
-        view = self._review.table.sheet.view  # Not the held rows, which may no longer match.
-        if self._review.bad_filter:
-            self._bench.say("Finish the filter first.")
-        elif self._allows(len(view)):
-            self._set(frozenset(view.rows_between(0, len(view)).tolist()))
-
-    async def _nearest(self) -> None:
-        self.end_range()
-        if entry := await self._review.current():
-            selection = self._review.overview.selection
-            rows = await asyncio.to_thread(nearest_rows, selection, entry.list, entry.row, _NEIGHBOURS)
-            if not len(rows):
-                self._bench.say(f"“{entry.entry}” has no neighbours: too little is known of it.")
-            elif self._set(self.rows | {entry.row, *rows.tolist()}):
-                self._bench.say(f"Selected “{entry.entry}” and the {len(rows)} nearest.")
+        self._step_may_be_waiting = True
+        self._steps.add(step)
 
     def _begin_range(self) -> None:
-        self._review.table.hold()
-        self._anchor, self._outside_range = self._review.table.cursor, self.rows
+        self._viewport.hold()
+        self._anchor = self._viewport.cursor
+        self._marked_before_range = self.rows
 
-    def _stretch(self) -> None:
+    def _mark_range(self) -> None:
         assert self._anchor is not None
-        first, last = sorted((self._anchor, self._review.table.cursor))
-        if self._allows(last + 1 - first):
-            self._set(self._outside_range | self._between(first, last + 1))
+        start = min(self._anchor, self._viewport.cursor)
+        stop = max(self._anchor, self._viewport.cursor) + 1
+        if self._check_count(stop - start):
+            self._set_rows(self._marked_before_range | self._rows_between(start, stop))
 
-    def _between(self, start: int, stop: int) -> frozenset[int]:
-        return frozenset(self._review.table.view.rows_between(start, stop).tolist())
+    def _rows_between(self, start: int, stop: int) -> frozenset[int]:
+        return frozenset(self._viewport.view.rows_between(start, stop).tolist())
 
-    def _set(self, rows: frozenset[int]) -> bool:
-        if allowed := self._allows(len(rows)):
-            self.rows = rows
-            self._bench.say("a, r or c decides the selected; esc drops them." if rows else "")
-        return allowed
+    def _set_rows(self, rows: frozenset[int]) -> bool:
+        """Make these the marked rows unless they are too many, and return whether they were taken."""
+        if not self._check_count(len(rows)):
+            return False
+        self.rows = rows
+        self._say("a, r or c decides the selected; esc drops them." if rows else "")
+        return True
 
-    def _allows(self, count: int) -> bool:
-        if count > MOST_SELECTED:
-            self._bench.say(f"Too many to select: {count:,}, and the most is {MOST_SELECTED:,}.")
-        return count <= MOST_SELECTED
+    def _check_count(self, count: int) -> bool:
+        """Return whether that many rows may be marked, and tell the user if not."""
+        if count > MOST_MARKED:
+            self._say(f"Too many to select: {count:,}, and the most is {MOST_MARKED:,}.")
+            return False
+        return True

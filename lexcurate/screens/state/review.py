@@ -1,234 +1,236 @@
-"""The review of a ranking. Each of the user's actions is a step, taken once those before it are done."""
+"""The review of a ranking: the table, the user's commands on it, and the arrival of each new ranking."""
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexcurate.core.errors import LexcurateError
+from lexcurate.core.layout import Layout
+from lexcurate.core.settings import Settings
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.table.filters import HELP, parse
-from lexcurate.review.table.view import SORTS, View, ViewSpec, build_view, find_row
-from lexcurate.screens.state.commands import Editing, Verdicts
-from lexcurate.screens.state.loaded_ranking import ListCounts, LoadedRanking
-from lexcurate.screens.state.marked_rows import Selecting
-from lexcurate.screens.state.prefetch import READ_AHEAD, Reader
-from lexcurate.screens.state.row_cache import Entry, RowCache
-from lexcurate.screens.state.unranked_changes import UnrankedChanges, row_spelled
-from lexcurate.screens.state.view_loader import RANKING, SHOW, Inspector, Opening, is_large
-from lexcurate.screens.state.viewport import Viewport
-
-if TYPE_CHECKING:
-    from lexcurate.screens.state.app_state import AppState
+from lexcurate.review.explain.dossier import dossier
+from lexcurate.review.table.view import ViewSpec, build_view, find_row
+from lexcurate.screens.state.commands import Commands
+from lexcurate.screens.state.last_ranking import RankingJson
+from lexcurate.screens.state.marked_rows import MarkedRows
+from lexcurate.screens.state.messages import Messages
+from lexcurate.screens.state.table.loaded_ranking import ListCounts, LoadedRanking
+from lexcurate.screens.state.table.prefetch import READ_AHEAD, Prefetcher
+from lexcurate.screens.state.table.query_runner import QueryRunner
+from lexcurate.screens.state.table.row_cache import Entry, RowCache, read_entries
+from lexcurate.screens.state.table.view_loader import RANKING_STEP, ViewLoader
+from lexcurate.screens.state.table.viewport import Target, Viewport
+from lexcurate.screens.state.task_queue import TaskQueue
+from lexcurate.screens.state.unranked_changes import UnrankedChanges, find_spelling
 
 _USUAL_HEIGHT = 40
+"""The table's height in lines, until its widget says otherwise."""
 
 
 class Review:
-    """It has an `overview` and a `table` from the first `adopt` on, and the workbench does not show it before."""
+    """The parts of the state that need a ranking. Each is given the others that it uses, and none knows of this class.
 
-    FILTER_HELP = HELP
+    `settings` returns the app's present settings. `on_saved` is called when a batch has reached the disk, and is told
+    whether the batch was an edit.
+    """
 
-    overview: LoadedRanking
-    table: Viewport
-    wanted: ViewSpec
-    """The view last asked for, which the table may not show yet."""
+    def __init__(
+        self,
+        cache: RowCache,
+        layout: Layout,
+        settings: Callable[[], Settings],
+        steps: TaskQueue,
+        messages: Messages,
+        on_saved: Callable[[bool], None],
+    ) -> None:
+        self._settings = settings
+        self._steps = steps
+        self._messages = messages
+        self._on_saved = on_saved
+        on_change = messages.announce_change
 
-    def __init__(self, bench: "AppState") -> None:
-        self._bench = bench
-        self._left_at: dict[ViewSpec, tuple[int, int]] = {}
-        self.deciding = UnrankedChanges(bench.layout, bench.settings.case_sensitive, lambda: self.overview.selection)
-        self.verdicts = Verdicts(bench, self)
-        self.editing = Editing(bench, self)
-        self.selecting = Selecting(bench, self)
-        self.bad_filter = ""
-        """What is wrong with the search as typed so far. The table then keeps the last one that made sense."""
-        self.reader = Reader(lambda: self.table, bench.changed, bench.fail)
-        self.inspector = Inspector(bench.layout, bench.changed)
-        self.opening = Opening(bench.steps, bench.changed)
+        self.viewport = Viewport(cache, _USUAL_HEIGHT)
+        self.prefetcher = Prefetcher(self.viewport, on_change, messages.fail)
+        self.queries = QueryRunner(layout, on_change)
+        self.views = ViewLoader(self.viewport, steps, self.queries, self._lay_out, on_change)
+        self.changes = UnrankedChanges(layout, settings().case_sensitive, lambda: self.selection)
+        self.marked = MarkedRows(self.viewport, steps, messages.say, self.refresh, lambda: bool(self.views.bad_filter))
+        self.commands = Commands(self.viewport, self.changes, self.marked, steps, messages.say, self._after_save)
+
+    @classmethod
+    async def open(
+        cls,
+        answer: RankingJson,
+        layout: Layout,
+        settings: Callable[[], Settings],
+        steps: TaskQueue,
+        messages: Messages,
+        on_saved: Callable[[bool], None],
+    ) -> "Review":
+        """Return a review of the worker's first ranking, at the top of the first list that has entries."""
+        ranking = await asyncio.to_thread(LoadedRanking.from_json, answer, None, settings())
+        lists = ranking.selection.lists
+        names_with_entries = [name for name, ranked in lists.items() if ranked.total]
+        spec = ViewSpec((names_with_entries or list(lists))[0])
+        cache = RowCache(ranking, spec, build_view(ranking.selection, spec))
+
+        review = cls(cache, layout, settings, steps, messages, on_saved)
+        first_rows = review.viewport.rows_in_sight(READ_AHEAD)
+        await asyncio.gather(cache.read(first_rows), asyncio.to_thread(review.changes.warm_up))
+        review.prefetcher.catch_up()
+        return review
+
+    @property
+    def ranking(self) -> LoadedRanking:
+        """The ranking that the table shows."""
+        return self.viewport.cache.ranking
+
+    @property
+    def selection(self) -> Selection:
+        return self.ranking.selection
 
     @property
     def busy(self) -> bool:
-        return self.reader.busy or self.opening.busy
+        return self.prefetcher.busy or self.views.busy
 
-    @property
-    def is_opening_slowly(self) -> bool:
-        return self.opening.busy and is_large(self.overview.selection)
+    def list_counts(self) -> list[ListCounts]:
+        """Return each list's counts. The number reviewed includes decisions that no ranking has yet."""
+        counts = []
+        for name, ranked in self.selection.lists.items():
+            reviewed = self.changes.count_reviewed(name, self.ranking.decided_rows[name])
+            counts.append(ListCounts(name, self.selection.kept[name], ranked.total, reviewed))
+        return counts
 
-    async def close(self) -> None:
-        self.opening.drop()
-        await self.reader.close()
-        await self.inspector.close()
+    async def read_in_every_list(self, entry: Entry) -> list[Entry]:
+        """Return the entry as each list that holds it has it, starting with its own list."""
+        selection = self.selection
 
-    def counts(self) -> list[ListCounts]:
-        selection, decided = self.overview.selection, self.overview.decided
-        return [
-            ListCounts(name, selection.kept[name], ranked.total, self.deciding.reviewed(name, decided[name]))
-            for name, ranked in selection.lists.items()
-        ]
+        def read() -> list[Entry]:
+            entries = [entry]
+            for other in dossier(selection, entry.list, entry.row).other_lists:
+                entries += read_entries(selection, other.list, np.array([other.row]))
+            return entries
 
-    def move(self, target: Callable[[Viewport], int], screen_line: int | None = None) -> None:
+        entries = await asyncio.to_thread(read)
+        return [self.changes.overlay(ranked_entry) for ranked_entry in entries]
+
+    def move(self, target: Target, screen_line: int | None = None) -> None:
+        """Move the cursor, once the earlier keys have acted."""
+
         async def step() -> None:
-            self.table.move_to(target(self.table), screen_line)
-            self.selecting.cursor_moved()
-            self.moved()
+            self.viewport.move_to(target(self.viewport), screen_line)
+            self.marked.follow_cursor()
+            self.refresh()
 
-        self._bench.steps.add(step)
+        self._steps.add(step)
 
-    def moved(self) -> None:
-        self.reader.catch_up()
-        self._bench.changed()
+    def move_to_entry(self, key: int, text: str) -> None:
+        """Once the earlier keys have acted, put the cursor on an entry, mid-screen, if the view has that entry."""
 
-    def saved(self, remark: str, *, edited: bool = False) -> None:
-        self._bench.saved(remark, edited=edited)
-        self.moved()
+        async def step() -> None:
+            row = await asyncio.to_thread(find_row, self.viewport.cache.store, key, text)
+            position = None if row is None else self.viewport.view.position_of(row)
+            if position is not None:
+                self.viewport.move_to(position, self.viewport.height // 2)
+                self.refresh()
 
-    def origin(self, *, single: bool) -> str:
-        """Only a verdict on one entry, looked at by itself, may count towards the audit."""
-        queue = self.table.sheet.spec.queue
-        return queue if queue and (single or queue != "audit") else "table"
-
-    def show(self, **changes: Any) -> None:
-        spec = self.wanted = replace(self.wanted, **changes)
-        self._bench.steps.add(lambda: self._open(spec), SHOW)
-        self._bench.changed()
-
-    def stay(self) -> None:
-        """Give up on the view that was asked for, and on the keys that were meant for it."""
-        self.opening.drop()
-        self._bench.steps.drop_waiting()
-        self.wanted = self.table.sheet.spec
-
-    def show_next_list(self, offset: int) -> None:
-        names = list(self.overview.selection.lists)
-        here = names.index(self.wanted.list) if self.wanted.list in names else 0
-        self.show(list=names[(here + offset) % len(names)])
-
-    def sort_by_next(self) -> None:
-        self.show(sort=SORTS[(SORTS.index(self.wanted.sort) + 1) % len(SORTS)], reverse=False)
-
-    def sort_by(self, column: str) -> None:
-        if column in SORTS:
-            self.show(sort=column, reverse=column == self.wanted.sort and not self.wanted.reverse)
+        self._steps.add(step)
 
     def reorder(self) -> None:
-        """Let go of the held rows. The cursor keeps its position, to go on with whatever is there now."""
+        """Let go of the held rows. The cursor keeps its position, to go on with whichever entry comes to be there."""
 
         async def step() -> None:
-            await self._lay_out(self.table.sheet, self.table.cursor, self.table.screen_line)
+            await self._lay_out(self.viewport.cache, self.viewport.cursor, self.viewport.screen_line)
 
-        self._bench.steps.add(step)
+        self._steps.add(step)
 
-    async def rebudget(self) -> None:
-        overview = await asyncio.to_thread(LoadedRanking.of, self.overview.selection, self._bench.settings)
-        await self._replace(overview, await self._sheet(overview, self.table.sheet.spec))
+    def refresh(self) -> None:
+        """Read what the viewport has come to need, and have the screens redrawn."""
+        self.prefetcher.catch_up()
+        self._messages.announce_change()
 
-    async def adopt(self, answer: dict[str, Any], included: int) -> None:
-        """Show the worker's ranking, which has the first `included` batches of decisions."""
-        if not hasattr(self, "table"):
-            await self._begin(await asyncio.to_thread(LoadedRanking.load, answer, None, self._bench.settings))
-            return
-        while not await self._offer(answer, included):
-            pass
+    async def apply_budget(self) -> None:
+        """Show the same ranking under the budget of the present settings. Call this from a step."""
+        ranking = await asyncio.to_thread(LoadedRanking.from_selection, self.selection, self._settings())
+        cache = await self.views.build(ranking, self.viewport.spec)
+        await self._lay_out_at_same_entry(cache)
 
-    async def _offer(self, answer: dict[str, Any], included: int) -> bool:
-        """The slow part comes before the step, so that keys do not wait for it. False if they have outdated it."""
-        settings, spec, taken = self._bench.settings, self.table.sheet.spec, asyncio.Event()
-        overview = await asyncio.to_thread(LoadedRanking.load, answer, self.overview, settings)
-        sheet = await self._sheet(overview, spec)
-        if overview.has_same_rows(self.overview) and spec == self.table.sheet.spec:
-            nearby = sheet.view.rows_between(*self.table.span(READ_AHEAD))
-            await sheet.read(np.union1d(self.table.rows_in_sight(READ_AHEAD), nearby))
+    async def adopt(self, answer: RankingJson, batches_included: int) -> None:
+        """Show a new ranking from the worker, which includes that many of the batches saved since the app opened."""
+        adopted = False
+        while not adopted:
+            adopted = await self._try_to_adopt(answer, batches_included)
+
+    async def close(self) -> None:
+        self.views.close()
+        await self.prefetcher.close()
+        await self.queries.close()
+
+    def _after_save(self, edited: bool) -> None:
+        self._on_saved(edited)
+        self.refresh()
+
+    async def _try_to_adopt(self, answer: RankingJson, batches_included: int) -> bool:
+        """Return False if keys changed the view or the settings meanwhile, so that the work must be done again.
+
+        The slow part comes before the step, so that keys do not wait for it.
+        """
+        settings = self._settings()
+        spec = self.viewport.spec
+        ranking = await asyncio.to_thread(LoadedRanking.from_json, answer, self.ranking, settings)
+        cache = await self.views.build(ranking, spec)
+        if ranking.has_same_rows(self.ranking) and spec == self.viewport.spec:
+            nearby = self.viewport.positions_in_sight(READ_AHEAD)
+            new_rows = cache.view.rows_between(nearby.start, nearby.stop)
+            await cache.read(np.union1d(self.viewport.rows_in_sight(READ_AHEAD), new_rows))
+
+        adopted = False
 
         async def step() -> None:
-            if (settings, spec) == (self._bench.settings, self.table.sheet.spec):
-                taken.set()
-                await self._take(overview, sheet, included)
+            nonlocal adopted
+            if settings == self._settings() and spec == self.viewport.spec:
+                adopted = True
+                await self._swap_ranking(cache, batches_included)
 
-        self._bench.steps.add(step, RANKING)
-        await self._bench.steps.finish()
-        return taken.is_set()
+        self._steps.add(step, RANKING_STEP)
+        await self._steps.finish()
+        return adopted
 
-    async def _begin(self, overview: LoadedRanking) -> None:
-        lists = overview.selection.lists
-        self.overview = overview
-        self.wanted = ViewSpec(next((name for name in lists if lists[name].total), next(iter(lists))))
-        table = Viewport(await self._sheet(overview, self.wanted), _USUAL_HEIGHT)
-        await asyncio.gather(table.sheet.read(table.rows_in_sight(READ_AHEAD)), asyncio.to_thread(self.deciding.warm))
-        self.table = table
-        self.reader.catch_up()
-
-    async def _take(self, overview: LoadedRanking, sheet: RowCache, included: int) -> None:
-        if overview.has_same_rows(self.overview):
-            await sheet.read(self.table.rows_in_sight())
-            self.overview = overview
-            self.table.rerank(sheet)
-        elif included == self.deciding.saved:
-            self._left_at.clear()
-            await self._replace(overview, sheet)
+    async def _swap_ranking(self, cache: RowCache, batches_included: int) -> None:
+        if cache.ranking.has_same_rows(self.ranking):
+            await cache.read(self.viewport.rows_in_sight())
+            self.viewport.rerank(cache)
+        elif batches_included == self.changes.batches_saved:
+            self.views.forget_cursors()
+            await self._lay_out_at_same_entry(cache)
         else:
-            return  # The overlay's rows mean nothing in it, and a ranking that needs no overlay is on its way.
-        self.deciding.forget(included)
-        self.moved()
-
-    async def _replace(self, overview: LoadedRanking, sheet: RowCache) -> None:
-        """Lay the table out afresh, with the cursor on the same entry and screen line."""
-        entry, row = self.table.current, None
-        if sheet.store != self.table.sheet.store and (edited := self.editing.destination()):
-            row = await asyncio.to_thread(row_spelled, sheet.store, edited)
-        if row is None and entry:
-            row = await asyncio.to_thread(find_row, sheet.store, entry.key, entry.entry)
-        position = -1 if row is None else int(sheet.view.positions_of(np.array([row]))[0])
-        await self._lay_out(sheet, self.table.cursor if position < 0 else position, self.table.screen_line, overview)
-
-    async def _open(self, spec: ViewSpec) -> None:
-        self.opening.drop()
-        self.bad_filter, shown = "", self.table.sheet.spec
-        try:
-            parse(spec.search)
-        except LexcurateError as error:
-            self.bad_filter, spec = str(error), replace(spec, search=shown.search)
-        if spec != shown:
-            aside = is_large(self.overview.selection)
-            await self.opening.wait(self._sheet(self.overview, spec), self._arrive, may_step_aside=aside)
-        self._bench.changed()
-
-    async def _arrive(self, sheet: RowCache) -> None:
-        spec = sheet.spec
-        if sheet.selection is not self.overview.selection:  # The user decided on, meanwhile.
-            await self.opening.wait(self._sheet(self.overview, spec), self._arrive, may_step_aside=False)
+            # The rows of the unranked changes mean nothing in this ranking, and one that includes them is on its way.
             return
-        self._left_at[self.table.sheet.spec] = (self.table.cursor, self.table.screen_line)
-        # A queue and a search are worked from the front, and a whole list from wherever the user left it.
-        place = (0, 0) if spec.queue or spec.search else self._left_at.get(spec, (0, 0))
-        await self._lay_out(sheet, *place)
+        self.changes.forget(batches_included)
+        self.refresh()
 
-    async def _lay_out(self, sheet: RowCache, position: int, line: int, overview: LoadedRanking | None = None) -> None:
-        table = Viewport(sheet, self.table.height)
-        table.move_to(position, line)
-        await sheet.read(table.rows_in_sight())
-        table.resize(self.table.height)
-        self.selecting.end_range()
-        if (sheet.store, sheet.spec.queue) != (self.table.sheet.store, self.table.sheet.spec.queue):
-            self.selecting.clear()
-        self.table, self.overview = table, overview or self.overview
-        if self.wanted.list not in self.overview.selection.lists:
-            self.wanted = sheet.spec
-        self.moved()
+    async def _lay_out_at_same_entry(self, cache: RowCache) -> None:
+        """Lay the table out afresh. The cursor keeps its screen line, and its entry unless it follows an edit."""
+        entry = self.viewport.current
+        row = None
+        if cache.store != self.viewport.cache.store and (edited_text := self.viewport.take_followed()):
+            row = await asyncio.to_thread(find_spelling, cache.store, edited_text)
+        if row is None and entry:
+            row = await asyncio.to_thread(find_row, cache.store, entry.key, entry.entry)
 
-    async def _sheet(self, overview: LoadedRanking, spec: ViewSpec) -> RowCache:
-        lists = overview.selection.lists
-        spec = spec if spec.list in lists else replace(spec, list=next(iter(lists)))
-        return RowCache(overview.selection, spec, await self._view(overview.selection, spec))
+        position = None if row is None else cache.position_of(row)
+        if position is None:
+            position = self.viewport.cursor
+        await self._lay_out(cache, position, self.viewport.screen_line)
 
-    async def _view(self, selection: Selection, spec: ViewSpec) -> View:
-        if spec.is_the_ranking:
-            return build_view(selection, spec)
-        view = self.table.sheet.view_for(selection, spec)
-        return await self.inspector.ask(build_view, selection, spec) if view is None else view
+    async def _lay_out(self, cache: RowCache, position: int, screen_line: int) -> None:
+        """Put a view in the table, with no rows held. Marks outlast a search or a sort, but no other change of rows."""
+        previous = self.viewport.cache
+        await self.viewport.show(cache, position, screen_line)
 
-    async def current(self) -> Entry | None:
-        await self.table.sheet.read(self.table.view.rows_between(self.table.cursor, self.table.cursor + 1))
-        return self.table.current
+        self.marked.end_range()
+        if cache.store != previous.store or cache.spec.queue != previous.spec.queue:
+            self.marked.clear()
+        if self.views.wanted.list not in self.selection.lists:
+            self.views.wanted = cache.spec
+        self.refresh()

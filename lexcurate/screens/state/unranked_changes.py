@@ -1,12 +1,10 @@
-"""Decisions and edits made in this sitting: saved first, and then shown over the ranking until one includes them."""
+"""Decisions and edits made since the app opened: saved first, then shown over the ranking until one includes them."""
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -18,120 +16,198 @@ from lexcurate.decisions.records import VERDICTS
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.table.view import find_row
-from lexcurate.screens.state.row_cache import Entry, Picked
+from lexcurate.screens.state.table.row_cache import Entry, EntryRef
 from lexcurate.text.tokens import entry_keys
 
 _MOST_LOOKED_UP = 50
-_LABELS = {"respell": "→ {}", "move": "→ list {}", "merge": "→ under {}", "synonym": "+ {}", "unsynonym": "− {}"}
+"""Finding an entry's row by its text is slow, so it is done for this many changes of a batch at most. The rest show
+with the next ranking."""
+_PENDING_LABELS = {
+    "respell": "→ {}",
+    "move": "→ list {}",
+    "merge": "→ under {}",
+    "synonym": "+ {}",
+    "unsynonym": "− {}",
+}
 
-Placed = tuple[Change, int | None]
-"""A change that is on the disk, and its entry's row if the list has it."""
+
+class SavedChange(NamedTuple):
+    """A change that is on the disk, and its entry's row if that is known."""
+
+    change: Change
+    row: int | None
 
 
-def row_spelled(store: Store, text: str) -> int | None:
-    return find_row(store, int(entry_keys(pl.Series([text]))[0]), text)
+class _ListRow(NamedTuple):
+    list: str
+    row: int
+
+
+class _ShownDecision(NamedTuple):
+    batch: int
+    decision: str | None
+
+
+class _ShownEdit(NamedTuple):
+    batch: int
+    fields: dict[str, Any]
+    """New values for fields of the row's `Entry`."""
+
+
+def find_spelling(store: Store, text: str) -> int | None:
+    """Return the row of the entry that is spelled so, or failing that, of the best spelling with the same key."""
+    key = int(entry_keys(pl.Series([text]))[0])
+    return find_row(store, key, text)
 
 
 class UnrankedChanges:
+    """The app's one way into the decision log, and what it has written there that the ranking on show lacks.
+
+    A *batch* is what one key saves, and one undo takes back. `selection` returns the selection on show.
+    """
+
     def __init__(self, layout: Layout, case_sensitive: tuple[str, ...], selection: Callable[[], Selection]) -> None:
-        self._decisions = Recorder(layout, case_sensitive)
-        self._history = History(self._decisions)
+        self._recorder = Recorder(layout, case_sensitive)
+        self._history = History(self._recorder)
         self._selection = selection
-        self._seen_at: dict[tuple[str, str], tuple[Path, int]] = {}
-        self._overlay: dict[tuple[str, int], tuple[int, str | None]] = {}
-        self._edits: dict[tuple[str, int], tuple[int, dict[str, Any]]] = {}
-        self.saved = 0
-        """How many batches have been saved. A ranking includes those saved before it was asked for."""
+        self._known_refs: dict[tuple[str, str], EntryRef] = {}
+        """The entries decided so far, by list and text, so that their rows need no looking up."""
+        self._decisions: dict[_ListRow, _ShownDecision] = {}
+        self._edits: dict[_ListRow, _ShownEdit] = {}
+        self.batches_saved = 0
+        """A ranking includes the batches that were saved before it was asked for. An undo counts as a batch."""
 
-    def warm(self) -> None:
-        """Do now what would otherwise slow the first decision. Any failure will be reported by that decision."""
+    def warm_up(self) -> None:
+        """Load what would otherwise slow the first decision. That decision will report any failure."""
+        log = self._recorder.log
         with contextlib.suppress(LexcurateError, OSError):
-            self._decisions.log.live()
-            _ = self._decisions.log.author, self._decisions.log.exclusively()
+            log.live()
+            _ = log.author  # Asks git, once.
+            log.exclusively()  # Makes the lock, without taking it.
 
-    async def record(self, verdicts: list[tuple[Picked, str]], origin: str) -> None:
-        changes = [Change(each.list, each.entry, action) for each, action in verdicts]
-        self._seen_at |= {(each.list, each.entry): (each.store, each.row) for each, _ in verdicts}
+    async def save_verdicts(self, verdicts: list[tuple[EntryRef, str]], origin: str) -> None:
+        changes = []
+        for ref, verdict in verdicts:
+            changes.append(Change(ref.list, ref.entry, verdict))
+            self._known_refs[ref.list, ref.entry] = ref
         await self._save(changes, origin)
 
-    async def edit(self, name: str, entry: str, action: str, value: str | None, origin: str) -> bool:
-        """False if there was nothing to change."""
-        names, log = list(self._selection().lists), self._decisions.log
-        edit = partial(edit_changes, case_sensitive=log.case_sensitive)
-        if changes := await asyncio.to_thread(lambda: edit(log.live(), names, name, entry, action, value)):
+    async def save_edit(self, list_name: str, text: str, action: str, value: str | None, origin: str) -> bool:
+        """Save an edit with the changes that follow from it, and return whether there was anything to change."""
+        names = list(self._selection().lists)
+        log = self._recorder.log
+
+        def work_out() -> list[Change]:
+            return edit_changes(log.live(), names, list_name, text, action, value, case_sensitive=log.case_sensitive)
+
+        changes = await asyncio.to_thread(work_out)
+        if changes:
             await self._save(changes, origin)
         return bool(changes)
 
-    async def dismiss(self, name: str, phrase: str) -> None:
-        await self._save([Change(name, phrase, "reject")], "missing")
+    async def save_dismissal(self, list_name: str, phrase: str) -> None:
+        """Reject a phrase of the `missing` queue."""
+        await self._save([Change(list_name, phrase, "reject")], "missing")
 
-    async def undo(self) -> list[Placed]:
-        if (step := await asyncio.to_thread(self._history.undo)) is None:
+    async def undo(self) -> list[SavedChange]:
+        """Undo the last batch, if any. Return its changes, with each verdict replaced by the one that it restored."""
+        undone = await asyncio.to_thread(self._history.undo)
+        if undone is None:
             return []
-        earlier = zip(step.changes, step.earlier_actions(), strict=True)
-        changes = [replace(each, action=action) if each.action in VERDICTS else each for each, action in earlier]
-        return self._show(await asyncio.to_thread(self._placed, changes), undone=True)
 
-    async def redo(self) -> list[Placed]:
-        step = await asyncio.to_thread(self._history.redo)
-        return self._show(await asyncio.to_thread(self._placed, list(step.changes))) if step else []
+        changes = [
+            replace(change, action=earlier_action) if change.action in VERDICTS else change
+            for change, earlier_action in zip(undone.changes, undone.earlier_actions(), strict=True)
+        ]
+        batch = await asyncio.to_thread(self._with_rows, changes)
+        self._show(batch, undone=True)
+        return batch
 
-    def forget(self, included: int) -> None:
-        self._overlay = {place: shown for place, shown in self._overlay.items() if shown[0] > included}
-        self._edits = {place: shown for place, shown in self._edits.items() if shown[0] > included}
+    async def redo(self) -> list[SavedChange]:
+        """Save the last batch that was undone again, if any, and return its changes."""
+        redone = await asyncio.to_thread(self._history.redo)
+        if redone is None:
+            return []
 
-    def as_decided(self, entry: Entry) -> Entry:
-        if edited := self._edits.get((entry.list, entry.row)):
-            entry = replace(entry, **edited[1])
-        shown = self._overlay.get((entry.list, entry.row))
-        return replace(entry, decision=shown[1], conflict=False) if shown else entry
+        batch = await asyncio.to_thread(self._with_rows, redone.changes)
+        self._show(batch)
+        return batch
 
-    def reviewed(self, name: str, decided: frozenset[int]) -> int:
-        changes = ((row, decision) for (owner, row), (_, decision) in self._overlay.items() if owner == name)
-        return len(decided) + sum((decision is not None) - (row in decided) for row, decision in changes)
+    def overlay(self, entry: Entry) -> Entry:
+        """Return an entry of the ranking, with the decision and the edits that it has had since."""
+        list_row = _ListRow(entry.list, entry.row)
+        if edit := self._edits.get(list_row):
+            entry = replace(entry, **edit.fields)
+        if shown := self._decisions.get(list_row):
+            entry = replace(entry, decision=shown.decision, conflict=False)
+        return entry
+
+    def count_reviewed(self, list_name: str, decided_rows: frozenset[int]) -> int:
+        """Return how many of a list's entries have a decision, given the rows that have one in the ranking."""
+        count = len(decided_rows)
+        for list_row, shown in self._decisions.items():
+            if list_row.list == list_name:
+                is_decided = shown.decision is not None
+                was_decided = list_row.row in decided_rows
+                count += is_decided - was_decided
+        return count
+
+    def forget(self, batches_included: int) -> None:
+        """Stop showing the batches that the ranking includes."""
+        self._decisions = {row: shown for row, shown in self._decisions.items() if shown.batch > batches_included}
+        self._edits = {row: shown for row, shown in self._edits.items() if shown.batch > batches_included}
 
     async def _save(self, changes: list[Change], origin: str) -> None:
-        def save() -> list[Placed]:
+        def write() -> list[SavedChange]:
             self._history.record(changes, origin)
-            return self._placed(changes)
+            return self._with_rows(changes)
 
-        self._show(await asyncio.to_thread(save))
+        batch = await asyncio.to_thread(write)
+        self._show(batch)
 
-    def _placed(self, changes: list[Change]) -> list[Placed]:
-        """Looking a row up is slow, so of a large batch from older rows, the next ranking shows the rest."""
-        lists = self._selection().lists
+    def _with_rows(self, changes: Sequence[Change]) -> list[SavedChange]:
+        selection = self._selection()
+        return [
+            SavedChange(change, self._row_of(change, selection, may_look_up=index < _MOST_LOOKED_UP))
+            for index, change in enumerate(changes)
+        ]
 
-        def row_of(change: Change, may_look_up: bool) -> int | None:
-            if change.list not in lists:
-                return None
-            store, seen = lists[change.list].store, self._seen_at.get((change.list, change.entry))
-            if seen and seen[0] == store.folder:
-                return seen[1]
-            return row_spelled(store, change.entry) if may_look_up else None
+    def _row_of(self, change: Change, selection: Selection, *, may_look_up: bool) -> int | None:
+        if change.list not in selection.lists:
+            return None
+        store = selection.lists[change.list].store
+        ref = self._known_refs.get((change.list, change.entry))
+        if ref and ref.store_folder == store.folder:
+            return ref.row
+        return find_spelling(store, change.entry) if may_look_up else None
 
-        return [(change, row_of(change, number < _MOST_LOOKED_UP)) for number, change in enumerate(changes)]
-
-    def _show(self, placed: list[Placed], *, undone: bool = False) -> list[Placed]:
-        self.saved += 1
-        for change, row in placed:
+    def _show(self, batch: list[SavedChange], *, undone: bool = False) -> None:
+        self.batches_saved += 1
+        for change, row in batch:
             if row is None:
                 continue
-            place = (change.list, row)
+            list_row = _ListRow(change.list, row)
             if change.action in VERDICTS:
-                self._overlay[place] = (self.saved, None if change.action == "clear" else change.action)
+                decision = None if change.action == "clear" else change.action
+                self._decisions[list_row] = _ShownDecision(self.batches_saved, decision)
             elif undone:
-                self._edits.pop(place, None)
+                self._edits.pop(list_row, None)
             else:
-                self._edits[place] = (self.saved, _shown(change) | self._kept_beside(place, change))
-        return placed
+                self._show_edit(list_row, change)
 
-    def _kept_beside(self, place: tuple[str, int], change: Change) -> dict[str, Any]:
-        """What earlier edits show on the row. A new spelling or place outranks the synonyms that follow it."""
-        number, earlier = self._edits.get(place, (0, {}))
-        return {name: value for name, value in earlier.items() if number == self.saved or name not in _shown(change)}
+    def _show_edit(self, list_row: _ListRow, change: Change) -> None:
+        fields = _fields_changed_by(change)
+        if earlier := self._edits.get(list_row):
+            # A later batch wins. Within a batch the first change wins, so that a new spelling or list is shown rather
+            # than the synonyms that follow it there.
+            in_same_batch = earlier.batch == self.batches_saved
+            fields = fields | earlier.fields if in_same_batch else earlier.fields | fields
+        self._edits[list_row] = _ShownEdit(self.batches_saved, fields)
 
 
-def _shown(change: Change) -> dict[str, Any]:
-    if change.action == "note":
-        return {"note": change.value or None}
-    return {"pending": _LABELS[change.action].format(change.value)} if change.action in _LABELS else {}
+def _fields_changed_by(edit: Change) -> dict[str, Any]:
+    if edit.action == "note":
+        return {"note": edit.value or None}
+    if edit.action in _PENDING_LABELS:
+        return {"pending": _PENDING_LABELS[edit.action].format(edit.value)}
+    return {}

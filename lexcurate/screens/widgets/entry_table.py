@@ -1,8 +1,10 @@
 """The ranked table. It draws only the lines in sight, so a list's length costs it nothing."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual import events
 from textual.geometry import Region, Size
@@ -10,22 +12,44 @@ from textual.message import Message
 from textual.strip import Strip
 
 from lexcurate.screens.drawing import rows
-from lexcurate.screens.drawing.spans import Line, clipped
+from lexcurate.screens.drawing.spans import Line, clip
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import StyledLines
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # For start-up time: these need NumPy.
+    from lexcurate.review.table.view import ViewSpec
     from lexcurate.screens.state.review import Review
-    from lexcurate.screens.state.row_cache import Entry
+    from lexcurate.screens.state.table.row_cache import Entry
+    from lexcurate.screens.state.table.viewport import Viewport
 
 _HEADING_LINES = 1
+_UNREAD_ROW: Line = [("  …", "faint")]
+
+
+class _ScreenLine(NamedTuple):
+    line: Line
+    background: str = "plain"
+
+
+class _RowAppearance(NamedTuple):
+    """All that a row's line depends on, besides the columns."""
+
+    entry: Entry
+    is_current: bool
+    is_marked: bool
 
 
 class EntryTable(StyledLines, can_focus=True):
-    """The model owns the viewport, as it must know what is on screen to hold it still. Scrolling reports to it."""
+    """The widget that shows the review's viewport.
+
+    The state owns the viewport, as it must know what is on screen to hold it still. This widget follows the viewport,
+    and reports to it a change of height and any scrolling by the mouse.
+    """
 
     @dataclass
     class RowClicked(Message):
+        """The user clicked an entry, perhaps with shift down or in the left margin."""
+
         position: int
         screen_line: int
         shift: bool
@@ -33,91 +57,127 @@ class EntryTable(StyledLines, can_focus=True):
 
     @dataclass
     class HeadingClicked(Message):
+        """The user clicked a column's name."""
+
         column: str
 
-    def __init__(self, bench: AppState) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
-        self._bench = bench
-        self._columns: list[rows.Column] = []
-        self._shown: list[tuple[Line, str]] = []
-        self._drawn: dict[tuple[Entry, bool, bool], Line] = {}
-        self._sized_for = (0, 0, False)
-        self._following = False
+        self._state = state
+        self._columns: list[rows.EntryColumn] = []
+        self._columns_are_for: tuple[int, int, bool] | None = None
+        self._screen_lines: list[_ScreenLine] = []
+        self._row_lines: dict[_RowAppearance, Line] = {}
+        """The rows last drawn, as a key seldom changes more than two of them."""
+        self._is_following_viewport = False
 
     def sync(self) -> None:
         if not self.size.height:
             return
-        if review := self._bench.review:
-            self._follow(review)
-        shown = self._table_lines(review) if review else self._message(self._why_unranked())
-        changed = [y for y, (old, new) in enumerate(zip_longest(self._shown, shown)) if old != new]
-        self._shown = shown
+        if review := self._state.review:
+            self._follow_viewport(review)
+            lines = self._draw_table(review)
+        elif self._state.ranking_status.stopped:
+            lines = self._draw_message("Nothing is ranked yet. Press R to rank.")
+        else:
+            lines = self._draw_message("Ranking…")
+
+        changed = [y for y, (old, new) in enumerate(zip_longest(self._screen_lines, lines)) if old != new]
+        self._screen_lines = lines
         if changed:
             self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
 
     def render_line(self, y: int) -> Strip:
-        return self.strip(*self._shown[y]) if y < len(self._shown) else self.strip([])
+        if y >= len(self._screen_lines):
+            return self.strip([])
+        line, background = self._screen_lines[y]
+        return self.strip(line, background)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        review = self._bench.review
-        if review and not self._following and round(new_value) != review.table.top:
-            review.table.scroll_to(round(new_value))
-            review.moved()
+        review = self._state.review
+        top = round(new_value)
+        if review and not self._is_following_viewport and top != review.viewport.top:
+            review.viewport.scroll_to(top)
+            review.refresh()
 
     def on_click(self, event: events.Click) -> None:
-        if not (review := self._bench.review):
+        if self._state.review is None:
             return
-        table, screen_line = review.table, event.y - _HEADING_LINES
+        viewport = self._state.review.viewport
+        screen_line = event.y - _HEADING_LINES
+        line = viewport.top + screen_line
+
         if screen_line < 0:
             self.post_message(self.HeadingClicked(rows.column_at(self._columns, event.x)))
-        elif (line := table.top + screen_line) < table.lines and line != table.cut:
-            self.post_message(self.RowClicked(table.position_at(line), screen_line, event.shift, event.x < rows.GUTTER))
+        elif line < viewport.line_count and line != viewport.cut:
+            in_gutter = event.x < rows.GUTTER
+            self.post_message(self.RowClicked(viewport.position_at(line), screen_line, event.shift, in_gutter))
 
-    def _follow(self, review: "Review") -> None:
-        table, height = review.table, max(self.size.height - _HEADING_LINES, 1)
-        if table.height != height:
-            table.resize(height)
-            review.reader.catch_up()
-        self._following = True
-        self.virtual_size = Size(0, table.lines + _HEADING_LINES)
-        if self.scroll_offset.y != table.top:
-            self.scroll_to(y=table.top, animate=False, force=True, immediate=True)
-        self._following = False
+    def _follow_viewport(self, review: Review) -> None:
+        """Give the viewport this widget's height, and take its length and its top for the scroll bar."""
+        viewport = review.viewport
+        height = max(self.size.height - _HEADING_LINES, 1)
+        if viewport.height != height:
+            viewport.resize(height)
+            review.prefetcher.catch_up()
 
-    def _table_lines(self, review: "Review") -> list[tuple[Line, str]]:
-        table, spec = review.table, review.table.sheet.spec
-        width, total = self.scrollable_content_region.width, table.sheet.store.total
-        if (size := (width, total, bool(spec.queue))) != self._sized_for:
-            self._sized_for, self._columns, self._drawn = size, rows.columns(*size), {}
-        lines = self._row_lines(review) if len(table) else self._message(_why_empty(review))
-        if table.cut is not None and 0 <= table.cut - table.top < table.height:
-            cut = rows.cut_line(table.sheet.selection.kept[spec.list], total, spec.reverse, width)
-            lines.insert(table.cut - table.top, (cut if table.cut_is_true else rows.old_cut_line(width), "plain"))
-        return [(rows.heading(self._columns, spec), "band"), *lines]
+        self._is_following_viewport = True
+        self.virtual_size = Size(0, viewport.line_count + _HEADING_LINES)
+        if self.scroll_offset.y != viewport.top:
+            self.scroll_to(y=viewport.top, animate=False, force=True, immediate=True)
+        self._is_following_viewport = False
 
-    def _row_lines(self, review: "Review") -> list[tuple[Line, str]]:
-        table, drawn, lines = review.table, {}, []
-        for position, row in enumerate(table.rows_in_sight().tolist(), table.span()[0]):
-            is_current, line = position == table.cursor, [("  …", "faint")]
-            if entry := table.sheet.entries.get(row):
-                state = (review.deciding.as_decided(entry), is_current, row in review.selecting.rows)
-                line = drawn[state] = self._drawn.get(state) or rows.row(self._columns, *state)
-            lines.append((line, "cursor" if is_current else "plain"))
-        self._drawn = drawn
-        return lines
-
-    def _message(self, text: str) -> list[tuple[Line, str]]:
+    def _draw_table(self, review: Review) -> list[_ScreenLine]:
+        viewport = review.viewport
         width = self.scrollable_content_region.width
-        above: list[tuple[Line, str]] = [([], "plain")] * (self.size.height // 3)
-        return [*above, ([(clipped(text, width).center(width), "muted")], "plain")]
+        self._update_columns(width, viewport.cache.store.total, bool(viewport.spec.queue))
 
-    def _why_unranked(self) -> str:
-        return "Nothing is ranked yet. Press R to rank." if self._bench.ranking_stopped else "Ranking…"
+        lines = self._draw_rows(review) if len(viewport) else self._draw_message(_why_empty(viewport.spec))
+        if viewport.cut is not None and viewport.cut_is_in_sight:
+            lines.insert(viewport.cut - viewport.top, _ScreenLine(_cut_line(viewport, width)))
+        return [_ScreenLine(rows.heading_line(self._columns, viewport.spec), "band"), *lines]
+
+    def _update_columns(self, width: int, total: int, in_queue: bool) -> None:
+        if self._columns_are_for != (width, total, in_queue):
+            self._columns_are_for = (width, total, in_queue)
+            self._columns = rows.choose_columns(width, total, in_queue)
+            self._row_lines = {}
+
+    def _draw_rows(self, review: Review) -> list[_ScreenLine]:
+        viewport = review.viewport
+        earlier_lines = self._row_lines
+        self._row_lines = {}
+
+        screen_lines = []
+        for position, row in enumerate(viewport.rows_in_sight().tolist(), viewport.positions_in_sight().start):
+            is_current = position == viewport.cursor
+            line = _UNREAD_ROW
+            if entry := viewport.cache.entries.get(row):
+                appearance = _RowAppearance(review.changes.overlay(entry), is_current, row in review.marked.rows)
+                line = earlier_lines.get(appearance) or rows.entry_line(self._columns, *appearance)
+                self._row_lines[appearance] = line
+            screen_lines.append(_ScreenLine(line, "cursor" if is_current else "plain"))
+        return screen_lines
+
+    def _draw_message(self, text: str) -> list[_ScreenLine]:
+        """Return the text, centred a third of the way down."""
+        width = self.scrollable_content_region.width
+        blank_lines = [_ScreenLine([])] * (self.size.height // 3)
+        message = [(clip(text, width).center(width), "muted")]
+        return [*blank_lines, _ScreenLine(message)]
 
 
-def _why_empty(review: "Review") -> str:
-    spec = review.table.sheet.spec
+def _cut_line(viewport: Viewport, width: int) -> Line:
+    if not viewport.cut_is_true:
+        return rows.stale_cut_line(width)
+    kept = viewport.cache.selection.kept[viewport.spec.list]
+    return rows.cut_line(kept, viewport.cache.store.total, viewport.spec.reverse, width)
+
+
+def _why_empty(spec: ViewSpec) -> str:
     if spec.search.strip():
         return f"No entry here matches “{spec.search}”. Press esc to see them all."
-    return "Nothing is left in this queue. Press Q for another." if spec.queue else "This list is empty."
+    if spec.queue:
+        return "Nothing is left in this queue. Press Q for another."
+    return "This list is empty."

@@ -1,4 +1,4 @@
-"""Keep fast typing in order."""
+"""Keeps fast typing in order."""
 
 import asyncio
 
@@ -7,16 +7,19 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 EDITING_KEYS = [
-    Binding(each.key, f"edit_text({each.action!r})", show=False, priority=True)
-    for each in Input.BINDINGS
-    if isinstance(each, Binding) and each.action.startswith(("delete", "cursor", "home", "end"))
+    Binding(binding.key, f"edit_text({binding.action!r})", show=False, priority=True)
+    for binding in Input.BINDINGS
+    if isinstance(binding, Binding) and binding.action.startswith(("delete", "cursor", "home", "end"))
 ]
-"""A text box takes a letter at once, but these only after they have bubbled up to the app, by when it may have taken
+"""Bindings for the app, of the keys that move or delete in a text box.
+
+A text box takes a letter at once, but these keys only after they have bubbled up to the app, by when it may have taken
 the letters that follow. Bound on the app, with priority, they can wait their turn instead."""
 
 
-async def caught_up(widget: Widget) -> None:
+async def wait_for_typing(widget: Widget) -> None:
     """Wait until the widget has dealt with the keys already sent to it, which a priority binding overtakes."""
     done = asyncio.Event()
-    if widget.call_later(done.set):
+    is_running = widget.call_later(done.set)
+    if is_running:
         await done.wait()

@@ -1,99 +1,134 @@
-"""The panes around the table."""
+"""The panes around the table: the lists, the evidence and the notice bar."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
 
-from lexcurate.screens.drawing import bars
-from lexcurate.screens.drawing.evidence import evidence
-from lexcurate.screens.drawing.spans import Line, spread
+from lexcurate.screens.drawing.bars import notice_lines
+from lexcurate.screens.drawing.evidence import evidence_lines
+from lexcurate.screens.drawing.spans import Line, spaces, spread
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Lines
 
+_HEADING_LINES = 1
 _LINES_A_LIST = 3
-_ROOMY_FROM = 20
+"""A list's name, its counts, and a blank line."""
+_COMPACT_UNDER = 20
+"""An evidence pane with fewer lines than this is drawn compactly."""
 
 
 class ListsPane(Lines):
+    """Each list with its counts, and under them the totals."""
+
     @dataclass
     class ListChosen(Message):
+        """The user clicked a list."""
+
         name: str
 
-    def __init__(self, bench: AppState) -> None:
-        super().__init__(self._lists)
-        self._bench = bench
+    def __init__(self, state: AppState) -> None:
+        super().__init__(self._draw_lists)
+        self._state = state
         self._names: list[str] = []
-        self._current = -1
+        self._current_index = -1
 
     def sync(self) -> None:
-        previous = self._current
+        previous_index = self._current_index
         super().sync()
-        if self._current != previous:
-            place = Region(0, self._current * _LINES_A_LIST, 1, _LINES_A_LIST + 1)
-            self.scroll_to_region(place, animate=False)
+        if self._current_index != previous_index:
+            # The line above the list is included, so that going to the first brings the heading into sight.
+            region = Region(0, self._current_index * _LINES_A_LIST, 1, _LINES_A_LIST + _HEADING_LINES)
+            self.scroll_to_region(region, animate=False)
 
-    def ground_of(self, number: int) -> str:
-        index, line = divmod(number - 1, _LINES_A_LIST)
-        return "band" if not number else "cursor" if index == self._current and line < 2 else "plain"
+    def background_of(self, index: int) -> str:
+        if index < _HEADING_LINES:
+            return "band"
+        list_index, line_in_list = divmod(index - _HEADING_LINES, _LINES_A_LIST)
+        is_blank = line_in_list == _LINES_A_LIST - 1
+        return "cursor" if list_index == self._current_index and not is_blank else "plain"
 
     def on_click(self, event: events.Click) -> None:
-        index = (event.y + self.scroll_offset.y - 1) // _LINES_A_LIST
-        if 0 <= index < len(self._names):
-            self.post_message(self.ListChosen(self._names[index]))
+        list_index = (event.y + self.scroll_offset.y - _HEADING_LINES) // _LINES_A_LIST
+        if 0 <= list_index < len(self._names):
+            self.post_message(self.ListChosen(self._names[list_index]))
 
-    def _lists(self, width: int) -> list[Line]:
+    def _draw_lists(self, width: int) -> list[Line]:
         lines = [spread([(" lists", "heading")], [("reviewed ", "heading")], width)]
-        if not (review := self._bench.review):
+        review = self._state.review
+        if review is None:
             return lines
-        counts = review.counts()
-        self._names = [each.name for each in counts]
-        self._current = self._names.index(review.table.sheet.spec.list)
-        kept, total = sum(each.kept for each in counts), sum(each.total for each in counts)
-        of = next((words for words in (" kept of ", " of ") if len(f" {kept:,}{words}{total:,}") <= width), "/")
-        for index, each in enumerate(counts):
-            gutter = ("▌" if index == self._current else " ", "accent")
-            reviewed = (f"{each.reviewed:,} ", "good" if each.reviewed else "muted")
-            lines += [spread([gutter, (each.name, "strong")], [reviewed], width)]
-            lines += [[gutter, *_kept(each.kept, of, each.total)], []]
-        return [*lines, [(" all lists ", "heading"), ("─" * width, "faint")], [(" ", "plain"), *_kept(kept, of, total)]]
+
+        all_counts = review.list_counts()
+        self._names = [counts.name for counts in all_counts]
+        self._current_index = self._names.index(review.viewport.spec.list)
+        kept = sum(counts.kept for counts in all_counts)
+        total = sum(counts.total for counts in all_counts)
+        separator = _longest_separator(kept, total, width)
+
+        for index, counts in enumerate(all_counts):
+            gutter = ("▌" if index == self._current_index else " ", "accent")
+            reviewed = (f"{counts.reviewed:,} ", "good" if counts.reviewed else "muted")
+            lines.append(spread([gutter, (counts.name, "strong")], [reviewed], width))
+            lines.append([gutter, *_kept_of_total(counts.kept, separator, counts.total)])
+            lines.append([])
+
+        lines.append([(" all lists ", "heading"), ("─" * width, "faint")])
+        lines.append([spaces(1), *_kept_of_total(kept, separator, total)])
+        return lines
 
 
-def _kept(kept: int, of: str, total: int) -> Line:
-    return [(f"{kept:,}", "plain"), (f"{of}{total:,}", "muted")]
+def _longest_separator(kept: int, total: int, width: int) -> str:
+    """Return the fullest words that fit between the two counts."""
+    for separator in (" kept of ", " of "):
+        if len(f" {kept:,}{separator}{total:,}") <= width:
+            return separator
+    return "/"
+
+
+def _kept_of_total(kept: int, separator: str, total: int) -> Line:
+    return [(f"{kept:,}", "plain"), (f"{separator}{total:,}", "muted")]
 
 
 class EvidencePane(Lines):
-    def __init__(self, bench: AppState) -> None:
-        super().__init__(self._evidence)
-        self._bench = bench
-        self._drawn_for: object = None
-        self._subject: tuple[str, str] | None = None
+    """The evidence for the entry at the cursor."""
 
-    def _evidence(self, width: int) -> list[Line]:
-        review = self._bench.review
-        if not review or not (case := review.reader.case):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(self._draw_evidence)
+        self._state = state
+        self._drawn_for: object = None
+        self._entry_on_show: tuple[str, str] | None = None
+
+    def _draw_evidence(self, width: int) -> list[Line]:
+        review = self._state.review
+        if review is None or review.prefetcher.evidence is None:
             self._drawn_for = None
             return []
-        entry, compact = review.deciding.as_decided(case.entry), self.size.height < _ROOMY_FROM
-        if self._drawn_for == (entry, case, width, compact):
+
+        evidence = review.prefetcher.evidence
+        entry = review.changes.overlay(evidence.entry)
+        compact = self.size.height < _COMPACT_UNDER
+        if self._drawn_for == (entry, evidence, width, compact):
             return self.lines
-        self._drawn_for = (entry, case, width, compact)
-        if self._subject != (entry.list, entry.entry):
-            self._subject = (entry.list, entry.entry)
+        self._drawn_for = (entry, evidence, width, compact)
+
+        if self._entry_on_show != (entry.list, entry.entry):
+            self._entry_on_show = (entry.list, entry.entry)
             self.scroll_to(y=0, animate=False)
-        return evidence(entry, case.dossier, width, compact=compact)
+        return evidence_lines(entry, evidence.dossier, width, compact=compact)
 
 
 class NoticeBar(Lines):
     """A failure, or else the warnings. It takes no room when there are none."""
 
-    def __init__(self, bench: AppState) -> None:
-        super().__init__(lambda width: bars.notices(bench, width))
+    def __init__(self, state: AppState) -> None:
+        super().__init__(partial(notice_lines, state))
 
     def sync(self) -> None:
-        if (lines := self._draw(self.screen.size.width)) != self.lines:
+        lines = self._draw(self.screen.size.width)  # While it takes no room, it has no width of its own.
+        if lines != self.lines:
             self.lines = lines
             self.styles.height = len(lines)
             self.refresh()

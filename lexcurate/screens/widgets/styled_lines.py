@@ -1,6 +1,5 @@
-"""The bases of widgets that draw lines of spans."""
+"""The bases of every widget and screen that shows lines of spans."""
 
-from collections.abc import Callable
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -13,22 +12,30 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from lexcurate.core.display import printable
+from lexcurate.screens.drawing.blocks import Block
 from lexcurate.screens.drawing.spans import ROLES, Line
 
+_BACKGROUNDS = ("cursor", "band")
+"""The roles that a whole line can have, besides "plain"."""
 _STRIPS_CACHED = 512
 
 
-class InkedScreen(Screen[None]):
-    """Holds the roles' styles for all its widgets. Styling every role on every widget slowed the first paint."""
+class StyledScreen(Screen[None]):
+    """A screen that holds the roles' styles for its widgets. Styling every role on each slows the first paint."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{role}" for role in (*ROLES, "cursor", "band")}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"role--{role}" for role in (*ROLES, *_BACKGROUNDS)}
 
-    def ink(self, role: str) -> Style:
-        return self.get_component_rich_style(f"ink--{role}")
+    def style_of(self, role: str) -> Style:
+        return self.get_component_rich_style(f"role--{role}")
+
+    def action_close(self) -> None:
+        """Go back to the screen below. In a burst of keys, an earlier one may have done so already."""
+        if self.is_active:
+            self.dismiss()
 
 
 class StyledLines(ScrollView, can_focus=False):
-    """Turns roles into the styles of the stylesheet."""
+    """A widget that turns the roles of its lines into the styles of the stylesheet."""
 
     ALLOW_SELECT = False
 
@@ -36,36 +43,40 @@ class StyledLines(ScrollView, can_focus=False):
         super().__init__(id=id)
         self._strips: LRUCache[object, Strip] = LRUCache(_STRIPS_CACHED)
 
-    def strip(self, line: Line, ground: str = "plain") -> Strip:
-        """`ground` is the role that gives the whole line its background."""
-        key = (tuple(line), ground, self.size.width)
-        if (strip := self._strips.get(key)) is None:
-            strip = self._strips[key] = self._inked(line, ground)
-        return strip
+    def sync(self) -> None:
+        """Catch up with the state, and repaint whatever has changed."""
+        raise NotImplementedError
+
+    def on_resize(self) -> None:
+        self.sync()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strips.clear()
 
-    def _inked(self, line: Line, ground: str) -> Strip:
+    def strip(self, line: Line, background: str = "plain") -> Strip:
+        """Return a line as Textual paints it, at the widget's width. `background` is a role for the whole line."""
+        cache_key = (tuple(line), background, self.size.width)
+        strip = self._strips.get(cache_key)
+        if strip is None:
+            strip = self._make_strip(line, background)
+            self._strips[cache_key] = strip
+        return strip
+
+    def _make_strip(self, line: Line, background: str) -> Strip:
         screen = self.screen
-        assert isinstance(screen, InkedScreen)
-        base = self.rich_style if ground == "plain" else screen.ink(ground)
-        shared = Style(bgcolor=base.bgcolor, bold=base.bold or None)
-        segments = [Segment(printable(text), screen.ink(role) + shared) for text, role in line if text]
-        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+        assert isinstance(screen, StyledScreen)
+        line_style = self.rich_style if background == "plain" else screen.style_of(background)
+        inherited = Style(bgcolor=line_style.bgcolor, bold=line_style.bold or None)
 
-    def sync(self) -> None:
-        """Catch up with the model."""
-
-    def on_resize(self) -> None:
-        self.sync()
+        segments = [Segment(printable(text), screen.style_of(role) + inherited) for text, role in line if text]
+        return Strip(segments).adjust_cell_length(self.size.width, line_style).simplify()
 
 
 class Lines(StyledLines):
-    """Shows whatever `draw` gives for the widget's width, and repaints only if that has changed."""
+    """A widget that shows whatever `draw` gives for its width."""
 
-    def __init__(self, draw: Callable[[int], list[Line]], id: str | None = None) -> None:
+    def __init__(self, draw: Block, id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
         self.lines: list[Line] = []
@@ -77,15 +88,20 @@ class Lines(StyledLines):
             self.virtual_size = Size(0, len(lines))
             self.refresh()
 
-    def ground_of(self, number: int) -> str:
+    def background_of(self, index: int) -> str:
+        """Return the role that gives one of the lines its background."""
         return "plain"
 
     def render_line(self, y: int) -> Strip:
-        number = y + self.scroll_offset.y
-        return self.strip(self.lines[number], self.ground_of(number)) if number < len(self.lines) else self.strip([])
+        index = y + self.scroll_offset.y
+        if index >= len(self.lines):
+            return self.strip([])
+        return self.strip(self.lines[index], self.background_of(index))
 
 
-class Page(Lines, can_focus=True):
+class Pager(Lines, can_focus=True):
+    """Lines that take the focus, and scroll by keyboard."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),

@@ -1,0 +1,62 @@
+"""A ranking as the app takes it from the worker, with everything read that the event loop will ask of it."""
+
+from dataclasses import dataclass
+
+from lexcurate.core.settings import Settings
+from lexcurate.evidence.files_report import FileSummary, files_read
+from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.store.reader import Store
+from lexcurate.ranking.summary import warnings
+from lexcurate.screens.state.last_ranking import RankingJson
+
+
+@dataclass(frozen=True)
+class ListCounts:
+    """How many entries a list keeps, has in all, and has a decision on."""
+
+    name: str
+    kept: int
+    total: int
+    reviewed: int
+
+
+@dataclass(frozen=True)
+class LoadedRanking:
+    """A selection with its warnings and its decided rows. Making one reads files, so do that in a thread."""
+
+    selection: Selection
+    warnings: list[str]
+    decided_rows: dict[str, frozenset[int]]
+    """By the list's name."""
+
+    @classmethod
+    def from_json(cls, answer: RankingJson, previous: "LoadedRanking | None", settings: Settings) -> "LoadedRanking":
+        """Load the worker's answer, using again whatever `previous` has loaded and is unchanged."""
+        selection = Selection.from_json(answer, previous.selection if previous else None)
+        return cls.from_selection(selection, settings)
+
+    @classmethod
+    def from_selection(cls, selection: Selection, settings: Settings) -> "LoadedRanking":
+        """Load a ranking under the budget in `settings`, which may have changed since the worker was asked."""
+        selection = selection.with_budget(size=settings.size, per_list=settings.per_list, bins=settings.bins)
+        _ = selection.kept  # Shares the budget here, rather than on the event loop.
+
+        decided_rows = {}
+        for name, ranked in selection.lists.items():
+            # These open their files at once, as the cache drops old rankings and the user may cancel the newer ones.
+            _ = ranked.order
+            _ = ranked.head_fit
+            decided = ranked.verdicts.drop_nulls("decision")
+            decided_rows[name] = frozenset(decided["row"].to_list())
+        return cls(selection, warnings(selection), decided_rows)
+
+    def has_same_rows(self, other: "LoadedRanking") -> bool:
+        """Return whether a row means the same entry in both rankings. It does not once the inputs have changed."""
+        return self._stores() == other._stores()
+
+    def files_read(self) -> list[FileSummary]:
+        """Return a record of each input file, with what was read, merged and skipped in it."""
+        return files_read(self.selection.evidence)
+
+    def _stores(self) -> dict[str, Store]:
+        return {name: ranked.store for name, ranked in self.selection.lists.items()}

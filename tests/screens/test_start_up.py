@@ -1,0 +1,51 @@
+"""What the app imports, and when. Each test needs a process of its own."""
+
+import subprocess
+import sys
+
+FIRST_PAINT = """
+import sys
+
+from lexcurate.cli import main
+from lexcurate.screens.app import LexcurateApp
+from lexcurate.screens.state.app_state import AppState
+
+def report_and_quit(state, reread):
+    '''Stands in for the first ranking, which is asked for once the screen has been painted.'''
+    slow = {"numpy", "polars", "httpx", "plotext"} & sys.modules.keys()
+    print("painted with", sorted(slow), file=sys.__stdout__)
+    apps[0].exit()
+
+def run_headless(app):
+    apps.append(app)
+    run(app, headless=True)
+
+apps = []
+run = LexcurateApp.run
+LexcurateApp.run = run_headless
+AppState.request_ranking = report_and_quit
+main(["open", sys.argv[1]])
+"""
+
+EVERY_SCREEN = """
+import importlib, pkgutil, sys
+
+import lexcurate.screens
+
+for module in pkgutil.walk_packages(lexcurate.screens.__path__, "lexcurate.screens."):
+    importlib.import_module(module.name)
+print("imported with", sorted({"scipy", "numba"} & sys.modules.keys()))
+"""
+
+
+def output_of(code, *arguments):
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=120).stdout
+
+
+def test_nothing_slow_is_imported_before_the_first_paint(workspace):
+    assert output_of(FIRST_PAINT, workspace) == "painted with []\n"
+
+
+def test_no_screen_imports_what_only_a_worker_needs():
+    assert output_of(EVERY_SCREEN) == "imported with []\n"
