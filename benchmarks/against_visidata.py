@@ -27,7 +27,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.app_latency import opening
+from benchmarks.app_latency import ROWS_TEXT, opening
 from benchmarks.synthetic import LIST_SHARES, World, write
 from benchmarks.terminal import running
 from lexcurate.core.layout import locate
@@ -40,18 +40,18 @@ _VISIDATA = """
 import json, sys, time
 from visidata import Path, vd
 
-def timed(command):
+def time_command(command):
     start = time.perf_counter()
     command()
     vd.sync()
     return time.perf_counter() - start
 
 sheet = vd.openSource(Path(sys.argv[1]))
-timed(sheet.reload)
+time_command(sheet.reload)
 print(len(sheet.rows), flush=True)
 column = sheet.column("text")
-search = timed(lambda: sheet.selectByIdx(vd.searchRegex(sheet, regex=sys.argv[2], columns=[column])))
-sort = timed(lambda: sheet.orderBy(None, column, save_cmd_input=False))
+search = time_command(lambda: sheet.selectByIdx(vd.searchRegex(sheet, regex=sys.argv[2], columns=[column])))
+sort = time_command(lambda: sheet.orderBy(None, column, save_cmd_input=False))
 texts = [column.getValue(row) for row in sheet.rows]
 assert sheet.nSelectedRows and texts == sorted(texts)
 print(json.dumps({"search": search, "sort": sort}))
@@ -59,56 +59,81 @@ print(json.dumps({"search": search, "sort": sort}))
 
 
 class Pair(NamedTuple):
-    """In seconds."""
+    """The seconds that each program took over one measure."""
 
     app: float
     visidata: float
 
 
 def measure(rows: int = 1_000_000, rounds: int = 3) -> dict[str, Pair]:
-    """By measure: `open`, `first open`, `search` and `sort`."""
+    """Return the median times of `first open`, `open`, `search` and `sort`, for a list of that many lines."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        path = Path(scratch, "gazetteers/names.txt")
-        write(path, World(round(rows / LIST_SHARES[0]), seed=0).entries(0))
-        found = _matches(Path(scratch))
+        workspace = Path(scratch)
+        path = workspace / "gazetteers/names.txt"
+        world = World(round(rows / LIST_SHARES[0]), seed=0)
+        write(path, world.entries(0))
+        match_count = _count_matches(workspace)
+
         # The two take turns, so that a change in the machine's load falls on both.
-        ours, theirs = zip(*((_app(Path(scratch), found), _visidata(path)) for _ in range(rounds)), strict=True)
-    return {name: Pair(*(median(each[name] for each in side) for side in (ours, theirs))) for name in ours[0]}
+        app_rounds = []
+        visidata_rounds = []
+        for _ in range(rounds):
+            app_rounds.append(_time_app(workspace, match_count))
+            visidata_rounds.append(_time_visidata(path))
+
+    return {name: Pair(_median_of(app_rounds, name), _median_of(visidata_rounds, name)) for name in app_rounds[0]}
 
 
-def _matches(workspace: Path) -> int:
+def _median_of(rounds: list[dict[str, float]], name: str) -> float:
+    return median(times[name] for times in rounds)
+
+
+def _count_matches(workspace: Path) -> int:
+    """Return how many entries the search will find. The app has finished searching when it draws that number."""
     selection = Session.open(locate(workspace), {}).select()
     return len(filtered_rows(selection, selection.lists["names"], WORD))
 
 
-def _app(workspace: Path, found: int) -> dict[str, float]:
-    shutil.rmtree(workspace / ".lexcurate")
+def _time_app(workspace: Path, match_count: int) -> dict[str, float]:
     times = {}
-    for name in ("first open", "open"):
-        start = time.perf_counter()
-        with running(*opening(workspace)) as terminal:
-            terminal.wait_for("kept of")
-            times[name] = time.perf_counter() - start
-            terminal.idle(_SECONDS_TO_SETTLE)
-            if name == "open":
-                times["search"] = terminal.timed(f"/{WORD}\r", f"1 of {found:,} ")
-                terminal.timed("\x1b", "1 of ")
-                terminal.idle(0.5)
-                times["sort"] = terminal.timed("s", "entry↑")
+    shutil.rmtree(workspace / ".lexcurate")
+    start = time.perf_counter()
+    with running(*opening(workspace)) as terminal:
+        terminal.wait_for(ROWS_TEXT)
+        times["first open"] = time.perf_counter() - start
+        terminal.idle(_SECONDS_TO_SETTLE)
+
+    start = time.perf_counter()
+    with running(*opening(workspace)) as terminal:
+        terminal.wait_for(ROWS_TEXT)
+        times["open"] = time.perf_counter() - start
+        terminal.idle(_SECONDS_TO_SETTLE)
+
+        times["search"] = terminal.time_keys(f"/{WORD}\r", f"1 of {match_count:,} ")
+        terminal.time_keys("\x1b", "1 of ")  # Escape drops the search.
+        terminal.idle(0.5)
+        times["sort"] = terminal.time_keys("s", "entry↑")
     return times
 
 
-def _visidata(path: Path) -> dict[str, float]:
+def _time_visidata(path: Path) -> dict[str, float]:
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", _VISIDATA, path, WORD], stdout=subprocess.PIPE) as process:
-        process.stdout.readline()
-        loaded = time.perf_counter() - start
-        return {"first open": loaded, "open": loaded, **json.loads(process.stdout.read())}
+        process.stdout.readline()  # It prints a line once every row is loaded.
+        load_time = time.perf_counter() - start
+        search_and_sort = json.loads(process.stdout.read())
+    return {"first open": load_time, "open": load_time, **search_and_sort}
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--rounds", type=int, default=3)
-    for name, pair in measure(**vars(parser.parse_args())).items():
+    options = parser.parse_args()
+
+    for name, pair in measure(options.rows, options.rounds).items():
         print(f"{name}: {pair.app:.2f} s; VisiData: {pair.visidata:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -14,54 +14,75 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+_COLUMNS = 160
+_LINES = 45
+_BYTES_A_READ = 1 << 16
+_BYTES_CARRIED_OVER = 100
+"""The end of each read is kept, so that a text which straddles two reads is found."""
+
 
 class Terminal:
+    """The user's end of a pseudo-terminal, and the process at the other end."""
+
     def __init__(self, descriptor: int, process_id: int) -> None:
-        self._descriptor, self._process_id = descriptor, process_id
+        self._descriptor = descriptor
+        self._process_id = process_id
 
     def type(self, keys: str) -> None:
         os.write(self._descriptor, keys.encode())
 
-    def wait_for(self, text: str, patience: float = 600) -> None:
-        seen, end = b"", time.perf_counter() + patience
-        while text.encode() not in seen:
-            if not select.select([self._descriptor], [], [], max(end - time.perf_counter(), 0))[0]:
+    def wait_for(self, text: str, timeout: float = 600) -> None:
+        """Read the program's output until it has the text, or fail after `timeout` seconds."""
+        deadline = time.perf_counter() + timeout
+        output = b""
+        while text.encode() not in output:
+            if not self._has_output_by(deadline):
                 raise TimeoutError(f"The app never showed {text!r}.")
-            seen = seen[-100:] + os.read(self._descriptor, 1 << 16)
+            output = output[-_BYTES_CARRIED_OVER:] + os.read(self._descriptor, _BYTES_A_READ)
 
-    def timed(self, keys: str, sign: str) -> float:
-        """Seconds from typing the keys until the sign is drawn."""
+    def time_keys(self, keys: str, expected_text: str) -> float:
+        """Type the keys, and return the seconds until the text is drawn."""
         start = time.perf_counter()
         self.type(keys)
-        self.wait_for(sign, patience=120)
+        self.wait_for(expected_text, timeout=120)
         return time.perf_counter() - start
 
     def idle(self, seconds: float) -> None:
-        end = time.perf_counter() + seconds
-        while (left := end - time.perf_counter()) > 0:
-            if select.select([self._descriptor], [], [], left)[0]:
-                os.read(self._descriptor, 1 << 16)
+        """Wait, and throw away the program's output meanwhile, so that it never blocks on writing."""
+        deadline = time.perf_counter() + seconds
+        while time.perf_counter() < deadline:
+            if self._has_output_by(deadline):
+                os.read(self._descriptor, _BYTES_A_READ)
 
     def peak_memory(self) -> int:
-        """The most bytes that the program has had resident, with mapped files and without its children. Linux only."""
+        """Return the most bytes that the program has had resident, with mapped files and without its children.
+
+        This works only on Linux.
+        """
         status = Path(f"/proc/{self._process_id}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
+        kibibytes = re.findall(r"VmHWM:\s*(\d+) kB", status)[0]
+        return int(kibibytes) * 1024
+
+    def _has_output_by(self, deadline: float) -> bool:
+        seconds_left = max(deadline - time.perf_counter(), 0)
+        readable, _, _ = select.select([self._descriptor], [], [], seconds_left)
+        return bool(readable)
 
 
 @contextlib.contextmanager
 def running(*arguments: str) -> Iterator[Terminal]:
-    """The arguments are Python's."""
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 45, 160, 0, 0))
-    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "160", "LINES": "45"}
+    """Run Python with these arguments on a new terminal, and kill it afterwards."""
+    user_end, program_end = pty.openpty()
+    fcntl.ioctl(program_end, termios.TIOCSWINSZ, struct.pack("4H", _LINES, _COLUMNS, 0, 0))
+    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": str(_COLUMNS), "LINES": str(_LINES)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled already.
-    process = subprocess.Popen(
-        [sys.executable, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
-    )
-    os.close(theirs)
+
+    command = [sys.executable, *arguments]
+    process = subprocess.Popen(command, stdin=program_end, stdout=program_end, stderr=program_end, env=environment)
+    os.close(program_end)
     try:
-        yield Terminal(ours, process.pid)
+        yield Terminal(user_end, process.pid)
     finally:
         process.kill()
         process.wait()
-        os.close(ours)
+        os.close(user_end)
