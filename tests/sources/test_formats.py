@@ -4,7 +4,9 @@ import csv
 import gzip
 import io
 import json
+import shutil
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 import pytest
@@ -12,9 +14,10 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexcurate import LexcurateError
+from lexcurate import LexcurateError, Workspace
 from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
+from lexcurate.sources.lines import LONGEST_LINE
 from lexcurate.sources.lists import list_files
 from lexcurate.sources.read_report import ReadReport
 
@@ -138,3 +141,40 @@ def test_settings_for_one_list_round_trip():
     assert chosen.case_sensitive == ("city",)
     assert chosen.read_options("lists", "city").columns == {"entry_column": 2}
     assert chosen.read_options("lists", "film").columns == {"entry_column": "title"}
+
+
+@pytest.fixture(params=[10, 131_072, 1 << 30], ids=["low", "default", "high"])
+def host_field_limit(request):
+    """The limit that a host program has set for its own use of the csv module."""
+    original = csv.field_size_limit(request.param)
+    yield request.param
+    csv.field_size_limit(original)
+
+
+def test_long_cells_are_read_in_any_thread_and_the_hosts_limit_is_left_alone(make, host_field_limit):
+    utterance = "la " * 100_000 + "end"
+    path = make({"a.csv": ["utterance,occurrences", f'"{utterance}",2']}) / "a.csv"
+
+    def limit_while_reading(_):
+        batches = read_utterances(path, ReadOptions())
+        assert next(batches).rows() == [(utterance, 2)]
+        return csv.field_size_limit()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(limit_while_reading, range(8))) == {host_field_limit}
+    assert csv.field_size_limit() == host_field_limit
+
+
+def test_a_cell_past_the_limit_is_refused_whatever_the_hosts_limit(make, host_field_limit):
+    lines = ["text,count", '"' + "a" * (LONGEST_LINE // 2), "b" * (LONGEST_LINE // 2) + '",1']
+    with pytest.raises(LexcurateError, match="line 2: has a stray quote"):
+        rows(make({"a.csv": lines}) / "a.csv", read_utterances, "logs")
+
+
+def test_the_api_and_the_command_read_a_long_cell_alike(make, run, host_field_limit):
+    root = make({"gazetteers/city.csv": ["name,description", f"Oslo,{'x' * 300_000}", "Rome,short"]})
+    assert set(Workspace(root).ranking()["entry"]) == {"Oslo", "Rome"}
+    assert csv.field_size_limit() == host_field_limit
+
+    shutil.rmtree(root / ".lexcurate")
+    assert run("select", root, "--json").json["files"][0]["read"] == 2

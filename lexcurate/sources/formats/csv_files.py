@@ -1,9 +1,11 @@
 """CSV, with commas, semicolons or tabs."""
 
 import csv
+import importlib.util
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
 import polars as pl
 
@@ -23,9 +25,26 @@ _SAMPLE_LINE_LENGTH = 2000
 _STRAY_QUOTE = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
 
 
+def _load_private_parser() -> ModuleType:
+    """Return a second instance of `_csv`, the parser behind `csv.reader`, that takes cells as long as a line.
+
+    `csv.reader` refuses a cell of over 131,072 characters, and `csv.field_size_limit` would raise that for the whole
+    process. Putting it back afterwards would race with other threads. Since Python 3.10 the limit belongs to the
+    module's instance, so one that is kept out of `sys.modules` can have its own.
+    """
+    spec = importlib.util.find_spec("_csv")
+    assert spec is not None and spec.loader is not None
+    parser = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(LONGEST_LINE)
+    return parser
+
+
+_parser = _load_private_parser()
+
+
 def read_csv(path: Path, line_batches: Iterator[pl.DataFrame], is_header: HeaderTest) -> Grid:
     """Return the grid that some batches of lines hold. `path` is only for messages."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     lines = (text + "\n" for batch in line_batches for text in batch["text"].to_list())
     first_lines = list(itertools.islice(lines, _SAMPLE_LINES))
     sample = [text[:_SAMPLE_LINE_LENGTH] for text in first_lines if text.strip()]
@@ -38,7 +57,7 @@ def read_csv(path: Path, line_batches: Iterator[pl.DataFrame], is_header: Header
 def header_separator(text: str, is_header: HeaderTest) -> str | None:
     """Return the separator that makes a line a header of several columns, or None if there is none."""
     for separator in SEPARATORS:
-        cells = next(csv.reader([text[:_SAMPLE_LINE_LENGTH]], delimiter=separator))
+        cells = next(_parser.reader([text[:_SAMPLE_LINE_LENGTH]], delimiter=separator))
         if len(cells) > 1 and is_header(cells):
             return separator
     return None
@@ -61,7 +80,7 @@ def _choose_separator(sample: list[str], is_header: HeaderTest) -> str:
 
 def _parse_rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Yield the line that each row starts on, and the row's cells."""
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    reader = _parser.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
     line = 1
     previous_width = 0
     try:
@@ -72,7 +91,7 @@ def _parse_rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[tu
             yield line, cells
             line = reader.line_num + 1
             previous_width = len(cells) or previous_width
-    except csv.Error:
+    except _parser.Error:
         raise error_at(path, line, _STRAY_QUOTE) from None
 
 
