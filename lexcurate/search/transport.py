@@ -1,6 +1,10 @@
 """One HTTP request, bounded in time and size."""
 
 import asyncio
+import threading
+from collections.abc import Coroutine
+from contextlib import closing
+from typing import Any, TypeVar
 
 import httpx
 
@@ -8,6 +12,8 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.version import VERSION
 from lexcurate.search.options import Address
 from lexcurate.search.replies import SearchFailed, check_size, check_status, decompress
+
+Result = TypeVar("Result")
 
 _HEADERS = {"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": f"lexcurate/{VERSION}"}
 
@@ -25,7 +31,7 @@ class Transport:
             self._http = httpx.AsyncClient(auth=address.login, headers=_HEADERS, follow_redirects=False, timeout=None)
         except (ImportError, ValueError, httpx.InvalidURL):
             raise LexcurateError("The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY cannot be used.") from None
-        self._loop = asyncio.Runner()
+        self._loop = _PrivateLoop()
 
     def get(self, query: str) -> bytes:
         """Return the body of the reply to a query, decompressed."""
@@ -43,7 +49,7 @@ class Transport:
             raise SearchFailed(f"broke off its reply ({type(error).__name__})") from None
 
     def close(self) -> None:
-        with self._loop:
+        with closing(self._loop):
             self._loop.run(self._http.aclose())
 
     async def _get(self, query: str) -> bytes:
@@ -56,3 +62,32 @@ class Transport:
                 body += chunk
                 check_size(body)
         return decompress(bytes(body), reply.headers.get("content-encoding", ""))
+
+
+class _PrivateLoop:
+    """An event loop in a thread of its own.
+
+    In the caller's thread, `asyncio.Runner` would replace that thread's loop and its handler for Ctrl-C, and would
+    refuse to run where a loop is running already, as in a notebook.
+    """
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run_until_closed, daemon=True)
+        self._thread.start()
+
+    def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
+        future = asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()  # If Ctrl-C ended the wait, the request is still under way.
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+
+    def _run_until_closed(self) -> None:
+        # On the way out, the runner ends whatever tasks are left and closes the loop.
+        with asyncio.Runner(loop_factory=lambda: self._loop):
+            self._loop.run_forever()

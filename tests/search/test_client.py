@@ -1,5 +1,6 @@
 """The client against a server that fails in each way that it can."""
 
+import asyncio
 import gzip
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -87,3 +88,14 @@ def test_a_malformed_url_is_refused_without_being_quoted(url):
     with pytest.raises(LexcurateError) as refusal:
         Address.parse(url)
     assert "secret" not in str(refusal.value)
+
+
+def test_the_hosts_event_loop_stays_set(search):
+    with asyncio.Runner() as host:
+        loop = host.get_loop()
+        assert all(search("Velin"))
+        assert asyncio.get_event_loop() is loop
+
+
+async def test_a_search_works_inside_a_running_event_loop_as_in_a_notebook(search):
+    assert all(search("Velin"))
