@@ -7,5 +7,8 @@ recorder.py        recording a decision, undo and redo: all writing goes through
 conflicts.py       what several reviewers' decisions on one entry come to
 edit_commands.py   the changes that one edit makes
 list_edits.py      what the recorded edits do to the lists as they are read
+edit_history.py    which edits were made, and which built on which
+edit_order.py      the order in which they were made, whatever the clocks say
+source_lists.py    which entries a list had before any edit
 sheet.py           a table of decisions that was made elsewhere
 """

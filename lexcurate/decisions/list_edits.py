@@ -1,13 +1,14 @@
 """What the decision log's edits do to the lists as they are read. The source files stay as they are."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import polars as pl
 
-from lexcurate.decisions.conflicts import disputed_placements
-from lexcurate.decisions.records import PLACEMENTS
-from lexcurate.text.keys import Folding, identity, identity_in
+from lexcurate.decisions.edit_history import reconstruct_edits
+from lexcurate.decisions.edit_order import FindListed, in_order_made
+from lexcurate.text.keys import Folding, identity
 
 
 @dataclass
@@ -33,36 +34,37 @@ class ListEdits:
         self.remove(new_identity)
         self.added[new_identity] = entry
 
-    def respell(self, old_identity: str, new_identity: str, entry: str) -> None:
-        self.remove(old_identity)
-        self.add(new_identity, entry)
-        for earlier_identity, heir in self.respelled.items():
-            if heir == old_identity:
-                self.respelled[earlier_identity] = new_identity
+    def pass_on(self, old_identity: str, new_identity: str) -> None:
+        """Give a respelled entry's weight and synonyms, and any that it had inherited, to its new spelling."""
+        if old_identity in self.respelled.values():
+            for earlier_identity, heir in self.respelled.items():
+                if heir == old_identity:
+                    self.respelled[earlier_identity] = new_identity
         self.respelled[old_identity] = new_identity
 
 
-def list_edits(records: pl.DataFrame, case_sensitive: Collection[str]) -> dict[str, ListEdits]:
-    """Return the net edits of each edited list, from the log's live records.
+def list_edits(
+    live: pl.DataFrame,
+    case_sensitive: Collection[str],
+    history: pl.DataFrame | None = None,
+    find_listed: FindListed = lambda name, identities: identities,
+) -> dict[str, ListEdits]:
+    """Return the net edits of each edited list, from `DecisionLog.live` and `DecisionLog.edit_history`.
 
-    Edits apply in the order they were made, so one can build on another, or turn it back.
+    Edits apply in the order in which they were made, so one can build on another, or turn it back.
     """
-    edits = records.filter(pl.col("action").is_in(["add", *PLACEMENTS]))
-    edits = edits.join(disputed_placements(edits), ["list", "identity"], "anti").sort("time", "id")
-    edits = edits.with_columns(new_identity=identity_in(edits["list"], edits["value"].fill_null(""), case_sensitive))
-
-    lists: dict[str, ListEdits] = {}
-    for edit in edits.iter_rows(named=True):
-        edited = lists.setdefault(edit["list"], ListEdits())
-        if edit["action"] == "add":
-            edited.add(edit["identity"], edit["entry"])
-        elif edit["action"] == "respell":
-            edited.respell(edit["identity"], edit["new_identity"], edit["value"])
-        else:
-            edited.remove(edit["identity"])
-        if edit["action"] == "move":
-            lists.setdefault(edit["value"], ListEdits()).add(edit["identity"], edit["entry"])
-    return lists
+    edits = reconstruct_edits(live, live if history is None else history, case_sensitive)
+    lists: dict[str, ListEdits] = defaultdict(ListEdits)
+    for edit in in_order_made(edits, find_listed):
+        if not edit.is_live:
+            continue
+        if edit.removes:
+            lists[edit.removes.list].remove(edit.removes.identity)
+        if edit.creates:
+            lists[edit.creates.list].add(edit.creates.identity, edit.spelling)
+        if edit.action == "respell" and edit.removes and edit.creates:
+            lists[edit.removes.list].pass_on(edit.removes.identity, edit.creates.identity)
+    return dict(lists)
 
 
 def apply_edits(batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> Iterator[pl.DataFrame]:

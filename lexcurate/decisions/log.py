@@ -51,6 +51,11 @@ class DecisionLog:
         with self._snapshot_lock:
             return self._catch_up().live
 
+    def edit_history(self) -> pl.DataFrame:
+        """Return every record of `LIST_EDITS`, live or not, and those written with one, in the order of each file."""
+        with self._snapshot_lock:
+            return self._catch_up().edit_history
+
     def append(self, drafts: Sequence[Record], origin: str) -> list[Record]:
         """Complete the drafts as one batch of records, and return them once they are on the disk.
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from lexcurate.core.files import scratch_name
 from lexcurate.core.version import VERSION
-from lexcurate.decisions.records import SCHEMA, no_records
+from lexcurate.decisions.records import LIST_EDITS, SCHEMA, no_records
 
 _TAIL_BYTES = 256
 """How much of the end of what was read is kept, to recognise the file by."""
@@ -52,12 +52,19 @@ class LogSnapshot:
     """The state of the log as far as its files have been read."""
 
     live: pl.DataFrame = field(default_factory=no_records)
+    edit_history: pl.DataFrame = field(default_factory=no_records)
+    """Every edit of a list, live or not, and the records that were written with one."""
     superseded_ids: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
     """These may name records that are still to be read, from another reviewer's file."""
     bookmarks: dict[Path, Bookmark] = field(default_factory=dict)
 
     def add(self, records: pl.DataFrame) -> None:
-        """Take in more records. The outcome does not depend on the order in which they come."""
+        """Take in more records. Which are live does not depend on the order in which they come."""
+        if records["action"].is_in(LIST_EDITS).any():
+            # A rename's batch may hold a whole list's records. Those keep their own times, which sets them apart.
+            is_with_edit = pl.col("action").is_in(LIST_EDITS).any().over("batch", "time")
+            self.edit_history = pl.concat([self.edit_history, records.filter(is_with_edit)], rechunk=True)
+
         newly_superseded = records["supersedes"].explode(empty_as_null=False).drop_nulls()
         rechunk_ids = self.superseded_ids.n_chunks() > _MOST_CHUNKS_OF_IDS
         self.superseded_ids = pl.concat([self.superseded_ids, newly_superseded], rechunk=rechunk_ids)
@@ -82,6 +89,7 @@ class LogSnapshot:
                 "metadata": [json.dumps(metadata)],
                 "superseded_ids": self.superseded_ids.implode(),
                 "live": self.live.to_struct().implode(),
+                "edit_history": self.edit_history.to_struct().implode(),
             }
         )
 
@@ -110,7 +118,8 @@ class LogSnapshot:
                 for name, fields in metadata["bookmarks"].items()
             }
             if all(bookmark.checksum_matches(file) for file, bookmark in bookmarks.items()):
-                return cls(live, table["superseded_ids"][0], bookmarks)
+                edit_history = table["edit_history"][0].struct.unnest()
+                return cls(live, edit_history, table["superseded_ids"][0], bookmarks)
         return cls()
 
 

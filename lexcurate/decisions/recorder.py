@@ -9,7 +9,7 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError, no_such_list
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.log import DecisionLog
-from lexcurate.decisions.records import UNDO, Record, aspect
+from lexcurate.decisions.records import LIST_EDITS, UNDO, Record, aspect, disagree
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import identity_in
 
@@ -66,6 +66,9 @@ class Recorder:
         with self.log.exclusively():
             changes, replaced = self._find_replaced(changes)
             drafts = [_draft(vars(change), records) for change, records in zip(changes, replaced, strict=True)]
+            for draft in drafts:
+                if draft["action"] in LIST_EDITS and (earlier_ids := self._edits_built_on(draft)):
+                    draft["after"] = earlier_ids
             self.log.append(drafts, origin)
         return Step(tuple(changes), origin, tuple(replaced))
 
@@ -107,6 +110,23 @@ class Recorder:
             drafts = [_draft(_copy(record), [record]) for record in renamed.iter_rows(named=True)]
             return len(self.log.append(drafts, "rename"))
 
+    def _edits_built_on(self, draft: Record) -> list[str]:
+        """Return the ids of the live edits that create or remove an entry that a new edit also creates or removes."""
+        edits = self.log.live().filter(pl.col("action").is_in(LIST_EDITS), ~pl.col("id").is_in(draft["supersedes"]))
+        new_edit = pl.DataFrame([draft], dict.fromkeys(("id", "list", "entry", "action", "value"), pl.String))
+        entries = self._entries_touched(new_edit)
+        related = self._entries_touched(edits).join(entries, ["list", "identity"], "semi")
+        return sorted(set(related["id"]))
+
+    def _entries_touched(self, edits: pl.DataFrame) -> pl.DataFrame:
+        """Return the edit's `id`, with `list` and `identity`, for each entry that an edit creates or removes."""
+        edited = edits.select("id", "list", "entry")
+        respelled = edits.filter(action="respell").select("id", "list", entry="value")
+        moved = edits.filter(action="move").select("id", list="value", entry="entry")
+        entries = pl.concat([edited, respelled, moved])
+        identities = identity_in(entries["list"], entries["entry"], self.log.case_sensitive)
+        return entries.select("id", "list", identity=identities)
+
     def _find_replaced(self, changes: Sequence[Change]) -> tuple[list[Change], list[tuple[Record, ...]]]:
         """Return the last change on each subject, and the live records that each of those would supersede."""
         lists = pl.Series([change.list for change in changes], dtype=pl.String)
@@ -120,7 +140,7 @@ class Recorder:
         live_records = self._live_records_by_subject(identities)
         for subject, records in list(live_records.items()):
             # Deciding an entry settles a dispute over where it should go, by leaving it where it is.
-            if subject.aspect == "placement" and subject not in last_changes and _disagree(records):
+            if subject.aspect == "placement" and subject not in last_changes and disagree(records):
                 live_records.setdefault(subject._replace(aspect="verdict"), []).extend(records)
 
         replaced = [tuple(live_records.get(subject, ())) for subject in last_changes]
@@ -133,10 +153,6 @@ class Recorder:
             subject = _Subject(record["list"], record["identity"], aspect(record["action"], record["value"]))
             by_subject.setdefault(subject, []).append(record)
         return by_subject
-
-
-def _disagree(records: Sequence[Record]) -> bool:
-    return len({(record["action"], record["value"]) for record in records}) > 1
 
 
 def _copy(record: Record) -> Record:

@@ -1,11 +1,13 @@
 """The records of the decision log, and how its lines are parsed into a table of them.
 
-A record is one action on one entry of one list. It is live until another record names it under `supersedes`.
+A record is one action on one entry of one list. It is live until another record names it under `supersedes`. An
+edit may also have `after`: the ids of the edits that it builds on, which stay live.
 """
 
 import codecs
 import contextlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,8 @@ FORMAT_VERSION = 1
 VERDICTS = ("accept", "reject", "clear")
 PLACEMENTS = ("respell", "move", "merge")
 """The edits that send an entry somewhere else: to another spelling or list, or under another entry."""
+LIST_EDITS = ("add", *PLACEMENTS)
+"""The edits that change which entries a list has, and so must be applied in order."""
 UNDO = "undo"
 """An action that says nothing itself. It is there to supersede a record that had replaced nothing."""
 _ACTIONS_WITH_VALUE = (*PLACEMENTS, "note", "synonym", "unsynonym")
@@ -40,6 +44,7 @@ _STORED_SCHEMA = pl.Schema(
         "action": pl.String(),
         "value": pl.String(),
         "supersedes": pl.List(pl.String),
+        "after": pl.List(pl.String),
     }
 )
 SCHEMA = pl.Schema({**_STORED_SCHEMA, "identity": pl.String(), "key": pl.UInt64()})
@@ -60,6 +65,11 @@ def aspect(action: str, value: str | None) -> str:
     if action in PLACEMENTS:
         return "placement"
     return action
+
+
+def disagree(placements: Iterable[Record]) -> bool:
+    """Return whether some placements of one entry send it different ways."""
+    return len({(record["action"], record["value"]) for record in placements}) > 1
 
 
 def no_records() -> pl.DataFrame:
