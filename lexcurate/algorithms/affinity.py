@@ -1,4 +1,8 @@
-"""How much the features of a row are those of a group's members, judged by all the other rows."""
+"""Affinity: how much the features of a row are those of a group's members, as judged by all the other rows.
+
+Every row casts a vote on each of its features. A feature's *rate* is the share of its votes that come from members of
+the group, and a row's affinity is the mean log odds ratio between its features' rates and the overall rate.
+"""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -9,66 +13,92 @@ import scipy.sparse as sp
 
 from lexcurate.algorithms.arrays import Array, logit, offsets_of, ranges, reduce_segments
 
+_RATE_MARGIN = 1e-5
+"""Rates are kept this far from 0 and 1, so that their log odds are finite."""
+
 
 class Votes(NamedTuple):
-    """Some rows of a matrix of counts. Row i has the cells from `offsets[i]` to `offsets[i + 1]`."""
+    """A block of rows of a sparse matrix, with the vote of each cell. Row i has cells `offsets[i]:offsets[i + 1]`."""
 
     offsets: Array
     features: Array
     shares: Array
+    """Each cell's share of its row's total count."""
     votes: Array
 
     @classmethod
     def of(cls, counts: sp.csr_array) -> "Votes":
-        shares = (counts.data / np.repeat(counts.sum(axis=1), np.diff(counts.indptr))).astype(np.float32)
+        """Return the votes of a matrix of counts, rows × features."""
+        row_sizes = np.diff(counts.indptr)
+        shares = (counts.data / np.repeat(counts.sum(axis=1), row_sizes)).astype(np.float32)
         # However often a row has a feature, it casts at most one vote on what the feature means.
-        return cls(counts.indptr, counts.indices, shares, np.minimum(counts.data, np.sqrt(shares), dtype=np.float32))
+        votes = np.minimum(counts.data, np.sqrt(shares), dtype=np.float32)
+        return cls(counts.indptr, counts.indices, shares, votes)
 
     def cells(self, rows: Array) -> tuple[Array, Array]:
-        """The rows' cells, and how many each has."""
+        """Return the indices of the rows' cells, and how many cells each row has."""
         starts = self.offsets[rows]
         sizes = self.offsets[rows + 1] - starts
         return ranges(starts, sizes), sizes
 
 
-class Affinity:
-    """Prepared for one matrix (rows × `width` features), to be asked about many groups.
+class _GroupBlock(NamedTuple):
+    """The part of a group that lies in one block."""
 
-    `load(i)` gives the rows from `edges[i]` to `edges[i + 1]`, and only one such block is held at a time.
+    block: Votes
+    cells: Array
+    row_sizes: Array
+    support: Array
+    """Each cell's vote, times its row's membership."""
+
+
+class Affinity:
+    """The vote totals of one matrix (rows × `width` features), ready to be asked about many groups.
+
+    `load(i)` gives the rows from `edges[i]` to `edges[i + 1]`. Only one such block is held at a time.
     """
 
     def __init__(self, load: Callable[[int], Votes], edges: Array, width: int) -> None:
-        self._load, self._edges = load, edges
-        self._turnout, self._support = np.zeros((2, width), np.float32)
-        for block in map(load, range(len(edges) - 1)):
-            np.add.at(self._turnout, block.features, block.votes)
-        self._all_votes = max(float(self._turnout.sum()), 1e-9)
+        self._load = load
+        self._edges = edges
+        self._votes_by_feature = np.zeros(width, np.float32)
+        self._support_by_feature = np.zeros(width, np.float32)  # Reused for each group.
+
+        for number in range(len(edges) - 1):
+            block = load(number)
+            np.add.at(self._votes_by_feature, block.features, block.votes)
+        self._total_votes = max(float(self._votes_by_feature.sum()), 1e-9)
 
     def of(self, rows: Array, membership: Array) -> Array:
-        """For a group's sorted rows, the mean log odds ratio of their features, given their membership from 0 to 1.
+        """Return the affinity of each of a group's sorted rows, given their membership from 0 to 1.
 
-        Each row's own vote is left out, or it would confirm whatever was believed of it. A row with no features, or
-        only features that no other row has, gets 0.
+        Each row's own vote is left out, or it would confirm whatever was believed of the row. A row with no features,
+        or only features that no other row has, gets 0.
         """
-        self._support.fill(0)
-        support = 0.0
-        for block, cells, _, given in self._blocks(rows, membership):
-            np.add.at(self._support, block.features[cells], given)
-            support += float(given.sum())
-        base = np.float32(support / self._all_votes + 1e-6)
-        means = [np.empty(0, np.float32)]
-        for block, cells, sizes, given in self._blocks(rows, membership):
-            features = block.features[cells].astype(np.intp)
-            rates = (self._support[features] - given + base) / (self._turnout[features] - block.votes[cells] + 1)
-            lifts = logit(rates, 1e-5) - logit(np.asarray(base), 1e-5)
-            means.append(reduce_segments(np.add, block.shares[cells] * lifts, offsets_of(sizes)))
-        return np.concatenate(means)
+        self._support_by_feature.fill(0)
+        total_support = 0.0
+        for block, cells, _, support in self._group_blocks(rows, membership):
+            np.add.at(self._support_by_feature, block.features[cells], support)
+            total_support += float(support.sum())
+        overall_rate = np.float32(total_support / self._total_votes + 1e-6)
+        overall_odds = logit(np.asarray(overall_rate), _RATE_MARGIN)
 
-    def _blocks(self, rows: Array, membership: Array) -> Iterator[tuple[Votes, Array, Array, Array]]:
-        """Each block, with the group's cells in it, their number in each row, and the support that each gives."""
-        for number, (start, stop) in enumerate(itertools.pairwise(np.searchsorted(rows, self._edges))):
-            if stop > start:
-                block = self._load(number)
-                cells, sizes = block.cells(rows[start:stop] - self._edges[number])
-                members = np.repeat(membership[start:stop].astype(np.float32), sizes)
-                yield block, cells, sizes, block.votes[cells] * members
+        affinities = [np.empty(0, np.float32)]
+        for block, cells, row_sizes, support in self._group_blocks(rows, membership):
+            features = block.features[cells].astype(np.intp)
+            # Each rate is smoothed by one more vote, cast at the overall rate.
+            rates = self._support_by_feature[features] - support + overall_rate
+            rates /= self._votes_by_feature[features] - block.votes[cells] + 1
+            log_ratios = logit(rates, _RATE_MARGIN) - overall_odds
+            affinities.append(reduce_segments(np.add, block.shares[cells] * log_ratios, offsets_of(row_sizes)))
+        return np.concatenate(affinities)
+
+    def _group_blocks(self, rows: Array, membership: Array) -> Iterator[_GroupBlock]:
+        cuts = np.searchsorted(rows, self._edges)
+        for number, (start, stop) in enumerate(itertools.pairwise(cuts)):
+            if stop == start:
+                continue
+            block = self._load(number)
+            cells, row_sizes = block.cells(rows[start:stop] - self._edges[number])
+            cell_membership = np.repeat(membership[start:stop].astype(np.float32), row_sizes)
+            yield _GroupBlock(block, cells, row_sizes, block.votes[cells] * cell_membership)

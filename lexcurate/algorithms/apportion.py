@@ -1,4 +1,4 @@
-"""Share a whole number between claimants."""
+"""Ways to share a whole number between claimants, each of which has a cap."""
 
 import numpy as np
 
@@ -6,25 +6,30 @@ from lexcurate.algorithms.arrays import Array
 
 
 def apportion(amount: int, caps: Array, weights: Array) -> Array:
-    """Shares in proportion to `weights`, none above its cap; what one cannot take goes to the others."""
+    """Return whole shares in proportion to `weights`. What one claimant's cap refuses goes to the others."""
     shares = np.zeros(len(caps), np.int64)
-    amount = min(amount, int(caps.sum()))
-    while amount > 0:
+    remaining = min(amount, int(caps.sum()))
+    while remaining > 0:
         claims = np.where(shares < caps, weights, 0.0)
-        exact = amount * claims / claims.sum()
-        given = np.minimum(np.floor(exact).astype(np.int64), caps - shares)
-        if not given.any():
-            given[np.argsort(-exact, kind="stable")[: min(amount, np.count_nonzero(claims))]] = 1
-        shares += given
-        amount -= int(given.sum())
+        exact_shares = remaining * claims / claims.sum()
+        grants = np.minimum(np.floor(exact_shares).astype(np.int64), caps - shares)
+        if not grants.any():
+            # Every share is below one, so the largest fractions get one each.
+            winners = min(remaining, np.count_nonzero(claims))
+            largest_first = np.argsort(-exact_shares, kind="stable")
+            grants[largest_first[:winners]] = 1
+        shares += grants
+        remaining -= int(grants.sum())
     return shares
 
 
 def draw_evenly(amount: int, caps: Array, seed: int) -> Array:
-    """How often each claimant is drawn, when each draw is uniform over those that are below their cap."""
+    """Return how often each claimant is drawn, when each draw is uniform over those that are below their cap."""
     random = np.random.default_rng(seed)
     shares = np.zeros(len(caps), np.int64)
-    while (left := min(amount, int(caps.sum())) - int(shares.sum())) > 0:
+    total = min(amount, int(caps.sum()))
+    while (remaining := total - int(shares.sum())) > 0:
         has_room = shares < caps
-        shares = np.minimum(caps, shares + random.multinomial(left, has_room / has_room.sum()))
+        draws = random.multinomial(remaining, has_room / has_room.sum())
+        shares = np.minimum(caps, shares + draws)
     return shares

@@ -1,4 +1,8 @@
-"""Confidence intervals, all at 95%."""
+"""Confidence intervals at 95%, by the percentile bootstrap.
+
+This stands in for `scipy.stats.bootstrap`, which copies every resample where a statistic of sums needs only one
+product. On 5,000 × 6 counts that took 181 ms against 62 ms, and `scipy.stats` took 1.5 s to import.
+"""
 
 from collections.abc import Callable
 
@@ -7,14 +11,21 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array
 
 _RESAMPLES = 1000
+_QUANTILES = (0.025, 0.975)
 
 
 def bootstrap(counts: Array, statistic: Callable[[Array], Array], seed: int = 0) -> tuple[float, float]:
-    """Resample the rows of `counts` (n × k). `statistic` takes their column sums, as k × resamples.
+    """Return the low and high ends of a statistic's interval, by resampling the rows of `counts`.
 
-    Columns of one row stay together, so a statistic that compares two systems gets a paired interval.
+    `counts` is n × k. `statistic` takes the resamples' column sums, as k × resamples, and gives a value for each.
+    The columns of one row stay together, so a statistic that compares two systems gets a paired interval.
     """
-    random, size = np.random.default_rng(seed), len(counts)
-    sums = [np.bincount(random.integers(size, size=size), minlength=size) @ counts for _ in range(_RESAMPLES)]
-    low, high = np.quantile(statistic(np.array(sums).T), [0.025, 0.975])
+    random = np.random.default_rng(seed)
+    size = len(counts)
+    column_sums = []
+    for _ in range(_RESAMPLES):
+        times_drawn = np.bincount(random.integers(size, size=size), minlength=size)
+        column_sums.append(times_drawn @ counts)
+
+    low, high = np.quantile(statistic(np.array(column_sums).T), _QUANTILES)
     return float(low), float(high)

@@ -1,4 +1,8 @@
-"""64-bit hashes that are the same on every machine and in every release."""
+"""64-bit hashes that are the same on every machine and in every release.
+
+The values must never change: they draw the audit sample and break ties. That rules out Polars' `hash`, which may change
+between its versions.
+"""
 
 import itertools
 
@@ -6,12 +10,16 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, offsets_within, reduce_segments
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+"""SplitMix64's increment: 2⁶⁴ over the golden ratio."""
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+"""Mask n keeps the low n bytes of a 64-bit word."""
+_FRACTION_BITS = 52
+"""A float64 holds so many bits of a hash exactly, with room to add a half."""
 
 
 def mix(values: Array) -> Array:
-    """Spread every input bit over the output: the finaliser of SplitMix64."""
+    """Return the values with every input bit spread over the output. This is the finaliser of SplitMix64."""
     mixed = values ^ (values >> np.uint64(30))
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     mixed ^= mixed >> np.uint64(27)
@@ -21,39 +29,46 @@ def mix(values: Array) -> Array:
 
 
 def salted(hashes: Array, salt: int) -> Array:
-    """An unrelated hash of the same things for each salt."""
-    return mix(hashes + np.uint64((salt + 1) * int(_MULTIPLIER) % 2**64))
+    """Return other hashes of the same things, unrelated from one salt to the next."""
+    increment = (salt + 1) * int(_GOLDEN_GAMMA) % 2**64
+    return mix(hashes + np.uint64(increment))
 
 
 def uniform(hashes: Array, seed: int) -> Array:
-    """A number in (0, 1) for each hash: a random draw that does not depend on what else is drawn."""
-    return ((salted(hashes, seed) >> np.uint64(12)) + 0.5) / 2.0**52
+    """Return a number in (0, 1) for each hash: a random draw that does not depend on what else is drawn."""
+    spare_bits = np.uint64(64 - _FRACTION_BITS)
+    return ((salted(hashes, seed) >> spare_bits) + 0.5) / 2.0**_FRACTION_BITS
 
 
 def hash_spans(data: bytes, starts: Array, ends: Array) -> Array:
-    """A hash of each `data[start:end]`, taken eight bytes at a time."""
-    eights: Array = np.ndarray(len(data) + 1, "<u8", data + bytes(8), strides=(1,))
+    """Return a hash of each `data[start:end]`, taken eight bytes at a time."""
+    # With a stride of one byte, item i is the eight bytes from offset i. The padding keeps the last ones in bounds.
+    eight_bytes_at: Array = np.ndarray(len(data) + 1, "<u8", data + bytes(8), strides=(1,))
     lengths = ends - starts
-    hashes = mix((eights[starts] & _LOW_BYTES[np.minimum(lengths, 8)]) + _MULTIPLIER)
-    unfinished, done = np.flatnonzero(lengths > 8), 8
+    hashes = mix((eight_bytes_at[starts] & _LOW_BYTES[np.minimum(lengths, 8)]) + _GOLDEN_GAMMA)
+
+    bytes_done = 8
+    unfinished = np.flatnonzero(lengths > 8)
     while len(unfinished):
-        left = lengths[unfinished] - done
-        more = eights[starts[unfinished] + done] & _LOW_BYTES[np.minimum(left, 8)]
-        hashes[unfinished] = mix(hashes[unfinished] * _MULTIPLIER + more)
-        unfinished, done = unfinished[left > 8], done + 8
+        bytes_left = lengths[unfinished] - bytes_done
+        next_bytes = eight_bytes_at[starts[unfinished] + bytes_done] & _LOW_BYTES[np.minimum(bytes_left, 8)]
+        hashes[unfinished] = mix(hashes[unfinished] * _GOLDEN_GAMMA + next_bytes)
+        unfinished = unfinished[bytes_left > 8]
+        bytes_done += 8
     return hashes
 
 
 def offset_weights(count: int) -> Array:
-    """What the item at each place of a sequence is multiplied by, in `hash_sequences`."""
-    weights = mix(np.arange(count, dtype=np.uint64) * _MULTIPLIER)
+    """Return the odd numbers by which `hash_sequences` multiplies a sequence's first `count` items. The first is 1."""
+    weights = mix(np.arange(count, dtype=np.uint64) * _GOLDEN_GAMMA)
     return weights | np.uint64(1)
 
 
 def hash_sequences(items: Array, offsets: Array) -> Array:
-    """A hash of each run of hashed items. It is a sum, so a longer sequence extends a shorter one's hash.
+    """Return a hash of each sequence of hashed items, where sequence i is `items[offsets[i]:offsets[i + 1]]`.
 
-    A sequence of one item has that item's hash.
+    The hash is a weighted sum, so a longer sequence extends a shorter one's hash, and a sequence of one item has that
+    item's hash.
     """
     lengths = np.diff(offsets)
     weights = offset_weights(int(lengths.max(initial=0)))
@@ -61,15 +76,22 @@ def hash_sequences(items: Array, offsets: Array) -> Array:
 
 
 def even_ranges(hashes: Array, count: int) -> list[slice]:
-    """Sorted hashes, cut where their values pass from one of `count` equal ranges into the next."""
-    cuts = np.array([(number << 64) // count for number in range(1, count)], np.uint64)
-    return [slice(*bounds) for bounds in itertools.pairwise([0, *np.searchsorted(hashes, cuts).tolist(), len(hashes)])]
+    """Return the slices of sorted hashes whose values lie in each of `count` equal ranges."""
+    boundaries = np.array([_range_start(number, count) for number in range(1, count)], np.uint64)
+    cuts = [0, *np.searchsorted(hashes, boundaries).tolist(), len(hashes)]
+    return [slice(start, stop) for start, stop in itertools.pairwise(cuts)]
 
 
 def even_range(hashes: Array, number: int, count: int) -> slice:
-    """One of `even_ranges`, which looks at fewer of the hashes."""
-    start, stop = (
-        int(np.searchsorted(hashes, np.uint64((edge << 64) // count))) if edge < count else len(hashes)
-        for edge in (number, number + 1)
-    )
-    return slice(start, stop)
+    """Return `even_ranges(hashes, count)[number]`, reading fewer of the hashes."""
+
+    def cut_before(range_number: int) -> int:
+        if range_number >= count:
+            return len(hashes)
+        return int(np.searchsorted(hashes, np.uint64(_range_start(range_number, count))))
+
+    return slice(cut_before(number), cut_before(number + 1))
+
+
+def _range_start(number: int, count: int) -> int:
+    return (number << 64) // count

@@ -1,93 +1,136 @@
-"""Find known phrases in hashed text."""
+"""The search for known phrases in hashed text.
+
+A phrase's hash is that of `hashing.hash_sequences`, which grows a word at a time. So the search takes one pass over the
+text for each phrase length, and needs nothing but the set of hashes.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find, offsets_within, run_starts
+from lexcurate.algorithms.arrays import Array, Keys, find, offsets_within, run_starts
 from lexcurate.algorithms.hashing import offset_weights
+
+_SIEVE_BITS_PER_PHRASE = 12
+"""A sieve has at least so many, and so passes at most one in 12 of the hashes that are not phrases."""
+_SMALLEST_SIEVE_BITS = 1 << 16
+_LENGTH_BITS = 20
+"""A span's length fits in so many bits."""
 
 
 class Spans(NamedTuple):
+    """Runs of words in a text: the index of each one's first word, its number of words, and its hash."""
+
     start: Array
     length: Array
-    phrase: Array
+    phrase: Keys
 
     def take(self, rows: Array) -> "Spans":
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows  # A mask is several times slower.
-        return Spans(self.start[rows], self.length[rows], self.phrase[rows])
+        """Return the spans that an array of indices or a boolean mask picks."""
+        indices = np.flatnonzero(rows) if rows.dtype == bool else rows  # A mask is several times slower.
+        return Spans(self.start[indices], self.length[indices], self.phrase[indices])
 
 
 class Sieve:
-    """A bit for each range of hashes, which turns most of those that are not phrases away in one look-up."""
+    """A filter that turns away most hashes that are not phrases, in one look-up.
+
+    `table` comes from `sieve_table`, and has a bit for each of equal ranges of hashes. `longest` is the most words
+    that a phrase can have.
+    """
 
     def __init__(self, table: Array, longest: int) -> None:
         self.longest = longest
         self._table = table
-        self._shift = np.uint64(64 - (8 * len(table) - 1).bit_length())
+        self._bits = (8 * len(table) - 1).bit_length()
 
-    def holds(self, hashes: Array) -> Array:
-        """The positions of the hashes that are in the set, and of a few others."""
-        slots = (hashes >> self._shift).view(np.int64)
-        return np.flatnonzero(self._table[slots >> 3] & (np.uint8(1) << (slots.astype(np.uint8) & np.uint8(7))))
+    def holds(self, hashes: Keys) -> Array:
+        """Return the indices of the hashes that are phrases, and of a few others."""
+        byte_indices, bit_masks = _locate_bits(hashes, self._bits)
+        return np.flatnonzero(self._table[byte_indices] & bit_masks)
 
 
 def sieve_bits(phrases: int) -> int:
-    """The logarithm of the size of a sieve for so many."""
-    return max(phrases * 12, 1 << 16).bit_length()
+    """Return how many of a hash's top bits a sieve for so many phrases goes by."""
+    return max(phrases * _SIEVE_BITS_PER_PHRASE, _SMALLEST_SIEVE_BITS).bit_length()
 
 
-def sieve_table(parts: Iterable[Array], bits: int) -> Array:
-    table = np.zeros(1 << (bits - 3), np.uint8)
+def sieve_table(parts: Iterable[Keys], bits: int) -> Array:
+    """Return the bytes of a sieve of 2^`bits` bits, for phrase hashes that come in any number of arrays."""
+    table = np.zeros((1 << bits) // 8, np.uint8)
     for part in parts:
-        slots = (part >> np.uint64(64 - bits)).view(np.int64)
-        np.bitwise_or.at(table, slots >> 3, np.uint8(1) << (slots.astype(np.uint8) & np.uint8(7)))
+        np.bitwise_or.at(table, *_locate_bits(part, bits))
     return table
 
 
+def _locate_bits(hashes: Keys, bits: int) -> tuple[Array, Array]:
+    """Return the byte of a sieve's table that each hash falls in, and the mask of its bit in that byte."""
+    indices = (hashes >> np.uint64(64 - bits)).view(np.int64)
+    bit_masks = np.uint8(1) << (indices.astype(np.uint8) & np.uint8(7))
+    indices >>= 3
+    return indices, bit_masks
+
+
 class PhraseSet(Sieve):
-    """Phrase hashes in sorted arrays, behind a sieve."""
+    """An exact set of phrase hashes: sorted arrays, behind a sieve."""
 
-    def __init__(self, sorted_parts: Iterable[Array], longest: int) -> None:
+    def __init__(self, sorted_parts: Iterable[Keys], longest: int) -> None:
         self.parts = list(sorted_parts)
-        super().__init__(sieve_table(self.parts, sieve_bits(sum(map(len, self.parts)))), longest)
+        phrase_count = sum(len(part) for part in self.parts)
+        super().__init__(sieve_table(self.parts, sieve_bits(phrase_count)), longest)
 
-    def holds(self, hashes: Array) -> Array:
-        """The positions of the hashes that are in the set."""
+    def holds(self, hashes: Keys) -> Array:
+        """Return the indices of the hashes that are phrases."""
         likely = super().holds(hashes)
         candidates, inverse = np.unique(hashes[likely], return_inverse=True)
-        known = np.zeros(len(candidates), bool)
+        is_phrase = np.zeros(len(candidates), bool)
         for part in self.parts:
-            known |= find(part, candidates) >= 0
-        return likely[known[inverse]]
+            is_phrase |= find(part, candidates) >= 0
+        return likely[is_phrase[inverse]]
 
 
 def find_phrases(words: Array, offsets: Array, phrases: Sieve) -> Spans:
-    """Every run of words, within one line, that is in the set. Line i is `words[offsets[i]:offsets[i + 1]]`."""
-    lengths = np.diff(offsets)
-    room = np.repeat(lengths, lengths) - offsets_within(lengths)
-    starts, hashes = np.arange(len(words)), np.zeros(len(words), np.uint64)
-    found = [Spans(starts[:0], starts[:0], hashes[:0])]
-    for length, weight in enumerate(offset_weights(min(phrases.longest, int(lengths.max(initial=0)))), 1):
-        fits = np.flatnonzero(room >= length)
-        starts, room = starts[fits], room[fits]
-        hashes = hashes[fits] + words[starts + (length - 1)] * weight
+    """Return every run of words, within one line, that `phrases` holds, in reading order.
+
+    `words` are hashes, and line i is `words[offsets[i]:offsets[i + 1]]`.
+    """
+    line_lengths = np.diff(offsets)
+    longest = min(phrases.longest, int(line_lengths.max(initial=0)))
+
+    # One run starts at each word. It grows by a word in each pass, until it meets the end of its line.
+    words_to_line_end = np.repeat(line_lengths, line_lengths) - offsets_within(line_lengths)
+    starts = np.arange(len(words))
+    hashes = np.zeros(len(words), np.uint64)
+    spans_by_length = [Spans(starts[:0], starts[:0], hashes[:0])]
+    for length, weight in enumerate(offset_weights(longest), 1):
+        growing = np.flatnonzero(words_to_line_end >= length)
+        starts = starts[growing]
+        words_to_line_end = words_to_line_end[growing]
+        hashes = hashes[growing] + words[starts + (length - 1)] * weight
+
         hits = phrases.holds(hashes)
-        found.append(Spans(starts[hits], np.full(len(hits), length), hashes[hits]))
-    return in_reading_order(found)
+        spans_by_length.append(Spans(starts[hits], np.full(len(hits), length), hashes[hits]))
+    return in_reading_order(spans_by_length)
 
 
 def in_reading_order(groups: Iterable[Spans]) -> Spans:
-    """All the spans, by start, and the longest first."""
-    spans = Spans(*map(np.concatenate, zip(*groups, strict=True)))
-    return spans.take(np.argsort((spans.start << 20) - spans.length, kind="stable"))
+    """Return the spans of all the groups by their start, and the longest first among those that start together."""
+    columns = zip(*groups, strict=True)
+    spans = Spans(*map(np.concatenate, columns))
+    return spans.take(np.argsort(_reading_order_values(spans), kind="stable"))
 
 
 def outermost(spans: Spans) -> Array:
-    """Which spans no longer one contains. They must be in reading order."""
+    """Return a mask of the spans that no longer span contains. The spans must be in reading order."""
     ends = spans.start + spans.length
-    reach = np.concatenate([[0], np.maximum.accumulate(ends)])[:-1]
-    # Two phrases can cover the same words, and then neither contains the other.
-    firsts = run_starts((spans.start << 20) - spans.length)
-    return np.repeat((ends > reach)[firsts], np.diff(firsts, append=len(ends)))
+    furthest_earlier_end = np.concatenate([[0], np.maximum.accumulate(ends)])[:-1]
+    is_outermost = ends > furthest_earlier_end
+
+    # Two phrases can cover the same words. Neither contains the other, so both get the first one's answer.
+    firsts = run_starts(_reading_order_values(spans))
+    return np.repeat(is_outermost[firsts], np.diff(firsts, append=len(ends)))
+
+
+def _reading_order_values(spans: Spans) -> Array:
+    """Return a number for each span that rises with its start, and then falls with its length."""
+    return (spans.start << _LENGTH_BITS) - spans.length

@@ -1,4 +1,8 @@
-"""Sums and extremes over many short sequences, several times quicker than `reduceat`."""
+"""Sums and extremes over many short sequences.
+
+This stands in for `ufunc.reduceat`. On 250,000 sequences of one to four items, that took 8 to 12 ms for each reduction,
+and this took 1.5 ms, after 10 ms to lay the items out once.
+"""
 
 import itertools
 
@@ -8,30 +12,37 @@ from lexcurate.algorithms.arrays import Array, offsets_of
 
 
 class ByOffset:
-    """The sequences' items laid out anew: all the first items, then all the second ones, the longest sequences first.
+    """The items of many sequences, laid out in layers: all the first items, then all the second ones, and so on.
 
-    A sum over each sequence is then a few additions of whole arrays.
+    Within a layer the longest sequences come first, so `ab`, `c` and `def` give the `items` `dac eb f`. Each layer
+    then lines up with the start of the one before, and a sum over each sequence is a few additions of whole arrays.
     """
 
     def __init__(self, items: Array, offsets: Array) -> None:
+        """Lay out the sequences `items[offsets[i]:offsets[i + 1]]`."""
         lengths = np.diff(offsets)
         longest = int(lengths.max(initial=0))
-        self._order = np.argsort((longest - lengths).astype(np.min_scalar_type(longest)), kind="stable")
-        self._reaching = len(lengths) - np.cumsum(np.bincount(lengths))[:longest]
-        self._back = np.empty_like(self._order)
-        self._back[self._order] = np.arange(len(lengths))
-        starts = offsets[self._order]
-        self.items = np.concatenate([items[:0], *(items[place:][starts[:n]] for place, n in enumerate(self._reaching))])
+        shortfalls = (longest - lengths).astype(np.min_scalar_type(longest))  # NumPy sorts small types by radix.
+        self._longest_first = np.argsort(shortfalls, kind="stable")
+        self._original_order = np.empty_like(self._longest_first)
+        self._original_order[self._longest_first] = np.arange(len(lengths))
+        self._layer_sizes = len(lengths) - np.cumsum(np.bincount(lengths))[:longest]
+
+        starts = offsets[self._longest_first]
+        layers = [items[offset:][starts[:size]] for offset, size in enumerate(self._layer_sizes)]
+        self.items = np.concatenate([items[:0], *layers])
 
     def repeat(self, values: Array) -> Array:
-        """Each sequence's value, for each of its `items`."""
-        ordered = values[self._order]
-        return np.concatenate([values[:0], *(ordered[:count] for count in self._reaching)])
+        """Turn a value for each sequence into one for each of `items`."""
+        longest_first = values[self._longest_first]
+        layers = [longest_first[:size] for size in self._layer_sizes]
+        return np.concatenate([values[:0], *layers])
 
     def reduce(self, operation: np.ufunc, values: Array) -> Array:
-        """From a value for each of `items`, one for each sequence, and 0 for an empty one."""
-        reduced = np.zeros(len(self._order), values.dtype)
-        for start, stop in itertools.pairwise(offsets_of(self._reaching).tolist()):
-            so_far = reduced[: stop - start]
-            so_far[:] = operation(so_far, values[start:stop]) if start else values[:stop]
-        return reduced[self._back]
+        """Reduce a value for each of `items` to one for each sequence. An empty sequence gives 0."""
+        reduced = np.zeros(len(self._longest_first), values.dtype)
+        for start, stop in itertools.pairwise(offsets_of(self._layer_sizes).tolist()):
+            layer = values[start:stop]
+            so_far = reduced[: len(layer)]
+            so_far[:] = layer if start == 0 else operation(so_far, layer)
+        return reduced[self._original_order]

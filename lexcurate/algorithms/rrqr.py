@@ -6,68 +6,82 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.linalg
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, slices
 from lexcurate.algorithms.cca import orthonormal, whitening
 
 _ROWS_AT_ONCE = 65_536
+_NEGLIGIBLE_RESIDUAL = 1e-5
+"""A pivot whose residual is below this share of the first one's adds nothing to the span."""
 
 
 def leverage(rows: Array, rank: int | None = None) -> Array:
-    """‖Uᵢ‖² for each row of an n × d matrix, over its top `rank` left singular vectors; by default all."""
-    kind, starts = np.result_type(rows, np.float32), range(0, max(len(rows), 1), _ROWS_AT_ONCE)
+    """Return ‖Uᵢ‖² for each row of an n × d matrix, over its top `rank` left singular vectors; by default all."""
+    dtype = np.result_type(rows, np.float32)
 
     def blocks() -> Iterator[Array]:
-        return (rows[start : start + _ROWS_AT_ONCE].astype(kind, copy=False) for start in starts)
+        for block in slices(len(rows), _ROWS_AT_ONCE):
+            yield rows[block].astype(dtype, copy=False)
 
-    axes = whitening(np.sum([block.T @ block for block in blocks()], axis=0))[:, :rank]
+    gram = np.sum([block.T @ block for block in blocks()], axis=0)
+    axes = whitening(gram)[:, :rank]
     return np.concatenate([_squared_norms(block @ axes) for block in blocks()])
 
 
 def select_rows(rows: Array, count: int, draws: Array) -> Array:
-    """Figure 1: the indices of `count` rows that nearly span the rest, best first, and no more than the rank.
+    """Return the indices of `count` rows that nearly span the rest, best first, and no more than the matrix's rank.
 
-    `draws` holds a uniform number for each row, which decides whether the sampling keeps it.
+    This is Figure 1. `rows` is n × d, and `draws` holds a uniform number for each row, which decides whether the
+    sampling keeps it.
     """
     basis = orthonormal(rows)[:, :count]
     count = basis.shape[1]
     if not count:
         return np.empty(0, np.int64)
-    # ⌊m log m⌋ is below m for m < 3, which could not be expected to keep m rows.
-    chances = np.minimum(1, max(math.floor(count * math.log(count)), count) * _squared_norms(basis) / count)
+
+    # The paper's ⌊m log m⌋ is below m for m < 3, and such a sample could not be expected to hold m rows.
+    sample_size = max(math.floor(count * math.log(count)), count)
+    chances = np.minimum(1, sample_size * _squared_norms(basis) / count)
     sample = _sample(chances, draws, count)
+
     rescaled = rows[sample] / np.sqrt(chances[sample, None])
     triangle, pivots = scipy.linalg.qr(rescaled.T, mode="r", pivoting=True, check_finite=False)
+
     # Once the sample's own rank is used up, LAPACK's order means nothing.
     residuals = np.abs(np.diag(triangle))[:count]
-    return sample[pivots[:count][residuals > residuals[0] * 1e-5]]
+    adds_to_span = residuals > residuals[0] * _NEGLIGIBLE_RESIDUAL
+    return sample[pivots[:count][adds_to_span]]
 
 
 def select_in_rounds(rows: Array, count: int, draws: Array) -> Array:
-    """Up to `count` row indices: select as many as the rank allows, set them aside, and repeat on the rest."""
-    left = np.flatnonzero(rows.any(axis=1))
-    chosen = [left[:0]]
-    while count > 0 and len(left):
+    """Return up to `count` row indices: select as many as the rank allows, set them aside, and repeat on the rest."""
+    remaining = np.flatnonzero(rows.any(axis=1))
+    rounds: list[Array] = []
+    while count > 0 and len(remaining):
         # Fresh draws, or a row that was unlucky once would be unlucky in every round.
-        picks = select_rows(rows[left], count, (draws[left] * (2 * len(chosen) - 1)) % 1)
+        round_draws = (draws[remaining] * (2 * len(rounds) + 1)) % 1
+        picks = select_rows(rows[remaining], count, round_draws)
         if not len(picks):
             break
-        chosen.append(left[picks])
-        left, count = np.delete(left, picks), count - len(picks)
-    return np.concatenate(chosen)
+        rounds.append(remaining[picks])
+        remaining = np.delete(remaining, picks)
+        count -= len(picks)
+    return np.concatenate([remaining[:0], *rounds])
 
 
 def residual(rows: Array, chosen: Array) -> float:
-    """The paper's objective ‖A − AB⁺B‖ (Frobenius), where B is the chosen rows of A."""
-    whole = rows.astype(np.float64)
-    part = whole[chosen]
-    return float(np.linalg.norm(whole - (whole @ np.linalg.pinv(part)) @ part))
+    """Return the paper's objective ‖A − AB⁺B‖ (Frobenius), where B is the chosen rows of A."""
+    matrix = rows.astype(np.float64)
+    subset = matrix[chosen]
+    return float(np.linalg.norm(matrix - (matrix @ np.linalg.pinv(subset)) @ subset))
 
 
 def _sample(chances: Array, draws: Array, at_least: int) -> Array:
     """Keep each row with its chance. Should too few survive, the nearest misses join them."""
     margins = draws / np.maximum(chances, 1e-30)
-    kept = np.flatnonzero(margins < 1)
-    return kept if len(kept) >= at_least else np.sort(np.argsort(margins)[:at_least])
+    survivors = np.flatnonzero(margins < 1)
+    if len(survivors) >= at_least:
+        return survivors
+    return np.sort(np.argsort(margins)[:at_least])
 
 
 def _squared_norms(matrix: Array) -> Array:
