@@ -1,7 +1,7 @@
 """Logistic regression by Newton's method, for a few hundred features at most.
 
-scikit-learn's `LogisticRegression` takes no offset, and took 2.2 s to import. `scipy.optimize.minimize` reached the same
-loss, but on 2,000 × 100 features its L-BFGS-B took 32 ms and its trust-exact 29 ms, against 10 ms here, and on
+scikit-learn's `LogisticRegression` takes no offset, and took 2.2 s to import. `scipy.optimize.minimize` reached the
+same loss, but on 2,000 × 100 features its L-BFGS-B took 32 ms and its trust-exact 29 ms, against 10 ms here, and on
 100,000 × 30 they took 390 and 520 ms against 130. Its import took 0.7 s more.
 """
 

@@ -1,1 +1,14 @@
-"""The SNM language model: corpora, training runs, model files and scoring."""
+"""The SNM language model: its options, its training, its file, and the scores that it gives.
+
+The method and its words (feature, event, link, table, block) are explained in `algorithms/snm/`.
+
+    model.py          `LanguageModel`, the public API: start here
+    options.py        the choices that make a model, and their checks
+    templates.py      which features a history fires, and the notation for them
+    corpus.py         text as word ids
+    tables.py         the shape of a model: its factors, and their tables
+    training/         texts -> a model file
+    model_file.py     the file format
+    scorer.py         a model file and a text -> log probabilities
+    interpolation.py  a mixture with another model's probabilities
+"""

@@ -1,4 +1,4 @@
-"""Mixing this model's probabilities with another model's."""
+"""A mixture of this model's probabilities with another model's."""
 
 import math
 import os
@@ -11,38 +11,53 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.lm.corpus import lines_of
 
-Scores = str | os.PathLike[str] | Iterable[float]
+Scores = str | os.PathLike[str] | Iterable[float | str]
 """A log probability for each token and sentence end, or a file of them, separated by white space."""
 
-_ROUNDING = 1e-4
+_LARGEST_LOG = 1e-4
+"""Another program's rounding may leave a log probability this far above zero."""
+_BISECTIONS = 24
+"""So many halvings find the weight to seven decimal digits."""
 
 
 def natural_logs(scores: Scores, base: float, tokens: int) -> Array:
+    """Return another model's scores as natural logs, after checking that there is a log probability for each token."""
     if not 1 < base < math.inf:
         raise LexcurateError("The base of the logarithms must be above 1, such as 10 or 2.")
     if isinstance(scores, str | os.PathLike):
-        name, logs = f"{scores}:", _read_scores(Path(scores))
+        name = f"{scores}:"
+        logs = _read_scores(Path(scores))
     else:
-        name, logs = "The other model", np.fromiter(scores, np.float64)
+        name = "The other model"
+        logs = np.fromiter(scores, np.float64)
+
     if len(logs) != tokens:
         raise LexcurateError(f"{name} has {len(logs):,} scores for {tokens:,} tokens. Count each sentence's end too.")
-    if not (logs <= _ROUNDING).all():
+    if not (logs <= _LARGEST_LOG).all():
         raise LexcurateError(f"{name} has scores that are not log probabilities, which are zero or less.")
     return logs * math.log(base)
 
 
-def mixed(own: Array, other: Array, weight: float) -> Array:
-    """The log of weight · P_own + (1 − weight) · P_other."""
-    return np.logaddexp(own + math.log(weight), other + math.log1p(-weight))
+def mixture_logs(own_logs: Array, other_logs: Array, weight: float) -> Array:
+    """Return the log of weight · P_own + (1 − weight) · P_other for each token."""
+    return np.logaddexp(own_logs + math.log(weight), other_logs + math.log1p(-weight))
 
 
-def best_weight(own: Array, other: Array) -> float:
-    """The likelihood is concave in the weight, and rises while the model's mean responsibility exceeds it."""
-    low, high = 0.0, 1.0
-    for _ in range(24):
+def best_weight(own_logs: Array, other_logs: Array) -> float:
+    """Return the weight of this model under which the mixture finds the tokens likeliest.
+
+    The likelihood is concave in the weight, and rises while P_own / P_mixture averages over one. The bisection stands
+    in for `scipy.optimize.bisect`, whose import took 0.7 s.
+    """
+    low = 0.0
+    high = 1.0
+    for _ in range(_BISECTIONS):
         weight = (low + high) / 2
-        rising = np.exp(own - mixed(own, other, weight)).mean() > 1
-        low, high = (weight, high) if rising else (low, weight)
+        mean_ratio = np.exp(own_logs - mixture_logs(own_logs, other_logs, weight)).mean()
+        if mean_ratio > 1:
+            low = weight
+        else:
+            high = weight
     return (low + high) / 2
 
 

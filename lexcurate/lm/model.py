@@ -1,9 +1,9 @@
-"""The language model's public face."""
+"""`LanguageModel`: the public API for training an SNM language model, and for scoring text with one."""
 
 import functools
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +14,22 @@ from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.progress import Progress, silent
 from lexcurate.core.settings import Settings
-from lexcurate.lm import interpolation
-from lexcurate.lm.corpus import UNKNOWN, Corpus, encode, lines_of, vocabulary_of
+from lexcurate.lm.corpus import Corpus, encode, ids_by_word, lines_of
+from lexcurate.lm.interpolation import Scores, best_weight, mixture_logs, natural_logs
 from lexcurate.lm.model_file import ModelFile, open_model
-from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, Recipe
+from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, TrainingOptions
 from lexcurate.lm.templates import parse_templates
 
 PathLike = str | os.PathLike[str]
 Lines = Iterable[str] | os.PathLike[str]
 """Sentences, or the `Path` of a file of them. A blank one is not scored, and ends a document."""
 
+_LARGEST_ENTROPY = 700
+"""A little above this, in nats, the perplexity overflows a float."""
+
 
 class LanguageModel:
-    """A Sparse Non-negative Matrix language model, read from its file by memory map."""
+    """A Sparse Non-negative Matrix language model, read from its file by memory map. Get one by `train` or `load`."""
 
     def __init__(self, file: ModelFile) -> None:
         self._file = file
@@ -51,12 +54,17 @@ class LanguageModel:
     ) -> "LanguageModel":
         """Train on files with a sentence on each line, write the model to `path`, and load it.
 
-        The adjustment is fitted on `held_out` if it is given, and else by leaving one out. `corpus_tags` also counts
-        each file apart, `classes` makes the model hierarchical, and `memory` is the most that the process may hold, in
-        bytes: by default 2 GiB more than it holds now. `scheduler` is the address of a Dask scheduler to count on.
+        - `features` names presets and templates, separated by commas.
+        - `held_out` is a text to fit the adjustment on. Without it, the fit leaves one out.
+        - `across_sentences` lets features reach back to the start of the document.
+        - `corpus_tags` also counts each file apart, and learns how to weigh them.
+        - `classes` makes the model hierarchical: it predicts one of so many word clusters first.
+        - `table_size` is the number of hashed weights, and `penalty` the L2 penalty of held-out training.
+        - `memory` is the most that the process may hold, in bytes: by default 2 GiB more than it holds already.
+        - `scheduler` is the address of a Dask scheduler to count on.
         """
-        recipe = Recipe(
-            texts=[Path(texts)] if isinstance(texts, str | os.PathLike) else [Path(text) for text in texts],
+        options = TrainingOptions(
+            texts=_text_paths([texts] if isinstance(texts, str | os.PathLike) else list(texts)),
             held_out=None if held_out is None else Path(held_out),
             features=features,
             templates=parse_templates(features),
@@ -65,19 +73,20 @@ class LanguageModel:
             classes=classes,
             table_size=table_size,
             penalty=penalty,
-            memory=memory,
+            memory_limit=memory,
             scheduler=scheduler,
-            encoding=_checked_encoding(encoding),
+            encoding=_check_encoding(encoding),
         )
-        recipe.check(Path(path))
-        from lexcurate.lm.training import train
+        options.check(Path(path))
+        from lexcurate.lm.training.pipeline import train_model  # Needs Numba, which is slow to load.
 
         with system_errors_explained():
-            train(recipe, Path(path), progress)
+            train_model(options, Path(path), progress)
         return cls.load(path)
 
     @classmethod
     def load(cls, path: PathLike) -> "LanguageModel":
+        """Open a model file that `train` wrote."""
         with system_errors_explained():
             return cls(open_model(Path(path)))
 
@@ -92,81 +101,99 @@ class LanguageModel:
         return list(self._vocabulary)
 
     def token_scores(self, lines: Lines, *, encoding: str = "utf-8", progress: Progress = silent) -> pl.DataFrame:
-        """A row for each token and sentence end: `line` (from 1), `token` (null at an end), `logprob` and `oov`."""
-        texts = list(_lines(lines, encoding))
-        corpus, logs = self._scored(texts, progress)
-        tokens = [token for text in texts if (words := text.split()) for token in (*words, None)]
+        """Return a row for each token and sentence end: `line` (from 1), `token` (null at an end), `logprob`, `oov`."""
+        sentences = list(_read_lines(lines, encoding))
+        corpus, logs = self._score_tokens(sentences, progress)
+
+        tokens: list[str | None] = []
+        for sentence in sentences:
+            if words := sentence.split():
+                tokens.extend(words)
+                tokens.append(None)
         columns = {
             "line": np.repeat(corpus.lines, corpus.lengths),
             "token": pl.Series(tokens, dtype=pl.String),
             "logprob": logs,
-            "oov": corpus.tokens[1:] == UNKNOWN,
+            "oov": corpus.is_unknown,
         }
         return pl.DataFrame(columns)
 
     def sentence_scores(self, lines: Lines, *, encoding: str = "utf-8", progress: Progress = silent) -> pl.DataFrame:
-        """A row for each sentence: `line`, `tokens`, `oov`, `logprob` and `perplexity`."""
-        corpus, logs = self._scored(_lines(lines, encoding), progress)
-        offsets, unknown = offsets_of(corpus.lengths), (corpus.tokens[1:] == UNKNOWN).astype(np.int64)
-        totals = reduce_segments(np.add, logs, offsets)
+        """Return a row for each sentence: `line`, `tokens`, `oov`, `logprob` and `perplexity`."""
+        corpus, logs = self._score_tokens(_read_lines(lines, encoding), progress)
+        offsets = offsets_of(corpus.lengths)
+        sentence_logs = reduce_segments(np.add, logs, offsets)
         columns = {
             "line": corpus.lines,
             "tokens": corpus.lengths.astype(np.int64),
-            "oov": reduce_segments(np.add, unknown, offsets),
-            "logprob": totals,
-            "perplexity": np.exp(-totals / corpus.lengths),
+            "oov": reduce_segments(np.add, corpus.is_unknown.astype(np.int64), offsets),
+            "logprob": sentence_logs,
+            "perplexity": np.exp(-sentence_logs / corpus.lengths),
         }
         return pl.DataFrame(columns)
 
     def score(self, lines: Lines, *, encoding: str = "utf-8", progress: Progress = silent) -> dict[str, Any]:
-        """`perplexity`, `perplexity_without_oov`, `logprob`, `tokens`, `oov` and `sentences`."""
-        return _totals(*self._scored(_lines(lines, encoding), progress))
+        """Return the whole text's `perplexity`, `perplexity_without_oov`, `logprob`, `tokens`, `oov`, `sentences`."""
+        corpus, logs = self._score_tokens(_read_lines(lines, encoding), progress)
+        return _totals(corpus, logs)
 
     def interpolate(
         self,
         lines: Lines,
-        scores: interpolation.Scores,
+        scores: Scores,
         *,
         held_out: Lines,
-        held_out_scores: interpolation.Scores,
+        held_out_scores: Scores,
         base: float = math.e,
         encoding: str = "utf-8",
         progress: Progress = silent,
     ) -> dict[str, Any]:
-        """What `score` gives, for a mixture with the model that gave `scores`: log probabilities in `base`.
+        """Return what `score` does, for a mixture with the model that gave `scores`: log probabilities in `base`.
 
-        Adds this model's `weight`, fitted on `held_out`, and `own_perplexity` and `other_perplexity`.
+        The result also has this model's `weight`, fitted on `held_out`, and `own_perplexity` and `other_perplexity`.
         """
-        corpus, own = self._scored(_lines(held_out, encoding), progress)
+        corpus, own_logs = self._score_tokens(_read_lines(held_out, encoding), progress)
         _require_words(corpus, "The held-out text")
-        weight = interpolation.best_weight(own, interpolation.natural_logs(held_out_scores, base, len(own)))
-        corpus, own = self._scored(_lines(lines, encoding), progress)
-        other = interpolation.natural_logs(scores, base, len(own))
-        totals = _totals(corpus, interpolation.mixed(own, other, weight))
-        return totals | {"weight": weight, "own_perplexity": _perplexity(own), "other_perplexity": _perplexity(other)}
+        other_logs = natural_logs(held_out_scores, base, corpus.size)
+        weight = best_weight(own_logs, other_logs)
+
+        corpus, own_logs = self._score_tokens(_read_lines(lines, encoding), progress)
+        other_logs = natural_logs(scores, base, corpus.size)
+        return {
+            **_totals(corpus, mixture_logs(own_logs, other_logs, weight)),
+            "weight": weight,
+            "own_perplexity": _perplexity(own_logs),
+            "other_perplexity": _perplexity(other_logs),
+        }
 
     @functools.cached_property
     def _vocabulary(self) -> dict[str, int]:
-        return vocabulary_of(self._file.array(self._file.description["words"], "u1").tobytes().decode().split("\n"))
+        return ids_by_word(self._file.words())
 
-    def _scored(self, lines: Iterable[str], progress: Progress) -> tuple[Corpus, Array]:
-        from lexcurate.lm.scoring import log_probabilities
+    def _score_tokens(self, lines: Iterable[str], progress: Progress) -> tuple[Corpus, Array]:
+        """Return the lines as a corpus, and the natural log probability of each of its predictions."""
+        from lexcurate.lm.scorer import log_probabilities  # Needs Numba, which is slow to load.
 
         corpus = encode(lines, self._vocabulary, self.summary["across_sentences"])
         return corpus, log_probabilities(self._file, corpus, progress)
 
 
-def _lines(lines: Lines, encoding: str) -> Iterable[str]:
+def _text_paths(texts: Sequence[PathLike]) -> list[Path]:
+    return [Path(text) for text in texts]
+
+
+def _read_lines(lines: Lines, encoding: str) -> Iterator[str]:
     if isinstance(lines, str):
         raise LexcurateError("Give a list of sentences, or a pathlib.Path to a file of them, not one string.")
     if isinstance(lines, os.PathLike):
         with system_errors_explained():
-            yield from lines_of(Path(lines), _checked_encoding(encoding))
+            yield from lines_of(Path(lines), _check_encoding(encoding))
     else:
         yield from lines
 
 
-def _checked_encoding(encoding: str) -> str:
+def _check_encoding(encoding: str) -> str:
+    """Return the encoding, or refuse it, as the workspace's setting of that name would."""
     return Settings().updated({"encoding": encoding}).encoding
 
 
@@ -177,18 +204,18 @@ def _require_words(corpus: Corpus, name: str) -> None:
 
 def _totals(corpus: Corpus, logs: Array) -> dict[str, Any]:
     _require_words(corpus, "The text to score")
-    known = corpus.tokens[1:] != UNKNOWN
+    is_unknown = corpus.is_unknown
     return {
         "perplexity": _perplexity(logs),
-        "perplexity_without_oov": _perplexity(logs[known]),
+        "perplexity_without_oov": _perplexity(logs[~is_unknown]),
         "logprob": float(logs.sum()),
         "tokens": corpus.size,
-        "oov": int((~known).sum()),
+        "oov": int(is_unknown.sum()),
         "sentences": len(corpus.lengths),
     }
 
 
 def _perplexity(logs: Array) -> float | None:
-    """None where it is infinite, as when another model rules out a token, which JSON could not say."""
+    """Return the perplexity, or None for infinity, which JSON cannot say. Another model may rule a token out."""
     entropy = -float(logs.mean())
-    return math.exp(entropy) if entropy < 700 else None
+    return math.exp(entropy) if entropy < _LARGEST_ENTROPY else None

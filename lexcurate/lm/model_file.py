@@ -1,6 +1,10 @@
 """The model file: a fixed prefix, arrays that are read by memory map, and a JSON description at the end.
 
-The prefix is written last and holds the file's length, so a file that was cut short anywhere is refused.
+    | prefix | blocks of the matrix ... | small arrays: gates, words, classes | description |
+                                        |<------------- under the checksum --------------->|
+
+The prefix is written last and holds the file's length, so a file that was cut short anywhere is refused. Numbers are
+little-endian, and every array starts at a multiple of eight bytes.
 """
 
 import json
@@ -11,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -20,85 +24,174 @@ from lexcurate.core.errors import error_at
 from lexcurate.core.files import sync
 
 FORMAT_VERSION = 1
+
+KEY_DTYPE = np.dtype("<i8")
+VALUE_DTYPE = np.dtype("<f4")
+CLASS_DTYPE = np.dtype("<i4")
+SPELLING_DTYPE = np.dtype("u1")
+
 _MAGIC = b"lexcurate-snm\n\0\0"
-_PREFIX = struct.Struct("<16sIIQQ")  # Magic, version, checksum, start of the checked part, start of the description.
-_LENGTH = struct.Struct("<Q")
+_PREFIX_FORMAT = struct.Struct("<16sIIQQQ")
+_ALIGNMENT = 8
 _DAMAGED = "is a damaged or incomplete model file. Copy or train it again."
 
-Place = tuple[int, int]
+Location = tuple[int, int]
 """An array's offset in bytes, and its number of items."""
 
 
+class _Prefix(NamedTuple):
+    magic: bytes
+    version: int
+    checksum: int
+    checked_start: int
+    description_start: int
+    file_length: int
+
+
+class Summary(TypedDict):
+    """How a model was trained, and its size, as users see it."""
+
+    features: str
+    training: str
+    across_sentences: bool
+    corpus_tags: list[str]
+    classes: int | None
+    tokens: int
+    words: int
+    templates: int
+    parameters: int
+
+
+class TableDescription(TypedDict):
+    """A `Table`, with the fields of its `Keying` by name."""
+
+    source: int
+    keying: dict[str, int]
+
+
+class FactorDescription(TypedDict):
+    """One factor of a model."""
+
+    tables: list[TableDescription]
+    blocks: list[list[Location]]
+    """The block of each table and partition."""
+    gates: Location | None
+    """The hashed weights of a held-out model."""
+
+
+class Description(TypedDict):
+    """The JSON at the end of the file."""
+
+    summary: Summary
+    words: Location
+    """The words in order of id, as lines of UTF-8."""
+    classes: Location | None
+    """The class of each word id, in a hierarchical model."""
+    factors: list[FactorDescription]
+
+
 class ModelWriter:
-    """Takes the blocks first. What follows them is small, and is covered by a checksum."""
+    """The writer of a model file. Add all the blocks, then the small arrays, and then `finish`."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file, self._checksum, self._checked_from = file, 0, 0
-        file.write(bytes(_PREFIX.size + _LENGTH.size))
+        self._file = file
+        self._checksum = 0
+        self._checked_start = 0
+        file.write(bytes(_PREFIX_FORMAT.size))
 
-    def add_block(self, keys: Array, values: Array) -> Place:
-        place = self._file.tell(), len(keys)
-        self._file.write(keys.astype("<i8", copy=False).data)
-        self._file.write(values.astype("<f4", copy=False).data)
-        self._file.write(bytes(-self._file.tell() % 8))
-        return place
+    def add_block(self, block_keys: Array, values: Array) -> Location:
+        start = self._file.tell()
+        self._file.write(block_keys.astype(KEY_DTYPE, copy=False).data)
+        self._file.write(values.astype(VALUE_DTYPE, copy=False).data)
+        self._file.write(self._padding())
+        return start, len(block_keys)
 
-    def add_array(self, array: Array, dtype: str) -> Place:
-        start = self._add_checked(array.astype(dtype, copy=False).data)
-        self._add_checked(bytes(-self._file.tell() % 8))
+    def add_array(self, array: Array, dtype: np.dtype[np.generic]) -> Location:
+        start = self._write_checked(array.astype(dtype, copy=False).data)
+        self._write_checked(self._padding())
         return start, len(array)
 
-    def finish(self, description: dict[str, Any]) -> None:
-        start = self._add_checked(json.dumps(description, separators=(",", ":")).encode())
-        length = _LENGTH.pack(self._file.tell())
+    def finish(self, description: Description) -> None:
+        """Write the description, and then the prefix that makes the file valid."""
+        description_start = self._write_checked(json.dumps(description, separators=(",", ":")).encode())
+        file_length = self._file.tell()
+        prefix = _Prefix(_MAGIC, FORMAT_VERSION, self._checksum, self._checked_start, description_start, file_length)
         self._file.seek(0)
-        self._file.write(_PREFIX.pack(_MAGIC, FORMAT_VERSION, self._checksum, self._checked_from, start) + length)
+        self._file.write(_PREFIX_FORMAT.pack(*prefix))
 
-    def _add_checked(self, data: bytes | memoryview) -> int:
+    def _padding(self) -> bytes:
+        return bytes(-self._file.tell() % _ALIGNMENT)
+
+    def _write_checked(self, data: bytes | memoryview) -> int:
+        """Write bytes that the checksum covers, and return their offset."""
         start = self._file.tell()
-        self._checked_from, self._checksum = self._checked_from or start, zlib.crc32(data, self._checksum)
+        if not self._checked_start:
+            self._checked_start = start
+        self._checksum = zlib.crc32(data, self._checksum)
         self._file.write(data)
         return start
 
 
 @contextmanager
-def writing_model(path: Path, scratch: Path) -> Iterator[ModelWriter]:
-    """The file appears whole, or not at all. Until then it is `scratch`, which must be on the same disk."""
-    with scratch.open("wb") as file:
+def model_writer(path: Path, temporary_path: Path) -> Iterator[ModelWriter]:
+    """Give a writer whose file appears at `path` whole, or not at all. Both paths must be on the same disk."""
+    with temporary_path.open("wb") as file:
         yield ModelWriter(file)
-    sync(scratch)
-    scratch.replace(path)
+    sync(temporary_path)
+    temporary_path.replace(path)
 
 
 @dataclass(frozen=True)
 class ModelFile:
+    """An open model file. Its arrays are views of the memory map."""
+
     data: mmap.mmap
-    description: dict[str, Any]
+    description: Description
 
-    def array(self, place: Place, dtype: str) -> Array:
-        return np.frombuffer(self.data, dtype, count=place[1], offset=place[0])
+    def array(self, location: Location, dtype: np.dtype[np.generic]) -> Array:
+        offset, length = location
+        return np.frombuffer(self.data, dtype, count=length, offset=offset)
 
-    def block(self, place: Place) -> tuple[Array, Array]:
-        start, length = place
-        return self.array(place, "<i8"), self.array((start + 8 * length, length), "<f4")
+    def block(self, location: Location) -> tuple[Array, Array]:
+        """Return a block's keys, and its values, which follow them."""
+        offset, length = location
+        values_location = (offset + KEY_DTYPE.itemsize * length, length)
+        return self.array(location, KEY_DTYPE), self.array(values_location, VALUE_DTYPE)
+
+    def words(self) -> list[str]:
+        """Return the vocabulary in order of id."""
+        spellings = self.array(self.description["words"], SPELLING_DTYPE)
+        return spellings.tobytes().decode().split("\n")
+
+    def classes(self) -> Array | None:
+        """Return the class of each word id, if the model is hierarchical."""
+        location = self.description["classes"]
+        return None if location is None else self.array(location, CLASS_DTYPE)
 
 
 def open_model(path: Path) -> ModelFile:
+    """Map a model file, and refuse one that is foreign, newer, cut short or damaged."""
     with path.open("rb") as file:
-        prefix = file.read(_PREFIX.size + _LENGTH.size)
-        if not prefix or not _MAGIC.startswith(prefix[: len(_MAGIC)]):
-            raise error_at(path, None, "is not a lexcurate language model. Make one with `lexcurate lm train`.")
-        if len(prefix) < _PREFIX.size + _LENGTH.size:
-            raise error_at(path, None, _DAMAGED)
-        _, version, checksum, checked_from, start = _PREFIX.unpack_from(prefix)
-        if version > FORMAT_VERSION:
-            problem = f"has model format {version}, and this release reads up to {FORMAT_VERSION}. Upgrade lexcurate."
-            raise error_at(path, None, problem)
+        prefix = _read_prefix(path, file)
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    whole = _LENGTH.unpack_from(prefix, _PREFIX.size) == (len(data),)
-    if not whole or zlib.crc32(memoryview(data)[checked_from:]) != checksum:
+
+    if prefix.file_length != len(data) or zlib.crc32(memoryview(data)[prefix.checked_start :]) != prefix.checksum:
         raise error_at(path, None, _DAMAGED)
     try:
-        return ModelFile(data, json.loads(data[start:]))
+        return ModelFile(data, json.loads(data[prefix.description_start :]))
     except ValueError:
         raise error_at(path, None, _DAMAGED) from None
+
+
+def _read_prefix(path: Path, file: BinaryIO) -> _Prefix:
+    first_bytes = file.read(_PREFIX_FORMAT.size)
+    if not first_bytes or not _MAGIC.startswith(first_bytes[: len(_MAGIC)]):
+        raise error_at(path, None, "is not a lexcurate language model. Make one with `lexcurate lm train`.")
+    if len(first_bytes) < _PREFIX_FORMAT.size:
+        raise error_at(path, None, _DAMAGED)
+
+    prefix = _Prefix(*_PREFIX_FORMAT.unpack(first_bytes))
+    if prefix.version > FORMAT_VERSION:
+        problem = f"has model format {prefix.version}, and this release reads up to {FORMAT_VERSION}."
+        raise error_at(path, None, f"{problem} Upgrade lexcurate.")
+    return prefix

@@ -1,5 +1,6 @@
-"""The shape of a model: its factors, and the tables of each."""
+"""The shape of a model: its factors, and the tables of each. Training and scoring share it."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,73 +8,86 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.events import Keying, Text
-from lexcurate.algorithms.snm.metafeatures import gate_codes, longest_match
+from lexcurate.algorithms.snm.metafeatures import gate_codes, longest_match_codes
 from lexcurate.lm.corpus import Corpus
 from lexcurate.lm.templates import Template
 
 POOLED = -1
-PARTITION_EVENTS = 1 << 18  # So that a block is sorted, searched and adjusted within the processor's cache.
-_WITNESS_BITS = (16, 10, 6)  # By the number of words in the feature: longer ones need the bits for their hash.
+"""The source that is all the training text. Under corpus tags each file is a source too, numbered from zero."""
+PARTITION_EVENTS = 1 << 18
+"""A partition has about so many events, so that its block is sorted, searched and adjusted in the processor's cache."""
+_WITNESS_BITS = (16, 10, 6)
+"""For features of no words, of one, and of more. Longer ones need the bits for their hash."""
 
 
 class Table(NamedTuple):
-    """The features of one template, counted on one source or on all of them."""
+    """The features of one template, counted on one source."""
 
     number: int
     source: int
     keying: Keying
 
     @property
-    def firings(self) -> int:
-        return self.keying.last_skip - self.keying.first_skip + 1
+    def template(self) -> Template:
+        return Template(self.keying.remote, self.keying.first_skip, self.keying.last_skip, self.keying.adjacent)
 
 
 @dataclass(frozen=True)
 class Factor:
-    """One normalised matrix. A flat model has one; HSNM has P(class | history) and P(word | class, history)."""
+    """One normalised matrix. A flat model has one; a hierarchical has P(class | history), P(word | class, history)."""
 
     targets: Array
+    """For each word id, what the factor predicts: the word itself, or its class."""
     given: Array
+    """For each word id, what the factor already knows of the word: nothing (0), or its class."""
 
     def text(self, corpus: Corpus, spans: Array) -> Text:
-        return Text(corpus.tokens, corpus.reach, spans, self.targets, self.given, 0)
+        """Return a corpus as the kernels take it, to be predicted within `spans` (n × 2)."""
+        return Text(corpus.tokens, corpus.reach, spans, self.targets, self.given, origin=0)
 
-    def tables(self, templates: list[Template], sizes: dict[int, int]) -> list[Table]:
-        """A table for each template and each source, given the number of tokens in each source."""
-        target_bits, extra_word = int(self.targets.max() + 1).bit_length(), int(self.given.any())
+    def tables(self, templates: list[Template], tokens_by_source: dict[int, int]) -> list[Table]:
+        """Return a table for each source and each template."""
+        target_bits = int(self.targets.max() + 1).bit_length()
+        given_words = int(self.given.any())  # A class that is given is a part of every feature, as a word is.
+
         tables: list[Table] = []
-        for source, size in sizes.items():
+        for source, tokens in tokens_by_source.items():
             for template in templates:
-                words = template.words + extra_word
-                partitions = -(-size * template.firings // PARTITION_EVENTS) if words else 1
+                words = template.words + given_words
+                # With no words there is only one feature, and a row cannot be divided.
+                partitions = math.ceil(tokens * template.firings / PARTITION_EVENTS) if words else 1
                 keying = Keying(*template, _WITNESS_BITS[min(words, 2)], target_bits, partitions)
                 tables.append(Table(len(tables), source, keying))
         return tables
 
 
 class Matches(NamedTuple):
-    """The events of a text whose rows are in a table."""
+    """Those events of a text whose matrix rows are in a table."""
 
     positions: Array
-    kinds: Array
+    row_kinds: Array
 
 
 def factors_of(vocabulary_size: int, classes: Array | None) -> list[Factor]:
-    words, nothing = np.arange(vocabulary_size, dtype=np.int32), np.zeros(vocabulary_size, np.int32)
+    """Return the factors of a flat model or, given the class of each word id, of a hierarchical one."""
+    words = np.arange(vocabulary_size, dtype=np.int32)
+    nothing = np.zeros(vocabulary_size, np.int32)
     if classes is None:
-        return [Factor(words, nothing)]
+        return [Factor(targets=words, given=nothing)]
     classes = classes.astype(np.int32)
-    return [Factor(classes, nothing), Factor(words, classes)]
+    return [Factor(targets=classes, given=nothing), Factor(targets=words, given=classes)]
 
 
-def gates_of(tables: list[Table], matches: list[Matches], reach: Array) -> list[Array]:
-    """The gate code of each match. Positions index `reach`."""
-    longest = np.zeros(len(reach), np.int64)
-    for table, (positions, kinds) in zip(tables, matches, strict=True):
-        if table.source == POOLED and not table.keying.remote:
-            order = table.keying.adjacent
-            longest[positions] = longest_match(order, kinds, reach[positions] == order)
+def gates_of(tables: list[Table], matches_by_table: list[Matches], reach: Array) -> list[Array]:
+    """Return the gate code of each match of each table. The matches' positions are indices into `reach`."""
+    # The n-gram tables come shortest first, so at each position the longest match is written last.
+    longest_matches = np.zeros(len(reach), np.int64)
+    for table, (positions, row_kinds) in zip(tables, matches_by_table, strict=True):
+        if table.source == POOLED and table.template.is_ngram:
+            order = table.template.words
+            longest_matches[positions] = longest_match_codes(order, row_kinds, is_whole=reach[positions] == order)
+
     return [
-        gate_codes(table.number, each.kinds, longest[each.positions])
-        for table, each in zip(tables, matches, strict=True)
+        gate_codes(table.number, matches.row_kinds, longest_matches[matches.positions])
+        for table, matches in zip(tables, matches_by_table, strict=True)
     ]

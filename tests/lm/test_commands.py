@@ -21,9 +21,17 @@ def test_train_and_score_with_every_option(run, texts, tmp_path):
     assert totals["tokens"] == len(texts["test"].read_text().split()) + 100
     assert totals["oov"] > 0 and 1 < totals["perplexity"] < 10
     sentences = run("lm", "score", model, texts["test"], "--sentences", "--json").json
-    assert [each["line"] for each in sentences[4:6]] == [5, 7]
-    assert sum(each["logprob"] for each in sentences) == pytest.approx(totals["logprob"])
+    assert [sentence["line"] for sentence in sentences[4:6]] == [5, 7]
+    assert sum(sentence["logprob"] for sentence in sentences) == pytest.approx(totals["logprob"])
     assert f"{totals['perplexity_without_oov']:.2f}" in run("lm", "score", model, texts["test"]).out
+
+
+def test_training_names_its_stages_and_never_goes_back(texts, tmp_path):
+    reports = []
+    LanguageModel.train(texts["music"], tmp_path / "model", progress=lambda *report: reports.append(report))
+    stages, shares = zip(*reports, strict=True)
+    assert list(dict.fromkeys(stages)) == ["Reading", "Counting", "Fitting", "Writing"]
+    assert list(shares) == sorted(shares)
 
 
 def test_token_scores_follow_the_text(model_path):
@@ -100,9 +108,13 @@ def test_bad_options_are_refused(run, texts, tmp_path, flags, message):
 
 
 def test_bad_texts_are_refused(run, texts, model_path, tmp_path):
-    (blank := tmp_path / "blank").write_text("\n \n")
-    (short := tmp_path / "short").write_text("two words")
-    train, music = ("lm", "train", "--model", tmp_path / "model"), texts["music"]
+    blank = tmp_path / "blank"
+    blank.write_text("\n \n")
+    short = tmp_path / "short"
+    short.write_text("two words")
+    music = texts["music"]
+    train = ("lm", "train", "--model", tmp_path / "model")
+
     assert "no words" in run(*train, blank).refusal
     assert "too short" in run(*train, short).refusal
     assert "too short" in run(*train, music, "--held-out", short).refusal

@@ -1,98 +1,113 @@
-"""Cut the matrix down to what held-out text needs: the rows that it fires, and the distinct codes in them."""
+"""The part of the matrix that a held-out text needs: the rows that its events fire, with their rare links sampled."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, offsets_of
+from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.snm.blocks import links_of
 from lexcurate.algorithms.snm.events import Keying
 from lexcurate.algorithms.snm.jit import kernel
-from lexcurate.algorithms.snm.metafeatures import Coding, link_codes, slot
-from lexcurate.algorithms.snm.numbering import Numbers
-from lexcurate.algorithms.snm.rows import links_of
+from lexcurate.algorithms.snm.metafeatures import Coding, link_codes
 
 DRAWS_PER_USE = 6
+"""A row's rare links are sampled about so many times for each event that fires the row."""
 
 
 class ActiveRows(NamedTuple):
-    rows: Array  # For each event.
-    links: Array  # For each event; -1 where the row lacks the target.
-    sizes: Array  # For each row, its number of links.
-    codes: Array  # For each link.
-    shares: Array  # For each link, c / C.
+    """Some events, and the matrix rows that they fire. The rows and their links are numbered anew from zero."""
+
+    matrix_rows: Array
+    """The row of each event."""
+    links: Array
+    """The link of each event, or -1 where the row lacks the target."""
+    row_sizes: Array
+    """The number of links in each row."""
+    codes: Array
+    """The code of each link."""
+    shares: Array
+    """The c / C of each link."""
 
 
-class Cells(NamedTuple):
-    """The distinct codes under a group of masks."""
-
-    of: Array  # The cell of each link or event.
-    slots: Array  # Shape (cells, masks): where each cell's weights are.
-
-
-def active_rows(keys: Array, counts: Array, rows: Array, links: Array, coding: Coding) -> ActiveRows:
-    """The rows of a block that some events fire.
+def active_rows(block_keys: Array, counts: Array, matrix_rows: Array, links: Array, coding: Coding) -> ActiveRows:
+    """Return the rows of a block that some events fire, given each event's row and link in the block.
 
     A row can be as long as the vocabulary, yet is needed only for its sum. So its rare links, other than those that
     the events hit, are sampled in proportion to their counts, and the work follows the held-out text's length.
     """
-    new_rows, new_links, sizes, kept, shares = _thinned(keys, counts, rows, links, coding.keying, DRAWS_PER_USE)
-    return ActiveRows(new_rows, new_links, sizes.copy(), link_codes(keys, counts, *coding)[kept], shares.copy())
+    new_rows, new_links, row_sizes, kept_links, shares = _thin_rows(
+        block_keys, counts, matrix_rows, links, coding.keying, DRAWS_PER_USE
+    )
+    codes = link_codes(block_keys, counts, *coding)[kept_links]
+    return ActiveRows(new_rows, new_links, row_sizes.copy(), codes, shares.copy())  # The copies free the unused room.
 
 
-def joined(blocks: list[ActiveRows]) -> ActiveRows:
-    row_starts = offsets_of(np.array([len(block.sizes) for block in blocks])).tolist()
-    link_starts = offsets_of(np.array([len(block.codes) for block in blocks])).tolist()
-    shifted = [
-        block._replace(rows=block.rows + row, links=np.where(block.links < 0, -1, block.links + link))
-        for block, row, link in zip(blocks, row_starts, link_starts, strict=False)
-    ]
-    return ActiveRows(*map(np.concatenate, zip(*shifted, strict=True)))
+def join_active_rows(blocks: list[ActiveRows]) -> ActiveRows:
+    """Return the active rows of several blocks as one, with the rows and links numbered through."""
+    renumbered = []
+    first_row = 0
+    first_link = 0
+    for block in blocks:
+        links = np.where(block.links < 0, -1, block.links + first_link)
+        renumbered.append(block._replace(matrix_rows=block.matrix_rows + first_row, links=links))
+        first_row += len(block.row_sizes)
+        first_link += len(block.codes)
 
-
-def cells_of(codes: Array, masks: Array, size: int) -> Cells:
-    numbers = Numbers()
-    cells = numbers.of(codes & np.bitwise_or.reduce(masks))
-    return Cells(cells, _slots(numbers.values, masks, size))
-
-
-@kernel
-def _slots(codes: Array, masks: Array, size: int) -> Array:
-    slots = np.empty((len(codes), len(masks)), np.int32)
-    for at in range(len(codes)):
-        for each in range(len(masks)):
-            slots[at, each] = slot(codes[at], masks[each], size)
-    return slots
+    columns = zip(*renumbered, strict=True)
+    return ActiveRows(*map(np.concatenate, columns))
 
 
 @kernel
-def _thinned(
-    keys: Array, counts: Array, rows: Array, links: Array, keying: Keying, draws_per_use: int
+def _thin_rows(
+    block_keys: Array, counts: Array, matrix_rows: Array, links: Array, keying: Keying, draws_per_use: int
 ) -> tuple[Array, Array, Array, Array, Array]:
-    uses, hit = np.zeros(len(keys), np.int32), np.zeros(len(keys), np.int32)
-    for at in range(len(rows)):
-        uses[rows[at]] += 1
-        if links[at] >= 0:
-            hit[links[at]] = 1
-    sizes, kept, shares = np.empty(len(rows), np.int32), np.empty(len(keys), np.int32), np.empty(len(keys), np.float32)
-    row_count = size = 0
-    for start in range(len(keys)):
-        if uses[start] == 0:
+    """Return the fields of `ActiveRows`, with each kept link's index in the block instead of its code."""
+    event_count = len(matrix_rows)
+    uses = np.zeros(len(block_keys), np.int32)
+    is_hit = np.zeros(len(block_keys), np.int32)
+    for event in range(event_count):
+        uses[matrix_rows[event]] += 1
+        if links[event] >= 0:
+            is_hit[links[event]] = 1
+
+    # Each of those numbers is read for the last time just before a new number is known, so they share their memory.
+    new_row_at = uses
+    new_link_at = is_hit
+
+    row_sizes = np.empty(event_count, np.int32)
+    kept_links = np.empty(len(block_keys), np.int32)
+    shares = np.empty(len(block_keys), np.float32)
+    row_count = 0
+    link_count = 0
+    for row_start in range(len(block_keys)):
+        if uses[row_start] == 0:
             continue
-        first, end = links_of(keys, start, keying)
-        step, owed, row_start = counts[start] / (draws_per_use * (uses[start] + 1)), 0.0, size
-        for at in range(first, end):
-            mass = np.float64(counts[at])
-            if not hit[at] and mass < step:
-                owed += mass
-                if owed < step / 2:
+        first_link, end = links_of(block_keys, row_start, keying)
+        links_before = link_count
+
+        # Systematic sampling: a link is kept for each `step` of the rare links' counts, and stands for that much.
+        step = counts[row_start] / (draws_per_use * (uses[row_start] + 1))
+        skipped_count = 0.0
+        for link in range(first_link, end):
+            count = np.float64(counts[link])
+            if not is_hit[link] and count < step:
+                skipped_count += count
+                if skipped_count < step / 2:
                     continue
-                owed, mass = owed - step, step
-            # From here on, `hit` and `uses` hold the new numbers of the links and rows.
-            kept[size], shares[size], hit[at] = at, mass / counts[start], size
-            size += 1
-        sizes[row_count], uses[start] = size - row_start, row_count
+                skipped_count -= step
+                count = step
+            kept_links[link_count] = link
+            shares[link_count] = count / counts[row_start]
+            new_link_at[link] = link_count
+            link_count += 1
+
+        row_sizes[row_count] = link_count - links_before
+        new_row_at[row_start] = row_count
         row_count += 1
-    new_rows, new_links = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
-    for at in range(len(rows)):
-        new_rows[at], new_links[at] = uses[rows[at]], hit[links[at]] if links[at] >= 0 else -1
-    return new_rows, new_links, sizes[:row_count], kept[:size], shares[:size]
+
+    new_rows = np.empty(event_count, np.int32)
+    new_links = np.empty(event_count, np.int32)
+    for event in range(event_count):
+        new_rows[event] = new_row_at[matrix_rows[event]]
+        new_links[event] = new_link_at[links[event]] if links[event] >= 0 else -1
+    return new_rows, new_links, row_sizes[:row_count], kept_links[:link_count], shares[:link_count]

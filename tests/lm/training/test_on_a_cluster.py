@@ -8,8 +8,8 @@ from clusters import closed_address, loopback_cluster
 from lexcurate import LanguageModel, LexcurateError
 from lexcurate.checks.perplexity.base_model import BaseModel
 from lexcurate.core.settings import Settings
-from lexcurate.lm import counting
-from lexcurate.lm import tables as matrix
+from lexcurate.lm import tables
+from lexcurate.lm.training import block_counter
 
 pytestmark = pytest.mark.slow
 
@@ -22,14 +22,14 @@ def cluster():
 
 @pytest.fixture(autouse=True)
 def many_tasks(monkeypatch):
-    monkeypatch.setattr(matrix, "PARTITION_EVENTS", 500)
-    monkeypatch.setattr(counting, "SCATTER_EVENTS", 2000)
-    monkeypatch.setattr(counting, "SHARD_EVENTS", 1000)
+    monkeypatch.setattr(tables, "PARTITION_EVENTS", 500)
+    monkeypatch.setattr(block_counter, "SCATTER_EVENTS", 2000)
+    monkeypatch.setattr(block_counter, "COUNT_EVENTS", 1000)
 
 
 def count_only_on_workers(monkeypatch):
-    monkeypatch.setattr(counting, "partitioned_keys", None)
-    monkeypatch.setattr(counting, "count_rows", None)
+    monkeypatch.setattr(block_counter, "event_keys_by_partition", None)
+    monkeypatch.setattr(block_counter, "count_block", None)
 
 
 def test_the_command_writes_the_same_model(run, cluster, texts, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""`--memory` holds for the whole process, and a refusal names a budget that does."""
+"""`--memory` holds for the whole process, and a refusal names a limit that does."""
 
 import re
 import subprocess
@@ -25,21 +25,26 @@ def long_text(tmp_path_factory):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is in Linux's units")
 @pytest.mark.slow
-def test_the_advised_budget_holds(long_text, texts, tmp_path):
+def test_the_advised_limit_holds(long_text, texts, tmp_path):
     def train(memory):
         flags = ["--model", tmp_path / "model", "--held-out", texts["dev"], "--memory", memory]
         command = [sys.executable, "-c", PEAK, sys.executable, "-m", "lexcurate", "lm", "train", long_text, *flags]
         return subprocess.run(command, capture_output=True, text=True, check=True)
 
-    advised = int(re.fullmatch(r"lexcurate: .* 100 MiB is too small.* --memory (\d+)M .*\n", train("100M").stderr)[1])
+    refusal = train("100M").stderr
+    advised = int(re.fullmatch(r"lexcurate: .* 100 MiB is too small.* --memory (\d+)M .*\n", refusal)[1])
     assert not list(tmp_path.iterdir())
     trained = train(f"{advised}M")
     assert "5,000,000 tokens" in trained.stdout, trained.stderr
     assert int(trained.stdout.split()[-1]) / 1024 <= advised <= 600
 
 
-def test_a_small_budget_is_refused_before_the_text_is_read_through(long_text, tmp_path):
+def test_a_small_limit_is_refused_before_the_text_is_read_through(long_text, tmp_path):
     shares = []
+
+    def note_share(stage, done):
+        shares.append(done)
+
     with pytest.raises(LexcurateError, match="too small"):
-        LanguageModel.train([long_text] * 10, tmp_path / "model", memory=1, progress=lambda _, at: shares.append(at))
+        LanguageModel.train([long_text] * 10, tmp_path / "model", memory=1, progress=note_share)
     assert 0 < max(shares) < 0.02
