@@ -1,9 +1,9 @@
-"""Train the language model on 100 million tokens under a memory budget, and on a tenth of them.
+"""Train the language model on 100 million tokens under a memory limit, and on a tenth of them.
 
     python -m benchmarks.language_model_scale [--tokens N] [--memory SIZE] [--scratch DIR]
 
 The text is the seeded queries of `benchmarks.synthetic`. Each run is the whole `lm train` command, with its kernels
-already compiled. It needs 5 GB of disk. Exits with 1 if a peak is over the budget, or the time grows over 12 times.
+already compiled. It needs 5 GB of disk. Exits with 1 if a peak is over the limit, or the time grows over 12 times.
 """
 
 import argparse
@@ -20,10 +20,16 @@ from lexcurate.core.settings import size_in_bytes
 ENTRIES = 62_000_000
 TOKENS_PER_QUERY = 9.4
 HELD_OUT_QUERIES = 10_000
+WARM_UP_QUERIES = 1000
 MOST_GROWTH = 12
+"""Ten times the text may take so many times as long."""
+MIB = 2**20
+COLUMN_WIDTH = 14
 
 
 class Run(NamedTuple):
+    """The figures of one `lm train` command."""
+
     tokens: int
     words: int
     seconds: float
@@ -31,34 +37,54 @@ class Run(NamedTuple):
     peak_mib: float
     model_mib: float
 
+    def __str__(self) -> str:
+        cells = []
+        for name, figure in self._asdict().items():
+            decimals = 1 if "seconds" in name else 0
+            cells.append(f"{figure:>{COLUMN_WIDTH},.{decimals}f}")
+        return "".join(cells)
+
 
 def train(text: Path, flags: list[str]) -> Run:
     model = text.with_suffix(".snm")
-    spent = lexcurate("lm", "train", text, "--model", model, "--json", *flags)
-    summary, size = json.loads(spent.output), model.stat().st_size
+    cost = lexcurate("lm", "train", text, "--model", model, "--json", *flags)
+    model_bytes = model.stat().st_size
     model.unlink()
-    times = spent.seconds, spent.cpu_seconds
-    return Run(summary["tokens"], summary["words"], *times, spent.peak_bytes / 2**20, size / 2**20)
+
+    summary = json.loads(cost.output)
+    return Run(
+        tokens=summary["tokens"],
+        words=summary["words"],
+        seconds=cost.seconds,
+        cpu_seconds=cost.cpu_seconds,
+        peak_mib=cost.peak_bytes / MIB,
+        model_mib=model_bytes / MIB,
+    )
 
 
 def write_texts(folder: Path, tokens: int) -> None:
-    world, queries = World(ENTRIES, seed=0), round(tokens / TOKENS_PER_QUERY)
+    world = World(ENTRIES, seed=0)
+    queries = round(tokens / TOKENS_PER_QUERY)
     write(folder / "whole.txt", world.queries(0, queries))
     write(folder / "tenth.txt", world.queries(0, queries // 10))
     write(folder / "held-out.txt", world.queries(queries, HELD_OUT_QUERIES))
-    write(folder / "warm-up.txt", world.queries(0, 1000))
+    write(folder / "warm-up.txt", world.queries(0, WARM_UP_QUERIES))
 
 
-def measure(folder: Path, flags: list[str], budget: int) -> bool:
-    """Whether the runs kept to the budget, and to linear time."""
+def measure(folder: Path, flags: list[str], memory_limit: int) -> bool:
+    """Print the runs' figures, and return whether they kept to the memory limit and to linear time."""
     train(folder / "warm-up.txt", flags)
-    print("".join(f"{name:>14}" for name in Run._fields))
-    tenth, whole = runs = [train(folder / f"{name}.txt", flags) for name in ("tenth", "whole")]
-    for run in runs:
-        print("".join(f"{figure:>14,.{1 if 'seconds' in name else 0}f}" for name, figure in run._asdict().items()))
-    growth, cpu_growth = whole.seconds / tenth.seconds, whole.cpu_seconds / tenth.cpu_seconds
+    print("".join(f"{name:>{COLUMN_WIDTH}}" for name in Run._fields))
+    tenth = train(folder / "tenth.txt", flags)
+    print(tenth)
+    whole = train(folder / "whole.txt", flags)
+    print(whole)
+
+    growth = whole.seconds / tenth.seconds
+    cpu_growth = whole.cpu_seconds / tenth.cpu_seconds
     print(f"Ten times the text: {growth:.1f} times the time, and {cpu_growth:.1f} times the CPU time.")
-    return growth <= MOST_GROWTH and all(run.peak_mib * 2**20 <= budget for run in runs)
+    peak_bytes = max(tenth.peak_mib, whole.peak_mib) * MIB
+    return growth <= MOST_GROWTH and peak_bytes <= memory_limit
 
 
 def main() -> int:
@@ -69,10 +95,13 @@ def main() -> int:
     parser.add_argument("--held-out", action="store_true", help="fit on further queries, not by leaving one out")
     parser.add_argument("--scratch", type=Path, help="a folder on a disk; by default the temporary one")
     arguments = parser.parse_args()
+
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
-        write_texts(folder := Path(scratch), arguments.tokens)
+        folder = Path(scratch)
+        write_texts(folder, arguments.tokens)
         flags = ["--memory", arguments.memory, "--features", arguments.features]
-        flags += ["--held-out", str(folder / "held-out.txt")] if arguments.held_out else []
+        if arguments.held_out:
+            flags += ["--held-out", str(folder / "held-out.txt")]
         return int(not measure(folder, flags, size_in_bytes(arguments.memory)))
 
 

@@ -19,8 +19,9 @@ def test_order_is_that_of_moving_items_in_a_list(data, total):
     before = sorted(data.draw(st.lists(st.integers(0, total), min_size=len(rows), max_size=len(rows))))
     expected = []
     for stored in range(total + 1):
-        expected += [row for row, place in zip(rows, before, strict=True) if place == stored]
-        expected += [stored] if stored < total and stored not in rows else []
+        expected += [row for row, ahead_of in zip(rows, before, strict=True) if ahead_of == stored]
+        if stored < total and stored not in rows:
+            expected.append(stored)
     order = Order.by_moving(total, np.array(rows, np.int64), np.array(before, np.int64))
     assert order.row_at(np.arange(total)).tolist() == expected
     assert order.position_of(np.array(expected)).tolist() == list(range(total))
@@ -77,8 +78,10 @@ def test_phrases_are_those_that_a_naive_matcher_finds(lines, phrases):
     keys = np.unique(hash_sequences(*hashed(phrases)))
     spans = find_phrases(text, offsets, PhraseSet([keys[::2], keys[1::2]], longest=4))
     assert list(zip(spans.start, spans.length, strict=True)) == expected
-    inside = [any(s <= at and at + size <= s + n and n > size for s, n in expected) for at, size in expected]
-    assert (~outermost(spans)).tolist() == inside
+
+    covered = [set(range(start, start + length)) for start, length in expected]
+    is_inside = [any(span < other for other in covered) for span in covered]
+    assert (~outermost(spans)).tolist() == is_inside
 
 
 def hash_of(data):
@@ -87,12 +90,14 @@ def hash_of(data):
 
 @given(st.binary(max_size=9), st.binary(max_size=30), st.binary(max_size=9))
 def test_a_span_hashes_the_same_wherever_it_is(before, span, after):
-    found = hash_spans(before + span + after, np.array([len(before)]), np.array([len(before + span)]))
-    assert int(found[0]) == hash_of(span)
+    hashes = hash_spans(before + span + after, np.array([len(before)]), np.array([len(before + span)]))
+    assert int(hashes[0]) == hash_of(span)
 
 
 def test_draws_are_uniform_and_unrelated_between_seeds():
-    first, second = (uniform(np.arange(20_000, dtype=np.uint64), seed) for seed in (0, 1))
+    hashes = np.arange(20_000, dtype=np.uint64)
+    first = uniform(hashes, seed=0)
+    second = uniform(hashes, seed=1)
     assert np.histogram(first, 10, (0, 1))[0].min() > 1800
     assert abs(np.corrcoef(first, second)[0, 1]) < 0.03
 
@@ -111,22 +116,21 @@ def test_hashes_never_change():
 def test_searching_many_hashes_agrees_with_a_dictionary(top, needles):
     random = np.random.default_rng(0)
     pool = np.append(random.integers(0, top, 4000, np.uint64), np.array([0, top], np.uint64))
-    haystack, wanted = (
-        np.sort(np.append(random.choice(pool, 3000), pool[-2:])),
-        np.append(random.choice(pool, needles), pool[-2:]),
-    )
-    places = {}
-    for place, value in enumerate(haystack.tolist()):
-        places.setdefault(value, []).append(place)
-    assert find(haystack, wanted).tolist() == [places.get(value, [-1])[0] for value in wanted.tolist()]
-    hits = [(number, place) for number, value in enumerate(wanted.tolist()) for place in places.get(value, [])]
+    haystack = np.sort(np.append(random.choice(pool, 3000), pool[-2:]))
+    wanted = np.append(random.choice(pool, needles), pool[-2:])
+
+    indices = {}
+    for index, value in enumerate(haystack.tolist()):
+        indices.setdefault(value, []).append(index)
+    assert find(haystack, wanted).tolist() == [indices.get(value, [-1])[0] for value in wanted.tolist()]
+    hits = [(number, index) for number, value in enumerate(wanted.tolist()) for index in indices.get(value, [])]
     assert list(zip(*find_all(haystack, wanted), strict=True)) == hits
 
 
 @given(st.lists(st.lists(st.integers(-9, 9), max_size=5), max_size=8))
-def test_reducing_by_place_agrees_with_plain_loops(sequences):
+def test_reducing_by_offset_agrees_with_plain_loops(sequences):
     items = np.array([item for sequence in sequences for item in sequence], int)
     laid_out = ByOffset(items, offsets_of(np.array(list(map(len, sequences)), int)))
-    assert laid_out.reduce(np.minimum, laid_out.items).tolist() == [min(each, default=0) for each in sequences]
+    assert laid_out.reduce(np.minimum, laid_out.items).tolist() == [min(items, default=0) for items in sequences]
     scaled = laid_out.items * laid_out.repeat(np.arange(len(sequences)))
-    assert laid_out.reduce(np.add, scaled).tolist() == [number * sum(each) for number, each in enumerate(sequences)]
+    assert laid_out.reduce(np.add, scaled).tolist() == [number * sum(items) for number, items in enumerate(sequences)]

@@ -13,13 +13,16 @@ from lexcurate.algorithms.logistic import fit_logistic
 @pytest.mark.parametrize("offset_scale", [0, 1, 15])
 def test_logistic_regression_finds_the_minimum(offset_scale):
     random = np.random.default_rng(0)
-    features, offset = random.standard_normal((80, 4)), offset_scale * random.standard_normal(80)
-    targets, weights, penalty = random.random(80), 3 * random.random(80), np.array([0.1, 1, 3, 10])
+    features = random.standard_normal((80, 4))
+    offset = offset_scale * random.standard_normal(80)
+    targets = random.random(80)
+    weights = 3 * random.random(80)
+    penalty = np.array([0.1, 1, 3, 10])
 
-    def loss(at):
-        logits = features @ at + offset
+    def loss(coefficients):
+        logits = features @ coefficients + offset
         likelihood = targets * scipy.special.log_expit(logits) + (1 - targets) * scipy.special.log_expit(-logits)
-        return -weights @ likelihood + penalty @ at**2 / 2
+        return -weights @ likelihood + penalty @ coefficients**2 / 2
 
     expected = scipy.optimize.minimize(loss, np.zeros(4)).x
     np.testing.assert_allclose(fit_logistic(features, targets, weights, penalty, offset), expected, atol=5e-3)
@@ -56,6 +59,6 @@ def test_affinity_leaves_each_row_out_however_the_rows_are_split(edges):
 
 
 def test_affinity_is_zero_without_shared_features():
-    found = affinity([[2, 0], [1, 0], [0, 5], [0, 0]], [0, 4]).of(np.arange(4), np.array([1.0, 1, 0, 1]))
-    assert found[0] > 0
-    np.testing.assert_allclose(found[2:], 0, atol=1e-4)
+    affinities = affinity([[2, 0], [1, 0], [0, 5], [0, 0]], [0, 4]).of(np.arange(4), np.array([1.0, 1, 0, 1]))
+    assert affinities[0] > 0
+    np.testing.assert_allclose(affinities[2:], 0, atol=1e-4)

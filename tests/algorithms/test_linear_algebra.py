@@ -22,7 +22,8 @@ def topical_counts(topics):
 
 def whitened(counts):
     roots = np.sqrt(counts.astype(np.float64))
-    left, right = (np.diag((roots.sum(axis=axis) + 1) ** -0.5) for axis in (1, 0))
+    left = np.diag((roots.sum(axis=1) + 1) ** -0.5)
+    right = np.diag((roots.sum(axis=0) + 1) ** -0.5)
     return left @ roots @ right
 
 
@@ -31,7 +32,8 @@ def exact_leverage(rows, rank):
 
 
 def greedy_gram_schmidt(rows, count):
-    rows, picks = rows.copy(), []
+    rows = rows.copy()
+    picks = []
     for _ in range(count):
         picks.append(int(np.linalg.norm(rows, axis=1).argmax()))
         direction = rows[picks[-1]] / np.linalg.norm(rows[picks[-1]])
@@ -52,8 +54,9 @@ def embed(counts, dimensions, seed, blocks=1):
     hashes = np.array_split(np.arange(len(counts), dtype=np.uint64), blocks)
 
     def products(axes):
-        for part, own in zip(parts, hashes, strict=True):
-            yield cca.product(part, cca.random_image(own, dimensions, seed) if axes is None else part @ axes)
+        for part, part_hashes in zip(parts, hashes, strict=True):
+            image = cca.random_image(part_hashes, dimensions, seed) if axes is None else part @ axes
+            yield cca.product(part, image)
 
     return sp.vstack(parts) @ cca.directions(products, dimensions)
 
@@ -68,17 +71,19 @@ def test_correlations_are_the_whitened_counts(blocks):
 def test_embedding_matches_a_dense_svd(seed, blocks):
     counts = topical_counts(6)
     left, values, _ = np.linalg.svd(whitened(counts))
-    exact, found = left[:, :6] * values[:6], embed(counts, 6, seed, blocks)
-    np.testing.assert_allclose(np.linalg.norm(found, axis=0), values[:6], rtol=1e-2)
-    np.testing.assert_allclose(found @ found.T, exact @ exact.T, atol=2e-3)
+    exact = left[:, :6] * values[:6]
+    vectors = embed(counts, 6, seed, blocks)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=0), values[:6], rtol=1e-2)
+    np.testing.assert_allclose(vectors @ vectors.T, exact @ exact.T, atol=2e-3)
 
 
 @pytest.mark.parametrize("counts", [[[3.0]], [[1, 2], [1, 2], [0, 0]], [[1, 0, 4, 2]], [[0, 0], [0, 0]]])
 def test_embedding_of_low_rank_counts_is_exact_and_no_wider_than_the_rank(counts):
     counts = np.array(counts, np.float32)
-    found, exact = embed(counts, 64, 0), whitened(counts)
-    assert found.shape == (len(counts), np.linalg.matrix_rank(counts))
-    np.testing.assert_allclose(found @ found.T, exact @ exact.T, atol=1e-5)
+    vectors = embed(counts, 64, 0)
+    exact = whitened(counts)
+    assert vectors.shape == (len(counts), np.linalg.matrix_rank(counts))
+    np.testing.assert_allclose(vectors @ vectors.T, exact @ exact.T, atol=1e-5)
 
 
 @pytest.mark.parametrize("rank", [1, 3, None])
@@ -94,7 +99,8 @@ def test_leverage_sums_to_the_rank_and_not_the_width():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_selection_is_greedy_gram_schmidt_on_the_rescaled_sample(seed):
-    rows, draws = gaussian(60, 12, seed), np.random.default_rng(seed).random(60)
+    rows = gaussian(60, 12, seed)
+    draws = np.random.default_rng(seed).random(60)
     chances = np.minimum(1, np.floor(8 * np.log(8)) * exact_leverage(rows, 8) / 8)
     sample = np.flatnonzero(draws < chances)
     expected = sample[greedy_gram_schmidt(rows[sample] / np.sqrt(chances[sample, None]), 8)]
@@ -106,7 +112,8 @@ def test_unlucky_draws_still_give_enough_rows():
 
 
 def test_objective_is_what_least_squares_leaves():
-    rows, chosen = gaussian(20, 6), np.array([3, 7, 11])
+    rows = gaussian(20, 6)
+    chosen = np.array([3, 7, 11])
     left_over = np.linalg.lstsq(rows[chosen].T, rows.T)[1].sum()
     assert residual(rows, chosen) == pytest.approx(np.sqrt(left_over))
     assert residual(rows, chosen[:0]) == pytest.approx(np.linalg.norm(rows))
@@ -114,7 +121,8 @@ def test_objective_is_what_least_squares_leaves():
 
 
 def test_objective_is_near_that_of_exhaustive_search():
-    ours, by_chance = [], []
+    ours = []
+    by_chance = []
     for seed in range(20):
         rows = gaussian(10, 6, seed) * 0.5 ** np.arange(6)
         every = [residual(rows, np.array(subset)) for subset in itertools.combinations(range(10), 3)]
@@ -134,7 +142,7 @@ def test_rounds_go_on_past_the_rank(count):
 def test_each_round_spans_the_space():
     rows = gaussian(60, 5)
     picks = select_in_rounds(rows, 30, np.random.default_rng(0).random(60))
-    assert [np.linalg.matrix_rank(rows[each]) for each in picks.reshape(6, 5)] == [5] * 6
+    assert [np.linalg.matrix_rank(rows[one_round]) for one_round in picks.reshape(6, 5)] == [5] * 6
 
 
 def test_rounds_take_copies_in_turn_and_never_a_zero_row():

@@ -1,3 +1,5 @@
+"""The phrase mixture against a sum over every segmentation, and the bootstrap against a formula."""
+
 import numpy as np
 import pytest
 
@@ -5,13 +7,14 @@ from lexcurate.algorithms.bootstrap import bootstrap
 from lexcurate.algorithms.segmentation import Arcs, explain, fit_rates
 
 
-def every_segmentation(arcs, contexts, rates, at=0):
-    if at == len(contexts):
+def every_segmentation(arcs, contexts, rates, position=0):
+    if position == len(contexts):
         yield 1.0, ()
         return
-    steps = [(1 - rates[contexts[at]].sum(), at + 1, ())]
-    for arc in np.flatnonzero(arcs.start == at):
-        steps.append((rates[contexts[at], arcs.kind[arc]] * np.exp(arcs.lift[arc]), arcs.end[arc], (arc,)))
+    steps = [(1 - rates[contexts[position]].sum(), position + 1, ())]
+    for arc in np.flatnonzero(arcs.start == position):
+        gain = rates[contexts[position], arcs.kind[arc]] * np.exp(arcs.lift[arc])
+        steps.append((gain, arcs.end[arc], (arc,)))
     for chance, end, used in steps:
         for rest, later in every_segmentation(arcs, contexts, rates, end):
             yield chance * rest, used + later
@@ -22,7 +25,8 @@ def test_the_forward_algorithm_sums_every_segmentation(seed):
     random = np.random.default_rng(seed)
     starts = np.sort(random.integers(7, size=8))
     arcs = Arcs(starts, starts + random.integers(1, 4, 8), random.integers(2, size=8), random.normal(1, 2, 8))
-    contexts, rates = random.integers(3, size=9), random.uniform(0.01, 0.3, (3, 2))
+    contexts = random.integers(3, size=9)
+    rates = random.uniform(0.01, 0.3, (3, 2))
     paths = list(every_segmentation(arcs, contexts, rates))
     total = sum(chance for chance, _ in paths)
     running, used = explain(arcs, contexts, rates)
@@ -31,7 +35,8 @@ def test_the_forward_algorithm_sums_every_segmentation(seed):
 
 
 def test_rates_come_from_the_counted_positions_and_follow_the_context():
-    contexts, starts = np.arange(800) % 2, np.arange(0, 800, 4)
+    contexts = np.arange(800) % 2
+    starts = np.arange(0, 800, 4)
     arcs = Arcs(starts, starts + 1, (starts >= 400).astype(int), np.full(200, 20.0))
     rates = fit_rates(arcs, contexts, np.arange(800) < 400, kinds=2)
     assert rates[:, 0] == pytest.approx([0.5, 0], abs=0.01)

@@ -1,3 +1,5 @@
+"""The exchange algorithm finds classes that were planted, and ends at a local optimum."""
+
 import numpy as np
 
 from lexcurate.algorithms.word_classes import class_bigrams, cluster_words, count_bigrams, likelihood
@@ -18,7 +20,8 @@ def test_words_that_are_used_alike_share_a_class():
 
 def test_no_single_move_improves_the_likelihood():
     tokens = np.random.default_rng(1).zipf(1.5, 3000).clip(max=25).astype(np.int32) - 1
-    bigrams, classes = count_bigrams(tokens, 25), cluster_words(tokens, 25, 5)
+    bigrams = count_bigrams(tokens, 25)
+    classes = cluster_words(tokens, 25, 5)
     reached = likelihood(class_bigrams(bigrams, classes, 5))
     for word in range(1, 25):
         for other in range(1, 5):
