@@ -163,7 +163,7 @@ async def test_the_app_searches_can_cancel_and_ranks_again(root, instance):
     instance.script = ["found", "hang"]
     app = LexcurateApp(locate(root), Settings())
     async with app.run_test(size=(80, 24)) as pilot:
-        await until(lambda: app.bench.review and not app.bench.busy)
+        await until(lambda: app.state.review and not app.state.busy)
         await pilot.press("I", "enter")
         assert "will be sent" in shown()
         assert "must look like" in shown()
@@ -171,13 +171,13 @@ async def test_the_app_searches_can_cancel_and_ranks_again(root, instance):
         await pilot.press("enter")
         await until(lambda: len(instance.asked) == 2 and "1 stored" in shown())
         await pilot.press("escape")
-        await until(lambda: not app.bench.busy)
-        assert "searches.jsonl" in app.bench.review.overview.selection.evidence.inputs
+        await until(lambda: not app.state.busy)
+        assert "searches.jsonl" in app.state.review.selection.evidence.inputs
         assert len(stored(root)) == 1
         await pilot.press("I")
         url, max_requests = app.screen.query("Input")
         url.value = instance.url
         max_requests.value = "1"
         await pilot.press("enter")
-        await until(lambda: "Stored 1 search" in app.bench.remark and len(app.screen.query("EntryTable")))
+        await until(lambda: "Stored 1 search" in app.state.messages.remark and len(app.screen.query("EntryTable")))
         assert len(stored(root)) == 2
