@@ -124,6 +124,18 @@ def test_context_alone_tells_members_from_impostors(labelled_as_films):
     assert members["rank"].max() < impostors["rank"].min()
 
 
+def test_words_alone_tell_members_from_function_words(make):
+    """Both are matched in the same contexts, so only the signals of an entry by itself can tell them apart."""
+    names = [name.replace(" ", "") for name in MEMBERS]
+    function_words = ["it", "that", "this", "you", "and"]
+    entries = names + function_words
+    ranking = Workspace(
+        make({"gazetteers/film.txt": entries, "logs/a.txt": requests(FILM_REQUESTS, entries)})
+    ).ranking()
+    gap = mean_fit(ranking, names) - mean_fit(ranking, function_words)
+    assert gap > 0.2
+
+
 @pytest.mark.parametrize("label", ["type", "site"])
 def test_the_label_of_other_members_raises_the_fit_of_a_seen_entry(labelled_as_films, labelled_as_cities, label):
     names = SEEN_WITH[label]
