@@ -1,6 +1,7 @@
 """One HTTP request, bounded in time and size."""
 
 import asyncio
+import concurrent.futures
 import threading
 from collections.abc import Coroutine
 from contextlib import closing
@@ -15,6 +16,7 @@ from lexcurate.search.replies import SearchFailed, check_size, check_status, dec
 
 Result = TypeVar("Result")
 
+_SECONDS_BETWEEN_CHECKS = 0.1
 _HEADERS = {"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": f"lexcurate/{VERSION}"}
 
 
@@ -79,6 +81,9 @@ class _PrivateLoop:
     def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(coroutine, self._loop)
         try:
+            # Once Polars is imported, Ctrl-C does not interrupt an endless wait. It is noticed between short ones.
+            while not future.done():
+                concurrent.futures.wait([future], timeout=_SECONDS_BETWEEN_CHECKS)
             return future.result()
         finally:
             future.cancel()  # If Ctrl-C ended the wait, the request is still under way.

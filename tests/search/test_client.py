@@ -2,6 +2,10 @@
 
 import asyncio
 import gzip
+import signal
+import sys
+import threading
+import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -99,3 +103,19 @@ def test_the_hosts_event_loop_stays_set(search):
 
 async def test_a_search_works_inside_a_running_event_loop_as_in_a_notebook(search):
     assert all(search("Velin"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs pthread_kill")
+def test_ctrl_c_ends_a_search_that_hangs(instance, search):
+    def interrupt_once_asked():
+        while not instance.asked:
+            time.sleep(0.01)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    instance.usual = "hang"
+    signal.siginterrupt(signal.SIGINT, False)  # As importing Polars does.
+    threading.Thread(target=interrupt_once_asked, daemon=True).start()
+    start = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        search("Velin", timeout=25)
+    assert time.monotonic() - start < 20
