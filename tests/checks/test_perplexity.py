@@ -6,9 +6,11 @@ import shutil
 from collections import Counter
 
 import pytest
-from workspaces import lines_of, write_files
+from workspaces import invented, lines_of, write_files
 
 from lexcurate import Workspace
+from lexcurate.checks.lexicon import read_export
+from lexcurate.checks.perplexity.baseline import random_lexicon
 from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
 from lexcurate.workspace.jobs.perplexity import check_for_the_app
@@ -107,3 +109,33 @@ def test_text_and_base_are_read_with_the_column_settings(run, sample):
 
     assert verdict("tsv", "--text-column", "said", "--count-column", "only in the logs") == verdict("txt")
     assert verdict("txt")[0] < 1
+
+
+@pytest.mark.parametrize("list_name", ["city", "another name"])
+def test_a_whole_list_does_not_beat_chance_however_many_spellings_share_a_key(make, list_name):
+    cities = invented(80, "burg")
+    spellings = [city.replace(" ", gap) for city in cities for gap in (" ", "-", ". ")]
+    files = {
+        "gazetteers/city.txt": spellings,
+        "logs/june.txt": [f"hotels in {city}" for city in invented(100, "ville")],
+        "fresh.txt": [request.format(city) for city in cities for request in ("drive to {}", "is {} far")],
+        f"whole/{list_name}.txt": spellings,
+    }
+    root = make(files)
+    report = Workspace(root, language="en").perplexity(root / "whole", text=root / "fresh.txt")
+    assert report["random_ratio"] == pytest.approx(report["ratio"])
+    assert report["grade"] == "weak"
+
+
+def test_a_random_lexicon_has_as_many_keys_and_favours_none_for_its_spellings(make):
+    often_spelled = [f"port{'-' * dashes}velin" for dashes in range(1, 21)]
+    others = [f"town{number}" for number in range(19)]
+    root = make({"gazetteers/city.txt": often_spelled + others, "part/city.txt": others[:10]})
+    lists = {"city": Session.open(locate(root), {}).entries("city")}
+    lexicon = read_export(root / "part", "utf-8")
+
+    draws = [random_lexicon(lexicon, lists, seed)[0].keys for seed in range(200)]
+    assert {len(keys) for keys in draws} == {10}
+    times_drawn = Counter(key for keys in draws for key in keys.tolist())
+    assert len(times_drawn) == 20
+    assert 70 < min(times_drawn.values()) <= max(times_drawn.values()) < 130

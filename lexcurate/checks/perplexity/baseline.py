@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Mapping
 
 import numpy as np
+import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, offsets_of
 from lexcurate.checks.lexicon import Lexicon, with_keys
@@ -23,7 +24,7 @@ def random_gains(mixture: Mixture, lexicon: Lexicon, lists: Mapping[str, Entries
 
 
 def random_lexicon(lexicon: Lexicon, lists: Mapping[str, Entries], seed: int) -> list[PhraseList]:
-    """Return, for each part of the lexicon, as many keys at random, under the part's folding.
+    """Return, for each part of the lexicon, as many distinct keys at random, under the part's folding.
 
     They come from the list of the same name, or from all the lists if there is none.
     """
@@ -37,21 +38,40 @@ def random_lexicon(lexicon: Lexicon, lists: Mapping[str, Entries], seed: int) ->
 
         keys = _draw_keys(sources, sum(sizes), folding, rng)
         for keys_of_part in np.split(keys, np.cumsum(sizes)[:-1]):
-            random_parts.append(PhraseList.from_keys(distinct(keys_of_part), folding))
+            random_parts.append(PhraseList.from_keys(keys_of_part, folding))
     return random_parts
 
 
 def _draw_keys(sources: list[Entries], count: int, folding: Folding, rng: np.random.Generator) -> Keys:
-    """Return the keys of `count` entries in random order, or of all that the lists have."""
-    offsets = offsets_of(np.array([entries.total for entries in sources]))
-    indices = rng.choice(offsets[-1], min(count, offsets[-1]), replace=False)
+    """Return `count` distinct keys in random order, or all that the lists have.
 
-    keys = np.empty(len(indices), np.uint64)
+    A list holds a key once for each of its spellings, and is too long to be copied without the repeats. So entries are
+    drawn, of which only best spellings count, and the draw is made again at twice the size until they are enough.
+    """
+    total = sum(entries.total for entries in sources)
+    size = min(count, total)
+    while True:
+        keys = _keys_of_best_spellings(sources, rng.choice(total, size, replace=False), folding)
+        keys = pl.Series(keys).unique(maintain_order=True).to_numpy()  # Several lists may hold one key.
+        if len(keys) >= count or size == total:
+            return keys[:count]
+        size = min(2 * size, total)
+
+
+def _keys_of_best_spellings(sources: list[Entries], indices: Array, folding: Folding) -> Keys:
+    """Return the keys of those entries that are the first with their key. `indices` count through all the lists."""
+    offsets = offsets_of(np.array([entries.total for entries in sources]))
+    keys = np.zeros(len(indices), np.uint64)
+    is_best = np.zeros(len(indices), bool)
     for entries, (start, stop) in zip(sources, itertools.pairwise(offsets), strict=True):
         is_in_list = (indices >= start) & (indices < stop)
-        if is_in_list.any():
-            keys[is_in_list] = _under_folding(entries, entries.keys[indices[is_in_list] - start], folding)
-    return keys
+        if not is_in_list.any():
+            continue
+        sorted_keys = entries.keys
+        in_list = indices[is_in_list] - start
+        is_best[is_in_list] = (in_list == 0) | (sorted_keys[in_list] != sorted_keys[in_list - 1])
+        keys[is_in_list] = _under_folding(entries, sorted_keys[in_list], folding)
+    return keys[is_best]
 
 
 def _under_folding(entries: Entries, keys: Keys, folding: Folding) -> Keys:
