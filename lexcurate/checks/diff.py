@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
+import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.arrays import Array
 from lexcurate.checks.lexicon import Lexicon, as_table
 from lexcurate.text.keys import LOOSE
 from lexcurate.text.matcher import PhraseList, PhraseMatcher
 
 _ENTRIES_SHOWN = 10
-_SPAN = ["text", "start", "length"]
 
 
 class BinChange(TypedDict):
@@ -118,6 +119,27 @@ class _Side:
         return [{"entry": entry, "matches": matches} for entry, matches in most.iter_rows()]
 
 
+class _WeightedMatches(NamedTuple):
+    """Some matches in one batch of the logs: the number of each one's span, its entry, and the count of its line."""
+
+    span: Array
+    entry: Array
+    weight: Array
+
+    def take(self, mask: Array) -> "_WeightedMatches":
+        indices = np.flatnonzero(mask)
+        return _WeightedMatches(self.span[indices], self.entry[indices], self.weight[indices])
+
+    def without(self, other: "_WeightedMatches") -> "_WeightedMatches":
+        """Return the matches whose span the others lack. Keys would not do, as the foldings may differ."""
+        return self.take(np.isin(self.span, other.span, invert=True, kind="table"))
+
+    def weight_by_entry(self) -> dict[int, int]:
+        entries, entry_indices = np.unique(self.entry, return_inverse=True)
+        weights = np.bincount(entry_indices, self.weight, len(entries)).astype(np.int64)
+        return dict(zip(entries.tolist(), weights.tolist(), strict=True))
+
+
 @dataclass
 class _ListChange:
     """One list on both sides, with a running count of its matches."""
@@ -130,11 +152,11 @@ class _ListChange:
     """The matches that only the new side has, by the index of its entry."""
     lost: Counter[int] = field(default_factory=Counter)
 
-    def count(self, old_matches: pl.DataFrame, new_matches: pl.DataFrame) -> None:
-        """Take in one batch's matches. They are compared by span, as the sides may have different foldings."""
-        self.matches_before += int(old_matches["weight"].sum())
-        self.gained.update(_weight_by_entry(new_matches.join(old_matches, _SPAN, "anti")))
-        self.lost.update(_weight_by_entry(old_matches.join(new_matches, _SPAN, "anti")))
+    def count(self, before: _WeightedMatches, after: _WeightedMatches) -> None:
+        """Add one batch's matches to the running counts."""
+        self.matches_before += int(before.weight.sum())
+        self.gained.update(after.without(before).weight_by_entry())
+        self.lost.update(before.without(after).weight_by_entry())
 
     def describe(self, with_matches: bool) -> ListDiff:
         old = self.old.distinct_entries()
@@ -171,22 +193,12 @@ def _count_matches(changes: list[_ListChange], logs: Iterable[pl.DataFrame]) -> 
 
     for batch in logs:
         matches = matcher.find(batch["text"])
-        table = pl.DataFrame(
-            {
-                "list": matches.list,
-                "entry": matches.entry,
-                "text": matches.text,
-                "start": matches.start,
-                "length": matches.length,
-                "weight": batch["count"].cast(pl.Int64).gather(matches.text),
-            }
-        )
+        weights = batch["count"].to_numpy()[matches.text]
+        weighted = _WeightedMatches(matches.span_numbers(), matches.entry, weights)
         for number, change in enumerate(changes):
-            change.count(table.filter(list=2 * number), table.filter(list=2 * number + 1))
-
-
-def _weight_by_entry(matches: pl.DataFrame) -> dict[int, int]:
-    return dict(matches.group_by("entry").agg(pl.col("weight").sum()).iter_rows())
+            before = weighted.take(matches.list == 2 * number)
+            after = weighted.take(matches.list == 2 * number + 1)
+            change.count(before, after)
 
 
 def _match_totals(changes: list[_ListChange]) -> MatchTotals:

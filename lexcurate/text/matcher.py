@@ -17,7 +17,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all, offsets_of, ranges
 from lexcurate.algorithms.phrases import PhraseSet, Sieve, Spans, find_phrases, in_reading_order, outermost
 from lexcurate.core.settings import Settings
 from lexcurate.text.keys import LOOSE, Folding
@@ -119,7 +119,7 @@ def survivors(spans: Spans, overlaps: Overlaps, lists: Array | None = None) -> A
         return outermost(spans)
 
     survives = np.zeros(len(spans.start), bool)
-    for number in distinct(lists):
+    for number in np.flatnonzero(np.bincount(lists)):
         in_list = np.flatnonzero(lists == number)
         survives[in_list] = outermost(spans.take(in_list))
     return survives
@@ -185,6 +185,13 @@ class Matches:
     def __len__(self) -> int:
         return len(self.text)
 
+    def span_numbers(self) -> Array:
+        """Return a number for each match, ascending, that only matches of the very same tokens share."""
+        is_new_span = np.zeros(len(self), bool)
+        for column in (self.text, self.start, self.length):
+            is_new_span[1:] |= column[1:] != column[:-1]
+        return np.cumsum(is_new_span)
+
     def character_offsets(self) -> tuple[Array, Array]:
         """Return where each match starts and ends in its text as written. This costs far more than finding them."""
         return character_offsets(self.batch.texts.gather(self.text), self.start, self.length)
@@ -223,15 +230,31 @@ class PhraseMatcher:
 
     def _look_up(self, spans: Spans) -> tuple[Array, Array, Array]:
         """Return the index of the span, the list and the entry of every match, in the order that `Matches` has."""
-        span_indices = [_NO_NUMBERS]
+        # Most spans repeat a few keys, so each key is looked up once, and its phrases are then dealt out to its spans.
+        keys, key_of_span = np.unique(spans.phrase, return_inverse=True)
+        key_of_phrase, lists, entries = self._phrases_with(keys)
+        phrases_per_key = np.bincount(key_of_phrase, minlength=len(keys))
+        phrases_per_span = phrases_per_key[key_of_span]
+        phrase_indices = ranges(offsets_of(phrases_per_key)[key_of_span], phrases_per_span)
+        span_indices = np.repeat(np.arange(len(key_of_span)), phrases_per_span)
+
+        if len(self._key_sets) > 1:  # The same tokens then have a span for each folding, whose lists must be merged.
+            order = np.lexsort((lists[phrase_indices], -spans.length[span_indices], spans.start[span_indices]))
+            span_indices = span_indices[order]
+            phrase_indices = phrase_indices[order]
+        return span_indices, lists[phrase_indices], entries[phrase_indices]
+
+    def _phrases_with(self, keys: Keys) -> tuple[Array, Array, Array]:
+        """Return the index of the key, the list and the entry of every phrase with one of the keys, by key and list."""
+        key_indices = [_NO_NUMBERS]
         lists = [_NO_NUMBERS]
         entries = [_NO_NUMBERS]
         for number, phrases in enumerate(self._lists):
-            hits, phrase_indices = find_all(phrases.keys, spans.phrase)
-            span_indices.append(hits)
+            hits, phrase_indices = find_all(phrases.keys, keys)
+            key_indices.append(hits)
             lists.append(np.full(len(hits), number))
             entries.append(phrases.entries[phrase_indices].astype(np.int64))
 
-        all_hits = np.concatenate(span_indices)
-        order = np.lexsort((-spans.length[all_hits], spans.start[all_hits]))
-        return all_hits[order], np.concatenate(lists)[order], np.concatenate(entries)[order]
+        all_hits = np.concatenate(key_indices)
+        by_key = np.argsort(all_hits, kind="stable")
+        return all_hits[by_key], np.concatenate(lists)[by_key], np.concatenate(entries)[by_key]

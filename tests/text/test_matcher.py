@@ -81,7 +81,11 @@ def test_it_agrees_with_a_slow_matcher(overlaps):
             for phrases, folding, entries in lists
         ]
         expected = slow_matches(texts, lists, overlaps)
-        assert as_tuples(PhraseMatcher(phrase_lists, overlaps).find(series(texts))) == expected, seed
+        matches = PhraseMatcher(phrase_lists, overlaps).find(series(texts))
+        assert as_tuples(matches) == expected, seed
+        spans = [(text, start, length) for text, _, _, start, length in expected]
+        distinct_spans = list(dict.fromkeys(spans))
+        assert matches.span_numbers().tolist() == [distinct_spans.index(span) for span in spans]
         compared += len(expected)
     assert compared > 500
 
