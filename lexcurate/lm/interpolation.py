@@ -20,8 +20,11 @@ _BISECTIONS = 24
 """So many halvings find the weight to seven decimal digits."""
 
 
-def natural_logs(scores: Scores, base: float, tokens: int) -> Array:
-    """Return another model's scores as natural logs, after checking that there is a log probability for each token."""
+def natural_logs(scores: Scores, base: float, tokens: int, argument: str) -> Array:
+    """Return another model's scores as natural logs, after checking that there is a log probability for each token.
+
+    `argument` is what the caller named the scores.
+    """
     if not 1 < base < math.inf:
         raise LexcurateError("The base of the logarithms must be above 1, such as 10 or 2.")
     if isinstance(scores, str | os.PathLike):
@@ -29,7 +32,10 @@ def natural_logs(scores: Scores, base: float, tokens: int) -> Array:
         logs = _read_scores(Path(scores))
     else:
         name = "The other model"
-        logs = np.fromiter(scores, np.float64)
+        try:
+            logs = np.fromiter(scores, np.float64)
+        except (TypeError, ValueError) as error:
+            raise LexcurateError(f"Each item of {argument} must be a number.") from error
 
     if len(logs) != tokens:
         raise LexcurateError(f"{name} has {len(logs):,} scores for {tokens:,} tokens. Count each sentence's end too.")

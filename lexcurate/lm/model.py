@@ -1,9 +1,10 @@
 """`LanguageModel`: the public API for training an SNM language model, and for scoring text with one."""
 
 import functools
+import inspect
 import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
+from lexcurate.core.arguments import Parameters, Result, checks_arguments
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.progress import Progress, silent
 from lexcurate.core.settings import Settings
@@ -28,13 +30,30 @@ _LARGEST_ENTROPY = 700
 """A little above this, in nats, the perplexity overflows a float."""
 
 
+def _checks_scoring_arguments(method: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Apply `checks_arguments`, with a message of its own for a string as `Lines`, which is the likeliest mistake."""
+    signature = inspect.signature(method)
+    checked_method = checks_arguments(method)
+
+    @functools.wraps(method)
+    def checked(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        for name, value in signature.bind(*args, **kwargs).arguments.items():
+            if isinstance(value, str) and signature.parameters[name].annotation == Lines:
+                raise LexcurateError("Give a list of sentences, or a pathlib.Path to a file of them, not one string.")
+        return checked_method(*args, **kwargs)
+
+    return checked
+
+
 class LanguageModel:
     """A Sparse Non-negative Matrix language model, read from its file by memory map. Get one by `train` or `load`."""
 
+    @checks_arguments
     def __init__(self, file: ModelFile) -> None:
         self._file = file
 
     @classmethod
+    @checks_arguments
     def train(
         cls,
         texts: PathLike | Sequence[PathLike],
@@ -47,9 +66,9 @@ class LanguageModel:
         classes: int | None = None,
         table_size: int = DEFAULT_TABLE_SIZE,
         penalty: float = DEFAULT_PENALTY,
-        memory: int | None = None,
+        memory: float | None = None,
         scheduler: str | None = None,
-        encoding: str = "utf-8",
+        encoding: str | None = "utf-8",
         progress: Progress = silent,
     ) -> "LanguageModel":
         """Train on files with a sentence on each line, write the model to `path`, and load it.
@@ -63,16 +82,17 @@ class LanguageModel:
         - `memory` is the most that the process may hold, in bytes: by default 2 GiB more than it holds already.
         - `scheduler` is the address of a Dask scheduler to count on.
         """
+        # NumPy's scalars become plain ones, since the options go into JSON and into the kernels.
         options = TrainingOptions(
             texts=_text_paths([texts] if isinstance(texts, str | os.PathLike) else list(texts)),
             held_out=None if held_out is None else Path(held_out),
             features=features,
             templates=parse_templates(features),
-            across_sentences=across_sentences,
-            corpus_tags=corpus_tags,
-            classes=classes,
-            table_size=table_size,
-            penalty=penalty,
+            across_sentences=bool(across_sentences),
+            corpus_tags=bool(corpus_tags),
+            classes=None if classes is None else int(classes),
+            table_size=int(table_size),
+            penalty=float(penalty),
             memory_limit=memory,
             scheduler=scheduler,
             encoding=_check_encoding(encoding),
@@ -85,6 +105,7 @@ class LanguageModel:
         return cls.load(path)
 
     @classmethod
+    @checks_arguments
     def load(cls, path: PathLike) -> "LanguageModel":
         """Open a model file that `train` wrote."""
         with system_errors_explained():
@@ -100,7 +121,10 @@ class LanguageModel:
         """The vocabulary, without the sentence end and the unknown word."""
         return list(self._vocabulary)
 
-    def token_scores(self, lines: Lines, *, encoding: str = "utf-8", progress: Progress = silent) -> pl.DataFrame:
+    @_checks_scoring_arguments
+    def token_scores(
+        self, lines: Lines, *, encoding: str | None = "utf-8", progress: Progress = silent
+    ) -> pl.DataFrame:
         """Return a row for each token and sentence end: `line` (from 1), `token` (null at an end), `logprob`, `oov`."""
         sentences = list(_read_lines(lines, encoding))
         corpus, logs = self._score_tokens(sentences, progress)
@@ -118,7 +142,10 @@ class LanguageModel:
         }
         return pl.DataFrame(columns)
 
-    def sentence_scores(self, lines: Lines, *, encoding: str = "utf-8", progress: Progress = silent) -> pl.DataFrame:
+    @_checks_scoring_arguments
+    def sentence_scores(
+        self, lines: Lines, *, encoding: str | None = "utf-8", progress: Progress = silent
+    ) -> pl.DataFrame:
         """Return a row for each sentence: `line`, `tokens`, `oov`, `logprob` and `perplexity`."""
         corpus, logs = self._score_tokens(_read_lines(lines, encoding), progress)
         offsets = offsets_of(corpus.lengths)
@@ -132,11 +159,13 @@ class LanguageModel:
         }
         return pl.DataFrame(columns)
 
-    def score(self, lines: Lines, *, encoding: str = "utf-8", progress: Progress = silent) -> dict[str, Any]:
+    @_checks_scoring_arguments
+    def score(self, lines: Lines, *, encoding: str | None = "utf-8", progress: Progress = silent) -> dict[str, Any]:
         """Return the whole text's `perplexity`, `perplexity_without_oov`, `logprob`, `tokens`, `oov`, `sentences`."""
         corpus, logs = self._score_tokens(_read_lines(lines, encoding), progress)
         return _totals(corpus, logs)
 
+    @_checks_scoring_arguments
     def interpolate(
         self,
         lines: Lines,
@@ -145,20 +174,20 @@ class LanguageModel:
         held_out: Lines,
         held_out_scores: Scores,
         base: float = math.e,
-        encoding: str = "utf-8",
+        encoding: str | None = "utf-8",
         progress: Progress = silent,
     ) -> dict[str, Any]:
         """Return what `score` does, for a mixture with the model that gave `scores`: log probabilities in `base`.
 
         The result also has this model's `weight`, fitted on `held_out`, and `own_perplexity` and `other_perplexity`.
         """
-        corpus, own_logs = self._score_tokens(_read_lines(held_out, encoding), progress)
+        corpus, own_logs = self._score_tokens(_read_lines(held_out, encoding, "held_out"), progress)
         _require_words(corpus, "The held-out text")
-        other_logs = natural_logs(held_out_scores, base, corpus.size)
+        other_logs = natural_logs(held_out_scores, base, corpus.size, "held_out_scores")
         weight = best_weight(own_logs, other_logs)
 
         corpus, own_logs = self._score_tokens(_read_lines(lines, encoding), progress)
-        other_logs = natural_logs(scores, base, corpus.size)
+        other_logs = natural_logs(scores, base, corpus.size, "scores")
         return {
             **_totals(corpus, mixture_logs(own_logs, other_logs, weight)),
             "weight": weight,
@@ -178,21 +207,27 @@ class LanguageModel:
         return corpus, log_probabilities(self._file, corpus, progress)
 
 
+@checks_arguments
 def _text_paths(texts: Sequence[PathLike]) -> list[Path]:
+    """Return the paths. What a generator yields can be checked only here, once it is a list."""
     return [Path(text) for text in texts]
 
 
-def _read_lines(lines: Lines, encoding: str) -> Iterator[str]:
-    if isinstance(lines, str):
-        raise LexcurateError("Give a list of sentences, or a pathlib.Path to a file of them, not one string.")
+def _read_lines(lines: Lines, encoding: str | None, argument: str = "lines") -> Iterator[str]:
+    """Yield the lines of a file, or those given, which are checked one by one since they may come from a generator."""
     if isinstance(lines, os.PathLike):
         with system_errors_explained():
             yield from lines_of(Path(lines), _check_encoding(encoding))
-    else:
-        yield from lines
+        return
+
+    for line in lines:
+        if not isinstance(line, str):
+            given = "None" if line is None else type(line).__name__
+            raise LexcurateError(f"Each item of {argument} must be a string, not {given}.")
+        yield line
 
 
-def _check_encoding(encoding: str) -> str:
+def _check_encoding(encoding: str | None) -> str:
     """Return the encoding, or refuse it, as the workspace's setting of that name would."""
     return Settings().updated({"encoding": encoding}).encoding
 
