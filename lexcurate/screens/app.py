@@ -30,7 +30,7 @@ class AppCrashed(Exception):
     """An error that ended the app, as one line that names its log file."""
 
     def __rich__(self) -> Text:
-        """Return what Textual prints on exit, in place of a traceback with every local variable."""
+        """Return what Textual prints on exit, rather than a traceback with every local variable."""
         return Text(f"lexcurate: {printable(str(self))}", no_wrap=True, overflow="ignore")
 
 

@@ -16,6 +16,7 @@ from lexcurate.screens.state.app_state import AppState
 
 _FILE_NAME = "place.json"
 _FIELD = "place"
+"""The file and its field keep the names that the first release gave them, so that an upgrade loses no position."""
 _VERSION = 1
 
 
