@@ -46,14 +46,14 @@ class ListEdits:
 def list_edits(
     live: pl.DataFrame,
     case_sensitive: Collection[str],
-    history: pl.DataFrame | None = None,
-    find_listed: FindListed = lambda name, identities: identities,
+    history: pl.DataFrame,
+    find_listed: FindListed,
 ) -> dict[str, ListEdits]:
     """Return the net edits of each edited list, from `DecisionLog.live` and `DecisionLog.edit_history`.
 
     Edits apply in the order in which they were made, so one can build on another, or turn it back.
     """
-    edits = reconstruct_edits(live, live if history is None else history, case_sensitive)
+    edits = reconstruct_edits(live, history, case_sensitive)
     lists: dict[str, ListEdits] = defaultdict(ListEdits)
     for edit in in_order_made(edits, find_listed):
         if not edit.is_live:

@@ -14,6 +14,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
 from lexcurate.decisions.list_edits import list_edits
 from lexcurate.decisions.recorder import Recorder
+from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.pipeline import EvidencePipeline
@@ -76,7 +77,7 @@ class Session:
             with self.executor() as executor:
                 evidence = evidence_pipeline.evidence(progress_between(progress, 0, 0.55), executor)
                 stores = ranking_pipeline.stores(evidence, executor, progress_between(progress, 0.55, 0.95))
-            self._scored = _ScoredLists(evidence_pipeline, evidence, stores)
+            self._scored = _ScoredLists(evidence_pipeline, evidence, self._reuse_unchanged(stores))
 
         records = self.decisions.log.live()
         last_step = progress_between(progress, 0.95, 1)
@@ -114,7 +115,9 @@ class Session:
 
     def evidence_pipeline(self) -> EvidencePipeline:
         """Return the first half of the flow, under the edits that have been recorded so far."""
-        edits = list_edits(self.decisions.log.live(), self.settings.case_sensitive)
+        log = self.decisions.log
+        source_lists = SourceLists(self.layout, self.settings, self.cache)
+        edits = list_edits(log.live(), self.settings.case_sensitive, log.edit_history(), source_lists.find_listed)
         return EvidencePipeline(self.layout, self.settings, self.cache, edits)
 
     def executor(self) -> AbstractContextManager[Executor]:
@@ -130,6 +133,11 @@ class Session:
 
         self.cache.prepare()
         return FileLock(self.cache.folder / "export.lock")
+
+    def _reuse_unchanged(self, stores: dict[str, Store]) -> dict[str, Store]:
+        """Return the stores, keeping the last ranking's object for each unchanged one, so that its memos last."""
+        earlier = {store.folder: store for store in self._scored.stores.values()} if self._scored else {}
+        return {name: earlier.get(store.folder, store) for name, store in stores.items()}
 
     def _export_folder(self, out: PathLike) -> Path:
         folder = require_utf8_name(expand_home(out).resolve())

@@ -106,10 +106,11 @@ def respell(author, old, new):
     return author, "city", old, "respell", new
 
 
-def test_chained_respellings_leave_one_spelling_in_the_ranking(team):
+@pytest.mark.parametrize("keep_after", [True, False], ids=["new records", "first release"])
+def test_chained_respellings_leave_one_spelling_in_the_ranking(team, keep_after):
     team.edit(*respell("ann", "A", "B"))
     team.edit(*respell("bo", "B", "C"))
-    team.rewrite_log([100, 1])
+    team.rewrite_log([100, 1], keep_after=keep_after)
     assert set(Workspace(team.root, language="none").ranking("city")["entry"]) == {"C", "K"}
 
 

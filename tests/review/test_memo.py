@@ -81,3 +81,7 @@ def test_stores_rankings_and_their_memos_are_freed(session):
     assert len(references) == 3
     del film
     assert [reference() for reference in references] == [None] * 3
+
+
+def test_a_session_keeps_its_stores_while_the_inputs_are_the_same(session):
+    assert session.select().lists["film"].store is session.select().lists["film"].store
