@@ -16,7 +16,6 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.hashing import uniform
-from lexcurate.algorithms.phrases import PhraseSet, find_phrases, outermost
 from lexcurate.core.layout import locate
 from lexcurate.core.progress import silent
 from lexcurate.core.settings import Settings
@@ -26,7 +25,9 @@ from lexcurate.sources.folders import data_files
 from lexcurate.sources.lines import read_lines
 from lexcurate.sources.lists import list_files
 from lexcurate.storage.cache import Cache
-from lexcurate.text.tokens import entry_keys, tokenize
+from lexcurate.text.keys import LOOSE
+from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
+from lexcurate.text.tokens import entry_keys
 
 FEWEST_MINED_VALUES = 10
 """A slot with fewer values than this gets no mined list."""
@@ -155,10 +156,9 @@ def _mine_lists(slots: list[str], texts: list[str], mentions: Counter[Mention]) 
 def _answers_for(lists: dict[str, list[str]], texts: list[str], mentions: Counter[Mention]) -> pl.DataFrame:
     """Return `Domain.answers` for mined lists, by comparing each entry's matches with its labelled mentions."""
     keys = {name: entry_keys(pl.Series(entries)) for name, entries in lists.items()}
-    phrases = PhraseSet(map(np.sort, keys.values()), longest=LONGEST_MINED_MATCH)
-    tokens = tokenize(pl.Series(texts))
-    spans = find_phrases(tokens.words, tokens.offsets, phrases)
-    matches = Counter(spans.phrase[outermost(spans)].tolist())
+    key_set = KeySet.in_memory(LOOSE, map(np.sort, keys.values()), LONGEST_MINED_MATCH)
+    spans = find_spans(TextBatch.of(pl.Series(texts)), [key_set])
+    matches = Counter(spans.phrase[survivors(spans, "longest")].tolist())
 
     answers = set()
     for name, entries in lists.items():

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from benchmarks.costs import lexcurate
 from benchmarks.synthetic import World, write
-from lexcurate.core.settings import size_in_bytes
+from lexcurate.core.setting_values import size_in_bytes
 
 ENTRIES = 62_000_000
 TOKENS_PER_QUERY = 9.4

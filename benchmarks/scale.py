@@ -17,7 +17,7 @@ from typing import NamedTuple
 from benchmarks import against_visidata, app_latency, workers
 from benchmarks.costs import Cost, cost, lexcurate
 from benchmarks.synthetic import World, generate, write
-from lexcurate.core.settings import size_in_bytes
+from lexcurate.core.setting_values import size_in_bytes
 
 # The paper's scale.
 ENTRIES = 62_000_000

@@ -28,7 +28,7 @@ Product = tuple[Array, Array]
 """YᵀY and AᵀY, for a block A and a tall matrix Y with as many rows. Both add up over blocks."""
 
 
-def column_totals(counts: sp.csr_array, totals: Array) -> None:
+def add_column_totals(counts: sp.csr_array, totals: Array) -> None:
     """Add a block's share to the `totals`, one for each feature, that `correlations` needs."""
     np.add.at(totals, counts.indices, np.sqrt(counts.data))
 

@@ -41,7 +41,7 @@ def fit_rates(arcs: Arcs, contexts: Array, counted: Array, kinds: int) -> Array:
 
     rates = np.full((context_count, kinds), _INITIAL_RATE / kinds)
     for _ in range(EM_STEPS):
-        _, arc_chances = explain(arcs, contexts, rates)
+        _, arc_chances = forward_backward(arcs, contexts, rates)
         emissions = np.bincount(rate_of_arc, arc_chances, rates.size).reshape(rates.shape)
         # A position inside a phrase was no opportunity to start one.
         is_free = 1 - _chance_inside_a_phrase(arcs, arc_chances, len(contexts))
@@ -52,7 +52,7 @@ def fit_rates(arcs: Arcs, contexts: Array, counted: Array, kinds: int) -> Array:
     return rates
 
 
-def explain(arcs: Arcs, contexts: Array, rates: Array) -> tuple[Array, Array]:
+def forward_backward(arcs: Arcs, contexts: Array, rates: Array) -> tuple[Array, Array]:
     """Return the log gain of the text up to each position, over all segmentations, and each arc's chance of use.
 
     A text of n positions has n + 1 gains, of which the first is 0.

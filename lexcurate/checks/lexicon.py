@@ -10,7 +10,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.settings import Settings
+from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.exports import registry
 from lexcurate.exports.formats import parquet
 from lexcurate.exports.manifest import NAME, Manifest, read_manifest
@@ -72,14 +72,13 @@ def as_table(lexicon: Lexicon) -> pl.DataFrame:
 
 def selected_lexicon(selection: Selection) -> Lexicon:
     """Return what a text export of the selection would hold."""
-    is_binned = selection.settings.bins not in (None, "none")
     parts = []
     for name, ranked in selection.lists.items():
         bounds = itertools.pairwise([0, *selection.bin_ends(name)])
         for number, (start, stop) in enumerate(bounds, 1):
             rows = ranked.order.row_at(np.arange(start, stop))
             entries = ranked.store.take(rows, _PART_SCHEMA.names())
-            parts.append(Part(name, number if is_binned else None, ranked.store.folding, entries))
+            parts.append(Part(name, number if selection.settings.is_binned else None, ranked.store.folding, entries))
     return parts
 
 
@@ -144,6 +143,6 @@ def _read_list_files(folder: Path, encoding: str, settings: Settings) -> Lexicon
         name = binned["list"] if binned else stem(path)
         number = int(binned["bin"]) if binned else None
         folding = folding_of(name, settings)
-        batches = [with_keys(batch["entry"], folding) for batch in read_entries(path, encoding)]
+        batches = [with_keys(batch["entry"], folding) for batch in read_entries(path, ReadOptions(encoding))]
         parts.append(Part(name, number, folding, pl.concat([_PART_SCHEMA.to_frame(), *batches])))
     return parts

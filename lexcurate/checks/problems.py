@@ -10,7 +10,7 @@ import polars as pl
 from lexcurate.core.display import counted
 from lexcurate.core.files import sha256
 from lexcurate.exports.manifest import Manifest
-from lexcurate.exports.registry import limits_of
+from lexcurate.exports.registry import caps_of
 from lexcurate.sources.folders import data_files, suffix
 
 EXPORT_AGAIN = "Run `lexcurate export` again, and commit the result."
@@ -97,7 +97,7 @@ def conflicts(entries: pl.DataFrame) -> Iterator[Problem]:
 
 def exceeded_limits(folder: Path, manifest: Manifest, entries: pl.DataFrame) -> Iterator[Problem]:
     """Yield a problem for each cap of the export's format that its entries or its files exceed."""
-    limits = limits_of(manifest["format"])
+    limits = caps_of(manifest["format"])
     if limits is None:
         return
     file_sizes = {name: (folder / name).stat().st_size for name in manifest["files"] if (folder / name).is_file()}

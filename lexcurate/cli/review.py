@@ -22,13 +22,10 @@ def queue(
 ) -> None:
     """List the undecided entries to review next."""
     session = (options or RankingFlags()).open(path)
-    from lexcurate.review.queues import registry as queues
-    from lexcurate.workspace.jobs.queue import public_queue
+    from lexcurate.workspace.jobs.queue import queue
 
-    queues.check_request(kind, limit)
     with progress_bar() as progress:
-        selection = session.select(progress)
-    table = public_queue(session, selection, kind, name, limit)
+        table = queue(session, progress, kind, name, limit)
     if as_json:
         print_json(table.to_dicts())
     else:

@@ -11,7 +11,6 @@ import os
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from decimal import Decimal
 from typing import Any, Literal, ParamSpec, TypeVar
 
 from lexcurate.core.errors import LexcurateError
@@ -64,7 +63,8 @@ def _fits(value: object, annotation: Any) -> bool:
     if kind is int:
         return isinstance(value, numbers.Integral)
     if kind is float:
-        return isinstance(value, numbers.Real | Decimal)
+        is_scalar = getattr(value, "ndim", 0) == 0  # An array has __float__ too, but it works only for one number.
+        return is_scalar and isinstance(value, typing.SupportsFloat) and not isinstance(value, str | bytes)
     return isinstance(value, kind)
 
 

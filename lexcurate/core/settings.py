@@ -6,8 +6,6 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from lexcurate.core.setting_values import COLUMN_SETTINGS, parse_setting, require_setting
-from lexcurate.core.setting_values import METHODS as METHODS
-from lexcurate.core.setting_values import size_in_bytes as size_in_bytes
 
 DEFAULT_SHARE = Decimal("0.05")
 """With no budget given, this share of the entries is kept, and at least `SMALLEST_DEFAULT_SIZE`."""
@@ -29,11 +27,6 @@ class ReadOptions:
     no_header: bool = False
     columns: Mapping[str, Column] = field(default_factory=dict)
     """The columns that the user picked, by the setting that picks each."""
-
-    @classmethod
-    def of(cls, given: "ReadOptions | str") -> "ReadOptions":
-        """An encoding alone will do."""
-        return cls(given) if isinstance(given, str) else given
 
 
 @dataclass(frozen=True)
@@ -74,6 +67,10 @@ class Settings:
     """The most bytes that a run may hold at once."""
     scheduler: str | None = None
     """The address of a Dask scheduler, for the partitioned stages."""
+
+    @property
+    def is_binned(self) -> bool:
+        return self.bins not in (None, "none")
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changes, which are checked. None puts a setting back to its default."""

@@ -59,7 +59,7 @@ def _merge_folders(folder: Path, sources: Sequence[Path], shards_per_source: int
         parts = [_NO_MENTIONS]
         for source_number, source in enumerate(sources):
             whole = Mentions.load(source)
-            part = whole.of_rows(even_range(whole.keys, chunk_number, chunk_count))
+            part = whole.of_key_slice(even_range(whole.keys, chunk_number, chunk_count))
             # Each source numbers its own shards from 0.
             part.locations[:, 0] += source_number * shards_per_source
             parts.append(part)

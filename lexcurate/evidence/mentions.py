@@ -102,7 +102,7 @@ class Mentions:
         sizes = stops - starts
         return np.repeat(np.arange(len(keys)), sizes), ranges(starts, sizes)
 
-    def of_rows(self, key_indices: slice) -> "Mentions":
+    def of_key_slice(self, key_indices: slice) -> "Mentions":
         """Return a slice of `keys` with their totals and samples, as a copy that keeps no file mapped."""
         bounds = lowest_draws(np.array([key_indices.start, key_indices.stop]))
         sample = slice(*np.searchsorted(self.draws, bounds))

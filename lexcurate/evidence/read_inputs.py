@@ -27,7 +27,7 @@ from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.lists import list_files
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
-from lexcurate.text.keys import Folding
+from lexcurate.text.matcher import folding_of
 
 Kind = Literal["lists", "logs", "clicks", "searches", "types"]
 """A kind of input, which is also the name of its stage in the cache."""
@@ -151,10 +151,7 @@ class InputReader:
         paths = self.list_files[name]
         options = self.settings.read_options("lists", name)
         edits = self.edits.get(name, ListEdits())
-        folding = Folding(
-            case=name not in self.settings.case_sensitive,
-            accents=name not in self.settings.accent_sensitive,
-        )
+        folding = folding_of(name, self.settings)
         reports = {path: ReadReport() for path in paths}
 
         def batches() -> Iterator[pl.DataFrame]:

@@ -13,7 +13,7 @@ from lexcurate.text.keys import Folding, identity
 
 LONGEST_PLAUSIBLE = 100
 """An entry of more characters than this is junk."""
-PATTERNS = {
+JUNK_PATTERNS = {
     "markup": r"</?[A-Za-z][^<>]*>|&#?[A-Za-z0-9]+;|\[\[|\]\]|\{\{|\}\}|https?://|''|\\[nt]|\\u[0-9a-fA-F]{4}",
     "mojibake": r"[ÃÂ][\x80-\xbf‚-„€‰ŠŒŽšœžŸ]|â€|\ufffd|\p{Cc}",
     "a stray number": r"^[0-9]+(?:[ .,:/-]+[0-9]+)*\.?$|^Q[0-9]{3,}$",
@@ -26,8 +26,8 @@ _VARIANTS_KEPT = 20
 
 
 def is_junk(entry: pl.Expr) -> pl.Expr:
-    """Return whether each entry matches one of the `PATTERNS`, or is too long to be a name."""
-    any_pattern = "|".join(PATTERNS.values())
+    """Return whether each entry matches one of the `JUNK_PATTERNS`, or is too long to be a name."""
+    any_pattern = "|".join(JUNK_PATTERNS.values())
     return entry.str.contains(any_pattern) | (entry.str.len_chars() > LONGEST_PLAUSIBLE)
 
 

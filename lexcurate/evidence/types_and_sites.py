@@ -70,12 +70,12 @@ class KeyLabels:
         return read_array(self.folder, "uses")
 
     @property
-    def size(self) -> int:
+    def bytes_on_disk(self) -> int:
         """The bytes that the links take on disk."""
         return _BYTES_PER_LINK * len(self.keys)
 
     @property
-    def read(self) -> dict[str, int]:
+    def types_by_file(self) -> dict[str, int]:
         """How many types each of the graph's files gave, by its name. Sites do not have this."""
         return dict(read_json(self.folder / "read.json"))
 

@@ -45,7 +45,7 @@ def load_format(format: str) -> PlainFormat | Target:
     return import_module(f"lexcurate.exports.formats.{module_name}").FORMAT
 
 
-def limits_of(format: str) -> Caps | None:
+def caps_of(format: str) -> Caps | None:
     """Return a target's caps, or None for any other name."""
     record = load_format(format) if format in FORMATS else None
     return record.caps if isinstance(record, Target) else None

@@ -96,7 +96,7 @@ class _BlockMatrix:
 
     def count_features(self, evidence: Evidence, block: _Block) -> int:
         """Write a block's keys and counts, and return the number of columns, which is the same in every block."""
-        mentions = evidence.mentions.of_rows(block.mentioned)
+        mentions = evidence.mentions.of_key_slice(block.mentioned)
         keys = distinct(np.concatenate([mentions.keys[mentions.total("count") > 0], block.linked]))
         self._write(f"{block.number} keys", keys)
 
@@ -108,7 +108,7 @@ class _BlockMatrix:
         """Total each column over all the blocks, and choose the commonest."""
         totals = np.zeros(width, np.float32)
         for number in numbers:
-            cca.column_totals(self._read_sparse(f"{number} counts"), totals)
+            cca.add_column_totals(self._read_sparse(f"{number} counts"), totals)
 
         used = np.flatnonzero(totals != 0)
         commonest = used[np.argsort(-totals[used], kind="stable")[:MOST_FEATURES]]

@@ -124,7 +124,7 @@ def _warn_of_unmatched_lists(selection: Selection) -> list[str]:
 def _warn_of_unused_graph_files(selection: Selection) -> list[str]:
     return [
         f"{file_name} gives no types. Only the relations type, is a, instance of and P31 are used."
-        for file_name, type_count in selection.evidence.types.read.items()
+        for file_name, type_count in selection.evidence.types.types_by_file.items()
         if not type_count
     ]
 

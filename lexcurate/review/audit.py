@@ -103,7 +103,7 @@ def estimate(selection: Selection, name: str | None = None) -> Estimate | None:
     )
 
 
-def report(selection: Selection, name: str | None = None) -> AuditReport:
+def audit_report(selection: Selection, name: str | None = None) -> AuditReport:
     """Return the figures of one list, or of all, for the command line and the Python API."""
     overall = _figures(estimate(selection, name))
     by_list = {list_name: _figures(estimate(selection, list_name)) for list_name in _list_names(selection, name)}

@@ -38,14 +38,12 @@ _GATE_FEATURES = r"\s*\t[^\t=]+=.*"
 
 
 def read_entries(
-    path: Path, options: ReadOptions | str, report: ReadReport | None = None, name: str | None = None
+    path: Path, options: ReadOptions, report: ReadReport | None = None, name: str | None = None
 ) -> Batches:
     """Yield batches of `entry`, with `weight` and `synonyms` if the file has them.
 
     `name` picks one list from a file that holds several.
     """
-    if isinstance(options, str):
-        options = ReadOptions(options)
     report = report or ReadReport()
     if format_name := multi_list_format(path, options.encoding):
         report.note(format_name)

@@ -15,7 +15,6 @@ from lexcurate.core.catalogue import DEFAULT_FORMAT, DEFAULT_QUEUE
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import PathLike, expand_home, locate
 from lexcurate.core.progress import silent
-from lexcurate.review.queues.registry import check_request
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs import audit, check, decide, diff, queue, ranking, select
 from lexcurate.workspace.session import Session
@@ -114,9 +113,7 @@ class Workspace:
 
         `limit` is a whole number, or `math.inf` for the whole queue.
         """
-        most = _whole_limit(limit)
-        check_request(kind, most)
-        return queue.public_queue(self._session, self._session.select(self._progress), kind, list, most)
+        return queue.queue(self._session, self._progress, kind, list, _whole_limit(limit))
 
     @_public
     def audit(self, list: str | None = None) -> dict[str, Any]:
@@ -174,7 +171,7 @@ class Workspace:
     @_public
     def diff(self, old: PathLike, new: PathLike) -> dict[str, Any]:
         """Compare two exports on this workspace's logs, and return the fields of `lexcurate diff --json`."""
-        return dict(diff.compare_folders(expand_home(old), expand_home(new), None, self._session.layout.root, None))
+        return dict(diff.compare_in_session(self._session, expand_home(old), expand_home(new)))
 
     @_public
     def check(

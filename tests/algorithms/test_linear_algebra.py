@@ -45,7 +45,7 @@ def whitened_blocks(counts, count):
     blocks = [sp.csr_array(rows.astype(np.float32)) for rows in np.array_split(counts, count)]
     totals = np.zeros(counts.shape[1], np.float32)
     for block in blocks:
-        cca.column_totals(block, totals)
+        cca.add_column_totals(block, totals)
     return [cca.correlations(block, totals) for block in blocks]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lexcurate.algorithms.bootstrap import bootstrap
-from lexcurate.algorithms.segmentation import Arcs, explain, fit_rates
+from lexcurate.algorithms.segmentation import Arcs, fit_rates, forward_backward
 
 
 def every_segmentation(arcs, contexts, rates, position=0):
@@ -29,7 +29,7 @@ def test_the_forward_algorithm_sums_every_segmentation(seed):
     rates = random.uniform(0.01, 0.3, (3, 2))
     paths = list(every_segmentation(arcs, contexts, rates))
     total = sum(chance for chance, _ in paths)
-    running, used = explain(arcs, contexts, rates)
+    running, used = forward_backward(arcs, contexts, rates)
     assert running[-1] == pytest.approx(np.log(total))
     assert used == pytest.approx([sum(chance for chance, path in paths if arc in path) / total for arc in range(8)])
 

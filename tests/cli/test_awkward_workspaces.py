@@ -6,7 +6,7 @@ import sys
 import pytest
 from workspaces import lines_of
 
-from lexcurate.core.settings import METHODS
+from lexcurate.core.setting_values import METHODS
 
 pytestmark = pytest.mark.slow
 

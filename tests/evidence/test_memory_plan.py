@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.costs import lexcurate
 from benchmarks.synthetic import generate
-from lexcurate.core.settings import size_in_bytes
+from lexcurate.core.setting_values import size_in_bytes
 from lexcurate.evidence.memory_plan import threads_for_reading
 from lexcurate.runtime import threads
 

@@ -20,7 +20,7 @@ from workspaces import (
 )
 
 from lexcurate import Workspace
-from lexcurate.core.settings import METHODS
+from lexcurate.core.setting_values import METHODS
 
 
 @pytest.fixture(scope="module")

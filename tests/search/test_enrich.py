@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 from workspaces import snapshot, write_files
 
+from lexcurate import Workspace
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
@@ -70,6 +71,13 @@ def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, r
     assert enrich("--all").json["stored"] == 3
     assert sites(root, "Clicked") == [("found.example", 2), ("maps.example", 2)]
     assert "searches.jsonl" in Session(locate(root), Settings()).evidence_pipeline().inputs()
+
+
+def test_the_python_api_searches_as_the_command_does(enrich, instance, root, ranked, tmp_path):
+    workspace = Workspace(shutil.copytree(ranked, tmp_path / "another"))
+    report = workspace.enrich(instance.url, list="city", max_requests=2)
+    assert (report["stored"], report["budget_spent"]) == (2, True)
+    assert report == enrich("--list", "city", "--max-requests", 2).json
 
 
 def test_more_results_make_an_export_stale(enrich, run, root):

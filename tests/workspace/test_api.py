@@ -20,6 +20,12 @@ def test_diff_gives_what_the_command_gives(media, run):
     assert report == run("diff", media / "old", media / "new", "--json").json
 
 
+def test_diff_counts_in_the_logs_that_the_workspace_was_given(media, make):
+    folders = make({"old/film.txt": ["Up"], "new/film.txt": ["Up", "Jaws"], "july.txt": ["rent jaws", "jaws again"]})
+    report = Workspace(media, logs=folders / "july.txt").diff(folders / "old", folders / "new")
+    assert report["matches"]["gained"] == 2
+
+
 def test_check_gives_what_the_command_gives_and_a_failure_is_no_error(media, run):
     workspace = Workspace(media, size=60)
     workspace.export(media / "lexicon")

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of
-from lexcurate.algorithms.segmentation import Arcs, arc_odds, explain, fit_rates
+from lexcurate.algorithms.segmentation import Arcs, arc_odds, fit_rates, forward_backward
 from lexcurate.checks.perplexity.texts import Texts
 from lexcurate.text.matcher import Matches, PhraseList, PhraseMatcher, TextBatch
 
@@ -54,7 +54,7 @@ class Mixture:
         credit = np.zeros(len(matches))
         for is_scored in (self._is_in_first_half, ~self._is_in_first_half):
             rates = fit_rates(arcs, self._contexts, ~is_scored, len(parts))
-            running_gain, chance_of_use = explain(arcs, self._contexts, rates)
+            running_gain, chance_of_use = forward_backward(arcs, self._contexts, rates)
             line_gains = np.diff(running_gain[self._line_offsets])
             gains += line_gains * is_scored[self._line_offsets[:-1]]
             match_gains = np.maximum(arc_odds(arcs, self._contexts, rates), 0)

@@ -36,7 +36,7 @@ class CappedLexicon:
         return {name: self.kept_entries(name).drop("rank").with_columns(bin=self._bins(name)) for name in self.kept}
 
     def _bins(self, name: str) -> pl.Series:
-        if self.selection.settings.bins in (None, "none"):
+        if not self.selection.settings.is_binned:
             return pl.repeat(None, self.kept[name], dtype=pl.Int64, eager=True)
         bins_before = np.searchsorted(self.bin_ends(name), np.arange(self.kept[name]), side="right")
         return pl.Series(bins_before + 1, dtype=pl.Int64)

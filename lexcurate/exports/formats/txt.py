@@ -14,11 +14,10 @@ _READ_SCHEMA = pl.Schema({"list": pl.String, "bin": pl.Int64, "entry": pl.String
 
 def write(selection: Selection, folder: Path) -> None:
     """Write LIST.txt, or LIST.bin1.txt and so on. A list that keeps nothing gets an empty file."""
-    is_binned = selection.settings.bins not in (None, "none")
     for name, ranked in selection.lists.items():
         bin_ranges = itertools.pairwise([0, *selection.bin_ends(name)])
         for bin, (start, stop) in enumerate(bin_ranges, start=1):
-            label = bin_label(name, bin if is_binned else None)
+            label = bin_label(name, bin if selection.settings.is_binned else None)
             with (folder / f"{label}.txt").open("x", encoding="utf-8", newline="") as file:
                 for batch in ranked.between(start, stop):
                     file.write(batch["entry"].str.join("\n").item() + "\n")

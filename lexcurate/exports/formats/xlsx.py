@@ -150,15 +150,9 @@ def _examples(evidence: Evidence, keys: Keys) -> pl.Series:
     commonest_first = np.lexsort((-mentions.weights[mention_indices], key_indices))
     seen_key_indices, firsts = np.unique(key_indices[commonest_first], return_index=True)
     locations = mentions.locations[mention_indices[commonest_first[firsts]]]
-    shards = locations[:, 0]
-    line_numbers = locations[:, 1].astype(np.int64)
 
     examples = pl.Series([None] * len(keys), dtype=pl.String)
-    for shard in np.unique(shards):
-        in_shard = shards == shard
-        lines = evidence.shards[shard].lines(line_numbers[in_shard])
-        examples.scatter(seen_key_indices[in_shard], lines["text"])
-    return examples
+    return examples.scatter(seen_key_indices, evidence.lines_at(locations))
 
 
 def _types(evidence: Evidence, keys: Keys) -> pl.Series:

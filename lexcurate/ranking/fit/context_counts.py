@@ -56,7 +56,7 @@ def _count_block(folder: Path, evidence: Evidence, numbered_block: tuple[int, sl
     """Write one block of every view, and return the views' widths, which are the same in every block."""
     number, block = numbered_block
     widths = {}
-    for view, counts in _all_views(evidence.mentions.of_rows(block), evidence):
+    for view, counts in _all_views(evidence.mentions.of_key_slice(block), evidence):
         arrays = Votes.of(counts)._asdict()
         write_arrays(folder, **{_array_name(number, view, field): array for field, array in arrays.items()})
         widths[view] = counts.shape[1]

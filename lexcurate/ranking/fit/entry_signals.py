@@ -65,7 +65,7 @@ def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
 
 def _usage_signals(evidence: Evidence, block: slice) -> SignalValues:
     """Return the signals that come from a key's matches, for a block of `Mentions.keys`. They hold in every list."""
-    mentions = evidence.mentions.of_rows(block)
+    mentions = evidence.mentions.of_key_slice(block)
     count = mentions.total("count")
     nested = mentions.total("nested")
     cased = mentions.total("cased")

@@ -59,14 +59,14 @@ class UnseenScorer:
 
     def signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
         """Yield matrices of `signal_names` × entries, for some entries at a time."""
-        label_bytes = self._evidence.types.size + self._evidence.sites.size
+        label_bytes = self._evidence.types.bytes_on_disk + self._evidence.sites.bytes_on_disk
         for chunk in key_chunks(entries["key"].to_numpy(), label_bytes):
             for batch in entries[chunk].iter_slices(_ROWS_AT_ONCE):
                 yield np.array(list(self._signals(batch).values()), np.float32)
 
     def _count_labels(self, kind: str, key_labels: KeyLabels) -> LabelSignals:
-        bytes_to_read = key_labels.size + _BYTES_PER_ENTRY * self._entries.total
-        chunk_count = bytes_to_read // CHUNK_BYTES + 1 if key_labels.size else 0
+        bytes_to_read = key_labels.bytes_on_disk + _BYTES_PER_ENTRY * self._entries.total
+        chunk_count = bytes_to_read // CHUNK_BYTES + 1 if key_labels.bytes_on_disk else 0
         return LabelSignals(kind, key_labels, self._entries, self._matched_keys, self._matched_fit, chunk_count)
 
     def _learn_coefficients(self, sample: pl.DataFrame) -> Array:

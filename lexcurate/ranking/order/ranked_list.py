@@ -42,8 +42,8 @@ class RankedList:
             self.total,
             mapped_array(self.folder, "rows"),
             mapped_array(self.folder, "positions"),
-            mapped_array(self.folder, "taken"),
-            mapped_array(self.folder, "rows_there"),
+            mapped_array(self.folder, "moved_positions"),
+            mapped_array(self.folder, "rows_by_position"),
         )
 
     @cached_property

@@ -44,7 +44,13 @@ def build_order(
     order = _arrange(candidates, placement, fixed)
     sections = _find_sections(candidates, placement, fixed, method)
 
-    write_arrays(folder, rows=order.rows, positions=order.positions, taken=order.taken, rows_there=order.rows_there)
+    write_arrays(
+        folder,
+        rows=order.rows,
+        positions=order.positions,
+        moved_positions=order.moved_positions,
+        rows_by_position=order.rows_by_position,
+    )
     write_arrays(folder, fit=fit)
     write_json(folder / "sections.json", asdict(sections))
     write_json(folder / "dormant.json", dormant)

@@ -142,10 +142,5 @@ def _contexts(evidence: Evidence, key: int) -> list[Context]:
 
 def _read_spans(evidence: Evidence, locations: Array) -> _Spans:
     """Read the log lines that some of `Mentions.locations` point to."""
-    shards, line_numbers, first_tokens, lengths = locations.T
-    lines = pl.Series([""] * len(locations), dtype=pl.String)
-    for shard in np.unique(shards):
-        in_shard = np.flatnonzero(shards == shard)
-        shard_lines = evidence.shards[shard].lines(line_numbers[in_shard].astype(np.int64))
-        lines.scatter(in_shard, shard_lines["text"])
-    return _Spans(lines, first_tokens, lengths)
+    _, _, first_tokens, lengths = locations.T
+    return _Spans(evidence.lines_at(locations), first_tokens, lengths)

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Rows
-from lexcurate.evidence.spellings import LONGEST_PLAUSIBLE, PATTERNS, is_junk
+from lexcurate.evidence.spellings import JUNK_PATTERNS, LONGEST_PLAUSIBLE, is_junk
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
@@ -26,7 +26,7 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
 def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:
     """Name and quote everything that is wrong with each entry."""
     text = pl.lit(ranked.store.take(entries["row"].to_numpy(), ["entry"])["entry"])
-    faults = [_describe_fault(text, name, pattern) for name, pattern in PATTERNS.items()]
+    faults = [_describe_fault(text, name, pattern) for name, pattern in JUNK_PATTERNS.items()]
     length = text.str.len_chars()
     faults.append(pl.when(length > LONGEST_PLAUSIBLE).then(pl.format("{} characters", with_commas(length))))
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from lexcurate.sample_data.generator.writing import write_workspace
+from lexcurate.sample_data.generator.workspace_files import write_workspace
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from itertools import accumulate
 from math import sqrt
 from random import Random
 
-from lexcurate.sample_data.generator import vocabulary as v
+from lexcurate.sample_data.generator import vocabulary
 
 _POPULARITY_OFFSET = 9
 _AWKWARD_WITHIN_TOP = 150
@@ -37,9 +37,9 @@ def make_worlds(rng: Random) -> tuple[World, World]:
         "city": _distinct(rng, _town, 1500) + towns_abroad,
     }
     for kind, ranked in names.items():
-        for name in v.AWKWARD[kind]:
+        for name in vocabulary.AWKWARD[kind]:
             ranked.insert(rng.randrange(20, _AWKWARD_WITHIN_TOP), name)
-    names["genre"] = [*v.GENRES, *v.AWKWARD["genre"]]
+    names["genre"] = [*vocabulary.GENRES, *vocabulary.AWKWARD["genre"]]
     home = {kind: Population(ranked) for kind, ranked in names.items()}
     abroad = {kind: Population(_reranked(rng, ranked)) for kind, ranked in names.items()}
     return home, abroad | {"city": Population(towns_abroad)}
@@ -59,14 +59,14 @@ def _reranked(rng: Random, names: Sequence[str]) -> list[str]:
 
 def _title(rng: Random) -> str:
     if rng.random() < 0.02:
-        return rng.choice(v.NOUNS)
-    noun, other = rng.sample(v.NOUNS, 2)
-    return rng.choice(v.TITLE_SHAPES).format(
+        return rng.choice(vocabulary.NOUNS)
+    noun, other = rng.sample(vocabulary.NOUNS, 2)
+    return rng.choice(vocabulary.TITLE_SHAPES).format(
         noun=noun,
         other=other,
-        adjective=rng.choice(v.ADJECTIVES),
-        verb=rng.choice(v.VERBS),
-        preposition=rng.choice(v.PREPOSITIONS),
+        adjective=rng.choice(vocabulary.ADJECTIVES),
+        verb=rng.choice(vocabulary.VERBS),
+        preposition=rng.choice(vocabulary.PREPOSITIONS),
         given=_given_name(rng),
         town=_town_word(rng),
     )
@@ -74,29 +74,35 @@ def _title(rng: Random) -> str:
 
 def _film(rng: Random) -> str:
     title = _title(rng)
-    return f"{title} {rng.choice(v.SEQUELS)}" if rng.random() < 0.04 else title
+    return f"{title} {rng.choice(vocabulary.SEQUELS)}" if rng.random() < 0.04 else title
 
 
 def _given_name(rng: Random) -> str:
-    return rng.choice(v.STEMS) + rng.choice(v.GIVEN_ENDINGS)
+    return rng.choice(vocabulary.STEMS) + rng.choice(vocabulary.GIVEN_ENDINGS)
 
 
 def _person(rng: Random) -> str:
     if rng.random() < 0.2:
-        return f"{_given_name(rng)} {rng.choice(v.NOUNS + v.ADJECTIVES)}"
-    return f"{_given_name(rng)} {rng.choice(v.STEMS)}{rng.choice(v.LINKS)}{rng.choice(v.FAMILY_ENDINGS)}"
+        return f"{_given_name(rng)} {rng.choice(vocabulary.NOUNS + vocabulary.ADJECTIVES)}"
+    given = _given_name(rng)
+    family = rng.choice(vocabulary.STEMS) + rng.choice(vocabulary.LINKS) + rng.choice(vocabulary.FAMILY_ENDINGS)
+    return f"{given} {family}"
 
 
 def _town_word(rng: Random) -> str:
-    return rng.choice(v.STEMS) + rng.choice(v.LINKS) + rng.choice(v.TOWN_ENDINGS)
+    return rng.choice(vocabulary.STEMS) + rng.choice(vocabulary.LINKS) + rng.choice(vocabulary.TOWN_ENDINGS)
 
 
 def _town(rng: Random) -> str:
     if rng.random() < 0.1:
-        return f"{rng.choice(v.ADJECTIVES)} {rng.choice(('Harbour', 'River', 'Valley', 'Bridge', 'Meadow'))}"
-    return rng.choice(v.TOWN_SHAPES).format(_town_word(rng))
+        return f"{rng.choice(vocabulary.ADJECTIVES)} {rng.choice(('Harbour', 'River', 'Valley', 'Bridge', 'Meadow'))}"
+    return rng.choice(vocabulary.TOWN_SHAPES).format(_town_word(rng))
 
 
 def _town_abroad(rng: Random) -> str:
-    word = rng.choice(v.ABROAD_STEMS) + rng.choice(v.ABROAD_LINKS) + rng.choice(v.ABROAD_ENDINGS)
-    return rng.choice(v.ABROAD_SHAPES).format(word)
+    word = (
+        rng.choice(vocabulary.ABROAD_STEMS)
+        + rng.choice(vocabulary.ABROAD_LINKS)
+        + rng.choice(vocabulary.ABROAD_ENDINGS)
+    )
+    return rng.choice(vocabulary.ABROAD_SHAPES).format(word)

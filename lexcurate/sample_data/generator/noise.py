@@ -1,8 +1,8 @@
-"""Turns the world's entities into lists with the faults of mined ones."""
+"""Lists of the world's entities, with the faults of mined ones."""
 
 from random import Random
 
-from lexcurate.sample_data.generator import vocabulary as v
+from lexcurate.sample_data.generator import vocabulary
 from lexcurate.sample_data.generator.entities import World
 
 _COVERAGE = 0.94
@@ -14,7 +14,7 @@ def mine_list(rng: Random, world: World, kind: str) -> list[str]:
     """Return most entities of one kind, mixed with junk, sorted."""
     names = world[kind].names
     entries = {name for name in names if kind == "genre" or rng.random() < _COVERAGE}
-    entries.update(v.AWKWARD[kind], v.COMMON_JUNK[kind])
+    entries.update(vocabulary.AWKWARD[kind], vocabulary.COMMON_JUNK[kind])
     for _ in range(int(len(names) * _DAMAGED_SHARE)):
         entries.add(_damaged(rng, _pick(rng, world, kind), kind))
     other_kinds = [other for other in world if other != kind]
@@ -42,11 +42,11 @@ def _damaged(rng: Random, name: str, kind: str) -> str:
         (3, rng.choice((name.lower(), name.upper()))),
         (4, misspell(rng, name)),
         (1, _repunctuated(name)),
-        (4, f"{name} {rng.choice(v.QUALIFIERS[kind])}"),
-        (2, rng.choice(v.MARKUP).format(name)),
+        (4, f"{name} {rng.choice(vocabulary.QUALIFIERS[kind])}"),
+        (2, rng.choice(vocabulary.MARKUP).format(name)),
         (1, _mojibake(name)),
         (1, rng.choice((str(rng.randrange(2030)), f"{rng.randrange(1, 100)}. {name}"))),
-        (1, rng.choice(v.PAGE_TITLES).format(name)),
+        (1, rng.choice(vocabulary.PAGE_TITLES).format(name)),
         (2, _fragment(rng, name)),
     )
     return rng.choices([text for _, text in faults], [weight for weight, _ in faults])[0]

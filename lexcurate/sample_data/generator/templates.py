@@ -2,7 +2,7 @@
 
 from lexcurate.sample_data.generator.vocabulary import phrases
 
-# The wording gives the slot away.
+# The wording alone tells which slot it is.
 SPECIFIC = phrases("""
     (watch/stream/rent/download/resume) {film} | i want to (watch/see/rent) {film} {time}
     (show_me/play/find) the trailer for {film} | who (directed/is_in/wrote/stars_in) {film}

@@ -1,10 +1,10 @@
-"""Fills templates to make log lines and labelled sentences."""
+"""Log lines and labelled sentences, made by filling in templates."""
 
 from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from lexcurate.sample_data.generator import templates as t
+from lexcurate.sample_data.generator import templates
 from lexcurate.sample_data.generator.entities import World
 from lexcurate.sample_data.generator.noise import misspell
 from lexcurate.sample_data.generator.vocabulary import PLAIN_SLOTS
@@ -19,21 +19,26 @@ class Span(NamedTuple):
 
 # Groups of templates, each with its weight.
 Mix = Sequence[tuple[Sequence[str], int]]
-LOG_MIX: Mix = ((t.SPECIFIC, 48), (t.AMBIGUOUS, 19), (t.ENTITY_FREE, 33))
-LABELLED_MIX: Mix = ((t.SPECIFIC, 30), (t.AMBIGUOUS, 55), (t.ENTITY_FREE, 15))
-ABROAD_MIX: Mix = ((t.ABROAD, 55), (t.SPECIFIC, 12), (t.AMBIGUOUS, 25), (t.ENTITY_FREE, 8))
+LOG_MIX: Mix = ((templates.SPECIFIC, 48), (templates.AMBIGUOUS, 19), (templates.ENTITY_FREE, 33))
+LABELLED_MIX: Mix = ((templates.SPECIFIC, 30), (templates.AMBIGUOUS, 55), (templates.ENTITY_FREE, 15))
+ABROAD_MIX: Mix = (
+    (templates.ABROAD, 55),
+    (templates.SPECIFIC, 12),
+    (templates.AMBIGUOUS, 25),
+    (templates.ENTITY_FREE, 8),
+)
 
 
 def utterance(rng: Random, world: World, mix: Mix) -> list[Span]:
     """Draw a template and fill it, sometimes with a polite word before or after."""
     group = rng.choices([group for group, _ in mix], [weight for _, weight in mix])[0]
     spans = [_fill(rng, world, part) for part in rng.choice(group).split()]
-    if spans[0].text.split()[0] in t.COMMANDS and rng.random() < 0.15:
-        spans.insert(0, Span(rng.choice(t.COMMAND_OPENERS)))
+    if spans[0].text.split()[0] in templates.COMMANDS and rng.random() < 0.15:
+        spans.insert(0, Span(rng.choice(templates.COMMAND_OPENERS)))
     if rng.random() < 0.12:
-        spans.insert(0, Span(rng.choice(t.OPENERS)))
+        spans.insert(0, Span(rng.choice(templates.OPENERS)))
     if spans[-1].text != "please" and rng.random() < 0.1:
-        spans.append(Span(rng.choice(t.CLOSERS)))
+        spans.append(Span(rng.choice(templates.CLOSERS)))
     return spans
 
 
@@ -41,7 +46,7 @@ def typed(rng: Random, spans: Sequence[Span]) -> str:
     """Write an utterance with the casing, punctuation and slips of someone typing."""
     text = " ".join(misspell(rng, span.text) if span.slot and rng.random() < 0.01 else span.text for span in spans)
     if rng.random() < 0.3:
-        text += "?" if spans[0].text.split()[0] in t.QUESTION_WORDS else rng.choice("..!")
+        text += "?" if spans[0].text.split()[0] in templates.QUESTION_WORDS else rng.choice("..!")
     if rng.random() < 0.2:
         text = text.replace("'", "")
     return rng.choices((text.lower(), text, text[0].upper() + text[1:], text.upper()), (50, 17, 32, 1))[0]

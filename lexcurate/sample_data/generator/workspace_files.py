@@ -1,4 +1,4 @@
-"""Lays the generated data out as a workspace."""
+"""The files of the sample workspace."""
 
 from collections.abc import Iterable
 from pathlib import Path

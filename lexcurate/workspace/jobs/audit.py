@@ -1,13 +1,10 @@
 """Estimate the kept entries' precision from the answers to the audit queue."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from lexcurate.core.progress import Progress
-from lexcurate.review.audit import report
+from lexcurate.review.audit import AuditReport, audit_report
 from lexcurate.workspace.session import Session
 
 
-def audit(session: Session, progress: Progress, name: str | None) -> Mapping[str, Any]:
+def audit(session: Session, progress: Progress, name: str | None) -> AuditReport:
     """Return the fields of `lexcurate audit --json`, for one list or for all."""
-    return report(session.select(progress), name)
+    return audit_report(session.select(progress), name)

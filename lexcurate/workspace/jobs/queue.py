@@ -4,6 +4,7 @@ import math
 
 import polars as pl
 
+from lexcurate.core.progress import Progress
 from lexcurate.exports.formats import parquet
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.queues import missing, registry
@@ -13,8 +14,10 @@ _MOST_TOKENS_SEARCHED = 4_000_000
 """About this much of the logs is searched for missing phrases, all of it in memory at once."""
 
 
-def public_queue(session: Session, selection: Selection, kind: str, name: str | None, limit: int) -> pl.DataFrame:
+def queue(session: Session, progress: Progress, kind: str, name: str | None, limit: int) -> pl.DataFrame:
     """Return the first `limit` entries of a queue, over one list or all, with the ranking's columns and `reason`."""
+    registry.check_request(kind, limit)
+    selection = session.select(progress)
     names = list(selection.lists) if name is None else [selection.ranked(name).name]
     if kind == "missing":
         phrases = registry.front(missing_phrases(session, selection, names), limit)

@@ -1,13 +1,12 @@
 """Rank, and sum up what the selection keeps of each list."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from lexcurate.core.progress import Progress
 from lexcurate.evidence.files_report import files_read
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import list_counts, objective, warnings
+from lexcurate.ranking.summary import ListSummary, list_counts, objective, warnings
 from lexcurate.workspace.session import Session
 
 COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
@@ -20,7 +19,7 @@ class Summary:
 
     _selection: Selection
 
-    def counts(self) -> list[Mapping[str, Any]]:
+    def counts(self) -> list[ListSummary]:
         """Return `list` and `COUNTS` for each list."""
         return [list_counts(self._selection, name) for name in self._selection.lists]
 
@@ -29,7 +28,9 @@ class Summary:
 
     def report(self) -> dict[str, Any]:
         """Return the fields of `lexcurate select --json`."""
-        lists = [{**counts, "objective": objective(self._selection, counts["list"])} for counts in self.counts()]
+        lists: list[dict[str, Any]] = [
+            {**counts, "objective": objective(self._selection, counts["list"])} for counts in self.counts()
+        ]
         totals = {name: sum(counts[name] for counts in lists) for name in COUNTS}
         return {
             "method": self._selection.settings.method,
