@@ -1,6 +1,8 @@
 """Files in the formats of the first release must open, whole, in every later one. Never regenerate the fixtures."""
 
 import json
+import shutil
+from pathlib import Path
 
 from workspaces import decisions_of, snapshot, stored_records
 
@@ -34,3 +36,10 @@ def test_manifest(stored_v1):
     assert Settings().updated(manifest["settings"]).bins == (1, 3)
     Workspace(stored_v1).export(folder, bins="none")
     assert set(snapshot(folder)) == {"city.txt", "manifest.json"}
+
+
+def test_edits_that_name_what_they_build_on(make):
+    """The second reviewer's clock was behind, and only the field `after` says so."""
+    root = make({"gazetteers/city.txt": ["Peking", "Beijng", "Oslo"]})
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/edits-version1", root, dirs_exist_ok=True)
+    assert set(Workspace(root, language="none").ranking()["entry"]) == {"Beijing", "Oslo"}
