@@ -5,7 +5,7 @@ the group, and a row's affinity is the mean log odds ratio between its features'
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -42,12 +42,13 @@ class Votes(NamedTuple):
         return ranges(starts, sizes), sizes
 
 
-class _GroupBlock(NamedTuple):
-    """The part of a group that lies in one block."""
+class _GroupCells(NamedTuple):
+    """The cells of those of a group's rows that lie in one block, row after row."""
 
-    block: Votes
-    cells: Array
     row_sizes: Array
+    features: Array
+    shares: Array
+    votes: Array
     support: Array
     """Each cell's vote, times its row's membership."""
 
@@ -61,10 +62,11 @@ class Affinity:
     def __init__(self, load: Callable[[int], Votes], edges: Array, width: int) -> None:
         self._load = load
         self._edges = edges
+        self._block_count = len(edges) - 1
         self._votes_by_feature = np.zeros(width, np.float32)
         self._support_by_feature = np.zeros(width, np.float32)  # Reused for each group.
 
-        for number in range(len(edges) - 1):
+        for number in range(self._block_count):
             block = load(number)
             np.add.at(self._votes_by_feature, block.features, block.votes)
         self._total_votes = max(float(self._votes_by_feature.sum()), 1e-9)
@@ -75,30 +77,38 @@ class Affinity:
         Each row's own vote is left out, or it would confirm whatever was believed of the row. A row with no features,
         or only features that no other row has, gets 0.
         """
+        first_pass: Iterable[_GroupCells] = self._cells_by_block(rows, membership)
+        second_pass: Iterable[_GroupCells] = self._cells_by_block(rows, membership)
+        if self._block_count == 1:
+            # A lone block can be held from one pass to the next, which saves gathering its cells twice.
+            first_pass = list(first_pass)
+            second_pass = first_pass
+
         self._support_by_feature.fill(0)
         total_support = 0.0
-        for block, cells, _, support in self._group_blocks(rows, membership):
-            np.add.at(self._support_by_feature, block.features[cells], support)
-            total_support += float(support.sum())
+        for cells in first_pass:
+            np.add.at(self._support_by_feature, cells.features, cells.support)
+            total_support += float(cells.support.sum())
         overall_rate = np.float32(total_support / self._total_votes + 1e-6)
         overall_odds = logit(np.asarray(overall_rate), _RATE_MARGIN)
 
         affinities = [np.empty(0, np.float32)]
-        for block, cells, row_sizes, support in self._group_blocks(rows, membership):
-            features = block.features[cells].astype(np.intp)
+        for cells in second_pass:
             # Each rate is smoothed by one more vote, cast at the overall rate.
-            rates = self._support_by_feature[features] - support + overall_rate
-            rates /= self._votes_by_feature[features] - block.votes[cells] + 1
+            rates = self._support_by_feature[cells.features] - cells.support + overall_rate
+            rates /= self._votes_by_feature[cells.features] - cells.votes + 1
             log_ratios = logit(rates, _RATE_MARGIN) - overall_odds
-            affinities.append(reduce_segments(np.add, block.shares[cells] * log_ratios, offsets_of(row_sizes)))
+            affinities.append(reduce_segments(np.add, cells.shares * log_ratios, offsets_of(cells.row_sizes)))
         return np.concatenate(affinities)
 
-    def _group_blocks(self, rows: Array, membership: Array) -> Iterator[_GroupBlock]:
+    def _cells_by_block(self, rows: Array, membership: Array) -> Iterator[_GroupCells]:
         cuts = np.searchsorted(rows, self._edges)
         for number, (start, stop) in enumerate(itertools.pairwise(cuts)):
             if stop == start:
                 continue
             block = self._load(number)
-            cells, row_sizes = block.cells(rows[start:stop] - self._edges[number])
+            indices, row_sizes = block.cells(rows[start:stop] - self._edges[number])
+            features = block.features[indices].astype(np.intp)
+            votes = block.votes[indices]
             cell_membership = np.repeat(membership[start:stop].astype(np.float32), row_sizes)
-            yield _GroupBlock(block, cells, row_sizes, block.votes[cells] * cell_membership)
+            yield _GroupCells(row_sizes, features, block.shares[indices], votes, votes * cell_membership)
