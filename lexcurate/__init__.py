@@ -1,6 +1,19 @@
 """Rank noisy gazetteers on evidence from your logs, review them, and export compact lexicons.
 
 The names in `__all__` are the public API. Everything in the subpackages is internal, and may change.
+
+The packages, in the order that a list passes through them:
+
+    sources     reads the user's files as tables
+    evidence    merges each list's entries, and counts their mentions in the logs
+    ranking     scores and orders the entries, and cuts them at a budget
+    review      prepares the tables, queues and explanations that a person sees
+    decisions   keeps the log of what people accept, reject and edit
+    exports     writes the lexicon, in each format
+    checks      measures whether a lexicon is any good
+
+`workspace` runs them, for the API, the commands in `cli` and the app in `screens`. The other packages are what they
+are built on. docs/development.md is the full map.
 """
 
 import importlib

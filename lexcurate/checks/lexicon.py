@@ -1,7 +1,6 @@
 """A lexicon as every check sees it: lists, perhaps in bins, read from a folder or taken from a ranking."""
 
 import itertools
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.exports import registry
 from lexcurate.exports.formats import parquet
+from lexcurate.exports.list_names import split_bin_label
 from lexcurate.exports.manifest import NAME, Manifest, read_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.sources.folders import data_files, stem
@@ -23,7 +23,6 @@ from lexcurate.text.tokens import entry_keys, tokenize
 
 _PART_SCHEMA = pl.Schema({"entry": pl.String, "key": pl.UInt64})
 _TABLE_SCHEMA = pl.Schema({"entry": pl.String, "loose_key": pl.UInt64, "list": pl.String, "bin": pl.Int64})
-_BINNED_NAME = re.compile(r"(?P<list>.+)\.bin(?P<bin>[0-9]+)")
 _FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 
 
@@ -139,9 +138,7 @@ def _read_list_files(folder: Path, encoding: str, settings: Settings) -> Lexicon
 
     parts = []
     for path in paths:
-        binned = _BINNED_NAME.fullmatch(stem(path))
-        name = binned["list"] if binned else stem(path)
-        number = int(binned["bin"]) if binned else None
+        name, number = split_bin_label(stem(path))
         folding = folding_of(name, settings)
         batches = [with_keys(batch["entry"], folding) for batch in read_entries(path, ReadOptions(encoding))]
         parts.append(Part(name, number, folding, pl.concat([_PART_SCHEMA.to_frame(), *batches])))

@@ -38,7 +38,7 @@ class Action:
     title: str
     """A few words for the help and the palette."""
     footer: str = ""
-    """Its label in the footer, if it has one there. The whole footer must fit in 80 columns."""
+    """The label in the footer, if the action has one there. The whole footer must fit in 80 columns."""
 
     @property
     def shown_keys(self) -> str:

@@ -28,7 +28,7 @@ class Condition:
 
     entries: int
     bytes: int
-    """Its size as UTF-8 text, with an entry on each line."""
+    """The lexicon's size as UTF-8 text, with an entry on each line."""
     features: LexiconFeatures
 
 

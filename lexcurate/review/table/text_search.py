@@ -31,7 +31,7 @@ class _PhraseForms(NamedTuple):
     text: str
     """The phrase with its spacing and Unicode form normalised, to be sought in the entry."""
     words: list[str]
-    """Its folded words, to be sought among the entry's."""
+    """The phrase's folded words, to be sought among the entry's."""
 
 
 @memoise(limit=4)  # A result may hold a number for every entry of the list.
