@@ -52,7 +52,8 @@ def edit(
     from lexcurate.workspace.jobs.decide import edit
 
     recorded = edit(session, list, entry, action, value, origin="command")
-    _print_outcome(recorded, as_json, "Recorded the edit.")
+    message = "Recorded the edit." if recorded else "Nothing was recorded: no edit has given that entry a synonym."
+    _print_outcome(recorded, as_json, message)
 
 
 def rename(

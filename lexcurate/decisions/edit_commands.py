@@ -38,7 +38,7 @@ def edit_changes(
     """Return the changes that make one edit of an entry in the list `name`.
 
     `live` holds the log's live records, and `names` the workspace's lists. An empty note removes the entry's note, and
-    an empty synonym removes all its synonyms.
+    an empty synonym removes the synonyms that edits have given it.
     """
     entry = _tidy(entry)
     value = _tidy(value or "")

@@ -122,3 +122,9 @@ def test_a_phrase_used_like_a_member_is_missing_until_it_is_dismissed(media):
     session.decisions.log.append([{"list": "city", "entry": "Quarzel Bay", "action": "reject"}], "missing")
     assert missing() == []
     assert Workspace(media).warnings() == []
+
+
+def test_an_edit_that_changes_nothing_does_not_claim_to_be_recorded(run, media):
+    assert run("edit", media, "city", CITIES[0], "synonym", "").out.startswith("Nothing was recorded")
+    run("edit", media, "city", CITIES[0], "synonym", "The Old Town")
+    assert run("edit", media, "city", CITIES[0], "synonym", "").out == "Recorded the edit.\n"

@@ -130,7 +130,7 @@ class Commands:
                 return
             changed = await self._changes.save_edit(entry.list, entry.entry, action, value, self._origin(single=False))
             if not changed:
-                self._say(f"“{entry.entry}” has no synonyms to remove.")
+                self._say(f"“{entry.entry}” has no added synonyms to remove.")
                 return
 
             if action in ("move", "merge"):
