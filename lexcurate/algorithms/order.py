@@ -29,7 +29,7 @@ class Order:
     """The row at each of `moved_positions`."""
 
     @classmethod
-    def by_placing(cls, total: int, rows: Rows, positions: Array) -> "Order":
+    def with_rows_at(cls, total: int, rows: Rows, positions: Array) -> "Order":
         """Return the order that has `rows` at the ascending `positions`."""
         rows = to_index_dtype(rows, total)
         positions = to_index_dtype(positions, total)
@@ -43,7 +43,7 @@ class Order:
         `before` must be sorted. Rows that go ahead of the same one keep the order in which they are given.
         """
         unmoved_ahead = before - _count_below(np.sort(to_index_dtype(rows, total)), before)
-        return cls.by_placing(total, rows, np.arange(len(rows)) + unmoved_ahead)
+        return cls.with_rows_at(total, rows, np.arange(len(rows)) + unmoved_ahead)
 
     def position_of(self, rows: Rows) -> Array:
         return _translate(rows, self.rows, self.positions, self.moved_positions)
@@ -120,17 +120,17 @@ def _translate(numbers: Array, moved: Array, targets: Array, ascending_targets: 
     return translated
 
 
-def _nth_gap(moved_positions: Array, n: Array) -> Array:
+def _nth_gap(taken: Array, n: Array) -> Array:
     """Return the n-th whole number, from 0, that the ascending array `taken` lacks.
 
     There are `taken[i] - i` gaps below `taken[i]`, so the answer is n plus the number of i for which that is at most n.
     """
-    if len(n) >= _SEARCH_BELOW * len(moved_positions):
-        return n + np.searchsorted(moved_positions - np.arange(len(moved_positions)), n, side="right")
+    if len(n) >= _SEARCH_BELOW * len(taken):
+        return n + np.searchsorted(taken - np.arange(len(taken)), n, side="right")
 
     # The same binary search, a bit at a time, which computes `taken[i] - i` only where it looks.
     taken_below = np.zeros(len(n), np.int64)
-    for bit in reversed(range(len(moved_positions).bit_length())):
-        probe = np.minimum(taken_below + (1 << bit), len(moved_positions)) - 1
-        taken_below = np.where(moved_positions[probe] - probe <= n, probe + 1, taken_below)
+    for bit in reversed(range(len(taken).bit_length())):
+        probe = np.minimum(taken_below + (1 << bit), len(taken)) - 1
+        taken_below = np.where(taken[probe] - probe <= n, probe + 1, taken_below)
     return n + taken_below

@@ -95,13 +95,13 @@ def conflicts(entries: pl.DataFrame) -> Iterator[Problem]:
         yield problem("conflict", cause, "Decide each again; `lexcurate queue --kind conflicts` lists them.")
 
 
-def exceeded_limits(folder: Path, manifest: Manifest, entries: pl.DataFrame) -> Iterator[Problem]:
+def exceeded_caps(folder: Path, manifest: Manifest, entries: pl.DataFrame) -> Iterator[Problem]:
     """Yield a problem for each cap of the export's format that its entries or its files exceed."""
-    limits = caps_of(manifest["format"])
-    if limits is None:
+    caps = caps_of(manifest["format"])
+    if caps is None:
         return
     file_sizes = {name: (folder / name).stat().st_size for name in manifest["files"] if (folder / name).is_file()}
-    for cause in limits.exceeded(entries, file_sizes):
+    for cause in caps.exceeded(entries, file_sizes):
         yield problem("limit", cause, "Lower --size or --per-list, or reject what is too long, and export again.")
 
 

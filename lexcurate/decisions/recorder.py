@@ -28,7 +28,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Step:
+class Batch:
     """A recorded batch of changes, with all that is needed to undo it."""
 
     changes: tuple[Change, ...]
@@ -60,7 +60,7 @@ class Recorder:
         self._cache = Cache(layout.cache)
         self.log = DecisionLog(layout.decisions, layout.cache / "decisions.lock", case_sensitive)
 
-    def record(self, changes: Sequence[Change], origin: str) -> Step:
+    def record(self, changes: Sequence[Change], origin: str) -> Batch:
         """Append the changes as one batch. Of two changes with one subject, only the later is recorded."""
         self._cache.prepare()
         with self.log.exclusively():
@@ -70,15 +70,15 @@ class Recorder:
                 if draft["action"] in LIST_EDITS and (earlier_ids := self._edits_built_on(draft)):
                     draft["after"] = earlier_ids
             self.log.append(drafts, origin)
-        return Step(tuple(changes), origin, tuple(replaced))
+        return Batch(tuple(changes), origin, tuple(replaced))
 
-    def undo(self, step: Step) -> None:
-        """Append the records that a step replaced once more, with their first author, time and origin."""
+    def undo(self, batch: Batch) -> None:
+        """Append the records that a batch replaced once more, with their first author, time and origin."""
         self._cache.prepare()
         with self.log.exclusively():
-            changes, replaced_by_undo = self._find_replaced(step.changes)
+            changes, replaced_by_undo = self._find_replaced(batch.changes)
             drafts: list[Record] = []
-            for change, current, earlier in zip(changes, replaced_by_undo, step.replaced, strict=True):
+            for change, current, earlier in zip(changes, replaced_by_undo, batch.replaced, strict=True):
                 if earlier:
                     drafts += [_draft(_copy(record), current) for record in earlier]
                 else:
@@ -166,38 +166,38 @@ def _draft(fields: Record, replaced: Sequence[Record]) -> Record:
 
 
 class History:
-    """Undo and redo, for the steps of one sitting.
+    """Undo and redo, for the batches of one sitting.
 
-    A step moves from one stack to the other only after the log is written, so one that fails can be tried again.
+    A batch moves from one stack to the other only after the log is written, so one that fails can be tried again.
     """
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._done: list[Batch] = []
+        self._undone: list[Batch] = []
 
-    def record(self, changes: Sequence[Change], origin: str) -> Step:
-        step = self._recorder.record(changes, origin)
-        self._done.append(step)
+    def record(self, changes: Sequence[Change], origin: str) -> Batch:
+        batch = self._recorder.record(changes, origin)
+        self._done.append(batch)
         self._undone.clear()
-        return step
+        return batch
 
-    def undo(self) -> Step | None:
-        """Take back the last step and return it, or return None if there is none."""
+    def undo(self) -> Batch | None:
+        """Take back the last batch and return it, or return None if there is none."""
         if not self._done:
             return None
-        step = self._done[-1]
-        self._recorder.undo(step)
+        batch = self._done[-1]
+        self._recorder.undo(batch)
         self._done.pop()
-        self._undone.append(step)
-        return step
+        self._undone.append(batch)
+        return batch
 
-    def redo(self) -> Step | None:
-        """Record the last undone changes afresh and return their step, or return None if there are none."""
+    def redo(self) -> Batch | None:
+        """Record the last undone changes afresh and return their batch, or return None if there are none."""
         if not self._undone:
             return None
         undone = self._undone[-1]
-        step = self._recorder.record(undone.changes, undone.origin)
+        batch = self._recorder.record(undone.changes, undone.origin)
         self._undone.pop()
-        self._done.append(step)
-        return step
+        self._done.append(batch)
+        return batch

@@ -13,7 +13,7 @@ from lexcurate.core.settings import NOT_IN_MANIFEST
 from lexcurate.core.version import VERSION
 from lexcurate.decisions.records import UNDO
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import list_counts, warnings
+from lexcurate.ranking.summary import list_totals, warnings
 
 NAME = "manifest.json"
 FORMAT_VERSION = 1
@@ -95,7 +95,7 @@ def describe_export(selection: Selection, format: str, folder: Path, decisions: 
 
 
 def _describe_list(selection: Selection, name: str) -> ListCounts:
-    counts = list_counts(selection, name)
+    counts = list_totals(selection, name)
     return {
         "total": counts["total"],
         "kept": counts["kept"],

@@ -48,7 +48,7 @@ class _Prefix(NamedTuple):
     file_length: int
 
 
-class Summary(TypedDict):
+class ModelSummary(TypedDict):
     """How a model was trained, and its size, as users see it."""
 
     features: str
@@ -82,7 +82,7 @@ class FactorDescription(TypedDict):
 class Description(TypedDict):
     """The JSON at the end of the file."""
 
-    summary: Summary
+    summary: ModelSummary
     words: Location
     """The words in order of id, as lines of UTF-8."""
     classes: Location | None

@@ -12,7 +12,7 @@ from lexcurate.algorithms.snm.metafeatures import GATES, scale_by_group
 from lexcurate.core.progress import Progress
 from lexcurate.lm.corpus import FIRST_WORD, Corpus
 from lexcurate.lm.model_file import VALUE_DTYPE, FactorDescription, ModelFile
-from lexcurate.lm.tables import Factor, Matches, Table, factors_of, gates_of
+from lexcurate.lm.tables import Factor, RowMatches, Table, factors_of, gates_of
 from lexcurate.runtime.threads import cores, in_parallel
 
 # A text is shared evenly between the cores, in batches whose number of tokens is within these bounds.
@@ -72,7 +72,7 @@ class _FactorScorer:
         """Return this factor's log probability for each position from `start` to `end`."""
         text = self._factor.text(corpus, np.array([[start, end]]))
         values_by_table = [self._read_values(table, text) for table in self._tables]
-        matches_by_table = [Matches(values.positions - start, values.row_kinds) for values in values_by_table]
+        matches_by_table = [RowMatches(values.positions - start, values.row_kinds) for values in values_by_table]
         gates_by_table = self._gate_factors(matches_by_table, corpus.reach[start:end])
 
         length = end - start
@@ -100,7 +100,7 @@ class _FactorScorer:
         columns = zip(*by_partition, strict=True)
         return _TableValues(*map(np.concatenate, columns))
 
-    def _gate_factors(self, matches_by_table: list[Matches], reach: Array) -> list[Array]:
+    def _gate_factors(self, matches_by_table: list[RowMatches], reach: Array) -> list[Array]:
         """Return what each match's row is scaled by, which is 1 in a model without gates."""
         factors_by_table = [np.ones(len(matches.positions)) for matches in matches_by_table]
         if self._gate_weights is not None:

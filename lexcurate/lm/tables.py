@@ -61,7 +61,7 @@ class Factor:
         return tables
 
 
-class Matches(NamedTuple):
+class RowMatches(NamedTuple):
     """Those events of a text whose matrix rows are in a table."""
 
     positions: Array
@@ -78,7 +78,7 @@ def factors_of(vocabulary_size: int, classes: Array | None) -> list[Factor]:
     return [Factor(targets=classes, given=nothing), Factor(targets=words, given=classes)]
 
 
-def gates_of(tables: list[Table], matches_by_table: list[Matches], reach: Array) -> list[Array]:
+def gates_of(tables: list[Table], matches_by_table: list[RowMatches], reach: Array) -> list[Array]:
     """Return the gate code of each match of each table. The matches' positions are indices into `reach`."""
     # The n-gram tables come shortest first, so at each position the longest match is written last.
     longest_matches = np.zeros(len(reach), np.int64)

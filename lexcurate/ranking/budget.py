@@ -13,7 +13,7 @@ _EQUAL_SHARE = 0.5
 """This much of the budget is first split equally, so that a long list cannot starve a short one."""
 
 
-def share_budget(lists: Sequence[Sections], totals: Sequence[int], settings: Settings) -> list[int]:
+def share_budget(sections: Sequence[Sections], totals: Sequence[int], settings: Settings) -> list[int]:
     """Return how many entries each list keeps, given its sections and its length.
 
     Accepted entries are always kept, even past the budget. The rest of the budget is handed out in rounds, one for
@@ -25,16 +25,16 @@ def share_budget(lists: Sequence[Sections], totals: Sequence[int], settings: Set
     def capped(ends: Iterable[int]) -> Array:
         return np.minimum(np.fromiter(ends, np.int64), most_per_list)
 
-    likely = capped(ends.likely for ends in lists)
-    evidenced = capped(ends.evidenced for ends in lists)
-    harmless = capped(ends.harmless for ends in lists)
-    harmful = capped(ends.harmful for ends in lists)
-    eligible = capped(ends.eligible for ends in lists)
-    equal_share = np.minimum(harmless, int(budget * _EQUAL_SHARE / len(lists)))
+    likely = capped(ends.likely for ends in sections)
+    evidenced = capped(ends.evidenced for ends in sections)
+    harmless = capped(ends.harmless for ends in sections)
+    harmful = capped(ends.harmful for ends in sections)
+    eligible = capped(ends.eligible for ends in sections)
+    equal_share = np.minimum(harmless, int(budget * _EQUAL_SHARE / len(sections)))
 
-    equally = np.ones(len(lists))
+    equally = np.ones(len(sections))
     # A list that the logs use more will be asked for more of its unseen entries too.
-    by_use = np.sqrt(1.0 + np.array([ends.likely for ends in lists]))
+    by_use = np.sqrt(1.0 + np.array([ends.likely for ends in sections]))
     rounds = [
         (equal_share, equally),
         (likely, equally),
@@ -44,7 +44,7 @@ def share_budget(lists: Sequence[Sections], totals: Sequence[int], settings: Set
         (eligible, equally),
     ]
 
-    kept = np.array([ends.accepted for ends in lists], np.int64)
+    kept = np.array([ends.accepted for ends in sections], np.int64)
     if settings.method == "random":
         kept += draw_evenly(budget - int(kept.sum()), np.maximum(harmful - kept, 0), settings.seed)
     for last_rank, weights in rounds:

@@ -40,7 +40,7 @@ class Objective(TypedDict):
     """The rank of the matrix A."""
 
 
-def list_counts(selection: Selection, name: str) -> ListSummary:
+def list_totals(selection: Selection, name: str) -> ListSummary:
     """Return a list's line in the table of `lexcurate select`."""
     ranked = selection.lists[name]
     ends = ranked.ends

@@ -1,4 +1,7 @@
-"""The sample workspace: invented lists, logs, clicks, graph types and labelled text for a home media assistant."""
+"""The sample workspace: invented lists, logs, clicks, graph types and labelled text for a home media assistant.
+
+`workspace/` holds its files, and `generator/` the program that writes them.
+"""
 
 from pathlib import Path
 

@@ -16,7 +16,7 @@ from lexcurate.core.error_log import log_unexpected
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.screens.keymap import ACTIONS
-from lexcurate.screens.main.last_position import Bookmark
+from lexcurate.screens.main.last_position import PositionKeeper
 from lexcurate.screens.main.screen import MainScreen
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.keyboard import EDITING_KEYS, wait_for_typing
@@ -44,7 +44,7 @@ class LexcurateApp(App[None]):
     def __init__(self, layout: Layout, settings: Settings) -> None:
         super().__init__()
         self.state = AppState(layout, settings)
-        self._bookmark = Bookmark(self, self.state)
+        self._position_keeper = PositionKeeper(self, self.state)
         self._has_crashed = False
 
     def get_default_screen(self) -> Screen[None]:
@@ -58,12 +58,12 @@ class LexcurateApp(App[None]):
         yield SystemCommand("Choose a theme", "", self.action_change_theme)
 
     def on_mount(self) -> None:
-        self._bookmark.restore()
+        self._position_keeper.restore()
         self.set_interval(_POLL_SECONDS, self._start_poll)
 
     async def on_unmount(self) -> None:
         await self.state.close()
-        await self._bookmark.save()
+        await self._position_keeper.save()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Leave the editing keys to other widgets, unless a text box has the focus."""
@@ -81,7 +81,7 @@ class LexcurateApp(App[None]):
 
     async def poll(self) -> None:
         """Save the user's position, and take in what other programs have done to the workspace."""
-        await self._bookmark.save()
+        await self._position_keeper.save()
         if offer := await self.state.poll_files():
             self.state.messages.say(offer)
             self.notify(printable(offer), title="The inputs have changed", markup=False, timeout=_NOTIFICATION_SECONDS)

@@ -18,7 +18,7 @@ _FEWEST_TEST_SPANS = 100
 
 
 @dataclass(frozen=True)
-class Corpus:
+class LabelledCorpus:
     """The training sentences, and the test sets by name.
 
     A *word* is what has a tag in the files. A *word index* counts words through the training sentences, and then
@@ -61,7 +61,7 @@ class Corpus:
         return warnings
 
 
-def read_corpus(folder: Path, encoding: str) -> Corpus:
+def read_corpus(folder: Path, encoding: str) -> LabelledCorpus:
     """Read all the files train* as one training set, and each test* as a test set of its own."""
     training_paths = _files_starting_with("train", folder, purpose="to train on")
     test_paths = _files_starting_with("test", folder, purpose="to test on")
@@ -71,7 +71,7 @@ def read_corpus(folder: Path, encoding: str) -> Corpus:
         tests.setdefault(stem(path), []).extend(_read_sentences(path, encoding))
     train = [sentence for path in training_paths for sentence in _read_sentences(path, encoding)]
     train_file = ", ".join(path.name for path in training_paths)
-    return Corpus(train_file, train, dict(sorted(tests.items())))
+    return LabelledCorpus(train_file, train, dict(sorted(tests.items())))
 
 
 def _files_starting_with(prefix: str, folder: Path, purpose: str) -> list[Path]:

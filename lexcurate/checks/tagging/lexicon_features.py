@@ -7,7 +7,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.phrases import Spans
-from lexcurate.checks.tagging.corpus import Corpus
+from lexcurate.checks.tagging.corpus import LabelledCorpus
 from lexcurate.evidence.entries import Entries
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.text.matcher import KeySet, TextBatch, find_spans
@@ -50,7 +50,7 @@ def _roles(length: int) -> str:
 class CorpusMatcher:
     """A matcher of lists in the corpus. The lists stay on disk, and each is searched once for all its rankings."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: LabelledCorpus) -> None:
         self._word_tokens = corpus.word_tokens
         self._batch = TextBatch.of(pl.Series([sentence.text for sentence in corpus.sentences], dtype=pl.String))
         self._spans_by_list: dict[Entries, Spans] = {}

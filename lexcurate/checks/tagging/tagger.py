@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from lexcurate.checks.tagging.corpus import Corpus
+from lexcurate.checks.tagging.corpus import LabelledCorpus
 from lexcurate.checks.tagging.lexicon_features import LexiconFeatures
 from lexcurate.checks.tagging.word_features import SentenceFeatures, sentence_features
 
@@ -23,7 +23,7 @@ Predictions = dict[str, list[list[str]]]
 class Tagger:
     """A corpus with the features that need no lexicon, which are worked out once for all the lexicons."""
 
-    def __init__(self, corpus: Corpus, bit_paths: list[str]) -> None:
+    def __init__(self, corpus: LabelledCorpus, bit_paths: list[str]) -> None:
         """`bit_paths` has the Brown bit path of each word of the corpus."""
         self._corpus = corpus
         self._sentence_starts: list[int] = corpus.offsets[:-1].tolist()

@@ -20,7 +20,7 @@ from lexcurate.algorithms.snm.blocks import look_up
 from lexcurate.algorithms.snm.events import events_with_positions
 from lexcurate.algorithms.snm.metafeatures import Coding
 from lexcurate.lm.options import TrainingOptions
-from lexcurate.lm.tables import Matches, Table, gates_of
+from lexcurate.lm.tables import RowMatches, Table, gates_of
 from lexcurate.lm.training.scratch import Scratch, StoredArray, load_arrays
 from lexcurate.lm.training.stored_text import FactorText, positions_within
 from lexcurate.runtime.allocator import trim_heap
@@ -37,8 +37,8 @@ Extracts = list[list[Extract]]
 """The extract of each table and block."""
 
 # The parts of a held-out fitter's extract.
-_MATCHES = slice(len(Matches._fields))
-_ACTIVE_ROWS = slice(len(Matches._fields), None)
+_MATCHES = slice(len(RowMatches._fields))
+_ACTIVE_ROWS = slice(len(RowMatches._fields), None)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class LeaveOneOutFitter:
 
 @dataclass(frozen=True)
 class HeldOutFitter:
-    """A fit on a text that is not counted. An extract is the block's `Matches`, and then its `ActiveRows`."""
+    """A fit on a text that is not counted. An extract is the block's `RowMatches`, and then its `ActiveRows`."""
 
     text: FactorText
     sample: StoredArray
@@ -124,7 +124,7 @@ class HeldOutFitter:
         event_keys, sample_indices = columns
         matrix_rows, links, row_kinds = look_up(block_keys, event_keys, coding.keying)
         has_row = matrix_rows >= 0
-        matches = Matches(sample_indices[has_row], row_kinds[has_row])
+        matches = RowMatches(sample_indices[has_row], row_kinds[has_row])
         active = active_rows(block_keys, counts, matrix_rows[has_row], links[has_row], coding)
         return *matches, *active
 
@@ -186,10 +186,10 @@ def _indices_in_sample(sample: Array, positions: Array) -> Array:
     return np.searchsorted(sample, positions).astype(np.int32)
 
 
-def _load_matches(extracts: list[Extract]) -> Matches:
+def _load_matches(extracts: list[Extract]) -> RowMatches:
     matches_by_block = [load_arrays(extract[_MATCHES]) for extract in extracts]
     columns = zip(*matches_by_block, strict=True)
-    return Matches(*map(np.concatenate, columns))
+    return RowMatches(*map(np.concatenate, columns))
 
 
 def _load_active_rows(extracts: list[Extract]) -> ActiveRows:

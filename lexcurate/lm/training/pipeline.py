@@ -21,8 +21,8 @@ from lexcurate.lm.model_file import (
     Description,
     FactorDescription,
     Location,
+    ModelSummary,
     ModelWriter,
-    Summary,
     TableDescription,
     model_writer,
 )
@@ -171,9 +171,9 @@ class _TrainingRun:
         gates = self.writer.add_array(factor.weights, VALUE_DTYPE) if has_gates else None
         return FactorDescription(tables=tables, blocks=factor.block_locations, gates=gates)
 
-    def _summary(self, factors: list[_TrainedFactor]) -> Summary:
+    def _summary(self, factors: list[_TrainedFactor]) -> ModelSummary:
         options = self.options
-        return Summary(
+        return ModelSummary(
             features=options.features,
             training="leave-one-out" if options.held_out is None else "held-out",
             across_sentences=options.across_sentences,

@@ -55,7 +55,7 @@ def _no_entries() -> HeadIndices:
 
 
 @dataclass(frozen=True)
-class Placement:
+class Moves:
     """Where a method moves some of the candidates, each group best first. All other entries keep their stored order."""
 
     top: HeadIndices = field(default_factory=_no_entries)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, HeadIndices
 from lexcurate.algorithms.rrqr import select_in_rounds
-from lexcurate.ranking.order.candidates import Candidates, Placement
+from lexcurate.ranking.order.candidates import Candidates, Moves
 from lexcurate.ranking.store.reader import UNSEEN_FIT
 
 # The least fit of each kind of matched entry. `--bins auto` cuts at the last three. Those cuts and the constants of
@@ -35,7 +35,7 @@ _RRQR_POOL = 2 * RRQR_PIVOTS
 """Under `rrqr`, it picks from this many entries of the highest leverage."""
 
 
-def curated(candidates: Candidates) -> Placement:
+def curated(candidates: Candidates) -> Moves:
     """Order by fit and worth. This is the default method.
 
     The matched entries that are not harmful go on top, in tiers of fit. The unseen entries follow by score, which is
@@ -52,7 +52,7 @@ def curated(candidates: Candidates) -> Placement:
     harmful = seen[tier_numbers == len(_TIERS)]
     rescored = unseen[candidates.odds[unseen] != candidates.column("score")[unseen]]
 
-    return Placement(
+    return Moves(
         top=_order_tiers(candidates, tiers),
         among_unseen=candidates.sort_by_falling(rescored, candidates.odds),
         bottom=candidates.sort_by_falling(harmful, candidates.fit),
@@ -88,38 +88,38 @@ def _worth(candidates: Candidates) -> Array:
     return candidates.fit**2 * candidates.column("count") * np.exp(popularity - context_certainty)
 
 
-def rrqr(candidates: Candidates) -> Placement:
+def rrqr(candidates: Candidates) -> Moves:
     """Order by the paper's selection, run in rounds, and after its picks by leverage."""
     by_leverage = leverage(candidates).top
     pool = by_leverage[:_RRQR_POOL]
     picks = select_in_rounds(candidates.vectors(pool), RRQR_PIVOTS, candidates.draws(pool))
-    return Placement(top=_move_to_front(by_leverage, picks))
+    return Moves(top=_move_to_front(by_leverage, picks))
 
 
-def leverage(candidates: Candidates) -> Placement:
+def leverage(candidates: Candidates) -> Moves:
     """Order the entries that have a vector by its leverage score."""
     scores = candidates.column("leverage")
     with_vector = candidates.indices[~np.isnan(scores[candidates.indices])]
-    return Placement(top=candidates.sort_by_falling(with_vector, scores))
+    return Moves(top=candidates.sort_by_falling(with_vector, scores))
 
 
-def frequency(candidates: Candidates) -> Placement:
+def frequency(candidates: Candidates) -> Moves:
     """Order the matched entries by their count."""
     count = candidates.column("count")
     seen = candidates.indices[count[candidates.indices] > 0]
-    return Placement(top=candidates.sort_by_falling(seen, count))
+    return Moves(top=candidates.sort_by_falling(seen, count))
 
 
-def random(candidates: Candidates) -> Placement:
+def random(candidates: Candidates) -> Moves:
     """Move nothing. The store of every method but `curated` is in a random order already."""
-    return Placement()
+    return Moves()
 
 
 def _move_to_front(ranked: HeadIndices, positions: Array) -> HeadIndices:
     return np.concatenate([ranked[positions], np.delete(ranked, positions)])
 
 
-METHODS: dict[str, Callable[[Candidates], Placement]] = {
+METHODS: dict[str, Callable[[Candidates], Moves]] = {
     "curated": curated,
     "rrqr": rrqr,
     "leverage": leverage,

@@ -12,17 +12,18 @@ class Sections:
     """
 
     accepted: int
+    """Where the accepted entries end."""
     likely: int
-    """Entries that the logs mention, whose fit makes them likely members."""
+    """Where the mentioned entries end whose fit makes them likely members."""
     plausible: int
-    """Mentioned entries of a lower fit."""
+    """Where the mentioned entries of a lower fit end."""
     evidenced: int
-    """The other mentioned entries that are not harmful."""
+    """Where the other mentioned entries end, except for the harmful ones."""
     harmless: int
-    """Entries that the logs never mention."""
+    """Where the entries that the logs never mention end. Every entry down to here is harmless."""
     suspect: int
-    """Harmful entries that might still be members."""
+    """Where the harmful entries end that might still be members."""
     harmful: int
-    """Harmful entries whose fit is next to nothing."""
+    """Where the harmful entries end whose fit is next to nothing."""
     eligible: int
-    """Further spellings of keys that already have an entry above."""
+    """Where the further spellings end, whose keys already have an entry above. Every entry down to here can be kept."""

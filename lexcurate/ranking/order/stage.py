@@ -20,7 +20,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
-from lexcurate.ranking.order.candidates import Candidates, Placement
+from lexcurate.ranking.order.candidates import Candidates, Moves
 from lexcurate.ranking.order.decided_rows import resolve_annotations, resolve_verdicts
 from lexcurate.ranking.order.feedback import learn_odds
 from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
@@ -40,9 +40,9 @@ def build_order(
     fit = _head_fit(store, odds, fixed)
 
     candidates = Candidates(store, _movable_entries(store, fixed), odds, fit, seed)
-    placement = METHODS[method](candidates)
-    order = _arrange(candidates, placement, fixed)
-    sections = _find_sections(candidates, placement, fixed, method)
+    moves = METHODS[method](candidates)
+    order = _arrange(candidates, moves, fixed)
+    sections = _find_sections(candidates, moves, fixed, method)
 
     write_arrays(
         folder,
@@ -103,22 +103,22 @@ def _movable_entries(store: Store, fixed: _FixedRows) -> HeadIndices:
     return np.flatnonzero(is_movable)
 
 
-def _arrange(candidates: Candidates, placement: Placement, fixed: _FixedRows) -> Order:
+def _arrange(candidates: Candidates, moves: Moves, fixed: _FixedRows) -> Order:
     """Return the order that this module's docstring lists."""
     store = candidates.store
-    rows_of_equal_score = store.rows_scoring_above(candidates.odds[placement.among_unseen])
+    rows_of_equal_score = store.rows_scoring_above(candidates.odds[moves.among_unseen])
 
-    # Each move is some rows, and the stored row that they go just ahead of.
-    moves: list[tuple[Rows, Rows | int]] = [
+    # Each group is some rows, and the stored row that they go just ahead of.
+    groups: list[tuple[Rows, Rows | int]] = [
         (_most_matched_first(store, fixed.accepted), 0),
-        (store.head_rows[placement.top], 0),
-        (store.head_rows[placement.among_unseen], rows_of_equal_score),
-        (store.head_rows[placement.bottom], store.best_spellings),
+        (store.head_rows[moves.top], 0),
+        (store.head_rows[moves.among_unseen], rows_of_equal_score),
+        (store.head_rows[moves.bottom], store.best_spellings),
         (fixed.displaced, store.best_spellings),
         (fixed.rejected, store.total),
     ]
-    moved_rows = np.concatenate([rows for rows, _ in moves])
-    destinations = np.concatenate([np.broadcast_to(ahead_of, len(rows)) for rows, ahead_of in moves])
+    moved_rows = np.concatenate([rows for rows, _ in groups])
+    destinations = np.concatenate([np.broadcast_to(ahead_of, len(rows)) for rows, ahead_of in groups])
     return Order.by_moving(store.total, moved_rows, destinations)
 
 
@@ -127,31 +127,31 @@ def _most_matched_first(store: Store, rows: Rows) -> Rows:
     return rows[np.argsort(-counts, kind="stable")]
 
 
-def _find_sections(candidates: Candidates, placement: Placement, fixed: _FixedRows, method: str) -> Sections:
+def _find_sections(candidates: Candidates, moves: Moves, fixed: _FixedRows, method: str) -> Sections:
     """Return the last rank of each section of the order."""
     store = candidates.store
     accepted = len(fixed.accepted)
     undecided_best_spellings = store.best_spellings - int(np.count_nonzero(fixed.rows < store.best_spellings))
     last_harmful = accepted + undecided_best_spellings
-    last_harmless = last_harmful - len(placement.bottom)
+    last_harmless = last_harmful - len(moves.bottom)
 
     def count_with_fit(indices: HeadIndices, least_fit: float) -> int:
         return int(np.count_nonzero(candidates.fit[indices] >= least_fit))
 
     if method == "curated":
-        likely = count_with_fit(placement.top, LIKELY)
-        plausible = count_with_fit(placement.top, PLAUSIBLE)
+        likely = count_with_fit(moves.top, LIKELY)
+        plausible = count_with_fit(moves.top, PLAUSIBLE)
     else:
         # The other methods pay no heed to fit, so their top is all one section.
-        likely = plausible = len(placement.top)
+        likely = plausible = len(moves.top)
 
     return Sections(
         accepted=accepted,
         likely=accepted + likely,
         plausible=accepted + plausible,
-        evidenced=accepted + len(placement.top),
+        evidenced=accepted + len(moves.top),
         harmless=last_harmless,
-        suspect=last_harmless + count_with_fit(placement.bottom, SUSPECT),
+        suspect=last_harmless + count_with_fit(moves.bottom, SUSPECT),
         harmful=last_harmful,
         eligible=store.total - len(fixed.rejected),
     )

@@ -19,7 +19,8 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     entries = undecided_status(selection, ranked, seen_rows(store))
     entries = entries.filter(_FALSE_MATCHES >= _MIN_FALSE_MATCHES)
 
-    # Spellings of one key share their matches. The next comes up only if it is still kept once the best is rejected.
+    # Spellings of one key share their matches, so the queue shows one of them: the best that is undecided. A further
+    # spelling is worth a look only if it is kept, as it would then go on matching after the best one is rejected.
     is_best_spelling = pl.col("row") < store.best_spellings
     entries = entries.filter(pl.col("kept") | is_best_spelling)
     entries = entries.with_columns(key=head_values(store, "key", entries["row"].to_numpy()))

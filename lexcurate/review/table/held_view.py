@@ -33,7 +33,7 @@ class HeldView:
 
         self._view = view
         self._dropped_rows = dropped_rows
-        self._order = Order.by_placing(total, sources, positions)
+        self._order = Order.with_rows_at(total, sources, positions)
         self.held = dict(zip(rows.tolist(), positions.tolist(), strict=True))
         """The position of each held row: the one asked for, unless the view has become too short for that."""
 

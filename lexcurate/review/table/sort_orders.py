@@ -61,7 +61,7 @@ def _order_by_head_column(store: Store, column: str) -> Order:
     values = store.head[column]
     head_indices = np.flatnonzero(values > 0)
     head_indices = head_indices[_argsort_descending(values[head_indices])]
-    return Order.by_placing(store.total, store.head_rows[head_indices], np.arange(len(head_indices)))
+    return Order.with_rows_at(store.total, store.head_rows[head_indices], np.arange(len(head_indices)))
 
 
 def _order_by_fit(ranked: RankedList) -> Order:

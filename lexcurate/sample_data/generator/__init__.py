@@ -1,5 +1,6 @@
 """The generator of the sample workspace. It uses a fixed seed, and the standard library alone.
 
+__main__.py         the command that runs it
 workspace_files.py  write every file of the workspace
 entities.py         the invented entities, and how popular each is
 noise.py            lists of them, with the faults of mined ones

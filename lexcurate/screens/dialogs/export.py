@@ -73,7 +73,7 @@ class ExportDialog(Form):
         except RuntimeError:  # "~x", on the way to typing something else, is nobody's home.
             return wrap("✗ There is no such home folder.", "bad", width)
 
-        all_counts = self._state.review.list_counts() if self._state.review else []
+        all_counts = self._state.review.list_totals() if self._state.review else []
         if FORMATS[self._chosen_format()].is_target:  # Its caps and refusals decide the number.
             entries = "The best entries that fit,"
         else:

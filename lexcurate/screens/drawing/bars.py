@@ -30,7 +30,7 @@ def title_line(state: AppState, width: int) -> Line:
         return brand
 
     spec = review.viewport.spec
-    all_counts = review.list_counts()
+    all_counts = review.list_totals()
     index = list(review.selection.lists).index(spec.list)
 
     left = [*brand, ("›", "faint")] if width >= _WORKSPACE_NAMED_FROM else []

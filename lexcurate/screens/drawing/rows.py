@@ -27,7 +27,7 @@ _DECISION_SYMBOLS: dict[str | None, Span] = {"accept": ("✓", "good"), "reject"
 
 
 @dataclass(frozen=True)
-class EntryColumn:
+class TableColumn:
     """A column of the entry table."""
 
     name: str
@@ -38,26 +38,26 @@ class EntryColumn:
     """Whether it aligns to the right."""
 
 
-def choose_columns(width: int, total: int, in_queue: bool = False) -> list[EntryColumn]:
+def choose_columns(width: int, total: int, in_queue: bool = False) -> list[TableColumn]:
     """Return the columns for a list of `total` entries.
 
     The entry takes the room that is left. On a very small screen, the least needed columns give it theirs.
     """
     columns = [
-        EntryColumn("rank", max(len(f"{total:,}"), 5), _rank_cell, right=True),
-        EntryColumn("entry", 0, _entry_cell),
-        EntryColumn("fit", 13 if width >= _LONG_FIT_BAR_FROM else 10, _fit_cell),
-        EntryColumn("leverage", 9, _leverage_cell, right=True),
-        EntryColumn("count", 7, _count_cell, right=True),
-        EntryColumn("bin", 3, _bin_cell, right=True),
-        EntryColumn("decision", 10, _decision_cell),
+        TableColumn("rank", max(len(f"{total:,}"), 5), _rank_cell, right=True),
+        TableColumn("entry", 0, _entry_cell),
+        TableColumn("fit", 13 if width >= _LONG_FIT_BAR_FROM else 10, _fit_cell),
+        TableColumn("leverage", 9, _leverage_cell, right=True),
+        TableColumn("count", 7, _count_cell, right=True),
+        TableColumn("bin", 3, _bin_cell, right=True),
+        TableColumn("decision", 10, _decision_cell),
     ]
 
     if in_queue and width >= _REASONS_FROM:
         columns = _without(columns, "leverage", "bin")
         room_for_both = _spare_width(columns, width) - _GAP
         room_for_entry = max(room_for_both * 3 // 5, _NARROWEST_ENTRY)
-        columns.append(EntryColumn("reason", room_for_both - room_for_entry, _reason_cell))
+        columns.append(TableColumn("reason", room_for_both - room_for_entry, _reason_cell))
 
     for name in _FIRST_TO_GO:
         if _spare_width(columns, width) < _NARROWEST_ENTRY:
@@ -67,7 +67,7 @@ def choose_columns(width: int, total: int, in_queue: bool = False) -> list[Entry
     return [replace(column, width=entry_width) if column.name == "entry" else column for column in columns]
 
 
-def column_at(columns: list[EntryColumn], x: int) -> str:
+def column_at(columns: list[TableColumn], x: int) -> str:
     """Return the name of the column at a cell of the line. A gap belongs to the column before it."""
     end = GUTTER
     for column in columns:
@@ -77,7 +77,7 @@ def column_at(columns: list[EntryColumn], x: int) -> str:
     return columns[-1].name
 
 
-def heading_line(columns: list[EntryColumn], spec: ViewSpec) -> Line:
+def heading_line(columns: list[TableColumn], spec: ViewSpec) -> Line:
     """Return the columns' names, with an arrow on the one that sorts the view."""
     in_order_of_queue = bool(spec.queue) and spec.sort == "rank"
     is_ascending = (spec.sort in _ASCENDING_SORTS) != spec.reverse
@@ -92,7 +92,7 @@ def heading_line(columns: list[EntryColumn], spec: ViewSpec) -> Line:
     return _table_line(" " * GUTTER, columns, cells)
 
 
-def entry_line(columns: list[EntryColumn], entry: Entry, is_current: bool, is_marked: bool) -> Line:
+def entry_line(columns: list[TableColumn], entry: Entry, is_current: bool, is_marked: bool) -> Line:
     cursor = "▌" if is_current else " "
     mark = "●" if is_marked else " "
     cells = [column.draw_cell(entry, column.width) for column in columns]
@@ -131,16 +131,16 @@ def decision_label(entry: Entry) -> Line:
     return [(f"{symbol} {entry.decision}", role)] if symbol else []
 
 
-def _without(columns: list[EntryColumn], *names: str) -> list[EntryColumn]:
+def _without(columns: list[TableColumn], *names: str) -> list[TableColumn]:
     return [column for column in columns if column.name not in names]
 
 
-def _spare_width(columns: list[EntryColumn], width: int) -> int:
+def _spare_width(columns: list[TableColumn], width: int) -> int:
     gaps = _GAP * (len(columns) - 1)
     return width - GUTTER - gaps - sum(column.width for column in columns)
 
 
-def _table_line(gutter: str, columns: list[EntryColumn], cells: list[Line]) -> Line:
+def _table_line(gutter: str, columns: list[TableColumn], cells: list[Line]) -> Line:
     fitted_cells = []
     for column, cell in zip(columns, cells, strict=True):
         spans = [(end_direction(text), role) for text, role in clip_line(cell, column.width)]

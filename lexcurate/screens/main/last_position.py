@@ -61,7 +61,7 @@ def _is_valid(position: LastPosition) -> bool:
     return types == expected_types and 0 <= position.key < 2**64
 
 
-class Bookmark:
+class PositionKeeper:
     """Takes the app to its last position when it opens, and keeps that position up to date."""
 
     def __init__(self, app: App[Any], state: AppState) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from lexcurate.review.explain.nearest import nearest_rows
-from lexcurate.screens.state.table.viewport import Target, Viewport
+from lexcurate.screens.state.table.viewport import CursorMove, Viewport
 from lexcurate.screens.state.task_queue import TaskQueue, Work
 
 MOST_MARKED = 100_000
@@ -70,13 +70,13 @@ class MarkedRows:
 
         self._add_step(step)
 
-    def extend_range(self, target: Target, screen_line: int | None = None) -> None:
+    def extend_range(self, cursor_move: CursorMove, screen_line: int | None = None) -> None:
         """Move the cursor, and mark the range up to it."""
 
         async def step() -> None:
             if self._anchor is None:
                 self._begin_range()
-            self._viewport.move_to(target(self._viewport), screen_line)
+            self._viewport.move_to(cursor_move(self._viewport), screen_line)
             self._mark_range()
 
         self._add_step(step)

@@ -14,12 +14,12 @@ from lexcurate.screens.state.commands import Commands
 from lexcurate.screens.state.last_ranking import RankingJson
 from lexcurate.screens.state.marked_rows import MarkedRows
 from lexcurate.screens.state.messages import Messages
-from lexcurate.screens.state.table.loaded_ranking import ListCounts, LoadedRanking
+from lexcurate.screens.state.table.loaded_ranking import ListTotals, LoadedRanking
 from lexcurate.screens.state.table.prefetch import READ_AHEAD, Prefetcher
 from lexcurate.screens.state.table.query_runner import QueryRunner
-from lexcurate.screens.state.table.row_cache import Entry, RowCache, read_entries
+from lexcurate.screens.state.table.row_cache import Entry, RowCache, load_entries
 from lexcurate.screens.state.table.view_loader import RANKING_STEP, ViewLoader
-from lexcurate.screens.state.table.viewport import Target, Viewport
+from lexcurate.screens.state.table.viewport import CursorMove, Viewport
 from lexcurate.screens.state.task_queue import TaskQueue
 from lexcurate.screens.state.unranked_changes import UnrankedChanges, find_spelling
 
@@ -93,12 +93,12 @@ class Review:
     def busy(self) -> bool:
         return self.prefetcher.busy or self.views.busy
 
-    def list_counts(self) -> list[ListCounts]:
+    def list_totals(self) -> list[ListTotals]:
         """Return each list's counts. The number reviewed includes decisions that no ranking has yet."""
         counts = []
         for name, ranked in self.selection.lists.items():
             reviewed = self.changes.count_reviewed(name, self.ranking.decided_rows[name])
-            counts.append(ListCounts(name, self.selection.kept[name], ranked.total, reviewed))
+            counts.append(ListTotals(name, self.selection.kept[name], ranked.total, reviewed))
         return counts
 
     async def read_in_every_list(self, entry: Entry) -> list[Entry]:
@@ -108,17 +108,17 @@ class Review:
         def read() -> list[Entry]:
             entries = [entry]
             for other in dossier(selection, entry.list, entry.row).other_lists:
-                entries += read_entries(selection, other.list, np.array([other.row]))
+                entries += load_entries(selection, other.list, np.array([other.row]))
             return entries
 
         entries = await asyncio.to_thread(read)
         return [self.changes.overlay(ranked_entry) for ranked_entry in entries]
 
-    def move(self, target: Target, screen_line: int | None = None) -> None:
+    def move(self, cursor_move: CursorMove, screen_line: int | None = None) -> None:
         """Move the cursor, once the earlier keys have acted."""
 
         async def step() -> None:
-            self.viewport.move_to(target(self.viewport), screen_line)
+            self.viewport.move_to(cursor_move(self.viewport), screen_line)
             self.marked.follow_cursor()
             self.refresh()
 

@@ -197,11 +197,13 @@ class UnrankedChanges:
 
     def _show_edit(self, list_row: _ListRow, change: Change) -> None:
         fields = _fields_changed_by(change)
-        if earlier := self._edits.get(list_row):
-            # A later batch wins. Within a batch the first change wins, so that a new spelling or list is shown rather
-            # than the synonyms that follow it there.
-            in_same_batch = earlier.batch == self.batches_saved
-            fields = fields | earlier.fields if in_same_batch else earlier.fields | fields
+        earlier = self._edits.get(list_row)
+        if earlier and earlier.batch == self.batches_saved:
+            # Within a batch the first change wins, so that a new spelling or list is shown rather than the synonyms
+            # that follow it there.
+            fields = fields | earlier.fields
+        elif earlier:
+            fields = earlier.fields | fields  # A later batch wins.
         self._edits[list_row] = _ShownEdit(self.batches_saved, fields)
 
 

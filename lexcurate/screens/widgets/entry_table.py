@@ -64,7 +64,7 @@ class EntryTable(StyledLines, can_focus=True):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._columns: list[rows.EntryColumn] = []
+        self._columns: list[rows.TableColumn] = []
         self._columns_are_for: tuple[int, int, bool] | None = None
         self._screen_lines: list[_ScreenLine] = []
         self._row_lines: dict[_RowAppearance, Line] = {}

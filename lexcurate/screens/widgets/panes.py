@@ -61,7 +61,7 @@ class ListsPane(Lines):
         if review is None:
             return lines
 
-        all_counts = review.list_counts()
+        all_counts = review.list_totals()
         self._names = [counts.name for counts in all_counts]
         self._current_index = self._names.index(review.viewport.spec.list)
         kept = sum(counts.kept for counts in all_counts)

@@ -19,7 +19,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.decisions.conflicts import opinions
 from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_manifest
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import list_counts
+from lexcurate.ranking.summary import list_totals
 from lexcurate.text.keys import identity_in
 from lexcurate.workspace.session import Session
 
@@ -91,7 +91,7 @@ class _Inspection:
         if self._lexicon is not None:
             entries = as_table(self._lexicon)
             yield from problems.rejected_entries(self._rejected_among(entries))
-            yield from problems.exceeded_limits(self.folder, self.manifest, entries)
+            yield from problems.exceeded_caps(self.folder, self.manifest, entries)
 
         if self._opinions["conflict"].any():
             # A dispute over an entry that has left its list is in nobody's queue, and holds nothing up.
@@ -144,7 +144,7 @@ class _Inspection:
         """Rank, and return whether some list has more or fewer accepted or rejected entries than it had."""
         for name in self._selection.lists.keys() & self.manifest["lists"].keys():
             then = self.manifest["lists"][name]
-            now = list_counts(self._selection, name)
+            now = list_totals(self._selection, name)
             if then.get("accepted") != now["accepted"] or then.get("rejected") != now["rejected"]:
                 return True
         return False

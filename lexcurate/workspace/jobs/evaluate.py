@@ -8,7 +8,7 @@ import numpy as np
 
 from lexcurate.checks.tagging.brown import bit_paths, build_clusters
 from lexcurate.checks.tagging.conditions import BASELINE_METHODS, Condition, Cutter, curated_conditions
-from lexcurate.checks.tagging.corpus import Corpus, read_corpus
+from lexcurate.checks.tagging.corpus import LabelledCorpus, read_corpus
 from lexcurate.checks.tagging.lexicon_features import CorpusMatcher, LexiconFeatures
 from lexcurate.checks.tagging.report import EvaluationReport, describe_test_set
 from lexcurate.checks.tagging.scores import Scores, score
@@ -80,7 +80,7 @@ def _parse_budgets(budgets: Budgets | None) -> list[int | str]:
     return list(sizes)
 
 
-def _rank_and_cut(session: Session, corpus: Corpus, progress: Progress) -> tuple[dict[str, Condition], Cutter]:
+def _rank_and_cut(session: Session, corpus: LabelledCorpus, progress: Progress) -> tuple[dict[str, Condition], Cutter]:
     """Return all the conditions, and the curated ranking for cutting at other sizes.
 
     Each baseline is cut before the next ranking is made, since the cache keeps only the last few.
@@ -118,7 +118,7 @@ def _default_sizes(total: int) -> list[int]:
     return [int(float(f"{size:.2g}")) for size in np.geomspace(smallest, largest, _DEFAULT_SWEEP_POINTS)]
 
 
-def _bit_paths(session: Session, evidence: Evidence, corpus: Corpus) -> list[str]:
+def _bit_paths(session: Session, evidence: Evidence, corpus: LabelledCorpus) -> list[str]:
     """Return the Brown bit path of each word of the corpus. Without logs, all are empty."""
     if not evidence.shards:
         return [""] * int(corpus.offsets[-1])
@@ -129,7 +129,7 @@ def _bit_paths(session: Session, evidence: Evidence, corpus: Corpus) -> list[str
 
 
 def _train_and_score(
-    tagger: Tagger, corpus: Corpus, lexicons: Mapping[_Label, LexiconFeatures], progress: Progress
+    tagger: Tagger, corpus: LabelledCorpus, lexicons: Mapping[_Label, LexiconFeatures], progress: Progress
 ) -> dict[str, dict[_Label, Scores]]:
     """Return the scores by test set, and then by lexicon."""
     scores: dict[str, dict[_Label, Scores]] = {test_set: {} for test_set in corpus.tests}

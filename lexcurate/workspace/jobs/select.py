@@ -6,7 +6,7 @@ from typing import Any
 from lexcurate.core.progress import Progress
 from lexcurate.evidence.files_report import files_read
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import ListSummary, list_counts, objective, warnings
+from lexcurate.ranking.summary import ListSummary, list_totals, objective, warnings
 from lexcurate.workspace.session import Session
 
 COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
@@ -14,14 +14,14 @@ COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
 
 
 @dataclass(frozen=True)
-class Summary:
+class SelectionSummary:
     """What there is to say about a selection. Each part is worked out only if it is asked for."""
 
     _selection: Selection
 
     def counts(self) -> list[ListSummary]:
         """Return `list` and `COUNTS` for each list."""
-        return [list_counts(self._selection, name) for name in self._selection.lists]
+        return [list_totals(self._selection, name) for name in self._selection.lists]
 
     def warnings(self) -> list[str]:
         return warnings(self._selection)
@@ -41,5 +41,5 @@ class Summary:
         }
 
 
-def select(session: Session, progress: Progress) -> Summary:
-    return Summary(session.select(progress))
+def select(session: Session, progress: Progress) -> SelectionSummary:
+    return SelectionSummary(session.select(progress))

@@ -33,7 +33,7 @@ def read_answer(path: Path, extents: Extents) -> Any:
     return pickle.loads(pieces[0], buffers=pieces[1:])
 
 
-class QueryRunner:
+class QueryServer:
     """The worker's end. It holds on to the last selection, so that the next query finds its files already open."""
 
     def __init__(self) -> None:

@@ -26,12 +26,12 @@ from lexcurate.runtime.allocator import tune_process
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs.queue import missing_phrases
 from lexcurate.workspace.session import Session
-from lexcurate.workspace.worker.queries import QueryRunner
+from lexcurate.workspace.worker.queries import QueryServer
 
 _NICENESS = 10
 """On a busy machine, the app's keys come before re-ranking."""
 
-_queries = QueryRunner()
+_queries = QueryServer()
 _interrupted = threading.Event()
 
 

@@ -11,7 +11,7 @@ from lexcurate.screens.state.last_ranking import RankingJson
 
 
 @dataclass(frozen=True)
-class ListCounts:
+class ListTotals:
     """How many entries a list keeps, has in all, and has a decision on."""
 
     name: str

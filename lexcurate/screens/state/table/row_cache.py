@@ -54,7 +54,7 @@ class EntryRef(NamedTuple):
     row: int
 
 
-def read_entries(selection: Selection, list_name: str, rows: Rows) -> list[Entry]:
+def load_entries(selection: Selection, list_name: str, rows: Rows) -> list[Entry]:
     """Read some of a list's entries from the disk."""
     table = selection.describe(list_name, rows)
     columns = [field.name for field in fields(Entry) if field.name in table.columns]
@@ -133,7 +133,7 @@ class RowCache:
         return [EntryRef(self.spec.list, text, self.store.folder, row) for text, row in texts_and_rows]
 
     def _read_from_disk(self, rows: Rows) -> dict[int, Entry]:
-        entries = {entry.row: entry for entry in read_entries(self.selection, self.spec.list, rows)}
+        entries = {entry.row: entry for entry in load_entries(self.selection, self.spec.list, rows)}
 
         if self.spec.queue:
             rows_in_queue = rows[self.view.positions_of(rows) >= 0]

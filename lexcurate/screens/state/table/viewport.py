@@ -192,7 +192,7 @@ class Viewport:
         return self.view.rows_between(self.cursor, self.cursor + 1)
 
 
-Target = Callable[[Viewport], int]
+CursorMove = Callable[[Viewport], int]
 """Gives the position that a key moves to. It is called when the key's turn comes, as earlier keys move the cursor."""
 
 
