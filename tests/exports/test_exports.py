@@ -12,6 +12,8 @@ from lexcurate import Workspace
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.exports.registry import load_format, read_kept
 
+FORMATS_WITHOUT_BINS = ("lex", "alexa", "dialogflow")
+
 
 def kept_entries(workspace, name):
     return workspace.ranking(name).filter("kept")["entry"].to_list()
@@ -25,8 +27,7 @@ def test_every_format_in_the_catalogue_writes_and_reads_back(ranked_media, out, 
     if entries is None:
         entries = load_format(format).read(out)
 
-    has_bins = format not in ("lex", "alexa", "dialogflow")
-    columns = ["list", "entry", "bin"] if has_bins else ["list", "entry"]
+    columns = ["list", "entry"] if format in FORMATS_WITHOUT_BINS else ["list", "entry", "bin"]
     kept = workspace.ranking().filter("kept").with_columns(bin=pl.when(pl.col("rank") <= 5).then(1).otherwise(2))
     assert sorted(entries.select(columns).rows()) == sorted(kept.select(columns).rows())
 

@@ -77,6 +77,11 @@ async def test_a_small_screen_without_colour_has_everything(opened, monkeypatch)
         assert user.saved() == []
 
 
+def test_no_key_is_bound_to_two_actions():
+    keys = [key for action in ACTIONS for key in action.keys.split(",")]
+    assert [key for key in keys if keys.count(key) > 1] == []
+
+
 async def test_the_palette_runs_actions(opened):
     async with opened() as user:
         await user.press("ctrl+p")

@@ -78,9 +78,9 @@ async def test_edits_show_at_once_and_are_folded_in(opened, monkeypatch):
         await user.press("M", *"nowhere", "enter")
         assert "There is no “nowhere”" in user.text("#status")
         await user.press("m", "enter")
-        assert [counts.total for counts in user.state.review.list_counts()] == [146, 8]
+        assert [counts.total for counts in user.state.review.list_totals()] == [146, 8]
         await user.press("u", "U")
-        assert [counts.total for counts in user.state.review.list_counts()] == [146, 8]
+        assert [counts.total for counts in user.state.review.list_totals()] == [146, 8]
 
 
 async def test_missing_phrases_are_added_or_dismissed(opened, monkeypatch):

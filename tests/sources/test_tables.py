@@ -6,6 +6,7 @@ from lexcurate import LexcurateError
 from lexcurate.core.settings import ReadOptions
 from lexcurate.sources import lines
 from lexcurate.sources.inputs import read_clicks, read_types
+from lexcurate.sources.tables import roles
 
 
 @pytest.fixture(params=[7, 1000], ids=["small batches", "one batch"])
@@ -67,3 +68,9 @@ def test_types(read, content):
 def test_a_short_triple_is_named(read):
     with pytest.raises(LexcurateError, match="line 1: expected subject, relation, object"):
         read(read_types, "Oslo\tcity\n")
+
+
+@pytest.mark.parametrize("kind", [roles.LIST, roles.LOG, roles.CLICKS, roles.GRAPH], ids=lambda kind: kind.name)
+def test_no_header_name_belongs_to_two_roles(kind):
+    names = [name for role in kind.roles for name in role.header_names.split()]
+    assert [name for name in names if names.count(name) > 1] == []
