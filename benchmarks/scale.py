@@ -127,8 +127,8 @@ def all_figures(scratch: Path, share: float, memory: str) -> Iterator[Figure]:
     yield from app_figures(full)
     shutil.rmtree(full.folder)
 
-    two = workers.seconds_on(2, tenth.folder)
-    one = workers.seconds_on(1, tenth.folder)
+    two = workers.seconds_on(2, tenth.folder, scratch)
+    one = workers.seconds_on(1, tenth.folder, scratch)
     yield Figure("counting a tenth on two Dask workers, against one", two, one, "s", round(1 / LEAST_SPEED_UP, 3))
 
 

@@ -18,18 +18,19 @@ from lexcurate.workspace.session import Session
 from tests.clusters import loopback_cluster
 
 
-def seconds_on(workers: int, workspace: Path) -> float:
-    """Return how long a new cluster of so many workers takes to count a workspace."""
+def seconds_on(workers: int, workspace: Path, scratch: Path) -> float:
+    """Return how long a new cluster of so many workers takes to count a workspace. It writes only in `scratch`."""
     # Without the variable, Polars would give one worker every core.
     with mock.patch.dict(os.environ, POLARS_MAX_THREADS="1"), loopback_cluster(workers) as cluster:
         # The sample goes first, so that the workers have done their imports.
-        with tempfile.TemporaryDirectory() as scratch:
-            _time_counting(copy_sample(Path(scratch, "sample")), cluster.address)
-        return _time_counting(workspace, cluster.address)
+        sample = copy_sample(scratch / "sample")
+        _time_counting(sample, scratch, cluster.address)
+        return _time_counting(workspace, scratch, cluster.address)
 
 
-def _time_counting(workspace: Path, scheduler: str) -> float:
-    with tempfile.TemporaryDirectory(dir=workspace) as state:
+def _time_counting(workspace: Path, scratch: Path, scheduler: str) -> float:
+    # The workers run in another folder, so they need an absolute path.
+    with tempfile.TemporaryDirectory(dir=scratch.absolute()) as state:
         session = Session.open(locate(workspace, state=state), {"scheduler": scheduler})
         start = time.perf_counter()
         with session.executor() as executor:
@@ -43,8 +44,9 @@ def main() -> None:
     parser.add_argument("workspace", type=Path)
     workspace = parser.parse_args().workspace
 
-    one = seconds_on(1, workspace)
-    two = seconds_on(2, workspace)
+    with tempfile.TemporaryDirectory() as scratch:
+        one = seconds_on(1, workspace, Path(scratch))
+        two = seconds_on(2, workspace, Path(scratch))
     print(f"One worker: {one:.1f} s. Two: {two:.1f} s, which is {one / two:.2f} times as fast.")
 
 
