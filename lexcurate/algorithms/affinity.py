@@ -45,9 +45,11 @@ class Votes(NamedTuple):
 class _GroupCells(NamedTuple):
     """The cells of those of a group's rows that lie in one block, row after row."""
 
+    block: Votes
+    indices: Array
+    """Where the cells are in the block."""
     row_sizes: Array
     features: Array
-    shares: Array
     votes: Array
     support: Array
     """Each cell's vote, times its row's membership."""
@@ -78,11 +80,12 @@ class Affinity:
         or only features that no other row has, gets 0.
         """
         first_pass: Iterable[_GroupCells] = self._cells_by_block(rows, membership)
-        second_pass: Iterable[_GroupCells] = self._cells_by_block(rows, membership)
         if self._block_count == 1:
             # A lone block can be held from one pass to the next, which saves gathering its cells twice.
             first_pass = list(first_pass)
-            second_pass = first_pass
+            second_pass: Iterable[_GroupCells] = first_pass
+        else:
+            second_pass = self._cells_by_block(rows, membership)
 
         self._support_by_feature.fill(0)
         total_support = 0.0
@@ -98,7 +101,8 @@ class Affinity:
             rates = self._support_by_feature[cells.features] - cells.support + overall_rate
             rates /= self._votes_by_feature[cells.features] - cells.votes + 1
             log_ratios = logit(rates, _RATE_MARGIN) - overall_odds
-            affinities.append(reduce_segments(np.add, cells.shares * log_ratios, offsets_of(cells.row_sizes)))
+            shares = cells.block.shares[cells.indices]
+            affinities.append(reduce_segments(np.add, shares * log_ratios, offsets_of(cells.row_sizes)))
         return np.concatenate(affinities)
 
     def _cells_by_block(self, rows: Array, membership: Array) -> Iterator[_GroupCells]:
@@ -111,4 +115,4 @@ class Affinity:
             features = block.features[indices].astype(np.intp)
             votes = block.votes[indices]
             cell_membership = np.repeat(membership[start:stop].astype(np.float32), row_sizes)
-            yield _GroupCells(row_sizes, features, block.shares[indices], votes, votes * cell_membership)
+            yield _GroupCells(block, indices, row_sizes, features, votes, votes * cell_membership)
