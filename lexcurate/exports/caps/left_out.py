@@ -146,9 +146,9 @@ def _warn_of_accepted(lexicon: CappedLexicon, accepted_left_out: pl.DataFrame) -
 
 def _warn_of_counts(counts: pl.DataFrame) -> Iterator[str]:
     """Yield a summary of each list's omissions."""
-    for (name,), list_totals in counts.group_by("list", maintain_order=True):
+    for (name,), list_counts in counts.group_by("list", maintain_order=True):
         clauses = []
-        for kind, reason, count in list_totals.select("kind", "reason", "count").iter_rows():
+        for kind, reason, count in list_counts.select("kind", "reason", "count").iter_rows():
             clauses.append(f"{counted(count, kind, _PLURALS[kind])} ({reason})")
         yield f"{name}: left out {'; '.join(clauses)}. See left_out in manifest.json."
 
