@@ -47,6 +47,8 @@ class InputFlags:
     encoding: Annotated[str | None, Parameter(help="Of files with no byte order mark. Default: utf-8.")] = None
     case_sensitive: Annotated[str | None, Parameter(help="Lists that match only in their own case: a,b.")] = None
     accent_sensitive: Annotated[str | None, Parameter(help="Lists that match only with their accents.")] = None
+    inflected: Annotated[str | None, Parameter(help="Lists that also match in inflected forms.")] = None
+    language: Annotated[str | None, Parameter(help="Of the logs: auto (the default), none, or a code.")] = None
     entry_column: Annotated[str | None, _column("Of entries, in lists: a name, or a number from 1.")] = None
     weight_column: Annotated[str | None, _column("Of weights, in lists; or none.")] = None
     synonym_column: Annotated[str | None, _column("Of synonyms, in lists; or none.")] = None
@@ -87,4 +89,3 @@ class RankingFlags(InputFlags):
     per_list: Annotated[str | None, _ranking("Entries to keep in each list, at most.")] = None
     method: Annotated[str | None, _ranking(list_choices(METHODS, Settings.method))] = None
     seed: Annotated[str | None, _ranking("For sampling and ties. Default: 0.")] = None
-    language: Annotated[str | None, _ranking("For word frequencies: auto (the default), none, or a code.")] = None

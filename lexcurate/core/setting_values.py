@@ -21,7 +21,10 @@ COLUMN_SETTINGS = {
     "kg": (),
 }
 """The settings that pick a table's columns, for each kind of input."""
-_LIST_SWITCHES = ("no_header", "case_sensitive", "accent_sensitive")
+MATCHING_SWITCHES = ("case_sensitive", "accent_sensitive", "inflected")
+"""The settings that name the lists which are matched in another way than the usual."""
+
+_LIST_SWITCHES = ("no_header", *MATCHING_SWITCHES)
 """The settings that are true or false under [lists.NAME], though they name lists or inputs at the top level."""
 _SIZE_UNITS = {"": 1, "K": 1024, "M": 1024**2, "G": 1024**3, "T": 1024**4}
 
@@ -178,6 +181,7 @@ _RULES = {
     "encoding": _Rule(_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
     "case_sensitive": _Rule(_names, "the names of lists"),
     "accent_sensitive": _Rule(_names, "the names of lists"),
+    "inflected": _Rule(_names, "the names of lists"),
     **{name: _COLUMN_RULE for names in COLUMN_SETTINGS.values() for name in names},
     "no_header": _Rule(_input_kinds, f"some of {', '.join(COLUMN_SETTINGS)}"),
     "lists": _Rule(_settings_by_list, "a table for each list, such as [lists.city]"),

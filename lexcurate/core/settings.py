@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
-from lexcurate.core.setting_values import COLUMN_SETTINGS, parse_setting, require_setting
+from lexcurate.core.setting_values import COLUMN_SETTINGS, MATCHING_SWITCHES, parse_setting, require_setting
 
 DEFAULT_SHARE = Decimal("0.05")
 """With no budget given, this share of the entries is kept, and at least `SMALLEST_DEFAULT_SIZE`."""
@@ -67,6 +67,8 @@ class Settings:
     """The most bytes that a run may hold at once."""
     scheduler: str | None = None
     """The address of a Dask scheduler, for the partitioned stages."""
+    inflected: tuple[str, ...] = ()
+    """The lists whose entries also match in their inflected forms."""
 
     @property
     def is_binned(self) -> bool:
@@ -79,7 +81,7 @@ class Settings:
             require_setting(name)
             values[name] = getattr(Settings(), name) if value is None else parse_setting(name, value)
         settings = replace(self, **values)
-        return settings._with_sensitivity_gathered() if values.get("lists") else settings
+        return settings._with_switches_gathered() if values.get("lists") else settings
 
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
         """Return these settings under flags, where None means that the flag was not given.
@@ -121,17 +123,17 @@ class Settings:
         """Return plain values for JSON or TOML, which `updated` reads back."""
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
 
-    def _with_sensitivity_gathered(self) -> "Settings":
-        """Move `case_sensitive` and `accent_sensitive` out of [lists.NAME], so that each has only one home."""
+    def _with_switches_gathered(self) -> "Settings":
+        """Move the `MATCHING_SWITCHES` out of [lists.NAME], so that each has only one home."""
         lists = {name: dict(table) for name, table in self.lists.items()}
         gathered: dict[str, Any] = {}
-        for setting in ("case_sensitive", "accent_sensitive"):
+        for setting in MATCHING_SWITCHES:
             names = set(getattr(self, setting))
             for name, table in lists.items():
-                is_sensitive = table.pop(setting, None)
-                if is_sensitive:
+                is_on = table.pop(setting, None)
+                if is_on:
                     names.add(name)
-                elif is_sensitive is False:
+                elif is_on is False:
                     names.discard(name)
             gathered[setting] = tuple(sorted(names))
         return replace(self, lists={name: table for name, table in lists.items() if table}, **gathered)

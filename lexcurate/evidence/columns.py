@@ -52,6 +52,8 @@ COLUMNS = (
     EntryColumn(
         "synonyms", pl.String(), _all_lines("synonyms"), from_source=True, stored=True, shipped_as=pl.List(pl.String)
     ),
+    # What the user's own system calls the entry, one id a line.
+    EntryColumn("ids", pl.String(), _all_lines("ids"), from_source=True, stored=True, shipped_as=pl.List(pl.String)),
     # Other ways in which the same entry was written, one a line.
     EntryColumn("variants", pl.String(), stored=True),
     # 0 for the best spelling of its key, then 1, 2 and so on.

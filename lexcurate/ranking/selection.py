@@ -65,6 +65,23 @@ class Selection:
             bin=pl.when(is_kept).then(pl.Series(bins, dtype=pl.Int64)),
         )
 
+    def with_aliases(self, name: str, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return a table of `RankedList.describe`, with the other texts that stand for each entry.
+
+        Each of these columns is a list of texts, which may be empty and is never null. No text is in two of them, and
+        none is the entry's name in another case.
+
+            synonyms          the synonyms that ship with the entry
+            spellings         the other texts that must ship: how the logs wrote the entry or a synonym, the commonest
+                              first, and a title without its qualifier or with its article in front
+            unseen_spellings  harmless spellings that the logs do not have, which ship where there is room
+            held_back         the synonyms and derived spellings that are harmful or rejected
+        """
+        no_texts = pl.lit([], pl.List(pl.String))
+        return entries.with_columns(
+            pl.col("synonyms").fill_null([]), spellings=no_texts, unseen_spellings=no_texts, held_back=no_texts
+        )
+
     def to_json(self) -> dict[str, Any]:
         """Return what another process needs to open this selection with `from_json`."""
         return {

@@ -91,6 +91,7 @@ class RankedList:
 
         return entries.with_columns(
             synonyms=_join_synonyms(entries["synonyms"], annotations["synonyms"]),
+            ids=entries["ids"].str.split("\n").list.unique(maintain_order=True),
             decision=verdicts["decision"],
             conflict=verdicts["conflict"].fill_null(False),
             note=annotations["note"],
