@@ -90,7 +90,7 @@ def read_kept(folder: Path, manifest: Manifest) -> pl.DataFrame | None:
         return None if record.readable_without_manifest else record.read(folder)
 
     try:
-        entries = record.read(folder)
+        entries = record.read(folder).select("list", "bin", "entry").unique(maintain_order=True)
         target_names = record.list_names(manifest["lists"]) if record.list_names else {}
     except _SIGNS_OF_DAMAGE:
         raise error_at(folder, None, f"is not the {format} export that lexcurate wrote. Export it again.") from None

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.list_names import identifiers
-from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.base import Caps, ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.json_files import read_documents, write_document
 
 
@@ -32,12 +32,14 @@ def _slot_value(entry: str, synonyms: list[str]) -> dict[str, object]:
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return entry_table(
-        ExportedEntry(slot_type["name"], value["name"]["value"])
-        for _, document in read_documents(folder)
-        for slot_type in document["types"]
-        for value in slot_type["values"]
-    )
+    phrases = []
+    for _, document in read_documents(folder):
+        for slot_type in document["types"]:
+            for value in slot_type["values"]:
+                entry = value["name"]["value"]
+                texts = [entry, *value["name"].get("synonyms", [])]
+                phrases += [ExportedPhrase(slot_type["name"], None, entry, text) for text in texts]
+    return phrase_table(phrases)
 
 
 TARGET = Target(

@@ -1,6 +1,6 @@
 """What a target declares: how its files are written and read, which entries it refuses, and its caps."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -17,15 +17,22 @@ The columns are those of `evidence.columns.SHIPPED_SCHEMA`, and `bin`, which cou
 Refusal = Callable[[pl.Expr], pl.Expr]
 """A function from a column of text to the reason, in plain words, that the target cannot take each; or to null."""
 
-READ_SCHEMA = pl.Schema({"list": pl.String, "entry": pl.String, "bin": pl.Int64})
+READ_SCHEMA = pl.Schema(
+    {"list": pl.String(), "bin": pl.Int64(), "entry": pl.String(), "text": pl.String(), "ids": pl.List(pl.String)}
+)
+"""A row for each phrase of an export, as in `ExportedPhrase`. An entry's own name comes before its other phrases."""
 
 
-class ExportedEntry(NamedTuple):
-    """An entry as it is read back from a target's files."""
+class ExportedPhrase(NamedTuple):
+    """A phrase as it is read back from a target's files."""
 
     list: str
+    bin: int | None
     entry: str
-    bin: int | None = None
+    """The name of the entry that the phrase stands for."""
+    text: str
+    """What the phrase matches, without the target's escapes."""
+    ids: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -75,12 +82,14 @@ class Target:
     write: Callable[[TargetLists, Path], None]
     """Writes the target's files into an empty folder."""
     read: Callable[[Path], pl.DataFrame]
-    """Returns a folder's entries in `READ_SCHEMA`. If `list_names` is given, the lists are under those names."""
+    """Returns a folder's phrases in `READ_SCHEMA`. If `list_names` is given, the lists are under those names."""
     caps: Caps = field(default_factory=Caps)
     refusal: Refusal | None = None
     synonym_refusal: Refusal | None = None
     """None means that synonyms are under the same `refusal` as entries."""
     takes_synonyms: bool = False
+    takes_ids: bool = False
+    """Whether the target's files hold every id of every entry. If they do not, the ids go in a side file."""
     drops_clashes: bool = False
     """Whether `write` leaves out the synonyms that `phrase_files.mark_clashes` marks, so that they are reported."""
     distinct_in_case: bool = False
@@ -89,9 +98,20 @@ class Target:
     """Returns what the target calls each list, if its files cannot hold the lists' own names."""
 
 
-def entry_table(entries: Iterable[ExportedEntry]) -> pl.DataFrame:
-    """Return the table that `Target.read` gives."""
-    return pl.DataFrame(list(entries), READ_SCHEMA, orient="row")
+def phrase_table(phrases: Iterable[ExportedPhrase]) -> pl.DataFrame:
+    """Return the table that `Target.read` gives. An edited file may hold something that is not text, which raises."""
+    rows = list(phrases)
+    if not rows:
+        return READ_SCHEMA.to_frame()
+
+    lists, bins, entries, texts, ids = zip(*rows, strict=True)
+    if None in entries or None in texts:
+        raise TypeError("A phrase has no text.")
+    # Polars builds a column of lists slowly from Python's, and quickly by splitting text. No id holds a line break.
+    id_lines = ["\n".join(of_entry) or None for of_entry in ids]
+    columns = {"list": lists, "bin": bins, "entry": entries, "text": texts, "ids": id_lines}
+    table = pl.DataFrame(columns, {**READ_SCHEMA, "ids": pl.String})
+    return table.with_columns(pl.col("ids").str.split("\n").fill_null([]))
 
 
 def _describe_excess(subject: str, amount: int, unit: str, cap: int | None) -> Iterator[str]:

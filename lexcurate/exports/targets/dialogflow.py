@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.list_names import identifiers
-from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.base import Caps, ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.json_files import read_documents, write_document
 
 
@@ -26,10 +26,11 @@ def _write(lists: TargetLists, folder: Path) -> None:
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return entry_table(
-        ExportedEntry(entity_type, entity["value"])
+    return phrase_table(
+        ExportedPhrase(entity_type, None, entity["value"], text)
         for entity_type, document in read_documents(folder)
         for entity in document["entities"]
+        for text in entity["synonyms"]
     )
 
 

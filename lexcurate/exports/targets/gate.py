@@ -7,7 +7,7 @@ import polars as pl
 
 from lexcurate.exports.list_names import bin_label, safe_names
 from lexcurate.exports.targets import phrase_files
-from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
+from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
 
 _INDEX_NAME = "lists.def"
 
@@ -38,7 +38,7 @@ def _read(folder: Path) -> pl.DataFrame:
     return phrase_files.read_files([folder / _INDEX_NAME], _read_gazetteer)
 
 
-def _read_gazetteer(index: Path) -> Iterator[ExportedEntry]:
+def _read_gazetteer(index: Path) -> Iterator[ExportedPhrase]:
     for index_line in phrase_files.read_lines(index):
         file_name, *types = index_line.split(":")
         leads_out_of_folder = Path(file_name).name != file_name
@@ -47,9 +47,10 @@ def _read_gazetteer(index: Path) -> Iterator[ExportedEntry]:
 
         label = ".".join(types)
         for line in phrase_files.read_lines(index.parent / file_name):
-            is_synonym = "\t" in line
-            if not is_synonym:
-                yield phrase_files.labelled_entry(label, line)
+            text, *fields = line.split("\t")
+            features = dict(field.split("=") for field in fields)
+            entry = features["entry"].replace("%3D", "=") if "entry" in features else text
+            yield phrase_files.labelled_phrase(label, entry, text)
 
 
 TARGET = Target(

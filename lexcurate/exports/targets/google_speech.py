@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.list_names import safe_names
-from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.base import Caps, ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.boosts import bin_of, boost_of
 from lexcurate.exports.targets.json_files import read_documents, write_document
 
@@ -23,8 +23,8 @@ def _write(lists: TargetLists, folder: Path) -> None:
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return entry_table(
-        ExportedEntry(safe_name, phrase["value"], bin_of(phrase["boost"], _TOP_BOOST))
+    return phrase_table(
+        ExportedPhrase(safe_name, bin_of(phrase["boost"], _TOP_BOOST), phrase["value"], phrase["value"])
         for safe_name, phrase_set in read_documents(folder)
         for phrase in phrase_set["phrases"]
     )

@@ -8,11 +8,12 @@ import polars as pl
 
 from lexcurate.exports.list_names import bin_label, safe_names
 from lexcurate.exports.targets import phrase_files
-from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
+from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
 
 _MAKES_A_TEMPLATE = re.compile(r"[(){}<>\[\]|@]")
 """hassil parses a value as a template if it has one of these characters, and otherwise takes it as it is."""
 _TEMPLATE_SYNTAX = re.compile(r"[(){}<>\[\]|@;\\]")
+_ESCAPE_OR_BRACKET = re.compile(r"\\(.)|[\[\]]")
 _PUNCTUATION = ".。,，?¿？؟!¡！;；:：…—–―"
 """What hassil removes from the edges of words before it matches."""
 _RUN = re.compile(f"(?P<punctuation>[{_PUNCTUATION}]+)|[^{_PUNCTUATION}]+")
@@ -49,12 +50,15 @@ def _read(folder: Path) -> pl.DataFrame:
     return phrase_files.read_files(folder.glob("*.yaml"), _read_file)
 
 
-def _read_file(path: Path) -> Iterator[ExportedEntry]:
+def _read_file(path: Path) -> Iterator[ExportedPhrase]:
     for label, slot_list in phrase_files.read_yaml(path)["lists"].items():
-        # An entry is the `out` of each of its synonyms too.
-        distinct_entries = dict.fromkeys(value["out"] for value in slot_list["values"])
-        for entry in distinct_entries:
-            yield phrase_files.labelled_entry(label, entry)
+        for value in slot_list["values"]:
+            yield phrase_files.labelled_phrase(label, value["out"], _unescape(value["in"]))
+
+
+def _unescape(value: str) -> str:
+    """Return the text that `_escape` was given."""
+    return _ESCAPE_OR_BRACKET.sub(r"\1", value) if _MAKES_A_TEMPLATE.search(value) else value
 
 
 def _refusal(text: pl.Expr) -> pl.Expr:

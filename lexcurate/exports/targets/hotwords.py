@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.boosts import bin_of, boost_of
 
 _FILE_NAME = "hotwords.txt"
@@ -26,8 +26,8 @@ def _read(folder: Path) -> pl.DataFrame:
     entries = []
     for name, line in zip(_list_of_each_line(folder), lines, strict=True):
         entry, _, boost = line.decode().rpartition(" :")
-        entries.append(ExportedEntry(name, entry, bin_of(float(boost), _TOP_BOOST)))
-    return entry_table(entries)
+        entries.append(ExportedPhrase(name, bin_of(float(boost), _TOP_BOOST), entry, entry))
+    return phrase_table(entries)
 
 
 def _list_of_each_line(folder: Path) -> Iterator[str]:

@@ -18,11 +18,12 @@ def write_document(path: Path, document: object, *, compact: bool = False) -> No
 
 
 def read_documents(folder: Path) -> Iterator[tuple[str, Any]]:
-    """Yield the stem and the contents of each file that the manifest names. The folder may hold other people's too."""
+    """Yield the stem and the contents of each JSON file that the manifest names. The folder may hold others."""
     manifest = read_manifest(folder)
     if manifest is None:
         raise FileNotFoundError(f"{folder} has no manifest.")
 
     for name in manifest["files"]:
         path = folder / Path(name).name  # An edited manifest must not lead out of the folder.
-        yield path.stem, json.loads(path.read_bytes())
+        if path.suffix == ".json":
+            yield path.stem, json.loads(path.read_bytes())

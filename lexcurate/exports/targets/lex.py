@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.exports.list_names import identifiers
-from lexcurate.exports.targets.base import Caps, ExportedEntry, Target, TargetLists, entry_table
+from lexcurate.exports.targets.base import Caps, ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.json_files import read_documents, write_document
 
 
@@ -38,10 +38,11 @@ def _slot_value(entry: str, synonyms: list[str]) -> dict[str, object]:
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return entry_table(
-        ExportedEntry(slot_type, value["sampleValue"]["value"])
+    return phrase_table(
+        ExportedPhrase(slot_type, None, value["sampleValue"]["value"], text["value"])
         for slot_type, request in read_documents(folder)
         for value in request["slotTypeValues"]
+        for text in [value["sampleValue"], *value.get("synonyms", [])]
     )
 
 

@@ -6,7 +6,7 @@ same text.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.exports.list_names import split_bin_label
-from lexcurate.exports.targets.base import ExportedEntry, entry_table
+from lexcurate.exports.targets.base import READ_SCHEMA, ExportedPhrase, phrase_table
 
 CLASH_REASON = "ignoring case, it is also an exported entry or an earlier synonym"
 
@@ -82,20 +82,18 @@ def read_yaml(path: Path) -> Any:
         raise ValueError(path) from error
 
 
-def labelled_entry(label: str, entry: object) -> ExportedEntry:
-    """Return the entry that a file holds under a label. An edited file may hold something that is not text."""
-    if not isinstance(entry, str):
-        raise TypeError(entry)
+def labelled_phrase(label: str, entry: str, text: str, ids: Sequence[str] = ()) -> ExportedPhrase:
+    """Return the phrase that a file holds under a label."""
     name, bin = split_bin_label(label)
-    return ExportedEntry(name, entry, bin)
+    return ExportedPhrase(name, bin, entry, text, ids)
 
 
-def read_files(paths: Iterable[Path], read_file: Callable[[Path], Iterable[ExportedEntry]]) -> pl.DataFrame:
-    """Return the entries of several files in `READ_SCHEMA`, or raise an error that names a file which is damaged."""
-    entries: list[ExportedEntry] = []
+def read_files(paths: Iterable[Path], read_file: Callable[[Path], Iterable[ExportedPhrase]]) -> pl.DataFrame:
+    """Return the phrases of several files in `READ_SCHEMA`, or raise an error that names a file which is damaged."""
+    tables = [READ_SCHEMA.to_frame()]
     for path in sorted(paths):
         try:
-            entries += read_file(path)
+            tables.append(phrase_table(read_file(path)))
         except (AttributeError, LookupError, TypeError, ValueError):
             raise error_at(path, None, "is not as lexcurate wrote it. Export it again.") from None
-    return entry_table(entries)
+    return pl.concat(tables)

@@ -10,7 +10,7 @@ import polars as pl
 
 from lexcurate.exports.list_names import bin_label, safe_names
 from lexcurate.exports.targets import phrase_files
-from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
+from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
@@ -50,16 +50,16 @@ def _read(folder: Path) -> pl.DataFrame:
     return phrase_files.read_files(folder.glob("*.yml"), _read_file)
 
 
-def _read_file(path: Path) -> Iterator[ExportedEntry]:
+def _read_file(path: Path) -> Iterator[ExportedPhrase]:
     blocks = phrase_files.read_yaml(path)["nlu"]
     synonym_blocks = [block for block in blocks if "synonym" in block]
     lookup_blocks = [block for block in blocks if "lookup" in block]
 
-    synonyms = {text for block in synonym_blocks for text in _examples(block)}
+    entry_of = {text: block["synonym"] for block in synonym_blocks for text in _examples(block)}
     for block in lookup_blocks:
-        for text in _examples(block):
-            if text not in synonyms:
-                yield phrase_files.labelled_entry(block["lookup"], text)
+        names_first = sorted(_examples(block), key=lambda text: text in entry_of)
+        for text in names_first:
+            yield phrase_files.labelled_phrase(block["lookup"], entry_of.get(text, text), text)
 
 
 def _examples(block: dict[str, str]) -> list[str]:

@@ -11,7 +11,7 @@ import polars as pl
 
 from lexcurate.exports.list_names import bin_label, safe_names
 from lexcurate.exports.targets import phrase_files
-from lexcurate.exports.targets.base import ExportedEntry, Target, TargetLists
+from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
@@ -30,13 +30,11 @@ def _read(folder: Path) -> pl.DataFrame:
     return phrase_files.read_files(folder.glob("*.jsonl"), _read_file)
 
 
-def _read_file(path: Path) -> Iterator[ExportedEntry]:
+def _read_file(path: Path) -> Iterator[ExportedPhrase]:
     for line in phrase_files.read_lines(path):
         pattern = json.loads(line)
         text = pattern["pattern"]
-        is_synonym = pattern.get("id", text) != text
-        if not is_synonym:
-            yield phrase_files.labelled_entry(pattern["label"], text)
+        yield phrase_files.labelled_phrase(pattern["label"], pattern.get("id", text), text)
 
 
 def _refusal(text: pl.Expr) -> pl.Expr:

@@ -22,7 +22,7 @@ def export(tmp_path, monkeypatch):
         monkeypatch.setattr(alexa, "TARGET", replace(alexa.TARGET, caps=caps))
         Workspace(root, **settings).export(tmp_path / "out", format="alexa")
         manifest = json.loads((tmp_path / "out/manifest.json").read_bytes())
-        table = alexa.TARGET.read(tmp_path / "out")
+        table = alexa.TARGET.read(tmp_path / "out").unique(["list", "entry"], maintain_order=True)
         written = {name: table.filter(list=name)["entry"].to_list() for name in manifest["lists"]}
         for name, entries in written.items():
             assert manifest["lists"][name]["kept"] == len(entries)

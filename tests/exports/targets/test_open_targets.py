@@ -59,7 +59,7 @@ def test_an_export_reads_back_and_stays_in_its_folder(module, tmp_path):
     written = []
     for name, entries in lists.items():
         written += [(names[name], entry, bin) for entry, bin in entries.select("entry", "bin").iter_rows()]
-    assert sorted(module.TARGET.read(folder).rows()) == sorted(written)
+    assert set(module.TARGET.read(folder).select("list", "entry", "bin").rows()) == set(written)
     assert list(tmp_path.iterdir()) == [folder]
 
 
