@@ -52,6 +52,7 @@ class InputFlags:
     entry_column: Annotated[str | None, _column("Of entries, in lists: a name, or a number from 1.")] = None
     weight_column: Annotated[str | None, _column("Of weights, in lists; or none.")] = None
     synonym_column: Annotated[str | None, _column("Of synonyms, in lists; or none.")] = None
+    id_column: Annotated[str | None, _column("Of ids, in lists; or none.")] = None
     text_column: Annotated[str | None, _column("Of utterances, in logs.")] = None
     count_column: Annotated[str | None, _column("Of counts, in logs; or none.")] = None
     query_column: Annotated[str | None, _column("Of queries, in clicks.")] = None

@@ -69,6 +69,7 @@ class Settings:
     """The address of a Dask scheduler, for the partitioned stages."""
     inflected: tuple[str, ...] = ()
     """The lists whose entries also match in their inflected forms."""
+    id_column: Column | None = None
 
     @property
     def is_binned(self) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexcurate.sources.tables.whole_rows import merge_rows
+
 
 @dataclass(frozen=True, eq=False)
 class EntryColumn:
@@ -36,9 +38,10 @@ def _first(name: str) -> pl.Expr:
 
 
 def _all_lines(name: str) -> pl.Expr:
-    """Keep the values of all the rows, one a line."""
+    """Keep the distinct values of all the rows, one a line."""
     column = pl.col(name)
-    return column.filter(column != "").sort().str.join("\n")
+    lines = column.filter(column != "").sort().str.join("\n").replace("", None).str.split("\n")
+    return lines.list.unique(maintain_order=True).list.join("\n")
 
 
 COLUMNS = (
@@ -54,6 +57,8 @@ COLUMNS = (
     ),
     # What the user's own system calls the entry, one id a line.
     EntryColumn("ids", pl.String(), _all_lines("ids"), from_source=True, stored=True, shipped_as=pl.List(pl.String)),
+    # The entry's rows in its table, with all their columns. `sources/tables/whole_rows.py` describes the text.
+    EntryColumn("cells", pl.String(), merge_rows(pl.col("cells")), from_source=True, stored=True),
     # Other ways in which the same entry was written, one a line.
     EntryColumn("variants", pl.String(), stored=True),
     # 0 for the best spelling of its key, then 1, 2 and so on.

@@ -4,7 +4,7 @@ The entries are sorted by key and cut into Parquet files, called parts, that eac
 key are always in the same part. `columns.py` declares the columns.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from lexcurate.evidence.columns import ENTRY_SCHEMA, SOURCE_SCHEMA
 from lexcurate.evidence.spellings import merge_spellings, spelling_flags
 from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.runtime.threads import pipelined
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding
@@ -28,6 +29,7 @@ from lexcurate.text.tokens import Tokens, byte_slices, entry_keys, tokenize
 _BATCH_BYTES = 3 << 20
 """How much text is tokenised at once. Small batches are slow, because Polars compiles the patterns again for each."""
 _WORD_ID_BYTES = 4
+_HEADERS_FILE = "headers.json"
 
 
 class EntriesSummary(TypedDict):
@@ -42,6 +44,11 @@ class EntriesSummary(TypedDict):
     lengths: list[int]
     """How many keys have 0, 1, 2... tokens. The last number, at `LONGEST_MATCH`, includes all longer keys."""
     folding: dict[str, bool]
+
+
+class _Headers(TypedDict):
+    column_names: list[str]
+    entry_column: str | None
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,24 @@ class Entries:
     def folding(self) -> Folding:
         """The folding that the list's keys were made with."""
         return Folding(**self.summary["folding"])
+
+    @property
+    def column_names(self) -> list[str]:
+        """The headers that the entries' `cells` use, in their files' order. A list of plain lines has none."""
+        return self._headers["column_names"]
+
+    @property
+    def entry_column(self) -> str | None:
+        """The header of the entries' names, if the list has any headers.
+
+        An entry has no `cells` if its table has only this column, or if it was added by an edit or as a plain line.
+        """
+        return self._headers["entry_column"]
+
+    @cached_property
+    def _headers(self) -> _Headers:
+        path = self.folder / _HEADERS_FILE
+        return read_json(path) if path.exists() else _Headers(column_names=[], entry_column=None)
 
     @property
     def lengths(self) -> Array:
@@ -141,6 +166,13 @@ def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdit
         word_counts = WordCounts.sum(map(writer.write, parts))
     word_counts.save(folder)
     write_json(folder / "summary.json", writer.summary(folding))
+
+
+def save_headers(folder: Path, reports: Collection[ReadReport]) -> None:
+    """Save the headers of the files that a list's rows came from. The first table says what its names are under."""
+    column_names = dict.fromkeys(name for report in reports for name in report.column_names)
+    entry_column = next((report.entry_column for report in reports if report.entry_column), None)
+    write_json(folder / _HEADERS_FILE, _Headers(column_names=list(column_names), entry_column=entry_column))
 
 
 def _add_keys(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:

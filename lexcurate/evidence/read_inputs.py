@@ -15,7 +15,7 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress
 from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.decisions.list_edits import ListEdits
-from lexcurate.evidence.entries import build_entries
+from lexcurate.evidence.entries import build_entries, save_headers
 from lexcurate.evidence.files_report import save_read_reports
 from lexcurate.evidence.logs import Log, build_log
 from lexcurate.evidence.types_and_sites import build_types
@@ -156,10 +156,11 @@ class InputReader:
 
         def batches() -> Iterator[pl.DataFrame]:
             for path in paths:
-                yield from read_entries(path, options, reports[path], name)
+                yield from read_entries(path, options, reports[path], name, whole_rows=True)
 
         def build(folder: Path) -> None:
             build_entries(folder, batches(), edits, folding)
+            save_headers(folder, reports.values())
             save_read_reports(folder, {self._list_file_name(path): report for path, report in reports.items()})
 
         depends_on = [self._describe(paths, options), edits.as_json(), vars(folding)]

@@ -12,12 +12,13 @@ import polars as pl
 from lexcurate.core.errors import error_at
 from lexcurate.core.settings import ReadOptions
 from lexcurate.sources.folders import suffix
+from lexcurate.sources.formats.gate_features import FEATURES, read_features
 from lexcurate.sources.formats.multi_list import multi_list_format, read_multi_list
 from lexcurate.sources.formats.open_table import open_grid
 from lexcurate.sources.limits import refuse_long_entries
 from lexcurate.sources.lines import BYTE_ORDER_MARK
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms
+from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms, tidy_lines
 from lexcurate.sources.tables.columns import is_table, read_columns
 from lexcurate.sources.tables.grid import LINES, TSV, Grid
 from lexcurate.sources.tables.headers import ColumnFinder
@@ -33,26 +34,31 @@ _SITE = (
     r"(?i:www\.)?"
     r"([^/:?#\s]+)"  # host
 )
-_GATE_FEATURES = r"\s*\t[^\t=]+=.*"
-"""In a .lst file, GATE puts an entry's features after a tab."""
 
 
 def read_entries(
-    path: Path, options: ReadOptions, report: ReadReport | None = None, name: str | None = None
+    path: Path,
+    options: ReadOptions,
+    report: ReadReport | None = None,
+    name: str | None = None,
+    *,
+    whole_rows: bool = False,
 ) -> Batches:
     """Yield batches of `entry`, with `weight` and `synonyms` if the file has them.
 
-    `name` picks one list from a file that holds several.
+    `name` picks one list from a file that holds several. `whole_rows` adds `ids` and `cells`, if the file has them.
     """
     report = report or ReadReport()
     if format_name := multi_list_format(path, options.encoding):
         report.note(format_name)
         batches = _read_multi_list_entries(path, options, report, name)
     else:
-        batches = _read_single_list_entries(path, options, report)
+        batches = _read_single_list_entries(path, options, report, whole_rows)
 
     for batch in batches:
         refuse_long_entries(path, batch)
+        if not whole_rows:
+            batch = batch.drop("ids", strict=False)
         yield _count_as_used(batch.drop("line"), report)
 
 
@@ -99,17 +105,21 @@ def site_of(url: pl.Expr) -> pl.Expr:
 
 
 def _read_multi_list_entries(path: Path, options: ReadOptions, report: ReadReport, name: str | None) -> Batches:
+    takes_ids = ColumnFinder(path, LIST, options).id_column(["id"]) is not None
     for batch in read_multi_list(path, options.encoding):
         if name:
             batch = batch.filter(pl.col("list") == name)
         report.read += len(batch)
         batch = _join_lines(batch.drop("list"), "entry")
+        batch = batch.with_columns(ids=pl.when(takes_ids).then(tidy_lines(pl.col("ids"))))
+        if batch["ids"].is_not_null().any():
+            report.note("ids: id")
         yield _drop_empty(batch, "entry")
 
 
-def _read_single_list_entries(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
+def _read_single_list_entries(path: Path, options: ReadOptions, report: ReadReport, with_cells: bool) -> Batches:
     grid, finder = _open(path, LIST, options, report)
-    batches = (_parse_list_cells(batch, path, grid) for batch in _read_rows(grid, finder, report))
+    batches = (_parse_list_cells(batch, path, grid) for batch in _read_rows(grid, finder, report, with_cells))
     return without_footer(batches, "entry", report, is_table(grid, finder))
 
 
@@ -118,6 +128,8 @@ def _parse_list_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFra
         batch = batch.with_columns(weight=parse_weights(batch, path, has_semicolons=grid.separator == ";"))
     if "synonyms" in batch.columns:
         batch = batch.with_columns(synonyms=split_synonyms(pl.col("synonyms")))
+    if "ids" in batch.columns:
+        batch = batch.with_columns(ids=tidy_lines(pl.col("ids")))
     return batch
 
 
@@ -131,34 +143,39 @@ def _refuse_numbers_as_urls(path: Path, batch: pl.DataFrame) -> None:
 
 def _open(path: Path, kind: InputKind, options: ReadOptions, report: ReadReport) -> tuple[Grid, ColumnFinder]:
     finder = ColumnFinder(path, kind, options)
-    grid = open_grid(path, options.encoding, finder.is_header, report)
+    grid = open_grid(path, options.encoding, finder.is_header, report, with_nested=kind is LIST)
     return grid, finder
 
 
-def _read_rows(grid: Grid, finder: ColumnFinder, report: ReadReport) -> Batches:
+def _read_rows(grid: Grid, finder: ColumnFinder, report: ReadReport, with_cells: bool = False) -> Batches:
     """Yield `line` and a text column for each role that the file has, for the rows whose main cell is not empty."""
     main_column = finder.kind.main_role.name
     if not is_table(grid, finder):
-        yield from _read_plain_lines(grid, finder.path, main_column, report)
+        yield from _read_plain_lines(grid, finder, report, with_cells)
         return
 
     cells_may_span_lines = grid.format_name not in (TSV, LINES)
-    for batch in read_columns(grid, finder, report):
+    for batch in read_columns(grid, finder, report, with_cells):
         if cells_may_span_lines:
             batch = _join_lines(batch, main_column)
         yield _drop_empty(batch, main_column)
 
 
-def _read_plain_lines(grid: Grid, path: Path, column: str, report: ReadReport) -> Batches:
+def _read_plain_lines(grid: Grid, finder: ColumnFinder, report: ReadReport, with_cells: bool) -> Batches:
     report.note(LINES)
+    column = finder.kind.main_role.name
+    is_gate_list = suffix(finder.path) == ".lst"
     # Files that were joined end to end keep their byte order marks.
     text = pl.col("text").str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
-    if suffix(path) == ".lst":
-        text = text.str.replace(_GATE_FEATURES, "")
+    if is_gate_list:
+        text = text.str.replace(FEATURES, "")
 
     for batch in grid.batches:
         report.read += len(batch)
-        yield _drop_empty(batch.select("line", text.alias(column)), column)
+        rows = batch.select("line", text.alias(column))
+        if is_gate_list and with_cells:
+            rows = rows.with_columns(**read_features(batch["text"], rows[column], finder, report))
+        yield _drop_empty(rows, column)
 
 
 def _join_lines(batch: pl.DataFrame, column: str) -> pl.DataFrame:

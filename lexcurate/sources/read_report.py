@@ -13,6 +13,10 @@ class ReadReport:
     """The number of rows that the reader gave out."""
     notes: list[str] = field(default_factory=list)
     """The format, the columns, and whatever was passed over."""
+    column_names: list[str] = field(default_factory=list)
+    """The headers that a list's `cells` use, in the file's order."""
+    entry_column: str | None = None
+    """The one of them that the entries are under."""
 
     def note(self, text: str) -> None:
         """Add a note, unless the report has it already."""

@@ -6,5 +6,6 @@ json_lines.py      JSON Lines
 parquet_files.py   Parquet
 xlsx_files.py      Excel workbooks
 multi_list.py      GATE, Rasa and spaCy files, which hold several lists
+gate_features.py   the ids and other columns in a GATE list
 rdf.py             types from N-Triples and Turtle
 """

@@ -8,11 +8,15 @@ from typing import Any
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
 from lexcurate.sources.lines import BYTE_ORDER_MARK, iter_lines
-from lexcurate.sources.tables.grid import Grid, batches_from_rows
+from lexcurate.sources.tables.grid import JSON, Grid, batches_from_rows
+
+
+class _Number(str):
+    """A number that is left as text, so that `1e3` is not turned into `1000.0`."""
+
 
 _MOST_COLUMNS = 1000
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
-"""Numbers are left as text, so that `1e3` is not turned into `1000.0`."""
+_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=_Number)
 _NOT_AN_OBJECT = "is not a JSON object. JSON Lines has a whole one on each line."
 
 
@@ -22,12 +26,12 @@ def read_json_lines(path: Path, encoding: str) -> Grid:
 
     def read_rows() -> Iterator[tuple[int, list[str]]]:
         for line, fields in read_objects(path, encoding):
-            column_names.extend([name for name in fields if name not in column_names])
+            column_names.extend([require_text(path, line, name) for name in fields if name not in column_names])
             if len(column_names) > _MOST_COLUMNS:
                 raise error_at(path, line, f"has over {_MOST_COLUMNS:,} different keys. Each key must name a column.")
-            yield line, [require_text(path, line, _as_cell(fields.get(name))) for name in column_names]
+            yield line, [as_cell(path, line, fields.get(name)) for name in column_names]
 
-    return Grid("JSON Lines", batches_from_rows(read_rows()), column_names=column_names)
+    return Grid(JSON, batches_from_rows(read_rows()), column_names=column_names)
 
 
 def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -50,12 +54,29 @@ def require_text(path: Path, line: int | None, text: str) -> str:
     return text
 
 
-def _as_cell(value: Any) -> str:
+def as_cell(path: Path, line: int, value: Any) -> str:
+    """Return a field's value as text. An array has an item on each line, and anything nested stays JSON."""
     if isinstance(value, str):
-        return value
+        return require_text(path, line, value)
     if value is None:
         return ""
+    try:
+        if isinstance(value, list):
+            items = [item if isinstance(item, str) else _as_json(item) for item in value if item is not None]
+            # Even a single item ends in a line break, so that a synonym with a comma is not split at it.
+            return require_text(path, line, "".join(f"{item}\n" for item in items))
+        return _as_json(value)
+    except RecursionError:
+        raise error_at(path, line, "has a value that is nested too deeply. Remove it.") from None
+
+
+def _as_json(value: Any) -> str:
+    """Stand in for `json.dumps`, which would put quotes around a `_Number`."""
+    if isinstance(value, _Number):
+        return value
     if isinstance(value, list):
-        # Even a single item ends in a line break, so that a synonym with a comma is not split at it.
-        return "".join(f"{item}\n" for item in value if item is not None)
-    return json.dumps(value)
+        return "[" + ", ".join(map(_as_json, value)) + "]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_as_json(name)}: {_as_json(item)}" for name, item in value.items()) + "}"
+    needs_escapes = isinstance(value, str) and not is_unicode(value)
+    return json.dumps(value, ensure_ascii=needs_escapes)

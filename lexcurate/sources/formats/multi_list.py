@@ -10,14 +10,14 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.folders import JSON_LINES, YAML, stem, suffix
-from lexcurate.sources.formats.json_lines import read_objects, require_text
+from lexcurate.sources.formats.json_lines import as_cell, read_objects, require_text
 from lexcurate.sources.lines import iter_lines, read_text
 
 LARGEST_YAML = 100_000_000
 """In characters. A YAML file is parsed whole."""
 
-_SCHEMA = pl.Schema({"line": pl.Int64, "list": pl.String, "entry": pl.String, "synonyms": pl.String})
-_SchemaRow = tuple[int | None, str, str | None, str | None]
+_SCHEMA = pl.Schema({"line": pl.Int64, "list": pl.String, "entry": pl.String, "synonyms": pl.String, "ids": pl.String})
+_SchemaRow = tuple[int | None, str, str | None, str | None, str | None]
 _BATCH_ROWS = 50_000
 _FILES_REMEMBERED = 256
 _SPACY_TEXT_ATTRIBUTES = {"lower", "orth", "text", "norm"}
@@ -68,7 +68,7 @@ def _read_list_names(path: Path, encoding: str, _stamp: tuple[int, ...]) -> tupl
 
 
 def read_multi_list(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    """Yield batches of `line`, `list`, `entry` and `synonyms`, from a file of Rasa's or spaCy's.
+    """Yield batches of `line`, `list`, `entry`, `synonyms` and `ids`, from a file of Rasa's or spaCy's.
 
     The entry is null for a pattern that is not a fixed phrase. The line is null in YAML.
     """
@@ -85,7 +85,7 @@ def _read_spacy(path: Path, encoding: str) -> Iterator[_SchemaRow]:
         phrase = _fixed_phrase(fields.get("pattern"))
         if phrase:
             require_text(path, line, phrase)
-        yield line, name, phrase, None
+        yield line, name, phrase, None, as_cell(path, line, fields.get("id"))
 
 
 def _fixed_phrase(pattern: Any) -> str | None:
@@ -119,11 +119,11 @@ def _read_rasa(path: Path, encoding: str) -> Iterator[_SchemaRow]:
         name = _require_list_name(path, None, block["lookup"])
         for entry in _rasa_examples(path, block):
             in_lookup_tables.add(entry.casefold())
-            yield None, name, entry, synonym_cells.get(entry.casefold())
+            yield None, name, entry, synonym_cells.get(entry.casefold()), None
 
     for value in synonyms:
         if value.casefold() not in in_lookup_tables:
-            yield None, stem(path), value, synonym_cells[value.casefold()]
+            yield None, stem(path), value, synonym_cells[value.casefold()], None
 
 
 def _read_rasa_blocks(path: Path, encoding: str) -> list[dict[str, Any]]:

@@ -18,8 +18,11 @@ _BINARY = {".xlsx", ".parquet"}
 _TAB_SEPARATED = {".tsv", ".tab"}
 
 
-def open_grid(path: Path, encoding: str, is_header: HeaderTest, report: ReadReport) -> Grid:
-    """Return the file as a grid. A file whose suffix names no format is taken for plain lines."""
+def open_grid(path: Path, encoding: str, is_header: HeaderTest, report: ReadReport, with_nested: bool = False) -> Grid:
+    """Return the file as a grid. A file whose suffix names no format is taken for plain lines.
+
+    `with_nested` asks for a Parquet file's nested columns too, which are costly to turn into text.
+    """
     file_suffix = suffix(path)
     if file_suffix in _UNSUPPORTED or (file_suffix in _BINARY and is_gzipped(path)):
         supported = ".txt, .csv, .tsv or .jsonl (gzipped or not), .xlsx or .parquet"
@@ -28,7 +31,7 @@ def open_grid(path: Path, encoding: str, is_header: HeaderTest, report: ReadRepo
     if file_suffix in JSON_LINES:
         return read_json_lines(path, encoding)
     if file_suffix == ".parquet":
-        return read_parquet(path)
+        return read_parquet(path, with_nested)
     if file_suffix == ".xlsx":
         from lexcurate.sources.formats.xlsx_files import read_xlsx  # Its parser is slow to import.
 

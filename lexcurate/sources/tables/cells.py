@@ -1,4 +1,4 @@
-"""Counts, weights and synonyms, from the text of their cells."""
+"""Counts, weights, synonyms and ids, from the text of their cells."""
 
 from pathlib import Path
 
@@ -82,4 +82,9 @@ def split_synonyms(cell: pl.Expr) -> pl.Expr:
     for separator in ";|\n":  # Each overrides those before it.
         has_separator = cell.str.contains(separator, literal=True)
         lines = pl.when(has_separator).then(cell.str.replace_all(separator, "\n", literal=True)).otherwise(lines)
-    return lines.str.replace_all(r"\s*\n\s*", "\n").str.strip_chars().replace("", None)
+    return tidy_lines(lines)
+
+
+def tidy_lines(cell: pl.Expr) -> pl.Expr:
+    """Return a cell without blank lines or spaces around its lines, or null if nothing is left."""
+    return cell.str.replace_all(r"\s*\n\s*", "\n").str.strip_chars().replace("", None)

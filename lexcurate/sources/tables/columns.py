@@ -9,9 +9,10 @@ import polars as pl
 from lexcurate.core.errors import error_at
 from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.grid import CSV, LINES, TSV, Grid, GridRow
+from lexcurate.sources.tables.grid import CSV, JSON, LINES, TSV, Grid, GridRow
 from lexcurate.sources.tables.headers import ColumnFinder, ColumnIndices
 from lexcurate.sources.tables.roles import InputKind, known_dump, simplify_name
+from lexcurate.sources.tables.whole_rows import distinct_headers, encode_rows
 
 _ROWS_SEARCHED_FOR_TABS = 6
 _IMDB_ID_COLUMNS = {"tconst", "nconst", "titleid"}
@@ -29,6 +30,8 @@ class _Plan:
     width: int
     header_line: int
     """0 if no row is a header."""
+    headers: dict[int, str]
+    """What each column is called in `cells`, by its index."""
 
 
 def is_table(grid: Grid, finder: ColumnFinder) -> bool:
@@ -51,8 +54,13 @@ def is_table(grid: Grid, finder: ColumnFinder) -> bool:
     return any(finder.is_header(cells) for cells in rows_with_tabs)
 
 
-def read_columns(grid: Grid, finder: ColumnFinder, report: ReadReport) -> Iterator[pl.DataFrame]:
-    """Yield batches of `line` and a text column for each role that the table has, without titles and headers."""
+def read_columns(
+    grid: Grid, finder: ColumnFinder, report: ReadReport, with_cells: bool = False
+) -> Iterator[pl.DataFrame]:
+    """Yield batches of `line` and a text column for each role that the table has, without titles and headers.
+
+    `with_cells` adds `cells`, the whole row, if the table has more than one column.
+    """
     first_rows = grid.first_rows()
     if not first_rows:
         report.note(f"{grid.format_name}; empty")
@@ -61,7 +69,7 @@ def read_columns(grid: Grid, finder: ColumnFinder, report: ReadReport) -> Iterat
 
     def apply_plan(job: tuple[pl.DataFrame, _Plan]) -> pl.DataFrame:
         batch, plan = job
-        return _take_columns(batch, plan, grid, finder)
+        return _take_columns(batch, plan, grid, finder, with_cells)
 
     yield from pipelined(apply_plan, _pair_with_plans(grid, first_rows, finder, report))
 
@@ -92,14 +100,33 @@ def _make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, repo
 
     finder.refuse_numbers_alone(column_names, first_rows)
     if column_names:
-        plan = _Plan(finder.columns_by_name(column_names), list(column_names), len(column_names), header_line)
+        columns = finder.columns_by_name(column_names)
     else:
         fullest_row = max(first_rows, key=lambda row: sum(map(bool, row.cells)))
-        plan = _Plan(finder.columns_by_order(fullest_row.cells), [], len(first_rows[0].cells), header_line)
+        columns = finder.columns_by_order(fullest_row.cells)
+
+    column_names = list(column_names or [])
+    data_rows = [row.cells for row in first_rows if row.line > header_line]
+    headers = _choose_headers(column_names, data_rows, columns)
+    plan = _Plan(columns, column_names, len(column_names or first_rows[0].cells), header_line, headers)
 
     report.note(format_name)
     _note_plan(plan, report)
+    report.column_names = list(headers.values())
+    report.entry_column = headers.get(columns[finder.kind.main_role.name])
     return plan
+
+
+def _choose_headers(column_names: list[str], data_rows: list[list[str]], columns: ColumnIndices) -> dict[int, str]:
+    """Return what each column is called in `cells`. A lone column with no header is as good as plain lines."""
+    filled = {index for cells in data_rows for index, cell in enumerate(cells) if cell.strip()}
+    filled.update(columns.values())
+    if not column_names and len(filled) == 1:
+        return {}
+
+    names = _unquote(pl.Series(column_names, dtype=pl.String).str.strip_chars()).to_list()
+    unnamed = [""] * (max(filled) + 1 - len(names))
+    return distinct_headers(names + unnamed, filled)
 
 
 def _note_plan(plan: _Plan, report: ReadReport) -> None:
@@ -115,30 +142,35 @@ def _note_plan(plan: _Plan, report: ReadReport) -> None:
         report.note(f"{role}: {column}")
 
 
-def _take_columns(batch: pl.DataFrame, plan: _Plan, grid: Grid, finder: ColumnFinder) -> pl.DataFrame:
+def _take_columns(batch: pl.DataFrame, plan: _Plan, grid: Grid, finder: ColumnFinder, with_cells: bool) -> pl.DataFrame:
     if batch["line"][0] <= plan.header_line:
         batch = batch.filter(pl.col("line") > plan.header_line)
     if grid.format_name.startswith(CSV):
         _refuse_wide_rows(finder.path, batch, plan.width)
 
-    columns = _cells_by_role(batch, plan.columns)
+    headers = plan.headers if with_cells and len(plan.headers) > 1 else {}
+    columns = _cells_by_index(batch, {*plan.columns.values(), *headers})
     if finder.kind.has_customary_order:
-        _refuse_short_rows(finder.path, batch, columns, finder.kind)
+        by_role = {role: columns[index] for role, index in plan.columns.items()}
+        _refuse_short_rows(finder.path, batch, by_role, finder.kind)
 
     # TSV has no quoting, unless its header shows that it does. Queries and triples lose nothing by being unquoted.
     header_is_quoted = any(name.startswith('"') for name in plan.column_names)
     is_quoted = _is_tab_separated(batch) and (header_is_quoted or finder.kind.has_customary_order)
     is_imdb = not _IMDB_ID_COLUMNS.isdisjoint(map(simplify_name, plan.column_names))
-    for role, cells in columns.items():
-        if role != "synonyms":  # A line break at the end of that cell says how it is split.
+    for index, cells in columns.items():
+        if index != plan.columns.get("synonyms"):  # A line break at the end of that cell says how it is split.
             cells = cells.str.strip_chars()
         if is_quoted:
             cells = _unquote(cells)
         if is_imdb:
             cells = cells.set(cells == _IMDB_EMPTY_CELL, "")
-        columns[role] = cells
+        columns[index] = cells
 
-    table = pl.DataFrame({"line": batch["line"], **columns})
+    table = pl.DataFrame({"line": batch["line"], **{role: columns[index] for role, index in plan.columns.items()}})
+    if headers:
+        whole_rows = {header: columns[index] for index, header in headers.items()}
+        table = table.with_columns(cells=encode_rows(whole_rows, omit_empty=grid.format_name == JSON))
     return _drop_repeated_headers(table, plan, finder.kind)
 
 
@@ -146,12 +178,12 @@ def _is_tab_separated(batch: pl.DataFrame) -> bool:
     return "text" in batch.columns
 
 
-def _cells_by_role(batch: pl.DataFrame, columns: ColumnIndices) -> dict[str, pl.Series]:
-    """Return each role's cells, with null where a row is too short to have one."""
+def _cells_by_index(batch: pl.DataFrame, indices: set[int]) -> dict[int, pl.Series]:
+    """Return the cells of some columns, with null where a row is too short to have one."""
     if _is_tab_separated(batch):
-        cells = batch["text"].str.split_exact("\t", max(columns.values())).struct.unnest()
-        return {role: cells.to_series(index) for role, index in columns.items()}
-    return {role: batch["cells"].list.get(index, null_on_oob=True) for role, index in columns.items()}
+        cells = batch["text"].str.split_exact("\t", max(indices)).struct.unnest()
+        return {index: cells.to_series(index) for index in indices}
+    return {index: batch["cells"].list.get(index, null_on_oob=True) for index in indices}
 
 
 def _refuse_wide_rows(path: Path, batch: pl.DataFrame, width: int) -> None:

@@ -10,6 +10,7 @@ import polars as pl
 LINES = "lines"
 TSV = "TSV"
 CSV = "CSV"
+JSON = "JSON Lines"
 
 HeaderTest = Callable[[list[str]], bool]
 """A function that says whether a row's cells are a header."""

@@ -8,7 +8,7 @@ from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.settings import Column, ReadOptions
 from lexcurate.sources.folders import stem
 from lexcurate.sources.tables.grid import GridRow
-from lexcurate.sources.tables.roles import LIST, InputKind, Role, simplify_name
+from lexcurate.sources.tables.roles import IDS, LIST, InputKind, Role, ends_in_id, simplify_name
 
 ColumnIndices = dict[str, int]
 """The index of each role's column, from 0, by the role's name."""
@@ -76,14 +76,13 @@ class ColumnFinder:
 
     def columns_by_name(self, column_names: list[str]) -> ColumnIndices:
         """Return each role's column, in a table whose columns have names."""
-        simple_names = list(map(simplify_name, column_names))
         columns: ColumnIndices = {}
         for role in self.kind.roles:
             picked = self._picked(role)
             if picked == _LEAVE_OUT and not role.required:
                 continue
 
-            index = self._find_named_column(role, simple_names, columns)
+            index = self._find_named_column(role, column_names, columns)
             if index is not None:
                 columns[role.name] = index
             elif picked:
@@ -93,6 +92,12 @@ class ColumnFinder:
             elif role.required:
                 raise self._unclear(role, column_names, f"has no obvious {role.name} column")
         return self._with_spare_column(columns, len(column_names))
+
+    def id_column(self, column_names: list[str]) -> int | None:
+        """Return the column of ids, in a file whose format says where the entries are."""
+        if self._picked(IDS) == _LEAVE_OUT:
+            return None
+        return self._find_named_column(IDS, column_names, {})
 
     def columns_by_order(self, cells: list[str]) -> ColumnIndices:
         """Return each role's column, in a table with no header, given its fullest row."""
@@ -123,14 +128,21 @@ class ColumnFinder:
             problem = f"{''.join(header.cells)!r} may be a header below a title. Remove the rows above it"
             raise error_at(self.path, header.line, f"{problem}, or pass --no-header {self.kind.name}.")
 
-    def _find_named_column(self, role: Role, simple_names: list[str], taken: ColumnIndices) -> int | None:
+    def _find_named_column(self, role: Role, column_names: list[str], taken: ColumnIndices) -> int | None:
+        simple_names = list(map(simplify_name, column_names))
         picked = self._picked(role)
         if isinstance(picked, int):
             return picked - 1 if picked <= len(simple_names) else None
 
+        # A name may well be its own id, if the user says so.
+        unavailable = () if role is IDS and picked else taken.values()
         for name in self._names_for(role):
-            if name in simple_names and simple_names.index(name) not in taken.values():
+            if name in simple_names and simple_names.index(name) not in unavailable:
                 return simple_names.index(name)
+
+        if role is IDS and not picked:
+            free_names = {index: name for index, name in enumerate(column_names) if index not in unavailable}
+            return next((index for index, name in free_names.items() if ends_in_id(name)), None)
         return None
 
     def _with_spare_column(self, columns: ColumnIndices, width: int) -> ColumnIndices:
@@ -152,9 +164,12 @@ class ColumnFinder:
             return [simplify_name(picked)]
 
         names = role.header_names.split()
-        # The entries of city.csv may well be headed `City`.
-        if role is LIST.main_role and (list_name := simplify_name(stem(self.path))):
+        # The entries of city.csv may well be headed `City`, and their ids `City ID`.
+        list_name = simplify_name(stem(self.path))
+        if list_name and role is LIST.main_role:
             names.append(list_name)
+        if list_name and role is IDS:
+            names += [f"{name}id" for name in (list_name, *_singular_forms(list_name))]
         return names
 
     def _unclear(self, role: Role, cells: list[str], problem: str) -> LexcurateError:
@@ -169,6 +184,12 @@ class ColumnFinder:
         if self.kind is LIST:
             message += f" For this list alone, set them under [lists.{stem(self.path)}] in lexcurate.toml."
         return error_at(self.path, None, message)
+
+
+def _singular_forms(name: str) -> list[str]:
+    """Return what a name may be the English plural of, as a file is often named `cities` and its column `city_id`."""
+    endings = {"ies": "y", "es": "", "s": ""}
+    return [name.removesuffix(plural) + singular for plural, singular in endings.items() if name.endswith(plural)]
 
 
 def _count_filled(cells: list[str]) -> int:

@@ -47,13 +47,17 @@ class KnownDump(NamedTuple):
 _COUNT_NAMES = "count frequency freq occurrences"
 _ENTRY_NAMES = "entry name primarytitle primaryname title value text query term phrase entries names"
 _QUERY_NAMES = "query queries searchterm searchquery"
+_ID_NAMES = "id ids geonameid tconst nconst"
 
+IDS = Role("ids", "id_column", _ID_NAMES, required=False)
+"""Failing its usual names, this takes any column whose name ends in the word id."""
 LIST = InputKind(
     "lists",
     (
         Role("entry", "entry_column", _ENTRY_NAMES),
         Role("weight", "weight_column", f"weight {_COUNT_NAMES} popularity population numvotes", required=False),
         Role("synonyms", "synonym_column", "synonyms synonym aliases alias alternatenames", required=False),
+        IDS,
     ),
 )
 LOG = InputKind(
@@ -94,6 +98,17 @@ _ORCAS_DOCUMENT_ID = re.compile(r"D[0-9]+")
 def simplify_name(column_name: str) -> str:
     """Return a column's name without case, spaces or punctuation, so that `Search_Term` is `searchterm`."""
     return re.sub(r"[\W_]+", "", column_name.casefold())
+
+
+def ends_in_id(column_name: str) -> bool:
+    """Return whether a name's last word is id, as in `city_id`, `City ID` and `cityId`, but not `Madrid`."""
+    words = re.findall(r"[^\W_]+", column_name)
+    if not words:
+        return False
+    last = words[-1]
+    if last.casefold() == "id" or last.endswith("Id"):
+        return True
+    return last.endswith("ID") and not last[-3].isupper()
 
 
 def known_dump(kind: InputKind, cells: list[str]) -> KnownDump | None:
