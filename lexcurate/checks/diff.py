@@ -10,7 +10,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.checks.lexicon import Lexicon, as_table
-from lexcurate.text.keys import LOOSE
+from lexcurate.text.keys import LOOSE, identity
 from lexcurate.text.matcher import PhraseList, PhraseMatcher
 
 _ENTRIES_SHOWN = 10
@@ -22,6 +22,13 @@ class BinChange(TypedDict):
     entry: str
     old_bin: int
     new_bin: int
+
+
+class AliasChange(TypedDict):
+    """A synonym or spelling that only one side has, of an entry that is on both."""
+
+    entry: str
+    alias: str
 
 
 class EntryMatches(TypedDict):
@@ -56,6 +63,8 @@ class ListDiff(TypedDict):
     entered: list[str]
     left: list[str]
     changed_bin: list[BinChange]
+    aliases_entered: list[AliasChange]
+    aliases_left: list[AliasChange]
     matches: ListMatches | None
 
 
@@ -65,6 +74,8 @@ class Comparison(TypedDict):
     entered: int
     left: int
     changed_bin: int
+    aliases_entered: int
+    aliases_left: int
     matches: MatchTotals | None
     lists: list[ListDiff]
 
@@ -88,6 +99,8 @@ def compare(old: Lexicon, new: Lexicon, logs: Iterable[pl.DataFrame] | None) -> 
         "entered": sum(len(diff["entered"]) for diff in lists),
         "left": sum(len(diff["left"]) for diff in lists),
         "changed_bin": sum(len(diff["changed_bin"]) for diff in lists),
+        "aliases_entered": sum(len(diff["aliases_entered"]) for diff in lists),
+        "aliases_left": sum(len(diff["aliases_left"]) for diff in lists),
         "matches": None if logs is None else _match_totals(changes),
         "lists": lists,
     }
@@ -97,20 +110,23 @@ class _Side:
     """One list as one of the two lexicons has it, which may be not at all."""
 
     def __init__(self, lexicon: Lexicon, name: str) -> None:
-        self._parts = sorted((part for part in lexicon if part.list == name), key=lambda part: part.bin or 0)
-        self.entries = as_table(self._parts).select("entry", "bin")
-        """In the order of the parts, with any repeats."""
+        parts = [part for part in lexicon if part.list == name]
+        self._folding = parts[0].folding if parts else LOOSE
+        self._texts = as_table(parts).select("entry", "bin", "text")
+        self.entries = self._texts.select("entry", "bin").unique("entry", keep="first", maintain_order=True)
+        """Best first."""
 
-    def distinct_entries(self) -> pl.DataFrame:
-        return self.entries.unique("entry", keep="first", maintain_order=True)
+    def aliases(self) -> pl.DataFrame:
+        """Return the `entry`, `text` and `identity` of the synonyms and spellings that differ in more than case."""
+        aliases = self._texts.filter(pl.col("text") != pl.col("entry"))
+        aliases = aliases.with_columns(identity=identity(aliases["text"], self._folding))
+        aliases = aliases.filter(aliases["identity"] != identity(aliases["entry"], self._folding))
+        return aliases.unique(["entry", "identity"], keep="first", maintain_order=True)
 
     def phrases(self) -> PhraseList:
-        """Return a phrase for each key, which stands for the index of its best spelling in `entries`."""
-        if not self._parts:
-            return PhraseList.from_texts(self.entries["entry"], LOOSE)
-        keyed = pl.concat(part.entries for part in self._parts)
-        best = keyed.with_row_index().unique("key", keep="first")
-        return PhraseList.from_texts(best["entry"], self._parts[0].folding, best["index"].to_numpy())
+        """Return the phrases, each of which stands for the index of its entry in `entries`."""
+        phrases = self._texts.join(self.entries.with_row_index(), "entry", maintain_order="left")
+        return PhraseList.from_texts(phrases["text"], self._folding, phrases["index"].to_numpy())
 
     def most_matched(self, matches_by_entry: Counter[int]) -> list[EntryMatches]:
         entries = self.entries["entry"].gather(list(matches_by_entry))
@@ -129,6 +145,11 @@ class _WeightedMatches(NamedTuple):
     def take(self, mask: Array) -> "_WeightedMatches":
         indices = np.flatnonzero(mask)
         return _WeightedMatches(self.span[indices], self.entry[indices], self.weight[indices])
+
+    def of_best_entries(self) -> "_WeightedMatches":
+        """Return one match for each span, that of the best entry, as several entries may have the same phrase."""
+        starts = np.flatnonzero(np.diff(self.span, prepend=-1))
+        return _WeightedMatches(self.span[starts], np.minimum.reduceat(self.entry, starts), self.weight[starts])
 
     def without(self, other: "_WeightedMatches") -> "_WeightedMatches":
         """Return the matches whose span the others lack. Keys would not do, as the foldings may differ."""
@@ -159,8 +180,8 @@ class _ListChange:
         self.lost.update(before.without(after).weight_by_entry())
 
     def describe(self, with_matches: bool) -> ListDiff:
-        old = self.old.distinct_entries()
-        new = self.new.distinct_entries()
+        old = self.old.entries
+        new = self.new.entries
         on_both_sides = new.join(old, "entry", suffix="_before", maintain_order="left")
         moved = on_both_sides.filter(pl.col("bin") != pl.col("bin_before")).select("entry", "bin_before", "bin")
         return {
@@ -172,6 +193,8 @@ class _ListChange:
             "changed_bin": [
                 {"entry": entry, "old_bin": old_bin, "new_bin": new_bin} for entry, old_bin, new_bin in moved.rows()
             ],
+            "aliases_entered": _aliases_of_one_side(self.new, self.old),
+            "aliases_left": _aliases_of_one_side(self.old, self.new),
             "matches": self._matches() if with_matches else None,
         }
 
@@ -181,6 +204,13 @@ class _ListChange:
             "most_gained": self.new.most_matched(self.gained),
             "most_lost": self.old.most_matched(self.lost),
         }
+
+
+def _aliases_of_one_side(side: _Side, other: _Side) -> list[AliasChange]:
+    """Return the aliases that only one side has. Those of an entry that the other side lacks go without saying."""
+    aliases = side.aliases().join(other.entries, "entry", "semi", maintain_order="left")
+    aliases = aliases.join(other.aliases(), ["entry", "identity"], "anti", maintain_order="left")
+    return [{"entry": entry, "alias": text} for entry, text in aliases.select("entry", "text").iter_rows()]
 
 
 def _count_matches(changes: list[_ListChange], logs: Iterable[pl.DataFrame]) -> None:
@@ -196,8 +226,8 @@ def _count_matches(changes: list[_ListChange], logs: Iterable[pl.DataFrame]) -> 
         weights = batch["count"].to_numpy()[matches.text]
         weighted = _WeightedMatches(matches.span_numbers(), matches.entry, weights)
         for number, change in enumerate(changes):
-            before = weighted.take(matches.list == 2 * number)
-            after = weighted.take(matches.list == 2 * number + 1)
+            before = weighted.take(matches.list == 2 * number).of_best_entries()
+            after = weighted.take(matches.list == 2 * number + 1).of_best_entries()
             change.count(before, after)
 
 

@@ -1,29 +1,30 @@
 """A lexicon as every check sees it: lists, perhaps in bins, read from a folder or taken from a ranking."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.settings import ReadOptions, Settings
-from lexcurate.exports import registry
-from lexcurate.exports.formats import parquet
+from lexcurate.exports.formats import parquet, txt
+from lexcurate.exports.formats.base import phrases_of
+from lexcurate.exports.formats.shipment import Shipment, all_spellings
 from lexcurate.exports.list_names import split_bin_label
-from lexcurate.exports.manifest import NAME, Manifest, read_manifest
+from lexcurate.exports.manifest import NAME, Manifest, folding_settings, read_manifest
+from lexcurate.exports.reader import read_phrases, with_side_files
+from lexcurate.exports.side_files import SIDE_FILES
+from lexcurate.exports.targets.base import READ_SCHEMA
 from lexcurate.ranking.selection import Selection
 from lexcurate.sources.folders import data_files, stem
 from lexcurate.sources.inputs import read_entries
-from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import PhraseList, folding_of
 from lexcurate.text.tokens import entry_keys, tokenize
-
-_PART_SCHEMA = pl.Schema({"entry": pl.String, "key": pl.UInt64})
-_TABLE_SCHEMA = pl.Schema({"entry": pl.String, "loose_key": pl.UInt64, "list": pl.String, "bin": pl.Int64})
-_FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,26 @@ class Part:
     list: str
     bin: int | None
     folding: Folding
-    entries: pl.DataFrame
-    """`entry`, and its `key` under the folding, best first."""
+    texts: pl.DataFrame
+    """A row for each phrase, in `READ_SCHEMA`: the entries' names, best first, and their synonyms and spellings."""
+
+    @cached_property
+    def entries(self) -> pl.DataFrame:
+        """`entry`, and the `key` of that name under the folding, best first."""
+        return with_keys(self.texts["entry"].unique(maintain_order=True), self.folding)
 
     def distinct_keys(self) -> Keys:
         return distinct(self.entries["key"].to_numpy())
 
     def phrases(self) -> PhraseList:
-        """Return the part as the matcher takes it, with one phrase for all the spellings that share a key."""
-        return PhraseList.from_keys(self.distinct_keys(), self.folding)
+        """Return the part as the matcher takes it. Each phrase stands for an index in `entries`.
+
+        Entries whose names share a key match the same words, so the best of them stands for them all.
+        """
+        best = self.entries.select("entry", index=pl.int_range(pl.len()), key="key")
+        best = best.with_columns(pl.col("index").first().over("key"))
+        phrases = self.texts.select("entry", "text").join(best, "entry", maintain_order="left")
+        return PhraseList.from_texts(phrases["text"], self.folding, phrases["index"].to_numpy())
 
 
 Lexicon = list[Part]
@@ -52,32 +64,24 @@ def count_entries(lexicon: Lexicon) -> int:
 
 
 def as_table(lexicon: Lexicon) -> pl.DataFrame:
-    """Return `entry`, `loose_key`, `list` and `bin`, by list and bin. A list that is not cut is all in bin 1.
-
-    The loose key is the one by which decisions find their entries, whatever the list's folding.
-    """
-    tables = [_TABLE_SCHEMA.to_frame()]
-    for part in sorted(lexicon, key=lambda part: (part.list, part.bin or 0)):
-        entries = part.entries["entry"]
-        table = part.entries.select(
-            "entry",
-            loose_key=part.entries["key"] if part.folding == LOOSE else entry_keys(entries),
-            list=pl.repeat(part.list, pl.len(), dtype=pl.String),
-            bin=pl.repeat(1 if part.bin is None else part.bin, pl.len(), dtype=pl.Int64),
-        )
-        tables.append(table)
-    return pl.concat(tables)
+    """Return every phrase in `READ_SCHEMA`, by list and bin. A list that is not cut is all in bin 1."""
+    parts = sorted(lexicon, key=lambda part: (part.list, part.bin or 0))
+    phrases = pl.concat([READ_SCHEMA.to_frame(), *(part.texts for part in parts)])
+    return phrases.with_columns(pl.col("bin").fill_null(1))
 
 
 def selected_lexicon(selection: Selection) -> Lexicon:
     """Return what a text export of the selection would hold."""
+    shipment = Shipment(selection)
     parts = []
     for name, ranked in selection.lists.items():
         bounds = itertools.pairwise([0, *selection.bin_ends(name)])
         for number, (start, stop) in enumerate(bounds, 1):
-            rows = ranked.order.row_at(np.arange(start, stop))
-            entries = ranked.store.take(rows, _PART_SCHEMA.names())
-            parts.append(Part(name, number if selection.settings.is_binned else None, ranked.store.folding, entries))
+            bin = number if selection.settings.is_binned else None
+            tables = [READ_SCHEMA.to_frame()]
+            for batch in shipment.between(name, start, stop):
+                tables.append(phrases_of(batch.with_columns(spellings=all_spellings(), bin=pl.lit(bin, pl.Int64))))
+            parts.append(Part(name, bin, ranked.store.folding, pl.concat(tables)))
     return parts
 
 
@@ -87,21 +91,16 @@ def read_export(folder: Path, encoding: str, workspace_settings: Settings | None
     Each list gets the folding that it was ranked under, which the export's manifest tells. For a folder that has no
     manifest, `workspace_settings` say which lists mind case or accents.
     """
+    if not folder.is_dir():
+        raise error_at(folder, None, "is not a folder. Name a folder of lists, such as an export.")
     manifest = _our_manifest(folder)
-    settings = _folding_settings(manifest) or workspace_settings or Settings()
+    # `check` reports a manifest whose settings are damaged. The other commands can do without them.
+    settings = (folding_settings(manifest) if manifest else None) or workspace_settings or Settings()
 
-    kept = registry.read_kept(folder, manifest) if manifest else None
-    if kept is None and (folder / parquet.NAME).is_file():
-        kept = parquet.read_kept(folder)
-    if kept is None:
-        return _read_list_files(folder, encoding, settings)
-
-    parts = []
-    kept = kept.sort("list", "bin", maintain_order=True)
-    for (name, number), table in kept.group_by("list", "bin", maintain_order=True):
-        folding = folding_of(name, settings)
-        parts.append(Part(name, number, folding, with_keys(table["entry"], folding)))
-    return parts
+    phrases, empty_parts = _read_folder(folder, manifest, encoding)
+    tables = dict.fromkeys(empty_parts, READ_SCHEMA.to_frame()) | phrases.partition_by("list", "bin", as_dict=True)
+    parts = [Part(name, bin, folding_of(name, settings), table) for (name, bin), table in tables.items()]
+    return sorted(parts, key=lambda part: (part.list, part.bin or 0))
 
 
 def with_keys(entries: pl.Series, folding: Folding) -> pl.DataFrame:
@@ -116,30 +115,40 @@ def _our_manifest(folder: Path) -> Manifest | None:
         return None
 
 
-def _folding_settings(manifest: Manifest | None) -> Settings | None:
-    """Return which lists minded case or accents when the export was made, or None if the manifest cannot tell."""
-    if manifest is None or not isinstance(manifest.get("settings"), dict):
-        return None
-    try:
-        return Settings().updated({name: manifest["settings"].get(name) for name in _FOLDING_SETTINGS})
-    except LexcurateError:  # `check` reports a damaged manifest. The other commands can do without it.
-        return None
+def _read_folder(
+    folder: Path, manifest: Manifest | None, encoding: str
+) -> tuple[pl.DataFrame, list[tuple[str, int | None]]]:
+    """Return a folder's phrases, and the list and bin of each of its files that is empty."""
+    is_text_export = manifest is not None and manifest.get("format") == "txt"
+    if manifest and not is_text_export and (phrases := read_phrases(folder, manifest)) is not None:
+        return phrases, []
+    if not is_text_export and (folder / parquet.NAME).is_file():
+        return parquet.read(folder), []
 
-
-def _read_list_files(folder: Path, encoding: str, settings: Settings) -> Lexicon:
-    """Read a part from each file, which is named for its list and perhaps its bin, as in city.bin2.txt."""
-    if not folder.is_dir():
-        raise error_at(folder, None, "is not a folder. Name a folder of lists, such as an export.")
-    paths = data_files(folder)
+    side_files = [side_file.name for side_file in SIDE_FILES if side_file.is_in(folder)]
+    paths = [path for path in data_files(folder) if path.name not in side_files]
     if not paths:
         raise error_at(folder, None, "holds no lists.")
     if (folder / NAME).exists():
         encoding = "utf-8"  # An export is in UTF-8, whatever the inputs were in.
+    empty_parts = [split_bin_label(stem(path)) for path in paths if not path.stat().st_size]
 
-    parts = []
+    tables = [READ_SCHEMA.to_frame()]
+    if manifest and is_text_export and isinstance(manifest.get("lists"), dict):
+        # People add lists of their own to a text export, and take lists out.
+        tables.append(txt.read(folder))
+        paths = [path for path in paths if path.name not in manifest["files"]]
     for path in paths:
-        name, number = split_bin_label(stem(path))
-        folding = folding_of(name, settings)
-        batches = [with_keys(batch["entry"], folding) for batch in read_entries(path, ReadOptions(encoding))]
-        parts.append(Part(name, number, folding, pl.concat([_PART_SCHEMA.to_frame(), *batches])))
-    return parts
+        tables += _read_list_file(path, encoding)
+    return with_side_files(pl.concat(tables), folder, side_files), empty_parts
+
+
+def _read_list_file(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
+    """Yield the phrases of a file that is named for its list and perhaps its bin, as in city.bin2.txt."""
+    name, bin = split_bin_label(stem(path))
+    for batch in read_entries(path, ReadOptions(encoding)):
+        lines = [column for column in ("ids", "synonyms") if column in batch.columns]
+        entries = batch.with_columns(
+            pl.col(lines).str.extract_all(r"[^\n]+"), list=pl.lit(name), bin=pl.lit(bin, pl.Int64)
+        )
+        yield phrases_of(entries)

@@ -11,6 +11,7 @@ from lexcurate.core.display import counted
 from lexcurate.core.files import sha256
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import caps_of
+from lexcurate.exports.side_files import SIDE_FILES
 from lexcurate.sources.folders import data_files, suffix
 
 EXPORT_AGAIN = "Run `lexcurate export` again, and commit the result."
@@ -56,7 +57,8 @@ def edited_files(folder: Path, manifest: Manifest) -> Iterator[Problem]:
         elif sha256(path) != expected_digest:
             yield _changed_file("edited", name, path, expected_digest, _USE_DECISIONS)
 
-    list_suffixes = {".txt", *(suffix(Path(name)) for name in manifest["files"])}
+    list_files = manifest["files"].keys() - {side_file.name for side_file in SIDE_FILES}
+    list_suffixes = {".txt", *(suffix(Path(name)) for name in list_files)}
     for path in data_files(folder):
         if path.name not in manifest["files"] and suffix(path) in list_suffixes:
             yield problem("edited", f"{path.name} is not part of the export.", "Delete it, or move it elsewhere.")

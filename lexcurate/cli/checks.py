@@ -12,6 +12,7 @@ from lexcurate.core.display import counted
 
 CHECK_FAILED = 1
 _ENTRIES_SHOWN = 10
+_KINDS_OF_CHANGE = ("entered", "left", "changed_bin", "aliases_entered", "aliases_left")
 
 LexiconPath = Annotated[Path, Parameter(help="A folder of lists, binned or not, such as an export.")]
 CheckText = Annotated[Path | None, Parameter(help="Fresh utterances to judge on. Default: the text in labelled/.")]
@@ -131,7 +132,7 @@ def diff(
 
 
 def _print_diff(report: Mapping[str, Any]) -> None:
-    changed = [change for change in report["lists"] if change["entered"] or change["left"] or change["changed_bin"]]
+    changed = [change for change in report["lists"] if any(change[kind] for kind in _KINDS_OF_CHANGE)]
     if not changed:
         say("No entry entered, left or changed bin.")
         return
@@ -157,6 +158,8 @@ def _print_changed_entries(change: Mapping[str, Any]) -> None:
     _print_some("entered", change["entered"])
     _print_some("left", change["left"])
     _print_some("changed bin", ["{entry} ({old_bin} to {new_bin})".format_map(row) for row in change["changed_bin"]])
+    _print_some("now also as", ["{alias} ({entry})".format_map(row) for row in change["aliases_entered"]])
+    _print_some("no longer as", ["{alias} ({entry})".format_map(row) for row in change["aliases_left"]])
     if matches := change["matches"]:
         _print_some("most gained", ["{entry} ({matches:,})".format_map(row) for row in matches["most_gained"]])
         _print_some("most lost", ["{entry} ({matches:,})".format_map(row) for row in matches["most_lost"]])

@@ -3,10 +3,13 @@
 A *plain* format holds the selection as it is. A *target* is another system's format, which has caps and refuses some
 entries, so the selection is first fitted to it.
 
-- `registry.py`: the code behind each format's name, and the steps of an export.
+- `writer.py`: the steps of an export.
+- `reader.py`: an export of any format, read back as phrases. It needs no workspace, and does not import the ranking.
+- `registry.py`: the code behind each format's name.
 - `formats/`: the plain formats.
 - `targets/`: the targets.
 - `caps/`: how a selection is fitted to a target.
+- `side_files.py`: the tables beside an export that hold what its format has no place for.
 - `list_names.py`: what lists and bins are called in exported files.
 - `manifest.py`: the record of what an export was made from.
 - `replace_folder.py`: how a new export replaces the old one, whole or not at all.

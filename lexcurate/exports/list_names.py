@@ -10,6 +10,9 @@ _RESERVED = {"manifest"}
 """A list of this name would be written over the export's manifest.json."""
 _ROOM_FOR_SUFFIX = 6
 """An identifier is cut this much short, so that adding a suffix never cuts it again just after an underscore."""
+_NOT_IN_A_FILE_NAME = re.compile(r"[/\\\x00-\x1f]|^\.|^$")
+_LONGEST_STEM_BYTES = 240
+"""Most disks allow 255 bytes in a file's name, of which its bin and its suffix need some."""
 _BIN_LABEL = re.compile(r"(?P<name>.*)\.bin(?P<bin>[0-9]{1,9})")
 
 
@@ -43,6 +46,22 @@ def safe_names(
         chosen[name] = _first_free_name(wanted[name], taken, allowed, longest)
         taken.add(chosen[name].casefold())
     return {name: chosen[name] for name in wanted}
+
+
+def file_stems(names: Iterable[str]) -> dict[str, str]:
+    """Return each list's own name where a file can have it, and otherwise a safe name that no other list has."""
+    safe = safe_names(names, allowed=r"\w -", longest=_LONGEST_STEM_BYTES // 4)
+    own = {name for name in safe if _can_name_a_file(name)}
+    taken = {name.casefold() for name in own}
+    stems = {}
+    for name in sorted(safe):
+        stems[name] = name if name in own else _first_free_name(safe[name], taken, r"\w", _LONGEST_STEM_BYTES)
+        taken.add(stems[name].casefold())
+    return stems
+
+
+def _can_name_a_file(name: str) -> bool:
+    return not _NOT_IN_A_FILE_NAME.search(name) and len(name.encode()) <= _LONGEST_STEM_BYTES
 
 
 def identifiers(names: Iterable[str], allowed: str, longest: int) -> dict[str, str]:

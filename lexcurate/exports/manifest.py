@@ -7,21 +7,19 @@ from typing import Any, NotRequired, TypedDict
 
 import polars as pl
 
-from lexcurate.core.errors import error_at
-from lexcurate.core.files import sha256, write_atomically
-from lexcurate.core.settings import NOT_IN_MANIFEST
-from lexcurate.core.version import VERSION
+from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.files import write_atomically
+from lexcurate.core.settings import Settings
 from lexcurate.decisions.records import UNDO
-from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import list_totals, warnings
 
 NAME = "manifest.json"
 FORMAT_VERSION = 1
-_MAKER = "lexcurate"
+MAKER = "lexcurate"
 _NOT_IN_THE_DIGEST = ("clear", "unsynonym", UNDO, "note")
 """The first three take another record back, which shows in that record's absence, and a note changes no list.
 `checks.staleness` covers the cases in which they matter all the same."""
 _BRING_THEIR_OWN_SPELLING = ("add", "move")
+_FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 
 
 class ListCounts(TypedDict):
@@ -68,43 +66,11 @@ class Manifest(TypedDict):
     """The SHA-256 of each file of the export, by name. While it is `incomplete`, a file that is to go has None."""
     warnings: list[str]
     left_out: NotRequired[list[dict[str, Any]]]
-    """For a target, the first of the entries and synonyms that it could not take. `left_out_counts` counts them all."""
+    """The first of the entries and synonyms that were refused or held back. `left_out_counts` counts them all."""
     left_out_counts: NotRequired[list[dict[str, Any]]]
     perplexity: NotRequired[PerplexityNote]
     incomplete: NotRequired[bool]
     """This is there only while the files of an earlier export are being replaced one by one."""
-
-
-def describe_export(selection: Selection, format: str, folder: Path, decisions: str) -> Manifest:
-    """Return the manifest for the files that have just been written to `folder`. `decisions` is their digest."""
-    settings = {name: value for name, value in selection.settings.as_dict().items() if name not in NOT_IN_MANIFEST}
-    lists = {name: _describe_list(selection, name) for name in selection.lists}
-    return {
-        "version": FORMAT_VERSION,
-        "made_by": f"{_MAKER} {VERSION}",
-        "format": format,
-        "settings": settings,
-        "inputs": selection.evidence.inputs,
-        "decisions": decisions,
-        "total": sum(counts["total"] for counts in lists.values()),
-        "kept": sum(selection.kept.values()),
-        "lists": lists,
-        "files": {path.name: sha256(path) for path in sorted(folder.iterdir())},
-        "warnings": warnings(selection),
-    }
-
-
-def _describe_list(selection: Selection, name: str) -> ListCounts:
-    counts = list_totals(selection, name)
-    return {
-        "total": counts["total"],
-        "kept": counts["kept"],
-        "seen": counts["seen"],
-        "harmful": counts["harmful"],
-        "accepted": counts["accepted"],
-        "rejected": counts["rejected"],
-        "bin_ends": selection.bin_ends(name),
-    }
 
 
 def decisions_digest(live: pl.DataFrame) -> str:
@@ -139,7 +105,7 @@ def read_manifest(folder: Path) -> Manifest | None:
     not_ours = error_at(path, None, "is not a manifest that lexcurate wrote. Move it, or choose another folder.")
     try:
         manifest: Manifest = json.loads(path.read_bytes())
-        is_ours = manifest["made_by"].startswith(_MAKER) and isinstance(manifest["files"], dict)
+        is_ours = manifest["made_by"].startswith(MAKER) and isinstance(manifest["files"], dict)
         is_newer = manifest["version"] > FORMAT_VERSION
     except (ValueError, LookupError, TypeError, AttributeError):
         raise not_ours from None
@@ -148,3 +114,13 @@ def read_manifest(folder: Path) -> Manifest | None:
     if is_newer:
         raise error_at(path, None, "was written by a newer release. Upgrade lexcurate.")
     return manifest
+
+
+def folding_settings(manifest: Manifest) -> Settings | None:
+    """Return which lists minded case or accents when the export was made, or None if the manifest cannot tell."""
+    if not isinstance(manifest.get("settings"), dict):
+        return None
+    try:
+        return Settings().updated({name: manifest["settings"].get(name) for name in _FOLDING_SETTINGS})
+    except LexcurateError:
+        return None

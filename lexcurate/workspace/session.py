@@ -19,7 +19,8 @@ from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.pipeline import EvidencePipeline
 from lexcurate.exports.manifest import Manifest, decisions_digest
-from lexcurate.exports.registry import check_format, export
+from lexcurate.exports.registry import check_format
+from lexcurate.exports.writer import export
 from lexcurate.ranking.pipeline import RankingPipeline
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store

@@ -10,7 +10,7 @@ from workspaces import lines_of, media_files, snapshot
 
 from lexcurate import Workspace
 from lexcurate.core.catalogue import FORMATS
-from lexcurate.exports.registry import load_format, read_kept
+from lexcurate.exports.reader import read_phrases
 
 FORMATS_WITHOUT_BINS = ("lex", "alexa", "dialogflow")
 
@@ -23,9 +23,7 @@ def kept_entries(workspace, name):
 def test_every_format_in_the_catalogue_writes_and_reads_back(ranked_media, out, format):
     workspace = Workspace(ranked_media, per_list=12)
     manifest = workspace.export(out, format=format, bins=[5])
-    entries = read_kept(out, manifest)
-    if entries is None:
-        entries = load_format(format).read(out)
+    entries = read_phrases(out, manifest).unique(["list", "entry"])
 
     columns = ["list", "entry"] if format in FORMATS_WITHOUT_BINS else ["list", "entry", "bin"]
     kept = workspace.ranking().filter("kept").with_columns(bin=pl.when(pl.col("rank") <= 5).then(1).otherwise(2))
@@ -34,7 +32,7 @@ def test_every_format_in_the_catalogue_writes_and_reads_back(ranked_media, out, 
 
 @pytest.mark.parametrize("format", [None, "tsv", ["txt"]])
 def test_a_manifest_that_names_no_known_format_gives_no_entries(out, format):
-    assert read_kept(out, {"format": format}) is None
+    assert read_phrases(out, {"format": format}) is None
 
 
 def test_txt_holds_the_kept_entries_best_first(ranked_media, out):

@@ -22,7 +22,7 @@ class Outcome:
     gains: Array
     """For each line, log P under the mixture − log P under the base model."""
     matches: pl.DataFrame
-    """Every match: its `part` and `key`, its `start` and `end` in steps, and `gain`, its credit for what was gained."""
+    """Every match: its `part` and `entry`, its `start` and `end` in steps, and `gain`, its credit for the gain."""
 
 
 class Mixture:
@@ -43,7 +43,7 @@ class Mixture:
         self._contexts = np.unique(previous_words, return_inverse=True)[1]
 
     def score(self, parts: Sequence[PhraseList]) -> Outcome:
-        """Mix in a lexicon, whose parts each have distinct keys.
+        """Mix in a lexicon. A part's size is the number of its entries, however many phrases each has.
 
         How often each part is used is fitted on one half of the text for scoring the other.
         """
@@ -60,7 +60,7 @@ class Mixture:
             match_gains = np.maximum(arc_odds(arcs, self._contexts, rates), 0)
             credit += chance_of_use * match_gains * is_scored[arcs.start]
 
-        columns = {"part": matches.list, "key": matches.key, "start": arcs.start, "end": arcs.end, "gain": credit}
+        columns = {"part": matches.list, "entry": matches.entry, "start": arcs.start, "end": arcs.end, "gain": credit}
         return Outcome(gains, pl.DataFrame(columns))
 
     def ratio(self, gains: Array) -> float:
@@ -79,6 +79,6 @@ class Mixture:
         starts = self._line_offsets[matches.text] + matches.start
         ends = starts + matches.length
         base_cost = self._log_probability_before[starts] - self._log_probability_before[ends]
-        part_sizes = np.array([len(part.keys) for part in parts], np.int64)
+        part_sizes = np.array([len(np.unique(part.entries)) for part in parts], np.int64)
         part_cost = np.log(part_sizes[matches.list])  # Each entry of a part is equally likely.
         return Arcs(starts, ends, matches.list, base_cost - part_cost)

@@ -201,13 +201,12 @@ def _list_shares(mixture: Mixture, outcome: Outcome, lexicon: Lexicon) -> list[L
 
 
 def _best_entries(outcome: Outcome, lexicon: Lexicon) -> list[EntryGain]:
-    totals = outcome.matches.group_by("part", "key").agg(count=pl.len(), gain=pl.col("gain").sum() / _NATS_PER_BIT)
-    best = totals.filter(pl.col("gain") >= _FEWEST_BITS_SHOWN).sort("gain", "key", descending=True).head(_BEST_SHOWN)
+    totals = outcome.matches.group_by("part", "entry").agg(count=pl.len(), gain=pl.col("gain").sum() / _NATS_PER_BIT)
+    best = totals.filter(pl.col("gain") >= _FEWEST_BITS_SHOWN).sort(-pl.col("gain"), "part", "entry")
     gains: list[EntryGain] = []
-    for part_number, key, count, gain in best.iter_rows():
+    for part_number, index, count, gain in best.head(_BEST_SHOWN).iter_rows():
         part = lexicon[part_number]
-        best_spelling = part.entries.filter(key=key)["entry"][0]
-        gains.append({"list": part.list, "entry": best_spelling, "count": count, "gain": gain})
+        gains.append({"list": part.list, "entry": part.entries["entry"][index], "count": count, "gain": gain})
     return gains
 
 

@@ -6,16 +6,31 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.ranking.selection import Selection
+from lexcurate.exports.formats.shipment import Shipment
+from lexcurate.exports.targets.base import READ_SCHEMA
 
 
 @dataclass(frozen=True)
 class PlainFormat:
     """A format with no caps, which is written straight from the selection, a batch at a time."""
 
-    write: Callable[[Selection, Path], None]
+    write: Callable[[Shipment, Path], None]
     """Writes the format's files into an empty folder."""
     read: Callable[[Path], pl.DataFrame]
-    """Returns the `list`, `bin` and `entry` of the kept entries in a folder. Each list is best first."""
-    readable_without_manifest: bool = False
-    """Whether the checks take such files from any folder, so that a manifest makes no difference to what they read."""
+    """Returns the phrases of the kept entries in a folder, in `READ_SCHEMA`. Each list's entries are best first."""
+
+
+def phrases_of(entries: pl.DataFrame) -> pl.DataFrame:
+    """Return a table in `READ_SCHEMA`: the entries' names, and then their other texts.
+
+    The entries have `list`, `bin` and `entry`. They may have `ids`, `synonyms` and `spellings`, as lists or nulls.
+    """
+    lacking = [name for name in ("ids", "synonyms", "spellings") if name not in entries.columns]
+    entries = entries.with_columns(pl.lit(None, pl.List(pl.String)).alias(name) for name in lacking)
+    entries = entries.with_columns(pl.col("ids").fill_null([]))
+
+    tables = [entries.with_columns(text="entry")]
+    for name in ("synonyms", "spellings"):
+        with_texts = entries.filter(pl.col(name).list.len() > 0)
+        tables.append(with_texts.with_columns(text=name).explode("text"))
+    return pl.concat(table.select(READ_SCHEMA.names()) for table in tables)

@@ -3,13 +3,17 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.exports.formats.base import PlainFormat
-from lexcurate.ranking.selection import Selection
+from lexcurate.exports.formats.base import PlainFormat, phrases_of
+from lexcurate.exports.formats.shipment import Shipment, all_spellings, with_shipped_texts
 from lexcurate.storage.files import scan_table, table_file, write_table
+
+if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
+    from lexcurate.ranking.selection import Selection
 
 NAME = "ranking.parquet"
 SCHEMA = pl.Schema(
@@ -25,15 +29,20 @@ SCHEMA = pl.Schema(
         "bin": pl.Int64(),
         "note": pl.String(),
         "synonyms": pl.List(pl.String),
+        "ids": pl.List(pl.String),
+        "spellings": pl.List(pl.String),
+        "held_back": pl.List(pl.String),
+        # The user's rows as JSON, so that their headers can neither clash with these nor change the schema.
+        "columns": pl.String(),
     }
 )
 
 
-def write(selection: Selection, folder: Path) -> None:
+def write(shipment: Shipment, folder: Path) -> None:
     """Write the table in bounded memory: each batch goes to a scratch file, and Polars streams those into one."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         paths = []
-        for number, batch in enumerate(ranking_batches(selection, list(selection.lists))):
+        for number, batch in enumerate(ranking_batches(shipment, list(shipment.selection.lists))):
             path = Path(scratch, f"{number}.parquet")
             write_table(batch, path)
             paths.append(path)
@@ -42,26 +51,36 @@ def write(selection: Selection, folder: Path) -> None:
             scan_table(*paths).sink_parquet(file)
 
 
-def read_kept(folder: Path) -> pl.DataFrame:
-    """Return the `list`, `bin` and `entry` of the kept entries, by list and rank."""
+def read(folder: Path) -> pl.DataFrame:
+    """Return the phrases of the kept entries. The earliest exports lack some of the columns."""
     try:
-        return scan_table(folder / NAME).filter("kept").select("list", "bin", "entry").collect()
+        table = scan_table(folder / NAME).filter("kept")
+        texts = [name for name in ("ids", "synonyms", "spellings") if name in table.collect_schema()]
+        return phrases_of(table.select("list", "bin", "entry", *texts).collect())
     except pl.exceptions.PolarsError:
         raise error_at(folder / NAME, None, "is not a ranking that lexcurate wrote. Export it again.") from None
 
 
-def ranking_batches(selection: Selection, names: list[str]) -> Iterator[pl.DataFrame]:
+def ranking_batches(shipment: Shipment, names: list[str]) -> Iterator[pl.DataFrame]:
     """Yield every entry of the named lists in `SCHEMA`, by list and rank. There is always at least one batch."""
     yield SCHEMA.to_frame()
     for name in names:
-        ranked = selection.ranked(name)
-        for batch in ranked.between(0, ranked.total):
-            yield public_columns(selection.with_outcome(name, batch))
+        for batch in shipment.between(name, 0, shipment.selection.ranked(name).total):
+            yield _in_schema(batch)
 
 
-def public_columns(entries: pl.DataFrame) -> pl.DataFrame:
+def public_columns(selection: "Selection", entries: pl.DataFrame) -> pl.DataFrame:
     """Return the columns of `SCHEMA`, in its types, from a table such as `Selection.describe` gives."""
+    return _in_schema(with_shipped_texts(selection, entries))
+
+
+def _in_schema(entries: pl.DataFrame) -> pl.DataFrame:
+    entries = entries.with_columns(
+        synonyms=pl.when(pl.col("synonyms").list.len() > 0).then("synonyms"),
+        spellings=all_spellings(),
+        columns=entries.get_column("cells", default=None),
+    )
     return entries.select(pl.col(name).cast(dtype) for name, dtype in SCHEMA.items())
 
 
-FORMAT = PlainFormat(write, read_kept, readable_without_manifest=True)
+FORMAT = PlainFormat(write, read)

@@ -1,37 +1,73 @@
-"""A text file for each list, or for each bin of it, with the kept entries best first."""
+"""A text file for each list, or for each bin of it, with the kept entries' names best first.
+
+Whatever else ships with an entry is in the side files.
+"""
 
 import itertools
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.formats.base import PlainFormat
-from lexcurate.exports.list_names import bin_label, split_bin_label
-from lexcurate.ranking.selection import Selection
+from lexcurate.core.display import counted
+from lexcurate.exports.formats.base import PlainFormat, phrases_of
+from lexcurate.exports.formats.shipment import Shipment, all_spellings
+from lexcurate.exports.list_names import bin_label, file_stems, split_bin_label
+from lexcurate.exports.manifest import read_manifest
+from lexcurate.exports.side_files import IDS, SPELLINGS
+from lexcurate.sources.lines import read_lines
 
-_READ_SCHEMA = pl.Schema({"list": pl.String, "bin": pl.Int64, "entry": pl.String})
+_ENTRY_SCHEMA = pl.Schema({"list": pl.String, "bin": pl.Int64, "entry": pl.String})
 
 
-def write(selection: Selection, folder: Path) -> None:
+def write(shipment: Shipment, folder: Path) -> None:
     """Write LIST.txt, or LIST.bin1.txt and so on. A list that keeps nothing gets an empty file."""
-    for name, ranked in selection.lists.items():
+    selection = shipment.selection
+    stems = file_stems(selection.lists)
+    needed_texts = 0
+    for name in selection.lists:
         bin_ranges = itertools.pairwise([0, *selection.bin_ends(name)])
         for bin, (start, stop) in enumerate(bin_ranges, start=1):
-            label = bin_label(name, bin if selection.settings.is_binned else None)
-            with (folder / f"{label}.txt").open("x", encoding="utf-8", newline="") as file:
-                for batch in ranked.between(start, stop):
-                    file.write(batch["entry"].str.join("\n").item() + "\n")
+            label = bin_label(stems[name], bin if selection.settings.is_binned else None)
+            needed_texts += _write_file(folder / f"{label}.txt", name, shipment.between(name, start, stop))
+
+    if needed_texts:
+        texts = counted(needed_texts, "synonym or spelling is", "synonyms and spellings are")
+        shipment.warnings.append(f"The txt format has one name on a line, so {texts} in {SPELLINGS.name}.")
 
 
-def read_kept(folder: Path) -> pl.DataFrame:
-    """Return the `list`, `bin` and `entry` of each line of the folder's text files. Without bins, `bin` is null."""
-    tables = [_READ_SCHEMA.to_frame()]
-    for path in folder.glob("*.txt"):
-        name, bin = split_bin_label(path.stem)
-        entries = [line for line in path.read_text(encoding="utf-8").split("\n") if line]
-        columns = {"list": [name] * len(entries), "bin": [bin] * len(entries), "entry": entries}
-        tables.append(pl.DataFrame(columns, _READ_SCHEMA))
-    return pl.concat(tables).sort("list", "bin", maintain_order=True)
+def _write_file(path: Path, name: str, batches: Iterable[pl.DataFrame]) -> int:
+    """Write some entries of a list, and return how many texts they lack in this file, less the unseen spellings."""
+    needed_texts = 0
+    with path.open("x", encoding="utf-8", newline="") as file:
+        for batch in batches:
+            file.write(batch["entry"].str.join("\n").item() + "\n")
+
+            other_texts = batch.select(pl.concat_list("synonyms", all_spellings())).to_series()
+            SPELLINGS.append(path.parent, name, batch["entry"], other_texts)
+            IDS.append(path.parent, name, batch["entry"], batch["ids"])
+            needed_texts += int(batch["synonyms"].list.len().sum()) + int(batch["spellings"].list.len().sum())
+    return needed_texts
 
 
-FORMAT = PlainFormat(write, read_kept, readable_without_manifest=True)
+def read(folder: Path) -> pl.DataFrame:
+    """Return a phrase for each line of those text files of the manifest that are still there."""
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise FileNotFoundError(f"{folder} has no manifest.")
+    names = {stem: name for name, stem in file_stems(manifest["lists"]).items()}
+    paths = [path for path in sorted(folder.glob("*.txt")) if path.name in manifest["files"]]
+    # A list may itself be called film.bin2, so only the files together tell whether there are bins.
+    is_binned = any(path.stem not in names for path in paths)
+
+    tables = [_ENTRY_SCHEMA.to_frame()]
+    for path in paths:
+        stem, bin = split_bin_label(path.stem) if is_binned else (path.stem, None)
+        for lines in read_lines(path, "utf-8"):
+            entries = lines.select(entry=pl.col("text").str.strip_chars()).filter(pl.col("entry") != "")
+            entries = entries.with_columns(list=pl.lit(names.get(stem, stem)), bin=pl.lit(bin, pl.Int64))
+            tables.append(entries.select(_ENTRY_SCHEMA.names()))
+    return phrases_of(pl.concat(tables))
+
+
+FORMAT = PlainFormat(write, read)

@@ -16,7 +16,8 @@ from lexcurate.algorithms.arrays import Keys
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.decisions.sheet import read_workbook
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.exports.formats.base import PlainFormat
+from lexcurate.exports.formats.base import PlainFormat, phrases_of
+from lexcurate.exports.formats.shipment import Shipment
 from lexcurate.ranking.selection import Selection
 
 NAME = "review.xlsx"
@@ -55,7 +56,7 @@ _FILLED_COLUMNS = (
 _COLUMNS = (*_FILLED_COLUMNS, _Column("decision", 12))
 
 
-def write(selection: Selection, folder: Path) -> None:
+def write(shipment: Shipment, folder: Path) -> None:
     """Write the workbook in bounded memory, with as many sheets as the entries need."""
     # Imported here to save start-up time when a workbook is only read.
     import xlsxwriter
@@ -64,16 +65,16 @@ def write(selection: Selection, folder: Path) -> None:
     try:
         with xlsxwriter.Workbook(folder / NAME, {"constant_memory": True, "use_zip64": True}) as book:
             book.set_properties({"created": _CREATED})
-            _write_sheets(book, selection)
+            _write_sheets(book, shipment.selection)
     except FileCreateError as error:
         raise error.args[0] from None  # The system's own error, such as a full disk.
 
 
-def read_kept(folder: Path) -> pl.DataFrame:
+def read(folder: Path) -> pl.DataFrame:
     """Return the `list`, `bin` and `entry` of the kept entries, in the sheets' order."""
     try:
         entries = read_workbook(folder / NAME, ("list", "bin", "entry")).filter(pl.col("entry") != "")
-        return entries.select("list", pl.col("bin").replace("", None).cast(pl.Int64), "entry")
+        return phrases_of(entries.select("list", pl.col("bin").replace("", None).cast(pl.Int64), "entry"))
     except pl.exceptions.PolarsError:
         raise error_at(folder / NAME, None, "is not a review sheet that lexcurate wrote. Export it again.") from None
 
@@ -167,4 +168,4 @@ def _types(evidence: Evidence, keys: Keys) -> pl.Series:
     return types.scatter(by_key["key_index"], by_key["type"])
 
 
-FORMAT = PlainFormat(write, read_kept)
+FORMAT = PlainFormat(write, read)

@@ -21,6 +21,7 @@ from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_ma
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_totals
 from lexcurate.text.keys import identity_in
+from lexcurate.text.tokens import entry_keys
 from lexcurate.workspace.session import Session
 
 _NEEDED_FIELDS = {"format": str, "settings": dict, "inputs": dict, "lists": dict}
@@ -89,7 +90,8 @@ class _Inspection:
             yield from self._changes_outside_the_digest()
 
         if self._lexicon is not None:
-            entries = as_table(self._lexicon)
+            phrases = as_table(self._lexicon)
+            entries = phrases.unique(["list", "entry"], maintain_order=True)
             yield from problems.rejected_entries(self._rejected_among(entries))
             yield from problems.exceeded_caps(self.folder, self.manifest, entries)
 
@@ -152,6 +154,7 @@ class _Inspection:
     def _rejected_among(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Return those of the exported entries that are rejected."""
         rejections = self._opinions.filter(decision="reject").rename({"key": "loose_key"})
+        entries = entries.with_columns(loose_key=entry_keys(entries["entry"]))
         suspects = entries.join(rejections, ["list", "loose_key"], "semi")
         identities = identity_in(suspects["list"], suspects["entry"], self.session.settings.case_sensitive)
         suspects = suspects.with_columns(identity=identities)

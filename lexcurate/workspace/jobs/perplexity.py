@@ -133,7 +133,7 @@ class PerplexityCheck:
         """Return the last other export that was judged here. Ratios compare only under one base model and text."""
         history_file = self._scores_folder / "exports.json"
         history = read_json(history_file) if history_file.exists() else []
-        lexicon_digest = digest([_digest_hashes(part.entries["key"]) for part in lexicon])
+        lexicon_digest = digest([_digest_hashes(pl.Series(part.phrases().keys)) for part in lexicon])
         others = [export for export in history if export["lexicon"] != lexicon_digest]
 
         if remember:

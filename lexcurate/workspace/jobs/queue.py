@@ -25,7 +25,7 @@ def queue(session: Session, progress: Progress, kind: str, name: str | None, lim
         table = pl.concat([parquet.SCHEMA.to_frame(), phrases], how="diagonal_relaxed")
     else:
         table = registry.queue(selection, kind, names, limit)
-    return parquet.public_columns(table).with_columns(table["reason"])
+    return parquet.public_columns(selection, table).with_columns(table["reason"])
 
 
 def missing_phrases(session: Session, selection: Selection, names: list[str]) -> pl.DataFrame:

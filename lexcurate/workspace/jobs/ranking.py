@@ -8,6 +8,7 @@ from lexcurate.algorithms.float16 import matvec, to_float32
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress
 from lexcurate.exports.formats.parquet import public_columns, ranking_batches
+from lexcurate.exports.formats.shipment import Shipment
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
@@ -18,7 +19,7 @@ from lexcurate.workspace.validate import listed_spelling
 def ranking(session: Session, progress: Progress, name: str | None) -> pl.DataFrame:
     """Return every entry of one list or of all, by rank, with the columns of the parquet export."""
     selection = session.select(progress)
-    return pl.concat(ranking_batches(selection, _names(selection, name)))
+    return pl.concat(ranking_batches(Shipment(selection), _names(selection, name)))
 
 
 def vectors(session: Session, progress: Progress, name: str | None) -> pl.DataFrame:
@@ -52,7 +53,7 @@ def neighbours(session: Session, progress: Progress, name: str, entry: str, limi
         similarities = np.empty(0, np.float32)
 
     closest = np.argsort(-similarities, kind="stable")[:limit]
-    table = public_columns(selection.describe(name, store.head_rows[candidates[closest]]))
+    table = public_columns(selection, selection.describe(name, store.head_rows[candidates[closest]]))
     # The vectors are stored at half precision, so a cosine can come out just over 1.
     return table.with_columns(similarity=np.clip(similarities[closest], -1, 1).astype(np.float64))
 

@@ -11,6 +11,7 @@ from lexcurate import Workspace
 from lexcurate.core.errors import LexcurateError
 from lexcurate.decisions.sheet import read_workbook
 from lexcurate.exports.formats import xlsx
+from lexcurate.exports.formats.shipment import Shipment
 
 AWKWARD = [
     "=LOVE",
@@ -46,7 +47,7 @@ def test_the_sheet_has_evidence_and_is_reproducible(media, tmp_path, run):
     selection = selection_of(media)
     for name in "ab":
         (tmp_path / name).mkdir()
-        xlsx.write(selection, tmp_path / name)
+        xlsx.write(Shipment(selection), tmp_path / name)
     path = tmp_path / "a" / xlsx.NAME
     assert path.read_bytes() == (tmp_path / "b" / xlsx.NAME).read_bytes()
     rows = read_workbook(path, ("entry", "count", "example", "types", "current", "decision"))
@@ -61,8 +62,10 @@ def test_the_sheet_has_evidence_and_is_reproducible(media, tmp_path, run):
 def test_text_stays_text_across_sheets(make, tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 5)
     selection = selection_of(make({"gazetteers/007.txt": AWKWARD})).with_budget(size=100)
-    xlsx.write(selection, tmp_path)
-    assert sorted(xlsx.read_kept(tmp_path).rows()) == [("007", 1, entry) for entry in sorted(AWKWARD)]
+    xlsx.write(Shipment(selection), tmp_path)
+    assert sorted(xlsx.read(tmp_path).select("list", "bin", "entry").rows()) == [
+        ("007", 1, entry) for entry in sorted(AWKWARD)
+    ]
     with zipfile.ZipFile(tmp_path / xlsx.NAME) as book:
         sheets = [book.read(f"xl/worksheets/sheet{number}.xml").decode() for number in (1, 2, 3)]
     for sheet in sheets:
@@ -74,7 +77,7 @@ def test_text_stays_text_across_sheets(make, tmp_path, monkeypatch):
 def test_an_entry_is_never_cut(ranked_media, tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "CHARACTERS_PER_CELL", 5)
     with pytest.raises(LexcurateError, match="Excel cell"):
-        xlsx.write(selection_of(ranked_media), tmp_path)
+        xlsx.write(Shipment(selection_of(ranked_media)), tmp_path)
 
 
 def test_decisions_are_read_back(media, tmp_path, run):

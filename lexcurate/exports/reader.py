@@ -1,0 +1,74 @@
+"""An export of any format, read back as the phrases that it really holds."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.core.catalogue import FORMATS
+from lexcurate.core.errors import error_at
+from lexcurate.exports.formats.base import PlainFormat
+from lexcurate.exports.manifest import Manifest
+from lexcurate.exports.registry import load_format
+from lexcurate.exports.side_files import IDS, SPELLINGS
+from lexcurate.exports.targets.base import READ_SCHEMA, Target
+
+_SIGNS_OF_DAMAGE = (
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    pl.exceptions.PolarsError,
+)
+"""What a format's `read` may raise on files that somebody has edited. So no reader has to validate them."""
+
+
+def read_phrases(folder: Path, manifest: Manifest) -> pl.DataFrame | None:
+    """Return an export's phrases in `READ_SCHEMA`, under the lists' own names, with those of its side files.
+
+    The result is None if the manifest names no known format.
+    """
+    format = manifest.get("format")
+    if not isinstance(format, str) or format not in FORMATS:
+        return None
+
+    record = load_format(format)
+    try:
+        phrases = record.read(folder) if isinstance(record, PlainFormat) else _read_target(folder, manifest, record)
+    except _SIGNS_OF_DAMAGE:
+        raise error_at(folder, None, f"is not the {format} export that lexcurate wrote. Export it again.") from None
+    return with_side_files(phrases, folder, list(manifest["files"]))
+
+
+def with_side_files(phrases: pl.DataFrame, folder: Path, file_names: list[str]) -> pl.DataFrame:
+    """Add the spellings and ids of the side files among `file_names`. Rows for entries that are absent are ignored."""
+    if SPELLINGS.name in file_names:
+        spellings = SPELLINGS.read(folder).rename({"spelling": "text"})
+        entries = phrases.filter(pl.col("text") == pl.col("entry")).drop("text")
+        spellings = spellings.join(entries, ["list", "entry"], maintain_order="left")
+        phrases = pl.concat([phrases, spellings.select(READ_SCHEMA.names())])
+
+    if IDS.name in file_names:
+        ids = IDS.read(folder).group_by("list", "entry").agg(ids="id")
+        phrases = phrases.drop("ids").join(ids, ["list", "entry"], "left", maintain_order="left")
+        phrases = phrases.with_columns(pl.col("ids").fill_null([]))
+    return phrases
+
+
+def phrases_by_list(phrases: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Return each list's phrases, by the list's name, with `entry_index`, which is lower for a better entry.
+
+    It is the index in its table of the entry's first phrase. A table is in order of bin, and otherwise as it was read.
+    """
+    tables = {}
+    for (name,), table in phrases.partition_by("list", as_dict=True).items():
+        table = table.sort("bin", maintain_order=True).with_row_index("entry_index")
+        tables[str(name)] = table.with_columns(pl.col("entry_index").first().over("bin", "entry"))
+    return dict(sorted(tables.items()))
+
+
+def _read_target(folder: Path, manifest: Manifest, target: Target) -> pl.DataFrame:
+    target_names = target.list_names(manifest["lists"]) if target.list_names else {}
+    own_names = {target_name: name for name, target_name in target_names.items()}
+    return target.read(folder).with_columns(pl.col("list").replace(own_names))
