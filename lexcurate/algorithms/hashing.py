@@ -12,6 +12,9 @@ from lexcurate.algorithms.arrays import Array, offsets_within, reduce_segments
 
 _GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 """SplitMix64's increment: 2⁶⁴ over the golden ratio."""
+_FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
+_SECOND_MULTIPLIER = 0x94D049BB133111EB
+
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 """Mask n keeps the low n bytes of a 64-bit word."""
 _FRACTION_BITS = 52
@@ -21,9 +24,9 @@ _FRACTION_BITS = 52
 def mix(values: Array) -> Array:
     """Return the values with every input bit spread over the output. This is the finaliser of SplitMix64."""
     mixed = values ^ (values >> np.uint64(30))
-    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed *= np.uint64(_FIRST_MULTIPLIER)
     mixed ^= mixed >> np.uint64(27)
-    mixed *= np.uint64(0x94D049BB133111EB)
+    mixed *= np.uint64(_SECOND_MULTIPLIER)
     mixed ^= mixed >> np.uint64(31)
     return mixed
 
@@ -56,6 +59,26 @@ def hash_spans(data: bytes, starts: Array, ends: Array) -> Array:
         unfinished = unfinished[bytes_left > 8]
         bytes_done += 8
     return hashes
+
+
+def hash_bytes(data: bytes) -> int:
+    """Return what `hash_spans` does for one span, without the cost of making arrays."""
+    hashed = 1
+    for start in range(0, max(len(data), 1), 8):
+        hashed = _mix_number(hashed * int(_GOLDEN_GAMMA) + int.from_bytes(data[start : start + 8], "little"))
+    return hashed
+
+
+def salted_number(hashed: int, salt: int) -> int:
+    """Return what `salted` does for one hash."""
+    return _mix_number(hashed + (salt + 1) * int(_GOLDEN_GAMMA))
+
+
+def _mix_number(value: int) -> int:
+    mixed = value % 2**64
+    mixed = (mixed ^ (mixed >> 30)) * _FIRST_MULTIPLIER % 2**64
+    mixed = (mixed ^ (mixed >> 27)) * _SECOND_MULTIPLIER % 2**64
+    return mixed ^ (mixed >> 31)
 
 
 def offset_weights(count: int) -> Array:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, Keys, find, offsets_within, run_starts
+from lexcurate.algorithms.arrays import Array, Keys, find, find_all, offsets_within, run_starts
 from lexcurate.algorithms.hashing import offset_weights
 
 _SIEVE_BITS_PER_PHRASE = 12
@@ -19,17 +19,48 @@ _LENGTH_BITS = 20
 """A span's length fits in so many bits."""
 
 
+_CUT_BITS = 9
+"""The characters that are cut from a span's two ends fit in so many bits."""
+
+
 class Spans(NamedTuple):
     """Runs of words in a text: the index of each one's first word, its number of words, and its hash."""
 
     start: Array
     length: Array
     phrase: Keys
+    lead: Array
+    """How many characters of the first word are not in the span, because one of its `Stems` matched."""
+    trail: Array
+    """The same for the last word."""
+
+    @classmethod
+    def of_whole_words(cls, start: Array, length: Array, phrase: Keys | None = None) -> "Spans":
+        """Return spans that cut nothing from their words. Without `phrase`, their hashes are 0."""
+        nothing_cut = np.zeros(len(start), np.uint8)
+        hashes = np.zeros(len(start), np.uint64) if phrase is None else phrase
+        return cls(start.astype(np.int64), length.astype(np.int64), hashes, nothing_cut, nothing_cut)
 
     def take(self, rows: Array) -> "Spans":
         """Return the spans that an array of indices or a boolean mask picks."""
         indices = np.flatnonzero(rows) if rows.dtype == bool else rows  # A mask is several times slower.
-        return Spans(self.start[indices], self.length[indices], self.phrase[indices])
+        return Spans(*(column[indices] for column in self))
+
+
+class Stems(NamedTuple):
+    """Parts of words. One that cuts a word's start can open a phrase, and one that cuts its end can close one."""
+
+    at: Array
+    """The index of the word in the text, ascending."""
+    word: Array
+    """The hash of the part."""
+    lead: Array
+    trail: Array
+
+
+_NO_NUMBERS = np.empty(0, np.int64)
+NO_SPANS = Spans.of_whole_words(_NO_NUMBERS, _NO_NUMBERS)
+_NO_STEMS = Stems(_NO_NUMBERS, np.empty(0, np.uint64), np.empty(0, np.uint8), np.empty(0, np.uint8))
 
 
 class Sieve:
@@ -89,35 +120,53 @@ class PhraseSet(Sieve):
         return likely[is_phrase[inverse]]
 
 
-def find_phrases(words: Array, offsets: Array, phrases: Sieve) -> Spans:
+def find_phrases(words: Array, offsets: Array, phrases: Sieve, stems: Stems = _NO_STEMS) -> Spans:
     """Return every run of words, within one line, that `phrases` holds, in reading order.
 
     `words` are hashes, and line i is `words[offsets[i]:offsets[i + 1]]`.
     """
     line_lengths = np.diff(offsets)
     longest = min(phrases.longest, int(line_lengths.max(initial=0)))
+    openers = Stems(*(column[stems.lead > 0] for column in stems))
+    closers = Stems(*(column[stems.trail > 0] for column in stems))
+    has_closer = np.zeros(len(words), bool)
+    has_closer[closers.at] = True
 
-    # One run starts at each word. It grows by a word in each pass, until it meets the end of its line.
-    words_to_line_end = np.repeat(line_lengths, line_lengths) - offsets_within(line_lengths)
-    starts = np.arange(len(words))
-    hashes = np.zeros(len(words), np.uint64)
-    spans_by_length = [Spans(starts[:0], starts[:0], hashes[:0])]
+    # One run starts at each word, and one at each opening stem. It grows by a word in each pass, until it meets the end
+    # of its line. The first word's weight is 1, so a stem takes its word's place by starting from their difference.
+    starts = np.concatenate([np.arange(len(words)), openers.at])
+    hashes = np.concatenate([np.zeros(len(words), np.uint64), openers.word - words[openers.at]])
+    leads = np.concatenate([np.zeros(len(words), np.uint8), openers.lead])
+    words_to_line_end = (np.repeat(line_lengths, line_lengths) - offsets_within(line_lengths))[starts]
+
+    groups = [NO_SPANS]
     for length, weight in enumerate(offset_weights(longest), 1):
         growing = np.flatnonzero(words_to_line_end >= length)
         starts = starts[growing]
+        leads = leads[growing]
         words_to_line_end = words_to_line_end[growing]
-        hashes = hashes[growing] + words[starts + (length - 1)] * weight
+        lasts = starts + (length - 1)
+        hashes = hashes[growing] + words[lasts] * weight
 
         hits = phrases.holds(hashes)
-        spans_by_length.append(Spans(starts[hits], np.full(len(hits), length), hashes[hits]))
-    return in_reading_order(spans_by_length)
+        nothing_cut = np.zeros(len(hits), np.uint8)
+        groups.append(Spans(starts[hits], np.full(len(hits), length), hashes[hits], leads[hits], nothing_cut))
+
+        if len(closers.at):
+            closable = np.flatnonzero(has_closer[lasts])
+            owners, closer_indices = find_all(closers.at, lasts[closable])
+            runs = closable[owners]
+            closed = hashes[runs] + (closers.word[closer_indices] - words[lasts[runs]]) * weight
+            spans = Spans(starts[runs], np.full(len(runs), length), closed, leads[runs], closers.trail[closer_indices])
+            groups.append(spans.take(phrases.holds(closed)))
+    return in_reading_order(groups)
 
 
 def in_reading_order(groups: Iterable[Spans]) -> Spans:
     """Return the spans of all the groups by their start, and the longest first among those that start together."""
     columns = zip(*groups, strict=True)
     spans = Spans(*map(np.concatenate, columns))
-    return spans.take(np.argsort(_reading_order_values(spans), kind="stable"))
+    return spans.take(np.argsort(reading_order_values(spans), kind="stable"))
 
 
 def outermost(spans: Spans) -> Array:
@@ -127,10 +176,11 @@ def outermost(spans: Spans) -> Array:
     is_outermost = ends > furthest_earlier_end
 
     # Two phrases can cover the same words. Neither contains the other, so both get the first one's answer.
-    firsts = run_starts(_reading_order_values(spans))
+    firsts = run_starts(reading_order_values(spans))
     return np.repeat(is_outermost[firsts], np.diff(firsts, append=len(ends)))
 
 
-def _reading_order_values(spans: Spans) -> Array:
-    """Return a number for each span that rises with its start, and then falls with its length."""
-    return (spans.start << _LENGTH_BITS) - spans.length
+def reading_order_values(spans: Spans) -> Array:
+    """Return a number that rises with a span's start, then falls with its length, and then rises with what is cut."""
+    whole_words = (spans.start << _LENGTH_BITS) - spans.length
+    return (whole_words << _CUT_BITS) + spans.lead + spans.trail

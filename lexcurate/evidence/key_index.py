@@ -106,7 +106,7 @@ class LogMatcher:
 
     def find(self, shard: Shard) -> Spans:
         """Return every match in reading order, including those that lie inside longer ones."""
-        batch = TextBatch(lambda: shard.lines()["text"], shard.tokens())
+        batch = TextBatch(shard.lines()["text"])
         key_sets = [
             KeySet(folding, self.index.holds, self.index.sieve(longest))
             for folding, longest in self._longest_key.items()

@@ -18,33 +18,21 @@ from dataclasses import dataclass
 
 import polars as pl
 
-# What a token is. These patterns are in the syntax of Rust's regex crate, where && and -- combine character classes.
-_SPACELESS_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_SPACELESS_SCRIPTS}]]"
-_NAME_SYMBOLS = r"!?*%@^~/\\|<>"
-"""Punctuation that can be a name when it stands alone, as the band !!! does."""
-_TOKEN = "|".join(
-    [
-        rf"[[\p{{L}}\p{{N}}]&&[{_SPACELESS_SCRIPTS}]]\p{{M}}*",  # One character of a script that has no spaces.
-        rf"[$+=]?{_WORD_CHARACTER}+(?:\${_WORD_CHARACTER}+)*[+#$]*",  # A word, with the symbols of C++, Ke$ha and +44.
-        rf"[{_NAME_SYMBOLS}+#$=]{{2,}}",  # A name made of symbols.
-        r"\p{So}",  # A picture, such as ★.
-    ]
+from lexcurate.text.characters import (
+    HTML_ESCAPE,
+    IGNORED_CHARACTERS,
+    NAME_SYMBOLS,
+    OPTIONAL_MARKS,
+    PLAIN_LATIN_LETTERS,
+    PLAIN_LETTERS,
+    PUNCTUATION_ON_A_WORD,
+    TOKEN,
+    same_characters,
+    unescape,
 )
-_PUNCTUATION_ON_A_WORD = rf"\b[{_NAME_SYMBOLS}]+|[{_NAME_SYMBOLS}]+\b|\b[+#=]\b"
-_IGNORED_CHARACTERS = r"['’‘ʼʻ`´™®©\u0640\ufe00-\ufe0f[\p{Cf}--\u200b]]"
-"""These vanish without splitting a word: apostrophes, trademark signs, the Arabic tatweel and format controls."""
-
-# What folding the accents removes. Each pattern captures the letter that stays.
-_ACCENTS = r"([\p{Latin}\p{Greek}])\p{M}+|(\u0627)[\u0653-\u0655]"
-_OPTIONAL_VOWELS = r"([\p{Arabic}\p{Hebrew}])[\u064b-\u0652\u0670[\p{Hebrew}&&\p{M}]]+"
-_PLAIN_LOWER_CASE = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-_PLAIN_UPPER_CASE = {letter.upper(): plain.title() for letter, plain in _PLAIN_LOWER_CASE.items()}
-_PLAIN_LETTERS = _PLAIN_UPPER_CASE | _PLAIN_LOWER_CASE
-"""The letters that Unicode does not decompose into a plain letter and an accent."""
 
 # The short cut for plain text.
-_NEEDS_FULL_RULES = rf"[^ -~]|[+#$=]|[{_NAME_SYMBOLS}]['`]*[{_NAME_SYMBOLS}]"
+_NEEDS_FULL_RULES = rf"[^ -~]|[+#$=]|&[0-9A-Za-z]+;|[{NAME_SYMBOLS}]['`]*[{NAME_SYMBOLS}]"
 _ASCII_PUNCTUATION = dict.fromkeys(string.punctuation, " ") | dict.fromkeys("'`", "")
 
 _CODES_WITH_SPECIAL_CASE_FOLDING = (
@@ -108,22 +96,36 @@ def match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
 
 def full_match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
     """Return the match key of each text by the full rules, which are the definition of matching."""
+    texts = unescaped(texts)
     # Both before and after decomposing: ´ and ™ decompose into other things, and a wide apostrophe into a plain one.
-    texts = texts.str.replace_all(_IGNORED_CHARACTERS, "")
+    texts = texts.str.replace_all(IGNORED_CHARACTERS, "")
     texts = texts.str.normalize("NFKD")
-    texts = texts.str.replace_all(_IGNORED_CHARACTERS, "")
+    texts = texts.str.replace_all(IGNORED_CHARACTERS, "")
 
     texts = texts.str.replace_all("_", " ", literal=True)
-    texts = texts.str.replace_all(_PUNCTUATION_ON_A_WORD, " ")
-    texts = texts.str.extract_all(_TOKEN).list.join(" ")
+    texts = texts.str.replace_all(PUNCTUATION_ON_A_WORD, " ")
+    texts = texts.str.extract_all(TOKEN).list.join(" ")
 
     if folding.case:
         texts = _casefold(texts)
+    texts = texts.str.replace_many(same_characters())
     if folding.accents:
-        texts = texts.str.replace_all(_OPTIONAL_VOWELS, "$1")
-        texts = texts.str.replace_all(_ACCENTS, "${1}${2}")
-        texts = texts.str.replace_many(_PLAIN_LETTERS)
+        texts = _without_optional_marks(texts).str.replace_many(PLAIN_LETTERS)
     return texts.str.normalize("NFC")
+
+
+def unescaped(texts: pl.Series) -> pl.Series:
+    """Return the texts with their HTML escapes as characters."""
+    escaped = texts.str.contains(HTML_ESCAPE).arg_true()
+    if not len(escaped):
+        return texts
+    return texts.clone().scatter(escaped, [unescape(text) for text in texts.gather(escaped)])
+
+
+def _without_optional_marks(texts: pl.Series) -> pl.Series:
+    for pattern in OPTIONAL_MARKS:
+        texts = texts.str.replace_all(pattern, "$1")
+    return texts
 
 
 def _casefold(texts: pl.Series) -> pl.Series:
@@ -147,4 +149,4 @@ def _ascii_stand_ins() -> dict[str, str]:
     unaccented = {letter: base for letter, base in bases.items() if base.isascii()}
     apostrophes = dict.fromkeys("’‘", "'")
     separators = dict.fromkeys("–—“”„«»…¡¿", "-")
-    return unaccented | _PLAIN_LETTERS | apostrophes | separators
+    return unaccented | PLAIN_LATIN_LETTERS | apostrophes | separators

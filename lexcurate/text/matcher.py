@@ -1,16 +1,17 @@
 """The one matcher, which finds the phrases of lists in texts.
 
-A phrase matches a run of whole tokens, within one text, that has the same key under the folding of the phrase's list.
-Every folding cuts a text into the same tokens, so the matches of lists with different foldings can be compared.
+A phrase matches a run of tokens, within one text, that has the same key under the folding of the phrase's list. Every
+folding cuts a text into the same tokens, so the matches of lists with different foldings can be compared. A match may
+leave out what is attached to its first or last word. It never splits a number or a katakana word, and it crosses the
+end of a sentence only if the phrase has such a mark of its own. `words.py` finds all those places.
 
 There are two ways in. `PhraseMatcher` holds its lists in memory, and says which entry of which list each match is.
 `find_spans` is the step beneath it, for lists that must stay on disk: it gives spans and keys, and `survivors` then
 applies a rule for overlaps.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -18,20 +19,43 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all, offsets_of, ranges
-from lexcurate.algorithms.phrases import PhraseSet, Sieve, Spans, find_phrases, in_reading_order, outermost
+from lexcurate.algorithms.hashing import salted_number
+from lexcurate.algorithms.phrases import (
+    NO_SPANS,
+    PhraseSet,
+    Sieve,
+    Spans,
+    find_phrases,
+    in_reading_order,
+    outermost,
+    reading_order_values,
+)
 from lexcurate.core.settings import Settings
-from lexcurate.text.keys import LOOSE, Folding
-from lexcurate.text.offsets import character_offsets
-from lexcurate.text.tokens import Tokens, entry_keys, tokenize
+from lexcurate.text.batch import TextBatch
+from lexcurate.text.keys import Folding
+from lexcurate.text.sentence_search import Run, runs_in
+from lexcurate.text.tokens import (
+    LONGEST_MATCH,
+    PERMIT_SALT,
+    contracted_keys,
+    entry_keys,
+    needs_permit,
+    permits_of,
+    tokenize,
+)
+from lexcurate.text.words import CONTRACTED
 
-LONGEST_MATCH = 64
-"""A phrase of more tokens than this is ranked and exported like any other, but is never looked for in a text."""
+__all__ = ["LONGEST_MATCH", "KeySet", "Matches", "PhraseList", "PhraseMatcher", "TextBatch"]
 
 Overlaps = Literal["all", "longest in each list", "longest"]
 """Which matches survive. A match gives way only to a longer one that contains it, so two that cross both stay."""
 
+_LONGEST_SENTENCE = 2000
+"""Past so many characters, a text is matched sooner in arrays."""
+
 _NO_NUMBERS = np.empty(0, np.int64)
-_NO_SPANS = Spans(_NO_NUMBERS, _NO_NUMBERS, np.empty(0, np.uint64))
+_NO_KEYS = np.empty(0, np.uint64)
+
 _OPEN_SIEVE = Sieve(np.full(1, 0xFF, np.uint8), LONGEST_MATCH)
 """Every bit of this sieve is set, so that it turns no key away."""
 
@@ -41,36 +65,9 @@ def folding_of(list_name: str, settings: Settings) -> Folding:
     return Folding(case=list_name not in settings.case_sensitive, accents=list_name not in settings.accent_sensitive)
 
 
-class TextBatch:
-    """Texts to be matched. They are read, and tokenised under a folding, at most once and only when needed."""
-
-    def __init__(self, read_texts: Callable[[], pl.Series], loose_tokens: Tokens | None = None) -> None:
-        """With `loose_tokens` from a cache, the texts are not read unless a list minds case or accents."""
-        self._read_texts = read_texts
-        self._tokens = {} if loose_tokens is None else {LOOSE: loose_tokens}
-
-    @classmethod
-    def of(cls, texts: pl.Series) -> "TextBatch":
-        """Return a batch of texts that are already in memory."""
-        return cls(lambda: texts)
-
-    @cached_property
-    def texts(self) -> pl.Series:
-        return self._read_texts()
-
-    def tokens(self, folding: Folding = LOOSE) -> Tokens:
-        if folding not in self._tokens:
-            self._tokens[folding] = tokenize(self.texts, folding)
-        return self._tokens[folding]
-
-    def span_keys(self, starts: Array, lengths: Array, folding: Folding) -> Keys:
-        """Return the key that an entry would need to match each span. `starts` count tokens through the batch."""
-        return Tokens.from_ranges(self.tokens(folding).words, starts, lengths).phrases()
-
-
 @dataclass(frozen=True)
 class KeySet:
-    """The keys to look for under one folding, wherever they are kept."""
+    """The keys to look for under one folding, and their permits, wherever they are kept."""
 
     folding: Folding
     holds: Callable[[Keys], Array] | None
@@ -83,6 +80,21 @@ class KeySet:
         """Return the union of some sorted arrays of keys, whose phrases have at most `longest` tokens."""
         return cls(folding, None, PhraseSet(sorted_keys, min(longest, LONGEST_MATCH)))
 
+    def confirms(self, sifted: Keys) -> Array:
+        """Return whether each key is in the set, given keys in any order that the sieve has let through."""
+        if self.holds is None:
+            return np.ones(len(sifted), bool)
+        # Behind a sieve few keys are absent, so the keys are looked up among those and not among the ones held.
+        keys = distinct(sifted)
+        return find(keys[~self.holds(keys)], sifted) < 0
+
+    def contains(self, keys: Keys) -> Array:
+        """Return whether each of any keys is in the set."""
+        sifted = self.sieve.holds(keys)
+        is_held = np.zeros(len(keys), bool)
+        is_held[sifted] = self.confirms(keys[sifted])
+        return is_held
+
 
 def find_spans(batch: TextBatch, key_sets: Iterable[KeySet]) -> Spans:
     """Return every run of tokens whose key is in one of the sets, in reading order: by start, the longest first.
@@ -93,19 +105,28 @@ def find_spans(batch: TextBatch, key_sets: Iterable[KeySet]) -> Spans:
     groups = [_spans_in_set(batch, key_set) for key_set in key_sets]
     if len(groups) == 1:
         return groups[0]
-    return in_reading_order([_NO_SPANS, *groups])
+    return in_reading_order([NO_SPANS, *groups])
 
 
 def _spans_in_set(batch: TextBatch, key_set: KeySet) -> Spans:
     tokens = batch.tokens(key_set.folding)
-    likely = find_phrases(tokens.words, tokens.offsets, key_set.sieve)
-    if key_set.holds is None:
-        return likely
+    spans = find_phrases(tokens.words, tokens.offsets, key_set.sieve, batch.stems(key_set.folding))
+    if key_set.holds is not None:
+        spans = spans.take(key_set.confirms(spans.phrase))
+    if not batch.flags.any():
+        return spans
 
-    # Behind a sieve few keys are absent, so the spans are looked up among those and not among the keys that are held.
-    keys = distinct(likely.phrase)
-    absent = keys[~key_set.holds(keys)]
-    return likely.take(find(absent, likely.phrase) < 0)
+    is_whole_token = (spans.length == 1) & (spans.lead == 0) & (spans.trail == 0)
+    is_ruled_out = is_whole_token & (batch.flags[spans.start] & CONTRACTED > 0)
+    is_ruled_out |= batch.splits_a_word(spans.start, spans.length)
+    crossing = np.flatnonzero(batch.crosses_sentences(spans.start, spans.length))
+    is_ruled_out[crossing] |= ~key_set.contains(permits_of(spans.phrase[crossing]))
+
+    contracted = np.flatnonzero(batch.flags & CONTRACTED)
+    lone = Spans.of_whole_words(contracted, np.ones_like(contracted), contracted_keys(tokens.words[contracted]))
+    lone = lone.take(key_set.contains(lone.phrase) & ~batch.splits_a_word(lone.start, lone.length))
+    spans = spans.take(~is_ruled_out)
+    return in_reading_order([spans, lone]) if len(lone.start) else spans
 
 
 def survivors(spans: Spans, overlaps: Overlaps, lists: Array | None = None) -> Array:
@@ -138,13 +159,17 @@ class PhraseList:
     entries: Array
     longest: int = LONGEST_MATCH
     """No phrase has more tokens than this."""
+    permits: Keys = field(default_factory=_NO_KEYS.copy)
+    """Those of the phrases that may cross the end of a sentence, sorted."""
 
     @classmethod
     def from_texts(cls, phrases: pl.Series, folding: Folding, entries: Array | None = None) -> "PhraseList":
         """Return a list of phrases as they are written. By default, phrase i stands for entry i."""
         tokens = tokenize(phrases, folding)
         longest = int(tokens.lengths.max(initial=0))
-        return cls.from_keys(entry_keys(phrases, tokens), folding, entries, longest)
+        keys = entry_keys(phrases, tokens)
+        permits = distinct(permits_of(keys[needs_permit(phrases)]))
+        return replace(cls.from_keys(keys, folding, entries, longest), permits=permits)
 
     @classmethod
     def from_keys(
@@ -175,12 +200,23 @@ class Matches:
     list: Array
     """The number of the list in its matcher."""
     entry: Array
-    start: Array
-    """The first token, counted from the start of its text."""
-    length: Array
-    """The number of tokens."""
-    key: Keys
-    """The key that matched, under its list's folding."""
+    spans: Spans
+    """The tokens, counted through the whole batch."""
+
+    @cached_property
+    def start(self) -> Array:
+        """The first token, counted from the start of its text."""
+        return self.spans.start - self.batch.offsets[self.text]
+
+    @property
+    def length(self) -> Array:
+        """The number of tokens."""
+        return self.spans.length
+
+    @property
+    def key(self) -> Keys:
+        """The key that matched, under its list's folding."""
+        return self.spans.phrase
 
     def __len__(self) -> int:
         return len(self.text)
@@ -193,68 +229,100 @@ class Matches:
         return np.cumsum(is_new_span)
 
     def character_offsets(self) -> tuple[Array, Array]:
-        """Return where each match starts and ends in its text as written. This costs far more than finding them."""
-        return character_offsets(self.batch.texts.gather(self.text), self.start, self.length)
+        """Return where each match starts and ends in its text as written."""
+        return self.batch.character_offsets(self.spans)
 
 
 class PhraseMatcher:
     """A matcher for lists that fit in memory. One pass over the texts serves all the lists that share a folding."""
 
     def __init__(self, lists: Sequence[PhraseList], overlaps: Overlaps = "longest") -> None:
-        self._lists = list(lists)
         self._overlaps = overlaps
 
-        by_folding = defaultdict(list)
+        # One table of all the phrases, by key and then by list.
+        keys = np.concatenate([_NO_KEYS, *(phrases.keys for phrases in lists)])
+        by_key = np.argsort(keys, kind="stable")
+        self._keys = keys[by_key]
+        self._lists = np.repeat(np.arange(len(lists)), [len(phrases.keys) for phrases in lists])[by_key]
+        self._entries = np.concatenate([_NO_NUMBERS, *(phrases.entries.astype(np.int64) for phrases in lists)])[by_key]
+        self._permits = distinct(np.concatenate([_NO_KEYS, *(phrases.permits for phrases in lists)]))
+
+        longest_phrase: dict[Folding, int] = {}
         for phrases in lists:
-            by_folding[phrases.folding].append(phrases)
-        self._key_sets = []
-        for folding, alike in by_folding.items():
-            longest = max(phrases.longest for phrases in alike)
-            self._key_sets.append(KeySet.in_memory(folding, [phrases.keys for phrases in alike], longest))
+            longest_phrase[phrases.folding] = max(longest_phrase.get(phrases.folding, 0), phrases.longest)
+        self._key_sets = [
+            KeySet.in_memory(folding, [self._keys, self._permits], longest)
+            for folding, longest in longest_phrase.items()
+        ]
 
     def find(self, texts: pl.Series | TextBatch) -> Matches:
         """Return a match for each span, each list that holds it, and each entry that it stands for there."""
-        batch = texts if isinstance(texts, TextBatch) else TextBatch.of(texts)
+        batch = texts if isinstance(texts, TextBatch) else TextBatch(texts)
         spans = find_spans(batch, self._key_sets)
-        span_indices, lists, entries = self._look_up(spans)
+        if self._overlaps == "longest":  # This rule needs no lists, so fewer spans are looked up.
+            spans = spans.take(outermost(spans))
+        span_indices, phrases = self._look_up(spans)
         spans = spans.take(span_indices)
+        if self._overlaps == "longest in each list":
+            survives = survivors(spans, self._overlaps, self._lists[phrases])
+            spans = spans.take(survives)
+            phrases = phrases[survives]
+        return Matches(batch, batch.text_of(spans.start), self._lists[phrases], self._entries[phrases], spans)
 
-        survives = survivors(spans, self._overlaps, lists)
-        spans = spans.take(survives)
+    def find_one(self, text: str) -> list[tuple[int, int, int, int]]:
+        """Return what `find` would in one text: the start and end in characters, the list and the entry of each."""
+        if len(text) > _LONGEST_SENTENCE or self._overlaps != "longest" or not len(self._keys):
+            matches = self.find(pl.Series([text]))
+            columns = (*matches.character_offsets(), matches.list, matches.entry)
+            return list(zip(*(column.tolist() for column in columns), strict=True))
 
-        # Any folding tells where the texts start, so take one under which they are tokenised already.
-        tokens = batch.tokens(self._lists[0].folding if self._lists else LOOSE)
-        text_numbers = tokens.text_of(spans.start)
-        starts = spans.start - tokens.offsets[text_numbers]
-        return Matches(batch, text_numbers, lists[survives], entries[survives], starts, spans.length, spans.phrase)
+        hits = [hit for key_set in self._key_sets for hit in self._hits_in(text, key_set)]
+        hits.sort()
+        found = []
+        furthest_last = -1
+        outermost_place = None
+        for place, number, _, start, end, entry in hits:
+            last = -place[1]
+            if last > furthest_last:
+                furthest_last = last
+                outermost_place = place
+            if place == outermost_place:
+                found.append((start, end, number, entry))
+        return found
 
-    def _look_up(self, spans: Spans) -> tuple[Array, Array, Array]:
-        """Return the index of the span, the list and the entry of every match, in the order that `Matches` has."""
+    def _hits_in(self, text: str, key_set: KeySet) -> list[tuple[tuple[int, int, int], int, int, int, int, int]]:
+        """Return the place of each `Run` that is a phrase, with its list, phrase, start, end and entry."""
+        keys, runs = runs_in(text, key_set.folding, key_set.sieve.longest)
+        wanted = np.array(keys, np.uint64)
+        firsts = self._keys.searchsorted(wanted)
+        hits = []
+        for index in np.flatnonzero(self._keys.take(firsts, mode="clip") == wanted).tolist():
+            run: Run = runs[index]
+            key = keys[index]
+            *_, start, end, crosses_sentences = run
+            if crosses_sentences and salted_number(key, PERMIT_SALT) not in self._permit_set:
+                continue
+            phrase = firsts.item(index)
+            while phrase < len(self._keys) and self._keys.item(phrase) == key:
+                hits.append((run[:3], self._lists.item(phrase), phrase, start, end, self._entries.item(phrase)))
+                phrase += 1
+        return hits
+
+    @cached_property
+    def _permit_set(self) -> set[int]:
+        return set(self._permits.tolist())
+
+    def _look_up(self, spans: Spans) -> tuple[Array, Array]:
+        """Return the index of the span and of the phrase of every match, in the order that `Matches` has."""
         # Most spans repeat a few keys, so each key is looked up once, and its phrases are then dealt out to its spans.
         keys, key_of_span = np.unique(spans.phrase, return_inverse=True)
-        key_of_phrase, lists, entries = self._phrases_with(keys)
+        key_of_phrase, phrases = find_all(self._keys, keys)
         phrases_per_key = np.bincount(key_of_phrase, minlength=len(keys))
         phrases_per_span = phrases_per_key[key_of_span]
-        phrase_indices = ranges(offsets_of(phrases_per_key)[key_of_span], phrases_per_span)
+        phrases = phrases[ranges(offsets_of(phrases_per_key)[key_of_span], phrases_per_span)]
         span_indices = np.repeat(np.arange(len(key_of_span)), phrases_per_span)
 
         if len(self._key_sets) > 1:  # The same tokens then have a span for each folding, whose lists must be merged.
-            order = np.lexsort((lists[phrase_indices], -spans.length[span_indices], spans.start[span_indices]))
-            span_indices = span_indices[order]
-            phrase_indices = phrase_indices[order]
-        return span_indices, lists[phrase_indices], entries[phrase_indices]
-
-    def _phrases_with(self, keys: Keys) -> tuple[Array, Array, Array]:
-        """Return the index of the key, the list and the entry of every phrase with one of the keys, by key and list."""
-        key_indices = [_NO_NUMBERS]
-        lists = [_NO_NUMBERS]
-        entries = [_NO_NUMBERS]
-        for number, phrases in enumerate(self._lists):
-            hits, phrase_indices = find_all(phrases.keys, keys)
-            key_indices.append(hits)
-            lists.append(np.full(len(hits), number))
-            entries.append(phrases.entries[phrase_indices].astype(np.int64))
-
-        all_hits = np.concatenate(key_indices)
-        by_key = np.argsort(all_hits, kind="stable")
-        return all_hits[by_key], np.concatenate(lists)[by_key], np.concatenate(entries)[by_key]
+            order = np.lexsort((self._lists[phrases], reading_order_values(spans)[span_indices]))
+            return span_indices[order], phrases[order]
+        return span_indices, phrases

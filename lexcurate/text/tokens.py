@@ -1,13 +1,24 @@
 """Text as arrays of hashed tokens, which is how every later stage sees it, and the keys that are made from them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, offsets_of, ranges, reduce_segments, run_starts
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, salted
+from lexcurate.text.characters import APOSTROPHE, HTML_ESCAPE, SENTENCE_MARK
 from lexcurate.text.keys import LOOSE, Folding, identity, match_key
+from lexcurate.text.words import CONTRACTED, cut_word
+
+LONGEST_MATCH = 64
+"""A phrase of more tokens than this is ranked and exported like any other, but is never looked for in a text."""
+
+# The salts from 0 to 2 are those of the foldings.
+CONTRACTION_SALT = 4
+PERMIT_SALT = 5
+STEM_SALT = 6
 
 _LOWER_CASE_BIT = 0x20
 """Setting this bit turns an ASCII capital into its small letter."""
@@ -65,16 +76,23 @@ def tokenize(texts: pl.Series, folding: Folding = LOOSE) -> Tokens:
     Each folding has its own hashes, so a list's keys match only text that was folded in the list's way.
     """
     tokens = key_tokens(texts, folding)
-    if folding == LOOSE:
-        return tokens
-    salt = 2 * folding.case + folding.accents
-    return Tokens(salted(tokens.words, salt), tokens.offsets)
+    return Tokens(salted_for(folding, tokens.words), tokens.offsets)
+
+
+def salted_for(folding: Folding, hashes: Array) -> Array:
+    """Return the hashes of some folded tokens as that folding's own."""
+    return hashes if folding == LOOSE else salted(hashes, folding_salt(folding))
+
+
+def folding_salt(folding: Folding) -> int:
+    return 2 * folding.case + folding.accents
 
 
 def entry_keys(entries: pl.Series, tokens: Tokens | None = None) -> Keys:
     """Return each entry's key, which is the hash of its tokens. Those are folded loosely unless they are given.
 
-    An entry with no tokens, such as "?", gets a key that no other entry shares.
+    An entry with no tokens, such as "?", gets a key that no other entry shares. One that is a lone contraction gets
+    another key than the same letters have without the apostrophe, so that "She'll" is not "Shell".
     """
     if tokens is None:
         tokens = tokenize(entries)
@@ -83,7 +101,36 @@ def entry_keys(entries: pl.Series, tokens: Tokens | None = None) -> Keys:
     without_tokens = np.flatnonzero(tokens.lengths == 0)
     if len(without_tokens):
         keys[without_tokens] = ~hash_texts(identity(entries.gather(without_tokens)))
+
+    one_token = np.flatnonzero(tokens.lengths == 1)
+    suspects = one_token[entries.gather(one_token).str.contains(f"{APOSTROPHE}|{HTML_ESCAPE}").to_numpy()]
+    contracted = suspects[np.array([_is_contraction(entry) for entry in entries.gather(suspects)], bool)]
+    keys[contracted] = contracted_keys(keys[contracted])
     return keys
+
+
+def keys_under(folding: Folding, entries: pl.Series) -> Keys:
+    """Return the keys that these texts have in a list with that folding."""
+    return entry_keys(entries, tokenize(entries, folding))
+
+
+def contracted_keys(keys: Keys) -> Keys:
+    """Return the keys of lone contractions, given those of their letters."""
+    return salted(keys, CONTRACTION_SALT)
+
+
+def permits_of(keys: Keys) -> Keys:
+    """Return each key's *permit*. A key matches across the end of a sentence only where its permit is a key too."""
+    return salted(keys, PERMIT_SALT)
+
+
+def needs_permit(entries: pl.Series) -> Array:
+    """Return whether each entry has a mark within it that could end a sentence, as "Mamma Mia! The Musical" has."""
+    return entries.str.contains(rf"{SENTENCE_MARK}.*[\p{{L}}\p{{N}}]").to_numpy()
+
+
+def _is_contraction(entry: str) -> bool:
+    return any(flags & CONTRACTED for word in entry.split() for flags in cut_word(word).flags)
 
 
 def key_tokens(texts: pl.Series, folding: Folding) -> Tokens:
@@ -92,31 +139,66 @@ def key_tokens(texts: pl.Series, folding: Folding) -> Tokens:
     No rule of the match key looks across a space. So a word of ASCII letters and digits is its own token, and any other
     word needs the rules only once, however often it occurs.
     """
-    data = _joined_bytes(texts)
-    if folding.case:
-        data = data.lower()
-    starts, ends, offsets = _find_words(data, texts)
-    words = Tokens(hash_spans(data, starts, ends), offsets)
+    words = SpacedWords(texts)
+    data = words.data.lower() if folding.case else words.data
+    tokens = Tokens(hash_spans(data, words.starts, words.ends), words.offsets)
+    if not len(words.unusual):
+        return tokens
+    distinct_words, index_of_word = words.distinct(words.unusual)
+    distinct_tokens = split_at_spaces(match_key(distinct_words, folding))
+    return replace_tokens(tokens, words.unusual, distinct_tokens.take(index_of_word))
 
-    unusual = _find_unusual_words(data, starts)
-    if not len(unusual):
-        return words
 
-    # Take one example of each distinct unusual word.
-    distinct_hashes, example_of_word = np.unique(words.words[unusual], return_inverse=True)
-    examples = np.empty(len(distinct_hashes), np.int64)
-    examples[example_of_word] = unusual
-    example_texts = byte_slices(data, starts[examples], ends[examples] - starts[examples]).cast(pl.String)
+class SpacedWords:
+    """The words of many texts, as they stand between spaces or control characters."""
 
-    example_tokens = split_at_spaces(match_key(example_texts, folding))
-    return _replace_tokens(words, unusual, example_tokens.take(example_of_word))
+    def __init__(self, texts: pl.Series) -> None:
+        self.data = b"".join([b"\n", texts.str.join("\n").cast(pl.Binary).item(), b"\n"])
+        """The texts in UTF-8, with a newline before and after each, so that no word touches an end."""
+        in_word = np.frombuffer(self.data, np.uint8) > ord(" ")
+        edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
+        self.starts = edges[0::2].copy()  # A search is quicker in a contiguous array.
+        """The byte at which each word starts."""
+        self.ends = edges[1::2]
+        self.text_starts = offsets_of(texts.str.len_bytes().to_numpy() + 1) + 1
+        """The byte at which each text starts."""
+        self.offsets = np.searchsorted(self.starts, self.text_starts)
+        """The index of each text's first word, and then the number of words."""
+
+    @cached_property
+    def unusual(self) -> Array:
+        """The indices of the words that hold anything but ASCII letters and digits."""
+        codes = np.frombuffer(self.data, np.uint8)
+        # The bytes are unsigned, so a code below "a" or "0" wraps round to a large number.
+        is_unusual = codes > ord(" ")
+        is_unusual &= (codes | _LOWER_CASE_BIT) - ord("a") >= 26
+        is_unusual &= codes - ord("0") >= 10
+        return self._words_with(is_unusual)
+
+    def not_all_letters(self) -> Array:
+        """Return the indices of the words that hold anything but ASCII letters."""
+        codes = np.frombuffer(self.data, np.uint8)
+        return self._words_with((codes > ord(" ")) & ((codes | _LOWER_CASE_BIT) - ord("a") >= 26))
+
+    def distinct(self, indices: Array) -> tuple[pl.Series, Array]:
+        """Return the distinct texts of some words, and the index of each word's text among those."""
+        hashes = hash_spans(self.data, self.starts[indices], self.ends[indices])
+        distinct_hashes, index_of_word = np.unique(hashes, return_inverse=True)
+        examples = np.empty(len(distinct_hashes), np.int64)
+        examples[index_of_word] = indices
+        sizes = self.ends[examples] - self.starts[examples]
+        return byte_slices(self.data, self.starts[examples], sizes).cast(pl.String), index_of_word
+
+    def _words_with(self, is_wanted_byte: Array) -> Array:
+        first_of_each_run = np.flatnonzero(is_wanted_byte[1:] > is_wanted_byte[:-1]) + 1
+        words = np.searchsorted(self.starts, first_of_each_run, side="right") - 1
+        return words[run_starts(words)]
 
 
 def split_at_spaces(lines: pl.Series) -> Tokens:
     """Return the hash of each word of each line, exactly as it is written."""
-    data = _joined_bytes(lines)
-    starts, ends, offsets = _find_words(data, lines)
-    return Tokens(hash_spans(data, starts, ends), offsets)
+    words = SpacedWords(lines)
+    return Tokens(hash_spans(words.data, words.starts, words.ends), words.offsets)
 
 
 def hash_texts(texts: pl.Series) -> Array:
@@ -134,37 +216,7 @@ def byte_slices(data: bytes, starts: Array, sizes: Array) -> pl.Series:
     return bounds.select(whole.bin.slice("start", "size")).to_series()
 
 
-def _joined_bytes(lines: pl.Series) -> bytes:
-    """Return the lines in UTF-8, with a newline before and after each, so that no word touches an end."""
-    return b"".join([b"\n", lines.str.join("\n").cast(pl.Binary).item(), b"\n"])
-
-
-def _find_words(data: bytes, lines: pl.Series) -> tuple[Array, Array, Array]:
-    """Return the bytes at which each word of `_joined_bytes(lines)` starts and ends, and the `Tokens.offsets`."""
-    in_word = np.frombuffer(data, np.uint8) > ord(" ")
-    edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
-    starts = edges[0::2].copy()  # A search is quicker in a contiguous array.
-    ends = edges[1::2]
-
-    bytes_with_newline = lines.str.len_bytes().to_numpy() + 1
-    line_starts = offsets_of(bytes_with_newline) + 1
-    return starts, ends, np.searchsorted(starts, line_starts)
-
-
-def _find_unusual_words(data: bytes, starts: Array) -> Array:
-    """Return the indices of the words that hold anything but ASCII letters and digits."""
-    codes = np.frombuffer(data, np.uint8)
-    # The bytes are unsigned, so a code below "a" or "0" wraps round to a large number.
-    is_unusual = codes > ord(" ")
-    is_unusual &= (codes | _LOWER_CASE_BIT) - ord("a") >= 26
-    is_unusual &= codes - ord("0") >= 10
-
-    first_of_each_run = np.flatnonzero(is_unusual[1:] > is_unusual[:-1]) + 1
-    words = np.searchsorted(starts, first_of_each_run, side="right") - 1
-    return words[run_starts(words)]
-
-
-def _replace_tokens(tokens: Tokens, indices: Array, replacements: Tokens) -> Tokens:
+def replace_tokens(tokens: Tokens, indices: Array, replacements: Tokens) -> Tokens:
     """Replace the token at each index by all the tokens of one of the replacements, which may be none."""
     widths = np.ones(len(tokens.words), np.int64)
     widths[indices] = replacements.lengths

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from lexcurate.text.keys import Folding, full_match_key, identity, match_key
 from lexcurate.text.tokens import key_tokens, split_at_spaces
 
-AWKWARD = "aAzZ09 \t\u00a0\u3000-_'’.!+#$=&ßẞσςΣİıéÉøØǅﬁＡ１½™京のｶﾞกั가йЁ\u0301\u0308ᾳ\u200b\u200d\ufeff★أَ"
+AWKWARD = "aAzZ09 \t\u00a0\u3000-_'’.!+#$=&ßẞσςΣİıéÉøØǅﬁＡ１½™京のｶﾞกั가йЁ\u0301\u0308ᾳ\u200b\u200d\ufeff★أَیة٣ёѓज़;"
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
 # A lone iota subscript is the one mark that case folding turns into a letter.
 anything = st.text(st.characters(codec="utf-8", exclude_characters="\u0345"), max_size=8)

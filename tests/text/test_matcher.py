@@ -19,10 +19,9 @@ from lexcurate.text.matcher import (
     TextBatch,
     find_spans,
 )
-from lexcurate.text.tokens import tokenize
 
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
-WORDS = ["us", "US", "café", "cafe", "Café", "cafe\u0301", "new", "new-york", "york", "C++", "東京", "京", "?"]
+WORDS = ["us", "US", "café", "cafe", "Café", "cafe\u0301", "new", "new-york", "york", "C++", "東京", "京", "-"]
 
 
 def series(texts):
@@ -110,7 +109,7 @@ def test_lists_on_disk_give_the_spans_of_lists_in_memory(sifted):
     starts = batch.tokens().offsets[matches.text] + matches.start
     expected = dict.fromkeys(zip(starts, matches.length, matches.key, strict=True))
     assert len(expected) > 50
-    assert list(zip(*spans, strict=True)) == list(expected)
+    assert list(zip(spans.start, spans.length, spans.phrase, strict=True)) == list(expected)
 
 
 def test_character_offsets_are_those_of_the_text_as_written():
@@ -121,24 +120,6 @@ def test_character_offsets_are_those_of_the_text_as_written():
     written = [texts[text][start:end] for text, start, end in zip(matches.text, starts, ends, strict=True)]
     assert written == ["Straße", "NEW-York", "cafe\u0301", "+44"]
     assert matches.entry.tolist() == [1, 0, 2, 3]
-
-
-def test_cached_tokens_spare_reading_the_texts_until_a_list_minds_case():
-    texts = series(["tell us about the US"])
-    reads = []
-
-    def read_texts():
-        reads.append(1)
-        return texts
-
-    def starts(folding):
-        return PhraseMatcher([PhraseList.from_texts(series(["US"]), folding)]).find(batch).start.tolist()
-
-    batch = TextBatch(read_texts, tokenize(texts))
-    assert starts(LOOSE) == [1, 4]
-    assert not reads
-    assert starts(Folding(case=False)) == starts(Folding(case=False, accents=False)) == [4]
-    assert len(reads) == 1
 
 
 def test_a_phrase_past_the_longest_match_is_not_looked_for():

@@ -77,4 +77,4 @@ class CorpusMatcher:
         first_words = words.text_of(spans.start)
         last_words = words.text_of(ends - 1)
         is_whole = (words.offsets[first_words] == spans.start) & (words.offsets[last_words + 1] == ends)
-        return Spans(first_words, last_words - first_words + 1, spans.phrase).take(is_whole)
+        return Spans.of_whole_words(first_words, last_words - first_words + 1, spans.phrase).take(is_whole)

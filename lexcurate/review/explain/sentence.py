@@ -10,7 +10,6 @@ from lexcurate.algorithms.phrases import Spans
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.lookup import Finding, explain
 from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
-from lexcurate.text.offsets import character_offsets
 
 Outcome = Literal["match", "nested", "out"]
 """An entry is kept and matches; or is kept, but lies inside a longer match; or is not kept."""
@@ -46,7 +45,7 @@ def try_sentence(selection: Selection, sentence: str) -> list[Hit]:
     occurrences.sort(key=lambda occurrence: (occurrence.start, -occurrence.length))
 
     findings = [occurrence.finding for occurrence in occurrences]
-    spans = Spans(
+    spans = Spans.of_whole_words(
         start=np.array([occurrence.start for occurrence in occurrences]),
         length=np.array([occurrence.length for occurrence in occurrences]),
         phrase=np.array([finding.key for finding in findings], np.uint64),
@@ -55,7 +54,7 @@ def try_sentence(selection: Selection, sentence: str) -> list[Hit]:
     is_matched = np.zeros(len(findings), bool)
     is_matched[is_kept] = survivors(spans.take(is_kept), "longest")
 
-    starts, ends = character_offsets(pl.Series([sentence] * len(findings)), spans.start, spans.length)
+    starts, ends = batch.character_offsets(spans)
     return [
         Hit(int(starts[index]), int(ends[index]), _outcome(finding, is_matched[index]), finding)
         for index, finding in enumerate(findings)

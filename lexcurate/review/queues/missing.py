@@ -20,7 +20,6 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
 from lexcurate.text.offsets import highlight, words_around
-from lexcurate.text.tokens import Tokens
 
 SCHEMA = pl.Schema(
     {
@@ -69,8 +68,8 @@ class MissingPhraseFinder:
 
     def __init__(self, selection: Selection, shards: list[Shard]) -> None:
         self._selection = selection
-        self._tokens = Tokens.joined([shard.tokens() for shard in shards])
-        self._lines = TextBatch(lambda: pl.concat(shard.lines()["text"] for shard in shards), self._tokens)
+        self._lines = TextBatch(pl.concat(shard.lines()["text"] for shard in shards))
+        self._tokens = self._lines.tokens()
         self._line_counts = np.concatenate([shard.counts() for shard in shards])
 
         lengths = self._tokens.lengths
@@ -89,6 +88,8 @@ class MissingPhraseFinder:
         candidates = self._candidates(self._selection.lists[name])
         keys = self._lines.span_keys(candidates.start, candidates.length, folding)
         is_wanted = ~self._is_in_a_list(candidates) & ~np.isin(keys, entries.keys_of(dismissed))
+        is_wanted &= ~self._lines.splits_a_word(candidates.start, candidates.length)
+        is_wanted &= ~self._lines.crosses_sentences(candidates.start, candidates.length)
 
         lines = self._tokens.text_of(candidates.start)
         example = {"line": lines, "first": self._tokens_before[candidates.start], "length": candidates.length}
