@@ -9,6 +9,7 @@ import polars as pl
 
 from lexcurate.algorithms.apportion import apportion
 from lexcurate.exports.caps.eligible import EligibleEntries
+from lexcurate.exports.caps.phrases import find_variants, mark_clashes
 from lexcurate.exports.targets.base import Target, TargetLists
 from lexcurate.ranking.budget import bin_ends, share_budget
 from lexcurate.ranking.selection import Selection
@@ -27,13 +28,35 @@ class CappedLexicon:
         """Return a list's entries that are exported, with the columns of `EligibleEntries.taken`."""
         return self.eligible[name].taken.head(self.kept[name])
 
+    def last_rank(self, name: str) -> int:
+        """Return the rank of a list's last exported entry, or 0."""
+        ranks = self.kept_entries(name)["rank"]
+        return int(ranks[-1]) if len(ranks) else 0
+
+    def aliases(self, name: str) -> pl.DataFrame:
+        """Return the aliases of a list's exported entries, and whether each `clashes`, which depends on the cut."""
+        eligible = self.eligible[name]
+        aliases = eligible.aliases.filter(pl.col("rank") <= self.last_rank(name))
+        return mark_clashes(self.kept_entries(name), aliases, self.target, eligible.folding)
+
     def bin_ends(self, name: str) -> list[int]:
         """Return how many of a list's exported entries there are up to the end of each bin."""
         return bin_ends(self.eligible[name].sections(), self.kept[name], self.selection.settings.bins)
 
     def target_lists(self) -> TargetLists:
         """Return the tables that the target's `write` takes."""
-        return {name: self.kept_entries(name).drop("rank").with_columns(bin=self._bins(name)) for name in self.kept}
+        return {name: self._target_list(name) for name in self.kept}
+
+    def _target_list(self, name: str) -> pl.DataFrame:
+        entries = self.kept_entries(name)
+        aliases = self.aliases(name).filter(~pl.col("clashes")).select("rank", "text")
+        if self.target.variants:
+            phrases = pl.concat([entries.select("rank", "text"), aliases])
+            aliases = pl.concat([aliases, find_variants(phrases, self.target, self.eligible[name].folding)])
+
+        by_entry = aliases.group_by("rank").agg(synonyms="text")
+        entries = entries.join(by_entry, on="rank", how="left", maintain_order="left")
+        return entries.drop("rank").with_columns(pl.col("synonyms").fill_null([]), bin=self._bins(name))
 
     def _bins(self, name: str) -> pl.Series:
         if not self.selection.settings.is_binned:
@@ -60,7 +83,7 @@ def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLex
     for name, ranked in selection.lists.items():
         # Room under the caps is not filled with harmful entries or spare spellings, which nobody asked for.
         last_rank = ranked.ends.harmless if is_filling else ranked.ends.eligible
-        eligible[name] = EligibleEntries(ranked, target, last_rank)
+        eligible[name] = EligibleEntries(selection, name, target, last_rank)
 
     def lexicon_within(ceiling: int) -> CappedLexicon:
         return CappedLexicon(selection, target, eligible, _share_out(selection, eligible, budget, ceiling))

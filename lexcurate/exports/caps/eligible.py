@@ -5,30 +5,49 @@ from dataclasses import astuple
 import polars as pl
 
 from lexcurate.evidence.columns import SHIPPED_SCHEMA
-from lexcurate.exports.targets.base import Refusal, Target
-from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.exports.caps.phrases import (
+    IS_TAKEN,
+    NAME,
+    PHRASES,
+    SPELLING,
+    SYNONYM,
+    UNSEEN_SPELLING,
+    compared_text,
+    list_aliases,
+    screen_phrases,
+    too_long,
+)
+from lexcurate.exports.targets.base import Target
 from lexcurate.ranking.order.sections import Sections
+from lexcurate.ranking.selection import Selection
 
-_TAKEN = pl.Schema({"rank": pl.Int64(), **SHIPPED_SCHEMA})
-REFUSED = pl.Schema({"rank": pl.Int64, "entry": pl.String, "synonym": pl.String, "reason": pl.String})
-"""Something that is left out, and why. `synonym` is null if it is the entry itself."""
+_SHIPPED = pl.Schema({"rank": pl.Int64(), **SHIPPED_SCHEMA})
+REFUSED = pl.Schema({**PHRASES, "reason": pl.String()})
+"""Something that is left out, and why. For a whole entry, `kind` is `ENTRY` and `text` is null."""
+ENTRY = "entry"
 
 _SMALLEST_BATCH = 256
 """Screening reads at least this many entries at a time, so that a run of refusals does not cost a read each."""
-_IS_TAKEN = pl.col("reason").is_null()
+_KIND = pl.col("kind")
 
 
 class EligibleEntries:
     """A list's entries, from the best down, divided into those that a target takes and those that it refuses."""
 
-    def __init__(self, ranked: RankedList, target: Target, last_rank: int) -> None:
-        self.ranked = ranked
+    def __init__(self, selection: Selection, name: str, target: Target, last_rank: int) -> None:
+        self.ranked = selection.lists[name]
+        self.folding = self.ranked.store.folding
         self.last_rank = last_rank
         """No entry below this rank is considered."""
-        self.taken = _TAKEN.to_frame()
-        """The entries taken so far, best first: `rank` and `SHIPPED_SCHEMA`, with only the synonyms that are taken."""
+        self.taken = pl.DataFrame(schema={**_SHIPPED, "text": pl.String}).drop("synonyms")
+        """The entries taken so far, best first: `rank`, `SHIPPED_SCHEMA` less `synonyms`, and `text`."""
+        self.aliases = PHRASES.to_frame()
+        """The other phrases of those entries, by rank."""
         self.refused = REFUSED.to_frame()
-        self.refused_synonyms = REFUSED.to_frame()
+        self.refused_phrases = REFUSED.to_frame()
+        """What the entries that are taken have lost."""
+        self._selection = selection
+        self._name = name
         self._target = target
         self._screened = 0
 
@@ -40,7 +59,7 @@ class EligibleEntries:
             batch_size = max(wanted - len(self.taken), len(self.refused), _SMALLEST_BATCH)
             stop = min(self._screened + batch_size, self.last_rank)
             for batch in self.ranked.between(self._screened, stop):
-                self._screen_batch(batch.select(pl.col(name).cast(dtype) for name, dtype in _TAKEN.items()))
+                self._screen_batch(batch.cast({"rank": pl.Int64}))
             self._screened = stop
         return self._screened > screened_before
 
@@ -59,82 +78,90 @@ class EligibleEntries:
         """Return how many entries the target's caps on one list allow, as far as screening has shown."""
         caps = self._target.caps
         if caps.texts_per_list:
-            texts_so_far = (self.taken["synonyms"].list.len() + 1).cum_sum()
+            rank_of_each_text = pl.concat([self.taken["rank"], self.aliases["rank"]]).sort()
+            texts_so_far = rank_of_each_text.search_sorted(self.taken["rank"], side="right")
             fitting = int((texts_so_far <= caps.texts_per_list).sum())
             if fitting < len(self.taken):
                 return fitting
         return min(caps.entries_per_list or self.last_rank, caps.texts_per_list or self.last_rank)
 
-    def _screen_batch(self, entries: pl.DataFrame) -> None:
-        entries = self._with_entry_reasons(entries)
-        refused = entries.filter(~_IS_TAKEN).with_columns(synonym=pl.lit(None, pl.String))
+    def _screen_batch(self, batch: pl.DataFrame) -> None:
+        """Screen a table of `RankedList.describe`."""
+        aliases = self._screen_aliases(batch)
+        entries = batch.select(pl.col(name).cast(dtype) for name, dtype in _SHIPPED.items() if name != "synonyms")
+        names = screen_phrases(entries.with_columns(text="entry"), self._target, self.folding)
+        entries = self._refuse_whole_entries(_fall_back_on_aliases(names, aliases))
+
+        refused = entries.filter(~IS_TAKEN).with_columns(text=pl.lit(None, pl.String), kind=pl.lit(ENTRY))
         self.refused = pl.concat([self.refused, refused.select(REFUSED.names())])
+        taken = entries.filter(IS_TAKEN).drop("reason").with_columns(pl.col("ids").fill_null([]))
+        self.taken = pl.concat([self.taken, taken])
 
-        taken = entries.filter(_IS_TAKEN).drop("reason")
-        synonyms = self._with_synonym_reasons(_explode_synonyms(taken))
-        self.refused_synonyms = pl.concat([self.refused_synonyms, synonyms.filter(~_IS_TAKEN)])
-        self.taken = pl.concat([self.taken, _replace_synonyms(taken, synonyms.filter(_IS_TAKEN))])
+        aliases = self._without_repeats(taken, aliases.join(taken, on="rank", how="semi", maintain_order="left"))
+        if cap := self._target.caps.synonyms_per_entry:
+            is_surplus = IS_TAKEN.cum_sum().over("rank") > cap
+            aliases = _refuse_where(aliases, is_surplus, f"is past the first {cap:,}")
+        self.aliases = pl.concat([self.aliases, aliases.filter(IS_TAKEN).drop("reason")])
 
-    def _with_entry_reasons(self, entries: pl.DataFrame) -> pl.DataFrame:
-        """Add the `reason` that the target refuses each entry, which is null if it does not."""
-        entries = entries.with_columns(reason=self._refusal_reason(pl.col("entry"), self._target.refusal))
+        lost_names = names.filter(~IS_TAKEN).join(taken, on="rank", how="semi", maintain_order="left")
+        lost_names = lost_names.with_columns(kind=pl.lit(NAME)).select(REFUSED.names())
+        lost_aliases = aliases.filter(~IS_TAKEN, _KIND != UNSEEN_SPELLING)
+        self.refused_phrases = pl.concat([self.refused_phrases, lost_names, lost_aliases])
+
+    def _screen_aliases(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """Return the aliases of some entries in `REFUSED`, by rank. `reason` is null for those that can ship."""
+        all_synonyms = list_aliases(batch, "synonyms", SYNONYM)
+        if not self._target.takes_synonyms:
+            return all_synonyms.with_columns(reason=pl.lit("the format has no synonyms"))
+
+        judged = self._selection.with_aliases(self._name, batch)
+        tables = [list_aliases(judged, "synonyms", SYNONYM), list_aliases(judged, "spellings", SPELLING)]
+        if not self._target.caps.bound_the_size:  # Under a cap, they would take the room of entries.
+            tables.append(list_aliases(judged, "unseen_spellings", UNSEEN_SPELLING))
+        screened = screen_phrases(pl.concat(tables), self._target, self.folding)
+
+        # Nobody asked for the derived spellings that are held back, so only the synonyms are reported.
+        held_back = list_aliases(judged, "held_back", SYNONYM)
+        held_back = held_back.join(all_synonyms, on=["rank", "text"], how="semi", maintain_order="left")
+        held_back = held_back.with_columns(reason=pl.lit("is harmful or was rejected"))
+        return pl.concat([screened, held_back]).sort("rank", maintain_order=True)
+
+    def _refuse_whole_entries(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Give a `reason` to the entries whose names the target cannot hold, whatever their phrases are."""
+        entries = entries.with_columns(reason=pl.coalesce("reason", too_long(pl.col("entry"), self._target)))
         if not self._target.distinct_in_case:
             return entries
 
-        lowercase = pl.when(_IS_TAKEN).then(pl.col("entry").str.to_lowercase())
+        lowercase = pl.when(IS_TAKEN).then(pl.col("entry").str.to_lowercase())
         already_taken = self.taken["entry"].str.to_lowercase().implode()
         is_repeat = ~lowercase.is_first_distinct() | lowercase.is_in(already_taken)
         return _refuse_where(entries, is_repeat, "differs only in case from a better entry")
 
-    def _with_synonym_reasons(self, synonyms: pl.DataFrame) -> pl.DataFrame:
-        """Add the `reason` that the target refuses each synonym, which is null if it does not."""
-        target = self._target
-        if not target.takes_synonyms:
-            return synonyms.with_columns(reason=pl.lit("the format has no synonyms"))
+    def _without_repeats(self, entries: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
+        """Return the aliases, less those that repeat an earlier phrase of their entry and so would add no match."""
+        compared = compared_text(self._target, self.folding)
+        with_aliases = entries.join(aliases, on="rank", how="semi")
+        first_phrases = with_aliases.select("rank", compared=compared)
 
-        refusal = target.synonym_refusal or target.refusal
-        synonyms = synonyms.with_columns(reason=self._refusal_reason(pl.col("synonym"), refusal))
-        if target.distinct_in_case:
-            lowercase = pl.col("synonym").str.to_lowercase()
-            repeats_entry = lowercase == pl.col("entry").str.to_lowercase()
-            repeats_synonym = ~pl.struct("rank", lowercase).is_first_distinct()
-            reason = "differs only in case from its entry or another synonym"
-            synonyms = _refuse_where(synonyms, repeats_entry | repeats_synonym, reason)
-        if cap := target.caps.synonyms_per_entry:
-            is_surplus = _IS_TAKEN.cum_sum().over("rank") > cap
-            synonyms = _refuse_where(synonyms, is_surplus, f"is past the first {cap:,}")
-        return synonyms
+        aliases = aliases.with_columns(compared=pl.when(IS_TAKEN).then(compared))
+        aliases = aliases.join(first_phrases, on=["rank", "compared"], how="anti", maintain_order="left")
+        return aliases.filter(~IS_TAKEN | pl.struct("rank", "compared").is_first_distinct()).drop("compared")
 
-    def _refusal_reason(self, text: pl.Expr, refusal: Refusal | None) -> pl.Expr:
-        """Return why the target cannot take a text, whatever else it is given, or null."""
-        reasons = []
-        if refusal:
-            reasons.append(refusal(text))
-        if cap := self._target.caps.characters_per_entry:
-            reasons.append(pl.when(text.str.len_chars() > cap).then(pl.lit(f"is longer than {cap:,} characters")))
-        return pl.coalesce(*reasons, pl.lit(None, pl.String))
+
+def _fall_back_on_aliases(names: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
+    """Where an entry's name is refused as a phrase and an alias is not, make that alias the entry's `text`."""
+    if names["reason"].null_count() == len(names):
+        return names
+
+    first_aliases = aliases.filter(IS_TAKEN).group_by("rank").agg(alias=pl.col("text").first())
+    entries = names.join(first_aliases, on="rank", how="left", maintain_order="left")
+    falls_back = ~IS_TAKEN & pl.col("alias").is_not_null()
+    return entries.with_columns(
+        text=pl.when(falls_back).then("alias").otherwise("text"),
+        reason=pl.when(~falls_back).then("reason"),
+    ).drop("alias")
 
 
 def _refuse_where(table: pl.DataFrame, condition: pl.Expr, reason: str) -> pl.DataFrame:
     """Give a `reason` to whatever meets the condition and has none yet."""
     return table.with_columns(reason=pl.coalesce("reason", pl.when(condition).then(pl.lit(reason))))
-
-
-def _explode_synonyms(entries: pl.DataFrame) -> pl.DataFrame:
-    """Return `rank`, `entry` and `synonym`, trimmed, and without blanks, repeats or the entry itself."""
-    synonym = pl.col("synonym")
-    return (
-        entries.filter(pl.col("synonyms").list.len() > 0)
-        .select("rank", "entry", synonym="synonyms")
-        .explode("synonym")
-        .with_columns(synonym.str.strip_chars())
-        .filter(synonym != "", synonym != pl.col("entry"))
-        .unique(maintain_order=True)
-    )
-
-
-def _replace_synonyms(entries: pl.DataFrame, synonyms: pl.DataFrame) -> pl.DataFrame:
-    """Return the entries with just these synonyms, and their other columns as they were."""
-    by_entry = synonyms.group_by("rank").agg(synonyms="synonym")
-    joined = entries.drop("synonyms").join(by_entry, on="rank", how="left", maintain_order="left")
-    return joined.with_columns(pl.col("synonyms").fill_null([])).select(entries.columns)

@@ -1,4 +1,4 @@
-"""The manifest's account of the entries and synonyms that a target could not take, and why."""
+"""The manifest's account of the entries and phrases that a target could not take, and why."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypedDict
@@ -7,25 +7,29 @@ import polars as pl
 
 from lexcurate.core.display import counted
 from lexcurate.exports.caps.apply import CappedLexicon, fills_the_caps
-from lexcurate.exports.caps.eligible import REFUSED
-from lexcurate.exports.targets.phrase_files import CLASH_REASON, mark_clashes
+from lexcurate.exports.caps.eligible import ENTRY, REFUSED
+from lexcurate.exports.caps.phrases import NAME, SPELLING, SYNONYM
 from lexcurate.ranking.summary import warnings
 
 MAX_LISTED = 1000
 """The manifest names at most this many omissions. It counts them all."""
 
 _PAST_THE_CAP = "is past the format's cap"
-_IS_ENTRY = pl.col("synonym").is_null()
-_PLURALS = {"entry": "entries", "synonym": "synonyms"}
+_CLASH = "is also an exported entry, or stands for a better one"
+_IS_ENTRY = pl.col("kind") == ENTRY
+_PLURALS = {ENTRY: "entries", NAME: "names", SYNONYM: "synonyms", SPELLING: "spellings"}
 
 
 class LeftOutReport(TypedDict):
     """The fields of the manifest that say what a target did not get."""
 
     left_out: list[dict[str, Any]]
-    """`list`, `entry` and `reason`, with `synonym` and `accepted` where they apply. Accepted entries come first."""
+    """`list`, `entry` and `reason`, and `accepted` where it applies. Accepted entries come first.
+
+    If the entry is exported and has only lost a phrase, that is under its kind: `name`, `synonym` or `spelling`.
+    """
     left_out_counts: list[dict[str, Any]]
-    """`list`, `kind` ("entry" or "synonym"), `reason` and `count`."""
+    """`list`, `kind` ("entry", "name", "synonym" or "spelling"), `reason` and `count`."""
     warnings: list[str]
     """Warnings about the omissions, and then the selection's own."""
 
@@ -53,9 +57,8 @@ def describe_left_out(lexicon: CappedLexicon) -> LeftOutReport:
         # Under its own budget the selection might warn that all the accepted entries are kept, which is not so here.
         selection = selection.with_budget(size="100%", per_list=None)
 
-    first_omissions = listed.head(MAX_LISTED).select("list", "entry", "synonym", "reason", "accepted")
     return LeftOutReport(
-        left_out=[_without_empty_fields(omission) for omission in first_omissions.to_dicts()],
+        left_out=[_describe_omission(omission) for omission in listed.head(MAX_LISTED).to_dicts()],
         left_out_counts=counts.to_dicts(),
         warnings=[
             *_warn_of_accepted(lexicon, accepted_left_out),
@@ -66,19 +69,25 @@ def describe_left_out(lexicon: CappedLexicon) -> LeftOutReport:
     )
 
 
-def _without_empty_fields(omission: dict[str, Any]) -> dict[str, Any]:
-    return {field: value for field, value in omission.items() if value}
+def _describe_omission(omission: dict[str, Any]) -> dict[str, Any]:
+    fields = {"list": omission["list"], "entry": omission["entry"]}
+    if omission["kind"] != ENTRY:
+        fields[omission["kind"]] = omission["text"]
+    fields["reason"] = omission["reason"]
+    if omission["accepted"]:
+        fields["accepted"] = True
+    return fields
 
 
 def _omissions(lexicon: CappedLexicon, name: str) -> _Omissions:
     """Return what was refused in a list, and what lies between its last exported rank and its last expected."""
     eligible = lexicon.eligible[name]
-    last_exported = _last_exported_rank(lexicon, name)
+    last_exported = lexicon.last_rank(name)
     last_expected = _last_expected_rank(lexicon, name)
     rank = pl.col("rank")
     refused_entries = eligible.refused.filter(rank <= max(last_exported, last_expected))
-    refused_synonyms = eligible.refused_synonyms.filter(rank <= last_exported)
-    refused = pl.concat([refused_entries, refused_synonyms, _clashing_synonyms(lexicon, name)])
+    refused_phrases = eligible.refused_phrases.filter(rank <= last_exported)
+    refused = pl.concat([refused_entries, refused_phrases, _clashing_synonyms(lexicon, name)])
 
     # There may be millions of entries past the cap, so they are counted by their ranks, and only the first are read.
     past_cap_count = max(last_expected - last_exported, 0) - len(refused_entries.filter(rank > last_exported))
@@ -91,30 +100,22 @@ def _omissions(lexicon: CappedLexicon, name: str) -> _Omissions:
 
 
 def _clashing_synonyms(lexicon: CappedLexicon, name: str) -> pl.DataFrame:
-    """Return the synonyms that the target's writer drops. Screening cannot find them, as they depend on the cut."""
-    if not lexicon.target.drops_clashes:
-        return REFUSED.to_frame()
-    clashing = mark_clashes(lexicon.kept_entries(name)).filter("clashes")
-    return clashing.with_columns(reason=pl.lit(CLASH_REASON)).select(REFUSED.names())
+    """Return the synonyms that went to another entry. A spelling that did is not reported, as it still matches."""
+    clashing = lexicon.aliases(name).filter("clashes", kind=SYNONYM)
+    return clashing.with_columns(reason=pl.lit(_CLASH)).select(REFUSED.names())
 
 
 def _past_the_cap(entries: pl.DataFrame, refused_entries: pl.DataFrame) -> pl.DataFrame:
     """Return those of the entries that have no other reason to be left out, in `REFUSED`."""
     entries = entries.select(pl.col("rank").cast(pl.Int64), "entry")
     entries = entries.join(refused_entries, on="rank", how="anti", maintain_order="left")
-    return entries.with_columns(synonym=pl.lit(None, pl.String), reason=pl.lit(_PAST_THE_CAP)).select(REFUSED.names())
+    return entries.with_columns(text=pl.lit(None, pl.String), kind=pl.lit(ENTRY), reason=pl.lit(_PAST_THE_CAP))
 
 
 def _count_by_reason(name: str, refused: pl.DataFrame, past_cap_count: int) -> pl.DataFrame:
-    kind = pl.when(_IS_ENTRY).then(pl.lit("entry")).otherwise(pl.lit("synonym"))
-    counts = refused.group_by("reason", kind=kind).agg(count=pl.len().cast(pl.Int64))
-    past_cap = pl.DataFrame({"reason": [_PAST_THE_CAP], "kind": ["entry"], "count": [past_cap_count]}, counts.schema)
+    counts = refused.group_by("reason", "kind").agg(count=pl.len().cast(pl.Int64))
+    past_cap = pl.DataFrame({"reason": [_PAST_THE_CAP], "kind": [ENTRY], "count": [past_cap_count]}, counts.schema)
     return pl.concat([counts, past_cap]).with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
-
-
-def _last_exported_rank(lexicon: CappedLexicon, name: str) -> int:
-    ranks = lexicon.kept_entries(name)["rank"]
-    return int(ranks[-1]) if len(ranks) else 0
 
 
 def _last_expected_rank(lexicon: CappedLexicon, name: str) -> int:

@@ -19,16 +19,23 @@ def _write(lists: TargetLists, folder: Path) -> None:
     for name, slot_type in _list_names(lists).items():
         if lists[name].is_empty():
             continue
-        entries = lists[name].select("entry", "synonyms")
-        values = [_slot_value(entry, synonyms) for entry, synonyms in entries.iter_rows()]
+        entries = lists[name].select("entry", "synonyms", _slot_value_id())
+        values = [_slot_value(entry, synonyms, id) for entry, synonyms, id in entries.iter_rows()]
         slot_types.append({"name": slot_type, "values": values})
     write_document(folder / "types.json", {"types": slot_types}, compact=True)
 
 
-def _slot_value(entry: str, synonyms: list[str]) -> dict[str, object]:
-    if synonyms:
-        return {"name": {"value": entry, "synonyms": synonyms}}
-    return {"name": {"value": entry}}
+def _slot_value_id() -> pl.Expr:
+    """Return each entry's id, or null if Alexa has no place for it: a value has one id, unique in its slot type."""
+    ids = pl.col("ids")
+    id = pl.when(ids.list.len() == 1).then(ids.list.first())
+    is_plain = id.str.contains(r"^[!-~]{1,100}$")  # To be safe. Amazon documents only that an id is unique.
+    return pl.when(is_plain & id.is_first_distinct()).then(id)
+
+
+def _slot_value(entry: str, synonyms: list[str], id: str | None) -> dict[str, object]:
+    name = {"value": entry, "synonyms": synonyms} if synonyms else {"value": entry}
+    return {"name": name} if id is None else {"id": id, "name": name}
 
 
 def _read(folder: Path) -> pl.DataFrame:
@@ -38,7 +45,8 @@ def _read(folder: Path) -> pl.DataFrame:
             for value in slot_type["values"]:
                 entry = value["name"]["value"]
                 texts = [entry, *value["name"].get("synonyms", [])]
-                phrases += [ExportedPhrase(slot_type["name"], None, entry, text) for text in texts]
+                ids = [value["id"]] if "id" in value else []
+                phrases += [ExportedPhrase(slot_type["name"], None, entry, text, ids) for text in texts]
     return phrase_table(phrases)
 
 

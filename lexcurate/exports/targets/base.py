@@ -7,15 +7,25 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexcurate.text.keys import LOOSE, Folding, match_key
+
 TargetLists = dict[str, pl.DataFrame]
 """What a target is given to write: a table for each list, best entry first. A table may be empty.
 
-The columns are those of `evidence.columns.SHIPPED_SCHEMA`, and `bin`, which counts from 1 or is null without bins.
-`synonyms` is never null, and holds no blank, no repeat and not the entry. Read columns by name, as more may be added.
+The columns are those of `evidence.columns.SHIPPED_SCHEMA`, with `text` and `bin`. Read them by name, as more may come.
+
+    entry     the entry's name, which is what a match should give
+    text      the entry's first phrase: its name, unless the target refuses that as a phrase
+    synonyms  its other phrases: synonyms, spellings and the target's `variants`. Never null
+    ids       never null
+    bin       counts from 1, and is null without bins
 """
 
 Refusal = Callable[[pl.Expr], pl.Expr]
 """A function from a column of text to the reason, in plain words, that the target cannot take each; or to null."""
+
+Rewrite = Callable[[pl.Expr], pl.Expr]
+"""A function from a column of text to another form of each, or to null. A form with another match key is not used."""
 
 READ_SCHEMA = pl.Schema(
     {"list": pl.String(), "bin": pl.Int64(), "entry": pl.String(), "text": pl.String(), "ids": pl.List(pl.String)}
@@ -85,13 +95,16 @@ class Target:
     """Returns a folder's phrases in `READ_SCHEMA`. If `list_names` is given, the lists are under those names."""
     caps: Caps = field(default_factory=Caps)
     refusal: Refusal | None = None
-    synonym_refusal: Refusal | None = None
-    """None means that synonyms are under the same `refusal` as entries."""
+    """Which texts cannot be phrases. An entry is left out only if it has no phrase at all."""
+    repair: Rewrite | None = None
+    """A form to use in place of a refused text."""
+    variants: Sequence[Rewrite] = ()
+    """Forms to ship beside a phrase, where the target would otherwise miss it."""
     takes_synonyms: bool = False
     takes_ids: bool = False
     """Whether the target's files hold every id of every entry. If they do not, the ids go in a side file."""
     drops_clashes: bool = False
-    """Whether `write` leaves out the synonyms that `phrase_files.mark_clashes` marks, so that they are reported."""
+    """Whether a phrase can stand for only one entry of a list."""
     distinct_in_case: bool = False
     """Whether two entries of a list, or an entry's synonyms, must differ in more than case."""
     list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
@@ -112,6 +125,13 @@ def phrase_table(phrases: Iterable[ExportedPhrase]) -> pl.DataFrame:
     columns = {"list": lists, "bin": bins, "entry": entries, "text": texts, "ids": id_lines}
     table = pl.DataFrame(columns, {**READ_SCHEMA, "ids": pl.String})
     return table.with_columns(pl.col("ids").str.split("\n").fill_null([]))
+
+
+def same_match_key(texts: pl.Series, rewritten: pl.Series, folding: Folding = LOOSE) -> pl.Series:
+    """Return whether each text still matches the same words after a rewrite. A text with no words never does."""
+    before = match_key(texts, folding).str.replace_all(" +", " ").str.strip_chars(" ")
+    after = match_key(rewritten, folding).str.replace_all(" +", " ").str.strip_chars(" ")
+    return (before == after) & (before != "")
 
 
 def _describe_excess(subject: str, amount: int, unit: str, cap: int | None) -> Iterator[str]:

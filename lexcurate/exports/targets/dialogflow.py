@@ -18,9 +18,9 @@ def _write(lists: TargetLists, folder: Path) -> None:
     for name, entity_type in _list_names(lists).items():
         if lists[name].is_empty():
             continue
-        entries = lists[name].select("entry", "synonyms")
-        # Only synonyms are matched, so each value is also its own first synonym.
-        entities = [{"value": entry, "synonyms": [entry, *synonyms]} for entry, synonyms in entries.iter_rows()]
+        entries = lists[name].select("entry", "text", "synonyms").iter_rows()
+        # Only synonyms are matched, so a value is also its own first synonym, and may hold what they may not.
+        entities = [{"value": entry, "synonyms": [text, *synonyms]} for entry, text, synonyms in entries]
         document = {"displayName": entity_type, "kind": "KIND_MAP", "entities": entities}
         write_document(folder / f"{entity_type}.json", document)
 
@@ -43,12 +43,18 @@ def _refusal(text: pl.Expr) -> pl.Expr:
     )
 
 
+def _without_syntax(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"[\s()]+@*|^@+", " ").str.strip_chars(" ")
+
+
 TARGET = Target(
     write=_write,
     read=_read,
     # An agent takes 1,000,000 values and synonyms, and an entry 200 synonyms. Each value is both.
     caps=Caps(entries_per_list=30_000, texts=500_000, characters_per_entry=512, synonyms_per_entry=199),
     refusal=_refusal,
+    repair=_without_syntax,
     takes_synonyms=True,
+    drops_clashes=True,
     list_names=_list_names,
 )

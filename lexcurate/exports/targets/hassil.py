@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.list_names import bin_label, safe_names
+from lexcurate.exports.list_names import safe_names
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
 
@@ -27,12 +27,14 @@ def _write(lists: TargetLists, folder: Path) -> None:
 
 def _yaml_lines(safe_name: str, entries: pl.DataFrame) -> Iterator[str]:
     yield "lists:"
-    for bin, phrases in phrase_files.phrases_by_bin(entries):
-        yield f"  {phrase_files.quote(bin_label(safe_name, bin))}:"
+    for label, phrases in phrase_files.whole_list_and_bins(safe_name, phrase_files.list_phrases(entries)):
+        yield f"  {phrase_files.quote(label)}:"
         yield "    values: []" if phrases.is_empty() else "    values:"
-        for text, entry in phrases.select("text", "entry").iter_rows():
+        for text, entry, ids in phrases.select("text", "entry", "ids").iter_rows():
             yield f"      - in: {phrase_files.quote(_escape(text))}"
             yield f"        out: {phrase_files.quote(entry)}"
+            if ids:  # `metadata` comes back with the slot. `context` would also decide which sentences can match.
+                yield f"        metadata: {phrase_files.quote({'ids': ids})}"
 
 
 def _escape(text: str) -> str:
@@ -51,9 +53,11 @@ def _read(folder: Path) -> pl.DataFrame:
 
 
 def _read_file(path: Path) -> Iterator[ExportedPhrase]:
-    for label, slot_list in phrase_files.read_yaml(path)["lists"].items():
-        for value in slot_list["values"]:
-            yield phrase_files.labelled_phrase(label, value["out"], _unescape(value["in"]))
+    slot_lists = phrase_files.read_yaml(path)["lists"]
+    for label in phrase_files.finest_labels(slot_lists):
+        for value in slot_lists[label]["values"]:
+            ids = value.get("metadata", {}).get("ids", ())
+            yield phrase_files.labelled_phrase(label, value["out"], _unescape(value["in"]), ids)
 
 
 def _unescape(value: str) -> str:
@@ -73,7 +77,9 @@ TARGET = Target(
     write=_write,
     read=_read,
     refusal=_refusal,
+    repair=phrase_files.make_printable,
     takes_synonyms=True,
+    takes_ids=True,
     drops_clashes=True,
     list_names=safe_names,
 )

@@ -1,52 +1,44 @@
 """Text files of labelled phrases, for the targets that tag text by matching: spaCy, Rasa, hassil and GATE.
 
-A *phrase* is an entry or one of its synonyms, and its *label* names its list and bin. In these targets a phrase can
-stand for only one entry of a list. So a synonym *clashes*, and is left out, if an entry or an earlier synonym has the
-same text.
+A *phrase* is a text that stands for an entry, and its *label* names its list and bin.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.exports.list_names import split_bin_label
+from lexcurate.exports.list_names import bin_label, split_bin_label
 from lexcurate.exports.targets.base import READ_SCHEMA, ExportedPhrase, phrase_table
 
-CLASH_REASON = "ignoring case, it is also an exported entry or an earlier synonym"
-
-_UNPRINTABLE = r"[\p{Cc}\x{2028}\x{2029}\x{FEFF}\x{FFFE}\x{FFFF}]"
+UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 """These characters end a line for one reader or another, or are forbidden in YAML."""
 
 
 def refuse_unprintable(text: pl.Expr) -> pl.Expr:
     """Return the reason that a text cannot be written on one line, or null. This is a `Refusal`."""
-    return pl.when(text.str.contains(_UNPRINTABLE)).then(pl.lit("it holds a control character or a line break"))
+    return pl.when(text.str.contains(UNPRINTABLE)).then(pl.lit("it holds a control character or a line break"))
 
 
-def mark_clashes(entries: pl.DataFrame) -> pl.DataFrame:
-    """Return each `synonym` of a list's entries, with its entry's other columns and whether it `clashes`.
-
-    The entries must be best first.
-    """
-    synonyms = entries.filter(pl.col("synonyms").list.len() > 0).rename({"synonyms": "synonym"}).explode("synonym")
-    lowercase = pl.col("synonym").str.to_lowercase()
-    is_an_entry = lowercase.is_in(entries["entry"].str.to_lowercase().implode())
-    return synonyms.with_columns(clashes=is_an_entry | ~lowercase.is_first_distinct())
+def make_printable(text: pl.Expr) -> pl.Expr:
+    """Return the text with a space for what `refuse_unprintable` objects to. This is a `Rewrite`."""
+    without_byte_order_marks = text.str.replace_all("\ufeff", "", literal=True)
+    return without_byte_order_marks.str.replace_all(rf" *(?:{UNPRINTABLE} *)+", " ").str.strip_chars(" ")
 
 
-def phrases_by_bin(entries: pl.DataFrame) -> Iterator[tuple[int | None, pl.DataFrame]]:
-    """Yield each bin of a list with its phrases: the entries first, and then the synonyms that do not clash.
+def list_phrases(entries: pl.DataFrame) -> pl.DataFrame:
+    """Return the `text` of each phrase, with its entry's other columns. The entries' first phrases come first."""
+    first_phrases = entries.drop("synonyms")
+    others = entries.filter(pl.col("synonyms").list.len() > 0).with_columns(text="synonyms").explode("text")
+    return pl.concat([first_phrases, others.select(first_phrases.columns)])
 
-    A phrase has its `text`, and the columns of the entry that it stands for, less `synonyms`. An empty list has one
-    empty bin, so that its label is still written.
-    """
-    of_entries = entries.drop("synonyms").with_columns(text="entry")
-    of_synonyms = mark_clashes(entries).filter(~pl.col("clashes")).rename({"synonym": "text"})
-    phrases = pl.concat([of_entries, of_synonyms.select(of_entries.columns)])
+
+def split_by_bin(phrases: pl.DataFrame) -> Iterator[tuple[int | None, pl.DataFrame]]:
+    """Yield each bin of a list with its phrases. An empty list has one empty bin, so that it still gets a label."""
     if phrases.is_empty():
         yield None, phrases
         return
@@ -55,9 +47,29 @@ def phrases_by_bin(entries: pl.DataFrame) -> Iterator[tuple[int | None, pl.DataF
         yield phrases_of_bin["bin"][0], phrases_of_bin
 
 
-def quote(text: str) -> str:
-    """Return the text as a JSON string, which is also a YAML string if the text is printable."""
-    return json.dumps(text, ensure_ascii=False)
+def whole_list_and_bins(safe_name: str, phrases: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Yield the label and the phrases of a whole list, and then of each bin if it has bins.
+
+    This is for the targets in which the user refers to a list by its name, which must work with bins or without.
+    """
+    yield safe_name, phrases
+    for bin, phrases_of_bin in split_by_bin(phrases):
+        if bin is not None:
+            yield bin_label(safe_name, bin), phrases_of_bin
+
+
+def finest_labels(labels: Collection[str]) -> list[str]:
+    """Return the labels less those of whole lists whose bins are there too, so that each phrase is read once."""
+    binned_lists = {name for name, bin in map(split_bin_label, labels) if bin is not None}
+    return [label for label in labels if label not in binned_lists]
+
+
+def quote(value: object) -> str:
+    """Return a value as one line of printable JSON, which is also YAML."""
+    line = json.dumps(value, ensure_ascii=False)
+    if line.isprintable():
+        return line
+    return re.sub(UNPRINTABLE, lambda character: f"\\u{ord(character[0]):04x}", line)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

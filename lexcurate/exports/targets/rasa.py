@@ -1,49 +1,93 @@
-"""Rasa's lookup tables and synonyms: a YAML file for each list.
+r"""Rasa's lookup tables and synonyms: a YAML file for each list.
+
+Rasa puts \b on both sides of each phrase, so it cannot find one that starts or ends with punctuation. Such a phrase is
+also written without that punctuation. Where that would make it another name, as with C++, it goes in a regex.
 
 The files do not hold the ranks, so a table is read back in the order that it was written in, longest first.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.list_names import bin_label, safe_names
+from lexcurate.exports.list_names import safe_names
 from lexcurate.exports.targets import phrase_files
-from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
+from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists, same_match_key
+
+_HEADER = "# Keep this “non-ASCII” line. In a file that is all ASCII, Rasa takes \\u for the start of a character code."
+_UNMAPPED = "unmapped_synonyms"
+"""A key that Rasa ignores, for the phrases that it must not map."""
+_EDGE_PUNCTUATION = r"^[^\p{L}\p{N}_]+|[^\p{L}\p{N}_]+$"
+_TEXT = pl.col("text")
+_IS_ALIAS = pl.col("entry") != _TEXT
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
+    phrases = {name: phrase_files.list_phrases(entries) for name, entries in lists.items()}
+    is_ambiguous = _TEXT.str.to_lowercase().is_in(_ambiguous_texts(phrases.values()).implode())
     for name, safe_name in safe_names(lists).items():
-        phrase_files.write_lines(folder / f"{safe_name}.yml", _yaml_lines(safe_name, lists[name]))
+        lines = _yaml_lines(safe_name, phrases[name].with_columns(is_ambiguous=is_ambiguous))
+        phrase_files.write_lines(folder / f"{safe_name}.yml", lines)
 
 
-def _yaml_lines(safe_name: str, entries: pl.DataFrame) -> Iterator[str]:
-    yield "# Set use_word_boundaries: false to match entries that start or end with a symbol, or text without spaces."
+def _ambiguous_texts(lists: Iterable[pl.DataFrame]) -> pl.Series:
+    """Return the phrases, in lower case, that stand for several entries.
+
+    Rasa maps a synonym whatever the entity's type. Mapping Paris to the film "Paris (2008)" would rename the city too.
+    """
+    meanings = pl.concat(phrases.select(_TEXT.str.to_lowercase(), "entry") for phrases in lists)
+    return meanings.unique().filter(_TEXT.is_duplicated())["text"]
+
+
+def _yaml_lines(safe_name: str, phrases: pl.DataFrame) -> Iterator[str]:
+    yield _HEADER
     yield 'version: "3.1"'
-    if entries.is_empty():
+    if phrases.is_empty():
         yield "nlu: []"
         return
 
     yield "nlu:"
-    for bin, phrases in phrase_files.phrases_by_bin(entries):
-        # Rasa joins a table into one alternation, where the first that matches wins. Synonyms are in the table as
-        # well, because Rasa maps only what it has extracted.
-        longest_first = sorted(phrases["text"], key=len, reverse=True)
-        yield from _block_lines("lookup", bin_label(safe_name, bin), longest_first)
+    for label, phrases_of_table in phrase_files.whole_list_and_bins(safe_name, phrases):
+        yield from _table_lines(label, phrases_of_table)
 
-        synonyms = phrases.filter(pl.col("text") != pl.col("entry"))
-        by_entry = synonyms.group_by("entry", maintain_order=True).agg("text")
-        for entry, texts in by_entry.select("entry", "text").iter_rows():
-            yield from _block_lines("synonym", entry, texts)
+    # Rasa gives the text as it was typed, unless it is a synonym. Ids are looked up by name, so then the name is one.
+    mapped = phrases.filter(~pl.col("is_ambiguous"), _IS_ALIAS | (pl.col("ids").list.len() > 0))
+    for entry, texts in mapped.group_by("entry", maintain_order=True).agg("text").iter_rows():
+        yield from _block_lines("synonym", entry, texts)
+
+    unmapped = phrases.filter("is_ambiguous", _IS_ALIAS)
+    if len(unmapped):
+        yield "# These stand for other entries too, and Rasa would map them in every entity type."
+        yield f"{_UNMAPPED}:"
+        for text, entry in unmapped.select("text", "entry").iter_rows():
+            yield f"- {phrase_files.quote({'text': text, 'entry': entry})}"
+
+
+def _table_lines(label: str, phrases: pl.DataFrame) -> Iterator[str]:
+    """Yield a lookup table, and a regex of the same name if it needs one. Rasa maps only what these have extracted."""
+    # Rasa joins a table into one alternation, where the first that matches wins.
+    longest_first = phrases.select("text").sort(_TEXT.str.len_chars(), descending=True, maintain_order=True)
+    yield from _block_lines("lookup", label, longest_first["text"])
+
+    punctuated = longest_first.filter(_TEXT.str.contains(_EDGE_PUNCTUATION)).with_columns(bare=_strip_edges(_TEXT))
+    with_symbols = punctuated.filter(~same_match_key(punctuated["text"], punctuated["bare"]))
+    if len(with_symbols):
+        alternation = "|".join(map(re.escape, with_symbols["text"]))
+        yield from _block_lines("regex", label, [rf"(?<!\w)(?:{alternation})(?!\w)"])
 
 
 def _block_lines(kind: str, name: str, examples: Iterable[str]) -> Iterator[str]:
-    """Yield a block with its examples unescaped. Nothing is syntax in YAML's literal style, and Rasa escapes them."""
+    """Yield a block with its examples unescaped. Nothing is syntax in YAML's literal style."""
     yield f"- {kind}: {phrase_files.quote(name)}"
     yield "  examples: |"
     for example in examples:
         yield f"    - {example}"
+
+
+def _strip_edges(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(_EDGE_PUNCTUATION, "")
 
 
 def _read(folder: Path) -> pl.DataFrame:
@@ -51,33 +95,28 @@ def _read(folder: Path) -> pl.DataFrame:
 
 
 def _read_file(path: Path) -> Iterator[ExportedPhrase]:
-    blocks = phrase_files.read_yaml(path)["nlu"]
-    synonym_blocks = [block for block in blocks if "synonym" in block]
-    lookup_blocks = [block for block in blocks if "lookup" in block]
-
+    document = phrase_files.read_yaml(path)
+    tables = {block["lookup"]: _examples(block) for block in document["nlu"] if "lookup" in block}
+    synonym_blocks = [block for block in document["nlu"] if "synonym" in block]
     entry_of = {text: block["synonym"] for block in synonym_blocks for text in _examples(block)}
-    for block in lookup_blocks:
-        names_first = sorted(_examples(block), key=lambda text: text in entry_of)
+    entry_of |= {phrase["text"]: phrase["entry"] for phrase in document.get(_UNMAPPED, [])}
+
+    for label in phrase_files.finest_labels(tables):
+        names_first = sorted(tables[label], key=lambda text: entry_of.get(text, text) != text)
         for text in names_first:
-            yield phrase_files.labelled_phrase(block["lookup"], entry_of.get(text, text), text)
+            yield phrase_files.labelled_phrase(label, entry_of.get(text, text), text)
 
 
 def _examples(block: dict[str, str]) -> list[str]:
     return [line.removeprefix("- ") for line in block["examples"].splitlines()]
 
 
-def _refusal(text: pl.Expr) -> pl.Expr:
-    return (
-        pl.when(text.str.contains(r"\\[uU]"))
-        .then(pl.lit(r"Rasa takes \u or \U for the start of a character code"))
-        .otherwise(phrase_files.refuse_unprintable(text))
-    )
-
-
 TARGET = Target(
     write=_write,
     read=_read,
-    refusal=_refusal,
+    refusal=phrase_files.refuse_unprintable,
+    repair=phrase_files.make_printable,
+    variants=(_strip_edges,),
     takes_synonyms=True,
     drops_clashes=True,
     list_names=safe_names,

@@ -1,9 +1,12 @@
 """Patterns for spaCy's entity ruler: a JSON Lines file for each list.
 
 The patterns are strings and not lists of tokens, so that the user's own tokeniser splits them as it splits the text.
+That tokeniser minds case, even where matching does not: it makes one token of `Mr.` and two of `mr.`. So a phrase that
+it might split differently is also written in lower case, with capitals, and in upper case.
 """
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +16,17 @@ from lexcurate.exports.list_names import bin_label, safe_names
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
 
+_SPLIT_BY_CASE = "|".join(
+    [
+        r"\p{L}\.|\.\p{L}",  # Mr. and U.S.
+        r"\d\p{L}",  # 5km
+        r"\p{L}['’](?:[\p{L}--[sS]]|[sS]\p{L}|\B)|\B['’]\p{L}",  # Don't, Lovin' and 'Em, but not Ocean's.
+        r"(?i:\b(?:let['’]s|gonna|gotta|cannot|i[dm]|ive|wed|(?:do|ca|wo|ai)nt)\b)",  # Split, unless in upper case.
+    ]
+)
+"""Where the tokeniser's rules depend on case."""
+_FIRST_LETTER = re.compile(r"(?<![\w'’])\w")
+
 
 def _write(lists: TargetLists, folder: Path) -> None:
     for name, safe_name in safe_names(lists).items():
@@ -20,10 +34,42 @@ def _write(lists: TargetLists, folder: Path) -> None:
 
 
 def _pattern_lines(safe_name: str, entries: pl.DataFrame) -> Iterator[str]:
-    for bin, phrases in phrase_files.phrases_by_bin(entries):
+    for bin, phrases in phrase_files.split_by_bin(phrase_files.list_phrases(entries)):
         label = bin_label(safe_name, bin)
-        for text, entry in phrases.select("text", "entry").iter_rows():
-            yield json.dumps({"label": label, "pattern": text, "id": entry}, ensure_ascii=False)
+        for text, entry, ids in phrases.select("text", "entry", "ids").iter_rows():
+            pattern = {"label": label, "pattern": text, "id": _pattern_id(entry, ids)}
+            if ids or pattern["id"] != entry:
+                pattern |= {"entry": entry, "ids": ids}  # spaCy ignores these.
+            yield phrase_files.quote(pattern)
+
+
+def _pattern_id(entry: str, ids: list[str]) -> str:
+    """Return the ids joined with |, or the name if there are none.
+
+    The ruler joins label and id with ||, and splits them at the last one. So an id must not hold || or start with |.
+    """
+    if ids:
+        return "|".join(id.replace("|", "%7C") for id in ids)
+    if entry.startswith("|") or "||" in entry:
+        return entry.replace("|", "%7C")
+    return entry
+
+
+def _in_lower_case(text: pl.Expr) -> pl.Expr:
+    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text.str.to_lowercase())
+
+
+def _with_capitals(text: pl.Expr) -> pl.Expr:
+    # Polars' own title case gives Don'T.
+    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text).map_elements(_capitalise_words, pl.String)
+
+
+def _capitalise_words(text: str) -> str:
+    return _FIRST_LETTER.sub(lambda letter: letter[0].upper(), text.lower())
+
+
+def _in_upper_case(text: pl.Expr) -> pl.Expr:
+    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text.str.to_uppercase())
 
 
 def _read(folder: Path) -> pl.DataFrame:
@@ -34,24 +80,18 @@ def _read_file(path: Path) -> Iterator[ExportedPhrase]:
     for line in phrase_files.read_lines(path):
         pattern = json.loads(line)
         text = pattern["pattern"]
-        yield phrase_files.labelled_phrase(pattern["label"], pattern.get("id", text), text)
-
-
-def _refusal(text: pl.Expr) -> pl.Expr:
-    # The ruler joins label and id with ||, and splits them at the last one when a pipeline is saved.
-    return (
-        pl.when(text.str.contains(r"^\||\|\|"))
-        .then(pl.lit("spaCy takes || in an id, or | at its start, for the end of the label"))
-        .otherwise(phrase_files.refuse_unprintable(text))
-    )
+        entry = pattern.get("entry", pattern.get("id", text))
+        yield phrase_files.labelled_phrase(pattern["label"], entry, text, pattern.get("ids", ()))
 
 
 TARGET = Target(
     write=_write,
     read=_read,
-    refusal=_refusal,
-    synonym_refusal=phrase_files.refuse_unprintable,  # A synonym is never an id.
+    refusal=phrase_files.refuse_unprintable,
+    repair=phrase_files.make_printable,
+    variants=(_in_lower_case, _with_capitals, _in_upper_case),
     takes_synonyms=True,
+    takes_ids=True,
     drops_clashes=True,
     list_names=safe_names,
 )

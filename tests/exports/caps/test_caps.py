@@ -99,7 +99,7 @@ def test_synonyms_that_clash_with_what_is_kept_are_reported(make, tmp_path, form
 
 def test_a_further_shipped_column_reaches_the_target_untouched(make, tmp_path, monkeypatch):
     tables = {}
-    monkeypatch.setattr(eligible, "_TAKEN", pl.Schema({"variants": pl.String(), **eligible._TAKEN}))
+    monkeypatch.setattr(eligible, "_SHIPPED", pl.Schema({"variants": pl.String(), **eligible._SHIPPED}))
     monkeypatch.setattr(alexa, "TARGET", replace(alexa.TARGET, write=lambda lists, folder: tables.update(lists)))
     rows = ["name,synonyms", "Velin,Harbour", "Velin,", "VELIN,", "Askel,"]
     Workspace(make({"gazetteers/city.csv": rows}), size="100%").export(tmp_path / "out", format="alexa")
@@ -113,6 +113,6 @@ def test_a_further_shipped_column_reaches_the_target_untouched(make, tmp_path, m
 def test_a_further_shipped_column_changes_no_target_s_files(make, tmp_path, monkeypatch, format):
     workspace = Workspace(make({"gazetteers/city.csv": ["name,synonyms", "Velin,Harbour", "Askel,"]}), size="100%")
     workspace.export(tmp_path / "without", format=format)
-    monkeypatch.setattr(eligible, "_TAKEN", pl.Schema({"key": pl.UInt64(), **eligible._TAKEN}))
+    monkeypatch.setattr(eligible, "_SHIPPED", pl.Schema({"key": pl.UInt64(), **eligible._SHIPPED}))
     workspace.export(tmp_path / "with", format=format)
     assert snapshot(tmp_path / "with") == snapshot(tmp_path / "without")

@@ -72,10 +72,20 @@ def test_google_takes_the_phrase_sets(export, tmp_path):
     assert refused(manifest) == {LONG, "$MONTH", "Port Velin", "Velin (town)"}
 
 
-def test_a_dialogflow_value_is_its_own_synonym(export, tmp_path):
-    assert refused(export("dialogflow")) == {"Up (film)", "Velin (town)"}
+def test_a_dialogflow_value_is_its_own_synonym_but_without_parentheses(export, tmp_path):
+    assert refused(export("dialogflow")) == set()
     entities = load(tmp_path / "dialogflow/list_1_odd.json")["entities"]
-    assert {"value": "青川", "synonyms": ["青川", "Port Velin"]} in entities
+    synonyms = {entity["value"]: entity["synonyms"] for entity in entities}
+    assert synonyms["青川"][:3] == ["青川", "Port Velin", "Velin town"]
+    assert synonyms["Up (film)"] == ["Up film"]
+
+
+def test_an_alexa_value_has_its_id_only_if_that_is_single_unique_and_plain(make, tmp_path):
+    rows = ["name,id,weight", "Velin,Q1,90", "Askel,Q1,9", "Dunmor,Q2,1", "Dunmor,Q3,1", "Orsa,Q 4,1", "Zor,,1"]
+    Workspace(make({"gazetteers/city.csv": rows}), size="100%").export(tmp_path / "out", format="alexa")
+    values = load(tmp_path / "out/types.json")["types"][0]["values"]
+    assert len(values) == 5
+    assert [value for value in values if "id" in value] == [{"id": "Q1", "name": {"value": "Velin"}}]
 
 
 def test_an_entry_never_becomes_a_boost(export, tmp_path):

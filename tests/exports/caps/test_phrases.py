@@ -1,0 +1,102 @@
+"""Which of an entry's texts a target gets, given what the ranking has judged."""
+
+import polars as pl
+import pytest
+from workspaces import write_files
+
+from lexcurate import Workspace
+from lexcurate.exports.registry import load_format
+from lexcurate.ranking.selection import Selection
+
+UNCAPPED = ["spacy", "rasa", "hassil", "gate"]
+CAPPED = ["lex", "alexa", "dialogflow"]
+ROWS = ["name,weight,synonyms", "Velin,900,Harbour|the", "Dunmor,90,", "!!!,9,", "Askel,1,"]
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return write_files(tmp_path_factory.mktemp("cities"), {"gazetteers/city.csv": ROWS})
+
+
+@pytest.fixture
+def export(root, tmp_path, monkeypatch):
+    """Exports as if the ranking had given entries these aliases. Gives each entry's phrases, and the manifest."""
+
+    def export_with(format, settings=None, **aliases):
+        def with_aliases(self, name, entries):
+            columns = {
+                column: [aliases.get(column, {}).get(entry, []) for entry in entries["entry"]]
+                for column in ("synonyms", "spellings", "unseen_spellings", "held_back")
+            }
+            return entries.with_columns(pl.DataFrame(columns, dict.fromkeys(columns, pl.List(pl.String))))
+
+        monkeypatch.setattr(Selection, "with_aliases", with_aliases)
+        manifest = Workspace(root, size="100%", **settings or {}).export(tmp_path / "out", format=format)
+        phrases = load_format(format).read(tmp_path / "out")
+        return dict(phrases.group_by("entry").agg(pl.col("text").sort()).rows()), manifest
+
+    return export_with
+
+
+@pytest.mark.parametrize("format", UNCAPPED + CAPPED)
+def test_what_was_judged_ships_and_unseen_spellings_only_without_caps(export, format):
+    phrases, manifest = export(
+        format,
+        synonyms={"Velin": ["Harbour"]},
+        spellings={"Velin": ["vélin", "HARBOUR"], "!!!": ["chk"]},
+        unseen_spellings={"Velin": ["veline"]},
+        held_back={"Velin": ["the", "vel in"]},
+    )
+    unseen = ["veline"] if format in UNCAPPED else []
+    assert phrases["Velin"] == ["Harbour", "Velin", *unseen, "vélin"]
+    assert [row for row in manifest["left_out"] if row["entry"] == "Velin"] == [
+        {"list": "city", "entry": "Velin", "synonym": "the", "reason": "is harmful or was rejected"}
+    ]
+    assert {"list": "city", "kind": "synonym", "reason": "is harmful or was rejected", "count": 1} in manifest[
+        "left_out_counts"
+    ]
+
+
+@pytest.mark.parametrize("format", ["hotwords", "google-speech"])
+def test_speech_targets_report_only_the_synonyms(export, format):
+    phrases, manifest = export(format, spellings={"Velin": ["vélin"]}, unseen_spellings={"Velin": ["veline"]})
+    assert phrases["Velin"] == ["Velin"]
+    assert [(row["kind"], row["count"]) for row in manifest["left_out_counts"]] == [("synonym", 2)]
+
+
+@pytest.mark.parametrize("format", ["spacy", "rasa", "gate", "dialogflow"])
+def test_a_shared_phrase_goes_to_the_better_entry_unless_the_logs_never_had_its_spelling(export, format):
+    phrases, manifest = export(
+        format,
+        synonyms={"Velin": ["Harbour"], "Dunmor": ["harbour"]},
+        spellings={"Velin": ["dune", "askel"], "Dunmor": ["Dune", "mor"]},
+        unseen_spellings={"Velin": ["Mor"]},
+    )
+    assert [phrases[entry] for entry in ("Velin", "Dunmor")] == [["Harbour", "Velin", "dune"], ["Dunmor", "mor"]]
+    assert [(row["entry"], row["synonym"]) for row in manifest["left_out"]] == [("Dunmor", "harbour")]
+
+
+def test_case_tells_phrases_apart_in_a_list_that_minds_it(export):
+    synonyms = {"Velin": ["VP", "vp"], "Dunmor": ["Vp"]}
+    phrases, manifest = export("gate", {"case_sensitive": ["city"]}, synonyms=synonyms)
+    assert [phrases["Velin"], phrases["Dunmor"], manifest["left_out"]] == [["VP", "Velin", "vp"], ["Dunmor", "Vp"], []]
+
+
+def test_a_refused_spelling_is_reported_only_if_the_logs_had_it(export):
+    phrases, manifest = export("hassil", spellings={"Velin": ["??"]}, unseen_spellings={"Velin": ["!?"]})
+    assert phrases["Velin"] == ["Velin"]
+    assert "!!!" not in phrases
+    assert [(row["entry"], row.get("spelling")) for row in manifest["left_out"]] == [("!!!", None), ("Velin", "??")]
+
+
+def test_an_entry_whose_name_is_refused_ships_under_its_synonym(export):
+    phrases, manifest = export("hassil", synonyms={"!!!": ["chk chk chk"]})
+    assert phrases["!!!"] == ["chk chk chk"]
+    assert manifest["lists"]["city"]["kept"] == 4
+    assert [(row["entry"], row["name"]) for row in manifest["left_out"]] == [("!!!", "!!!")]
+
+
+def test_a_repair_that_would_make_another_name_is_not_used(export):
+    phrases, manifest = export("dialogflow", synonyms={"Velin": ["Velin (town)", "@velins", "@@ @x", "()"]})
+    assert phrases["Velin"] == ["Velin", "Velin town", "velins"]
+    assert [row["synonym"] for row in manifest["left_out"]] == ["@@ @x", "()"]
