@@ -11,6 +11,7 @@ The packages, in the order that a list passes through them:
     decisions   keeps the log of what people accept, reject and edit
     exports     writes the lexicon, in each format
     checks      measures whether a lexicon is any good
+    matching    tags new text with an export
 
 `workspace` runs them, for the API, the commands in `cli` and the app in `screens`. The other packages are what they
 are built on. docs/development.md is the full map.
@@ -24,13 +25,18 @@ from lexcurate.core.version import VERSION
 
 if TYPE_CHECKING:
     from lexcurate.lm.model import LanguageModel
+    from lexcurate.matching.matcher import Matcher
     from lexcurate.workspace.api import Workspace
 
-__all__ = ["LanguageModel", "LexcurateError", "Workspace", "__version__"]
+__all__ = ["LanguageModel", "LexcurateError", "Matcher", "Workspace", "__version__"]
 __version__ = VERSION
 
 # Imported on first use, so that the app can be on screen before NumPy and Polars have loaded.
-_LAZY_MODULES = {"LanguageModel": "lexcurate.lm.model", "Workspace": "lexcurate.workspace.api"}
+_LAZY_MODULES = {
+    "LanguageModel": "lexcurate.lm.model",
+    "Matcher": "lexcurate.matching.matcher",
+    "Workspace": "lexcurate.workspace.api",
+}
 
 
 def __getattr__(name: str) -> Any:

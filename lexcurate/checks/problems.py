@@ -1,6 +1,5 @@
 """The reasons for which an export must not ship. None rests on the ranking's scores, so all machines agree on them."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
@@ -8,7 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 import polars as pl
 
 from lexcurate.core.display import counted
-from lexcurate.core.files import sha256
+from lexcurate.core.files import digests_with_either_line_end, sha256
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import caps_of
 from lexcurate.exports.side_files import SIDE_FILES
@@ -18,7 +17,6 @@ EXPORT_AGAIN = "Run `lexcurate export` again, and commit the result."
 _USE_DECISIONS = f"Make changes with `lexcurate decide` or the app, not in the export. {EXPORT_AGAIN}"
 _KEEP_LINE_ENDS = "Git may have converted them: put `* -text` in a .gitattributes beside it, and check it out again."
 _ENTRIES_NAMED = 5
-_CHUNK_BYTES = 1 << 20
 
 ProblemKind = Literal["manifest", "edited", "stale", "rejected", "conflict", "limit", "perplexity"]
 
@@ -117,22 +115,9 @@ def high_perplexity(ratio: float | None, verdict: str, threshold: float) -> Iter
 
 
 def _changed_file(kind: ProblemKind, name: str, path: Path, expected_digest: str | None, remedy: str) -> Problem:
-    if expected_digest in _digests_with_either_line_end(path):
+    if expected_digest in digests_with_either_line_end(path):
         return problem(kind, f"{name} has changed since the export, in its line ends (CRLF) alone.", _KEEP_LINE_ENDS)
     return problem(kind, f"{name} has changed since the export.", remedy)
-
-
-def _digests_with_either_line_end(path: Path) -> tuple[str, str]:
-    """Return the SHA-256 that the file would have with LF line ends, and with CRLF."""
-    unix = hashlib.sha256()
-    windows = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            whole_lines = chunk + file.readline()  # So that no CRLF is split between chunks.
-            with_lf = whole_lines.replace(b"\r\n", b"\n")
-            unix.update(with_lf)
-            windows.update(with_lf.replace(b"\n", b"\r\n"))
-    return unix.hexdigest(), windows.hexdigest()
 
 
 class _ListSummary(NamedTuple):

@@ -7,6 +7,7 @@ options.py  the flags that several commands share
 output.py   tables, JSON, warnings and the progress bar
 app.py      open, demo
 rank.py     select, export
+match.py    match, which needs no workspace
 decide.py   decide, edit, rename
 review.py   queue, audit
 enrich.py   enrich
@@ -21,7 +22,7 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from lexcurate.cli import app, checks, decide, enrich, lm, rank, review
+from lexcurate.cli import app, checks, decide, enrich, lm, match, rank, review
 from lexcurate.core.display import printable
 from lexcurate.core.error_log import log_unexpected
 from lexcurate.core.errors import LexcurateError, system_errors_explained
@@ -37,6 +38,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     app.demo,
     rank.select,
     rank.export,
+    match.match,
     decide.decide,
     decide.edit,
     decide.rename,

@@ -54,6 +54,7 @@ FORMATS = {
     for format in (
         ExportFormat("txt", is_target=False),
         ExportFormat("parquet", is_target=False),
+        ExportFormat("csv", is_target=False),
         ExportFormat("xlsx", is_target=False),
         ExportFormat("spacy"),
         ExportFormat("rasa"),

@@ -1,9 +1,11 @@
-"""Writes that happen whole or not at all."""
+"""Writes that happen whole or not at all, and the digests of files."""
 
 import hashlib
 import os
 import secrets
 from pathlib import Path
+
+_CHUNK_BYTES = 1 << 20
 
 
 def scratch_name() -> str:
@@ -38,3 +40,16 @@ def sha256(path: Path) -> str:
     """Return the SHA-256 of a file's content, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digests_with_either_line_end(path: Path) -> tuple[str, str]:
+    """Return the SHA-256 that the file would have with LF line ends, and with CRLF."""
+    unix = hashlib.sha256()
+    windows = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            whole_lines = chunk + file.readline()  # So that no CRLF is split between chunks.
+            with_lf = whole_lines.replace(b"\r\n", b"\n")
+            unix.update(with_lf)
+            windows.update(with_lf.replace(b"\n", b"\r\n"))
+    return unix.hexdigest(), windows.hexdigest()

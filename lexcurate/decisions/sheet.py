@@ -9,6 +9,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.formats.csv_files import SEPARATORS
+from lexcurate.sources.formats.formula_guard import unguard
 from lexcurate.sources.lines import read_text
 
 COLUMNS = ("list", "entry", "decision")
@@ -70,7 +71,7 @@ def _parse_csv(text: str, separator: str, path: Path) -> pl.DataFrame | None:
 
     if column_indices is None:
         return None
-    return pl.DataFrame(rows, _SCHEMA, orient="row")
+    return pl.DataFrame(rows, _SCHEMA, orient="row").with_columns(unguard(pl.col("list", "entry")))
 
 
 def _rows_below_header(sheet: pl.DataFrame, columns: tuple[str, ...]) -> pl.DataFrame | None:

@@ -56,18 +56,6 @@ def with_side_files(phrases: pl.DataFrame, folder: Path, file_names: list[str]) 
     return phrases
 
 
-def phrases_by_list(phrases: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """Return each list's phrases, by the list's name, with `entry_index`, which is lower for a better entry.
-
-    It is the index in its table of the entry's first phrase. A table is in order of bin, and otherwise as it was read.
-    """
-    tables = {}
-    for (name,), table in phrases.partition_by("list", as_dict=True).items():
-        table = table.sort("bin", maintain_order=True).with_row_index("entry_index")
-        tables[str(name)] = table.with_columns(pl.col("entry_index").first().over("bin", "entry"))
-    return dict(sorted(tables.items()))
-
-
 def _read_target(folder: Path, manifest: Manifest, target: Target) -> pl.DataFrame:
     target_names = target.list_names(manifest["lists"]) if target.list_names else {}
     own_names = {target_name: name for name, target_name in target_names.items()}

@@ -4,5 +4,7 @@
 - `shipment.py`: the entries that a plain format is given, with the texts that ship with them.
 - `txt.py`: a text file of the kept entries for each list or bin.
 - `parquet.py`: one table of every entry, with its scores.
+- `csv.py`: the user's own rows and columns, with the ranking beside them.
 - `xlsx.py`: a sheet of the kept entries and their evidence, for review in Excel.
+- `source_columns.py`: the user's own columns, as those two show them.
 """

@@ -4,10 +4,10 @@
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,10 +15,12 @@ import polars as pl
 from lexcurate.algorithms.arrays import Keys
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.decisions.sheet import read_workbook
-from lexcurate.evidence.evidence import Evidence
 from lexcurate.exports.formats.base import PlainFormat, phrases_of
-from lexcurate.exports.formats.shipment import Shipment
-from lexcurate.ranking.selection import Selection
+from lexcurate.exports.formats.shipment import Shipment, all_spellings
+from lexcurate.exports.formats.source_columns import distinct_titles, field_names, source_rows
+
+if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
+    from lexcurate.evidence.evidence import Evidence
 
 NAME = "review.xlsx"
 ROWS_PER_SHEET = 1_048_575
@@ -26,6 +28,8 @@ ROWS_PER_SHEET = 1_048_575
 CHARACTERS_PER_CELL = 32_767
 """Excel's limit, in UTF-16 units."""
 
+_SAFE_CHARACTERS = CHARACTERS_PER_CELL // 2
+"""So many characters always fit in a cell, as none takes more than two units."""
 _EVIDENCE_CHARACTERS = 1_000
 """An example, or a list of types, is cut to this length."""
 _CREATED = datetime(2000, 1, 1, tzinfo=UTC)
@@ -42,7 +46,9 @@ class _Column(NamedTuple):
     """The default is Excel's format for text, which keeps "007" as it is even after the cell is edited."""
 
 
-_FILLED_COLUMNS = (
+_DECISION = _Column("decision", 12)
+_SHIPPED = ("ids", "synonyms", "spellings")
+_COLUMNS = (
     _Column("list", 16),
     _Column("entry", 36),
     _Column("rank", 9, "0"),
@@ -52,8 +58,10 @@ _FILLED_COLUMNS = (
     _Column("example", 60),
     _Column("types", 28),
     _Column("current", 11),
+    _DECISION,
+    *(_Column(name, 24) for name in _SHIPPED),
 )
-_COLUMNS = (*_FILLED_COLUMNS, _Column("decision", 12))
+"""The user's own columns follow these."""
 
 
 def write(shipment: Shipment, folder: Path) -> None:
@@ -65,43 +73,59 @@ def write(shipment: Shipment, folder: Path) -> None:
     try:
         with xlsxwriter.Workbook(folder / NAME, {"constant_memory": True, "use_zip64": True}) as book:
             book.set_properties({"created": _CREATED})
-            _write_sheets(book, shipment.selection)
+            _write_sheets(book, shipment)
     except FileCreateError as error:
         raise error.args[0] from None  # The system's own error, such as a full disk.
 
 
 def read(folder: Path) -> pl.DataFrame:
-    """Return the `list`, `bin` and `entry` of the kept entries, in the sheets' order."""
+    """Return the phrases of the kept entries, in the sheets' order."""
     try:
-        entries = read_workbook(folder / NAME, ("list", "bin", "entry")).filter(pl.col("entry") != "")
-        return phrases_of(entries.select("list", pl.col("bin").replace("", None).cast(pl.Int64), "entry"))
+        table = read_workbook(folder / NAME, ("list", "bin", "entry", *_SHIPPED))
+    except LexcurateError:  # The earliest sheets lack the later columns. Any other error comes again.
+        table = read_workbook(folder / NAME, ("list", "bin", "entry"))
+
+    try:
+        table = table.filter(pl.col("entry") != "").with_columns(pl.col("bin").replace("", None).cast(pl.Int64))
     except pl.exceptions.PolarsError:
         raise error_at(folder / NAME, None, "is not a review sheet that lexcurate wrote. Export it again.") from None
+    shipped = pl.col(name for name in _SHIPPED if name in table.columns)
+    entries = table.group_by("list", "bin", "entry", maintain_order=True).agg(shipped.str.join("\n"))
+    return phrases_of(entries.with_columns(shipped.str.extract_all(r"[^\n]+")))
 
 
-def _write_sheets(book: Any, selection: Selection) -> None:
-    entries = _cells_of_entries(selection)
-    total = sum(selection.kept.values())
-    for number, start in enumerate(range(0, max(total, 1), ROWS_PER_SHEET), start=1):
-        entry_count = min(total - start, ROWS_PER_SHEET)
-        sheet = _add_sheet(book, "review" if number == 1 else f"review {number}", entry_count)
-        for sheet_row, cells in enumerate(itertools.islice(entries, entry_count), start=1):
-            _write_cells(sheet, sheet_row, cells)
+def _write_sheets(book: Any, shipment: Shipment) -> None:
+    lists = shipment.selection.evidence.lists.values()
+    others = (name for entries in lists for name in entries.column_names if name != entries.entry_column)
+    headers = list(dict.fromkeys(others))
+    titles = distinct_titles(headers, (column.name for column in _COLUMNS))
+    columns = [*_COLUMNS, *(_Column(title, 20) for title in titles)]
+
+    rows = _rows(shipment, headers)
+    for number in itertools.count(1):
+        first_rows = list(itertools.islice(rows, 1))
+        if number > 1 and not first_rows:
+            return
+        sheet = book.add_worksheet("review" if number == 1 else f"review {number}")
+        _fill_sheet(book, sheet, columns, itertools.chain(first_rows, itertools.islice(rows, ROWS_PER_SHEET - 1)))
 
 
-def _add_sheet(book: Any, name: str, entry_count: int) -> Any:
-    """Add a sheet with its header, its filters and a drop-down for each decision, and return it."""
-    sheet = book.add_worksheet(name)
-    for index, column in enumerate(_COLUMNS):
+def _fill_sheet(book: Any, sheet: Any, columns: list[_Column], rows: Iterable[_Cells]) -> None:
+    """Write a sheet's header and rows, and give it its filters and a drop-down for each decision."""
+    bold = book.add_format({"bold": True})
+    for index, column in enumerate(columns):
         sheet.set_column(index, index, column.width, book.add_format({"num_format": column.number_format}))
-    sheet.write_row(0, 0, [column.name for column in _COLUMNS], book.add_format({"bold": True}))
+        sheet.write_string(0, index, column.name, bold)
     sheet.freeze_panes(1, 2)  # The header, the list and the entry stay in sight.
 
-    decision_index = len(_COLUMNS) - 1
+    last_row = 0
+    for last_row, cells in enumerate(rows, start=1):
+        _write_cells(sheet, last_row, cells)
+
+    decision_index = columns.index(_DECISION)
     drop_down = {"validate": "list", "source": _DECISION_CHOICES}
-    sheet.autofilter(0, 0, entry_count, decision_index)
-    sheet.data_validation(1, decision_index, max(entry_count, 1), decision_index, drop_down)
-    return sheet
+    sheet.autofilter(0, 0, last_row, len(columns) - 1)
+    sheet.data_validation(1, decision_index, max(last_row, 1), decision_index, drop_down)
 
 
 def _write_cells(sheet: Any, sheet_row: int, cells: _Cells) -> None:
@@ -113,18 +137,64 @@ def _write_cells(sheet: Any, sheet_row: int, cells: _Cells) -> None:
             sheet.write_number(sheet_row, index, cell)
 
 
-def _cells_of_entries(selection: Selection) -> Iterator[_Cells]:
-    """Yield the values of `_FILLED_COLUMNS` for each kept entry, by list and rank."""
-    for name, ranked in selection.lists.items():
-        for batch in ranked.between(0, selection.kept[name]):
+def _rows(shipment: Shipment, headers: list[str]) -> Iterator[_Cells]:
+    """Yield the values of `_COLUMNS` and of the user's columns for each kept entry, by list and rank."""
+    selection = shipment.selection
+    for name in selection.lists:
+        for batch in shipment.between(name, 0, selection.kept[name]):
             _check_lengths(name, batch)
             keys = batch["key"].to_numpy()
-            entries = selection.with_outcome(name, batch).with_columns(
+            entries = batch.with_columns(
                 current="decision",
-                example=_shorten(_examples(selection.evidence, keys)),
-                types=_shorten(_types(selection.evidence, keys)),
+                decision=None,
+                spellings=all_spellings(),
+                example=_shorten(_examples(selection.evidence, keys), _EVIDENCE_CHARACTERS),
+                types=_shorten(_types(selection.evidence, keys), _EVIDENCE_CHARACTERS),
             )
-            yield from entries.select(column.name for column in _FILLED_COLUMNS).iter_rows()
+            entries = _with_source_columns(entries, headers, selection.evidence.lists[name].entry_column)
+            entries = _with_shipped_cells(entries)
+            yield from entries.select(*(column.name for column in _COLUMNS), *field_names(headers)).iter_rows()
+
+
+def _with_source_columns(entries: pl.DataFrame, headers: list[str], entry_column: str | None) -> pl.DataFrame:
+    """Add the user's columns. An entry with several source rows has their distinct values, one a line."""
+    if not headers:
+        return entries
+    fields = field_names(headers)
+    rows = source_rows(entries.select("rank", "cells"), headers)
+    values = pl.col(fields).drop_nulls().unique(maintain_order=True).str.join("\n").replace("", None)
+    table = rows.group_by("rank", maintain_order=True).agg(values)
+    # Another list may use this list's header of names for something else.
+    shown = [field for field, header in zip(fields, headers, strict=True) if header != entry_column]
+    blank = entries.with_columns(pl.lit(None, pl.String).alias(field) for field in fields)
+    return blank.with_columns(_shorten(table[field], _SAFE_CHARACTERS).alias(field) for field in shown)
+
+
+def _with_shipped_cells(entries: pl.DataFrame) -> pl.DataFrame:
+    """Turn the lists of `_SHIPPED` into cells, one text a line. What a cell cannot hold goes on in further rows."""
+    cells = entries.select(pl.col(_SHIPPED).list.join("\n").replace("", None))
+    is_too_long = cells.select(pl.any_horizontal(pl.all().str.len_chars() > _SAFE_CHARACTERS)).to_series()
+    is_too_long = is_too_long.fill_null(False)
+
+    tables = [entries.with_columns(cells).filter(~is_too_long)]
+    for index in is_too_long.arg_true():
+        columns = [_fill_cells(entries[name][index].to_list()) for name in _SHIPPED]
+        rows = pl.DataFrame(itertools.zip_longest(*columns), cells.schema, orient="row")
+        tables.append(entries[[index] * len(rows)].with_columns(rows))
+    return pl.concat(tables).sort("rank", maintain_order=True)
+
+
+def _fill_cells(texts: list[str]) -> list[str]:
+    """Return the texts in as few cells as will hold them."""
+    cells: list[str] = []
+    for text in texts:
+        if len(text.encode("utf-16-le")) > 2 * CHARACTERS_PER_CELL:
+            raise LexcurateError(f"{text[:40]!r}… is longer than an Excel cell. Use another format.")
+        if cells and len(cells[-1]) + len(text) < _SAFE_CHARACTERS:
+            cells[-1] += f"\n{text}"
+        else:
+            cells.append(text)
+    return cells
 
 
 def _check_lengths(name: str, batch: pl.DataFrame) -> None:
@@ -139,12 +209,12 @@ def _check_lengths(name: str, batch: pl.DataFrame) -> None:
         )
 
 
-def _shorten(texts: pl.Series) -> pl.Expr:
-    shortened = texts.str.head(_EVIDENCE_CHARACTERS - 1) + "…"
-    return pl.when(texts.str.len_chars() > _EVIDENCE_CHARACTERS).then(shortened).otherwise(texts)
+def _shorten(texts: pl.Series, characters: int) -> pl.Expr:
+    shortened = texts.str.head(characters - 1) + "…"
+    return pl.when(texts.str.len_chars() > characters).then(shortened).otherwise(texts)
 
 
-def _examples(evidence: Evidence, keys: Keys) -> pl.Series:
+def _examples(evidence: "Evidence", keys: Keys) -> pl.Series:
     """Return the commonest sampled log line of each key, or null for a key that the logs do not mention."""
     mentions = evidence.mentions
     key_indices, mention_indices = mentions.samples_of(keys)
@@ -156,7 +226,7 @@ def _examples(evidence: Evidence, keys: Keys) -> pl.Series:
     return examples.scatter(seen_key_indices, evidence.lines_at(locations))
 
 
-def _types(evidence: Evidence, keys: Keys) -> pl.Series:
+def _types(evidence: "Evidence", keys: Keys) -> pl.Series:
     """Return each key's types in the knowledge graph, joined by commas, or null for a key that has none."""
     types = pl.Series([None] * len(keys), dtype=pl.String)
     key_indices, type_indices, _ = evidence.types.of(keys)

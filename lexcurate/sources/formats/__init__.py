@@ -2,6 +2,7 @@
 
 open_table.py      which reader a file's name calls for; plain lines and TSV
 csv_files.py       CSV with commas, semicolons or tabs
+formula_guard.py   the apostrophe that keeps a CSV cell from being run as a formula
 json_lines.py      JSON Lines
 parquet_files.py   Parquet
 xlsx_files.py      Excel workbooks

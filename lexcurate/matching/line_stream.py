@@ -1,0 +1,111 @@
+"""The lines of a file or a pipe, as soon as they arrive.
+
+`sources.lines` waits until it has a whole batch, which a program that talks to us through a pipe would never send.
+"""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+import webencodings
+
+from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.sources.folders import is_gzipped
+from lexcurate.sources.lines import BATCH_BYTES, read_text
+
+_BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
+_STDIN = Path("stdin")
+_NOT_TEXT = "holds a zero byte, so it is not text. If it is UTF-16, pass --encoding utf-16."
+_UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
+
+
+def stream_lines(path: Path | None, encoding: str) -> Iterator[list[str]]:
+    """Yield batches of the lines of a file, or of stdin, without their ends. A byte order mark overrides `encoding`.
+
+    Lines end at LF, CRLF or CR. A batch is whatever one read brings, so it is large unless the writer is slow.
+    """
+    if path is None:
+        if sys.stdin is None:
+            raise LexcurateError("There is no stdin to read. Name a file.")
+        yield from _lines_of(sys.stdin.buffer, _STDIN, encoding)  # type: ignore[arg-type]
+    elif is_gzipped(path):
+        yield from _split_lines(read_text(path, encoding))
+    else:
+        with path.open("rb") as file:
+            yield from _lines_of(file, path, encoding)
+
+
+def _lines_of(file: io.BufferedIOBase, path: Path, encoding: str) -> Iterator[list[str]]:
+    """Yield the lines up to the first that is not text, and then raise an error that names it."""
+    chunks = iter(partial(file.read1, BATCH_BYTES), b"")
+    lines_read = 0
+    try:
+        for lines in _split_lines(_decode(chunks, encoding)):
+            yield lines
+            lines_read += len(lines)
+    except _NotTextError as error:
+        raise error_at(path, lines_read + 1, str(error)) from None
+
+
+class _NotTextError(Exception):
+    """Raised where the line's number is not known. The message says what is wrong with the line."""
+
+
+def _decode(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
+    first_chunk, encoding = _read_byte_order_mark(chunks, encoding)
+    decoder = webencodings.lookup(encoding).codec_info.incrementaldecoder()
+    chunk: bytes | None = first_chunk
+    while True:
+        problem = None
+        state = decoder.getstate()
+        try:
+            text = decoder.decode(chunk or b"", final=chunk is None)
+        except UnicodeDecodeError as error:
+            problem = _UNDECODABLE.format(encoding.upper())
+            decoder.setstate((b"", state[1]))  # The error's bytes begin with those that the decoder was holding.
+            text = decoder.decode(error.object[: error.start])
+
+        text, zero, _ = text.partition("\0")
+        yield text
+        if zero or problem:
+            raise _NotTextError(_NOT_TEXT if zero else problem)
+        if chunk is None:
+            return
+        chunk = next(chunks, None)
+
+
+def _read_byte_order_mark(chunks: Iterator[bytes], encoding: str) -> tuple[bytes, str]:
+    """Return the first bytes after any mark, and their encoding.
+
+    `webencodings.iter_decode` waits for three bytes, and so would not answer a first line that is shorter.
+    """
+    start = b""
+    for chunk in chunks:
+        start += chunk
+        for mark, marked_encoding in _BYTE_ORDER_MARKS.items():
+            if start.startswith(mark):
+                return start.removeprefix(mark), marked_encoding
+        if not any(mark.startswith(start) for mark in _BYTE_ORDER_MARKS):
+            break
+    return start, encoding
+
+
+def _split_lines(chunks: Iterable[str]) -> Iterator[list[str]]:
+    """Yield the lines that each chunk finishes. A CR ends its line at once, without waiting to see if an LF follows."""
+    unfinished: list[str] = []
+    follows_return = False
+    for chunk in filter(None, chunks):
+        text = chunk.removeprefix("\n") if follows_return else chunk
+        follows_return = chunk.endswith("\r")
+        *lines, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        if lines:
+            lines[0] = "".join([*unfinished, lines[0]])
+            unfinished = []
+            yield lines
+        unfinished.append(rest)
+
+    if last_line := "".join(unfinished):
+        yield [last_line]
