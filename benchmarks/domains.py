@@ -25,8 +25,9 @@ from lexcurate.sources.folders import data_files
 from lexcurate.sources.lines import read_lines
 from lexcurate.sources.lists import list_files
 from lexcurate.storage.cache import Cache
+from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import LOOSE
-from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
+from lexcurate.text.spans import KeySet, find_spans, survivors
 from lexcurate.text.tokens import entry_keys
 
 FEWEST_MINED_VALUES = 10
@@ -157,7 +158,7 @@ def _answers_for(lists: dict[str, list[str]], texts: list[str], mentions: Counte
     """Return `Domain.answers` for mined lists, by comparing each entry's matches with its labelled mentions."""
     keys = {name: entry_keys(pl.Series(entries)) for name, entries in lists.items()}
     key_set = KeySet.in_memory(LOOSE, map(np.sort, keys.values()), LONGEST_MINED_MATCH)
-    spans = find_spans(TextBatch.of(pl.Series(texts)), [key_set])
+    spans = find_spans(TextBatch(pl.Series(texts)), [key_set])
     matches = Counter(spans.phrase[survivors(spans, "longest")].tolist())
 
     answers = set()

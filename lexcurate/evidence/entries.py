@@ -23,8 +23,7 @@ from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding
-from lexcurate.text.matcher import LONGEST_MATCH
-from lexcurate.text.tokens import Tokens, byte_slices, entry_keys, tokenize
+from lexcurate.text.tokens import LONGEST_MATCH, Tokens, byte_slices, entry_keys, tokenize
 
 _BATCH_BYTES = 3 << 20
 """How much text is tokenised at once. Small batches are slow, because Polars compiles the patterns again for each."""

@@ -22,8 +22,9 @@ from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.logs import Shard
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.files import ArrayWriter, key_chunks, read_array
+from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
-from lexcurate.text.matcher import KeySet, TextBatch, find_spans
+from lexcurate.text.spans import KeySet, find_spans
 
 _KEYS_AT_ONCE = 1 << 20
 """About the most keys that one thread sorts while the index is built."""

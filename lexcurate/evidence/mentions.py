@@ -28,7 +28,7 @@ from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.storage.files import read_array, write_arrays
-from lexcurate.text.matcher import survivors
+from lexcurate.text.spans import survivors
 from lexcurate.text.tokens import Tokens
 
 WINDOW = 5

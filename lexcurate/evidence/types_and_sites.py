@@ -30,7 +30,7 @@ from lexcurate.storage.files import (
     write_json,
     write_table,
 )
-from lexcurate.text.matcher import survivors
+from lexcurate.text.spans import survivors
 from lexcurate.text.tokens import entry_keys
 
 _BYTES_PER_LINK = 8 + 4 + 4

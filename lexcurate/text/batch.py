@@ -47,10 +47,6 @@ class TextBatch:
         self._cut_tokens = ranges(self.word_offsets[self._unusual], tokens_per_unusual)
         self._sources = ranges(offsets_of(tokens_per_cut)[self._cut_of_unusual], tokens_per_unusual)
 
-    @classmethod
-    def of(cls, texts: pl.Series) -> "TextBatch":
-        return cls(texts)
-
     def tokens(self, folding: Folding = LOOSE) -> Tokens:
         """Return the tokens that `tokens.tokenize` would."""
         if folding not in self._tokens:

@@ -5,50 +5,26 @@ folding cuts a text into the same tokens, so the matches of lists with different
 leave out what is attached to its first or last word. It never splits a number or a katakana word, and it crosses the
 end of a sentence only if the phrase has such a mark of its own. `words.py` finds all those places.
 
-There are two ways in. `PhraseMatcher` holds its lists in memory, and says which entry of which list each match is.
-`find_spans` is the step beneath it, for lists that must stay on disk: it gives spans and keys, and `survivors` then
-applies a rule for overlaps.
+`PhraseMatcher` holds its lists in memory, and says which entry of which list each match is. Lists that must stay on
+disk use `spans.py`, which is the step beneath it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all, offsets_of, ranges
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find_all, offsets_of, ranges
 from lexcurate.algorithms.hashing import salted_number
-from lexcurate.algorithms.phrases import (
-    NO_SPANS,
-    PhraseSet,
-    Sieve,
-    Spans,
-    find_phrases,
-    in_reading_order,
-    outermost,
-    reading_order_values,
-)
+from lexcurate.algorithms.phrases import Spans, outermost, reading_order_values
 from lexcurate.core.settings import Settings
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
 from lexcurate.text.sentence_search import Run, runs_in
-from lexcurate.text.tokens import (
-    LONGEST_MATCH,
-    PERMIT_SALT,
-    contracted_keys,
-    entry_keys,
-    needs_permit,
-    permits_of,
-    tokenize,
-)
-from lexcurate.text.words import CONTRACTED
-
-__all__ = ["LONGEST_MATCH", "KeySet", "Matches", "PhraseList", "PhraseMatcher", "TextBatch"]
-
-Overlaps = Literal["all", "longest in each list", "longest"]
-"""Which matches survive. A match gives way only to a longer one that contains it, so two that cross both stay."""
+from lexcurate.text.spans import KeySet, Overlaps, find_spans, survivors
+from lexcurate.text.tokens import LONGEST_MATCH, PERMIT_SALT, entry_keys, needs_permit, permits_of, tokenize
 
 _LONGEST_SENTENCE = 2000
 """Past so many characters, a text is matched sooner in arrays."""
@@ -56,94 +32,10 @@ _LONGEST_SENTENCE = 2000
 _NO_NUMBERS = np.empty(0, np.int64)
 _NO_KEYS = np.empty(0, np.uint64)
 
-_OPEN_SIEVE = Sieve(np.full(1, 0xFF, np.uint8), LONGEST_MATCH)
-"""Every bit of this sieve is set, so that it turns no key away."""
-
 
 def folding_of(list_name: str, settings: Settings) -> Folding:
     """Return the differences that a list ignores: all, unless the settings say that it minds case or accents."""
     return Folding(case=list_name not in settings.case_sensitive, accents=list_name not in settings.accent_sensitive)
-
-
-@dataclass(frozen=True)
-class KeySet:
-    """The keys to look for under one folding, and their permits, wherever they are kept."""
-
-    folding: Folding
-    holds: Callable[[Keys], Array] | None
-    """Given sorted, distinct keys, this says which are in the set. It is None if the sieve lets no others through."""
-    sieve: Sieve = _OPEN_SIEVE
-    """A quick first test, which also knows the longest phrase. Without one, `holds` is asked about every run."""
-
-    @classmethod
-    def in_memory(cls, folding: Folding, sorted_keys: Iterable[Keys], longest: int = LONGEST_MATCH) -> "KeySet":
-        """Return the union of some sorted arrays of keys, whose phrases have at most `longest` tokens."""
-        return cls(folding, None, PhraseSet(sorted_keys, min(longest, LONGEST_MATCH)))
-
-    def confirms(self, sifted: Keys) -> Array:
-        """Return whether each key is in the set, given keys in any order that the sieve has let through."""
-        if self.holds is None:
-            return np.ones(len(sifted), bool)
-        # Behind a sieve few keys are absent, so the keys are looked up among those and not among the ones held.
-        keys = distinct(sifted)
-        return find(keys[~self.holds(keys)], sifted) < 0
-
-    def contains(self, keys: Keys) -> Array:
-        """Return whether each of any keys is in the set."""
-        sifted = self.sieve.holds(keys)
-        is_held = np.zeros(len(keys), bool)
-        is_held[sifted] = self.confirms(keys[sifted])
-        return is_held
-
-
-def find_spans(batch: TextBatch, key_sets: Iterable[KeySet]) -> Spans:
-    """Return every run of tokens whose key is in one of the sets, in reading order: by start, the longest first.
-
-    A span's `start` counts tokens through the whole batch, and its `phrase` is its key. The keys of different foldings
-    are salted apart, so a key belongs to one folding alone.
-    """
-    groups = [_spans_in_set(batch, key_set) for key_set in key_sets]
-    if len(groups) == 1:
-        return groups[0]
-    return in_reading_order([NO_SPANS, *groups])
-
-
-def _spans_in_set(batch: TextBatch, key_set: KeySet) -> Spans:
-    tokens = batch.tokens(key_set.folding)
-    spans = find_phrases(tokens.words, tokens.offsets, key_set.sieve, batch.stems(key_set.folding))
-    if key_set.holds is not None:
-        spans = spans.take(key_set.confirms(spans.phrase))
-    if not batch.flags.any():
-        return spans
-
-    is_whole_token = (spans.length == 1) & (spans.lead == 0) & (spans.trail == 0)
-    is_ruled_out = is_whole_token & (batch.flags[spans.start] & CONTRACTED > 0)
-    is_ruled_out |= batch.splits_a_word(spans.start, spans.length)
-    crossing = np.flatnonzero(batch.crosses_sentences(spans.start, spans.length))
-    is_ruled_out[crossing] |= ~key_set.contains(permits_of(spans.phrase[crossing]))
-
-    contracted = np.flatnonzero(batch.flags & CONTRACTED)
-    lone = Spans.of_whole_words(contracted, np.ones_like(contracted), contracted_keys(tokens.words[contracted]))
-    lone = lone.take(key_set.contains(lone.phrase) & ~batch.splits_a_word(lone.start, lone.length))
-    spans = spans.take(~is_ruled_out)
-    return in_reading_order([spans, lone]) if len(lone.start) else spans
-
-
-def survivors(spans: Spans, overlaps: Overlaps, lists: Array | None = None) -> Array:
-    """Return a mask of the spans that survive a rule for overlaps. The spans must be in reading order.
-
-    `lists` has the number of each span's list. Without it, the spans are taken to be of one list.
-    """
-    if overlaps == "all":
-        return np.ones(len(spans.start), bool)
-    if overlaps == "longest" or lists is None:
-        return outermost(spans)
-
-    survives = np.zeros(len(spans.start), bool)
-    for number in np.flatnonzero(np.bincount(lists)):
-        in_list = np.flatnonzero(lists == number)
-        survives[in_list] = outermost(spans.take(in_list))
-    return survives
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,11 @@ import polars as pl
 import pytest
 
 from lexcurate.algorithms.phrases import Sieve, sieve_table
+from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import LOOSE, Folding, full_match_key
-from lexcurate.text.matcher import (
-    LONGEST_MATCH,
-    KeySet,
-    Overlaps,
-    PhraseList,
-    PhraseMatcher,
-    TextBatch,
-    find_spans,
-)
+from lexcurate.text.matcher import PhraseList, PhraseMatcher
+from lexcurate.text.spans import KeySet, Overlaps, find_spans
+from lexcurate.text.tokens import LONGEST_MATCH
 
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
 WORDS = ["us", "US", "café", "cafe", "Café", "cafe\u0301", "new", "new-york", "york", "C++", "東京", "京", "-"]
@@ -92,7 +87,7 @@ def test_it_agrees_with_a_slow_matcher(overlaps):
 @pytest.mark.parametrize("sifted", [False, True])
 def test_lists_on_disk_give_the_spans_of_lists_in_memory(sifted):
     rng = random.Random(0)
-    batch = TextBatch.of(series(random_texts(rng, 30, most_words=8)))
+    batch = TextBatch(series(random_texts(rng, 30, most_words=8)))
     lists = [PhraseList.from_texts(series(random_texts(rng, 15, most_words=3)), folding) for folding in FOLDINGS]
 
     def on_disk(phrases):

@@ -12,7 +12,8 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, offsets_of
 from lexcurate.algorithms.segmentation import Arcs, arc_odds, fit_rates, forward_backward
 from lexcurate.checks.perplexity.texts import Texts
-from lexcurate.text.matcher import Matches, PhraseList, PhraseMatcher, TextBatch
+from lexcurate.text.batch import TextBatch
+from lexcurate.text.matcher import Matches, PhraseList, PhraseMatcher
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Mixture:
 
     def __init__(self, texts: Texts, log_probabilities: Array) -> None:
         """`log_probabilities` has the base model's value for each step."""
-        self._batch = TextBatch.of(texts.check["text"])
+        self._batch = TextBatch(texts.check["text"])
         tokens = self._batch.tokens()
         self.steps_per_line = tokens.lengths + 1
         self._word_count = len(tokens.words)

@@ -10,7 +10,8 @@ from lexcurate.algorithms.phrases import Spans
 from lexcurate.checks.tagging.corpus import LabelledCorpus
 from lexcurate.evidence.entries import Entries
 from lexcurate.ranking.order.ranked_list import RankedList
-from lexcurate.text.matcher import KeySet, TextBatch, find_spans
+from lexcurate.text.batch import TextBatch
+from lexcurate.text.spans import KeySet, find_spans
 
 LexiconFeatures = frozenset[tuple[int, str]]
 """Pairs of a word index and the name of a feature. This is all that the tagger sees of a lexicon."""
@@ -52,7 +53,7 @@ class CorpusMatcher:
 
     def __init__(self, corpus: LabelledCorpus) -> None:
         self._word_tokens = corpus.word_tokens
-        self._batch = TextBatch.of(pl.Series([sentence.text for sentence in corpus.sentences], dtype=pl.String))
+        self._batch = TextBatch(pl.Series([sentence.text for sentence in corpus.sentences], dtype=pl.String))
         self._spans_by_list: dict[Entries, Spans] = {}
 
     def find(self, entries: Entries, ranked: RankedList) -> RankedMatches:

@@ -9,7 +9,8 @@ import polars as pl
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.lookup import Finding, explain
-from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
+from lexcurate.text.batch import TextBatch
+from lexcurate.text.spans import KeySet, find_spans, survivors
 
 Outcome = Literal["match", "nested", "out"]
 """An entry is kept and matches; or is kept, but lies inside a longer match; or is not kept."""
@@ -38,7 +39,7 @@ def try_sentence(selection: Selection, sentence: str) -> list[Hit]:
 
     As in the logs' counts, a kept entry gives way only to a longer kept one that contains it.
     """
-    batch = TextBatch.of(pl.Series([sentence]))
+    batch = TextBatch(pl.Series([sentence]))
     occurrences = [occurrence for name in selection.lists for occurrence in _occurrences(selection, name, batch)]
     if not occurrences:
         return []

@@ -17,9 +17,10 @@ from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
+from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
-from lexcurate.text.matcher import KeySet, TextBatch, find_spans, survivors
 from lexcurate.text.offsets import highlight, words_around
+from lexcurate.text.spans import KeySet, find_spans, survivors
 
 SCHEMA = pl.Schema(
     {
