@@ -107,7 +107,7 @@ class Matcher:
         contested = np.flatnonzero(np.minimum.reduceat(entries, firsts) != np.maximum.reduceat(entries, firsts))
         columns = [column[firsts[contested]].tolist() for column in (text_numbers, starts, ends)]
         choices = [
-            self._phrases.choose(numbers[first:stop], texts[text_number][start:end])
+            self._phrases.choose(numbers[first:stop].tolist(), texts[text_number][start:end])
             for first, stop, text_number, start, end in zip(firsts[contested], stops[contested], *columns, strict=True)
         ]
 

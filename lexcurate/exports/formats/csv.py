@@ -6,8 +6,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.arrays import Array, offsets_of
 from lexcurate.core.errors import error_at
 from lexcurate.exports.formats.base import PlainFormat, phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
@@ -20,6 +22,8 @@ _FIGURES = ("rank", "kept", "fit", "count", "decision", "bin")
 _ARRAYS = {"ids": "entry_ids", "synonyms": "kept_synonyms", "spellings": "kept_spellings", "held_back": "held_back"}
 """The title of each column that holds a JSON array. They avoid the headers that users' tables often have."""
 _FIT_DECIMALS = 4
+_LONGEST_CELL = 16_000
+"""Excel holds 32,767 UTF-16 units in a cell, and a character takes one or two."""
 
 
 @dataclass(frozen=True)
@@ -72,21 +76,38 @@ def write(shipment: Shipment, folder: Path) -> None:
 
 def _lines(layout: _Layout, list_name: str, entries: pl.DataFrame) -> pl.DataFrame:
     entries = entries.with_columns(synonyms=pl.when("kept").then("synonyms"), spellings=all_spellings())
-    entries = entries.with_columns(_as_json(entries[column]) for column in _ARRAYS)
+    lines = source_rows(entries.select("list", "entry", "cells", *_FIGURES), layout.headers)
+    lines_per_entry = lines["rank"].rle().struct.field("len").to_numpy()
+    lines = lines.with_columns(_array_cells(entries[name], lines_per_entry) for name in _ARRAYS)
 
-    # On every line of an entry, its ids would make the file grow with the square of its rows.
-    is_first_line = pl.col("rank").is_first_distinct()
     texts = [*layout.source_cells(list_name), *map(pl.col, layout.our_texts())]
-    columns = [*map(guard, texts), *map(pl.col, _FIGURES), *(pl.when(is_first_line).then(name) for name in _ARRAYS)]
-    return source_rows(entries, layout.headers).select(column.alias(str(index)) for index, column in enumerate(columns))
+    columns = [*map(guard, texts), *map(pl.col, [*_FIGURES, *_ARRAYS])]
+    return lines.select(column.alias(str(index)) for index, column in enumerate(columns))
+
+
+def _array_cells(lists: pl.Series, lines_per_entry: Array) -> pl.Series:
+    """Return a cell for each line, given each entry's list of texts.
+
+    A list goes on its entry's first line: on every line, the file would grow with the square of an entry's rows. One
+    that is too long for a spreadsheet's cell is shared among the entry's lines.
+    """
+    first_lines = offsets_of(lines_per_entry)
+    cells = pl.repeat(None, int(first_lines[-1]), dtype=pl.String, eager=True).alias(lists.name)
+    filled = (lists.list.len() > 0).arg_true()
+    arrays = _as_json(lists.gather(filled))
+    cells.scatter(first_lines[filled], arrays)
+
+    for index in filled.filter(arrays.str.len_chars() > _LONGEST_CELL):
+        shares = np.array_split(lists[index].to_numpy(), lines_per_entry[index])
+        shared_lists = pl.Series([share.tolist() for share in shares], dtype=lists.dtype)
+        cells.scatter(np.arange(first_lines[index], first_lines[index + 1]), _as_json(shared_lists))
+    return cells
 
 
 def _as_json(lists: pl.Series) -> pl.Series:
-    """Return each list of texts as a JSON array, or null if it is empty. Polars encodes only structs."""
-    filled = (lists.list.len() > 0).arg_true()
-    objects = lists.gather(filled).to_frame("a").to_struct().struct.json_encode()
-    arrays = objects.str.strip_prefix('{"a":').str.strip_suffix("}")
-    return pl.repeat(None, len(lists), dtype=pl.String, eager=True).scatter(filled, arrays).alias(lists.name)
+    """Return each list of texts as a JSON array. Polars encodes only structs."""
+    objects = lists.to_frame("a").to_struct().struct.json_encode()
+    return objects.str.strip_prefix('{"a":').str.strip_suffix("}")
 
 
 def read(folder: Path) -> pl.DataFrame:
@@ -98,7 +119,8 @@ def read(folder: Path) -> pl.DataFrame:
     try:
         lines = pl.scan_csv(folder / NAME, infer_schema=False, glob=False).filter(kept="true")
         lines = lines.select(unguard(pl.col("list")), unguard(pl.col("entry")), pl.col("bin").cast(pl.Int64), **arrays)
-        entries = lines.collect().unique(["list", "entry"], keep="first", maintain_order=True)
+        texts = pl.col(list(arrays)).list.explode().drop_nulls()
+        entries = lines.group_by("list", "bin", "entry", maintain_order=True).agg(texts).collect()
     except pl.exceptions.PolarsError:
         raise error_at(folder / NAME, None, "is not a ranking that lexcurate wrote. Export it again.") from None
     return phrases_of(entries)
