@@ -40,19 +40,19 @@ def edit(
     path: WorkspacePath,
     list: Annotated[str, Parameter(help="The list's name.")],
     entry: Annotated[str, Parameter(help="The entry.")],
-    action: Annotated[str, Parameter(help="add, respell, move, merge, synonym or note.")],
+    action: Annotated[str, Parameter(help="add, respell, move, merge, synonym, unsynonym or note.")],
     value: Annotated[str | None, Parameter(help="The new spelling, other list, other entry, synonym or note.")] = None,
     /,
     *,
     as_json: AsJson = False,
     options: InputFlags | None = None,
 ) -> None:
-    """Add an entry, respell it, move it, merge it under another, or give it a synonym or a note."""
+    """Add an entry, respell it, move it, merge it under another, or change its synonyms or its note."""
     session = (options or InputFlags()).open(path)
     from lexcurate.workspace.jobs.decide import edit
 
     recorded = edit(session, list, entry, action, value, origin="command")
-    message = "Recorded the edit." if recorded else "Nothing was recorded: no edit has given that entry a synonym."
+    message = "Recorded the edit." if recorded else "Nothing was recorded: that entry has no synonyms."
     _print_outcome(recorded, as_json, message)
 
 

@@ -6,9 +6,10 @@ log_snapshot.py    what the log has come to so far, and its cache
 recorder.py        recording a decision, undo and redo: all writing goes through here
 conflicts.py       what several reviewers' decisions on one entry come to
 edit_commands.py   the changes that one edit makes
+synonym_edits.py   those of them that are about synonyms
 list_edits.py      what the recorded edits do to the lists as they are read
 edit_history.py    which edits were made, and which built on which
 edit_order.py      the order in which they were made, whatever the clocks say
-source_lists.py    which entries a list had before any edit
+source_lists.py    the entries and rows that a list had before any edit
 sheet.py           a table of decisions that was made elsewhere
 """

@@ -1,28 +1,33 @@
 """Edits as batches of changes. What was decided and noted about an entry follows it to its new spelling or list."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import polars as pl
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, no_such_list
 from lexcurate.decisions.recorder import Change
-from lexcurate.decisions.records import PLACEMENTS
-from lexcurate.text.keys import Folding, identity
+from lexcurate.decisions.synonym_edits import (
+    EditedEntry,
+    ListedEntries,
+    carry_synonym_verdicts,
+    carry_synonyms,
+    remove_all_synonyms,
+    remove_synonym,
+    repeat_inherited_merges,
+)
+from lexcurate.text.keys import Folding
 
-EDITS = ("add", "respell", "move", "merge", "synonym", "note")
+EDITS = ("add", "respell", "move", "merge", "synonym", "unsynonym", "note")
 
 _REQUIRED_VALUES = {
     "respell": "the new spelling",
     "move": "the list to move it to",
     "merge": "the entry to put it under",
+    "unsynonym": "the synonym to remove",
 }
-_CARRIED_ACTIONS = {
-    "respell": ["accept", "reject", "note", "synonym"],
-    "move": ["note", "synonym"],
-    "merge": ["synonym"],
-}
-"""For each placement, the actions on the entry that are recorded again where it goes."""
+_CARRIED_ACTIONS = {"respell": ["accept", "reject", "note"], "move": ["note"], "merge": []}
+"""For each placement, the actions on the entry that are recorded again where it goes, apart from those on synonyms."""
 
 
 def edit_changes(
@@ -33,12 +38,13 @@ def edit_changes(
     action: str,
     value: str | None = None,
     *,
+    entries_of: Callable[[str], ListedEntries],
     case_sensitive: Collection[str] = (),
 ) -> list[Change]:
     """Return the changes that make one edit of an entry in the list `name`.
 
-    `live` holds the log's live records, and `names` the workspace's lists. An empty note removes the entry's note, and
-    an empty synonym removes the synonyms that edits have given it.
+    `live` holds the log's live records, `names` the workspace's lists, and `entries_of` returns one of those. An empty
+    note removes the entry's note, and an empty synonym removes all its synonyms.
     """
     entry = _tidy(entry)
     value = _tidy(value or "")
@@ -46,15 +52,20 @@ def edit_changes(
     if action == "add":
         return [Change(name, entry, "add"), Change(name, entry, "accept")]
 
-    folding = Folding(case=name not in case_sensitive)
-    list_records = live.filter(list=name)
-    if action == "synonym" and not value:
-        synonyms = _records_naming(entry, "entry", list_records.filter(action="synonym"), folding)["value"]
-        return [Change(name, entry, "unsynonym", synonym) for synonym in synonyms]
+    def look_up(list_name: str, text: str) -> EditedEntry:
+        folding = Folding(case=list_name not in case_sensitive)
+        return EditedEntry(list_name, text, folding, live.filter(list=list_name), entries_of(list_name))
 
     change = Change(name, entry, action, value)
-    if action in PLACEMENTS:
-        return [change, *_changes_that_follow(change, list_records, folding)]
+    match action:
+        case "synonym" if not value:
+            return remove_all_synonyms(look_up(name, entry))
+        case "unsynonym":
+            return remove_synonym(look_up(name, entry), value)
+        case "move":
+            return [change, *_changes_that_follow(action, look_up(name, entry), look_up(value, entry))]
+        case "respell" | "merge":
+            return [change, *_changes_that_follow(action, look_up(name, entry), look_up(name, value))]
     return [change]
 
 
@@ -77,37 +88,21 @@ def _check_edit(names: Collection[str], name: str, entry: str, action: str, valu
         raise no_such_list(value, list(names))
 
 
-def _changes_that_follow(placement: Change, list_records: pl.DataFrame, folding: Folding) -> list[Change]:
+def _changes_that_follow(action: str, old: EditedEntry, new: EditedEntry) -> list[Change]:
     """Return the changes that take an entry's verdict, note and synonyms to where a placement sends it."""
-    is_move = placement.action == "move"
-    value = placement.value or ""
-    new_list = value if is_move else placement.list
-    new_entry = placement.entry if is_move else value
-
-    if new_list == placement.list and _identity_of(new_entry, folding) == _identity_of(placement.entry, folding):
-        if placement.action == "respell" and new_entry != placement.entry:
+    if new.list_name == old.list_name and old.identity_of(new.text) == old.identity_of(old.text):
+        if action == "respell" and new.text != old.text:
             return []  # Only its case or spacing changes, so it is still the same entry.
-        raise LexcurateError(f"That {placement.action} would leave {placement.entry!r} as it is.")
+        raise LexcurateError(f"That {action} would leave {old.text!r} as it is.")
 
-    entry_records = _records_naming(placement.entry, "entry", list_records, folding)
-    carried = entry_records.filter(pl.col("action").is_in(_CARRIED_ACTIONS[placement.action]))
-    changes = [Change(new_list, new_entry, record["action"], record["value"]) for record in carried.to_dicts()]
+    carried = old.records.filter(pl.col("action").is_in(_CARRIED_ACTIONS[action]))
+    changes = [new.change(record["action"], record["value"]) for record in carried.to_dicts()]
+    changes += repeat_inherited_merges(old)
+    changes += carry_synonyms(old, new, is_merge=action == "merge")
 
-    merges_under_entry = _records_naming(placement.entry, "value", list_records.filter(action="merge"), folding)
-    changes += [Change(new_list, new_entry, "synonym", merged) for merged in merges_under_entry["entry"]]
-
-    # Left behind, a verdict would pass to another spelling with the old entry's key.
-    if entry_records["action"].is_in(["accept", "reject"]).any():
-        changes.append(Change(placement.list, placement.entry, "clear"))
-    if is_move:
-        changes.append(Change(new_list, new_entry, "accept"))
+    # Left behind, a verdict would pass to another spelling with the old entry's key, or to the synonym that it becomes.
+    if old.records["action"].is_in(["accept", "reject"]).any():
+        changes.append(old.change("clear"))
+    if action == "move":
+        changes += [*carry_synonym_verdicts(old, new), new.change("accept")]
     return changes
-
-
-def _records_naming(entry: str, column: str, records: pl.DataFrame, folding: Folding) -> pl.DataFrame:
-    """Return the records that have the entry, in any spelling of its identity, in a column."""
-    return records.filter(identity(records[column], folding) == _identity_of(entry, folding))
-
-
-def _identity_of(entry: str, folding: Folding) -> str:
-    return identity(pl.Series([entry]), folding).item()

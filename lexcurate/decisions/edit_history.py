@@ -42,7 +42,10 @@ class Edit:
     creates: EntryId | None
     """None for a merge."""
     spelling: str
-    """Of the entry that it creates."""
+    """Of the entry that it creates, or for a merge, of the one that it removes."""
+    joins: EntryId | None
+    """For a merge, the entry that takes the other in."""
+    joins_spelling: str
     made: EditTime
     is_live: bool
     builds_on: set["Edit"] = field(default_factory=set, repr=False)
@@ -81,11 +84,14 @@ class _EditRecords:
 
     def __init__(self, history: pl.DataFrame, case_sensitive: Collection[str]) -> None:
         value_identities = identity_in(history["list"], history["value"].fill_null(""), case_sensitive)
+        # Of the two lists of a move, only one may mind case.
+        moved_identities = identity_in(history["value"].fill_null(""), history["entry"], case_sensitive)
         table = history.with_columns(
             pl.col("time", "author").fill_null(""),
             pl.col("supersedes", "after").fill_null([]),
             batch=pl.coalesce("batch", "id"),
             value_identity=value_identities,
+            moved_identity=moved_identities,
         )
         table = table.unique("id", keep="first", maintain_order=True).with_row_index("record_number")
 
@@ -110,6 +116,8 @@ class _EditRecords:
             removes=None if action == "add" else EntryId(record["list"], record["identity"]),
             creates=_created_entry(record),
             spelling=record["value"] if action == "respell" else record["entry"],
+            joins=EntryId(record["list"], record["value_identity"]) if action == "merge" else None,
+            joins_spelling=record["value"] if action == "merge" else "",
             made=EditTime(original["time"], original["author"], original["record_number"]),
             is_live=is_live,
         )
@@ -205,7 +213,7 @@ def _created_entry(record: Record) -> EntryId | None:
         case "respell":
             return EntryId(record["list"], record["value_identity"])
         case "move":
-            return EntryId(record["value"], record["identity"])
+            return EntryId(record["value"], record["moved_identity"])
     return None
 
 

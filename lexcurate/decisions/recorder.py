@@ -13,7 +13,7 @@ from lexcurate.decisions.records import LIST_EDITS, UNDO, Record, aspect, disagr
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import identity_in
 
-_COPIED_FIELDS = ("author", "time", "origin", "list", "entry", "action", "value")
+_COPIED_FIELDS = ("author", "time", "origin", "list", "entry", "action", "value", "listed")
 """What a record keeps when an undo or a rename appends it again."""
 
 
@@ -25,6 +25,8 @@ class Change:
     entry: str
     action: str
     value: str | None = None
+    listed: bool | None = None
+    """True for the removal of a synonym that no edit of the entry added. See `records.HIDES_SYNONYM`."""
 
 
 @dataclass(frozen=True)

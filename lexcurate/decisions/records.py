@@ -28,6 +28,13 @@ UNDO = "undo"
 _ACTIONS_WITH_VALUE = (*PLACEMENTS, "note", "synonym", "unsynonym")
 _ACTIONS = (*VERDICTS, *_ACTIONS_WITH_VALUE, "add", UNDO)
 
+ADDS_SYNONYM = (pl.col("action") == "synonym") & (pl.col("value") != "")
+HIDES_SYNONYM = (pl.col("action") == "unsynonym") & pl.col("listed").fill_null(False)
+"""True of a record that removes a synonym which the entry has from its file or from a merge.
+
+An `unsynonym` that is not `listed` only takes back the record that it supersedes.
+"""
+
 Record = dict[str, Any]
 """Some or all of the fields of SCHEMA, by name."""
 
@@ -45,6 +52,7 @@ _STORED_SCHEMA = pl.Schema(
         "value": pl.String(),
         "supersedes": pl.List(pl.String),
         "after": pl.List(pl.String),
+        "listed": pl.Boolean(),
     }
 )
 SCHEMA = pl.Schema({**_STORED_SCHEMA, "identity": pl.String(), "key": pl.UInt64()})

@@ -1,18 +1,25 @@
-"""Which entries the lists' source files hold, before any edit. The order of some edits can be told only from that."""
+"""What the lists' source files hold, before any edit.
 
-import json
+The order of some edits can be told only from that, and an entry that was moved fetches its rows from there.
+"""
+
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
+
+import polars as pl
 
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.sources.inputs import read_entries
 from lexcurate.sources.lists import list_files
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
+from lexcurate.storage.files import compact, read_json, read_table, write_json, write_table
 from lexcurate.text.keys import Folding, identity
 
-_RESULT_FILE = "identities.json"
+_NO_ROWS = pl.DataFrame(schema={"identity": pl.String})
 
 
 @dataclass(frozen=True)
@@ -23,21 +30,41 @@ class SourceLists:
     settings: Settings
     cache: Cache
 
+    @cached_property
+    def files(self) -> dict[str, list[Path]]:
+        """The files of each list, by the list's name."""
+        return list_files(self.layout.gazetteers, self.settings.encoding)
+
     def find_listed(self, name: str, identities: Collection[str]) -> set[str]:
-        """Return those of the identities that a list's files hold. The answer is cached, as it takes a whole read."""
-        paths = list_files(self.layout.gazetteers, self.settings.encoding).get(name, [])
+        """Return those of the identities that a list's files hold."""
+        rows, _ = self.find_rows(name, identities, purpose="order")
+        return set(rows["identity"])
+
+    def find_rows(self, name: str, identities: Collection[str], purpose: str) -> tuple[pl.DataFrame, list[ReadReport]]:
+        """Return a list's whole rows that have these identities, with `identity`, and the reports of their files.
+
+        The answer takes a whole read, so it is cached, apart for each `purpose`.
+        """
+        paths = self.files.get(name, [])
         options = self.settings.read_options("lists", name)
         folding = Folding(case=name not in self.settings.case_sensitive)
-        wanted = sorted(identities)
+        wanted = sorted(set(identities))
 
         def build(folder: Path) -> None:
-            listed: set[str] = set()
+            tables = [_NO_ROWS]
+            reports = {}
             for path in paths:
-                for batch in read_entries(path, options, name=name):
-                    batch_identities = identity(batch["entry"], folding)
-                    listed.update(batch_identities.filter(batch_identities.is_in(wanted)))
-            (folder / _RESULT_FILE).write_text(json.dumps(sorted(listed)))
+                report = ReadReport()
+                for batch in read_entries(path, options, report, name, whole_rows=True):
+                    batch = batch.with_columns(identity=identity(batch["entry"], folding))
+                    found = batch.filter(pl.col("identity").is_in(wanted))
+                    if len(found):
+                        tables.append(compact(found))
+                        reports[path] = report
+            write_table(pl.concat(tables, how="diagonal"), folder / "rows.parquet")
+            write_json(folder / "reports.json", [asdict(report) for report in reports.values()])
 
         files = [[path.name, self.cache.fingerprint(path)] for path in paths]
-        folder = self.cache.result("listed", name, [files, vars(options), vars(folding), wanted], build)
-        return set(json.loads((folder / _RESULT_FILE).read_text()))
+        folder = self.cache.result("listed", f"{name}/{purpose}", [files, vars(options), vars(folding), wanted], build)
+        reports = [ReadReport(**fields) for fields in read_json(folder / "reports.json")]
+        return read_table(folder / "rows.parquet"), reports

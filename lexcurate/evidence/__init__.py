@@ -6,6 +6,7 @@ read_inputs.py       find the input files, and read each kind
 columns.py           the columns of an entry, declared once
 entries.py           a list's distinct entries, sorted by key
 spellings.py         merge the rows that are one entry, and choose the best spelling
+amendments.py        apply the reviewers' edits to a list's rows and entries
 logs.py              a log as shards of tokenised lines
 key_index.py         the keys of all the lists, and the search for them in a shard
 mentions.py          count the matches in a shard, and sample their contexts

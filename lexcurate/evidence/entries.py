@@ -14,7 +14,8 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find, find_all, offsets_of
-from lexcurate.decisions.list_edits import ListEdits, apply_edits
+from lexcurate.decisions.list_edits import ListEdits
+from lexcurate.evidence.amendments import Amender, ListedSynonyms
 from lexcurate.evidence.columns import ENTRY_SCHEMA, SOURCE_SCHEMA
 from lexcurate.evidence.spellings import merge_spellings, spelling_flags
 from lexcurate.evidence.word_counts import WordCounts, word_ids
@@ -22,13 +23,14 @@ from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
-from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.keys import LOOSE, Folding, identity
 from lexcurate.text.tokens import LONGEST_MATCH, Tokens, byte_slices, entry_keys, tokenize
 
 _BATCH_BYTES = 3 << 20
 """How much text is tokenised at once. Small batches are slow, because Polars compiles the patterns again for each."""
 _WORD_ID_BYTES = 4
 _HEADERS_FILE = "headers.json"
+_LISTED_SYNONYMS_FILE = "listed-synonyms.json"
 
 
 class EntriesSummary(TypedDict):
@@ -138,6 +140,30 @@ class Entries:
                 tables.append(compact(self.part(number, *columns)[indices]))
         return pl.concat(tables, rechunk=True)
 
+    def has_key_of(self, text: str) -> bool:
+        """Return whether any entry has the key that a text would have."""
+        return bool(self.holds(self.keys_of(pl.Series([text])))[0])
+
+    def listed_synonyms(self, entry: str) -> list[str] | None:
+        """Return an entry's synonyms as they are before any are added or removed, or None if there is no such entry."""
+        text = pl.Series([entry])
+        spellings = self.with_keys(self.keys_of(text), "entry", "synonyms")
+        found = spellings.filter(identity(spellings["entry"], self.folding) == identity(text, self.folding)[0])
+        if not len(found):
+            return None
+        spelling, synonyms = found.row(0)
+        of_amended_entries: ListedSynonyms = read_json(self.folder / _LISTED_SYNONYMS_FILE)
+        return of_amended_entries.get(spelling, synonyms.split("\n") if synonyms else [])
+
+    def count_with_synonym(self, text: str) -> int:
+        """Return how many entries have a synonym, in any spelling of its identity. This reads every part."""
+        wanted = identity(pl.Series([text]), self.folding)[0]
+        count = 0
+        for part in self.parts("synonyms"):
+            synonyms = part.drop_nulls().select(pl.col("synonyms").str.split("\n")).with_row_index().explode("synonyms")
+            count += synonyms.filter(identity(synonyms["synonyms"], self.folding) == wanted)["index"].n_unique()
+        return count
+
     def word_counts(self) -> WordCounts:
         """Return how often each word occurs in the list, counting each key once."""
         return WordCounts.load(self.folder)
@@ -151,20 +177,29 @@ def words_of(entries: pl.DataFrame) -> Tokens:
     return Tokens(all_bytes.view(np.uint32), offsets_of(lengths))
 
 
-def build_entries(folder: Path, batches: Iterable[pl.DataFrame], edits: ListEdits, folding: Folding) -> None:
+def build_entries(
+    folder: Path,
+    batches: Iterable[pl.DataFrame],
+    edits: ListEdits,
+    folding: Folding,
+    moved_rows: Iterable[pl.DataFrame] = (),
+) -> None:
     """Write a list's `Entries` from batches that have `entry`, and any of the other columns of `SOURCE_SCHEMA`.
 
     The steps stream: apply the edits, give each row its key, sort by key on disk, and merge the rows of each part.
+    `moved_rows` are as `Amender` takes them.
     """
-    edited = bundle(apply_edits(batches, edits, folding), _BATCH_BYTES)
+    amender = Amender(edits, folding, moved_rows)
+    edited = bundle(amender.edit_rows(batches), _BATCH_BYTES)
     keyed = pipelined(partial(_add_keys, folding=folding), edited)
-    parts = sorted_parts(keyed, "key", folder, partial(_merge_part, folding=folding))
+    parts = sorted_parts(keyed, "key", folder, partial(_merge_part, folding=folding, amender=amender))
 
     with ArrayWriter(folder, keys=np.uint64) as key_file:
         writer = _PartWriter(folder, key_file)
         word_counts = WordCounts.sum(map(writer.write, parts))
     word_counts.save(folder)
     write_json(folder / "summary.json", writer.summary(folding))
+    write_json(folder / _LISTED_SYNONYMS_FILE, writer.listed_synonyms)
 
 
 def save_headers(folder: Path, reports: Collection[ReadReport]) -> None:
@@ -205,14 +240,15 @@ class _Part(NamedTuple):
     rows_read: int
     word_counts: WordCounts
     lengths: Array
+    listed_synonyms: ListedSynonyms
 
 
-def _merge_part(rows: pl.DataFrame, folding: Folding) -> _Part:
-    entries = merge_spellings(rows, folding)
+def _merge_part(rows: pl.DataFrame, folding: Folding, amender: Amender) -> _Part:
+    entries, listed_synonyms = amender.amend(merge_spellings(rows, folding))
     best_spellings = entries.select("words", "spelling").filter(spelling=0)
     tokens = words_of(best_spellings)
     lengths = np.bincount(np.minimum(tokens.lengths, LONGEST_MATCH), minlength=LONGEST_MATCH + 1)
-    return _Part(entries, len(rows), WordCounts.of(tokens.words), lengths)
+    return _Part(entries, len(rows), WordCounts.of(tokens.words), lengths, listed_synonyms)
 
 
 class _PartWriter:
@@ -224,6 +260,7 @@ class _PartWriter:
         self._part_sizes: list[int] = []
         self._rows_read = 0
         self._lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
+        self.listed_synonyms: ListedSynonyms = {}
 
     def write(self, part: _Part) -> WordCounts:
         """Write the next part, and pass its word counts on."""
@@ -233,6 +270,7 @@ class _PartWriter:
         self._part_sizes.append(len(part.entries))
         self._rows_read += part.rows_read
         self._lengths += part.lengths
+        self.listed_synonyms |= part.listed_synonyms
         return part.word_counts
 
     def summary(self, folding: Folding) -> EntriesSummary:

@@ -15,6 +15,7 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress
 from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.decisions.list_edits import ListEdits
+from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.entries import build_entries, save_headers
 from lexcurate.evidence.files_report import save_read_reports
 from lexcurate.evidence.logs import Log, build_log
@@ -24,7 +25,6 @@ from lexcurate.runtime.threads import in_parallel
 from lexcurate.search.results import read_as_clicks
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
-from lexcurate.sources.lists import list_files
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
 from lexcurate.text.matcher import folding_of
@@ -69,9 +69,13 @@ class InputReader:
     edits: Mapping[str, ListEdits]
 
     @cached_property
+    def source_lists(self) -> SourceLists:
+        return SourceLists(self.layout, self.settings, self.cache)
+
+    @property
     def list_files(self) -> dict[str, list[Path]]:
         """The files of each list, by the list's name."""
-        return list_files(self.layout.gazetteers, self.settings.encoding)
+        return self.source_lists.files
 
     @cached_property
     def input_files(self) -> dict[Input, list[Path]]:
@@ -153,18 +157,32 @@ class InputReader:
         edits = self.edits.get(name, ListEdits())
         folding = folding_of(name, self.settings)
         reports = {path: ReadReport() for path in paths}
+        moved_rows, moved_reports = self._fetch_moved_rows(name, edits)
 
         def batches() -> Iterator[pl.DataFrame]:
             for path in paths:
                 yield from read_entries(path, options, reports[path], name, whole_rows=True)
 
         def build(folder: Path) -> None:
-            build_entries(folder, batches(), edits, folding)
-            save_headers(folder, reports.values())
+            build_entries(folder, batches(), edits, folding, moved_rows)
+            save_headers(folder, [*reports.values(), *moved_reports])
             save_read_reports(folder, {self._list_file_name(path): report for path, report in reports.items()})
 
-        depends_on = [self._describe(paths, options), edits.as_json(), vars(folding)]
+        # Of another list's files, only the rows that were moved here matter.
+        moved = [[rows.to_dicts() for rows in moved_rows], [report.column_names for report in moved_reports]]
+        depends_on = [self._describe(paths, options), edits.as_json(), vars(folding), moved]
         return self.cache.result("lists", name, depends_on, build)
+
+    def _fetch_moved_rows(self, name: str, edits: ListEdits) -> tuple[list[pl.DataFrame], list[ReadReport]]:
+        """Return the rows that edits have moved into a list, each with its `heir` here, and their files' reports."""
+        tables = []
+        reports = []
+        for source_name, pairs in edits.heirs_of_moved_rows().items():
+            heirs = pl.DataFrame(pairs, ["identity", "heir"], orient="row")
+            rows, source_reports = self.source_lists.find_rows(source_name, list(heirs["identity"]), f"move to {name}")
+            tables.append(rows.join(heirs, "identity", maintain_order="left_right"))
+            reports += source_reports
+        return tables, reports
 
     def _read_log(self, source: Input, parse: _LogParser) -> Path:
         """Read one file of utterances or clicks into a `Log`."""

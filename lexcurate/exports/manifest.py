@@ -10,14 +10,15 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.files import write_atomically
 from lexcurate.core.settings import Settings
-from lexcurate.decisions.records import UNDO
+from lexcurate.decisions.records import HIDES_SYNONYM, UNDO
 
 NAME = "manifest.json"
 FORMAT_VERSION = 1
 MAKER = "lexcurate"
 _NOT_IN_THE_DIGEST = ("clear", "unsynonym", UNDO, "note")
 """The first three take another record back, which shows in that record's absence, and a note changes no list.
-`checks.staleness` covers the cases in which they matter all the same."""
+`checks.staleness` covers the cases in which they matter all the same. The removal of a synonym that no edit
+added takes nothing back, so it is in the digest."""
 _BRING_THEIR_OWN_SPELLING = ("add", "move")
 _FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 
@@ -81,7 +82,7 @@ def decisions_digest(live: pl.DataFrame) -> str:
     action = pl.col("action")
     # To the other actions, all the spellings of one identity are alike.
     subject = pl.when(action.is_in(_BRING_THEIR_OWN_SPELLING)).then("entry").otherwise("identity")
-    records = live.filter(~action.is_in(_NOT_IN_THE_DIGEST))
+    records = live.filter(~action.is_in(_NOT_IN_THE_DIGEST) | HIDES_SYNONYM)
     statements = records.select("list", subject, action, pl.col("value").fill_null("")).unique()
 
     # Python's JSON, as the digest must outlast any release of Polars.

@@ -132,7 +132,7 @@ class Workspace:
 
     @_public
     def edit(self, list: str, entry: str | float, action: str, value: str | float | None = None) -> None:
-        """Record "add"; or "respell", "move", "merge", "synonym" or "note" with its value."""
+        """Record "add"; or "respell", "move", "merge", "synonym", "unsynonym" or "note" with its value."""
         decide.edit(self._session, list, str(entry), action, None if value is None else str(value), _ORIGIN)
 
     @_public

@@ -76,7 +76,16 @@ def checked_edit(session: Session, name: str, entry: str, action: str, value: st
     if action != "add":
         entry = listed_spelling(session, name, entry)
     records = session.decisions.log.live()
-    return edit_changes(records, names, name, entry, action, value, case_sensitive=session.settings.case_sensitive)
+    return edit_changes(
+        records,
+        names,
+        name,
+        entry,
+        action,
+        value,
+        entries_of=session.entries,
+        case_sensitive=session.settings.case_sensitive,
+    )
 
 
 def listed_spelling(session: Session, name: str, typed: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import random
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -12,12 +13,14 @@ from lexcurate import Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.edit_commands import edit_changes
-from lexcurate.decisions.list_edits import ListEdits, apply_edits, list_edits
+from lexcurate.decisions.list_edits import ListEdits, list_edits
 from lexcurate.decisions.recorder import Change, History, Recorder
 from lexcurate.decisions.source_lists import SourceLists
+from lexcurate.evidence.amendments import Amender
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import Folding
 
+NO_SYNONYMS = SimpleNamespace(listed_synonyms=lambda entry: [])
 START = datetime(2030, 1, 1, tzinfo=UTC)
 
 
@@ -43,7 +46,9 @@ class Team:
 
     def edit(self, author, name, entry, action, value=None):
         self.recorder.log.author = author
-        self.history.record(edit_changes(self.recorder.log.live(), self.sources, name, entry, action, value), "table")
+        live = self.recorder.log.live()
+        changes = edit_changes(live, self.sources, name, entry, action, value, entries_of=lambda name: NO_SYNONYMS)
+        self.history.record(changes, "table")
 
     def rename(self, old, new):
         (self.root / f"gazetteers/{old}.txt").rename(self.root / f"gazetteers/{new}.txt")
@@ -67,34 +72,20 @@ class Team:
         layout = locate(self.root)
         source_lists = SourceLists(layout, Settings(), Cache(layout.cache))
         log = self.recorder.log
-        return list_edits(log.live(), (), log.edit_history(), source_lists.find_listed)
+        edits = list_edits(log.live(), (), log.edit_history(), source_lists.find_listed)
+        for of_list in edits.values():
+            for amendment in of_list.amendments.values():
+                amendment.merged_names.sort()  # Only the clocks say which of two merges under one entry came first.
+        return edits
 
     def entries(self):
         """Return each list's entries as edited."""
         edits = self.edits()
         entries = {}
         for name, source in self.sources.items():
-            batches = apply_edits([pl.DataFrame({"entry": source})], edits.get(name, ListEdits()), Folding())
+            batches = Amender(edits.get(name, ListEdits()), Folding()).edit_rows([pl.DataFrame({"entry": source})])
             entries[name] = {entry for batch in batches for entry in batch["entry"]}
         return entries
-
-    def edits_by_clock(self):
-        """Return the live edits as applied by their times alone, which is right as long as those are."""
-        lists = {}
-        for record in self.recorder.log.live().sort("time").to_dicts():
-            action = record["action"]
-            if action not in ("add", "respell", "move", "merge"):
-                continue
-            edited = lists.setdefault(record["list"], ListEdits())
-            edited.remove(record["identity"])
-            if action == "add":
-                edited.add(record["identity"], record["entry"])
-            elif action == "respell":
-                edited.add(record["value"].lower(), record["value"])
-                edited.pass_on(record["identity"], record["value"].lower())
-            elif action == "move":
-                lists.setdefault(record["value"], ListEdits()).add(record["identity"], record["entry"])
-        return lists
 
 
 @pytest.fixture
@@ -134,6 +125,7 @@ CHAINS = {
         {"A", "K", "M", "N"},
         {"F"},
     ),
+    "corrected": ([respell("bo", "A", "B"), respell("ann", "A", "C")], {"C", "K"}, {"F"}),
     "moved and respelled": ([("bo", "film", "F", "move", "city"), respell("ann", "F", "G")], {"A", "G", "K"}, set()),
     "moved back": ([("bo", "film", "F", "move", "city"), ("ann", "city", "F", "move", "film")], {"A", "K"}, {"F"}),
 }
@@ -148,6 +140,18 @@ def test_a_chain_does_not_depend_on_the_clocks(team, chain, seconds, keep_after)
         team.edit(*edit)
     team.rewrite_log(seconds, keep_after=keep_after)
     assert team.entries() == {"city": cities, "film": films}
+
+
+@pytest.mark.parametrize(
+    ("seconds", "keep_after"),
+    [([30, 20, 10], True), ([5, 5, 5], True), ([10, 20, 30], False)],
+    ids=["backwards", "equal", "first release, where only the clocks can tell"],
+)
+def test_a_respelling_of_an_entry_that_was_added_again_corrects_no_earlier_one(team, seconds, keep_after):
+    for edit in [respell("bo", "A", "B"), ("ann", "city", "A", "add"), respell("cy", "A", "C")]:
+        team.edit(*edit)
+    team.rewrite_log(seconds, keep_after=keep_after)
+    assert team.entries()["city"] == {"B", "C", "K"}
 
 
 def test_an_entry_that_was_freed_first_can_be_taken_by_another(team):
@@ -233,31 +237,47 @@ def test_a_cached_log_keeps_its_superseded_edits(team):
 def make_random_edits(team, rng, entries_can_meet):
     """Edit, undo, redo and rename at random, with so few spellings that entries often come back to one.
 
+    Each step must change the lists as it says, and no more.
+
     Unless `entries_can_meet`, each entry keeps to spellings with its own initial, so that its edits are one chain.
     """
     unused_initials = list("MNOPQRSTUVWX")
+    before_each_edit = []
     for step in range(len(unused_initials)):
         entries = team.entries()
         present = sorted((name, entry) for name in entries for entry in entries[name])
+        expected = set(present)
         author = rng.choice(["ann", "bo", "cy"])
         action = rng.choices(["respell", "move", "merge", "add", "undo", "rename"], [10, 4, 1, 2, 3, 1])[0]
 
         if action == "undo":
-            team.history.undo()
-            if rng.random() < 0.5:
-                team.history.redo()
+            if team.history.undo():
+                expected = before_each_edit.pop()
+                if rng.random() < 0.5:
+                    team.history.redo()
+                    before_each_edit.append(expected)
+                    expected = set(present)
         elif action == "rename":
             if edited_lists := sorted(team.edits()):
-                team.rename(rng.choice(edited_lists), f"list{step}")
+                old, new = rng.choice(edited_lists), f"list{step}"
+                team.rename(old, new)
+                expected = {(new if name == old else name, entry) for name, entry in present}
         elif action == "add" or not present:
             entry = rng.choice("AFK") if entries_can_meet else unused_initials.pop()
-            team.edit(author, rng.choice(sorted(entries)), entry, "add")
+            name = rng.choice(sorted(entries))
+            team.edit(author, name, entry, "add")
+            before_each_edit.append(expected)
+            expected = expected | {(name, entry)}
         else:
             name, entry = rng.choice(present)
             initial = rng.choice("AFK") if entries_can_meet else entry[0]
             other_spellings = sorted({initial, f"{initial}1", f"{initial}2"} - {entry})
             values = {"respell": rng.choice(other_spellings), "move": min(set(entries) - {name}), "merge": "Elsewhere"}
             team.edit(author, name, entry, action, values[action])
+            created = {"respell": {(name, values["respell"])}, "move": {(values["move"], entry)}, "merge": set()}
+            before_each_edit.append(expected)
+            expected = expected - {(name, entry)} | created[action]
+        assert {(name, entry) for name, of_list in team.entries().items() for entry in of_list} == expected
 
 
 SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 30))]
@@ -267,8 +287,7 @@ SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in ran
 def test_random_edits_under_any_clocks(team, seed):
     rng = random.Random(seed)
     make_random_edits(team, rng, entries_can_meet=True)
-    expected = team.edits_by_clock()
-    assert team.edits() == expected
+    expected = team.edits()
 
     right_records = snapshot(team.root / "decisions")
     team.rewrite_log([rng.randrange(6) for _ in range(team.second)])
@@ -284,7 +303,7 @@ def test_random_edits_under_any_clocks(team, seed):
 def test_random_chains_of_the_first_release_under_any_clocks(team, seed):
     rng = random.Random(seed)
     make_random_edits(team, rng, entries_can_meet=False)
-    expected = team.edits_by_clock()
+    expected = team.edits()
 
     team.rewrite_log(rng.sample(range(100), team.second), keep_after=False)
     assert team.edits() == expected

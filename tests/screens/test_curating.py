@@ -57,6 +57,20 @@ async def test_marked_rows_are_decided_together(opened, monkeypatch):
         assert "Accept 12 entries" in user.text("#question")
 
 
+async def test_the_synonym_dialog_removes_one_synonym_or_all(opened):
+    async with opened() as user:
+        await user.press("y", *"ab", "enter", "y", *"cd", "enter", "y", *"ef", "enter")
+        await user.press("y")
+        assert "It has: ab, cd, ef" in user.text("Lines")
+        await user.press(*"AB", "ctrl+r")
+        assert user.viewport.current.synonyms == ("cd", "ef")
+        await user.press("y", *"cd", "tab", "tab")
+        await user.press("enter")
+        assert user.viewport.current.synonyms == ("ef",)
+        await user.press("y", "enter")
+        assert user.viewport.current.synonyms == ()
+
+
 async def test_edits_show_at_once_and_are_folded_in(opened, monkeypatch):
     async with opened() as user:
         entry = user.viewport.current.entry

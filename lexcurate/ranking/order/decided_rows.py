@@ -1,4 +1,4 @@
-"""Which of a list's rows the decision records are about, and so each row's verdict, notes and synonyms.
+"""Which of a list's rows the decision records are about, and so each row's verdict and notes.
 
 A record names an entry by its spelling, since rows change with the inputs. It belongs to the entry with the same
 identity. If that spelling has left the list, the record passes to another with the same key.
@@ -16,7 +16,7 @@ VERDICTS_SCHEMA = pl.Schema(
     {"row": pl.Int64, "decision": pl.String, "conflict": pl.Boolean, "origin": pl.String, "dispute": pl.String}
 )
 """Where there is a conflict, `decision` is null and `dispute` tells who said what."""
-ANNOTATIONS_SCHEMA = pl.Schema([("row", pl.Int64), ("note", pl.String), ("synonyms", pl.List(pl.String))])
+ANNOTATIONS_SCHEMA = pl.Schema([("row", pl.Int64), ("note", pl.String)])
 
 _VERDICT_PHRASES = {"accept": "accepted it", "reject": "rejected it"}
 _EDIT_PHRASES = {"respell": "respelled it as", "move": "moved it to", "merge": "merged it under"}
@@ -81,7 +81,8 @@ def _assign_by_spelling(pairs: pl.DataFrame, store: Store) -> pl.DataFrame:
 
 def resolve_annotations(records: pl.DataFrame, store: Store) -> pl.DataFrame:
     """Return `ANNOTATIONS_SCHEMA` by row, from one list's live records."""
-    annotations = _notes_and_synonyms(records)
+    notes = records.filter(pl.col("action") == "note", pl.col("value") != "")
+    annotations = notes.sort("time", "value").select("entry", "value")
     if not len(annotations):
         return ANNOTATIONS_SCHEMA.to_frame()
 
@@ -92,17 +93,7 @@ def resolve_annotations(records: pl.DataFrame, store: Store) -> pl.DataFrame:
     by_precedence = pairs.sort("annotation", ~pl.col("is_exact"), maintain_order=True)
     assigned = by_precedence.unique("annotation", keep="first", maintain_order=True)
 
-    notes = pl.col("value").filter(action="note").unique(maintain_order=True)
-    synonyms = pl.col("value").filter(action="synonym").unique(maintain_order=True)
-    by_row = assigned.group_by("row").agg(note=notes.str.join("; "), synonyms=synonyms)
-    return by_row.with_columns(pl.col("note").replace("", None)).sort("row")
-
-
-def _notes_and_synonyms(records: pl.DataFrame) -> pl.DataFrame:
-    """Return `entry`, `action`, `value` and `time`, oldest first. A merged entry is a synonym of the one it joined."""
-    written = records.filter(pl.col("action").is_in(["note", "synonym"])).select("entry", "action", "value", "time")
-    merged = records.filter(action="merge").select(entry="value", action=pl.lit("synonym"), value="entry", time="time")
-    return pl.concat([written, merged]).filter(pl.col("value") != "").sort("time", "value")
+    return assigned.group_by("row").agg(note=pl.col("value").unique(maintain_order=True).str.join("; ")).sort("row")
 
 
 def _row_identities(pairs: pl.DataFrame, store: Store) -> pl.Series:

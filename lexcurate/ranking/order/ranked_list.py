@@ -63,7 +63,7 @@ class RankedList:
 
     @cached_property
     def annotations(self) -> pl.DataFrame:
-        """The `row`, `note` and `synonyms` of the entries that reviewers have annotated, by row."""
+        """The `row` and `note` of the entries that reviewers have annotated, by row."""
         return read_table(self.folder / "annotations.parquet")
 
     @cached_property
@@ -87,10 +87,10 @@ class RankedList:
         ranks = self.order.position_of(rows) + 1
         entries = self.store.take(rows)
         verdicts = _look_up(self.verdicts, rows, "decision", "conflict")
-        annotations = _look_up(self.annotations, rows, "note", "synonyms")
+        annotations = _look_up(self.annotations, rows, "note")
 
         return entries.with_columns(
-            synonyms=_join_synonyms(entries["synonyms"], annotations["synonyms"]),
+            synonyms=entries["synonyms"].str.split("\n").list.unique(maintain_order=True),
             ids=entries["ids"].str.split("\n").list.unique(maintain_order=True),
             decision=verdicts["decision"],
             conflict=verdicts["conflict"].fill_null(False),
@@ -128,12 +128,3 @@ def _look_up(table: pl.DataFrame, rows: Rows, *columns: str) -> pl.DataFrame:
     """Return some columns of a table that is sorted by `row`, for these rows, with nulls for those that it lacks."""
     indices = pl.Series(find(table["row"].to_numpy(), rows)).replace(-1, None)
     return table.select(pl.col(columns).gather(indices))
-
-
-def _join_synonyms(from_file: pl.Series, from_reviewers: pl.Series) -> pl.Series:
-    """Return a list of distinct synonyms for each entry, or null. Those from the file come as text, one a line."""
-    if from_file.null_count() == len(from_file):
-        return from_reviewers
-    both = from_file.str.split("\n").fill_null([]).list.concat(from_reviewers.fill_null([]))
-    synonyms = both.list.unique(maintain_order=True)
-    return pl.select(pl.when(synonyms.list.len() > 0).then(synonyms)).to_series()

@@ -71,8 +71,8 @@ def field(label: str, widget: Widget) -> Horizontal:
     return Horizontal(Label(label), widget, classes="field")
 
 
-def buttons(submit_label: str) -> Horizontal:
-    """Return a line with the buttons `#submit` and `#cancel`."""
+def buttons(submit_label: str, *others: Button) -> Horizontal:
+    """Return a line with the buttons `#submit` and `#cancel`, and any others between them."""
     submit = Button(submit_label, "primary", id="submit", compact=True)
     cancel = Button("Cancel", id="cancel", compact=True)
-    return Horizontal(submit, cancel, classes="buttons")
+    return Horizontal(submit, *others, cancel, classes="buttons")

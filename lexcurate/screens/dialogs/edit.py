@@ -1,15 +1,19 @@
 """The dialogs that ask for what an edit needs: some text, or another list."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
 
+from textual import on
 from textual.app import ComposeResult
-from textual.widgets import Input
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Button, Input
 
 from lexcurate.core.display import printable
 from lexcurate.screens.dialogs.choices import ChoiceDialog
 from lexcurate.screens.dialogs.dialog import Form, buttons, field
 from lexcurate.screens.drawing.spans import Line, clip, wrap
+from lexcurate.screens.widgets.keyboard import wait_for_typing
 from lexcurate.screens.widgets.styled_lines import Lines
 
 
@@ -22,10 +26,11 @@ _WORDINGS = {
     "add": _Wording("Entry", "Add an entry to {}. It is accepted too."),
     "respell": _Wording("Spelling", "Respell “{}”."),
     "merge": _Wording("Under", "Merge “{}” under another entry of this list."),
-    "synonym": _Wording("Synonym", "Give “{}” a synonym. An empty one removes them all."),
+    "synonym": _Wording("Synonym", "Give “{}” a synonym, or remove one. An empty one removes them all."),
     "note": _Wording("Note", "Leave a note on “{}”. An empty one removes it."),
 }
 _WIDEST_SUBJECT = 120
+_WIDEST_SYNONYMS = 240
 
 
 class EditDialog(Form):
@@ -46,10 +51,16 @@ class EditDialog(Form):
         box = Input(self._suggestion, compact=True, select_on_focus=self._edit_action != "respell")
         yield Lines(self._draw_prompt)
         yield field(_WORDINGS[self._edit_action].label, box)
-        yield buttons("Save")
+        yield self._buttons()
+
+    def _buttons(self) -> Horizontal:
+        return buttons("Save")
+
+    def _typed(self) -> str:
+        return " ".join(self.query_one(Input).value.split())
 
     def submit(self) -> None:
-        text = " ".join(self.query_one(Input).value.split())
+        text = self._typed()
         is_unchanged = self._edit_action in ("respell", "note") and text == self._suggestion
         may_be_empty = self._edit_action in ("synonym", "note")
         if not is_unchanged and (text or may_be_empty):
@@ -59,6 +70,43 @@ class EditDialog(Form):
     def _draw_prompt(self, width: int) -> list[Line]:
         prompt = _WORDINGS[self._edit_action].prompt.format(clip(self._subject, _WIDEST_SUBJECT))
         return [*wrap(prompt, "plain", width), []]
+
+
+class SynonymDialog(EditDialog):
+    """Shows an entry's synonyms, and gives the text that is typed to `save` or to `remove`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "remove_synonym", priority=True)]
+    HINT = "enter saves · ctrl+r removes · esc cancels"
+
+    def __init__(
+        self, entry: str, synonyms: Sequence[str], save: Callable[[str], None], remove: Callable[[str], None]
+    ) -> None:
+        super().__init__("synonym", entry, "", save)
+        self._synonyms = synonyms
+        self._remove_synonym = remove
+
+    async def action_enter(self) -> None:
+        if self.focused and self.focused.id == "remove":
+            await self.action_remove_synonym()
+        else:
+            await super().action_enter()
+
+    @on(Button.Pressed, "#remove")
+    async def action_remove_synonym(self) -> None:
+        await wait_for_typing(self.query_one(Input))
+        if self.is_active and self._typed():
+            self._remove_synonym(self._typed())
+            self.dismiss()
+
+    def _buttons(self) -> Horizontal:
+        return buttons("Save", Button("Remove", id="remove", compact=True))
+
+    def _draw_prompt(self, width: int) -> list[Line]:
+        lines = super()._draw_prompt(width)
+        if self._synonyms:
+            listing = clip(", ".join(self._synonyms), _WIDEST_SYNONYMS)
+            lines += [*wrap(f"It has: {listing}", "plain", width), []]
+        return lines
 
 
 class MoveDialog(ChoiceDialog):

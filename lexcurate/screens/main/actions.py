@@ -95,7 +95,7 @@ class MainActions(StyledScreen):
         review = await self._review_after_earlier_keys()
         if review is None:
             return
-        from lexcurate.screens.dialogs.edit import EditDialog, MoveDialog
+        from lexcurate.screens.dialogs.edit import EditDialog, MoveDialog, SynonymDialog
 
         list_name = review.viewport.spec.list
         if action == "add":
@@ -109,7 +109,10 @@ class MainActions(StyledScreen):
 
         save = partial(review.commands.edit, entry, action)
         other_lists = [name for name in review.selection.lists if name != list_name]
-        if action != "move":
+        if action == "synonym":
+            remove = partial(review.commands.edit, entry, "unsynonym")
+            await self.app.push_screen(SynonymDialog(entry.entry, entry.synonyms, save, remove))
+        elif action != "move":
             suggestion = await review.commands.suggest_value(entry, action)
             await self.app.push_screen(EditDialog(action, entry.entry, suggestion, save))
         elif other_lists:

@@ -15,13 +15,14 @@ from lexcurate.screens.state.unranked_changes import SavedChange, UnrankedChange
 
 _PAST_TENSES = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
 _OUTCOMES = {"accept": "accepted", "reject": "rejected", "clear": "undecided"}
-_EDIT_NOUNS = {"add": "addition", "respell": "respelling", "unsynonym": "synonyms"}
+_EDIT_NOUNS = {"add": "addition", "respell": "respelling", "unsynonym": "removal of synonyms"}
 """For the edits whose action is not a noun already."""
 _EDIT_REMARKS = {
     "respell": "Respelled “{entry}” as “{value}”.",
     "move": "Moved “{entry}” to {value}.",
     "merge": "Merged “{entry}” under “{value}”.",
     "synonym": "Gave “{entry}” the synonym “{value}”.",
+    "unsynonym": "Took the synonym “{value}” from “{entry}”.",
     "note": "Left a note on “{entry}”.",
 }
 
@@ -122,7 +123,7 @@ class Commands:
         return ""
 
     def edit(self, entry: Entry, action: str, value: str) -> None:
-        """Respell, move or merge an entry, or give it a synonym or a note. An empty synonym or note removes its own."""
+        """Respell, move or merge an entry, or change its synonyms or note. An empty synonym or note removes its own."""
 
         async def step() -> None:
             if action == "merge" and not await self._list_has(value):
@@ -130,7 +131,7 @@ class Commands:
                 return
             changed = await self._changes.save_edit(entry.list, entry.entry, action, value, self._origin(single=False))
             if not changed:
-                self._say(f"“{entry.entry}” has no added synonyms to remove.")
+                self._say(f"“{entry.entry}” has no synonyms to remove.")
                 return
 
             if action in ("move", "merge"):

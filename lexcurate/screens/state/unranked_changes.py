@@ -94,11 +94,20 @@ class UnrankedChanges:
 
     async def save_edit(self, list_name: str, text: str, action: str, value: str | None, origin: str) -> bool:
         """Save an edit with the changes that follow from it, and return whether there was anything to change."""
-        names = list(self._selection().lists)
+        lists = self._selection().evidence.lists
         log = self._recorder.log
 
         def work_out() -> list[Change]:
-            return edit_changes(log.live(), names, list_name, text, action, value, case_sensitive=log.case_sensitive)
+            return edit_changes(
+                log.live(),
+                lists,
+                list_name,
+                text,
+                action,
+                value,
+                entries_of=lists.__getitem__,
+                case_sensitive=log.case_sensitive,
+            )
 
         changes = await asyncio.to_thread(work_out)
         if changes:
