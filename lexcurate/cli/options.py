@@ -53,6 +53,7 @@ class InputFlags:
     weight_column: Annotated[str | None, _column("Of weights, in lists; or none.")] = None
     synonym_column: Annotated[str | None, _column("Of synonyms, in lists; or none.")] = None
     id_column: Annotated[str | None, _column("Of ids, in lists; or none.")] = None
+    type_column: Annotated[str | None, _column("Of types, to split a table into a list for each.")] = None
     text_column: Annotated[str | None, _column("Of utterances, in logs.")] = None
     count_column: Annotated[str | None, _column("Of counts, in logs; or none.")] = None
     query_column: Annotated[str | None, _column("Of queries, in clicks.")] = None

@@ -15,7 +15,7 @@ from lexcurate.core.errors import LexcurateError, suggestion
 
 METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
 COLUMN_SETTINGS = {
-    "lists": ("entry_column", "weight_column", "synonym_column", "id_column"),
+    "lists": ("entry_column", "weight_column", "synonym_column", "id_column", "type_column"),
     "logs": ("text_column", "count_column"),
     "clicks": ("query_column", "url_column", "clicks_column"),
     "kg": (),

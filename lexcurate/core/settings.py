@@ -70,6 +70,8 @@ class Settings:
     inflected: tuple[str, ...] = ()
     """The lists whose entries also match in their inflected forms."""
     id_column: Column | None = None
+    type_column: Column | None = None
+    """Splits each table that has it into a list for each value."""
 
     @property
     def is_binned(self) -> bool:

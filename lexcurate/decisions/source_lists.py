@@ -12,8 +12,7 @@ import polars as pl
 
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
-from lexcurate.sources.inputs import read_entries
-from lexcurate.sources.lists import list_files
+from lexcurate.sources.lists import ListSource, list_sources
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import compact, read_json, read_table, write_json, write_table
@@ -31,9 +30,9 @@ class SourceLists:
     cache: Cache
 
     @cached_property
-    def files(self) -> dict[str, list[Path]]:
-        """The files of each list, by the list's name."""
-        return list_files(self.layout.gazetteers, self.settings.encoding)
+    def sources(self) -> dict[str, list[ListSource]]:
+        """The sources of each list, by the list's name."""
+        return list_sources(self.layout.gazetteers, self.settings, self.cache)
 
     def find_listed(self, name: str, identities: Collection[str]) -> set[str]:
         """Return those of the identities that a list's files hold."""
@@ -45,26 +44,25 @@ class SourceLists:
 
         The answer takes a whole read, so it is cached, apart for each `purpose`.
         """
-        paths = self.files.get(name, [])
-        options = self.settings.read_options("lists", name)
+        sources = self.sources.get(name, [])
         folding = Folding(case=name not in self.settings.case_sensitive)
         wanted = sorted(set(identities))
 
         def build(folder: Path) -> None:
             tables = [_NO_ROWS]
             reports = {}
-            for path in paths:
+            for source in sources:
                 report = ReadReport()
-                for batch in read_entries(path, options, report, name, whole_rows=True):
+                for batch in source.read(report):
                     batch = batch.with_columns(identity=identity(batch["entry"], folding))
                     found = batch.filter(pl.col("identity").is_in(wanted))
                     if len(found):
                         tables.append(compact(found))
-                        reports[path] = report
+                        reports[source.path] = report
             write_table(pl.concat(tables, how="diagonal"), folder / "rows.parquet")
             write_json(folder / "reports.json", [asdict(report) for report in reports.values()])
 
-        files = [[path.name, self.cache.fingerprint(path)] for path in paths]
-        folder = self.cache.result("listed", f"{name}/{purpose}", [files, vars(options), vars(folding), wanted], build)
+        files = [source.describe(self.cache) for source in sources]
+        folder = self.cache.result("listed", f"{name}/{purpose}", [files, vars(folding), wanted], build)
         reports = [ReadReport(**fields) for fields in read_json(folder / "reports.json")]
         return read_table(folder / "rows.parquet"), reports

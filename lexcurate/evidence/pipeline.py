@@ -101,7 +101,7 @@ class EvidencePipeline:
             problem = f"There is no list {name!r} to make case- or accent-sensitive."
             raise LexcurateError(problem + suggestion(name, names))
 
-        if unknown := set(self.settings.lists).difference(names):
+        if unknown := set(self.settings.lists).difference(self.reader.configurable_names):
             name = min(unknown)
             problem = f"There is no list {name!r} for [lists.{name}] to set."
             raise LexcurateError(problem + suggestion(name, names))

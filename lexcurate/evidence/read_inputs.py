@@ -23,9 +23,10 @@ from lexcurate.evidence.types_and_sites import build_types
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.search.results import read_as_clicks
-from lexcurate.sources.folders import data_files
-from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
+from lexcurate.sources.folders import data_files, stem
+from lexcurate.sources.inputs import read_clicks, read_utterances
 from lexcurate.sources.read_report import ReadReport
+from lexcurate.sources.split_tables import SPLITS
 from lexcurate.storage.cache import Cache
 from lexcurate.text.matcher import folding_of
 
@@ -72,10 +73,16 @@ class InputReader:
     def source_lists(self) -> SourceLists:
         return SourceLists(self.layout, self.settings, self.cache)
 
-    @property
+    @cached_property
     def list_files(self) -> dict[str, list[Path]]:
         """The files of each list, by the list's name."""
-        return self.source_lists.files
+        return {name: [source.path for source in sources] for name, sources in self.source_lists.sources.items()}
+
+    @property
+    def configurable_names(self) -> set[str]:
+        """The names that [lists.NAME] may have: those of the lists, and of the tables that are split into lists."""
+        sources = [source for of_list in self.source_lists.sources.values() for source in of_list]
+        return {*self.list_files, *(stem(source.path) for source in sources if source.table)}
 
     @cached_property
     def input_files(self) -> dict[Input, list[Path]]:
@@ -128,6 +135,7 @@ class InputReader:
             folders[source.kind][source.name] = folder_of[source]
         for kind, folders_by_name in folders.items():
             self.cache.forget_all_but(kind, folders_by_name)
+        self.cache.forget_all_but(SPLITS, {path.name for paths in self.list_files.values() for path in paths})
 
         return InputFolders(
             lists=folders["lists"],
@@ -152,16 +160,15 @@ class InputReader:
 
     def read_list(self, name: str) -> Path:
         """Return the folder of a list's `Entries`: its files as one list, with the reviewers' edits applied."""
-        paths = self.list_files[name]
-        options = self.settings.read_options("lists", name)
+        sources = self.source_lists.sources[name]
         edits = self.edits.get(name, ListEdits())
         folding = folding_of(name, self.settings)
-        reports = {path: ReadReport() for path in paths}
+        reports = {source.path: ReadReport() for source in sources}
         moved_rows, moved_reports = self._fetch_moved_rows(name, edits)
 
         def batches() -> Iterator[pl.DataFrame]:
-            for path in paths:
-                yield from read_entries(path, options, reports[path], name, whole_rows=True)
+            for source in sources:
+                yield from source.read(reports[source.path])
 
         def build(folder: Path) -> None:
             build_entries(folder, batches(), edits, folding, moved_rows)
@@ -170,7 +177,7 @@ class InputReader:
 
         # Of another list's files, only the rows that were moved here matter.
         moved = [[rows.to_dicts() for rows in moved_rows], [report.column_names for report in moved_reports]]
-        depends_on = [self._describe(paths, options), edits.as_json(), vars(folding), moved]
+        depends_on = [[source.describe(self.cache) for source in sources], edits.as_json(), vars(folding), moved]
         return self.cache.result("lists", name, depends_on, build)
 
     def _fetch_moved_rows(self, name: str, edits: ListEdits) -> tuple[list[pl.DataFrame], list[ReadReport]]:

@@ -3,6 +3,7 @@
 inputs.py        lists, logs, clicks and the graph: start reading here
 folders.py       which files in a folder are data, and what their names say
 lists.py         which lists a folder holds, and the files of each
+split_tables.py  a table that a column of types splits into lists
 lines.py         from bytes, gzipped or not, to numbered lines
 formats/         from a file of each format to rows of text cells
 tables/          from rows of text cells to the columns that are wanted

@@ -12,6 +12,8 @@ _CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "lexcurate.toml", "manifest.json"}
 _CLUTTER_SUFFIXES = {".md", ".rst", ".bak", ".tmp", ".swp", ".orig"}
 _CLUTTER_STEMS_IN_CAPITALS = {"license", "licence", "manifest"}
 """license.txt may well be a list of licences, but LICENSE is not."""
+_SIDE_FILE_NAMES = {"ids.tsv", "spellings.tsv"}
+_SIDE_FILE_START = b"list\tentry\t"
 
 
 def data_files(path: Path) -> list[Path]:
@@ -20,6 +22,14 @@ def data_files(path: Path) -> list[Path]:
         return [path] if path.exists() else []
     files = [child for child in path.iterdir() if not child.is_dir()]
     return sorted(require_utf8_name(file) for file in files if not _is_clutter(file))
+
+
+def is_export_side_file(path: Path) -> bool:
+    """Return whether the file is a table that an export has beside its lists. See `exports/side_files.py`."""
+    if path.name not in _SIDE_FILE_NAMES or not path.with_name("manifest.json").is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SIDE_FILE_START)) == _SIDE_FILE_START
 
 
 def stem(path: Path) -> str:

@@ -44,7 +44,7 @@ def read_entries(
     *,
     whole_rows: bool = False,
 ) -> Batches:
-    """Yield batches of `entry`, with `weight` and `synonyms` if the file has them.
+    """Yield batches of `entry`, with `weight`, `synonyms` and `type` if the file has them.
 
     `name` picks one list from a file that holds several. `whole_rows` adds `ids` and `cells`, if the file has them.
     """

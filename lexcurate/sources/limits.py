@@ -8,6 +8,10 @@ from lexcurate.core.errors import error_at
 
 LONGEST_ENTRY = 10_000
 """In characters."""
+MOST_TYPES = 1000
+"""How many lists a column of types may split one table into."""
+LONGEST_TYPE = 200
+"""In characters."""
 LARGEST_UNPACKED = 200 << 30
 """In bytes."""
 HIGHEST_RATIO = 250

@@ -17,6 +17,8 @@ class ReadReport:
     """The headers that a list's `cells` use, in the file's order."""
     entry_column: str | None = None
     """The one of them that the entries are under."""
+    has_types: bool = False
+    """Whether the table has the column of types that the user picked."""
 
     def note(self, text: str) -> None:
         """Add a note, unless the report has it already."""

@@ -26,7 +26,7 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.new import remember_export
 from lexcurate.runtime.executor import Executor, executor_at
-from lexcurate.sources.lists import list_files
+from lexcurate.sources.lists import list_sources
 from lexcurate.storage.cache import Cache
 
 
@@ -103,7 +103,7 @@ class Session:
         return Recorder(self.layout, self.settings.case_sensitive)
 
     def list_names(self) -> list[str]:
-        return list(list_files(self.layout.gazetteers, self.settings.encoding))
+        return list(list_sources(self.layout.gazetteers, self.settings, self.cache))
 
     def entries(self, name: str) -> Entries:
         """Return one list as it is read, without matching or ranking it."""

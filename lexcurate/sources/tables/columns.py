@@ -11,7 +11,7 @@ from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import CSV, JSON, LINES, TSV, Grid, GridRow
 from lexcurate.sources.tables.headers import ColumnFinder, ColumnIndices
-from lexcurate.sources.tables.roles import InputKind, known_dump, simplify_name
+from lexcurate.sources.tables.roles import TYPE, InputKind, known_dump, simplify_name
 from lexcurate.sources.tables.whole_rows import distinct_headers, encode_rows
 
 _ROWS_SEARCHED_FOR_TABS = 6
@@ -114,6 +114,7 @@ def _make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, repo
     _note_plan(plan, report)
     report.column_names = list(headers.values())
     report.entry_column = headers.get(columns[finder.kind.main_role.name])
+    report.has_types = TYPE.name in columns
     return plan
 
 

@@ -8,13 +8,13 @@ from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.settings import Column, ReadOptions
 from lexcurate.sources.folders import stem
 from lexcurate.sources.tables.grid import GridRow
-from lexcurate.sources.tables.roles import IDS, LIST, InputKind, Role, ends_in_id, simplify_name
+from lexcurate.sources.tables.roles import IDS, LIST, TYPE, InputKind, Role, ends_in_id, simplify_name
 
 ColumnIndices = dict[str, int]
 """The index of each role's column, from 0, by the role's name."""
 
 _MOST_TITLE_ROWS = 6
-_LEAVE_OUT = "none"
+LEAVE_OUT = "none"
 """What the user picks to go without an optional column."""
 _NUMBER = re.compile(r"[0-9.,\s]+")
 _COLUMNS_IN_MESSAGE = 40
@@ -76,10 +76,10 @@ class ColumnFinder:
 
     def columns_by_name(self, column_names: list[str]) -> ColumnIndices:
         """Return each role's column, in a table whose columns have names."""
-        columns: ColumnIndices = {}
+        columns = self._type_column(column_names)
         for role in self.kind.roles:
             picked = self._picked(role)
-            if picked == _LEAVE_OUT and not role.required:
+            if role is TYPE or (picked == LEAVE_OUT and not role.required):
                 continue
 
             index = self._find_named_column(role, column_names, columns)
@@ -91,20 +91,21 @@ class ColumnFinder:
                 columns[role.name] = 0
             elif role.required:
                 raise self._unclear(role, column_names, f"has no obvious {role.name} column")
+        self._refuse_entries_as_types(columns, column_names)
         return self._with_spare_column(columns, len(column_names))
 
     def id_column(self, column_names: list[str]) -> int | None:
         """Return the column of ids, in a file whose format says where the entries are."""
-        if self._picked(IDS) == _LEAVE_OUT:
+        if self._picked(IDS) == LEAVE_OUT:
             return None
         return self._find_named_column(IDS, column_names, {})
 
     def columns_by_order(self, cells: list[str]) -> ColumnIndices:
         """Return each role's column, in a table with no header, given its fullest row."""
-        columns: ColumnIndices = {}
+        columns = self._type_column(cells) if isinstance(self._picked(TYPE), int) else {}
         for usual_index, role in enumerate(self.kind.roles):
             picked = self._picked(role)
-            if picked == _LEAVE_OUT and not role.required:
+            if role is TYPE or (picked == LEAVE_OUT and not role.required):
                 continue
 
             is_expected = role.required or self.kind.has_customary_order
@@ -120,7 +121,19 @@ class ColumnFinder:
         has_one_column = _count_filled(cells) == len(cells) == 1
         if not (self.kind.has_customary_order or self.options.no_header or has_one_column):
             raise self._unclear(self.kind.main_role, cells, "has no header that is known")
+        self._refuse_entries_as_types(columns, cells)
         return columns
+
+    def _type_column(self, column_names: list[str]) -> ColumnIndices:
+        """Return the column of types, if there is one. It is found first, so that `type_id` is not taken for ids."""
+        if self._picked(TYPE) in (None, LEAVE_OUT) or len(column_names) == 1:
+            return {}
+        index = self._find_named_column(TYPE, column_names, {})
+        return {} if index is None else {TYPE.name: index}
+
+    def _refuse_entries_as_types(self, columns: ColumnIndices, cells: list[str]) -> None:
+        if columns.get(TYPE.name) == columns[self.kind.main_role.name]:
+            raise self._unclear(TYPE, cells, "cannot have its entries and their types in one column")
 
     def _refuse_header_right_below(self, above: GridRow, header: GridRow) -> None:
         """Raise an error unless a blank row sets the two apart. In one column, both could as well be entries."""
@@ -134,8 +147,9 @@ class ColumnFinder:
         if isinstance(picked, int):
             return picked - 1 if picked <= len(simple_names) else None
 
-        # A name may well be its own id, if the user says so.
-        unavailable = () if role is IDS and picked else taken.values()
+        # A name may well be its own id, if the user says so. Entries that are picked as types too are refused later.
+        may_share = picked and (role is IDS or role is LIST.main_role)
+        unavailable = () if may_share else taken.values()
         for name in self._names_for(role):
             if name in simple_names and simple_names.index(name) not in unavailable:
                 return simple_names.index(name)
@@ -174,9 +188,7 @@ class ColumnFinder:
 
     def _unclear(self, role: Role, cells: list[str], problem: str) -> LexcurateError:
         """Return an error that lists the table's columns, and says how to pick one for the role."""
-        shortened = [cell.strip()[:_CELL_LENGTH_IN_MESSAGE] for cell in cells[:_COLUMNS_IN_MESSAGE]]
-        listing = ", ".join(f"{number} {cell!r}" for number, cell in enumerate(shortened, 1))
-        message = f"{problem}. Its columns are {listing}."
+        message = f"{problem}. {list_columns(cells)}"
         if role.setting:
             flag = "--" + role.setting.replace("_", "-")
             message += f" Name one with {flag}, or if there is no header,"
@@ -184,6 +196,13 @@ class ColumnFinder:
         if self.kind is LIST:
             message += f" For this list alone, set them under [lists.{stem(self.path)}] in lexcurate.toml."
         return error_at(self.path, None, message)
+
+
+def list_columns(cells: list[str]) -> str:
+    """Return a sentence that gives the number and the first cell of each column."""
+    shortened = [cell.strip()[:_CELL_LENGTH_IN_MESSAGE] for cell in cells[:_COLUMNS_IN_MESSAGE]]
+    listing = ", ".join(f"{number} {cell!r}" for number, cell in enumerate(shortened, 1))
+    return f"Its columns are {listing}."
 
 
 def _singular_forms(name: str) -> list[str]:

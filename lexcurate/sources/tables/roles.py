@@ -51,6 +51,8 @@ _ID_NAMES = "id ids geonameid tconst nconst"
 
 IDS = Role("ids", "id_column", _ID_NAMES, required=False)
 """Failing its usual names, this takes any column whose name ends in the word id."""
+TYPE = Role("type", "type_column", "", required=False)
+"""Splits a table into lists. It has no usual names, and a table that lacks the one that was picked stays whole."""
 LIST = InputKind(
     "lists",
     (
@@ -58,6 +60,7 @@ LIST = InputKind(
         Role("weight", "weight_column", f"weight {_COUNT_NAMES} popularity population numvotes", required=False),
         Role("synonyms", "synonym_column", "synonyms synonym aliases alias alternatenames", required=False),
         IDS,
+        TYPE,
     ),
 )
 LOG = InputKind(

@@ -1,0 +1,158 @@
+"""A table that a column of types splits into lists.
+
+It is parsed once, into a cached file that keeps each type's rows in a few chunks. A list then reads only its own.
+"""
+
+import io
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from lexcurate.core.errors import error_at
+from lexcurate.core.settings import ReadOptions
+from lexcurate.sources.folders import stem
+from lexcurate.sources.inputs import Batches, read_entries
+from lexcurate.sources.limits import LONGEST_TYPE, MOST_TYPES
+from lexcurate.sources.read_report import ReadReport
+from lexcurate.storage.cache import Cache
+from lexcurate.storage.external_sort import bundle
+from lexcurate.storage.files import read_json, write_json
+from lexcurate.text.keys import Folding, identity
+
+SPLITS = "splits"
+"""The stage's name in the cache."""
+_BUNDLE_BYTES = 8 << 20
+"""How much of the table is split at once. Less would leave a rare type with many tiny chunks."""
+_ROWS_FILE = "rows.arrows"
+_INDEX_FILE = "index.json"
+_TYPES_IN_MESSAGE = 3
+_TYPE_LENGTH_IN_MESSAGE = 40
+_ADVICE = "Each type names a list, so check that --type-column is the right column."
+
+
+@dataclass
+class TypeRows:
+    """Where one type's rows are in the cached file."""
+
+    spellings: dict[str, int] = field(default_factory=dict)
+    """How many rows have each spelling of the type."""
+    chunks: list[tuple[int, int]] = field(default_factory=list)
+    """The offset and the length in bytes of each Arrow IPC stream."""
+
+
+@dataclass(frozen=True)
+class SplitTable:
+    """A table that has been parsed. If it has no column of types, it has no `types`, and `report` is incomplete."""
+
+    folder: Path
+    report: ReadReport
+    types: dict[str, TypeRows]
+    """By the type's identity, which ignores case, Unicode form and spacing."""
+
+    def read(self, type_identity: str, report: ReadReport) -> Batches:
+        """Yield one type's rows as `read_entries` would with `whole_rows`, and fill in its report."""
+        rows = self.types[type_identity]
+        with (self.folder / _ROWS_FILE).open("rb") as file:
+            for offset, length in rows.chunks:
+                file.seek(offset)
+                batch = pl.read_ipc_stream(io.BytesIO(file.read(length)))
+                report.used += len(batch)
+                yield batch
+
+        # The skipped rows have no list, so the first carries their count.
+        skipped = self.report.read - self.report.used if type_identity == next(iter(self.types)) else 0
+        report.read = report.used + skipped
+        report.notes = list(self.report.notes)
+        report.column_names = self.report.column_names
+        report.entry_column = self.report.entry_column
+        if len(rows.spellings) > 1:
+            report.note(f"one list for {_some_of(sorted(rows.spellings))}")
+
+
+def split_table(path: Path, options: ReadOptions, cache: Cache) -> SplitTable:
+    """Return a file as it is split by the column of types that `options` names, reading it unless that is cached."""
+
+    def build(folder: Path) -> None:
+        report = ReadReport()
+        batches = read_entries(path, options, report, whole_rows=True)
+        first_batches = list(itertools.islice(batches, 1))
+        with (folder / _ROWS_FILE).open("wb") as file:
+            splitter = _Splitter(path, report, file)
+            if report.has_types:
+                splitter.write(itertools.chain(first_batches, batches))
+        types = {type_identity: asdict(rows) for type_identity, rows in sorted(splitter.types.items())}
+        write_json(folder / _INDEX_FILE, {"report": asdict(report), "types": types})
+
+    folder = cache.result(SPLITS, path.name, [vars(options), cache.fingerprint(path)], build)
+    index = read_json(folder / _INDEX_FILE)
+    types = {type_identity: TypeRows(**fields) for type_identity, fields in index["types"].items()}
+    return SplitTable(folder, ReadReport(**index["report"]), types)
+
+
+def identity_of_types(names: Iterable[str]) -> pl.Series:
+    """Return what is the same for two types, or for a type and a list's name, if they are one list."""
+    return identity(pl.Series(list(names), dtype=pl.String), Folding())
+
+
+class _Splitter:
+    """Writes a table's rows to a file, a type at a time."""
+
+    def __init__(self, path: Path, report: ReadReport, file: BinaryIO) -> None:
+        self.types: dict[str, TypeRows] = defaultdict(TypeRows)
+        self._path = path
+        self._report = report
+        self._file = file
+
+    def write(self, batches: Batches) -> None:
+        # The types are checked before batches are bundled, so that a wrong column is refused at once.
+        for rows in bundle(map(self._identify_types, batches), _BUNDLE_BYTES):
+            for (type_identity,), chunk in rows.partition_by("type", as_dict=True, include_key=False).items():
+                # The oldest format writes only the chunk's own text, and not the buffers that it shares with the rest.
+                stream = chunk.write_ipc_stream(None, compression="lz4", compat_level=pl.CompatLevel.oldest())
+                offset = self._file.tell()
+                length = self._file.write(stream.getbuffer())
+                self.types[str(type_identity)].chunks.append((offset, length))
+
+    def _identify_types(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """Return the rows with each type as its identity. A row that has several types is repeated for each."""
+        cells = batch["type"].fill_null("")
+        counts = cells.value_counts(name="rows")
+        names = self._names_in(counts["type"])
+        names = names.with_columns(identity=identity_of_types(names["name"]))
+        names = names.unique(["type", "identity"], keep="first")
+
+        for type_identity, name, count in names.join(counts, "type").select("identity", "name", "rows").iter_rows():
+            spellings = self.types[type_identity].spellings
+            spellings[name] = spellings.get(name, 0) + count
+            if len(self.types) > MOST_TYPES:
+                examples = _some_of(cells.unique(maintain_order=True))
+                problem = f"has over {MOST_TYPES:,} different types, such as {examples}."
+                raise error_at(self._path, None, f"{problem} {_ADVICE}")
+
+        identities = names.select("type", "identity")
+        rows = batch.with_columns(cells).join(identities, "type", maintain_order="left")
+        return rows.drop("type").rename({"identity": "type"})
+
+    def _names_in(self, cells: pl.Series) -> pl.DataFrame:
+        """Return each distinct cell as `type`, with the `name` of a list for each of its lines."""
+        lines = pl.col("type").str.normalize("NFC").str.split("\n")
+        tidy = pl.element().str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
+        names = cells.to_frame().with_columns(name=lines.list.eval(tidy.filter(tidy != "")))
+        names = names.explode("name", empty_as_null=True)
+
+        too_long = names["name"].filter(names["name"].str.len_chars() > LONGEST_TYPE).sort()
+        if len(too_long):
+            problem = f"has a type of over {LONGEST_TYPE} characters, which starts with {_some_of(too_long[:1])}."
+            raise error_at(self._path, None, f"{problem} {_ADVICE}")
+        if names["name"].has_nulls():
+            self._report.note(f"rows with no type are in the list {stem(self._path)}")
+        return names.with_columns(pl.col("name").fill_null(stem(self._path)))
+
+
+def _some_of(texts: Iterable[str]) -> str:
+    return ", ".join(repr(text[:_TYPE_LENGTH_IN_MESSAGE]) for text in itertools.islice(texts, _TYPES_IN_MESSAGE))
