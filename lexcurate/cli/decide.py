@@ -52,7 +52,7 @@ def edit(
     from lexcurate.workspace.jobs.decide import edit
 
     recorded = edit(session, list, entry, action, value, origin="command")
-    message = "Recorded the edit." if recorded else "Nothing was recorded: that entry has no synonyms."
+    message = "Recorded the edit." if recorded else "Nothing was recorded: that entry has no such synonyms."
     _print_outcome(recorded, as_json, message)
 
 

@@ -12,6 +12,7 @@ from lexcurate.decisions.synonym_edits import (
     ListedEntries,
     carry_synonym_verdicts,
     carry_synonyms,
+    remove_added_synonyms,
     remove_all_synonyms,
     remove_synonym,
     repeat_inherited_merges,
@@ -24,7 +25,6 @@ _REQUIRED_VALUES = {
     "respell": "the new spelling",
     "move": "the list to move it to",
     "merge": "the entry to put it under",
-    "unsynonym": "the synonym to remove",
 }
 _CARRIED_ACTIONS = {"respell": ["accept", "reject", "note"], "move": ["note"], "merge": []}
 """For each placement, the actions on the entry that are recorded again where it goes, apart from those on synonyms."""
@@ -44,7 +44,8 @@ def edit_changes(
     """Return the changes that make one edit of an entry in the list `name`.
 
     `live` holds the log's live records, `names` the workspace's lists, and `entries_of` returns one of those. An empty
-    note removes the entry's note, and an empty synonym removes all its synonyms.
+    note removes the entry's note. With no value, `synonym` removes the synonyms that edits have given the entry, and
+    `unsynonym` removes all that it has.
     """
     entry = _tidy(entry)
     value = _tidy(value or "")
@@ -59,6 +60,8 @@ def edit_changes(
     change = Change(name, entry, action, value)
     match action:
         case "synonym" if not value:
+            return remove_added_synonyms(look_up(name, entry))
+        case "unsynonym" if not value:
             return remove_all_synonyms(look_up(name, entry))
         case "unsynonym":
             return remove_synonym(look_up(name, entry), value)

@@ -18,7 +18,7 @@ import polars as pl
 
 from lexcurate.core.files import sync, write_atomically
 from lexcurate.decisions.log_snapshot import Bookmark, LogSnapshot, read_bytes_from
-from lexcurate.decisions.records import FORMAT_VERSION, Record, parse_records
+from lexcurate.decisions.records import Record, oldest_version_for, parse_records
 from lexcurate.text.keys import identity_in
 
 _RECORDS_WORTH_CACHING = 2000
@@ -65,7 +65,7 @@ class DecisionLog:
         now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
         batch_fields = {"author": self.author, "time": now, "batch": batch, "origin": origin}
         records = [
-            {"version": FORMAT_VERSION, "id": f"{batch}-{number}", **batch_fields, **draft}
+            {"version": oldest_version_for(draft), "id": f"{batch}-{number}", **batch_fields, **draft}
             for number, draft in enumerate(drafts)
         ]
         if records:

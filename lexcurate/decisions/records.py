@@ -16,7 +16,8 @@ import polars as pl
 from lexcurate.core.errors import error_at
 from lexcurate.text.tokens import entry_keys
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest that can be read. Version 2 adds the field `listed`."""
 
 VERDICTS = ("accept", "reject", "clear")
 PLACEMENTS = ("respell", "move", "merge")
@@ -62,6 +63,11 @@ _REQUIRED_FIELDS = ("version", "id", "list", "entry", "action")
 _START_OF_RECORD = '{"version": '
 _NOT_A_RECORD = "is not a decision record. Correct or delete that line; the others are intact."
 _FROM_NEWER_RELEASE = "was written by a newer release. Upgrade lexcurate."
+
+
+def oldest_version_for(record: Record) -> int:
+    """Return the version to write a record in, so that an earlier release refuses only what it would misread."""
+    return 2 if record.get("listed") else 1
 
 
 def aspect(action: str, value: str | None) -> str:

@@ -87,6 +87,11 @@ def remove_synonym(entry: EditedEntry, text: str) -> list[Change]:
     return _removals(entry, {wanted})
 
 
+def remove_added_synonyms(entry: EditedEntry) -> list[Change]:
+    """Return the changes that take back the `synonym` edits. One that the file has too stays."""
+    return [entry.change("unsynonym", text) for text in entry.records.filter(ADDS_SYNONYM)["value"]]
+
+
 def remove_all_synonyms(entry: EditedEntry) -> list[Change]:
     return _removals(entry, set(entry.synonyms))
 

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from workspaces import write_files
+from workspaces import stored_records, write_files
 
 from lexcurate import LexcurateError
 from lexcurate.core.layout import locate
@@ -163,6 +163,13 @@ def test_a_synonym_from_the_file_is_removed_restored_and_removed_again(editor):
     assert (editor.synonyms("city", "New York"), editor.digest()) == (["Gotham"], digests[1])
 
 
+def test_only_a_record_that_an_earlier_release_would_misread_has_the_new_version(editor):
+    editor.edit("city", "Bath", "synonym", "Aquae")
+    editor.edit("city", "Bath", "unsynonym", "Aquae")
+    editor.edit("city", "Bath", "unsynonym", "Spa")
+    assert [record["version"] for record in stored_records(editor.root)] == [1, 1, 2]
+
+
 def test_taking_back_an_added_synonym_leaves_no_trace(editor):
     before = editor.digest()
     editor.edit("city", "Oslo", "synonym", "Christiania")
@@ -170,11 +177,14 @@ def test_taking_back_an_added_synonym_leaves_no_trace(editor):
     assert (editor.synonyms("city", "Oslo"), editor.digest()) == ([], before)
 
 
-def test_an_empty_synonym_removes_those_of_every_kind_wherever_the_entry_goes(editor):
+def test_an_empty_unsynonym_removes_those_of_every_kind_wherever_the_entry_goes(editor):
     editor.edit("city", "Bath", "merge", "New York")
     editor.edit("city", "New York", "synonym", "NYC")
     editor.edit("city", "New York", "synonym", "Big Apple")
     editor.edit("city", "New York", "synonym", "")
+    assert editor.synonyms("city", "New York") == ["NYC", "Gotham", "Spa", "Bath"]
+    editor.history.undo()
+    editor.edit("city", "New York", "unsynonym")
     assert editor.synonyms("city", "New York") == []
     editor.edit("city", "New York", "move", "film")
     assert editor.row("film", "New York") == (["c1", "c4"], 80, [])
@@ -183,7 +193,7 @@ def test_an_empty_synonym_removes_those_of_every_kind_wherever_the_entry_goes(ed
 def test_a_removal_on_a_merged_entry_spares_the_other_entrys_own_synonym(editor):
     editor.mine_again("city", [CITIES[0], "1,A,1,Both|B", "2,B,1,Both|Own"])
     editor.edit("city", "A", "unsynonym", "B")
-    editor.edit("city", "B", "synonym", "")
+    editor.edit("city", "B", "unsynonym")
     editor.edit("city", "B", "merge", "A")
     assert editor.synonyms("city", "A") == ["Both", "B"]
 

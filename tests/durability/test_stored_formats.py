@@ -11,7 +11,8 @@ from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
 from lexcurate.decisions.recorder import Recorder
-from lexcurate.exports.manifest import read_manifest
+from lexcurate.exports.manifest import decisions_digest, read_manifest
+from lexcurate.workspace.session import Session
 
 
 def test_settings(stored_v1):
@@ -43,3 +44,13 @@ def test_edits_that_name_what_they_build_on(make):
     root = make({"gazetteers/city.txt": ["Peking", "Beijng", "Oslo"]})
     shutil.copytree(Path(__file__).parents[1] / "fixtures/edits-version1", root, dirs_exist_ok=True)
     assert set(Workspace(root, language="none").ranking()["entry"]) == {"Beijing", "Oslo"}
+
+
+def test_synonyms_that_were_removed(make):
+    """The removal of one from the file is in version 2. That of an added one is in version 1, and spares the file's."""
+    root = make({"gazetteers/city.csv": ["name,synonyms", "New York,NYC|Gotham|Big Apple"]})
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/decisions-version2", root, dirs_exist_ok=True)
+    session = Session.open(locate(root), {})
+    assert session.entries("city").part(0)["synonyms"].to_list() == ["NYC\nBig Apple"]
+    digest = "8ddc98b9b4f61b4bee9998a702fce6dfa987cf14ff230ec6a7c1f9527b8430c2"
+    assert decisions_digest(session.decisions.log.live()) == digest

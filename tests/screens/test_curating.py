@@ -57,7 +57,7 @@ async def test_marked_rows_are_decided_together(opened, monkeypatch):
         assert "Accept 12 entries" in user.text("#question")
 
 
-async def test_the_synonym_dialog_removes_one_synonym_or_all(opened):
+async def test_the_synonym_dialog_removes_one_synonym_or_all_that_were_added(opened):
     async with opened() as user:
         await user.press("y", *"ab", "enter", "y", *"cd", "enter", "y", *"ef", "enter")
         await user.press("y")

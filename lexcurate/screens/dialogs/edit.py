@@ -26,7 +26,9 @@ _WORDINGS = {
     "add": _Wording("Entry", "Add an entry to {}. It is accepted too."),
     "respell": _Wording("Spelling", "Respell “{}”."),
     "merge": _Wording("Under", "Merge “{}” under another entry of this list."),
-    "synonym": _Wording("Synonym", "Give “{}” a synonym, or remove one. An empty one removes them all."),
+    "synonym": _Wording(
+        "Synonym", "Give “{}” a synonym, or remove one. Saving an empty one removes all that were added."
+    ),
     "note": _Wording("Note", "Leave a note on “{}”. An empty one removes it."),
 }
 _WIDEST_SUBJECT = 120

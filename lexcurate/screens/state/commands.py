@@ -131,7 +131,7 @@ class Commands:
                 return
             changed = await self._changes.save_edit(entry.list, entry.entry, action, value, self._origin(single=False))
             if not changed:
-                self._say(f"“{entry.entry}” has no synonyms to remove.")
+                self._say(f"“{entry.entry}” has no added synonyms to remove.")
                 return
 
             if action in ("move", "merge"):
@@ -144,7 +144,7 @@ class Commands:
             if value:
                 remark = _EDIT_REMARKS[action].format(entry=entry.entry, value=value)
             else:
-                remark = f"Left “{entry.entry}” with no {action}."
+                remark = f"Left “{entry.entry}” with no {'note' if action == 'note' else 'added synonyms'}."
             self._report_saved(remark, edited=True)
 
         self._steps.add(step)
