@@ -67,18 +67,33 @@ class Sieve:
     """A filter that turns away most hashes that are not phrases, in one look-up.
 
     `table` comes from `sieve_table`, and has a bit for each of equal ranges of hashes. `longest` is the most words
-    that a phrase can have.
+    that a phrase can have. `prefixes` is a sieve of the phrases' `prefix_hashes`, which lets a search give up a run as
+    soon as no phrase starts with it.
     """
 
-    def __init__(self, table: Array, longest: int) -> None:
+    prefixes: "Sieve | None" = None
+
+    def __init__(self, table: Array, longest: int, prefixes: "Sieve | None" = None) -> None:
         self.longest = longest
-        self._table = table
-        self._bits = (8 * len(table) - 1).bit_length()
+        self.prefixes = prefixes
+        self.table = table
+        self.bits = (8 * len(table) - 1).bit_length()
 
     def holds(self, hashes: Keys) -> Array:
         """Return the indices of the hashes that are phrases, and of a few others."""
-        byte_indices, bit_masks = _locate_bits(hashes, self._bits)
-        return np.flatnonzero(self._table[byte_indices] & bit_masks)
+        byte_indices, bit_masks = _locate_bits(hashes, self.bits)
+        return np.flatnonzero(self.table[byte_indices] & bit_masks)
+
+
+def prefix_hashes(words: Array, offsets: Array) -> Keys:
+    """Return the hash of each phrase's first word, of its first two, and so on up to all but its last."""
+    lengths = np.diff(offsets)
+    indices = offsets_within(lengths)
+    weighted = words * offset_weights(int(lengths.max(initial=0)))[indices]
+    # The sums wrap round, and their differences are right all the same.
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(weighted)])
+    hashes = sums[1:] - np.repeat(sums[offsets[:-1]], lengths)
+    return hashes[indices < np.repeat(lengths - 1, lengths)]
 
 
 def sieve_bits(phrases: int) -> int:
@@ -94,6 +109,10 @@ def sieve_table(parts: Iterable[Keys], bits: int) -> Array:
     return table
 
 
+def _sieve_of(parts: list[Keys], longest: int) -> Sieve:
+    return Sieve(sieve_table(parts, sieve_bits(sum(map(len, parts)))), longest)
+
+
 def _locate_bits(hashes: Keys, bits: int) -> tuple[Array, Array]:
     """Return the byte of a sieve's table that each hash falls in, and the mask of its bit in that byte."""
     indices = (hashes >> np.uint64(64 - bits)).view(np.int64)
@@ -105,10 +124,10 @@ def _locate_bits(hashes: Keys, bits: int) -> tuple[Array, Array]:
 class PhraseSet(Sieve):
     """An exact set of phrase hashes: sorted arrays, behind a sieve."""
 
-    def __init__(self, sorted_parts: Iterable[Keys], longest: int) -> None:
+    def __init__(self, sorted_parts: Iterable[Keys], longest: int, prefixes: list[Keys] | None = None) -> None:
         self.parts = list(sorted_parts)
-        phrase_count = sum(len(part) for part in self.parts)
-        super().__init__(sieve_table(self.parts, sieve_bits(phrase_count)), longest)
+        prefix_sieve = None if prefixes is None else _sieve_of(prefixes, longest)
+        super().__init__(_sieve_of(self.parts, longest).table, longest, prefix_sieve)
 
     def holds(self, hashes: Keys) -> Array:
         """Return the indices of the hashes that are phrases."""
@@ -142,6 +161,10 @@ def find_phrases(words: Array, offsets: Array, phrases: Sieve, stems: Stems = _N
     groups = [NO_SPANS]
     for length, weight in enumerate(offset_weights(longest), 1):
         growing = np.flatnonzero(words_to_line_end >= length)
+        if phrases.prefixes is not None and length > 1:
+            growing = growing[phrases.prefixes.holds(hashes[growing])]
+        if not len(growing):
+            break
         starts = starts[growing]
         leads = leads[growing]
         words_to_line_end = words_to_line_end[growing]

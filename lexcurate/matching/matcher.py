@@ -1,6 +1,5 @@
 """`lexcurate.Matcher`, which tags text with an export. Whatever is public here must keep working in later releases."""
 
-import builtins
 import itertools
 import operator
 import re
@@ -33,7 +32,7 @@ class Match(NamedTuple):
     list: str
     entry: str
     """The entry's name, even if it was a synonym or another spelling that matched."""
-    ids: builtins.list[str]
+    ids: tuple[str, ...]
     bin: int | None
     """None if the export has no bins."""
 
@@ -63,7 +62,7 @@ class Matcher:
                 numbers = self._phrases.choose(numbers, text[start:end])
             for number in numbers:
                 phrase = self._phrases.phrase(number)
-                matches.append(Match(start, end, phrase.list, phrase.entry, list(phrase.ids), phrase.bin))
+                matches.append(Match(start, end, phrase.list, phrase.entry, phrase.ids, phrase.bin))
         return matches
 
     __call__ = match
@@ -106,9 +105,11 @@ class Matcher:
         entries = self._phrases.entry_numbers[numbers]
         contested = np.flatnonzero(np.minimum.reduceat(entries, firsts) != np.maximum.reduceat(entries, firsts))
         columns = [column[firsts[contested]].tolist() for column in (text_numbers, starts, ends)]
+        bounds = zip(firsts[contested].tolist(), stops[contested].tolist(), *columns, strict=True)
+        all_numbers = numbers.tolist()
         choices = [
-            self._phrases.choose(numbers[first:stop].tolist(), texts[text_number][start:end])
-            for first, stop, text_number, start, end in zip(firsts[contested], stops[contested], *columns, strict=True)
+            self._phrases.choose(all_numbers[first:stop], texts[text_number][start:end])
+            for first, stop, text_number, start, end in bounds
         ]
 
         counts = np.ones(len(firsts), np.int64)
@@ -123,11 +124,9 @@ class Matcher:
         """Yield a `Match` for each span and phrase. Making them is much of the cost, so no step runs Python code."""
         distinct_numbers, indices = np.unique(numbers, return_inverse=True)
         phrases = self._phrases.table[distinct_numbers]
-        lists, entries, ids, bins = (
-            np.fromiter(phrases[name].to_list(), object, len(phrases))[indices].tolist()
-            for name in ("list", "entry", "ids", "bin")
-        )
-        fields = zip(starts.tolist(), ends.tolist(), lists, entries, map(list.copy, ids), bins, strict=True)
+        columns = [phrases["list"], phrases["entry"], map(tuple, phrases["ids"].to_list()), phrases["bin"]]
+        values = [np.fromiter(column, object, len(phrases))[indices].tolist() for column in columns]
+        fields = zip(starts.tolist(), ends.tolist(), *values, strict=True)
         return map(tuple.__new__, itertools.repeat(Match), fields)
 
 

@@ -25,7 +25,7 @@ class Phrase(NamedTuple):
 
     list: str
     entry: str
-    ids: Sequence[str]
+    ids: tuple[str, ...]
     bin: int | None
     text: str
     entry_number: int
@@ -63,11 +63,14 @@ class ExportedPhrases:
 
     def phrase(self, number: int) -> Phrase:
         """Return one phrase. Polars takes microseconds to read a row, and most matches are of a few phrases."""
-        if number not in self._phrases:
+        phrase = self._phrases.get(number)
+        if phrase is None:
             if len(self._phrases) >= _MOST_REMEMBERED:
                 self._phrases = {}
-            self._phrases[number] = Phrase(*self.table.row(number))
-        return self._phrases[number]
+            list_name, entry, ids, bin, text, entry_number = self.table.row(number)
+            phrase = Phrase(list_name, entry, tuple(ids), bin, text, entry_number)
+            self._phrases[number] = phrase
+        return phrase
 
     def choose(self, numbers: Sequence[int], written: str) -> list[int]:
         """Return a phrase for each entry that some text is a match of, given all of one list's phrases with its key.

@@ -18,16 +18,17 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find_all, offsets_of, ranges
 from lexcurate.algorithms.hashing import salted_number
-from lexcurate.algorithms.phrases import Spans, outermost, reading_order_values
+from lexcurate.algorithms.phrases import Spans, outermost, prefix_hashes, reading_order_values
 from lexcurate.core.settings import Settings
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
-from lexcurate.text.sentence_search import Run, runs_in
+from lexcurate.text.sentence_search import runs_in
 from lexcurate.text.spans import KeySet, Overlaps, find_spans, survivors
 from lexcurate.text.tokens import LONGEST_MATCH, PERMIT_SALT, entry_keys, needs_permit, permits_of, tokenize
 
 _LONGEST_SENTENCE = 2000
 """Past so many characters, a text is matched sooner in arrays."""
+_MOST_REMEMBERED = 100_000
 
 _NO_NUMBERS = np.empty(0, np.int64)
 _NO_KEYS = np.empty(0, np.uint64)
@@ -53,6 +54,8 @@ class PhraseList:
     """No phrase has more tokens than this."""
     permits: Keys = field(default_factory=_NO_KEYS.copy)
     """Those of the phrases that may cross the end of a sentence, sorted."""
+    prefixes: Keys | None = None
+    """The phrases' `prefix_hashes`, which only make the search quicker. A list that was made from keys has none."""
 
     @classmethod
     def from_texts(cls, phrases: pl.Series, folding: Folding, entries: Array | None = None) -> "PhraseList":
@@ -61,7 +64,8 @@ class PhraseList:
         longest = int(tokens.lengths.max(initial=0))
         keys = entry_keys(phrases, tokens)
         permits = distinct(permits_of(keys[needs_permit(phrases)]))
-        return replace(cls.from_keys(keys, folding, entries, longest), permits=permits)
+        prefixes = prefix_hashes(tokens.words, tokens.offsets)
+        return replace(cls.from_keys(keys, folding, entries, longest), permits=permits, prefixes=prefixes)
 
     @classmethod
     def from_keys(
@@ -130,6 +134,7 @@ class PhraseMatcher:
 
     def __init__(self, lists: Sequence[PhraseList], overlaps: Overlaps = "longest") -> None:
         self._overlaps = overlaps
+        self._remembered_phrases: dict[int, list[tuple[int, int]]] = {}
 
         # One table of all the phrases, by key and then by list.
         keys = np.concatenate([_NO_KEYS, *(phrases.keys for phrases in lists)])
@@ -139,13 +144,15 @@ class PhraseMatcher:
         self._entries = np.concatenate([_NO_NUMBERS, *(phrases.entries.astype(np.int64) for phrases in lists)])[by_key]
         self._permits = distinct(np.concatenate([_NO_KEYS, *(phrases.permits for phrases in lists)]))
 
-        longest_phrase: dict[Folding, int] = {}
-        for phrases in lists:
-            longest_phrase[phrases.folding] = max(longest_phrase.get(phrases.folding, 0), phrases.longest)
-        self._key_sets = [
-            KeySet.in_memory(folding, [self._keys, self._permits], longest)
-            for folding, longest in longest_phrase.items()
-        ]
+        foldings = dict.fromkeys(phrases.folding for phrases in lists)
+        self._key_sets = [self._key_set(folding, lists) for folding in foldings]
+
+    def _key_set(self, folding: Folding, all_lists: Sequence[PhraseList]) -> KeySet:
+        lists = [phrases for phrases in all_lists if phrases.folding == folding]
+        longest = max(phrases.longest for phrases in lists)
+        prefixes = [phrases.prefixes for phrases in lists if phrases.prefixes is not None]
+        all_prefixes = prefixes if len(prefixes) == len(lists) else None
+        return KeySet.in_memory(folding, [self._keys, self._permits], longest, all_prefixes)
 
     def find(self, texts: pl.Series | TextBatch) -> Matches:
         """Return a match for each span, each list that holds it, and each entry that it stands for there."""
@@ -168,37 +175,38 @@ class PhraseMatcher:
             columns = (*matches.character_offsets(), matches.list, matches.entry)
             return list(zip(*(column.tolist() for column in columns), strict=True))
 
-        hits = [hit for key_set in self._key_sets for hit in self._hits_in(text, key_set)]
-        hits.sort()
-        found = []
+        runs = [run for key_set in self._key_sets for run in runs_in(text, key_set.folding, key_set.sieve)]
+        runs.sort()
+        found: list[tuple[int, int, int, int]] = []
         furthest_last = -1
-        outermost_place = None
-        for place, number, _, start, end, entry in hits:
-            last = -place[1]
-            if last > furthest_last:
-                furthest_last = last
-                outermost_place = place
-            if place == outermost_place:
-                found.append((start, end, number, entry))
+        outermost_run = None
+        for first, minus_last, characters_cut, start, end, crosses_sentences, key in runs:
+            is_further = -minus_last > furthest_last
+            if not is_further and (first, minus_last, characters_cut) != outermost_run:
+                continue
+            phrases = self._phrases_with(key)
+            if not phrases or (crosses_sentences and salted_number(key, PERMIT_SALT) not in self._permit_set):
+                continue
+            if is_further:
+                furthest_last = -minus_last
+                outermost_run = (first, minus_last, characters_cut)
+                first_of_run = len(found)
+            found += [(start, end, number, entry) for number, entry in phrases]
+            if not is_further:  # The same tokens matched under another folding too, and the lists must be merged.
+                found[first_of_run:] = sorted(found[first_of_run:], key=lambda match: match[2])
         return found
 
-    def _hits_in(self, text: str, key_set: KeySet) -> list[tuple[tuple[int, int, int], int, int, int, int, int]]:
-        """Return the place of each `Run` that is a phrase, with its list, phrase, start, end and entry."""
-        keys, runs = runs_in(text, key_set.folding, key_set.sieve.longest)
-        wanted = np.array(keys, np.uint64)
-        firsts = self._keys.searchsorted(wanted)
-        hits = []
-        for index in np.flatnonzero(self._keys.take(firsts, mode="clip") == wanted).tolist():
-            run: Run = runs[index]
-            key = keys[index]
-            *_, start, end, crosses_sentences = run
-            if crosses_sentences and salted_number(key, PERMIT_SALT) not in self._permit_set:
-                continue
-            phrase = firsts.item(index)
-            while phrase < len(self._keys) and self._keys.item(phrase) == key:
-                hits.append((run[:3], self._lists.item(phrase), phrase, start, end, self._entries.item(phrase)))
-                phrase += 1
-        return hits
+    def _phrases_with(self, key: int) -> list[tuple[int, int]]:
+        """Return the list and the entry of each phrase with a key. Most matches are of a few, which are remembered."""
+        phrases = self._remembered_phrases.get(key)
+        if phrases is None:
+            wanted = np.uint64(key)
+            indices = slice(self._keys.searchsorted(wanted), self._keys.searchsorted(wanted, "right"))
+            phrases = list(zip(self._lists[indices].tolist(), self._entries[indices].tolist(), strict=True))
+            if len(self._remembered_phrases) >= _MOST_REMEMBERED:
+                self._remembered_phrases = {}
+            self._remembered_phrases[key] = phrases
+        return phrases
 
     @cached_property
     def _permit_set(self) -> set[int]:

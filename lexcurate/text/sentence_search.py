@@ -6,99 +6,115 @@ matches each request as it comes. This finds the same runs of tokens, from the s
 
 import functools
 import re
-from typing import NamedTuple
 
 from lexcurate.algorithms.hashing import hash_bytes, offset_weights, salted_number
+from lexcurate.algorithms.phrases import Sieve
 from lexcurate.text.keys import LOOSE, Folding
+from lexcurate.text.spans import OPEN_SIEVE
 from lexcurate.text.tokens import CONTRACTION_SALT, LONGEST_MATCH, folding_salt
-from lexcurate.text.words import CONTRACTED, JOINED, OPENS_SENTENCE, cut_word, fold_token
+from lexcurate.text.words import CONTRACTED, JOINED, LONGEST_CACHED, OPENS_SENTENCE, cut_word, fold_token
 
 _WORD = re.compile(r"[^\x00- ]+")
 _WEIGHTS: list[int] = offset_weights(LONGEST_MATCH).tolist()
 _MASK = 2**64 - 1
 _CACHED_HASHES = 1 << 16
 
+_Stems = tuple[tuple[int, int], ...]
+"""The hash of each of a token's stems, and how many characters are cut from the token to make it."""
+_Token = tuple[int, int, int, int, _Stems, _Stems]
+"""A token's hash, start, end and flags, and its stems without a lead and without a trail."""
 
-class _Stem(NamedTuple):
-    hash: int
-    characters_cut: int
-
-
-class _Token(NamedTuple):
-    hash: int
-    start: int
-    end: int
-    flags: int
-    without_lead: tuple[_Stem, ...] = ()
-    without_trail: tuple[_Stem, ...] = ()
-
-
-Run = tuple[int, int, int, int, int, bool]
+Run = tuple[int, int, int, int, int, bool, int]
 """A run's first token; minus its last token; the characters cut from its ends; where it starts and ends in the text;
-and whether it crosses the end of a sentence. So runs sort into reading order. A named tuple takes too long to make."""
+whether it crosses the end of a sentence; and its key. So runs sort into reading order. These are plain tuples, because
+named ones take several times as long to make."""
 
 
-def runs_in(text: str, folding: Folding, longest: int) -> tuple[list[int], list[Run]]:
-    """Return the key and the place of every run of up to `longest` tokens that could be a match."""
+def runs_in(text: str, folding: Folding, sieve: Sieve) -> list[Run]:
+    """Return the runs of tokens that could be matches of a sieve's phrases.
+
+    `Sieve.holds` is written out for one key, as a call would cost more than the test.
+    """
     tokens = _tokens_of(text, folding)
-    may_end = [not token.flags & JOINED for token in tokens[1:]] + [True]
-    keys: list[int] = []
+    may_end = [not flags & JOINED for _, _, _, flags, _, _ in tokens[1:]] + [True]
+    weights = _WEIGHTS[: sieve.longest]
+    key_table, key_shift = sieve.table.data, 64 - sieve.bits
+    prefixes = sieve.prefixes or OPEN_SIEVE
+    prefix_table, prefix_shift = prefixes.table.data, 64 - prefixes.bits
+
     runs: list[Run] = []
-    for first, opener in enumerate(tokens):
-        if opener.flags & JOINED:
+    for first, (whole_hash, whole_start, _, first_flags, without_lead, _) in enumerate(tokens):
+        if first_flags & JOINED:
             continue
-        for first_hash, lead in ((opener.hash, 0), *opener.without_lead):
-            start = opener.start + lead
-            key = first_hash - opener.hash
+        for first_hash, lead in ((whole_hash, 0), *without_lead):
+            start = whole_start + lead
+            key = first_hash - whole_hash
             crosses = False
-            for last, weight in zip(range(first, min(first + longest, len(tokens))), _WEIGHTS, strict=False):
+            for last, weight in enumerate(weights, first):
+                if last == len(tokens):
+                    break
                 word, _, end, flags, _, without_trail = tokens[last]
                 key = (key + word * weight) & _MASK
                 if flags & OPENS_SENTENCE and last > first:
                     crosses = True
-                if not may_end[last]:
-                    continue
-                is_lone_contraction = flags & CONTRACTED and last == first and not lead
-                keys.append(salted_number(key, CONTRACTION_SALT) if is_lone_contraction else key)
-                runs.append((first, -last, lead, start, end, crosses))
-                for stem, trail in without_trail:
-                    keys.append((key + (stem - word) * weight) & _MASK)
-                    runs.append((first, -last, lead + trail, start, end - trail, crosses))
-    return keys, runs
+
+                if may_end[last]:
+                    bit = key >> key_shift
+                    if flags & CONTRACTED and last == first and not lead:
+                        runs.append((first, -last, 0, start, end, False, salted_number(key, CONTRACTION_SALT)))
+                    elif key_table[bit >> 3] >> (bit & 7) & 1:
+                        runs.append((first, -last, lead, start, end, crosses, key))
+                    for stem, trail in without_trail:
+                        stem_key = (key + (stem - word) * weight) & _MASK
+                        runs.append((first, -last, lead + trail, start, end - trail, crosses, stem_key))
+
+                bit = key >> prefix_shift
+                if not prefix_table[bit >> 3] >> (bit & 7) & 1:
+                    break
+    return runs
 
 
 def _tokens_of(text: str, folding: Folding) -> list[_Token]:
-    tokens = []
+    tokens: list[_Token] = []
     opener_flag = 0
     for word in _WORD.finditer(text):
         offset = word.start()
         written = word[0]
-        if written.isascii() and written.isalnum():
-            tokens.append(_Token(_hash(written, folding.case, folding.accents), offset, word.end(), opener_flag))
+        cut = _hashed_cut if len(written) > LONGEST_CACHED else _remembered_cut
+        word_tokens, ends_sentence = cut(written, folding.case, folding.accents)
+        for hashed, start, end, flags, without_lead, without_trail in word_tokens:
+            tokens.append((hashed, offset + start, offset + end, flags | opener_flag, without_lead, without_trail))
             opener_flag = 0
-            continue
-        cut = cut_word(written)
-        for index, token in enumerate(cut.texts):
-            stems = [(_hash(s.text, folding.case, folding.accents), s) for s in cut.stems if s.token == index]
-            tokens.append(
-                _Token(
-                    hash=_hash(token, folding.case, folding.accents),
-                    start=offset + cut.starts[index],
-                    end=offset + cut.ends[index],
-                    flags=cut.flags[index] | opener_flag,
-                    without_lead=tuple(_Stem(hashed, stem.lead) for hashed, stem in stems if stem.lead),
-                    without_trail=tuple(_Stem(hashed, stem.trail) for hashed, stem in stems if stem.trail),
-                )
-            )
-            opener_flag = 0
-        if cut.ends_sentence:
+        if ends_sentence:
             opener_flag = OPENS_SENTENCE
     return tokens
 
 
+def _hashed_cut(word: str, folds_case: bool, folds_accents: bool) -> tuple[list[_Token], bool]:
+    """Return a word's tokens, with offsets from its start, and whether it ends a sentence.
+
+    The folding comes as two flags, which a cache compares sooner than a `Folding`.
+    """
+    if word.isascii() and word.isalnum():
+        return [(_hash(word, folds_case, folds_accents), 0, len(word), 0, (), ())], False
+
+    cut = cut_word(word)
+    tokens = []
+    for index, token in enumerate(cut.texts):
+        stems = [(_hash(stem.text, folds_case, folds_accents), stem) for stem in cut.stems if stem.token == index]
+        without_lead = tuple((hashed, stem.lead) for hashed, stem in stems if stem.lead)
+        without_trail = tuple((hashed, stem.trail) for hashed, stem in stems if stem.trail)
+        hashed = _hash(token, folds_case, folds_accents)
+        tokens.append((hashed, cut.starts[index], cut.ends[index], cut.flags[index], without_lead, without_trail))
+    return tokens, cut.ends_sentence
+
+
+_remembered_cut = functools.lru_cache(_CACHED_HASHES)(_hashed_cut)
+
+
 @functools.lru_cache(_CACHED_HASHES)
 def _hash(token: str, folds_case: bool, folds_accents: bool) -> int:
-    """Return a token's hash. The folding comes as two flags, which the cache compares sooner than a `Folding`."""
+    """Return a token's hash."""
     folding = Folding(folds_case, folds_accents)
     hashed = hash_bytes(fold_token(token, folding).encode())
     return hashed if folding == LOOSE else salted_number(hashed, folding_salt(folding))

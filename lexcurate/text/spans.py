@@ -19,7 +19,7 @@ from lexcurate.text.words import CONTRACTED
 Overlaps = Literal["all", "longest in each list", "longest"]
 """Which matches survive. A match gives way only to a longer one that contains it, so two that cross both stay."""
 
-_OPEN_SIEVE = Sieve(np.full(1, 0xFF, np.uint8), LONGEST_MATCH)
+OPEN_SIEVE = Sieve(np.full(1, 0xFF, np.uint8), LONGEST_MATCH)
 """Every bit of this sieve is set, so that it turns no key away."""
 
 
@@ -30,13 +30,22 @@ class KeySet:
     folding: Folding
     holds: Callable[[Keys], Array] | None
     """Given sorted, distinct keys, this says which are in the set. It is None if the sieve lets no others through."""
-    sieve: Sieve = _OPEN_SIEVE
+    sieve: Sieve = OPEN_SIEVE
     """A quick first test, which also knows the longest phrase. Without one, `holds` is asked about every run."""
 
     @classmethod
-    def in_memory(cls, folding: Folding, sorted_keys: Iterable[Keys], longest: int = LONGEST_MATCH) -> "KeySet":
-        """Return the union of some sorted arrays of keys, whose phrases have at most `longest` tokens."""
-        return cls(folding, None, PhraseSet(sorted_keys, min(longest, LONGEST_MATCH)))
+    def in_memory(
+        cls,
+        folding: Folding,
+        sorted_keys: Iterable[Keys],
+        longest: int = LONGEST_MATCH,
+        prefixes: list[Keys] | None = None,
+    ) -> "KeySet":
+        """Return the union of some sorted arrays of keys, whose phrases have at most `longest` tokens.
+
+        The search is quicker if it is given all the phrases' `prefix_hashes`.
+        """
+        return cls(folding, None, PhraseSet(sorted_keys, min(longest, LONGEST_MATCH), prefixes))
 
     def confirms(self, sifted: Keys) -> Array:
         """Return whether each key is in the set, given keys in any order that the sieve has let through."""

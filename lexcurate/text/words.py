@@ -30,7 +30,7 @@ _MOST_CUT = 255
 """A span holds the characters cut from its ends in a byte. Only a run of invisible ones could be longer."""
 
 _CACHED = 1 << 16
-_LONGEST_CACHED = 40
+LONGEST_CACHED = 40
 """A longer word is a sentence without spaces, or an address, and seldom comes again."""
 
 _TOKEN = regex.compile(characters.TOKEN, regex.VERSION1)
@@ -39,6 +39,9 @@ _IGNORED = regex.compile(characters.IGNORED_CHARACTERS, regex.VERSION1)
 _OPTIONAL_MARKS = [regex.compile(pattern, regex.VERSION1) for pattern in characters.OPTIONAL_MARKS]
 _PLAIN_LETTERS = str.maketrans(characters.PLAIN_LETTERS)
 _ESCAPE_OR_CHARACTER = re.compile(f"{characters.HTML_ESCAPE}|.", re.DOTALL)
+
+_PLAIN_WORD_IN_PUNCTUATION = re.compile(r'[("]?([A-Za-z0-9]+)[.,;:!?)"]{0,2}')
+"""In English text, most of the words that need cutting are like this, and have a short cut."""
 
 _KATAKANA = r"[\p{Katakana}ー]"
 _HAN_NUMERAL = r"[\p{Han}&&\P{Numeric_Type=None}]"
@@ -80,7 +83,7 @@ class Word(NamedTuple):
 
 def cut_word(word: str) -> Word:
     """Return a word's tokens, and where each is written in it. The result is shared, and must not be changed."""
-    return _cut(word) if len(word) > _LONGEST_CACHED else _cut_and_remember(word)
+    return _cut(word) if len(word) > LONGEST_CACHED else _cut_and_remember(word)
 
 
 @functools.lru_cache(_CACHED)
@@ -100,6 +103,15 @@ def fold_token(text: str, folding: Folding) -> str:
 
 
 def _cut(word: str) -> Word:
+    plain = _PLAIN_WORD_IN_PUNCTUATION.fullmatch(word)
+    if plain is None:
+        return cut_by_the_full_rules(word)
+    start, end = plain.span(1)
+    return Word([plain[1]], [start], [end], [0], [], _ends_sentence(word, [(start, end)]))
+
+
+def cut_by_the_full_rules(word: str) -> Word:
+    """Return what `cut_word` does, with no short cut."""
     units = _units_of(word)
     pieces = list(map(_decompose, units))
     decomposed = "".join(pieces)

@@ -16,7 +16,7 @@ WITHOUT_SYNONYMS = ("hotwords", "google-speech")
 
 
 def found(matcher, text):
-    return [(text[match.start : match.end], match.list, match.entry, match.ids) for match in matcher(text)]
+    return [(text[match.start : match.end], match.list, match.entry, list(match.ids)) for match in matcher(text)]
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -24,10 +24,10 @@ def test_every_format_gives_the_same_entries_offsets_and_ids(small_workspace, tm
     Workspace(small_workspace).export(tmp_path, format=format, bins=[2])
     matcher = Matcher(tmp_path)
     assert [match[:5] for match in matcher.match("🙂 ZURICH or Springfield, OR")] == [
-        (2, 8, "city", "Zürich", ["c5"]),
-        (12, 23, "city", "Springfield", ["c3", "c4"]),
-        (12, 23, "rock band", "Springfield", []),
-        (25, 27, "state", "OR", []),
+        (2, 8, "city", "Zürich", ("c5",)),
+        (12, 23, "city", "Springfield", ("c3", "c4")),
+        (12, 23, "rock band", "Springfield", ()),
+        (25, 27, "state", "OR", ()),
     ]
     if format not in WITHOUT_SYNONYMS:
         assert found(matcher, "to the big apple") == [("big apple", "city", "New York City", ["c1"])]
@@ -75,14 +75,6 @@ def test_an_endless_stream_is_read_only_as_far_as_needed(lexicon):
     assert [len(matches) for matches in itertools.islice(results, 3)] == [1, 0, 1]
 
 
-def test_changing_a_result_changes_no_other(lexicon):
-    matcher = Matcher(lexicon)
-    matcher("nyc")[0].ids.clear()
-    results = list(matcher.match_many(["nyc"] * 99))
-    results[0][0].ids.clear()
-    assert matcher("nyc")[0].ids == results[1][0].ids == ["c1"]
-
-
 def test_what_is_not_text_is_refused(lexicon):
     matcher = Matcher(lexicon)
     with pytest.raises(LexcurateError, match="not bytes"):
@@ -106,7 +98,7 @@ def test_an_export_that_keeps_nothing_matches_nothing(make, tmp_path):
 
 def test_an_export_of_the_first_release_is_matched(stored_v1):
     best = (stored_v1 / "lexicon/city.bin1.txt").read_text(encoding="utf-8").strip()
-    assert Matcher(stored_v1 / "lexicon")(f"to {best}") == [(3, 3 + len(best), "city", best, [], 1)]
+    assert Matcher(stored_v1 / "lexicon")(f"to {best}") == [(3, 3 + len(best), "city", best, (), 1)]
 
 
 def test_line_ends_that_git_converted_do_no_harm(lexicon):

@@ -14,6 +14,7 @@ from lexcurate.text.keys import LOOSE, Folding, full_match_key
 from lexcurate.text.matcher import PhraseList, PhraseMatcher
 from lexcurate.text.spans import KeySet, Overlaps, find_spans
 from lexcurate.text.tokens import LONGEST_MATCH
+from lexcurate.text.words import cut_by_the_full_rules, cut_word
 
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
 WORDS = ["us", "US", "café", "cafe", "Café", "cafe\u0301", "new", "new-york", "york", "C++", "東京", "京", "-"]
@@ -131,3 +132,11 @@ def test_nothing_to_match(lists, texts, overlaps):
     matches = matcher.find(series(texts))
     assert len(matches) == 0
     assert [len(offsets) for offsets in matches.character_offsets()] == [0, 0]
+
+
+@pytest.mark.parametrize("core", ["film", "A", "Mr", "7", "mp3"])
+def test_the_short_cut_for_a_word_in_punctuation_keeps_the_rules(core):
+    marks = ["".join(some) for count in range(4) for some in itertools.product('.,;:!?)"', repeat=count)]
+    for before, after in itertools.product(["", "(", '"', '("', '""'], marks):
+        word = before + core + after
+        assert cut_word(word) == cut_by_the_full_rules(word), word

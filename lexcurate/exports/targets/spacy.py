@@ -5,16 +5,16 @@ That tokeniser minds case, even where matching does not: it makes one token of `
 it might split differently is also written in lower case, with capitals, and in upper case.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.list_names import bin_label, safe_names
+from lexcurate.core.errors import error_at
+from lexcurate.exports.list_names import bin_label, safe_names, split_bin_label
 from lexcurate.exports.targets import phrase_files
-from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
+from lexcurate.exports.targets.base import READ_SCHEMA, Target, TargetLists
 
 _SPLIT_BY_CASE = "|".join(
     [
@@ -26,6 +26,9 @@ _SPLIT_BY_CASE = "|".join(
 )
 """Where the tokeniser's rules depend on case."""
 _FIRST_LETTER = re.compile(r"(?<![\w'’])\w")
+_PATTERN = pl.Struct({**dict.fromkeys(("label", "pattern", "id", "entry"), pl.String), "ids": pl.List(pl.String)})
+_NOT_TEXT = r'"(?:label|pattern|id|entry)": *[^" ]|"ids": *\[ *[^"\] ]'
+"""A field that an edit has made a number or the like, which Polars would turn into text."""
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
@@ -73,15 +76,25 @@ def _in_upper_case(text: pl.Expr) -> pl.Expr:
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    return phrase_files.read_files(folder.glob("*.jsonl"), _read_file)
+    return pl.concat([READ_SCHEMA.to_frame(), *map(_read_file, sorted(folder.glob("*.jsonl")))])
 
 
-def _read_file(path: Path) -> Iterator[ExportedPhrase]:
-    for line in phrase_files.read_lines(path):
-        pattern = json.loads(line)
-        text = pattern["pattern"]
-        entry = pattern.get("entry", pattern.get("id", text))
-        yield phrase_files.labelled_phrase(pattern["label"], entry, text, pattern.get("ids", ()))
+def _read_file(path: Path) -> pl.DataFrame:
+    """Return a file's phrases. Polars decodes the lines, as Python's `json` took most of a matcher's time to load."""
+    damaged = error_at(path, None, "is not as lexcurate wrote it. Export it again.")
+    try:
+        lines = pl.Series(phrase_files.read_lines(path), dtype=pl.String)
+        patterns = lines.str.json_decode(_PATTERN).struct.unnest()
+    except (ValueError, pl.exceptions.PolarsError):
+        raise damaged from None
+    if patterns["label"].has_nulls() or patterns["pattern"].has_nulls() or lines.str.contains(_NOT_TEXT).any():
+        raise damaged
+
+    rows = [(label, *split_bin_label(label)) for label in patterns["label"].unique()]
+    labels = pl.DataFrame(rows, {"label": pl.String, "list": pl.String, "bin": pl.Int64}, orient="row")
+    phrases = patterns.join(labels, "label", maintain_order="left")
+    entry = pl.coalesce("entry", "id", "pattern")
+    return phrases.select("list", "bin", entry, text="pattern", ids=pl.col("ids").fill_null([]))
 
 
 TARGET = Target(

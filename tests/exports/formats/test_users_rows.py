@@ -141,5 +141,5 @@ def test_ids_that_overflow_a_cell_are_all_kept(make, out, run):
     root = make({"gazetteers/street.csv": ["id,name", *(f"{id},Main Street" for id in ids), "x,High Street"]})
     for format, name in [("xlsx", "review.xlsx"), ("csv", "ranking.csv")]:
         Workspace(root, language="none").export(out, format=format)
-        assert [match.ids for match in Matcher(out)("main street, high street")] == [ids, ["x"]]
+        assert [list(match.ids) for match in Matcher(out)("main street, high street")] == [ids, ["x"]]
         assert run("decide", root, "--from", out / name).status == 0
