@@ -31,6 +31,14 @@ class AliasChange(TypedDict):
     alias: str
 
 
+class IdsChange(TypedDict):
+    """An entry that is on both sides, with different ids."""
+
+    entry: str
+    old_ids: list[str]
+    new_ids: list[str]
+
+
 class EntryMatches(TypedDict):
     """An entry, and the matches that it gained or lost."""
 
@@ -65,6 +73,7 @@ class ListDiff(TypedDict):
     changed_bin: list[BinChange]
     aliases_entered: list[AliasChange]
     aliases_left: list[AliasChange]
+    changed_ids: list[IdsChange]
     matches: ListMatches | None
 
 
@@ -76,6 +85,7 @@ class Comparison(TypedDict):
     changed_bin: int
     aliases_entered: int
     aliases_left: int
+    changed_ids: int
     matches: MatchTotals | None
     lists: list[ListDiff]
 
@@ -101,6 +111,7 @@ def compare(old: Lexicon, new: Lexicon, logs: Iterable[pl.DataFrame] | None) -> 
         "changed_bin": sum(len(diff["changed_bin"]) for diff in lists),
         "aliases_entered": sum(len(diff["aliases_entered"]) for diff in lists),
         "aliases_left": sum(len(diff["aliases_left"]) for diff in lists),
+        "changed_ids": sum(len(diff["changed_ids"]) for diff in lists),
         "matches": None if logs is None else _match_totals(changes),
         "lists": lists,
     }
@@ -112,8 +123,8 @@ class _Side:
     def __init__(self, lexicon: Lexicon, name: str) -> None:
         parts = [part for part in lexicon if part.list == name]
         self._folding = parts[0].folding if parts else LOOSE
-        self._texts = as_table(parts).select("entry", "bin", "text")
-        self.entries = self._texts.select("entry", "bin").unique("entry", keep="first", maintain_order=True)
+        self._texts = as_table(parts).select("entry", "bin", "text", "ids")
+        self.entries = self._texts.drop("text").unique("entry", keep="first", maintain_order=True)
         """Best first."""
 
     def aliases(self) -> pl.DataFrame:
@@ -125,7 +136,7 @@ class _Side:
 
     def phrases(self) -> PhraseList:
         """Return the phrases, each of which stands for the index of its entry in `entries`."""
-        phrases = self._texts.join(self.entries.with_row_index(), "entry", maintain_order="left")
+        phrases = self._texts.join(self.entries.select("entry").with_row_index(), "entry", maintain_order="left")
         return PhraseList.from_texts(phrases["text"], self._folding, phrases["index"].to_numpy())
 
     def most_matched(self, matches_by_entry: Counter[int]) -> list[EntryMatches]:
@@ -184,6 +195,8 @@ class _ListChange:
         new = self.new.entries
         on_both_sides = new.join(old, "entry", suffix="_before", maintain_order="left")
         moved = on_both_sides.filter(pl.col("bin") != pl.col("bin_before")).select("entry", "bin_before", "bin")
+        has_other_ids = pl.col("ids").list.sort() != pl.col("ids_before").list.sort()
+        id_changes = on_both_sides.filter(has_other_ids).select("entry", "ids_before", "ids")
         return {
             "list": self.name,
             "before": len(old),
@@ -195,6 +208,10 @@ class _ListChange:
             ],
             "aliases_entered": _aliases_of_one_side(self.new, self.old),
             "aliases_left": _aliases_of_one_side(self.old, self.new),
+            "changed_ids": [
+                {"entry": entry, "old_ids": old_ids, "new_ids": new_ids}
+                for entry, old_ids, new_ids in id_changes.rows()
+            ],
             "matches": self._matches() if with_matches else None,
         }
 

@@ -12,7 +12,8 @@ from lexcurate.core.display import counted
 
 CHECK_FAILED = 1
 _ENTRIES_SHOWN = 10
-_KINDS_OF_CHANGE = ("entered", "left", "changed_bin", "aliases_entered", "aliases_left")
+_IDS_SHOWN = 3
+_KINDS_OF_CHANGE = ("entered", "left", "changed_bin", "aliases_entered", "aliases_left", "changed_ids")
 
 LexiconPath = Annotated[Path, Parameter(help="A folder of lists, binned or not, such as an export.")]
 CheckText = Annotated[Path | None, Parameter(help="Fresh utterances to judge on. Default: the text in labelled/.")]
@@ -160,9 +161,19 @@ def _print_changed_entries(change: Mapping[str, Any]) -> None:
     _print_some("changed bin", ["{entry} ({old_bin} to {new_bin})".format_map(row) for row in change["changed_bin"]])
     _print_some("now also as", ["{alias} ({entry})".format_map(row) for row in change["aliases_entered"]])
     _print_some("no longer as", ["{alias} ({entry})".format_map(row) for row in change["aliases_left"]])
+    _print_some("changed ids", [_describe_ids_change(**row) for row in change["changed_ids"]])
     if matches := change["matches"]:
         _print_some("most gained", ["{entry} ({matches:,})".format_map(row) for row in matches["most_gained"]])
         _print_some("most lost", ["{entry} ({matches:,})".format_map(row) for row in matches["most_lost"]])
+
+
+def _describe_ids_change(entry: str, old_ids: list[str], new_ids: list[str]) -> str:
+    return f"{entry} ({_first_ids(old_ids)} to {_first_ids(new_ids)})"
+
+
+def _first_ids(ids: list[str]) -> str:
+    more = ", …" if len(ids) > _IDS_SHOWN else ""
+    return ", ".join(ids[:_IDS_SHOWN]) + more or "none"
 
 
 def _print_some(label: str, entries: list[str]) -> None:

@@ -2,11 +2,13 @@
 
 import json
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from lexcurate.cli.output import warn
 from lexcurate.core.display import printable
 from lexcurate.core.setting_values import parse_setting
 
@@ -29,7 +31,11 @@ def match(
     from lexcurate.matching.line_stream import stream_lines
     from lexcurate.matching.matcher import Matcher
 
-    matcher = Matcher(lexicon_dir)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        matcher = Matcher(lexicon_dir)
+    warn([str(warning.message) for warning in caught])
+
     show = _as_json if as_json else _as_text
     for lines in stream_lines(None if file == _STDIN else file, encoding):
         sys.stdout.writelines(map(show, lines, matcher.match_many(lines)))

@@ -3,6 +3,7 @@
 import itertools
 import operator
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ _TEXTS_AT_ONCE = 16_384
 _CHARACTERS_AT_ONCE = 1 << 20
 _FEWEST_FOR_ARRAYS = 32
 """Fewer texts than this are matched sooner one by one."""
+_CALLERS_FRAME = 4
+"""A warning names the line that made the `Matcher`, which is beyond the frames of two decorators."""
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SPAN_AND_LIST = operator.itemgetter(0, 1, 2)
 
@@ -41,6 +44,7 @@ class Matcher:
     """Finds the entries of an export, of any format, in text. It needs only the export's folder.
 
     A match gives way only to a longer one that contains it, in any list. Bad input raises `LexcurateError`.
+    A file that has changed since the export is read as it is now, with a `UserWarning`.
     """
 
     @system_errors_explained()
@@ -48,6 +52,8 @@ class Matcher:
     def __init__(self, lexicon: PathLike) -> None:
         self._phrases = ExportedPhrases(require_utf8_name(expand_home(lexicon)))
         self._matcher = PhraseMatcher(self._phrases.phrase_lists())
+        for warning in self._phrases.warnings:
+            warnings.warn(warning, stacklevel=_CALLERS_FRAME)
 
     def match(self, text: str) -> list[Match]:
         """Return the matches in one text, in order of where they start. Calling the matcher does the same."""
@@ -124,7 +130,8 @@ class Matcher:
         """Yield a `Match` for each span and phrase. Making them is much of the cost, so no step runs Python code."""
         distinct_numbers, indices = np.unique(numbers, return_inverse=True)
         phrases = self._phrases.table[distinct_numbers]
-        columns = [phrases["list"], phrases["entry"], map(tuple, phrases["ids"].to_list()), phrases["bin"]]
+        ids = map(tuple, phrases["ids"].to_list())
+        columns: list[Iterable[object]] = [phrases["list"], phrases["entry"], ids, phrases["bin"]]
         values = [np.fromiter(column, object, len(phrases))[indices].tolist() for column in columns]
         fields = zip(starts.tolist(), ends.tolist(), *values, strict=True)
         return map(tuple.__new__, itertools.repeat(Match), fields)

@@ -41,6 +41,9 @@ class ExportedPhrases:
         if settings is None or table is None:
             raise error_at(folder / NAME, None, f"has lost its format or its settings. {_EXPORT_AGAIN}")
 
+        self.warnings = _changed_files(folder, manifest)
+        if manifest["settings"].get("bins") in (None, "none"):  # The tables put such a list in bin 1.
+            table = table.with_columns(bin=pl.lit(None, pl.Int64))
         table = table.sort("list", "bin", maintain_order=True).with_row_index("entry_number")
         if not table["text"].equals(table["entry"]):
             table = table.with_columns(pl.col("entry_number").first().over("list", "entry"))
@@ -107,7 +110,7 @@ def _spelling(text: str) -> str:
 
 
 def _whole_manifest(folder: Path) -> Manifest:
-    """Return the manifest of an export whose files are all as they were written, or raise an error."""
+    """Return the manifest of an export whose files are all there, or raise an error."""
     if not folder.is_dir():
         problem = "is a file" if folder.exists() else "does not exist"
         raise error_at(folder, None, f"{problem}. Name the folder that `lexcurate export` wrote.")
@@ -120,11 +123,21 @@ def _whole_manifest(folder: Path) -> Manifest:
     if manifest.get("incomplete"):
         raise error_at(folder, None, f"is an export that was interrupted. {_EXPORT_AGAIN}")
 
-    for name, digest in manifest["files"].items():
-        path = folder / Path(name).name  # An edited manifest must not lead out of the folder.
-        if not path.is_file():
-            raise error_at(path, None, f"is missing from the export. {_EXPORT_AGAIN}")
-        # A file that was cut short may still be readable, and would then lose matches in silence.
-        if sha256(path) != digest and digest not in digests_with_either_line_end(path):
-            raise error_at(path, None, f"has changed since lexcurate wrote it. {_EXPORT_AGAIN}")
+    for name in manifest["files"]:
+        if not _path_of(folder, name).is_file():
+            raise error_at(_path_of(folder, name), None, f"is missing from the export. {_EXPORT_AGAIN}")
     return manifest
+
+
+def _changed_files(folder: Path, manifest: Manifest) -> list[str]:
+    """Return a warning for each file that was edited or cut short, which would otherwise lose matches in silence."""
+    warnings = []
+    for name, digest in manifest["files"].items():
+        path = _path_of(folder, name)
+        if sha256(path) != digest and digest not in digests_with_either_line_end(path):
+            warnings.append(f"{path} has changed since lexcurate wrote it, and is matched as it is now.")
+    return warnings
+
+
+def _path_of(folder: Path, name: str) -> Path:
+    return folder / Path(name).name  # An edited manifest must not lead out of the folder.

@@ -47,3 +47,24 @@ def test_parquet_compares_with_text(media, run):
     film = run("diff", media / "old", media / "new", "--json").json["lists"][1]
     assert film["left"] == [SEEN_FILMS[0]]
     assert film["matches"]["lost"] == (media / "logs/june.txt").read_text().count(SEEN_FILMS[0].lower())
+
+
+@pytest.mark.parametrize("format", ["txt", "csv", "spacy", "lex"])
+def test_changed_synonyms_and_ids_are_reported_and_matched(make, run, format):
+    logs = ["fly to nyc", "fly to nyc", "fly to gotham"]
+    old_rows = ["id,name,synonyms", "1,New York,NYC", "2,Oslo,", "3,Oslo,", "4,Rome,Roma"]
+    new_rows = ["id,name,synonyms", "9,New York,Gotham", "3,Oslo,", "2,Oslo,"]
+    settings = ['language = "none"', 'size = "100%"']
+    for name, rows in [("old", old_rows), ("new", new_rows)]:
+        root = make({"gazetteers/city.csv": rows, "lexcurate.toml": settings}, name)
+        run("export", root, "--out", root / "lexicon", "--format", format)
+    folders = [root.parent / "old/lexicon", root / "lexicon", "--logs", make({"logs.txt": logs}, "logs") / "logs.txt"]
+
+    report = run("diff", *folders, "--json").json
+    (city,) = report["lists"]
+    assert (city["entered"], city["left"]) == ([], ["Rome"])
+    assert city["aliases_entered"] == [{"entry": "New York", "alias": "Gotham"}]
+    assert city["aliases_left"] == [{"entry": "New York", "alias": "NYC"}]
+    assert city["changed_ids"] == [{"entry": "New York", "old_ids": ["1"], "new_ids": ["9"]}]
+    assert report["matches"] == {"before": 2, "after": 1, "gained": 1, "lost": 2}
+    assert "changed ids  New York (1 to 9)" in run("diff", *folders).out

@@ -55,6 +55,8 @@ def test_a_match_has_its_bin(small_workspace, lexicon, tmp_path):
     Workspace(small_workspace).export(tmp_path / "binned", bins=[1])
     assert [match.bin for match in Matcher(tmp_path / "binned")("Metàllica, Metallica")] == [1, 2]
     assert Matcher(lexicon)("Metallica")[0].bin is None
+    Workspace(small_workspace).export(tmp_path / "table", format="parquet")
+    assert Matcher(tmp_path / "table")("Metallica")[0].bin is None
 
 
 def test_many_texts_give_what_each_gives_alone(lexicon):
@@ -101,6 +103,19 @@ def test_an_export_of_the_first_release_is_matched(stored_v1):
     assert Matcher(stored_v1 / "lexicon")(f"to {best}") == [(3, 3 + len(best), "city", best, (), 1)]
 
 
+def test_an_edited_export_is_matched_as_it_is_with_a_warning(lexicon, tmp_path, run):
+    (lexicon / "city.txt").write_text("Zürich\nOslo\n", encoding="utf-8")
+    with pytest.warns(UserWarning, match="city.txt has changed") as caught:
+        matcher = Matcher(lexicon)
+    assert caught[0].filename == __file__
+    assert found(matcher, "nyc, zurich, oslo") == [("zurich", "city", "Zürich", ["c5"]), ("oslo", "city", "Oslo", [])]
+
+    (tmp_path / "in.txt").write_text("oslo")
+    outcome = run("match", lexicon, tmp_path / "in.txt")
+    assert (outcome.status, outcome.err.count("warning: "), "city: Oslo" in outcome.out) == (0, 1, True)
+
+
+@pytest.mark.filterwarnings("error")
 def test_line_ends_that_git_converted_do_no_harm(lexicon):
     for path in lexicon.iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
@@ -117,8 +132,8 @@ def test_line_ends_that_git_converted_do_no_harm(lexicon):
         ("manifest.json", lambda old: old.replace(b'"txt"', b"7"), "has lost"),
         ("manifest.json", lambda old: old.replace(b'"lists"', b'"x"'), "Export it again"),
         ("city.txt", None, "city.txt: is missing"),
-        ("city.txt", lambda old: old[:12], "city.txt: has changed"),
-        ("ids.tsv", lambda old: b"\xff", "ids.tsv: has changed"),
+        ("city.txt", lambda old: old + b"\xff", "city.txt, line 7"),
+        ("ids.tsv", lambda old: b"\xff", "ids.tsv: is not as lexcurate wrote it"),
     ],
 )
 def test_a_damaged_export_is_refused(lexicon, name, change, words):

@@ -143,3 +143,10 @@ def test_ids_that_overflow_a_cell_are_all_kept(make, out, run):
         Workspace(root, language="none").export(out, format=format)
         assert [list(match.ids) for match in Matcher(out)("main street, high street")] == [ids, ["x"]]
         assert run("decide", root, "--from", out / name).status == 0
+
+
+def test_a_list_whose_name_no_file_can_have_keeps_it(make, out):
+    rows = ["name,kind", "Oslo,../up", "Rome,_.._up", "Lima,a.bin2", "Bern,a"]
+    Workspace(make({"gazetteers/all.csv": rows}), type_column="kind", language="none").export(out)
+    assert len(list(out.glob("*.txt"))) == 4
+    assert [match.list for match in Matcher(out)("Oslo Rome Lima Bern")] == ["../up", "_.._up", "a.bin2", "a"]
