@@ -1,6 +1,7 @@
 """A selection fitted to a target: the best entries that it can take, within both the budget and its caps."""
 
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import polars as pl
 
 from lexcurate.algorithms.apportion import apportion
 from lexcurate.exports.caps.eligible import EligibleEntries
-from lexcurate.exports.caps.phrases import find_variants, mark_clashes
+from lexcurate.exports.caps.phrases import IS_UNSEEN, find_variants, mark_clashes
 from lexcurate.exports.targets.base import Target, TargetLists
 from lexcurate.ranking.budget import bin_ends, share_budget
 from lexcurate.ranking.selection import Selection
@@ -23,6 +24,8 @@ class CappedLexicon:
     target: Target
     eligible: dict[str, EligibleEntries]
     kept: dict[str, int]
+    unseen_per_list: int = 0
+    """The most unseen spellings that a list gets. Those of its best entries come first."""
 
     def kept_entries(self, name: str) -> pl.DataFrame:
         """Return a list's entries that are exported, with the columns of `EligibleEntries.taken`."""
@@ -49,7 +52,7 @@ class CappedLexicon:
 
     def _target_list(self, name: str) -> pl.DataFrame:
         entries = self.kept_entries(name)
-        aliases = self.aliases(name).filter(~pl.col("clashes")).select("rank", "text")
+        aliases = self._shipped_aliases(name).select("rank", "text")
         if self.target.variants:
             phrases = pl.concat([entries.select("rank", "text"), aliases])
             aliases = pl.concat([aliases, find_variants(phrases, self.target, self.eligible[name].folding)])
@@ -57,6 +60,14 @@ class CappedLexicon:
         by_entry = aliases.group_by("rank").agg(synonyms="text")
         entries = entries.join(by_entry, on="rank", how="left", maintain_order="left")
         return entries.drop("rank").with_columns(pl.col("synonyms").fill_null([]), bin=self._bins(name))
+
+    def _shipped_aliases(self, name: str) -> pl.DataFrame:
+        aliases = self.aliases(name).filter(~pl.col("clashes"))
+        needed = aliases.filter(~IS_UNSEEN)
+        room = self.unseen_per_list
+        if cap := self.target.caps.texts_per_list:
+            room = min(room, cap - self.kept[name] - len(needed))
+        return pl.concat([needed, aliases.filter(IS_UNSEEN).head(room)])
 
     def _bins(self, name: str) -> pl.Series:
         if not self.selection.settings.is_binned:
@@ -89,19 +100,34 @@ def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLex
         return CappedLexicon(selection, target, eligible, _share_out(selection, eligible, budget, ceiling))
 
     largest = lexicon_within(min(target.caps.entries or total, target.caps.texts or total))
-    if _fits(largest, scratch):
-        return largest
+    if not _fits(largest, scratch):
+        largest = _largest_that_fits(lexicon_within, sum(largest.kept.values()), scratch)
+    return _with_unseen_spellings(largest, scratch)
 
-    # What an entry costs in synonyms, characters or bytes varies, so the number that fits is found by bisection.
+
+def _with_unseen_spellings(lexicon: CappedLexicon, scratch: Path) -> CappedLexicon:
+    """Fill the room that the entries have left. A spelling that nobody has used must not displace an entry."""
+    counts = [len(entries.aliases.filter(IS_UNSEEN)) for entries in lexicon.eligible.values()]
+    most = max(counts, default=0)
+
+    def lexicon_with(count: int) -> CappedLexicon:
+        return replace(lexicon, unseen_per_list=count)
+
+    if most == 0 or _fits(lexicon_with(most), scratch):
+        return lexicon_with(most)
+    return _largest_that_fits(lexicon_with, most, scratch)
+
+
+def _largest_that_fits(lexicon_of_size: Callable[[int], CappedLexicon], too_many: int, scratch: Path) -> CappedLexicon:
+    """Return the largest lexicon within the caps, by bisection, as its cost in texts, characters or bytes is uneven."""
     fitting = 0
-    too_many = sum(largest.kept.values())
     while too_many - fitting > 1:
         middle = (fitting + too_many) // 2
-        if _fits(lexicon_within(middle), scratch):
+        if _fits(lexicon_of_size(middle), scratch):
             fitting = middle
         else:
             too_many = middle
-    return lexicon_within(fitting)
+    return lexicon_of_size(fitting)
 
 
 def _share_out(selection: Selection, eligible: dict[str, EligibleEntries], budget: int, ceiling: int) -> dict[str, int]:

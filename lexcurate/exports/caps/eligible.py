@@ -7,6 +7,7 @@ import polars as pl
 from lexcurate.evidence.columns import SHIPPED_SCHEMA
 from lexcurate.exports.caps.phrases import (
     IS_TAKEN,
+    IS_UNSEEN,
     NAME,
     PHRASES,
     SPELLING,
@@ -28,7 +29,8 @@ ENTRY = "entry"
 
 _SMALLEST_BATCH = 256
 """Screening reads at least this many entries at a time, so that a run of refusals does not cost a read each."""
-_KIND = pl.col("kind")
+_KIND_OF_COLUMN = {"synonyms": SYNONYM, "spellings": SPELLING, "unseen_spellings": UNSEEN_SPELLING}
+"""The columns of `Selection.with_aliases` that ship, in the order in which an entry's phrases are written."""
 
 
 class EligibleEntries:
@@ -78,7 +80,8 @@ class EligibleEntries:
         """Return how many entries the target's caps on one list allow, as far as screening has shown."""
         caps = self._target.caps
         if caps.texts_per_list:
-            rank_of_each_text = pl.concat([self.taken["rank"], self.aliases["rank"]]).sort()
+            needed_aliases = self.aliases.filter(~IS_UNSEEN)
+            rank_of_each_text = pl.concat([self.taken["rank"], needed_aliases["rank"]]).sort()
             texts_so_far = rank_of_each_text.search_sorted(self.taken["rank"], side="right")
             fitting = int((texts_so_far <= caps.texts_per_list).sum())
             if fitting < len(self.taken):
@@ -105,26 +108,19 @@ class EligibleEntries:
 
         lost_names = names.filter(~IS_TAKEN).join(taken, on="rank", how="semi", maintain_order="left")
         lost_names = lost_names.with_columns(kind=pl.lit(NAME)).select(REFUSED.names())
-        lost_aliases = aliases.filter(~IS_TAKEN, _KIND != UNSEEN_SPELLING)
+        lost_aliases = aliases.filter(~IS_TAKEN, ~IS_UNSEEN)
         self.refused_phrases = pl.concat([self.refused_phrases, lost_names, lost_aliases])
 
     def _screen_aliases(self, batch: pl.DataFrame) -> pl.DataFrame:
         """Return the aliases of some entries in `REFUSED`, by rank. `reason` is null for those that can ship."""
-        all_synonyms = list_aliases(batch, "synonyms", SYNONYM)
-        if not self._target.takes_synonyms:
-            return all_synonyms.with_columns(reason=pl.lit("the format has no synonyms"))
-
         judged = self._selection.with_aliases(self._name, batch)
-        tables = [list_aliases(judged, "synonyms", SYNONYM), list_aliases(judged, "spellings", SPELLING)]
-        if not self._target.caps.bound_the_size:  # Under a cap, they would take the room of entries.
-            tables.append(list_aliases(judged, "unseen_spellings", UNSEEN_SPELLING))
-        screened = screen_phrases(pl.concat(tables), self._target, self.folding)
-
-        # Nobody asked for the derived spellings that are held back, so only the synonyms are reported.
-        held_back = list_aliases(judged, "held_back", SYNONYM)
-        held_back = held_back.join(all_synonyms, on=["rank", "text"], how="semi", maintain_order="left")
-        held_back = held_back.with_columns(reason=pl.lit("is harmful or was rejected"))
-        return pl.concat([screened, held_back]).sort("rank", maintain_order=True)
+        tables = [list_aliases(judged, column, kind) for column, kind in _KIND_OF_COLUMN.items()]
+        aliases = pl.concat(tables)
+        if self._target.takes_synonyms:
+            aliases = screen_phrases(aliases, self._target, self.folding)
+        else:
+            aliases = aliases.with_columns(reason=pl.lit("the format has no synonyms"))
+        return pl.concat([aliases, _held_back(batch, judged)]).sort("rank", maintain_order=True)
 
     def _refuse_whole_entries(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Give a `reason` to the entries whose names the target cannot hold, whatever their phrases are."""
@@ -146,6 +142,14 @@ class EligibleEntries:
         aliases = aliases.with_columns(compared=pl.when(IS_TAKEN).then(compared))
         aliases = aliases.join(first_phrases, on=["rank", "compared"], how="anti", maintain_order="left")
         return aliases.filter(~IS_TAKEN | pl.struct("rank", "compared").is_first_distinct()).drop("compared")
+
+
+def _held_back(entries: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
+    """Return the texts that the ranking holds back, in `REFUSED`. `judged` is the entries with their aliases."""
+    own_synonyms = list_aliases(entries, "synonyms", SYNONYM)
+    held_back = list_aliases(judged, "held_back", SPELLING)
+    held_back = held_back.update(own_synonyms, on=["rank", "text"])
+    return held_back.with_columns(reason=pl.lit("is harmful or rejected"))
 
 
 def _fall_back_on_aliases(names: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:

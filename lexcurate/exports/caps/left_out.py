@@ -8,7 +8,7 @@ import polars as pl
 from lexcurate.core.display import counted
 from lexcurate.exports.caps.apply import CappedLexicon, fills_the_caps
 from lexcurate.exports.caps.eligible import ENTRY, REFUSED
-from lexcurate.exports.caps.phrases import NAME, SPELLING, SYNONYM
+from lexcurate.exports.caps.phrases import IS_UNSEEN, NAME, SPELLING, SYNONYM
 from lexcurate.ranking.summary import warnings
 
 MAX_LISTED = 1000
@@ -87,7 +87,7 @@ def _omissions(lexicon: CappedLexicon, name: str) -> _Omissions:
     rank = pl.col("rank")
     refused_entries = eligible.refused.filter(rank <= max(last_exported, last_expected))
     refused_phrases = eligible.refused_phrases.filter(rank <= last_exported)
-    refused = pl.concat([refused_entries, refused_phrases, _clashing_synonyms(lexicon, name)])
+    refused = pl.concat([refused_entries, refused_phrases, _clashing_aliases(lexicon, name)])
 
     # There may be millions of entries past the cap, so they are counted by their ranks, and only the first are read.
     past_cap_count = max(last_expected - last_exported, 0) - len(refused_entries.filter(rank > last_exported))
@@ -99,9 +99,9 @@ def _omissions(lexicon: CappedLexicon, name: str) -> _Omissions:
     return _Omissions(listed, _count_by_reason(name, refused, past_cap_count))
 
 
-def _clashing_synonyms(lexicon: CappedLexicon, name: str) -> pl.DataFrame:
-    """Return the synonyms that went to another entry. A spelling that did is not reported, as it still matches."""
-    clashing = lexicon.aliases(name).filter("clashes", kind=SYNONYM)
+def _clashing_aliases(lexicon: CappedLexicon, name: str) -> pl.DataFrame:
+    """Return the synonyms and spellings that went to another entry."""
+    clashing = lexicon.aliases(name).filter("clashes", ~IS_UNSEEN)
     return clashing.with_columns(reason=pl.lit(_CLASH)).select(REFUSED.names())
 
 

@@ -19,6 +19,7 @@ PHRASES = pl.Schema({"rank": pl.Int64, "entry": pl.String, "text": pl.String, "k
 """A row for each phrase: the `rank` and name of its entry, its `text`, and which of the four kinds above it is."""
 
 IS_TAKEN = pl.col("reason").is_null()
+IS_UNSEEN = pl.col("kind") == UNSEEN_SPELLING
 _TEXT = pl.col("text")
 
 
@@ -71,17 +72,19 @@ def compared_text(target: Target, folding: Folding) -> pl.Expr:
 
 
 def mark_clashes(entries: pl.DataFrame, aliases: pl.DataFrame, target: Target, folding: Folding) -> pl.DataFrame:
-    """Add whether each alias `clashes`: the target takes a phrase once, and another entry has the better claim to it.
+    """Add whether each alias `clashes`: it can go to only one entry, and another has the better claim to it.
 
-    An entry's own `text` comes first. Then the better-ranked entry wins, unless the logs never had its spelling.
+    An entry's own `text` comes first. Then the better-ranked entry wins, unless the logs never had its spelling. Even
+    where the target lets entries share a phrase, an unseen spelling is not worth making one ambiguous.
     """
-    if not target.drops_clashes or aliases.is_empty():
+    if aliases.is_empty():
         return aliases.with_columns(clashes=False)
 
     compared = compared_text(target, folding)
     own_texts = entries.select(compared).to_series().implode()
-    by_claim = aliases.sort(pl.col("kind") == UNSEEN_SPELLING, "rank", maintain_order=True)
-    return by_claim.with_columns(clashes=compared.is_in(own_texts) | ~compared.is_first_distinct())
+    by_claim = aliases.sort(IS_UNSEEN, "rank", maintain_order=True)
+    is_claimed = compared.is_in(own_texts) | ~compared.is_first_distinct()
+    return by_claim.with_columns(clashes=is_claimed & (IS_UNSEEN | target.drops_clashes))
 
 
 def find_variants(phrases: pl.DataFrame, target: Target, folding: Folding) -> pl.DataFrame:

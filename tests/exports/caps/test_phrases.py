@@ -1,15 +1,17 @@
 """Which of an entry's texts a target gets, given what the ranking has judged."""
 
+from dataclasses import replace
+
 import polars as pl
 import pytest
 from workspaces import write_files
 
 from lexcurate import Workspace
 from lexcurate.exports.registry import load_format
+from lexcurate.exports.targets import lex
+from lexcurate.exports.targets.base import Caps
 from lexcurate.ranking.selection import Selection
 
-UNCAPPED = ["spacy", "rasa", "hassil", "gate"]
-CAPPED = ["lex", "alexa", "dialogflow"]
 ROWS = ["name,weight,synonyms", "Velin,900,Harbour|the", "Dunmor,90,", "!!!,9,", "Askel,1,"]
 
 
@@ -38,8 +40,8 @@ def export(root, tmp_path, monkeypatch):
     return export_with
 
 
-@pytest.mark.parametrize("format", UNCAPPED + CAPPED)
-def test_what_was_judged_ships_and_unseen_spellings_only_without_caps(export, format):
+@pytest.mark.parametrize("format", ["spacy", "rasa", "hassil", "gate", "lex", "alexa", "dialogflow"])
+def test_what_was_judged_ships_and_what_is_held_back_is_reported(export, format):
     phrases, manifest = export(
         format,
         synonyms={"Velin": ["Harbour"]},
@@ -47,21 +49,50 @@ def test_what_was_judged_ships_and_unseen_spellings_only_without_caps(export, fo
         unseen_spellings={"Velin": ["veline"]},
         held_back={"Velin": ["the", "vel in"]},
     )
-    unseen = ["veline"] if format in UNCAPPED else []
-    assert phrases["Velin"] == ["Harbour", "Velin", *unseen, "vélin"]
+    assert phrases["Velin"] == ["Harbour", "Velin", "veline", "vélin"]
     assert [row for row in manifest["left_out"] if row["entry"] == "Velin"] == [
-        {"list": "city", "entry": "Velin", "synonym": "the", "reason": "is harmful or was rejected"}
+        {"list": "city", "entry": "Velin", "synonym": "the", "reason": "is harmful or rejected"},
+        {"list": "city", "entry": "Velin", "spelling": "vel in", "reason": "is harmful or rejected"},
     ]
-    assert {"list": "city", "kind": "synonym", "reason": "is harmful or was rejected", "count": 1} in manifest[
-        "left_out_counts"
+    counts = {row["kind"]: row["count"] for row in manifest["left_out_counts"] if "harmful" in row["reason"]}
+    assert counts == {"synonym": 1, "spelling": 1}
+
+
+@pytest.mark.parametrize("caps", [Caps(texts=7), Caps(texts_per_list=7)])
+def test_unseen_spellings_take_only_the_room_that_is_left_the_best_entry_s_first(export, monkeypatch, caps):
+    monkeypatch.setattr(lex, "TARGET", replace(lex.TARGET, caps=caps))
+    phrases, manifest = export(
+        "lex",
+        spellings={"Askel": ["äskel"]},
+        unseen_spellings={"Velin": ["ve lin"], "Dunmor": ["dun mor", "dunmore"], "Askel": ["as kel"]},
+    )
+    assert phrases == {
+        "Velin": ["Velin", "ve lin"],
+        "Dunmor": ["Dunmor", "dun mor"],
+        "!!!": ["!!!"],
+        "Askel": ["Askel", "äskel"],
+    }
+    assert manifest["left_out"] == []
+
+
+@pytest.mark.parametrize("format", ["lex", "alexa"])
+def test_entries_share_a_phrase_where_the_target_allows_it_but_not_an_unseen_one(export, format):
+    synonyms = {"Velin": ["Harbour"], "Dunmor": ["Harbour"]}
+    phrases, _ = export(format, synonyms=synonyms, unseen_spellings={"Velin": ["askel"], "Askel": ["harbour"]})
+    assert [phrases[entry] for entry in ("Velin", "Dunmor", "Askel")] == [
+        ["Harbour", "Velin"],
+        ["Dunmor", "Harbour"],
+        ["Askel"],
     ]
 
 
 @pytest.mark.parametrize("format", ["hotwords", "google-speech"])
-def test_speech_targets_report_only_the_synonyms(export, format):
-    phrases, manifest = export(format, spellings={"Velin": ["vélin"]}, unseen_spellings={"Velin": ["veline"]})
+def test_speech_targets_report_the_synonyms_and_spellings_that_they_lack(export, format):
+    phrases, manifest = export(
+        format, synonyms={"Velin": ["Harbour"]}, spellings={"Velin": ["vélin"]}, unseen_spellings={"Velin": ["veline"]}
+    )
     assert phrases["Velin"] == ["Velin"]
-    assert [(row["kind"], row["count"]) for row in manifest["left_out_counts"]] == [("synonym", 2)]
+    assert [(row["kind"], row["count"]) for row in manifest["left_out_counts"]] == [("spelling", 1), ("synonym", 1)]
 
 
 @pytest.mark.parametrize("format", ["spacy", "rasa", "gate", "dialogflow"])
@@ -73,7 +104,8 @@ def test_a_shared_phrase_goes_to_the_better_entry_unless_the_logs_never_had_its_
         unseen_spellings={"Velin": ["Mor"]},
     )
     assert [phrases[entry] for entry in ("Velin", "Dunmor")] == [["Harbour", "Velin", "dune"], ["Dunmor", "mor"]]
-    assert [(row["entry"], row["synonym"]) for row in manifest["left_out"]] == [("Dunmor", "harbour")]
+    lost = [(row["entry"], row.get("synonym") or row["spelling"]) for row in manifest["left_out"]]
+    assert lost == [("Velin", "askel"), ("Dunmor", "harbour"), ("Dunmor", "Dune")]
 
 
 def test_case_tells_phrases_apart_in_a_list_that_minds_it(export):
