@@ -34,12 +34,17 @@ def documented_blocks(heading, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", section, flags=re.M | re.S)
 
 
-def run_documented_code(heading, folder):
-    """Run the first block of Python under a heading, and return its variables."""
+def run_code(code, folder):
+    """Run some Python in a folder, and return its variables."""
     variables = {}
     with contextlib.chdir(folder):
-        exec(documented_blocks(heading, "python")[0], variables)
+        exec(code, variables)
     return variables
+
+
+def run_documented_code(heading, folder):
+    """Run the first block of Python under a heading, and return its variables."""
+    return run_code(documented_blocks(heading, "python")[0], folder)
 
 
 def load_spacy(folder):
@@ -71,7 +76,7 @@ def load_hassil(folder, sentences):
     return find
 
 
-def run_rasa(folder, entity_types, texts):
+def run_rasa(folder, entity_types, texts, extractor_options=()):
     """Train the real Rasa with the documented pipeline, and return the type and value of each text's entities."""
     data = folder / "data"
     data.mkdir()
@@ -79,7 +84,9 @@ def run_rasa(folder, entity_types, texts):
         (data / path.name).write_bytes(path.read_bytes())
     examples = "".join(f"- {verb} [{name}x]({name})\n" for name in entity_types for verb in ("play", "find"))
     (data / "own.yml").write_text(yaml.safe_dump({"version": "3.1", "nlu": [{"intent": "play", "examples": examples}]}))
-    (folder / "config.yml").write_text(documented_blocks("Rasa", "yaml")[0])
+    config = yaml.safe_load(documented_blocks("Rasa", "yaml")[0])
+    config["pipeline"][1].update(extractor_options)
+    (folder / "config.yml").write_text(yaml.safe_dump(config))
     (folder / "texts.json").write_text(json.dumps(texts))
 
     environment = os.environ | {"RASA_TELEMETRY_ENABLED": "false", "PYTHONPATH": ""}

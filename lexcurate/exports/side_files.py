@@ -60,4 +60,4 @@ SIDE_FILES = (IDS, SPELLINGS)
 
 def ids_warnings(folder: Path, format: str) -> list[str]:
     """Return a warning that says where the ids went, if the export in a folder has them in a side file."""
-    return [f"The {format} format has no place for ids, so they are in {IDS.name}."] if IDS.is_in(folder) else []
+    return [f"The {format} format has no place for these ids, so they are in {IDS.name}."] if IDS.is_in(folder) else []

@@ -52,7 +52,7 @@ def _write_for_target(selection: Selection, target: Target, folder: Path, format
     lexicon = apply_caps(selection, target, folder)
     lists = lexicon.target_lists()
     target.write(lists, folder)
-    if not target.takes_ids:
+    if not target.holds_all_ids(lists):
         for name, entries in lists.items():
             IDS.append(folder, name, entries["entry"], entries["ids"])
 

@@ -9,6 +9,15 @@ from lexcurate.exports.list_names import identifiers
 from lexcurate.exports.targets.base import Caps, ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.json_files import read_documents, write_document
 
+_IDS = pl.col("ids")
+_JOINED_IDS = _IDS.list.join("|")
+_HAS_ID = (
+    _JOINED_IDS.is_first_distinct()
+    & _JOINED_IDS.str.contains(r"^[!-~]{1,100}$")  # To be safe. Amazon documents only that an id is unique.
+    & (_JOINED_IDS.str.split("|") == _IDS)
+)
+"""Whether an entry's ids, joined with |, can be its value's one id, and be told apart again."""
+
 
 def _list_names(names: Iterable[str]) -> dict[str, str]:
     return identifiers(names, allowed="A-Za-z", longest=100)
@@ -19,18 +28,10 @@ def _write(lists: TargetLists, folder: Path) -> None:
     for name, slot_type in _list_names(lists).items():
         if lists[name].is_empty():
             continue
-        entries = lists[name].select("entry", "synonyms", _slot_value_id())
+        entries = lists[name].select("entry", "synonyms", id=pl.when(_HAS_ID).then(_JOINED_IDS))
         values = [_slot_value(entry, synonyms, id) for entry, synonyms, id in entries.iter_rows()]
         slot_types.append({"name": slot_type, "values": values})
     write_document(folder / "types.json", {"types": slot_types}, compact=True)
-
-
-def _slot_value_id() -> pl.Expr:
-    """Return each entry's id, or null if Alexa has no place for it: a value has one id, unique in its slot type."""
-    ids = pl.col("ids")
-    id = pl.when(ids.list.len() == 1).then(ids.list.first())
-    is_plain = id.str.contains(r"^[!-~]{1,100}$")  # To be safe. Amazon documents only that an id is unique.
-    return pl.when(is_plain & id.is_first_distinct()).then(id)
 
 
 def _slot_value(entry: str, synonyms: list[str], id: str | None) -> dict[str, object]:
@@ -45,7 +46,7 @@ def _read(folder: Path) -> pl.DataFrame:
             for value in slot_type["values"]:
                 entry = value["name"]["value"]
                 texts = [entry, *value["name"].get("synonyms", [])]
-                ids = [value["id"]] if "id" in value else []
+                ids = value["id"].split("|") if "id" in value else []
                 phrases += [ExportedPhrase(slot_type["name"], None, entry, text, ids) for text in texts]
     return phrase_table(phrases)
 
@@ -56,6 +57,8 @@ TARGET = Target(
     # The caps on texts and bytes come from users' reports, and not from Amazon's documentation.
     caps=Caps(texts=50_000, characters_per_entry=140, bytes_per_file=1_000_000),
     takes_synonyms=True,
+    takes_ids=True,
+    refuses_ids=(_IDS.list.len() > 0) & ~_HAS_ID,
     distinct_in_case=True,
     list_names=_list_names,
 )

@@ -102,13 +102,21 @@ class Target:
     """Forms to ship beside a phrase, where the target would otherwise miss it."""
     takes_synonyms: bool = False
     takes_ids: bool = False
-    """Whether the target's files hold every id of every entry. If they do not, the ids go in a side file."""
+    """Whether the target's files have a place for an entry's ids."""
+    refuses_ids: pl.Expr | None = None
+    """Which entries of a table of `TargetLists` have ids that do not fit in that place."""
     drops_clashes: bool = False
     """Whether a phrase can stand for only one entry of a list."""
     distinct_in_case: bool = False
     """Whether two entries of a list, or an entry's synonyms, must differ in more than case."""
     list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
     """Returns what the target calls each list, if its files cannot hold the lists' own names."""
+
+    def holds_all_ids(self, lists: TargetLists) -> bool:
+        """Return whether the target's files have room for every id. If they do not, the ids go in a side file."""
+        if self.refuses_ids is None:
+            return self.takes_ids
+        return not any(entries.select(self.refuses_ids.any()).item() for entries in lists.values())
 
 
 def phrase_table(phrases: Iterable[ExportedPhrase]) -> pl.DataFrame:

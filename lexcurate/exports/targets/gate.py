@@ -81,6 +81,7 @@ TARGET = Target(
     read=_read,
     refusal=phrase_files.refuse_unprintable,
     repair=phrase_files.make_printable,
+    variants=(phrase_files.lower_dotted_i,),
     takes_synonyms=True,
     takes_ids=True,
     drops_clashes=True,

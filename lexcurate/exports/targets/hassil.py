@@ -16,8 +16,10 @@ _TEMPLATE_SYNTAX = re.compile(r"[(){}<>\[\]|@;\\]")
 _ESCAPE_OR_BRACKET = re.compile(r"\\(.)|[\[\]]")
 _PUNCTUATION = ".。,，?¿？؟!¡！;；:：…—–―"
 """What hassil removes from the edges of words before it matches."""
-_RUN = re.compile(f"(?P<punctuation>[{_PUNCTUATION}]+)|[^{_PUNCTUATION}]+")
-"""A run of punctuation, or a run of anything else."""
+_UNEVEN_ENDING = re.compile(rf"(?:[{_PUNCTUATION}]\s*[{_PUNCTUATION}]|\w\w\.\w\.)$")
+"""An ending such as `...?` or `No.3.`, which hassil removes from a plain value but may leave inside a sentence."""
+_RUN = re.compile(rf"(?P<mark>[{_PUNCTUATION}])(?:(?P=mark)*(?=(?P=mark)))?|[^{_PUNCTUATION}]+")
+"""A run of one mark, or of other text. The last of a repeated mark is a run of its own, as hassil may leave one."""
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
@@ -39,13 +41,14 @@ def _yaml_lines(safe_name: str, entries: pl.DataFrame) -> Iterator[str]:
 
 def _escape(text: str) -> str:
     """Return a value that matches the text itself. Only a template loses its backslashes, so others must have none."""
-    return _RUN.sub(_escape_run, text) if _MAKES_A_TEMPLATE.search(text) else text
+    needs_a_template = _MAKES_A_TEMPLATE.search(text) or _UNEVEN_ENDING.search(text)
+    return _RUN.sub(_escape_run, text) if needs_a_template else text
 
 
 def _escape_run(run: re.Match[str]) -> str:
     escaped = _TEMPLATE_SYNTAX.sub(r"\\\g<0>", run[0])
     # hassil strips punctuation from what was said, but not from a template, so there it must be optional.
-    return f"[{escaped}]" if run["punctuation"] else escaped
+    return f"[{escaped}]" if run["mark"] else escaped
 
 
 def _read(folder: Path) -> pl.DataFrame:
@@ -78,6 +81,7 @@ TARGET = Target(
     read=_read,
     refusal=_refusal,
     repair=phrase_files.make_printable,
+    variants=(phrase_files.lower_dotted_i,),
     takes_synonyms=True,
     takes_ids=True,
     drops_clashes=True,

@@ -30,6 +30,14 @@ def make_printable(text: pl.Expr) -> pl.Expr:
     return without_byte_order_marks.str.replace_all(rf" *(?:{UNPRINTABLE} *)+", " ").str.strip_chars(" ")
 
 
+def lower_dotted_i(text: pl.Expr) -> pl.Expr:
+    """Return a text with İ in lower case, and null for any other. This is a `Rewrite`.
+
+    Lower-casing turns İ into two characters, so a target that compares them one by one would miss the result.
+    """
+    return pl.when(text.str.contains("İ", literal=True)).then(text.str.to_lowercase())
+
+
 def list_phrases(entries: pl.DataFrame) -> pl.DataFrame:
     """Return the `text` of each phrase, with its entry's other columns. The entries' first phrases come first."""
     first_phrases = entries.drop("synonyms")

@@ -58,21 +58,25 @@ def _pattern_id(entry: str, ids: list[str]) -> str:
     return entry
 
 
+def _if_split_by_case(text: pl.Expr) -> pl.Expr:
+    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text)
+
+
 def _in_lower_case(text: pl.Expr) -> pl.Expr:
-    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text.str.to_lowercase())
+    return _if_split_by_case(text).str.to_lowercase()
+
+
+def _in_upper_case(text: pl.Expr) -> pl.Expr:
+    return _if_split_by_case(text).str.to_uppercase()
 
 
 def _with_capitals(text: pl.Expr) -> pl.Expr:
     # Polars' own title case gives Don'T.
-    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text).map_elements(_capitalise_words, pl.String)
+    return _if_split_by_case(text).map_elements(_capitalise_words, pl.String)
 
 
 def _capitalise_words(text: str) -> str:
     return _FIRST_LETTER.sub(lambda letter: letter[0].upper(), text.lower())
-
-
-def _in_upper_case(text: pl.Expr) -> pl.Expr:
-    return pl.when(text.str.contains(_SPLIT_BY_CASE)).then(text.str.to_uppercase())
 
 
 def _read(folder: Path) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import pytest
 from workspaces import lines_of, write_files
 
 from lexcurate import Workspace
+from lexcurate.exports.reader import read_phrases
 
 FORMATS = ["hotwords", "lex", "alexa", "dialogflow", "google-speech"]
 LONG = "x" * 141
@@ -73,19 +74,47 @@ def test_google_takes_the_phrase_sets(export, tmp_path):
 
 
 def test_a_dialogflow_value_is_its_own_synonym_but_without_parentheses(export, tmp_path):
+    from google.cloud.dialogflow_v2.types import EntityType
+
     assert refused(export("dialogflow")) == set()
-    entities = load(tmp_path / "dialogflow/list_1_odd.json")["entities"]
-    synonyms = {entity["value"]: entity["synonyms"] for entity in entities}
+    entity_type = EntityType.from_json((tmp_path / "dialogflow/list_1_odd.json").read_text("utf-8"))
+    assert entity_type.kind == EntityType.Kind.KIND_MAP
+    synonyms = {entity.value: list(entity.synonyms) for entity in entity_type.entities}
     assert synonyms["青川"][:3] == ["青川", "Port Velin", "Velin town"]
     assert synonyms["Up (film)"] == ["Up film"]
 
 
-def test_an_alexa_value_has_its_id_only_if_that_is_single_unique_and_plain(make, tmp_path):
-    rows = ["name,id,weight", "Velin,Q1,90", "Askel,Q1,9", "Dunmor,Q2,1", "Dunmor,Q3,1", "Orsa,Q 4,1", "Zor,,1"]
-    Workspace(make({"gazetteers/city.csv": rows}), size="100%").export(tmp_path / "out", format="alexa")
-    values = load(tmp_path / "out/types.json")["types"][0]["values"]
-    assert len(values) == 5
-    assert [value for value in values if "id" in value] == [{"id": "Q1", "name": {"value": "Velin"}}]
+def export_cities(make, out, format, rows):
+    """Export rows of `name,id,weight`. Return the manifest, and the ids that are read back for each entry."""
+    root = make({"gazetteers/city.csv": ["name,id,weight", *rows]})
+    manifest = Workspace(root, size="100%").export(out, format=format)
+    return manifest, dict(read_phrases(out, manifest).select("entry", "ids").rows())
+
+
+def alexa_ids(folder):
+    values = load(folder / "types.json")["types"][0]["values"]
+    return {value["name"]["value"]: value["id"] for value in values if "id" in value}
+
+
+def test_alexa_needs_no_side_file_for_plain_ids(make, tmp_path):
+    manifest, ids = export_cities(make, tmp_path / "out", "alexa", ["Velin,Q1,9", "Orsa,Q2,1", "Orsa,Q3,1", "Zor,,1"])
+    assert alexa_ids(tmp_path / "out") == {"Velin": "Q1", "Orsa": "Q2|Q3"}
+    assert ids == {"Velin": ["Q1"], "Orsa": ["Q2", "Q3"], "Zor": []}
+    assert list(manifest["files"]) == ["types.json"]
+
+
+@pytest.mark.parametrize("id", ["Q1", "Q 2", "Q2|Q3", "é", "Q" * 101])
+def test_an_id_that_alexa_might_refuse_is_only_in_the_side_file(id, make, tmp_path):
+    _, ids = export_cities(make, tmp_path / "out", "alexa", ["Velin,Q1,90", f"Orsa,{id},1"])
+    assert alexa_ids(tmp_path / "out") == {"Velin": "Q1"}
+    assert ids == {"Velin": ["Q1"], "Orsa": [id]}
+
+
+@pytest.mark.parametrize("format", ["lex", "dialogflow", "rasa", "hotwords", "google-speech"])
+def test_a_target_with_no_place_for_ids_says_where_they_are(format, make, tmp_path):
+    manifest, ids = export_cities(make, tmp_path / "out", format, ["Velin,Q1,9", "Velin,Q2,9", "Zor,,1"])
+    assert ids == {"Velin": ["Q1", "Q2"], "Zor": []}
+    assert any("ids.tsv" in warning for warning in manifest["warnings"])
 
 
 def test_an_entry_never_becomes_a_boost(export, tmp_path):

@@ -10,12 +10,14 @@ from workspaces import write_files
 
 from lexcurate import Workspace
 from lexcurate.core.errors import LexcurateError
+from lexcurate.exports.caps.apply import CappedLexicon
 from lexcurate.exports.registry import load_format
 
 FORMATS = ["spacy", "rasa", "hassil", "gate"]
 SYNTAX = ["007", "null", "true", '12" Single', "a|b", "g||h", "|pipe", "[x]", "{y}", "<z>", "@home", "d;e", "# w"]
 SYNTAX += ["back\\u", "i: j", "- v", "q;r (s)", "k\\(", "Vek : Mal [II]", "E=mc2", "${HOME} Alone", "50%3D"]
 EDGES = ["C++", "+44", "Ke$ha", "🎵 Go", "Help!", "(Untitled)!", "Mr. Zor (Live)", "...And Vek", "दिल्ली"]
+EDGES += ["Telvin...?", "Zor No.3.", "Ve!!!k (Live)"]
 CASED = ["Mr. Robot", "st. louis", "U.S. Velins", "Don't Zor", "I'm Vek", "ID", "İzmir"]
 ENTRIES = [*SYNTAX, *EDGES, *CASED, "M", "Yes", "青川", "Port", "Port Velin", "Paris (2008)"]
 SYNONYMS = {"Port Velin": ["The (Old) Harbour"], "E=mc2": ["mass energy"], "Paris (2008)": ["Vekopolis"]}
@@ -87,8 +89,6 @@ def test_the_files_of_the_first_release_read_back(format, files, tmp_path):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_list_that_keeps_nothing_is_written_and_stays_in_its_folder(format, workspace, tmp_path, monkeypatch):
-    from lexcurate.exports.caps.apply import CappedLexicon
-
     target_lists = CappedLexicon.target_lists
     monkeypatch.setattr(CappedLexicon, "target_lists", lambda self: {"../empty": target_lists(self)["film"].clear()})
     manifest = workspace.export(tmp_path / "out", format=format)
@@ -135,6 +135,18 @@ def test_spacy_matches_in_any_case_before_and_after_saving(exported, tmp_path):
         ruler.from_disk(tmp_path / "saved.jsonl")
 
 
+def test_spacy_finds_a_name_in_a_german_compound_with_the_documented_tokeniser(exported):
+    loading, german_pipeline = consumers.documented_blocks("spaCy", "python")
+    code = loading.replace('nlp = spacy.blank("en")\n', german_pipeline)
+    nlp = consumers.run_code(code, exported["spacy"])["nlp"]
+    assert nlp.lang == "de"
+    assert [span.text for span in nlp("die Zorith-Studie zur Vekith- und Ex-Zorith–Bahn").ents] == [
+        "Zorith",
+        "Vekith",
+        "Zorith",
+    ]
+
+
 def test_spacy_gets_no_other_case_where_it_cannot_matter_or_was_not_judged(make, tmp_path):
     files = {
         "gazetteers/film.txt": ["Orsa's Ten", "ABBA"],
@@ -159,6 +171,7 @@ def test_rasa_extracts_entries_and_maps_them(rasa, exported, tmp_path):
     expected = {f"play {text} now": [("film", entry)] for text, entry in MEANINGS.items()}
     expected |= {
         "play yes": [("film", "Yes")],  # The name, by which its ids are found.
+        "play İzmir now".lower(): [("film", "İzmir")],
         "help!": [("film", "Help!")],
         "c++": [("film", "c++")],
         "play Vekith": [("a_b_c", "Vekith")],
@@ -170,12 +183,22 @@ def test_rasa_extracts_entries_and_maps_them(rasa, exported, tmp_path):
     assert dict(zip(expected, map(sorted, found), strict=True)) == expected
 
 
+@pytest.mark.slow
+@needs_rasa
+def test_rasa_finds_entries_in_text_without_spaces_as_documented(exported, tmp_path):
+    shutil.copytree(exported["rasa"] / "lexicon", tmp_path / "lexicon")
+    assert consumers.run_rasa(tmp_path, ["film"], ["我想看青川吧"], {"use_word_boundaries": False}) == [
+        [("film", "青川")]
+    ]
+
+
 def test_hassil_matches_entries_as_text_by_list_or_by_bin(exported):
     find = consumers.load_hassil(exported["hassil"], ["play {film} now", "visit {a_b_c.bin2:place}"])
     expected = {
         text: [("film", entry, {"ids": IDS[entry]} if entry in IDS else None)] for text, entry in MEANINGS.items()
     }
     assert {text: find(f"play {text} now") for text in MEANINGS} == expected
+    assert find("play İzmir now".lower()) == [("film", "İzmir", None)]
     assert find("visit vekith") == [("place", "Vekith", None)]
     assert find("visit zorith") == []
     assert not any(find(f"play {text} now") for text in ["a", "b", "", "r s q"])
@@ -183,7 +206,7 @@ def test_hassil_matches_entries_as_text_by_list_or_by_bin(exported):
 
 def test_gate_matches_whole_words_in_any_case(exported):
     find = consumers.load_gate(exported["gate"])
-    for text in [*MEANINGS, "mr. robot", "PORT VELIN", "izmir"]:
+    for text in [*MEANINGS, "mr. robot", "PORT VELIN", "izmir", "İzmir".lower()]:
         assert {found for found, _ in find(f"play {text} now")} == {text}
     assert find("blue eyes, passport or portal") == []
     assert find("vekith") == [("vekith", {"majorType": "a_b_c", "minorType": "bin2"})]
