@@ -92,6 +92,7 @@ def find_variants(phrases: pl.DataFrame, target: Target, folding: Folding) -> pl
     compared = compared_text(target, folding)
     phrases = phrases.select("rank", "text", original=compared)
     variants = pl.concat([phrases.clear(), *(_rewrite(phrases, rewrite, folding) for rewrite in target.variants)])
+    variants = variants.filter(_refusal_reason(_TEXT, target).is_null())
     if variants.is_empty():
         return variants.drop("original")
 

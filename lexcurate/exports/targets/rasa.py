@@ -20,6 +20,8 @@ _HEADER = "# Keep this “non-ASCII” line. In a file that is all ASCII, Rasa t
 _UNMAPPED = "unmapped_synonyms"
 """A key that Rasa ignores, for the phrases that it must not map."""
 _EDGE_PUNCTUATION = r"^[^\p{L}\p{N}_]+|[^\p{L}\p{N}_]+$"
+_LONGEST_FILE_NAME = 255
+"""In bytes. Rasa checks whether a table's first phrase names a file, and training fails if it is too long for one."""
 _TEXT = pl.col("text")
 _IS_ALIAS = pl.col("entry") != _TEXT
 
@@ -111,10 +113,18 @@ def _examples(block: dict[str, str]) -> list[str]:
     return [line.removeprefix("- ") for line in block["examples"].splitlines()]
 
 
+def _refusal(text: pl.Expr) -> pl.Expr:
+    return (
+        pl.when(text.str.len_bytes() > _LONGEST_FILE_NAME)
+        .then(pl.lit(f"is longer than {_LONGEST_FILE_NAME} bytes, which stops Rasa's training"))
+        .otherwise(phrase_files.refuse_unprintable(text))
+    )
+
+
 TARGET = Target(
     write=_write,
     read=_read,
-    refusal=phrase_files.refuse_unprintable,
+    refusal=_refusal,
     repair=phrase_files.make_printable,
     variants=(_strip_edges, phrase_files.lower_dotted_i),
     takes_synonyms=True,

@@ -161,11 +161,22 @@ def test_spacy_gets_no_other_case_where_it_cannot_matter_or_was_not_judged(make,
 needs_rasa = pytest.mark.skipif(
     not consumers.RASA_PYTHON, reason="set LEXCURATE_RASA_PYTHON to an interpreter with Rasa: see scripts/setup-rasa"
 )
-
-
-@pytest.mark.parametrize(
+with_rasa_or_its_stand_in = pytest.mark.parametrize(
     "rasa", [consumers.imitate_rasa, pytest.param(consumers.run_rasa, marks=[pytest.mark.slow, needs_rasa])]
 )
+
+
+@with_rasa_or_its_stand_in
+def test_rasa_gets_no_phrase_that_is_too_long_for_a_file_name(rasa, make, tmp_path):
+    longest = "İ" + "x" * 253  # In lower case, it is a byte longer.
+    root = make({"gazetteers/film.txt": [longest, "é" * 128]})
+    manifest = Workspace(root, size="100%").export(tmp_path / "lexicon", format="rasa")
+    assert [row["entry"] for row in manifest["left_out"]] == ["é" * 128]
+    assert max(load_format("rasa").read(tmp_path / "lexicon")["text"].str.len_bytes()) == 255
+    assert rasa(tmp_path, ["film"], [f"play {longest}"]) == [[("film", longest)]]
+
+
+@with_rasa_or_its_stand_in
 def test_rasa_extracts_entries_and_maps_them(rasa, exported, tmp_path):
     shutil.copytree(exported["rasa"] / "lexicon", tmp_path / "lexicon")
     expected = {f"play {text} now": [("film", entry)] for text, entry in MEANINGS.items()}
