@@ -14,11 +14,12 @@ import webencodings
 
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.sources.folders import is_gzipped
-from lexcurate.sources.lines import BATCH_BYTES, read_text
+from lexcurate.sources.lines import BATCH_BYTES, LONGEST_LINE, read_text
 
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 _STDIN = Path("stdin")
 _NOT_TEXT = "holds a zero byte, so it is not text. If it is UTF-16, pass --encoding utf-16."
+_TOO_LONG = f"is longer than the limit of {LONGEST_LINE:,} characters. Put a sentence or a paragraph on each line."
 _UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
 
 
@@ -30,31 +31,31 @@ def stream_lines(path: Path | None, encoding: str) -> Iterator[list[str]]:
     if path is None:
         if sys.stdin is None:
             raise LexcurateError("There is no stdin to read. Name a file.")
-        yield from _lines_of(sys.stdin.buffer, _STDIN, encoding)  # type: ignore[arg-type]
+        yield from _lines_of(_decode(sys.stdin.buffer, encoding), _STDIN)  # type: ignore[arg-type]
     elif is_gzipped(path):
-        yield from _split_lines(read_text(path, encoding))
+        yield from _lines_of(read_text(path, encoding), path)
     else:
         with path.open("rb") as file:
-            yield from _lines_of(file, path, encoding)
+            yield from _lines_of(_decode(file, encoding), path)
 
 
-def _lines_of(file: io.BufferedIOBase, path: Path, encoding: str) -> Iterator[list[str]]:
-    """Yield the lines up to the first that is not text, and then raise an error that names it."""
-    chunks = iter(partial(file.read1, BATCH_BYTES), b"")
+def _lines_of(chunks: Iterable[str], path: Path) -> Iterator[list[str]]:
+    """Yield the lines up to the first that is not text or is too long, and then raise an error that names it."""
     lines_read = 0
     try:
-        for lines in _split_lines(_decode(chunks, encoding)):
+        for lines in _split_lines(chunks):
             yield lines
             lines_read += len(lines)
-    except _NotTextError as error:
+    except _BadLineError as error:
         raise error_at(path, lines_read + 1, str(error)) from None
 
 
-class _NotTextError(Exception):
+class _BadLineError(Exception):
     """Raised where the line's number is not known. The message says what is wrong with the line."""
 
 
-def _decode(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
+def _decode(file: io.BufferedIOBase, encoding: str) -> Iterator[str]:
+    chunks = iter(partial(file.read1, BATCH_BYTES), b"")
     first_chunk, encoding = _read_byte_order_mark(chunks, encoding)
     decoder = webencodings.lookup(encoding).codec_info.incrementaldecoder()
     chunk: bytes | None = first_chunk
@@ -71,7 +72,7 @@ def _decode(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
         text, zero, _ = text.partition("\0")
         yield text
         if zero or problem:
-            raise _NotTextError(_NOT_TEXT if zero else problem)
+            raise _BadLineError(_NOT_TEXT if zero else problem)
         if chunk is None:
             return
         chunk = next(chunks, None)
@@ -95,17 +96,18 @@ def _read_byte_order_mark(chunks: Iterator[bytes], encoding: str) -> tuple[bytes
 
 def _split_lines(chunks: Iterable[str]) -> Iterator[list[str]]:
     """Yield the lines that each chunk finishes. A CR ends its line at once, without waiting to see if an LF follows."""
-    unfinished: list[str] = []
+    unfinished = ""
     follows_return = False
     for chunk in filter(None, chunks):
         text = chunk.removeprefix("\n") if follows_return else chunk
         follows_return = chunk.endswith("\r")
-        *lines, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        lines[0] = unfinished + lines[0]
+        if len(lines[0]) > LONGEST_LINE:  # The others lie within one chunk, so they cannot fill the memory.
+            raise _BadLineError(_TOO_LONG)
+        unfinished = lines.pop()
         if lines:
-            lines[0] = "".join([*unfinished, lines[0]])
-            unfinished = []
             yield lines
-        unfinished.append(rest)
 
-    if last_line := "".join(unfinished):
-        yield [last_line]
+    if unfinished:
+        yield [unfinished]

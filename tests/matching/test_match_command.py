@@ -59,6 +59,13 @@ def test_a_line_that_is_not_text_is_named_after_those_before_it(
     assert "--encoding" in outcome.err
 
 
+def test_a_line_with_no_end_in_sight_is_refused(lexicon, tmp_path, run):
+    (tmp_path / "in.txt").write_text("nyc\n" + "x" * 3_000_000)
+    outcome = run("match", lexicon, tmp_path / "in.txt", "--json")
+    assert (outcome.status, len(objects(outcome.out))) == (2, 1)
+    assert "line 2: is longer than the limit" in outcome.err
+
+
 def test_wrong_arguments_are_refused(lexicon, tmp_path, run):
     assert "none.txt" in run("match", lexicon, tmp_path / "none.txt").refusal
     assert str(tmp_path) in run("match", lexicon, tmp_path).refusal
