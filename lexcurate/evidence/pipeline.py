@@ -54,10 +54,10 @@ class EvidencePipeline:
 
     def evidence(self, progress: Progress, executor: Executor = in_parallel) -> Evidence:
         """Run every stage that is not cached. The executor reads the files, and matches the shards of the logs."""
+        progress("Reading the files", 0)
         self._check_list_names()
 
         with threads_for_reading(self.settings.memory, self.reader.largest_size()):
-            progress("Reading the files", 0)
             fingerprints = self.reader.fingerprints()
             folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
 

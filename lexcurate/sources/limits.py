@@ -11,7 +11,7 @@ LONGEST_ENTRY = 10_000
 MOST_TYPES = 1000
 """How many lists a column of types may split one table into."""
 LONGEST_TYPE = 200
-"""In characters."""
+"""In bytes, so that an export can name a file after it."""
 LARGEST_UNPACKED = 200 << 30
 """In bytes."""
 HIGHEST_RATIO = 250

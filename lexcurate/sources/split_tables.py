@@ -30,6 +30,8 @@ _BUNDLE_BYTES = 8 << 20
 """How much of the table is split at once. Less would leave a rare type with many tiny chunks."""
 _ROWS_FILE = "rows.arrows"
 _INDEX_FILE = "index.json"
+_BLANKS = r"[\s\p{Cc}\u200b\ufeff]+"
+"""Spaces, control characters, and the two spaces of no width that come with pasted text."""
 _TYPES_IN_MESSAGE = 3
 _TYPE_LENGTH_IN_MESSAGE = 40
 _ADVICE = "Each type names a list, so check that --type-column is the right column."
@@ -141,13 +143,13 @@ class _Splitter:
     def _names_in(self, cells: pl.Series) -> pl.DataFrame:
         """Return each distinct cell as `type`, with the `name` of a list for each of its lines."""
         lines = pl.col("type").str.normalize("NFC").str.split("\n")
-        tidy = pl.element().str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
+        tidy = pl.element().str.replace_all(_BLANKS, " ").str.strip_chars()
         names = cells.to_frame().with_columns(name=lines.list.eval(tidy.filter(tidy != "")))
         names = names.explode("name", empty_as_null=True)
 
-        too_long = names["name"].filter(names["name"].str.len_chars() > LONGEST_TYPE).sort()
+        too_long = names["name"].filter(names["name"].str.len_bytes() > LONGEST_TYPE).sort()
         if len(too_long):
-            problem = f"has a type of over {LONGEST_TYPE} characters, which starts with {_some_of(too_long[:1])}."
+            problem = f"has a type of over {LONGEST_TYPE} bytes, which starts with {_some_of(too_long[:1])}."
             raise error_at(self._path, None, f"{problem} {_ADVICE}")
         if names["name"].has_nulls():
             self._report.note(f"rows with no type are in the list {stem(self._path)}")

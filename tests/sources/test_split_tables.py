@@ -72,7 +72,7 @@ def test_a_table_is_parsed_once_however_many_lists_and_chunks_it_has(make, monke
         (["City", " City ", "CITY"], {"City": ["a", "b", "c"]}),
         (["City", "city"], {"city": ["a", "b"]}),
         (["cafe\u0301  bar", "caf\u00e9\x07bar"], {"caf\u00e9 bar": ["a", "b"]}),
-        (["", " ", "film"], {"all": ["a", "b"], "film": ["c"]}),
+        (["", " \u200b", "\ufefffilm"], {"all": ["a", "b"], "film": ["c"]}),
         (['"film\n\nsong\nFilm"', "song"], {"film": ["a"], "song": ["a", "b"]}),
         (["007", "7", "null"], {"007": ["a"], "7": ["b"], "null": ["c"]}),
     ],
@@ -118,7 +118,7 @@ def test_one_table_can_be_left_whole(make):
         (["Oslo,city"], {"type_column": "kind", "lists": {"song": {"type_column": 2}}}, "song.txt: is not a table"),
         (["Oslo,city"], {"type_column": "name", "entry_column": "name"}, "entries and their types in one column"),
         (["Oslo,city"], {"type_column": "kind", "lists": {"city": {"id_column": 1}}}, r"id_column to \[lists.all\]"),
-        (["Oslo," + "x" * 201], {"type_column": "kind"}, "a type of over 200 characters"),
+        (["Oslo," + "画" * 67], {"type_column": "kind"}, "a type of over 200 bytes"),
     ],
 )
 def test_refusals(make, rows, settings, message):
