@@ -89,17 +89,17 @@ def mark_clashes(entries: pl.DataFrame, aliases: pl.DataFrame, target: Target, f
 
 def find_variants(phrases: pl.DataFrame, target: Target, folding: Folding) -> pl.DataFrame:
     """Return the `rank` and `text` of the further forms in which the target needs a list's phrases."""
-    compared = compared_text(target, folding)
-    phrases = phrases.select("rank", "text", original=compared)
+    phrases = phrases.select("rank", "text")
     variants = pl.concat([phrases.clear(), *(_rewrite(phrases, rewrite, folding) for rewrite in target.variants)])
     variants = variants.filter(_refusal_reason(_TEXT, target).is_null())
     if variants.is_empty():
-        return variants.drop("original")
+        return variants
 
-    # A variant in another case is meant to repeat its original. Any other must be new to the list.
-    is_new = ~compared.is_in(phrases["original"].implode()) & compared.is_first_distinct()
-    is_recased = (compared == pl.col("original")) & _TEXT.is_first_distinct()
-    return variants.filter(is_new | is_recased).drop("original")
+    # A variant may repeat a phrase of its own entry in another case, but not one of another entry.
+    first_claim = pl.col("rank").first().over(compared_text(target, folding))
+    is_wanted = (pl.col("rank") == first_claim) & _TEXT.is_first_distinct()
+    marked = pl.concat([phrases, variants]).select(is_wanted).to_series()
+    return variants.filter(marked.tail(len(variants)))
 
 
 def _rewrite(phrases: pl.DataFrame, rewrite: Rewrite, folding: Folding) -> pl.DataFrame:

@@ -92,6 +92,10 @@ def _strip_edges(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(_EDGE_PUNCTUATION, "")
 
 
+def _lower_dotted_i(text: pl.Expr) -> pl.Expr:
+    return phrase_files.lower_dotted_i(_strip_edges(text))
+
+
 def _read(folder: Path) -> pl.DataFrame:
     return phrase_files.read_files(folder.glob("*.yml"), _read_file)
 
@@ -126,7 +130,7 @@ TARGET = Target(
     read=_read,
     refusal=_refusal,
     repair=phrase_files.make_printable,
-    variants=(_strip_edges, phrase_files.lower_dotted_i),
+    variants=(_strip_edges, _lower_dotted_i),
     takes_synonyms=True,
     drops_clashes=True,
     list_names=safe_names,

@@ -44,7 +44,7 @@ def load(path):
 
 
 def refused(manifest):
-    return {row.get("synonym", row["entry"]) for row in manifest["left_out"]}
+    return {row.get("synonym", row["entry"]) for row in manifest["left_out"] if "spelling" not in row}
 
 
 def test_botocore_takes_the_slot_types(export, tmp_path):

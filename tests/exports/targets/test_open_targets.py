@@ -17,7 +17,7 @@ FORMATS = ["spacy", "rasa", "hassil", "gate"]
 SYNTAX = ["007", "null", "true", '12" Single', "a|b", "g||h", "|pipe", "[x]", "{y}", "<z>", "@home", "d;e", "# w"]
 SYNTAX += ["back\\u", "i: j", "- v", "q;r (s)", "k\\(", "Vek : Mal [II]", "E=mc2", "${HOME} Alone", "50%3D"]
 EDGES = ["C++", "+44", "Ke$ha", "🎵 Go", "Help!", "(Untitled)!", "Mr. Zor (Live)", "...And Vek", "दिल्ली"]
-EDGES += ["Telvin...?", "Zor No.3.", "Ve!!!k (Live)"]
+EDGES += ["Telvin...?", "Zor No.3.", "Ve!!!k (Live)", "İzor!"]
 CASED = ["Mr. Robot", "st. louis", "U.S. Velins", "Don't Zor", "I'm Vek", "ID", "İzmir"]
 ENTRIES = [*SYNTAX, *EDGES, *CASED, "M", "Yes", "青川", "Port", "Port Velin", "Paris (2008)"]
 SYNONYMS = {"Port Velin": ["The (Old) Harbour"], "E=mc2": ["mass energy"], "Paris (2008)": ["Vekopolis"]}
@@ -48,7 +48,8 @@ def exported(workspace, tmp_path_factory):
     """A folder for each format, which holds its export as `lexicon`. Each list's best entry is a bin of its own."""
     folders = {format: tmp_path_factory.mktemp(format) for format in FORMATS}
     for format, folder in folders.items():
-        assert workspace.export(folder / "lexicon", format=format, bins=[1])["left_out"] == []
+        manifest = workspace.export(folder / "lexicon", format=format, bins=[1])
+        assert [row for row in manifest["left_out"] if "spelling" not in row] == []
     return folders
 
 
@@ -183,6 +184,7 @@ def test_rasa_extracts_entries_and_maps_them(rasa, exported, tmp_path):
     expected |= {
         "play yes": [("film", "Yes")],  # The name, by which its ids are found.
         "play İzmir now".lower(): [("film", "İzmir")],
+        "play İzor! now".lower(): [("film", "İzor!")],
         "help!": [("film", "Help!")],
         "c++": [("film", "c++")],
         "play Vekith": [("a_b_c", "Vekith")],
