@@ -107,7 +107,8 @@ SMALL_SIZES = {
     "evidence.mention_merge._DRAWS_AT_ONCE": 150,
     "ranking.features._ROWS_PER_BLOCK": 200,
     "ranking.cca_vectors._KEYS_AT_ONCE": 100,
-    "ranking.store.writer._ROWS_AT_ONCE": 30,
+    "ranking.store.head._ROWS_AT_ONCE": 30,
+    "ranking.store.head_evidence._ROWS_AT_ONCE": 30,
     "ranking.fit.unseen._ROWS_AT_ONCE": 40,
     "ranking.order.ranked_list._ROWS_AT_ONCE": 70,
 }

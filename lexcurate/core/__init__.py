@@ -1,4 +1,4 @@
-"""What every other package needs. Nothing here is slow to import.
+"""What every other package needs. Nothing here is slow to import, except `byte_slices.py`.
 
 errors.py          the one error that users are meant to read
 error_log.py       the log file that any other error leaves
@@ -11,5 +11,6 @@ arguments.py       the check of the Python API's argument types
 progress.py        how a long job reports on itself
 display.py         users' text and numbers, made fit to print
 files.py           writes that happen whole or not at all
+byte_slices.py     many slices of one string of bytes, as a Polars column
 version.py         the release, and a digest of its code
 """

@@ -5,12 +5,16 @@ evidence.py          the result: a handle on everything that the stages cached
 read_inputs.py       find the input files, and read each kind
 columns.py           the columns of an entry, declared once
 entries.py           a list's distinct entries, sorted by key
-spellings.py         merge the rows that are one entry, and choose the best spelling
+spellings.py         merge the rows that are one entry, and choose the plainest spelling
 amendments.py        apply the reviewers' edits to a list's rows and entries
 logs.py              a log as shards of tokenised lines
-key_index.py         the keys of all the lists, and the search for them in a shard
+aliases.py           an entry's synonyms and derived spellings, and their keys
+key_index.py         the keys of all the lists
+log_matcher.py       the search for them in a shard
 mentions.py          count the matches in a shard, and sample their contexts
 mention_merge.py     add up the mentions of all the shards
+written_forms.py     how the logs write each key
+seen_aliases.py      the aliases that the logs mention
 types_and_sites.py   each key's graph types and clicked sites
 word_counts.py       how often each word occurs in a list or a log
 word_frequencies.py  how common each word is in the language

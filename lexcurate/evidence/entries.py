@@ -4,6 +4,7 @@ The entries are sorted by key and cut into Parquet files, called parts, that eac
 key are always in the same part. `columns.py` declares the columns.
 """
 
+import itertools
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
@@ -14,6 +15,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find, find_all, offsets_of
+from lexcurate.core.byte_slices import byte_slices
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.amendments import Amender, ListedSynonyms
 from lexcurate.evidence.columns import ENTRY_SCHEMA, SOURCE_SCHEMA
@@ -24,7 +26,7 @@ from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import bundle, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding, identity
-from lexcurate.text.tokens import LONGEST_MATCH, Tokens, byte_slices, entry_keys, tokenize
+from lexcurate.text.tokens import LONGEST_MATCH, Tokens, entry_keys, tokenize
 
 _BATCH_BYTES = 3 << 20
 """How much text is tokenised at once. Small batches are slow, because Polars compiles the patterns again for each."""
@@ -110,6 +112,11 @@ class Entries:
     def holds(self, keys: Keys) -> Array:
         """Return whether each key is in this list. The search is quickest when the keys are sorted."""
         return find(self.keys, keys) >= 0
+
+    @property
+    def part_bounds(self) -> list[tuple[int, int]]:
+        """The index of the first entry of each part, and the index after its last."""
+        return list(itertools.pairwise(offsets_of(np.array(self.summary["parts"])).tolist()))
 
     def part(self, number: int, *columns: str) -> pl.DataFrame:
         """Return the entries of one part."""

@@ -10,13 +10,16 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
+from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.key_index import KeyIndex
 from lexcurate.evidence.logs import Shard, shards_of
 from lexcurate.evidence.mentions import Mentions
+from lexcurate.evidence.seen_aliases import read_seen_aliases
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.evidence.word_frequencies import WordFrequencies
+from lexcurate.evidence.written_forms import WrittenForms
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,11 @@ class Evidence:
     list_folders: dict[str, Path]
     log_folders: dict[str, Path]
     click_folders: dict[str, Path]
+    log_words_folder: Path
+    alias_folders: dict[str, Path]
     index_folder: Path
     mentions_folder: Path
+    seen_alias_folders: dict[str, Path]
     types_folder: Path
     sites_folder: Path
     word_frequencies_folder: Path
@@ -38,6 +44,20 @@ class Evidence:
     def lists(self) -> dict[str, Entries]:
         """The entries of each list, by the list's name."""
         return {name: Entries(folder) for name, folder in self.list_folders.items()}
+
+    @cached_property
+    def aliases(self) -> dict[str, ListAliases]:
+        """The synonyms and derived spellings of each list's entries, by the list's name."""
+        return {name: ListAliases(folder, self.lists[name]) for name, folder in self.alias_folders.items()}
+
+    def seen_aliases(self, name: str) -> pl.DataFrame:
+        """Return the aliases of one list that the logs mention, as `seen_aliases.SEEN_ALIASES`."""
+        return read_seen_aliases(self.seen_alias_folders[name])
+
+    @property
+    def written_forms(self) -> WrittenForms:
+        """How the logs write each key that they mention."""
+        return WrittenForms(self.mentions_folder)
 
     @property
     def index(self) -> KeyIndex:
@@ -57,7 +77,7 @@ class Evidence:
     @cached_property
     def log_words(self) -> WordCounts:
         """How often each word occurs in the logs."""
-        return WordCounts.load(self.mentions_folder)
+        return WordCounts.load(self.log_words_folder)
 
     @cached_property
     def types(self) -> KeyLabels:

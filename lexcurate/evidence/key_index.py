@@ -1,9 +1,9 @@
-"""The index of all the lists' keys, and the search for those keys in a shard of a log.
+"""The index of all the lists' keys.
 
 The index is four arrays, which stay on disk:
 
-    keys    every key once, sorted
-    shared  the keys that several lists hold, sorted
+    keys    every key of an entry or an alias once, sorted
+    shared  the keys that entries of several lists have, sorted
     others  for each shared key, how many lists hold it besides one
     sieve   a bit table that turns away most hashes that are not keys, in one look-up
 """
@@ -15,16 +15,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, Keys, find, gather, run_starts
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find, gather, run_starts
 from lexcurate.algorithms.hashing import even_range
-from lexcurate.algorithms.phrases import Sieve, Spans, sieve_bits, sieve_table
-from lexcurate.evidence.entries import Entries
-from lexcurate.evidence.logs import Shard
+from lexcurate.algorithms.phrases import Sieve, sieve_bits, sieve_table
+from lexcurate.evidence.aliases import ListAliases
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.files import ArrayWriter, key_chunks, read_array
-from lexcurate.text.batch import TextBatch
-from lexcurate.text.keys import Folding
-from lexcurate.text.spans import KeySet, find_spans
 
 _KEYS_AT_ONCE = 1 << 20
 """About the most keys that one thread sorts while the index is built."""
@@ -59,9 +55,9 @@ class KeyIndex:
         return indices
 
 
-def build_index(folder: Path, lists: Collection[Entries]) -> None:
+def build_index(folder: Path, lists: Collection[ListAliases]) -> None:
     """Write the `KeyIndex` of some lists. The keys are taken in chunks, one for each value of their leading bits."""
-    total = sum(entries.total for entries in lists)
+    total = sum(aliases.entries.total + len(aliases.keys) for aliases in lists)
     leading_bits = (total // _KEYS_AT_ONCE).bit_length()
     index_chunk = partial(_index_chunk, lists, leading_bits, sieve_bits(total))
 
@@ -70,46 +66,22 @@ def build_index(folder: Path, lists: Collection[Entries]) -> None:
             writer.append(**arrays)
 
 
-def _index_chunk(lists: Collection[Entries], leading_bits: int, bits_of_sieve: int, number: int) -> dict[str, Array]:
+def _index_chunk(
+    lists: Collection[ListAliases], leading_bits: int, bits_of_sieve: int, number: int
+) -> dict[str, Array]:
     """Return the share of each of the index's arrays that belongs to the keys whose leading bits are `number`."""
-    chunk_count = 1 << leading_bits
-    keys_by_holder = np.sort(np.concatenate([_distinct_keys(entries, number, chunk_count) for entries in lists]))
+
+    def distinct_in_chunk(all_keys: Keys) -> Keys:
+        keys = all_keys[even_range(all_keys, number, 1 << leading_bits)]
+        return keys[run_starts(keys)]
+
+    keys_by_holder = np.sort(np.concatenate([distinct_in_chunk(aliases.entries.keys) for aliases in lists]))
     starts = run_starts(keys_by_holder)
-    keys = keys_by_holder[starts]
+    entry_keys = keys_by_holder[starts]
     other_holders = np.minimum(np.diff(starts, append=len(keys_by_holder)) - 1, _MOST_OTHER_HOLDERS)
     is_shared = other_holders > 0
 
+    keys = distinct(np.concatenate([entry_keys, *(distinct_in_chunk(aliases.keys) for aliases in lists)]))
     # The sieve is indexed by leading bits too, so a sieve of the remaining bits is this chunk's slice of the whole.
     sieve = sieve_table([keys << np.uint64(leading_bits)], bits_of_sieve - leading_bits)
-    return {"keys": keys, "shared": keys[is_shared], "others": other_holders[is_shared], "sieve": sieve}
-
-
-def _distinct_keys(entries: Entries, number: int, chunk_count: int) -> Keys:
-    """Return one list's keys in one chunk, once each."""
-    all_keys = entries.keys
-    keys = all_keys[even_range(all_keys, number, chunk_count)]
-    return keys[run_starts(keys)]
-
-
-class LogMatcher:
-    """Finds the entries of all the lists in a shard, each list under its own folding.
-
-    The keys stay on disk, so a matcher is small enough to send to a worker.
-    """
-
-    def __init__(self, lists: Collection[Entries], index: KeyIndex) -> None:
-        self.index = index
-        # A shard is searched once for each folding, for phrases no longer than that folding's longest key.
-        self._longest_key: dict[Folding, int] = {}
-        for entries in lists:
-            longest = int(np.flatnonzero(entries.lengths).max(initial=0))
-            self._longest_key[entries.folding] = max(self._longest_key.get(entries.folding, 0), longest)
-
-    def find(self, shard: Shard) -> Spans:
-        """Return every match in reading order, including those that lie inside longer ones."""
-        batch = TextBatch(shard.lines()["text"])
-        key_sets = [
-            KeySet(folding, self.index.holds, self.index.sieve(longest))
-            for folding, longest in self._longest_key.items()
-        ]
-        return find_spans(batch, key_sets)
+    return {"keys": keys, "shared": entry_keys[is_shared], "others": other_holders[is_shared], "sieve": sieve}

@@ -14,8 +14,7 @@ from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import bundle
 from lexcurate.storage.files import read_array, read_json, read_table, take_rows, write_arrays, write_json, write_table
-from lexcurate.text.keys import Folding
-from lexcurate.text.tokens import Tokens, key_tokens, tokenize
+from lexcurate.text.tokens import Tokens, tokenize
 
 _SHARD_BYTES = 4 << 20
 """About how much text a shard holds, which sets the memory that one thread needs to match it."""
@@ -48,10 +47,6 @@ class Shard:
     def tokens(self) -> Tokens:
         """Return the tokens of the lines, folded loosely."""
         return Tokens(read_array(self.folder, "words"), read_array(self.folder, "offsets"))
-
-    def capitals(self) -> Array:
-        """Return whether each token was written with a capital letter."""
-        return read_array(self.folder, "capitals")
 
     def word_counts(self) -> WordCounts:
         """Return how often each word occurs, counting a repeated line each time."""
@@ -112,13 +107,11 @@ def _write_shard(folder: Path, table: pl.DataFrame) -> _LineCounts:
     lines = table.group_by(pl.exclude("count"), maintain_order=True).agg(pl.col("count").sum())
     counts = lines["count"].to_numpy()
     tokens = tokenize(lines["text"])
-    # A token has a capital if its hash changes when case is kept.
-    capitals = key_tokens(lines["text"], Folding(case=False)).words != tokens.words
 
     folder.mkdir()
     write_table(lines, folder / "lines.parquet", _LINES_PER_GROUP)
     write_json(folder / "digest.json", sha256(folder / "lines.parquet"))
-    write_arrays(folder, words=tokens.words, offsets=tokens.offsets, capitals=capitals, counts=counts)
+    write_arrays(folder, words=tokens.words, offsets=tokens.offsets, counts=counts)
     word_counts = WordCounts.of(word_ids(tokens.words), np.repeat(counts, tokens.lengths))
     word_counts.save(folder)
     return _LineCounts(read=len(table), distinct=len(lines))

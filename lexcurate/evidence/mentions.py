@@ -1,7 +1,7 @@
 """Where a match is counted: exact totals for each key in the logs, and a sample of the contexts that it occurs in.
 
-A *match* is a span of a line whose tokens are some entry's key. A *mention* is a match that no longer match contains.
-With the entries "New York", "York" and "York Times", the line "the new york times" has three matches:
+A *match* is a span of a line whose tokens are the key of an entry or an alias. A *mention* is a match that no longer
+match contains. With the entries "New York", "York" and "York Times", "the new york times" has three matches:
 
     new york     a mention, which overlaps the next one
     york times   a mention, which overlaps the one before
@@ -25,9 +25,9 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, Keys, find, gather, offsets_within, ranges, run_starts
 from lexcurate.algorithms.hashing import mix
 from lexcurate.algorithms.phrases import Spans
-from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.storage.files import read_array, write_arrays
+from lexcurate.text.batch import TextBatch
 from lexcurate.text.spans import survivors
 from lexcurate.text.tokens import Tokens
 
@@ -91,11 +91,6 @@ class Mentions:
             return column
         return gather(column, find(self.keys, keys))
 
-    def sample_of(self, key: int) -> slice:
-        """Return the slice of the sampled mentions that are one key's."""
-        starts, stops = self._sample_bounds(np.array([key], np.uint64))
-        return slice(int(starts[0]), int(stops[0]))
-
     def samples_of(self, keys: Keys) -> tuple[Array, Array]:
         """Return, for every sampled mention of some keys, the index of its key among them and its own index."""
         starts, stops = self._sample_bounds(keys)
@@ -138,12 +133,12 @@ class _Matches(NamedTuple):
         return _Matches(self.spans.take(which), self.owners[which], self.lines[which], self.weights[which])
 
 
-def count_mentions(shard: Shard, spans: Spans) -> Mentions:
-    """Return the totals and the sample for one shard, given all of its matches in reading order."""
-    tokens = shard.tokens()
+def count_mentions(batch: TextBatch, line_counts: Array, spans: Spans) -> Mentions:
+    """Return the totals and the sample for one shard's lines, given all of their matches in reading order."""
+    tokens = batch.tokens()
     keys, owners = np.unique(spans.phrase, return_inverse=True)
     lines = tokens.text_of(spans.start)
-    matches = _Matches(spans, owners, lines, weights=shard.counts()[lines])
+    matches = _Matches(spans, owners, lines, weights=line_counts[lines])
 
     is_mention = survivors(spans, "longest")
     nested = np.bincount(owners[~is_mention], matches.weights[~is_mention], len(keys))
@@ -153,7 +148,7 @@ def count_mentions(shard: Shard, spans: Spans) -> Mentions:
     def count_by_key(which: Array | bool) -> Array:
         return np.bincount(mentions.owners, mentions.weights * which, len(keys))
 
-    is_cased, is_capitalised = _capitalisation(mentions, tokens, shard.capitals())
+    is_cased, is_capitalised = _capitalisation(mentions, tokens, batch.capitals())
     totals = {
         "count": count_by_key(True),
         "nested": nested,

@@ -1,10 +1,10 @@
 """The first half of the flow: read the inputs, find the entries in the logs, and count them.
 
-    lists  ->  entries  ->  index of keys
-                                 |
-    logs   ->  shards   ->  matches in each shard  ->  mentions  ->  word frequencies
-                                 |
-    clicks ->  shards   ->  sites of each key
+    lists  ->  entries  ->  aliases  ->  index of keys
+                               |               |
+    logs   ->  shards   ->  language        matches in each shard  ->  mentions  ->  seen aliases
+                                               |
+    clicks ->  shards   ----------------->  sites of each key
     graph  ->  types of each key
 
 Every stage writes a folder through `Cache.result`, which names it by a digest of what the stage depends on. So a stage
@@ -22,20 +22,26 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
+from lexcurate.evidence.aliases import ListAliases, build_aliases
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.key_index import KeyIndex, LogMatcher, build_index
+from lexcurate.evidence.key_index import KeyIndex, build_index
+from lexcurate.evidence.log_matcher import LogMatcher, merge_links, save_links
 from lexcurate.evidence.logs import Log, Shard, shards_of
 from lexcurate.evidence.memory_plan import threads_for_reading
 from lexcurate.evidence.mention_merge import merge_mentions
 from lexcurate.evidence.mentions import count_mentions
 from lexcurate.evidence.read_inputs import InputReader
+from lexcurate.evidence.seen_aliases import build_seen_aliases
 from lexcurate.evidence.types_and_sites import build_sites
 from lexcurate.evidence.word_counts import WordCounts
-from lexcurate.evidence.word_frequencies import choose_word_frequencies
+from lexcurate.evidence.word_frequencies import NO_LANGUAGE, choose_language, choose_word_frequencies
+from lexcurate.evidence.written_forms import merge_written_forms, save_written_forms
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel, run_together
 from lexcurate.storage.cache import Cache
+from lexcurate.text.batch import TextBatch
+from lexcurate.text.languages import ENGLISH, stemmer_of
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,16 @@ class EvidencePipeline:
             folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
 
             progress("Matching the logs", 0.7)
-            matcher = self._index_lists(folders.lists)
+            log_words = self._count_log_words(folders.logs)
+            language = choose_language(self.cache, self.settings.language, log_words)
+            aliases = self._find_aliases(folders.lists, language)
+            matcher = self._index_lists(aliases)
             mentions = self._match_logs(folders.logs, matcher, executor, progress_between(progress, 0.72, 0.95))
+            seen_aliases = self._find_seen_aliases(aliases, mentions)
 
             progress("Matching the clicks", 0.95)
             word_frequencies, sites = run_together(
-                lambda: choose_word_frequencies(self.cache, self.settings.language, mentions),
+                lambda: choose_word_frequencies(self.cache, language, log_words),
                 lambda: self._match_clicks(folders.clicks, matcher),
             )
 
@@ -75,8 +85,11 @@ class EvidencePipeline:
             list_folders=folders.lists,
             log_folders=folders.logs,
             click_folders=folders.clicks,
+            log_words_folder=log_words,
+            alias_folders={name: of_list.folder for name, of_list in aliases.items()},
             index_folder=matcher.index.folder,
             mentions_folder=mentions,
+            seen_alias_folders=seen_aliases,
             types_folder=folders.types,
             sites_folder=sites,
             word_frequencies_folder=word_frequencies,
@@ -101,16 +114,56 @@ class EvidencePipeline:
             problem = f"There is no list {name!r} to make case- or accent-sensitive."
             raise LexcurateError(problem + suggestion(name, names))
 
+        if unknown := set(self.settings.inflected).difference(names):
+            name = min(unknown)
+            problem = f"There is no list {name!r} to match in inflected forms."
+            raise LexcurateError(problem + suggestion(name, names))
+
         if unknown := set(self.settings.lists).difference(self.reader.configurable_names):
             name = min(unknown)
             problem = f"There is no list {name!r} for [lists.{name}] to set."
             raise LexcurateError(problem + suggestion(name, names))
 
-    def _index_lists(self, list_folders: dict[str, Path]) -> LogMatcher:
+    def _count_log_words(self, log_folders: dict[str, Path]) -> Path:
+        """Return the folder of the `WordCounts` of all the logs."""
+
+        def build(folder: Path) -> None:
+            WordCounts.sum(shard.word_counts() for shard in shards_of(log_folders)).save(folder)
+
+        return self.cache.result("log-words", "all", log_folders, build)
+
+    def _find_aliases(self, list_folders: dict[str, Path], language: str) -> dict[str, ListAliases]:
+        """Return the keys of each list's synonyms and derived spellings."""
+        if self.settings.inflected and stemmer_of(language) is None:
+            problem = f"Inflected forms need a stemmer, and there is none for the language {language!r}."
+            raise LexcurateError(f"{problem} Give the logs' language with --language, or leave out --inflected.")
+        language = ENGLISH if language == NO_LANGUAGE else language
+
+        def aliases_of(name: str) -> ListAliases:
+            entries = Entries(list_folders[name])
+            inflected = name in self.settings.inflected
+            build = partial(build_aliases, entries=entries, language=language, inflected=inflected)
+            folder = self.cache.result("aliases", name, [entries.folder, language, inflected], build)
+            return ListAliases(folder, entries)
+
+        self.cache.forget_all_but("aliases", list_folders)
+        return dict(zip(list_folders, in_parallel(aliases_of, list_folders), strict=True))
+
+    def _index_lists(self, aliases: dict[str, ListAliases]) -> LogMatcher:
         """Put the keys of all the lists in one index, so that a log is searched once however many lists there are."""
-        lists = [Entries(folder) for folder in list_folders.values()]
-        index_folder = self.cache.result("index", "all", list_folders, lambda folder: build_index(folder, lists))
-        return LogMatcher(lists, KeyIndex(index_folder))
+        folders = {name: of_list.folder for name, of_list in aliases.items()}
+        index_folder = self.cache.result("index", "all", folders, lambda folder: build_index(folder, aliases.values()))
+        return LogMatcher(aliases.values(), KeyIndex(index_folder))
+
+    def _find_seen_aliases(self, aliases: dict[str, ListAliases], mentions_folder: Path) -> dict[str, Path]:
+        """Return the folder of each list's aliases that the logs mention."""
+
+        def seen_of(name: str) -> Path:
+            build = partial(build_seen_aliases, aliases=aliases[name], mentions_folder=mentions_folder)
+            return self.cache.result("seen-aliases", name, [aliases[name].folder, mentions_folder], build)
+
+        self.cache.forget_all_but("seen-aliases", aliases)
+        return dict(zip(aliases, in_parallel(seen_of, aliases), strict=True))
 
     def _match_logs(
         self, log_folders: dict[str, Path], matcher: LogMatcher, executor: Executor, progress: Progress
@@ -125,9 +178,8 @@ class EvidencePipeline:
             match_shard = partial(_match_shard, self.cache, matcher)
             shard_mentions = executor(match_shard, shards.items(), partial(progress, "Matching the logs"))
             merge_mentions(folder, shard_mentions)
-
-            log_words = WordCounts.sum(shard.word_counts() for shard in shards.values())
-            log_words.save(folder)
+            merge_written_forms(folder, shard_mentions)
+            merge_links(folder, shard_mentions)
 
         self.cache.forget_all_but("matches", shards)
         return self.cache.result("mentions", "all", [matcher.index.folder, log_folders], build)
@@ -149,7 +201,10 @@ def _match_shard(cache: Cache, matcher: LogMatcher, named_shard: tuple[str, Shar
     name, shard = named_shard
 
     def build(folder: Path) -> None:
-        mentions = count_mentions(shard, matcher.find(shard))
-        mentions.save(folder)
+        batch = TextBatch(shard.lines()["text"])
+        matches = matcher.find(batch)
+        count_mentions(batch, shard.counts(), matches.spans).save(folder)
+        save_written_forms(folder, batch, shard.counts(), matches.spans, matcher.language)
+        save_links(folder, matches.links)
 
     return cache.result("matches", name, [matcher.index.folder, shard.digest], build)

@@ -1,8 +1,9 @@
 """How entries are spelled: the signs of a bad spelling, and the merging of rows that are one entry.
 
-Rows with the same identity, such as "Spider-Man" and "SPIDER-MAN", become one entry. It takes the best of their
+Rows with the same identity, such as "Spider-Man" and "SPIDER-MAN", become one entry. It takes the plainest of their
 spellings, and keeps the others as its `variants`. Entries that share only a key, such as "Spider-Man" and "Spider Man",
-stay separate, and the `spelling` column numbers them from the best.
+stay separate, and the `spelling` column numbers them from the plainest. The logs may overrule both choices, in
+`ranking/store/names.py`.
 """
 
 import numpy as np
@@ -63,8 +64,8 @@ def merge_spellings(rows: pl.DataFrame, folding: Folding) -> pl.DataFrame:
 
 
 def _merge_exact_copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each distinct text, with its number of `copies`."""
-    return rows.group_by("entry").agg(**_merge_rules_except("entry"), copies=pl.len())
+    """Return a row for each distinct text."""
+    return rows.group_by("entry").agg(**_merge_rules_except("entry"))
 
 
 def _merge_identities(spellings: pl.DataFrame, folding: Folding) -> pl.DataFrame:
@@ -88,23 +89,33 @@ def _merge_rules_except(grouped_by: str) -> dict[str, pl.Expr]:
 
 
 def _spelling_penalties() -> list[pl.Expr]:
-    """Return what to sort spellings by so that the best comes first. Each penalty breaks the ties of the one before."""
+    """Return what to sort by so that the plainest spelling is first. Each penalty breaks the ties of the one before.
+
+    Only a spelling's own text counts, and not how many rows have it, so that mining a list again changes no name.
+    """
     entry = pl.col("entry")
     has_upper = entry.str.contains(r"\p{Lu}")
     has_lower = entry.str.contains(r"\p{Ll}")
 
-    odd_spacing_or_form = entry.str.contains(r"\s\s|[\s--\x20]|\p{C}") | (entry != entry.str.normalize("NFC"))
+    odd_spacing_or_form = entry.str.contains(r"\s\s|[\s--\x20]|\p{C}|_") | (entry != entry.str.normalize("NFC"))
     punctuation_at_an_end = entry.str.contains(r"^[^\p{L}\p{N}]|[^\p{L}\p{N}\p{M}.]$")
+    half_upper_case = entry.str.contains(r"\p{Ll}\p{Lu}{2}")
+    accents = entry.str.normalize("NFD").str.count_matches(r"\p{M}|[\p{Latin}--[A-Za-z]]")
     # 0 for Mixed Case, 1 for lower case and 2 for UPPER CASE.
     case = (~(has_upper & has_lower)).cast(pl.Int8) + (~has_lower).cast(pl.Int8)
     no_initial_capital = ~entry.str.contains(r"^\p{Lu}")
-    fewer_copies = -pl.col("copies").cast(pl.Int64)
-    fewer_accents_and_symbols = -entry.str.count_matches(r"[^A-Za-z0-9 ]").cast(pl.Int64)
+    punctuation = entry.str.count_matches(r"[^\p{L}\p{N}\p{M} ]")
+    long_words_in_lower_case = entry.str.count_matches(r"(?:^|[ -])\p{Ll}{4}")
+    capitals = entry.str.count_matches(r"\p{Lu}")
     return [
         odd_spacing_or_form,
+        entry.str.contains(JUNK_PATTERNS["markup"]),
         punctuation_at_an_end,
+        half_upper_case,
+        accents,
         case,
         no_initial_capital,
-        fewer_copies,
-        fewer_accents_and_symbols,
+        punctuation,
+        long_words_in_lower_case,
+        capitals,
     ]

@@ -12,9 +12,8 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find_all
-from lexcurate.algorithms.phrases import Spans
 from lexcurate.core.settings import ReadOptions
-from lexcurate.evidence.key_index import LogMatcher
+from lexcurate.evidence.log_matcher import LogMatcher
 from lexcurate.evidence.logs import Shard
 from lexcurate.runtime.threads import once
 from lexcurate.sources.inputs import read_types
@@ -30,6 +29,7 @@ from lexcurate.storage.files import (
     write_json,
     write_table,
 )
+from lexcurate.text.batch import TextBatch
 from lexcurate.text.spans import survivors
 from lexcurate.text.tokens import entry_keys
 
@@ -107,15 +107,17 @@ def build_types(folder: Path, paths: list[Path], options: ReadOptions) -> dict[s
 
 def build_sites(folder: Path, shards: list[Shard], matcher: LogMatcher) -> None:
     """Write the `KeyLabels` of the click logs' shards. A click counts for each mention in its query."""
-    batches = (_count_clicks(shard, matcher.find(shard)) for shard in shards)
+    batches = (_count_clicks(shard, matcher) for shard in shards)
     _write_links(folder, batches, weight=pl.col("weight").sum())
 
 
-def _count_clicks(shard: Shard, matches: Spans) -> pl.DataFrame:
+def _count_clicks(shard: Shard, matcher: LogMatcher) -> pl.DataFrame:
     """Return the `key`, `label` and `weight` of one shard's links."""
+    lines = shard.lines()
+    batch = TextBatch(lines["text"])
+    matches = matcher.find(batch).spans
     mentions = matches.take(survivors(matches, "longest"))
-    line_of_mention = shard.tokens().text_of(mentions.start)
-    lines = shard.lines()[line_of_mention]
+    lines = lines[batch.text_of(mentions.start)]
 
     clicks = lines.select(key=mentions.phrase, label="site", weight="count").filter(pl.col("weight") > 0)
     return clicks.group_by("key", "label").agg(pl.col("weight").sum())

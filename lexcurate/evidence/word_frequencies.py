@@ -4,11 +4,8 @@ Frequencies are on the Zipf scale, which is log₁₀ of a word's uses in a bill
 and a rare name is 2. For a language that wordfreq lacks, the logs themselves stand in for the language.
 """
 
-import gzip
-import importlib.util
 from pathlib import Path
 
-import msgpack
 import numpy as np
 import polars as pl
 
@@ -17,20 +14,24 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import read_array, read_json, write_arrays, write_json
-from lexcurate.text.tokens import tokenize
+from lexcurate.text.languages import ENGLISH, read_word_bands, wordfreq_files
+from lexcurate.text.tokens import Tokens, tokenize
 
-DEFAULT_LANGUAGE = "en"
+NO_LANGUAGE = "none"
 RAREST = 1.0
 """The Zipf frequency of a word that is not in the table."""
-_EVERYDAY = 4.0
-"""The Zipf frequency from which a word is an everyday one."""
-_HIGHEST = 9
-"""The top of the Zipf scale, where every word of a text is the same one."""
+ZIPF_VERY_RARE = 1.5
+ZIPF_EVERYDAY = 4
+"""From here up, a word is an everyday one."""
+ZIPF_FUNCTION_WORD = 5.3
+"""Above this, a phrase starts to count as a function word."""
+ZIPF_OF_ALL_WORDS = 9
+"""The top of the scale. A Zipf value less this is log₁₀ of the word's share of all text."""
 _STEPS_PER_UNIT = 25
 """A frequency is stored in one byte, as a number of steps."""
 
 # The share of the logs' words that must be everyday words of a language for it to be chosen.
-_SHARE_FOR_THE_DEFAULT = 0.5
+_SHARE_FOR_THE_DEFAULT = 0.7
 _SHARE_FOR_THE_BEST_FIT = 0.25
 
 # wordfreq has no entries for single numbers, which are everyday words in a log.
@@ -62,36 +63,50 @@ class WordFrequencies:
         """Return the Zipf frequency of each word id, which is at least `RAREST`."""
         return np.maximum(self._steps.take(words) * np.float32(1 / _STEPS_PER_UNIT), np.float32(RAREST))
 
+    def by_chance(self, phrases: Tokens) -> Array:
+        """Return the Zipf frequency that each phrase of word ids would have, if its words met by chance."""
+        return phrases.total(self.of(phrases.words) - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
 
-def choose_word_frequencies(cache: Cache, language: str, mentions_folder: Path) -> Path:
-    """Return the folder of the `WordFrequencies` for the `language` setting: a language's code, "auto" or "none".
 
-    The counts of the logs' words are read from the folder of the mentions.
-    """
-    log_words = WordCounts.load(mentions_folder)
+def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:
+    """Return a language's code or "none", for a `language` setting that may also be "auto"."""
 
-    def language_table(code: str) -> Path:
-        return cache.result("words", code, [], lambda folder: build_word_frequencies(folder, code))
-
-    def detect_language(folder: Path) -> None:
+    def detect(folder: Path) -> None:
+        log_words = WordCounts.load(log_words_folder)
         # The default's table is tried alone first, because a guess reads the table of every language.
-        default_table = WordFrequencies(language_table(DEFAULT_LANGUAGE))
-        detected = DEFAULT_LANGUAGE if _is_written_in(default_table, log_words) else _guess_language(log_words)
-        write_json(folder / "language.json", detected)
+        share = _everyday_share(WordFrequencies(_language_table(cache, ENGLISH)), log_words)
+        write_json(folder / "language.json", ENGLISH if share >= _SHARE_FOR_THE_DEFAULT else _guess_language(log_words))
 
-    if language == "auto":
-        language = read_json(cache.result("language", "logs", mentions_folder, detect_language) / "language.json")
-    if language == "none":
-        return cache.result("words", "logs", mentions_folder, lambda folder: _build_from_logs(folder, log_words))
-    return language_table(language)
+    if setting == "auto":
+        return str(read_json(cache.result("language", "logs", log_words_folder, detect) / "language.json"))
+    if setting != NO_LANGUAGE and setting not in _language_files():
+        codes = ", ".join(sorted(_language_files()))
+        raise LexcurateError(f"language must be auto, none or one of {codes}, not {setting!r}.")
+    return setting
+
+
+def choose_word_frequencies(cache: Cache, language: str, log_words_folder: Path) -> Path:
+    """Return the folder of the `WordFrequencies` for a result of `choose_language`."""
+    if language != NO_LANGUAGE:
+        return _language_table(cache, language)
+
+    def build(folder: Path) -> None:
+        _build_from_logs(folder, WordCounts.load(log_words_folder))
+
+    return cache.result("words", "logs", log_words_folder, build)
+
+
+def _language_table(cache: Cache, language: str) -> Path:
+    return cache.result("words", language, [], lambda folder: build_word_frequencies(folder, language))
+
+
+def _language_files() -> dict[str, Path]:
+    return wordfreq_files("small") | wordfreq_files("large")
 
 
 def build_word_frequencies(folder: Path, language: str) -> None:
     """Write the `WordFrequencies` of one of wordfreq's languages, from its large table if it has one."""
-    files = _wordfreq_files("small") | _wordfreq_files("large")
-    if language not in files:
-        raise LexcurateError(f"language must be auto, none or one of {', '.join(sorted(files))}, not {language!r}.")
-    words, zipf = _read_wordfreq_file(files[language])
+    words, zipf = _read_wordfreq_file(_language_files()[language])
 
     numbers = np.arange(_NUMBERS_ADDED)
     number_words = word_ids(tokenize(pl.Series(numbers).cast(pl.String)).words)
@@ -102,8 +117,8 @@ def build_word_frequencies(folder: Path, language: str) -> None:
 def _build_from_logs(folder: Path, log_words: WordCounts) -> None:
     """Write `WordFrequencies` that are estimated from the logs."""
     counts = np.maximum(log_words.counts - _COUNT_DISCOUNT, _LEAST_COUNT)
-    zipf = np.log10(counts / max(log_words.total, _LEAST_LOG_SIZE)) + _HIGHEST
-    _write_table(folder, log_words.word_ids, np.clip(zipf, 0, _HIGHEST))
+    zipf = np.log10(counts / max(log_words.total, _LEAST_LOG_SIZE)) + ZIPF_OF_ALL_WORDS
+    _write_table(folder, log_words.word_ids, np.clip(zipf, 0, ZIPF_OF_ALL_WORDS))
     (folder / _FROM_THE_LOGS_FILE).touch()
 
 
@@ -111,41 +126,30 @@ def _write_table(folder: Path, words: Array, zipf: Array) -> None:
     write_arrays(folder, word_ids=words, steps=np.round(zipf * _STEPS_PER_UNIT).astype(np.uint8))
 
 
-def _is_written_in(language: WordFrequencies, log_words: WordCounts) -> bool:
-    is_everyday = language.of(log_words.word_ids) >= _EVERYDAY
-    return float(log_words.counts @ is_everyday) >= _SHARE_FOR_THE_DEFAULT * log_words.total
+def _everyday_share(language: WordFrequencies, log_words: WordCounts) -> float:
+    """Return the share of the logs' words that are everyday ones in a language. Empty logs are in every language."""
+    is_everyday = language.of(log_words.word_ids) >= ZIPF_EVERYDAY
+    return float(log_words.counts @ is_everyday) / log_words.total if log_words.total else 1
 
 
 def _guess_language(log_words: WordCounts) -> str:
     """Return the language whose everyday words make up the most of the logs, or "none" if no language fits."""
 
     def everyday_share(path: Path) -> float:
-        words, zipf = _read_wordfreq_file(path, down_to=_EVERYDAY)
-        is_everyday = np.isin(log_words.word_ids, words[zipf >= _EVERYDAY])
+        words, zipf = _read_wordfreq_file(path, down_to=ZIPF_EVERYDAY)
+        is_everyday = np.isin(log_words.word_ids, words[zipf >= ZIPF_EVERYDAY])
         return float(log_words.counts @ is_everyday) / log_words.total
 
-    share, language = max((everyday_share(path), code) for code, path in _wordfreq_files("small").items())
-    return language if share >= _SHARE_FOR_THE_BEST_FIT else "none"
-
-
-def _wordfreq_files(size: str) -> dict[str, Path]:
-    """Return the paths of wordfreq's "small" or "large" tables, by language.
-
-    The files are read directly, and not through `wordfreq.get_frequency_list`, because importing wordfreq takes longer
-    than reading a table.
-    """
-    package = importlib.util.find_spec("wordfreq")
-    assert package and package.origin
-    paths = Path(package.origin).with_name("data").glob(f"{size}_*.msgpack.gz")
-    return {path.name.removeprefix(f"{size}_").removesuffix(".msgpack.gz"): path for path in paths}
+    shares = {code: everyday_share(path) for code, path in wordfreq_files("small").items()}
+    language = max(shares, key=lambda code: (shares[code], code == ENGLISH, code))
+    return language if shares[language] >= _SHARE_FOR_THE_BEST_FIT else NO_LANGUAGE
 
 
 def _read_wordfreq_file(path: Path, down_to: float = 0) -> tuple[Array, Array]:
     """Return the id and the Zipf frequency of each word that is one token, from the commonest down to a frequency."""
-    # The file holds a header, and then the bands from the top of the scale down.
-    band_count = int((_HIGHEST - down_to) * _BANDS_PER_UNIT) + 1
-    bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))[1 : 1 + band_count]
-    band_zipf = _HIGHEST - np.arange(len(bands)) / _BANDS_PER_UNIT
+    band_count = int((ZIPF_OF_ALL_WORDS - down_to) * _BANDS_PER_UNIT) + 1
+    bands = read_word_bands(path)[:band_count]
+    band_zipf = ZIPF_OF_ALL_WORDS - np.arange(len(bands)) / _BANDS_PER_UNIT
     zipf = np.repeat(band_zipf, [len(band) for band in bands])
 
     tokens = tokenize(pl.Series([word for band in bands for word in band], dtype=pl.String))

@@ -11,11 +11,14 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import error_at
 from lexcurate.core.files import digests_with_either_line_end, sha256
+from lexcurate.core.settings import Settings
 from lexcurate.exports.manifest import NAME, Manifest, folding_settings, read_manifest
 from lexcurate.exports.reader import read_phrases
-from lexcurate.text.matcher import PhraseList, folding_of
+from lexcurate.text.characters import APOSTROPHE
+from lexcurate.text.matcher import PhraseList, PhraseMatcher, folding_of
 
 _EXPORT_AGAIN = "Run `lexcurate export` again."
+_MAY_BE_ATTACHED = rf"\w{APOSTROPHE}\w+$|[\p{{Hangul}}\p{{Arabic}}\p{{Hebrew}}]"
 _MOST_REMEMBERED = 100_000
 """Each memo is emptied when it holds this many results, so that an endless stream takes bounded memory."""
 
@@ -47,7 +50,7 @@ class ExportedPhrases:
         table = table.sort("list", "bin", maintain_order=True).with_row_index("entry_number")
         if not table["text"].equals(table["entry"]):
             table = table.with_columns(pl.col("entry_number").first().over("list", "entry"))
-        self.table = table.select(Phrase._fields).rechunk()
+        self.table = _without_attached_forms(table.select(Phrase._fields), settings).rechunk()
         self.entry_numbers: Array = self.table["entry_number"].to_numpy()
         """For each phrase, a number that the phrases of its entry share. A better entry of a list has a lower one."""
         self._settings = settings
@@ -56,13 +59,7 @@ class ExportedPhrases:
 
     def phrase_lists(self) -> list[PhraseList]:
         """Return the lists as the matcher takes them, with a phrase's number in place of its entry."""
-        lists = []
-        start = 0
-        for size, name in self.table["list"].rle().struct.unnest().iter_rows():
-            texts = self.table["text"].slice(start, size)
-            lists.append(PhraseList.from_texts(texts, folding_of(name, self._settings), np.arange(start, start + size)))
-            start += size
-        return lists
+        return _phrase_lists(self.table, self._settings)
 
     def phrase(self, number: int) -> Phrase:
         """Return one phrase. Polars takes microseconds to read a row, and most matches are of a few phrases."""
@@ -102,6 +99,36 @@ class ExportedPhrases:
             if spelling == wanted:
                 by_entry.setdefault(self.phrase(number).entry_number, number)
         return list(by_entry.values())
+
+
+def _phrase_lists(table: pl.DataFrame, settings: Settings) -> list[PhraseList]:
+    lists = []
+    start = 0
+    for size, name in table["list"].rle().struct.unnest().iter_rows():
+        texts = table["text"].slice(start, size)
+        lists.append(PhraseList.from_texts(texts, folding_of(name, settings), np.arange(start, start + size)))
+        start += size
+    return lists
+
+
+def _without_attached_forms(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """Drop each phrase that is another of its entry's with a particle or an ending attached, such as "İzmir'de".
+
+    Those ship for consumers that cannot look inside a word. This matcher can, and then gives the name's own offsets.
+    """
+    text = pl.col("text")
+    suspects = table.with_row_index("index").filter(text != pl.col("entry")).filter(text.str.contains(_MAY_BE_ATTACHED))
+    suspects = suspects.filter(~text.str.contains(rf"(?i){APOSTROPHE}s$"))
+    if suspects.is_empty():
+        return table
+
+    of_their_entries = table.join(suspects, "entry_number", "semi", maintain_order="left")
+    found = PhraseMatcher(_phrase_lists(of_their_entries, settings), overlaps="all").find(suspects["text"])
+    is_attached = (found.spans.lead | found.spans.trail) > 0
+    is_attached &= found.length == np.diff(found.batch.offsets)[found.text]
+    own_entries = suspects["entry_number"].to_numpy()[found.text]
+    is_attached &= of_their_entries["entry_number"].to_numpy()[found.entry] == own_entries
+    return table.filter(~pl.int_range(pl.len()).is_in(suspects["index"].gather(found.text[is_attached]).implode()))
 
 
 def _spelling(text: str) -> str:

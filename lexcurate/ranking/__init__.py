@@ -2,13 +2,14 @@
 
 In reading order:
 
-    pipeline.py     the stages, and what each is cached under: start here
-    features.py     the words around an entry, its clicked sites and its graph types, as sparse matrices
-    cca_vectors.py  a vector for each entry, near those of the entries that are used in the same way
-    fit/            how much each entry is used like its list's real members, without any labels
-    store/          a scored list on disk, whose rows stay the same through decisions
-    order/          a list's order under one method and one set of decisions
-    budget.py       the cut: how many entries each list keeps
-    selection.py    the result: every ranked list, under a budget
-    summary.py      the counts and warnings that a user is told of a selection
+    pipeline.py       the stages, and what each is cached under: start here
+    features.py       the words around an entry, its clicked sites and its graph types, as sparse matrices
+    cca_vectors.py    a vector for each entry, near those of the entries that are used in the same way
+    fit/              how much each entry is used like its list's real members, without any labels
+    store/            a scored list on disk, whose rows stay the same through decisions
+    order/            a list's order under one method and one set of decisions
+    budget.py         the cut: how many entries each list keeps
+    shipped_texts.py  the synonyms and spellings that ship with an entry, and those that are held back
+    selection.py      the result: every ranked list, under a budget
+    summary.py        the counts and warnings that a user is told of a selection
 """

@@ -23,6 +23,7 @@ from lexcurate.core.display import counted
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.records import UNDO
+from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.memory_plan import threads_for_ranking
 from lexcurate.ranking.cca_vectors import build_vectors
@@ -68,7 +69,7 @@ class RankingPipeline:
         """Put every list in order, given the live records of the decision log."""
 
         def rank(name: str) -> RankedList:
-            return self._ranked_list(name, stores[name], records)
+            return self._ranked_list(name, stores[name], evidence.aliases[name], records)
 
         with threads_for_ranking(self.settings.memory, evidence):
             ranked_lists = in_parallel(rank, stores, partial(progress, "Ranking"))
@@ -123,13 +124,13 @@ class RankingPipeline:
         stage = "shuffled" if shuffled else "scored"
         return Store(self.cache.result(stage, name, [vectors, fit], build))
 
-    def _ranked_list(self, name: str, store: Store, records: pl.DataFrame) -> RankedList:
+    def _ranked_list(self, name: str, store: Store, aliases: ListAliases, records: pl.DataFrame) -> RankedList:
         """Return one list in order. It is ordered afresh only if the decisions that bear on it have changed."""
         list_records = records.filter(list=name)
         claimed = claimed_elsewhere(store, name, records)
 
         def build(folder: Path) -> None:
-            build_order(folder, store, list_records, claimed, self.settings.method, self.settings.seed)
+            build_order(folder, store, aliases, list_records, claimed, self.settings.method, self.settings.seed)
 
         inputs = [store.folder, self.settings.method, _digest_decisions(list_records, claimed)]
         return RankedList(name, store, self.cache.result("order", name, inputs, build))

@@ -14,6 +14,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.budget import bin_ends, share_budget
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.shipped_texts import ShippedTexts
 from lexcurate.ranking.store.reader import Store
 
 
@@ -56,8 +57,8 @@ class Selection:
         return self.with_outcome(name, self.lists[name].describe(rows))
 
     def with_outcome(self, name: str, table: pl.DataFrame) -> pl.DataFrame:
-        """Add `list`, `kept` and `bin` to a table with `rank`. Bins count from 1, and are null where not kept."""
-        is_kept = pl.col("rank") <= self.kept[name]
+        """Add `list`, `kept` and `bin` to a table with `rank` and `is_held_back`. Bins count from 1, or are null."""
+        is_kept = (pl.col("rank") <= self.kept[name]) & ~pl.col("is_held_back")
         bins = np.searchsorted(self.bin_ends(name), table["rank"].to_numpy()) + 1
         return table.with_columns(
             list=pl.repeat(name, pl.len(), dtype=pl.String),
@@ -69,18 +70,19 @@ class Selection:
         """Return a table of `RankedList.describe`, with the other texts that stand for each entry.
 
         Each of these columns is a list of texts, which may be empty and is never null. No text is in two of them, and
-        none is the entry's name in another case.
+        no spelling is the entry's name in another case.
 
             synonyms          the synonyms that ship with the entry
-            spellings         the other texts that must ship: how the logs wrote the entry or a synonym, the commonest
-                              first, and a title without its qualifier or with its article in front
+            spellings         the other texts that must ship: a title without its qualifier or with its article in
+                              front, and how the logs wrote the entry or an alias, the commonest first
             unseen_spellings  harmless spellings that the logs do not have, which ship where there is room
             held_back         the synonyms and derived spellings that are harmful or rejected
         """
-        no_texts = pl.lit([], pl.List(pl.String))
-        return entries.with_columns(
-            pl.col("synonyms").fill_null([]), spellings=no_texts, unseen_spellings=no_texts, held_back=no_texts
-        )
+        return entries.with_columns(self.shipped_texts(name).texts_of(entries))
+
+    def shipped_texts(self, name: str) -> ShippedTexts:
+        """Return what judges the aliases of a list's entries."""
+        return ShippedTexts(self.lists[name], self.evidence, self.kept[name])
 
     def to_json(self) -> dict[str, Any]:
         """Return what another process needs to open this selection with `from_json`."""

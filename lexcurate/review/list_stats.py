@@ -69,7 +69,7 @@ def list_stats(selection: Selection, name: str) -> ListStats:
 @memoise(limit=32)
 def _stats_under_budget(ranked: RankedList, budget: int) -> ListStats:
     seen, ranks = _seen_by_rank(ranked)
-    counts = ranked.store.head["count"][seen].astype(np.int64)
+    counts = ranked.head_count[seen].astype(np.int64)
     fit = ranked.head_fit[seen]
     false_matches = counts * (1.0 - fit)
     leverage = ranked.store.head["leverage"][seen]

@@ -14,21 +14,31 @@ from lexcurate.storage.files import read_array
 
 
 def row_status(selection: Selection, ranked: RankedList, rows: Rows) -> pl.DataFrame:
-    """Return the `row`, `rank`, `kept`, `count`, `fit` and `decision` of the rows, in the order given."""
+    """Return the `row`, `rank`, `kept`, `count`, `fit`, `decision` and `is_held_back` of the rows, in the order given.
+
+    A row may be an alias's, which has its entry's rank.
+    """
     rows = rows.astype(np.int64)
-    ranks = ranked.order.position_of(rows) + 1
-    head_indices = find(ranked.store.head_rows, rows)
-    verdict_indices = pl.Series(find(ranked.verdicts["row"].to_numpy(), rows)).replace(-1, None)
-    return pl.DataFrame(
+    entry_rows = ranked.store.entry_rows(rows)
+    ranks = ranked.order.position_of(entry_rows) + 1
+    head_indices = find(ranked.store.head_rows, entry_rows)
+    verdict_indices = pl.Series(find(ranked.verdicts["row"].to_numpy(), entry_rows)).replace(-1, None)
+    status = pl.DataFrame(
         {
             "row": rows,
             "rank": ranks,
-            "kept": ranks <= selection.kept[ranked.name],
-            "count": gather(ranked.store.head["count"], head_indices),
-            "fit": ranked.fit_at(rows, head_indices, ranks).astype(np.float64),
+            "count": gather(ranked.head_count, head_indices),
+            "fit": ranked.fit_at(entry_rows, head_indices, ranks).astype(np.float64),
             "decision": ranked.verdicts["decision"].gather(verdict_indices),
+            "is_held_back": np.zeros(len(rows), bool),
         }
     )
+
+    indices = np.flatnonzero(rows >= ranked.total)
+    if len(indices):
+        aliases = ranked.describe_aliases(rows[indices]).select("count", "fit", "decision", "is_held_back")
+        status = status.with_columns(status[column.name].scatter(indices, column) for column in aliases)
+    return status.with_columns(kept=(pl.col("rank") <= selection.kept[ranked.name]) & ~pl.col("is_held_back"))
 
 
 def undecided_status(selection: Selection, ranked: RankedList, rows: Rows) -> pl.DataFrame:
@@ -50,6 +60,18 @@ def kept_rows(selection: Selection, ranked: RankedList) -> Rows:
 def seen_rows(store: Store) -> Rows:
     """Return the rows that the logs match, ascending. All of them are in the head."""
     return store.head_rows[store.head["count"] > 0]
+
+
+def alias_rows(ranked: RankedList) -> Rows:
+    """Return a row for each alias that the logs mention: that of the best-ranked entry which has it.
+
+    An alias with the key of an entry is left out, as a decision on that text is the entry's.
+    """
+    aliases = ranked.store.aliases
+    by_rank = np.argsort(ranked.order.position_of(aliases["entry_row"]), kind="stable")
+    keys, firsts = np.unique(aliases["key"][by_rank], return_index=True)
+    has_entry, _ = ranked.store.rows_with(keys)
+    return ranked.total + np.sort(by_rank[np.delete(firsts, has_entry)])
 
 
 def most_matched(store: Store, limit: int) -> HeadIndices:

@@ -2,5 +2,6 @@
 
 cache.py          a folder for each result, named by a digest of what it depends on
 files.py          write and read JSON, NumPy arrays and Parquet tables
+column_table.py   a table whose columns are mapped into memory
 external_sort.py  sort more rows than fit in memory
 """

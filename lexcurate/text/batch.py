@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, offsets_of, ranges
-from lexcurate.algorithms.hashing import hash_spans
+from lexcurate.algorithms.hashing import hash_spans, mix
 from lexcurate.algorithms.phrases import Spans, Stems
 from lexcurate.text.keys import LOOSE, Folding
 from lexcurate.text.tokens import SpacedWords, Tokens, contracted_keys, hash_texts, salted_for
@@ -112,6 +112,20 @@ class TextBatch:
         text = self._joined_text
         bounds = zip(starts.tolist(), ends.tolist(), strict=True)
         return pl.Series([text[start:end] for start, end in bounds], dtype=pl.String)
+
+    def written_alike(self, spans: Spans) -> Array:
+        """Return a hash for each span, which only spans that are written in the same way share."""
+        firsts = np.searchsorted(self.word_offsets, spans.start, "right") - 1
+        lasts = np.searchsorted(self.word_offsets, spans.start + spans.length - 1, "right") - 1
+        whole_words = hash_spans(self.words.data, self.words.starts[firsts], self.words.ends[lasts])
+        tokens_skipped = spans.start - self.word_offsets[firsts]
+        return mix(whole_words + spans.phrase) + tokens_skipped.astype(np.uint64)
+
+    def is_whole_words(self, spans: Spans) -> Array:
+        """Return whether each span has all the tokens of its words, and cuts nothing from them."""
+        starts_a_word = np.zeros(len(self.flags), bool)
+        starts_a_word[self.word_offsets] = True
+        return starts_a_word[spans.start] & starts_a_word[spans.start + spans.length] & (spans.lead | spans.trail == 0)
 
     def is_plain(self, spans: Spans) -> Array:
         """Return whether each span is written just as its loose match key is: as words of a to z and digits."""

@@ -8,6 +8,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, offsets_of, ranges, reduce_segments, run_starts
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, salted
+from lexcurate.core.byte_slices import byte_slices
 from lexcurate.text.characters import APOSTROPHE, HTML_ESCAPE, SENTENCE_MARK
 from lexcurate.text.keys import LOOSE, Folding, identity, match_key
 from lexcurate.text.words import CONTRACTED, cut_word
@@ -206,14 +207,6 @@ def hash_texts(texts: pl.Series) -> Array:
     data = texts.str.join("").cast(pl.Binary).item()
     offsets = offsets_of(texts.str.len_bytes().to_numpy())
     return hash_spans(data, offsets[:-1], offsets[1:])
-
-
-def byte_slices(data: bytes, starts: Array, sizes: Array) -> pl.Series:
-    """Return `data[start:start + size]` for each start and size, as a binary column."""
-    # Polars would hash a plain literal, which takes longer than the cutting.
-    whole = pl.lit(pl.Series([data]))
-    bounds = pl.DataFrame({"start": starts, "size": sizes})
-    return bounds.select(whole.bin.slice("start", "size")).to_series()
 
 
 def replace_tokens(tokens: Tokens, indices: Array, replacements: Tokens) -> Tokens:

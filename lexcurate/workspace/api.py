@@ -16,7 +16,7 @@ from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import PathLike, expand_home, locate
 from lexcurate.core.progress import silent
 from lexcurate.search.options import SearchLimits
-from lexcurate.workspace.jobs import audit, check, decide, diff, queue, ranking, select
+from lexcurate.workspace.jobs import audit, check, decide, diff, queue, ranking, select, synonyms
 from lexcurate.workspace.session import Session
 
 _ORIGIN = "api"
@@ -72,6 +72,14 @@ class Workspace:
         return ranking.ranking(self._session, self._progress, list)
 
     @_public
+    def synonyms(self, list: str | None = None) -> pl.DataFrame:
+        """Return every synonym, and each derived spelling that the logs mention, with its own evidence.
+
+        The columns are `list`, `entry`, `synonym`, `derived`, `count`, `fit`, `decision` and `kept`.
+        """
+        return synonyms.synonyms(self._session, self._progress, list)
+
+    @_public
     def vectors(self, list: str | None = None) -> pl.DataFrame:
         """Return `list`, `entry` and `vector` for the entries that have a CCA vector, by list and rank.
 
@@ -109,7 +117,7 @@ class Workspace:
 
     @_public
     def queue(self, kind: str = DEFAULT_QUEUE, *, list: str | None = None, limit: float = 20) -> pl.DataFrame:
-        """Return the entries to review next, with the columns of `ranking` and a `reason`.
+        """Return the entries to review next, with the columns of `ranking`, a `reason` and `synonym_of`.
 
         `limit` is a whole number, or `math.inf` for the whole queue.
         """
@@ -122,7 +130,7 @@ class Workspace:
 
     @_public
     def decide(self, list: str | int, entry: str | float, decision: str) -> None:
-        """Record "accept", "reject" or "clear" for one entry. A name such as 1984 may be given as a number."""
+        """Record "accept", "reject" or "clear" for one entry or synonym. A name such as 1984 may be a number."""
         decide.decide(self._session, str(list), str(entry), decision, _ORIGIN)
 
     @_public

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.algorithms.arrays import Array, Keys, find
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, error_at, no_such_list
 from lexcurate.decisions.edit_commands import edit_changes
@@ -55,7 +56,10 @@ def checked_changes(session: Session, table: pl.DataFrame, source: Path | None =
         # Any entry may be cleared, as that is the way to drop a decision on one that has left its list.
         bad_entries = decisions.filter(~is_listed, pl.col("action") != "clear")
         if len(bad_entries):
+            bad_entries = bad_entries.filter(~_is_alias(session, name, bad_entries["key"].to_numpy()))
+        if len(bad_entries):
             raise _error_for(bad_entries, source, f"The list {name} has no entry {bad_entries['entry'][0]!r}.")
+        _refuse_twin_synonyms(decisions, entries, source)
         respelled = _with_listed_spellings(decisions, entries)
         changes += [Change(name, entry, action) for entry, action in respelled.iter_rows()]
     return changes
@@ -95,8 +99,37 @@ def listed_spelling(session: Session, name: str, typed: str) -> str:
     meant = pl.Series([acceptance.entry])
     entries = session.entries(acceptance.list)
     spellings = entries.with_keys(entries.keys_of(meant))["entry"]
+    if spellings.is_empty():
+        problem = f"In {acceptance.list}, {typed!r} is a synonym or a spelling of an entry."
+        raise LexcurateError(f"{problem} Give the entry's own name.")
     is_meant = identity(spellings, entries.folding) == identity(meant, entries.folding)[0]
     return str(spellings.filter(is_meant)[0])
+
+
+def _is_alias(session: Session, name: str, keys: Keys) -> Array:
+    """Return whether a list has an alias with each key. Some aliases are known only from the logs."""
+    evidence = session.evidence()
+    return evidence.aliases[name].holds(keys) | (find(evidence.seen_aliases(name)["key"].to_numpy(), keys) >= 0)
+
+
+def _refuse_twin_synonyms(decisions: pl.DataFrame, entries: Entries, source: Path | None) -> None:
+    """Refuse to reject a synonym that has its entry's own key, as that would be taken for a rejection of the entry."""
+    rejections = decisions.filter(action="reject")
+    listed = entries.with_keys(rejections["key"].unique().sort().to_numpy(), "key", "entry", "synonyms")
+    synonyms = listed.select("key", name="entry", synonym=pl.col("synonyms").str.split("\n")).explode("synonym")
+    synonyms = synonyms.drop_nulls()
+    if synonyms.is_empty():
+        return
+    synonyms = synonyms.with_columns(identity=identity(synonyms["synonym"], entries.folding))
+    rejections = rejections.with_columns(identity=identity(rejections["entry"], entries.folding))
+    is_a_name = pl.col("identity").is_in(identity(listed["entry"], entries.folding).implode())
+    twins = rejections.filter(~is_a_name).join(synonyms, ["key", "identity"], maintain_order="left")
+    if len(twins):
+        synonym, name = twins.select("synonym", "name").row(0)
+        problem = (
+            f"The synonym {synonym!r} matches the same words as its entry {name!r}, so it cannot be rejected alone."
+        )
+        raise _error_for(twins, source, f"{problem} Reject the entry, or remove the synonym with unsynonym.")
 
 
 def _with_listed_spellings(decisions: pl.DataFrame, entries: Entries) -> pl.DataFrame:

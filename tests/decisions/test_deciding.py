@@ -34,7 +34,7 @@ def test_entries_with_one_key_are_decided_apart(root):
 def test_a_loose_spelling_accepts_the_best_and_rejects_them_all(root):
     workspace = Workspace(root)
     workspace.decide("film", "amelie!", "accept")
-    assert decisions_of(workspace, "film") == {"Amélie": "accept"}
+    assert decisions_of(workspace, "film") == {"Amelie": "accept"}
     workspace.decide("film", "amelie?", "reject")
     assert decisions_of(workspace, "film") == {"Amélie": "reject", "Amelie": "reject"}
 

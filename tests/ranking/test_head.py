@@ -7,7 +7,6 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from polars.testing import assert_frame_equal
 
 from lexcurate.algorithms.float16 import matvec, to_float32
 from lexcurate.algorithms.hashing import uniform
@@ -16,8 +15,7 @@ from lexcurate.core.layout import locate
 from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.ranking import summary
 from lexcurate.ranking.order.candidates import Candidates
-from lexcurate.ranking.store.head import HEAD_SCHEMA, Head, write_columns
-from lexcurate.storage.files import release_pages
+from lexcurate.ranking.store.head import HEAD_SCHEMA, Head, write_head
 from lexcurate.workspace.session import Session
 
 
@@ -28,41 +26,10 @@ def head_table(size):
     return pl.DataFrame(columns).cast(HEAD_SCHEMA)
 
 
-@pytest.mark.parametrize("indices", [[], [0, 99], [3, 3, 1], range(100)])
-def test_texts_come_back_as_they_were_written_in_batches(tmp_path, indices):
-    texts = pl.Series([None if number % 3 == 1 else f"東京\n{number}" for number in range(100)])
-    table = head_table(100).with_columns(entry=texts, synonyms=texts, leverage=0.03)
-    write_columns(tmp_path / "head", [table[:40], table[:0], table[40:]])
-
+def test_a_head_knows_its_totals(tmp_path):
+    write_head(tmp_path / "head", head_table(100).with_columns(leverage=0.03))
     head = Head(tmp_path / "head")
     assert (len(head), head.seen, head.vector_rank) == (100, 99, 3)
-    release_pages()
-    indices = np.array(indices, np.int64)
-    columns = ["entry", "variants", "row"]
-    assert_frame_equal(head.take(indices, columns), table[indices].select(columns))
-
-
-@pytest.mark.parametrize(
-    "column",
-    [
-        pl.Series(["a", "b", None, "東京"]),
-        pl.Series([0, 2**63, None, 7], dtype=pl.UInt64),
-        pl.Series([0.0, float("nan"), None, 0.1], dtype=pl.Float32),
-        pl.Series([False, True, None, True]),
-    ],
-    ids=lambda column: str(column.dtype),
-)
-def test_a_new_column_comes_back_with_its_type_and_its_nulls(tmp_path, column):
-    table = head_table(4).with_columns(extra=column)
-    write_columns(tmp_path / "head", [table[:2], table[2:]], table.schema)
-    indices = np.array([3, 2, 1, 0])
-    assert_frame_equal(Head(tmp_path / "head").take(indices, table.columns), table[indices])
-
-
-def test_a_column_that_the_head_cannot_hold_is_named(tmp_path):
-    table = head_table(1).with_columns(tags=pl.Series([["a"]]))
-    with pytest.raises(TypeError, match="'tags'"):
-        write_columns(tmp_path / "head", [table], table.schema)
 
 
 def test_every_stored_column_is_described(ranked_media):
@@ -87,7 +54,7 @@ def test_ties_go_by_the_draw_and_then_by_head_index(entries):
     keys, values, chosen = np.array(entries, np.int64).reshape(-1, 3).T
     keys = keys.astype(np.uint64)
     indices = np.flatnonzero(chosen)
-    candidates = Candidates(SimpleNamespace(head={"key": keys}), indices, values, values, seed=1)
+    candidates = Candidates(SimpleNamespace(head={"key": keys}), indices, values, values, values, seed=1)
     expected = sorted(indices, key=lambda index: (-values[index], uniform(keys, 1)[index]))
     assert candidates.sort_by_falling(indices, values).tolist() == expected
 

@@ -133,6 +133,6 @@ def test_one_spelling_of_a_key_competes(make):
     root = make({"gazetteers/film.txt": [*spellings, "Zorvek"], "logs/a.txt": ["play spider man"]})
     ranking = Workspace(root, size=2).ranking()
     assert column(ranking, "count") == {"Spider-Man": 1, "Spider Man": 1, "Spider-Man!": 1, "Zorvek": 0}
-    assert set(ranking.filter("kept")["entry"]) == {"Spider-Man", "Zorvek"}
-    Workspace(root).decide("film", "Spider Man", "accept")
-    assert Workspace(root, size=2).ranking().filter("kept")["entry"].to_list() == ["Spider Man", "Zorvek"]
+    assert set(ranking.filter("kept")["entry"]) == {"Spider Man", "Zorvek"}
+    Workspace(root).decide("film", "Spider-Man", "accept")
+    assert Workspace(root, size=2).ranking().filter("kept")["entry"].to_list() == ["Spider-Man", "Zorvek"]

@@ -37,9 +37,7 @@ class Cutter:
 
     def __init__(self, selection: Selection, matcher: CorpusMatcher) -> None:
         self.selection = selection
-        self._matches = {
-            name: matcher.find(selection.evidence.lists[name], ranked) for name, ranked in selection.lists.items()
-        }
+        self._matches = {name: matcher.find(selection.shipped_texts(name)) for name in selection.lists}
 
     def cut_at_the_budget(self, bins: Bins = "none") -> Condition:
         return self._condition(self.selection.kept, bins)

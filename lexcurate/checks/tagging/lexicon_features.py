@@ -8,10 +8,10 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.checks.tagging.corpus import LabelledCorpus
-from lexcurate.evidence.entries import Entries
-from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.evidence.aliases import ListAliases
+from lexcurate.ranking.shipped_texts import ShippedTexts
 from lexcurate.text.batch import TextBatch
-from lexcurate.text.spans import KeySet, find_spans
+from lexcurate.text.spans import find_spans
 
 LexiconFeatures = frozenset[tuple[int, str]]
 """Pairs of a word index and the name of a feature. This is all that the tagger sees of a lexicon."""
@@ -54,18 +54,25 @@ class CorpusMatcher:
     def __init__(self, corpus: LabelledCorpus) -> None:
         self._word_tokens = corpus.word_tokens
         self._batch = TextBatch(pl.Series([sentence.text for sentence in corpus.sentences], dtype=pl.String))
-        self._spans_by_list: dict[Entries, Spans] = {}
+        self._spans_by_list: dict[ListAliases, Spans] = {}
 
-    def find(self, entries: Entries, ranked: RankedList) -> RankedMatches:
-        """Return all the matches of one list, nested ones too, given its entries and a ranking of them."""
-        if entries not in self._spans_by_list:
-            token_spans = find_spans(self._batch, [KeySet(entries.folding, entries.holds)])
-            self._spans_by_list[entries] = self._in_whole_words(token_spans)
-        spans = self._spans_by_list[entries]
+    def find(self, texts: ShippedTexts) -> RankedMatches:
+        """Return all the matches of one ranked list, nested ones too, by its names and the aliases that ship."""
+        ranked = texts.ranked
+        aliases = texts.evidence.aliases[ranked.name]
+        if aliases not in self._spans_by_list:
+            self._spans_by_list[aliases] = self._in_whole_words(find_spans(self._batch, [texts.key_set]))
+        spans = self._spans_by_list[aliases]
 
-        span_indices, rows = ranked.store.rows_with(spans.phrase)
-        positions = np.full(len(spans.phrase), ranked.total)
-        np.minimum.at(positions, span_indices, ranked.order.position_of(rows))
+        keys, key_of_span = np.unique(spans.phrase, return_inverse=True)
+        key_indices, rows = ranked.store.rows_with(keys)
+        shipped = texts.aliases_with(keys).filter("ships")
+        key_indices = np.concatenate([key_indices, np.searchsorted(keys, shipped["key"].to_numpy())])
+        rows = np.concatenate([rows, shipped["row"].to_numpy()])
+
+        positions = np.full(len(keys), ranked.total)
+        np.minimum.at(positions, key_indices, ranked.order.position_of(rows))
+        positions = positions[key_of_span]
         return RankedMatches(ranked.name, spans, positions)
 
     def _in_whole_words(self, spans: Spans) -> Spans:

@@ -102,7 +102,7 @@ def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLex
     largest = lexicon_within(min(target.caps.entries or total, target.caps.texts or total))
     if not _fits(largest, scratch):
         largest = _largest_that_fits(lexicon_within, sum(largest.kept.values()), scratch)
-    return _with_unseen_spellings(largest, scratch)
+    return _with_unseen_spellings(largest, scratch) if target.takes_unseen_spellings else largest
 
 
 def _with_unseen_spellings(lexicon: CappedLexicon, scratch: Path) -> CappedLexicon:

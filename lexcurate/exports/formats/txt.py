@@ -16,6 +16,8 @@ from lexcurate.exports.list_names import bin_label, file_stems, split_bin_label
 from lexcurate.exports.manifest import read_manifest
 from lexcurate.exports.side_files import IDS, SPELLINGS
 from lexcurate.sources.lines import read_lines
+from lexcurate.text.keys import Folding
+from lexcurate.text.tokens import keys_under
 
 _ENTRY_SCHEMA = pl.Schema({"list": pl.String, "bin": pl.Int64, "entry": pl.String})
 
@@ -26,28 +28,42 @@ def write(shipment: Shipment, folder: Path) -> None:
     stems = file_stems(selection.lists)
     needed_texts = 0
     for name in selection.lists:
+        folding = selection.lists[name].store.folding
         bin_ranges = itertools.pairwise([0, *selection.bin_ends(name)])
         for bin, (start, stop) in enumerate(bin_ranges, start=1):
             label = bin_label(stems[name], bin if selection.settings.is_binned else None)
-            needed_texts += _write_file(folder / f"{label}.txt", name, shipment.between(name, start, stop))
+            needed_texts += _write_file(folder / f"{label}.txt", name, folding, shipment.between(name, start, stop))
 
     if needed_texts:
         texts = counted(needed_texts, "synonym or spelling is", "synonyms and spellings are")
         shipment.warnings.append(f"The txt format has one name on a line, so {texts} in {SPELLINGS.name}.")
 
 
-def _write_file(path: Path, name: str, batches: Iterable[pl.DataFrame]) -> int:
+def _write_file(path: Path, name: str, folding: Folding, batches: Iterable[pl.DataFrame]) -> int:
     """Write some entries of a list, and return how many texts they lack in this file, less the unseen spellings."""
     needed_texts = 0
     with path.open("x", encoding="utf-8", newline="") as file:
         for batch in batches:
             file.write(batch["entry"].str.join("\n").item() + "\n")
 
-            other_texts = batch.select(pl.concat_list("synonyms", all_spellings())).to_series()
+            other_texts = _other_texts(batch, folding)
             SPELLINGS.append(path.parent, name, batch["entry"], other_texts)
             IDS.append(path.parent, name, batch["entry"], batch["ids"])
             needed_texts += int(batch["synonyms"].list.len().sum()) + int(batch["spellings"].list.len().sum())
     return needed_texts
+
+
+def _other_texts(entries: pl.DataFrame, folding: Folding) -> pl.Series:
+    """Return the texts that go in the side file. An unseen spelling with its entry's own key is not worth a line."""
+    unseen = entries.select("key", "unseen_spellings").with_row_index("index")
+    unseen = unseen.explode("unseen_spellings", empty_as_null=False)
+    unseen = unseen.filter(keys_under(folding, unseen["unseen_spellings"]) != unseen["key"].to_numpy())
+    by_entry = unseen.group_by("index").agg("unseen_spellings")
+    texts = entries.select("synonyms", "spellings").with_row_index("index")
+    texts = texts.join(by_entry, "index", "left", maintain_order="left").with_columns(
+        pl.col("unseen_spellings").fill_null([])
+    )
+    return texts.select(pl.concat_list("synonyms", all_spellings())).to_series()
 
 
 def read(folder: Path) -> pl.DataFrame:

@@ -101,6 +101,7 @@ class Target:
     variants: Sequence[Rewrite] = ()
     """Forms to ship beside a phrase, where the target would otherwise miss it."""
     takes_synonyms: bool = False
+    takes_unseen_spellings: bool = True
     takes_ids: bool = False
     """Whether the target's files have a place for an entry's ids."""
     refuses_ids: pl.Expr | None = None

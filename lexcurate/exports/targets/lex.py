@@ -51,6 +51,7 @@ TARGET = Target(
     read=_read,
     caps=Caps(texts=50_000, texts_per_list=10_000, characters_per_entry=140, synonyms_per_entry=9_999, lists=100),
     takes_synonyms=True,
+    takes_unseen_spellings=False,  # One would be enough to shut out the unlisted values.
     distinct_in_case=True,
     list_names=_list_names,
 )

@@ -7,25 +7,24 @@ estimated on, so estimate the weights again after changing one.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find
 from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.word_counts import word_ids
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS, ZIPF_VERY_RARE
 from lexcurate.ranking.features import key_blocks, rare_neighbours
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.runtime.threads import in_parallel, pipelined
-from lexcurate.text.tokens import Tokens
+from lexcurate.text.tokens import Tokens, tokenize
 
-# Points on the Zipf scale, which is log₁₀ of a word's uses in a billion words.
-ZIPF_OF_ALL_WORDS = 9
-"""A Zipf value less this is log₁₀ of the word's share of all text."""
-ZIPF_EVERYDAY = 4
-ZIPF_FUNCTION_WORD = 5.3
-"""Above this, a phrase starts to count as a function word."""
+# Points on the Zipf scale.
+_ZIPF_DOUBTFUL_ALIAS = 4.5
 _ZIPF_SURE_FUNCTION_WORD = 5.8
-_ZIPF_VERY_RARE = 1.5
 
 _LONG = 4
 """Entries of this many words or more count as having one length."""
@@ -35,13 +34,23 @@ _LEAST_LENGTH_SHARE = 0.01
 
 @dataclass(frozen=True)
 class MatchedKeys:
-    """The keys of one list that the logs match, ascending."""
+    """The keys of one list's entries and aliases that the logs match, ascending."""
 
     mention_indices: Array
     """The index of each in `Mentions.keys`."""
     tokens: Tokens
     """The words of each key's best spelling."""
+    is_entry: Array
+    """False for a key that only an alias has."""
     signals: SignalValues
+
+
+class _Phrases(NamedTuple):
+    keys: Keys
+    tokens: Tokens
+    is_entry: Array
+    name_lengths: Array
+    """The number of words in each one's entry. An alias is often shorter than any name of its list."""
 
 
 def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
@@ -49,18 +58,40 @@ def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
     usage = _concatenate(pipelined(partial(_usage_signals, evidence), key_blocks(evidence)))
     matched_keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
 
-    def describe(entries: Entries) -> MatchedKeys:
-        best_spellings = entries.with_keys(matched_keys, "key", "words", "spelling").filter(spelling=0)
-        mention_indices = find(evidence.mentions.keys, best_spellings["key"].to_numpy()).astype(np.int32)
-        tokens = words_of(best_spellings)
+    def describe(name: str) -> MatchedKeys:
+        entries = evidence.lists[name]
+        phrases = _matched_phrases(entries, evidence.seen_aliases(name), matched_keys)
+        mention_indices = find(evidence.mentions.keys, phrases.keys).astype(np.int32)
 
-        signals = {name: values[mention_indices] for name, values in usage.items()}
-        signals |= _as_float32(_word_signals(evidence, entries, mention_indices, tokens))
-        return MatchedKeys(mention_indices, tokens, signals)
+        signals = {signal: values[mention_indices] for signal, values in usage.items()}
+        signals |= _as_float32(_word_signals(evidence, entries, mention_indices, phrases))
+        return MatchedKeys(mention_indices, phrases.tokens, phrases.is_entry, signals)
 
-    lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists.values()), strict=True))
+    lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists), strict=True))
     _add_sharing_signals(lists, evidence)
     return lists
+
+
+def _matched_phrases(entries: Entries, seen_aliases: pl.DataFrame, matched_keys: Keys) -> _Phrases:
+    def words_by_key(keys: Keys) -> tuple[Keys, Tokens]:
+        best_spellings = entries.with_keys(keys, "key", "words", "spelling").filter(spelling=0)
+        return best_spellings["key"].to_numpy(), words_of(best_spellings)
+
+    keys, tokens = words_by_key(matched_keys)
+    aliases = seen_aliases.filter(find(keys, seen_aliases["key"].to_numpy()) < 0)
+    if aliases.is_empty():
+        return _Phrases(keys, tokens, np.ones(len(keys), bool), tokens.lengths)
+
+    aliases = aliases.sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
+    alias_tokens = tokenize(aliases["text"])
+    owner_keys, owner_tokens = words_by_key(distinct(aliases["entry_key"].to_numpy()))
+    owner_lengths = owner_tokens.lengths[find(owner_keys, aliases["entry_key"].to_numpy())]
+
+    all_keys = np.concatenate([keys, aliases["key"].to_numpy()])
+    all_tokens = Tokens.joined([tokens, Tokens(word_ids(alias_tokens.words), alias_tokens.offsets)])
+    by_key = np.argsort(all_keys, kind="stable")
+    name_lengths = np.concatenate([tokens.lengths, owner_lengths])
+    return _Phrases(all_keys[by_key], all_tokens.take(by_key), by_key < len(keys), name_lengths[by_key])
 
 
 def _usage_signals(evidence: Evidence, block: slice) -> SignalValues:
@@ -90,21 +121,27 @@ def _usage_signals(evidence: Evidence, block: slice) -> SignalValues:
     }
 
 
-def _word_signals(evidence: Evidence, entries: Entries, mention_indices: Array, tokens: Tokens) -> SignalValues:
+def _word_signals(evidence: Evidence, entries: Entries, mention_indices: Array, phrases: _Phrases) -> SignalValues:
     """Return the signals that come from the words of one list's matched keys."""
     count = evidence.mentions.total("count")[mention_indices]
     nested = evidence.mentions.total("nested")[mention_indices]
+    tokens = phrases.tokens
     is_one_word = tokens.lengths == 1
 
     # In the language at large: how common each phrase would be, on the Zipf scale, if its words met by chance.
     zipf = evidence.word_frequencies.of(tokens.words)
-    by_chance = tokens.total(zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
-    commonness = excess(by_chance, over=_ZIPF_VERY_RARE, at_most=4) / 4
-    noisiness = _noisiness(entries, by_chance)
+    by_chance = evidence.word_frequencies.by_chance(tokens)
+    commonness = excess(by_chance, over=ZIPF_VERY_RARE, at_most=4) / 4
+    # Noisy aliases say nothing against the list's names. In any list, an alias can be a common word by accident.
+    noisiness_of_names = _noisiness(entries, by_chance[phrases.is_entry])
+    noisiness_of_aliases = np.maximum(noisiness_of_names, excess(by_chance, over=_ZIPF_DOUBTFUL_ALIAS, at_most=1))
+    noisiness = np.where(phrases.is_entry, noisiness_of_names, noisiness_of_aliases)
 
     # In the logs: the pointwise mutual information of a phrase's words, in powers of ten.
     log_size = max(evidence.log_words.total, 1)
-    share_by_chance = tokens.total(np.log10(evidence.log_words.count(tokens.words) / log_size))
+    # A word that the logs have only with something attached, as in "Quill's", has no count of its own.
+    word_counts = np.maximum(evidence.log_words.count(tokens.words), np.repeat(count + nested, tokens.lengths))
+    share_by_chance = tokens.total(np.log10(word_counts / log_size))
     cohesion = np.log10((count + nested) / log_size) - share_by_chance
 
     # This is above zero unless the logs use a phrase ten times as often as the language at large would by chance.
@@ -112,7 +149,7 @@ def _word_signals(evidence: Evidence, entries: Entries, mention_indices: Array, 
     return {
         "one word": is_one_word,
         "words belong together": np.clip(cohesion, 0, 4) * ~is_one_word,
-        "usual length": np.log(_length_shares(entries, tokens.lengths) + _LEAST_LENGTH_SHARE),
+        "usual length": np.log(_length_shares(entries, phrases.name_lengths) + _LEAST_LENGTH_SHARE),
         "common": commonness,
         "common, in a noisy list": commonness * noisiness,
         "count, in a noisy list": np.log(count) * noisiness,

@@ -10,12 +10,11 @@ from lexcurate.algorithms.arrays import Array, Keys, sigmoid
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.ranking.fit.context_counts import count_views
-from lexcurate.ranking.fit.entry_signals import describe_matched
+from lexcurate.ranking.fit.entry_signals import MatchedKeys, describe_matched
 from lexcurate.ranking.fit.rounds import estimate_fit
 from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
-from lexcurate.text.tokens import Tokens
 
 
 def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
@@ -27,20 +26,21 @@ def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
 
     for name, matched in lists.items():
         keys = evidence.mentions.keys[matched.mention_indices]
-        _write_list_fit(ListFit.of(folder, evidence, name).folder, keys, matched.tokens, odds[name], signals[name])
+        _write_list_fit(ListFit.of(folder, evidence, name).folder, keys, matched, odds[name], signals[name])
 
 
-def _write_list_fit(folder: Path, keys: Keys, tokens: Tokens, odds: Array, signals: SignalValues) -> None:
+def _write_list_fit(folder: Path, keys: Keys, matched: MatchedKeys, odds: Array, signals: SignalValues) -> None:
     folder.mkdir()
-    write_arrays(folder, keys=keys, odds=odds)
+    write_arrays(folder, keys=keys, odds=odds, is_entry=matched.is_entry)
 
     write_json(folder / "signals.json", list(signals))
     with ArrayWriter(folder, signals=np.float32) as writer:
         for values in signals.values():
             writer.append(signals=values[None])
 
-    fit_of_each_word = np.repeat(sigmoid(odds), tokens.lengths)
-    WordCounts.of(tokens.words, fit_of_each_word).save(folder)
+    names = matched.tokens.take(np.flatnonzero(matched.is_entry))
+    fit_of_each_word = np.repeat(sigmoid(odds[matched.is_entry]), names.lengths)
+    WordCounts.of(names.words, fit_of_each_word).save(folder)
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,11 @@ class ListFit:
         return read_array(self.folder, "odds")
 
     @property
+    def is_entry(self) -> Array:
+        """Whether an entry has each key, and not only an alias."""
+        return read_array(self.folder, "is_entry")
+
+    @property
     def signal_names(self) -> list[str]:
         return list(read_json(self.folder / "signals.json"))
 
@@ -74,5 +79,5 @@ class ListFit:
         return read_array(self.folder, "signals")[self.signal_names.index(name)]
 
     def member_words(self) -> WordCounts:
-        """Return the counts of the keys' words, where a word counts by the fit of its key."""
+        """Return the counts of the entries' words, where a word counts by the fit of its key."""
         return WordCounts.load(self.folder)

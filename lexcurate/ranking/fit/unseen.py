@@ -38,8 +38,8 @@ class UnseenScorer:
     def __init__(self, evidence: Evidence, name: str, list_fit: ListFit) -> None:
         self._evidence = evidence
         self._entries = evidence.lists[name]
-        self._matched_keys = list_fit.keys
-        self._matched_fit = sigmoid(list_fit.odds)
+        self._matched_keys = list_fit.keys[list_fit.is_entry]
+        self._matched_fit = sigmoid(list_fit.odds[list_fit.is_entry])
 
         self._words = WordSignals(evidence.word_frequencies, self._entries.word_counts(), list_fit.member_words())
         self._types = self._count_labels("types", evidence.types)

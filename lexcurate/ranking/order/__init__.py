@@ -2,11 +2,12 @@
 
 In reading order:
 
-    stage.py         the steps, from a list's decision records to its order
-    sections.py      the sections of a ranked list, from the accepted entries down to the rejected
-    decided_rows.py  which rows the records are about: their verdicts and notes
-    feedback.py      learning from the verdicts, which changes the fit of undecided entries
-    candidates.py    what a method is given, and what it returns
-    methods.py       `curated`, the paper's `rrqr`, and the baselines
-    ranked_list.py   `RankedList`, which reads the result
+    stage.py           the steps, from a list's decision records to its order
+    sections.py        the sections of a ranked list, from the accepted entries down to the rejected
+    decided_rows.py    which rows the records are about: their verdicts and notes
+    alias_verdicts.py  the verdicts on aliases, and what they do to their entries' counts
+    feedback.py        learning from the verdicts, which changes the fit of undecided entries
+    candidates.py      what a method is given, and what it returns
+    methods.py         `curated`, the paper's `rrqr`, and the baselines
+    ranked_list.py     `RankedList`, which reads the result
 """

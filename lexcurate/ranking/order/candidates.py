@@ -17,6 +17,8 @@ class Candidates:
     store: Store
     indices: HeadIndices
     """The entries of the head that are undecided, and the best spelling of a key that has no accepted one."""
+    count: Array
+    """The matches of each entry and of its aliases that are not held back."""
     odds: Array
     """The log odds after learning from decisions."""
     fit: Array

@@ -22,14 +22,10 @@ _VERDICT_PHRASES = {"accept": "accepted it", "reject": "rejected it"}
 _EDIT_PHRASES = {"respell": "respelled it as", "move": "moved it to", "merge": "merged it under"}
 
 
-def resolve_verdicts(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, int]:
-    """Return `VERDICTS_SCHEMA` by row, from one list's live records, and how many decisions are dormant.
-
-    A decision is dormant when the list has no entry with its key.
-    """
-    if not len(records):
-        return VERDICTS_SCHEMA.to_frame(), 0
-    opinions = _opinions_with_disputes(records)
+def resolve_verdicts(opinions: pl.DataFrame, store: Store) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return `VERDICTS_SCHEMA` by row, from one list's `opinions_with_disputes`, and the verdicts with no entry."""
+    if not len(opinions):
+        return VERDICTS_SCHEMA.to_frame(), opinions
 
     # Pair each opinion with every row that has its key. The first of those rows is the best spelling.
     owners, rows = store.rows_with(opinions["key"].to_numpy())
@@ -45,10 +41,10 @@ def resolve_verdicts(records: pl.DataFrame, store: Store) -> tuple[pl.DataFrame,
     # A phrase that was turned down in the queue of missing entries was never in the list, so it has not left it.
     was_in_list = pl.col("origin").ne_missing("missing")
     is_in_list = pl.col("key").is_in(pairs["key"].implode())
-    return verdicts, len(opinions.filter(has_verdict & was_in_list & ~is_in_list))
+    return verdicts, opinions.filter(has_verdict & was_in_list & ~is_in_list)
 
 
-def _opinions_with_disputes(records: pl.DataFrame) -> pl.DataFrame:
+def opinions_with_disputes(records: pl.DataFrame) -> pl.DataFrame:
     """Return `conflicts.opinions`, sorted by key, with a `dispute` such as "Ann accepted it; Bo rejected it"."""
     opinions = conflicts.opinions(records)
 

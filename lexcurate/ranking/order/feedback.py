@@ -31,9 +31,9 @@ def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> HeadInd
     return indices[store.head["count"][indices] > 0]
 
 
-def learn_odds(store: Store, verdicts: pl.DataFrame, claimed: HeadIndices) -> Array:
+def learn_odds(store: Store, odds: Array, verdicts: pl.DataFrame, claimed: HeadIndices) -> Array:
     """Return the log odds of each entry of the head, after the list's verdicts and the claims of other lists."""
-    odds = store.head["odds"].copy()
+    odds = odds.copy()
     odds[claimed] -= _CLAIMED_LOSS
 
     examples, is_accepted = _choose_examples(store, verdicts)

@@ -42,7 +42,7 @@ def curated(candidates: Candidates) -> Moves:
     their stored order, so only those whose odds a decision has changed need to move. The harmful entries go last.
     """
     indices = candidates.indices
-    is_seen = candidates.column("count")[indices] > 0
+    is_seen = candidates.count[indices] > 0
     seen = indices[is_seen]
     unseen = indices[~is_seen]
 
@@ -81,11 +81,12 @@ def _worth(candidates: Candidates) -> Array:
     """Return the priority within a tier: fit² × count, lowered where the context alone predicts the list.
 
     A tagger finds the name after "directed by" without any list. An entry that looks popular is raised, as it is the
-    likelier to be said again.
+    likelier to be said again. Entries that share an alias share its matches, as one of them would catch them all.
     """
     popularity = _POPULARITY_WEIGHT * candidates.column("score")
     context_certainty = _CONTEXT_CERTAINTY_WEIGHT * candidates.column("context_certainty")
-    return candidates.fit**2 * candidates.column("count") * np.exp(popularity - context_certainty)
+    count = candidates.count * candidates.column("own_share")
+    return candidates.fit**2 * count * np.exp(popularity - context_certainty)
 
 
 def rrqr(candidates: Candidates) -> Moves:
@@ -105,7 +106,7 @@ def leverage(candidates: Candidates) -> Moves:
 
 def frequency(candidates: Candidates) -> Moves:
     """Order the matched entries by their count."""
-    count = candidates.column("count")
+    count = candidates.count
     seen = candidates.indices[count[candidates.indices] > 0]
     return Moves(top=candidates.sort_by_falling(seen, count))
 

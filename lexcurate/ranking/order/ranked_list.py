@@ -11,7 +11,9 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather
 from lexcurate.algorithms.order import Order
+from lexcurate.ranking.order.alias_verdicts import with_verdicts
 from lexcurate.ranking.order.sections import Sections
+from lexcurate.ranking.store.aliases import ALIAS_SCHEMA
 from lexcurate.ranking.store.reader import Store, unseen_fit
 from lexcurate.storage.files import mapped_array, read_json, read_table
 
@@ -57,6 +59,16 @@ class RankedList:
         return mapped_array(self.folder, "fit")
 
     @cached_property
+    def head_count(self) -> Array:
+        """The count of each entry of the head, after the decisions on its aliases."""
+        return mapped_array(self.folder, "count")
+
+    @cached_property
+    def alias_verdicts(self) -> pl.DataFrame:
+        """The `ALIAS_VERDICTS` of the decided or disputed aliases, whether or not the logs mention them."""
+        return read_table(self.folder / "alias-verdicts.parquet")
+
+    @cached_property
     def verdicts(self) -> pl.DataFrame:
         """The `row`, `decision`, `conflict`, `origin` and `dispute` of the decided or disputed entries, by row."""
         return read_table(self.folder / "verdicts.parquet")
@@ -80,8 +92,27 @@ class RankedList:
         """Return all that is known of some rows, in the order given.
 
         The columns are every one of `STORED_SCHEMA`, and `decision`, `conflict`, `note`, `leverage`, `count`, `row`,
-        `rank` and `fit`. Here `synonyms` is a list, of those from the list's file and those that reviewers added.
+        `rank`, `fit`, `synonym_of` and `is_held_back`. Here `synonyms` and `ids` are lists.
+
+        At the row of an alias, `entry` is the alias, and `synonym_of` the name of its entry, whose rank and ids it has.
         """
+        entries = self._describe_entries(self.store.entry_rows(rows))
+        indices = np.flatnonzero(rows >= self.total)
+        if not len(indices):
+            return entries
+
+        aliases = self.describe_aliases(rows[indices]).with_columns(entry="text", synonym_of=entries["entry"][indices])
+        own_columns = ("row", "entry", "key", "count", "fit", "decision", "conflict", "is_held_back", "synonym_of")
+        is_an_entry = pl.col("synonym_of").is_null()
+        entries = entries.with_columns(entries[name].scatter(indices, aliases[name]) for name in own_columns)
+        return entries.with_columns(pl.when(is_an_entry).then(pl.col("synonyms", "variants", "note", "leverage")))
+
+    def describe_aliases(self, rows: Rows) -> pl.DataFrame:
+        """Return `row` and the columns of `ALIAS_SCHEMA` and `with_verdicts`, for rows of aliases."""
+        aliases = self.store.aliases.take(rows - self.total, ALIAS_SCHEMA.names())
+        return with_verdicts(aliases, self.alias_verdicts).with_columns(row=rows)
+
+    def _describe_entries(self, rows: Rows) -> pl.DataFrame:
         head = self.store.head
         head_indices = find(self.store.head_rows, rows)
         ranks = self.order.position_of(rows) + 1
@@ -96,10 +127,12 @@ class RankedList:
             conflict=verdicts["conflict"].fill_null(False),
             note=annotations["note"],
             leverage=pl.Series(gather(head["leverage"], head_indices, np.nan), nan_to_null=True),
-            count=gather(head["count"], head_indices),
+            count=gather(self.head_count, head_indices),
             row=rows,
             rank=ranks,
             fit=self.fit_at(rows, head_indices, ranks),
+            synonym_of=pl.lit(None, pl.String),
+            is_held_back=False,
         )
 
     def between(self, start: int, stop: int) -> Iterator[pl.DataFrame]:

@@ -20,8 +20,11 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
+from lexcurate.evidence.aliases import ListAliases
+from lexcurate.evidence.spellings import is_junk
+from lexcurate.ranking.order.alias_verdicts import evidence_after_verdicts, opinions_on_aliases, resolve_alias_verdicts
 from lexcurate.ranking.order.candidates import Candidates, Moves
-from lexcurate.ranking.order.decided_rows import resolve_annotations, resolve_verdicts
+from lexcurate.ranking.order.decided_rows import opinions_with_disputes, resolve_annotations, resolve_verdicts
 from lexcurate.ranking.order.feedback import learn_odds
 from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
 from lexcurate.ranking.order.sections import Sections
@@ -30,16 +33,27 @@ from lexcurate.storage.files import release_pages, write_arrays, write_json, wri
 
 
 def build_order(
-    folder: Path, store: Store, records: pl.DataFrame, claimed: HeadIndices, method: str, seed: int
+    folder: Path,
+    store: Store,
+    aliases: ListAliases,
+    records: pl.DataFrame,
+    claimed: HeadIndices,
+    method: str,
+    seed: int,
 ) -> None:
     """Write a list's order, given its live decision records and its entries that other lists have `claimed`."""
-    verdicts, dormant = resolve_verdicts(records, store)
-    fixed = _FixedRows.of(store, verdicts)
+    opinions = opinions_with_disputes(records)
+    verdicts, without_an_entry = resolve_verdicts(opinions, store)
+    on_aliases = opinions_on_aliases(opinions, store, aliases)
+    alias_verdicts = resolve_alias_verdicts(on_aliases)
+    dormant = len(without_an_entry.join(on_aliases, "identity", "anti"))
 
-    odds = learn_odds(store, verdicts, claimed)
-    fit = _head_fit(store, odds, fixed)
+    count, odds = evidence_after_verdicts(store, alias_verdicts)
+    odds = learn_odds(store, odds, verdicts, claimed)
+    fixed = _FixedRows.of(store, verdicts, count)
+    fit = _head_fit(store, count, odds, fixed)
 
-    candidates = Candidates(store, _movable_entries(store, fixed), odds, fit, seed)
+    candidates = Candidates(store, _movable_entries(store, fixed), count, odds, fit, seed)
     moves = METHODS[method](candidates)
     order = _arrange(candidates, moves, fixed)
     sections = _find_sections(candidates, moves, fixed, method)
@@ -51,10 +65,11 @@ def build_order(
         moved_positions=order.moved_positions,
         rows_by_position=order.rows_by_position,
     )
-    write_arrays(folder, fit=fit)
+    write_arrays(folder, fit=fit, count=count)
     write_json(folder / "sections.json", asdict(sections))
     write_json(folder / "dormant.json", dormant)
     write_table(verdicts, folder / "verdicts.parquet")
+    write_table(alias_verdicts, folder / "alias-verdicts.parquet")
     write_table(resolve_annotations(records, store), folder / "annotations.parquet")
     release_pages()
 
@@ -66,15 +81,23 @@ class _FixedRows:
     accepted: Rows
     rejected: Rows
     displaced: Rows
-    """Undecided best spellings of keys that have another spelling accepted. A key needs only one in the budget."""
+    """Undecided best spellings of keys that have another spelling accepted, as a key needs only one in the budget.
+
+    Also those of unseen keys that have another spelling rejected, as they match the very text that was turned down. A
+    seen key sinks by its fit.
+    """
 
     @classmethod
-    def of(cls, store: Store, verdicts: pl.DataFrame) -> "_FixedRows":
+    def of(cls, store: Store, verdicts: pl.DataFrame, count: Array) -> "_FixedRows":
         accepted = verdicts.filter(decision="accept")["row"].to_numpy()
         rejected = verdicts.filter(decision="reject")["row"].to_numpy()
 
-        accepted_other_spellings = accepted[accepted >= store.best_spellings]
-        _, with_same_key = store.rows_with(store.take(accepted_other_spellings, ["key"])["key"].to_numpy())
+        rejected_unseen = rejected[gather(count, find(store.head_rows, rejected)) == 0]
+        accepted_others = store.take(accepted[accepted >= store.best_spellings], ["key", "entry"])
+        rejected_others = store.take(rejected_unseen[rejected_unseen >= store.best_spellings], ["key", "entry"])
+        # A spelling with debris in it is rejected for that, and not for what it matches.
+        other_spellings = pl.concat([accepted_others, rejected_others.filter(~is_junk(pl.col("entry")))])
+        _, with_same_key = store.rows_with(other_spellings["key"].to_numpy())
         their_best_spellings = with_same_key[with_same_key < store.best_spellings]
         displaced = np.setdiff1d(their_best_spellings, np.concatenate([accepted, rejected]))
         return cls(accepted, rejected, displaced)
@@ -84,14 +107,13 @@ class _FixedRows:
         return np.concatenate([self.accepted, self.rejected, self.displaced])
 
 
-def _head_fit(store: Store, odds: Array, fixed: _FixedRows) -> Array:
+def _head_fit(store: Store, count: Array, odds: Array, fixed: _FixedRows) -> Array:
     """Return the fit of each entry of the head. A verdict makes it 0 or 1 for every spelling of the entry's key."""
 
     def all_spellings(rows: Rows) -> HeadIndices:
         return store.head_indices_with(store.head["key"][store.head_indices_among(rows)])
 
-    is_seen = store.head["count"] > 0
-    fit = np.where(is_seen, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
+    fit = np.where(count > 0, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
     fit[all_spellings(fixed.rejected)] = 0
     fit[all_spellings(fixed.accepted)] = 1
     return fit
@@ -110,7 +132,7 @@ def _arrange(candidates: Candidates, moves: Moves, fixed: _FixedRows) -> Order:
 
     # Each group is some rows, and the stored row that they go just ahead of.
     groups: list[tuple[Rows, Rows | int]] = [
-        (_most_matched_first(store, fixed.accepted), 0),
+        (_most_matched_first(candidates, fixed.accepted), 0),
         (store.head_rows[moves.top], 0),
         (store.head_rows[moves.among_unseen], rows_of_equal_score),
         (store.head_rows[moves.bottom], store.best_spellings),
@@ -122,8 +144,8 @@ def _arrange(candidates: Candidates, moves: Moves, fixed: _FixedRows) -> Order:
     return Order.by_moving(store.total, moved_rows, destinations)
 
 
-def _most_matched_first(store: Store, rows: Rows) -> Rows:
-    counts = gather(store.head["count"], find(store.head_rows, rows))
+def _most_matched_first(candidates: Candidates, rows: Rows) -> Rows:
+    counts = gather(candidates.count, find(candidates.store.head_rows, rows))
     return rows[np.argsort(-counts, kind="stable")]
 
 

@@ -1,22 +1,13 @@
-"""A store's head on disk. Each column is mapped into memory, so reading a few entries is quick however long it is.
+"""A store's head on disk: the columns of the entries that can move."""
 
-NAME.npy          the values of a column of numbers, or the UTF-8 bytes of a column of texts, end to end
-NAME-offsets.npy  for texts: where each one starts, and where the last one ends
-NAME-nulls.npy    for numbers: which are null
-summary.json      which columns are texts, which have nulls, and two totals
-"""
-
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from numpy.typing import DTypeLike
 
-from lexcurate.algorithms.arrays import Array, HeadIndices, offsets_of, ranges
+from lexcurate.algorithms.arrays import slices
 from lexcurate.evidence.columns import STORED_SCHEMA
-from lexcurate.storage.files import ArrayWriter, mapped_array, read_json, write_json
-from lexcurate.text.tokens import byte_slices
+from lexcurate.storage.column_table import ColumnTable, write_columns
+from lexcurate.storage.files import read_json, write_json
 
 HEAD_SCHEMA = pl.Schema(
     [
@@ -24,8 +15,10 @@ HEAD_SCHEMA = pl.Schema(
         ("row", pl.Int64()),
         # The unseen score, in log odds.
         ("score", pl.Float32()),
-        # How often the logs match the entry.
+        # How often the logs match the entry and its harmless aliases, before any decision.
         ("count", pl.Int64()),
+        # The part of that count that is the entry's alone, when an alias's is divided among those that share it.
+        ("own_share", pl.Float32()),
         # The log odds before any decision: from fit if the entry is matched, and otherwise its score.
         ("odds", pl.Float32()),
         # NaN for an entry with no vector.
@@ -35,116 +28,24 @@ HEAD_SCHEMA = pl.Schema(
     ]
 )
 
-_WORTH_COPYING_ALL = 16
-"""Picking one byte out costs about as much as copying this many in a run."""
+_ROWS_AT_ONCE = 131_072
 
 
-class Head:
+class Head(ColumnTable):
     """The columns of `HEAD_SCHEMA`. An entry's index in them is its *head index*, which ascends with its row."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._arrays: dict[str, Array] = {}
-
+        super().__init__(folder)
         summary = read_json(folder / "summary.json")
-        self._text_columns = set(summary["texts"])
-        self._columns_with_nulls = set(summary["with_nulls"])
         self.seen: int = summary["seen"]
         """How many entries the logs match."""
         self.vector_rank: int = round(summary["leverage"])
         """The rank of the matrix of vectors, which is what their leverage adds up to."""
 
-    def __len__(self) -> int:
-        return len(self["row"])
 
-    def __getitem__(self, name: str) -> Array:
-        """Return a whole column of numbers. A null reads as 0 here, and as null from `take`."""
-        if name not in self._arrays:
-            self._arrays[name] = mapped_array(self._folder, name)
-        return self._arrays[name]
-
-    def take(self, indices: HeadIndices, columns: Sequence[str]) -> pl.DataFrame:
-        """Return any columns for some entries, in the order given. An empty text comes back as null."""
-        return pl.DataFrame({name: self._take_column(name, indices) for name in columns})
-
-    def _take_column(self, name: str, indices: HeadIndices) -> pl.Series:
-        if name in self._text_columns:
-            return self._take_texts(name, indices)
-        numbers = pl.Series(self[name][indices])
-        if name in self._columns_with_nulls:
-            return numbers.set(pl.Series(self[f"{name}-nulls"][indices]), None)
-        return numbers
-
-    def _take_texts(self, name: str, indices: HeadIndices) -> pl.Series:
-        offsets = self[f"{name}-offsets"]
-        starts = offsets[indices]
-        sizes = offsets[indices + 1] - starts
-
-        text_bytes, starts = _bytes_holding(self[name], starts, sizes)
-        texts = byte_slices(text_bytes.tobytes(), starts, sizes).cast(pl.String)
-        return texts.set(pl.Series(sizes == 0), None)
-
-
-def _bytes_holding(column_bytes: Array, starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """Return enough of a column's bytes to hold some texts, and where each text starts in those."""
-    packed_offsets = offsets_of(sizes)
-    wanted_size = packed_offsets[-1]
-    if wanted_size:
-        first = starts.min()
-        stop = (starts + sizes).max()
-        if stop - first < _WORTH_COPYING_ALL * wanted_size:
-            return column_bytes[first:stop], starts - first
-    return column_bytes[ranges(starts, sizes)], packed_offsets[:-1]
-
-
-def write_columns(folder: Path, batches: Iterable[pl.DataFrame], schema: pl.Schema = HEAD_SCHEMA) -> None:
-    """Write a head from batches of entries that come by row. Each column must hold texts, numbers or booleans."""
-    texts = [name for name, dtype in schema.items() if dtype == pl.String]
-    numbers = [name for name in schema if name not in texts]
-    bytes_written = dict.fromkeys(texts, 0)
-    with_nulls = set()
-    seen = 0
-    leverage = 0.0
-
-    folder.mkdir()
-    with ArrayWriter(folder, **_array_types(schema)) as writer:
-        writer.append(**{f"{name}-offsets": np.zeros(1) for name in texts})
-        for batch in batches:
-            for name in texts:
-                text_bytes, ends = _pack_texts(batch[name])
-                writer.append(**{name: text_bytes, f"{name}-offsets": bytes_written[name] + ends})
-                bytes_written[name] += len(text_bytes)
-
-            for name in numbers:
-                values = batch[name].fill_null(strategy="zero").to_numpy()
-                writer.append(**{name: values, f"{name}-nulls": batch[name].is_null().to_numpy()})
-                if batch[name].has_nulls():
-                    with_nulls.add(name)
-
-            seen += int((batch["count"] > 0).sum())
-            leverage += float(batch["leverage"].cast(pl.Float64).fill_nan(None).sum())
-
-    summary = {"texts": texts, "with_nulls": sorted(with_nulls), "seen": seen, "leverage": leverage}
-    write_json(folder / "summary.json", summary)
-
-
-def _array_types(schema: pl.Schema) -> dict[str, DTypeLike]:
-    """Return the NumPy type of each of the head's files."""
-    types: dict[str, DTypeLike] = {}
-    for name, dtype in schema.items():
-        if dtype == pl.String:
-            types[name] = np.uint8
-            types[f"{name}-offsets"] = np.int64
-        elif dtype.is_integer() or dtype.is_float() or dtype == pl.Boolean:
-            types[name] = pl.Series(dtype=dtype).to_numpy().dtype
-            types[f"{name}-nulls"] = np.bool_
-        else:
-            raise TypeError(f"A stored column must hold texts, numbers or booleans, and {name!r} holds {dtype}.")
-    return types
-
-
-def _pack_texts(texts: pl.Series) -> tuple[Array, Array]:
-    """Return the texts' bytes, end to end, and where each text ends. A null takes no bytes."""
-    text_bytes = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
-    sizes = texts.str.len_bytes().fill_null(0).to_numpy()
-    return text_bytes, offsets_of(sizes)[1:]
+def write_head(folder: Path, entries: pl.DataFrame) -> None:
+    """Write a head from its entries, which must be sorted by row."""
+    write_columns(folder, (entries[batch] for batch in slices(len(entries), _ROWS_AT_ONCE)), HEAD_SCHEMA)
+    seen = int((entries["count"] > 0).sum())
+    leverage = float(entries["leverage"].cast(pl.Float64).fill_nan(None).sum())
+    write_json(folder / "summary.json", {"seen": seen, "leverage": leverage})

@@ -4,6 +4,7 @@
     negated-scores.npy       minus each row's unseen score, so that it can be searched in ascending order
     keys.npy, rows.npy       the sorted keys, and the row of each
     head/                    the head's columns
+    aliases/                 the aliases that the logs mention, as `aliases.py` describes them
     vectors.npy              the head's CCA vectors
     signals.npy              the head's signals
     summary.json             a `StoreSummary`
@@ -24,6 +25,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, distinct, find, find_all, offsets_of, sigmoid
 from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.ranking.store.head import Head
+from lexcurate.storage.column_table import ColumnTable
 from lexcurate.storage.files import mapped_array, read_array, read_json, scan_table
 from lexcurate.text.keys import Folding
 
@@ -87,6 +89,30 @@ class Store:
     @cached_property
     def head(self) -> Head:
         return Head(self.folder / "head")
+
+    @cached_property
+    def aliases(self) -> ColumnTable:
+        """The columns of `aliases.ALIAS_SCHEMA`. The alias with index i has the row `total` + i."""
+        return ColumnTable(self.folder / "aliases")
+
+    def alias_indices_of(self, rows: Rows) -> Array:
+        """Return the indices in `aliases` of some entries' aliases."""
+        return find_all(self.aliases["entry_row"], rows)[1]
+
+    def entry_rows(self, rows: Rows) -> Rows:
+        """Return the rows, with that of each alias replaced by its entry's."""
+        is_alias = rows >= self.total
+        if not is_alias.any():
+            return rows
+        entry_rows = rows.copy()
+        entry_rows[is_alias] = self.aliases["entry_row"][rows[is_alias] - self.total]
+        return entry_rows
+
+    def texts(self, rows: Rows) -> pl.Series:
+        """Return the text at each row, of an entry or an alias."""
+        alias_indices = np.flatnonzero(rows >= self.total)
+        alias_texts = self.aliases.take(rows[alias_indices] - self.total, ["text"])["text"]
+        return self.take(self.entry_rows(rows), ["entry"])["entry"].scatter(alias_indices, alias_texts)
 
     @property
     def head_rows(self) -> Rows:

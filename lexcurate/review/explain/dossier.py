@@ -1,5 +1,6 @@
 """The evidence for one entry, as the app shows it beside the table."""
 
+import json
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
@@ -7,14 +8,18 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, Rows
+from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import WINDOW
 from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.shipped_texts import JUDGED_ALIASES
 from lexcurate.review.explain.nearest import nearest_rows
 from lexcurate.text.offsets import Example, highlight, words_around
 
 MAX_EXAMPLES = 12
 MAX_CONTEXTS = 5
+MAX_ALIASES = 20
+MAX_CELLS = 40
 MAX_RELATED = 8
 """A dossier has at most this many nearest entries, and as many other spellings."""
 
@@ -46,6 +51,17 @@ class Context:
 
 
 @dataclass(frozen=True)
+class Alias:
+    """A synonym of the entry, or a derived spelling that the logs have. One that they lack has no fit."""
+
+    text: str
+    count: int
+    fit: float | None
+    decision: str | None
+    is_held_back: bool
+
+
+@dataclass(frozen=True)
 class Dossier:
     """What the logs, the clicks, the knowledge graph and the other lists say about one entry."""
 
@@ -64,6 +80,12 @@ class Dossier:
     """The entries of its list that share its key."""
     variants: list[str]
     """Ways of writing the entry that differ only in case, Unicode form or spacing."""
+    aliases: list[Alias]
+    """The most matched first."""
+    written_forms: list[tuple[str, int]]
+    """How the logs write the entry's name, and how often, the commonest first."""
+    columns: list[tuple[str, str]]
+    """The header and the text of each other cell in the entry's rows."""
 
 
 class _Spans(NamedTuple):
@@ -75,28 +97,56 @@ class _Spans(NamedTuple):
 
 
 def dossier(selection: Selection, name: str, row: int) -> Dossier:
-    """Return the evidence for a row of the list `name`."""
+    """Return the evidence for a row of the list `name`, which may be an alias's."""
     # A copy opens the files afresh, so the pages that it reads leave the process's memory along with it.
     evidence = replace(selection.evidence)
     store = selection.lists[name].store
-    entry = store.take(np.array([row])).row(0, named=True)
+    described = selection.lists[name].describe(np.array([row]))
+    entry = described.row(0, named=True)
     key = entry["key"]
     keys = np.array([key], np.uint64)
+
+    aliases = _aliases(selection, name, described)
+    counted_keys = np.unique(np.append(keys, aliases.filter(~pl.col("is_held_back"))["key"].to_numpy()))
+    _, sample = evidence.mentions.samples_of(counted_keys)
+    forms = evidence.written_forms.of(keys, described["entry"]).group_by("text").agg(pl.col("count").sum())
 
     _, spellings = store.rows_with(keys)
     other_spellings = spellings[spellings != row][:MAX_RELATED]
     nearest = nearest_rows(selection, name, row, MAX_RELATED)
     return Dossier(
         nested=int(evidence.mentions.total("nested", keys)[0]),
-        examples=_examples(evidence, key),
-        contexts=_contexts(evidence, key),
+        examples=_examples(evidence, sample),
+        contexts=_contexts(evidence, sample),
         sites=evidence.sites.describe(key),
         types=[label for label, _ in evidence.types.describe(key)],
         nearest=_related(selection, name, nearest),
         other_lists=_in_other_lists(selection, name, keys),
         other_spellings=_related(selection, name, other_spellings),
         variants=entry["variants"].split("\n") if entry["variants"] else [],
+        aliases=[Alias(*alias) for alias in aliases.select(field.name for field in fields(Alias)).iter_rows()],
+        written_forms=forms.sort(-pl.col("count"), "text").head(MAX_RELATED).rows(),
+        columns=_other_cells(entry["cells"], selection.evidence.lists[name].entry_column),
     )
+
+
+def _aliases(selection: Selection, name: str, entry: pl.DataFrame) -> pl.DataFrame:
+    """Return the `judged_aliases` of one described entry that are worth showing."""
+    ranked = selection.lists[name]
+    is_an_entry = entry["synonym_of"].is_null()[0]
+    has_any = entry["synonyms"].is_not_null()[0] or len(ranked.store.alias_indices_of(entry["row"].to_numpy()))
+    if not (is_an_entry and has_any):  # Most entries have none, and judging takes longer than all the rest.
+        return JUDGED_ALIASES.to_frame()
+
+    aliases = selection.shipped_texts(name).judged_aliases(entry)
+    aliases = aliases.filter((pl.col("kind") == SYNONYM) | (pl.col("count") > 0))
+    return aliases.sort("count", descending=True, maintain_order=True).head(MAX_ALIASES)
+
+
+def _other_cells(cells: str | None, entry_column: str | None) -> list[tuple[str, str]]:
+    rows = json.loads(cells) if cells else []
+    pairs = dict.fromkeys(cell for row in rows for cell in row.items() if cell[1] and cell[0] != entry_column)
+    return list(pairs)[:MAX_CELLS]
 
 
 def _related(selection: Selection, name: str, rows: Rows) -> list[Related]:
@@ -115,17 +165,15 @@ def _in_other_lists(selection: Selection, name: str, keys: Keys) -> list[Related
     return related
 
 
-def _examples(evidence: Evidence, key: int) -> list[Example]:
-    """Return the commonest of the key's sampled log lines, each split around the mention."""
-    sample = evidence.mentions.sample_of(key)
+def _examples(evidence: Evidence, sample: Array) -> list[Example]:
+    """Return the commonest log lines of some sampled mentions, each split around the mention."""
     commonest = np.argsort(-evidence.mentions.weights[sample], kind="stable")[:MAX_EXAMPLES]
     spans = _read_spans(evidence, evidence.mentions.locations[sample][commonest])
     return highlight(spans.lines, spans.first_tokens, spans.lengths)
 
 
-def _contexts(evidence: Evidence, key: int) -> list[Context]:
-    """Return the commonest contexts of the key's sampled mentions."""
-    sample = evidence.mentions.sample_of(key)
+def _contexts(evidence: Evidence, sample: Array) -> list[Context]:
+    """Return the commonest contexts of some sampled mentions."""
     weights = evidence.mentions.weights[sample]
     word_ids = evidence.mentions.neighbours[sample][:, _CONTEXT_COLUMNS]
     _, first_mentions, context_of_mention = np.unique(word_ids, axis=0, return_index=True, return_inverse=True)

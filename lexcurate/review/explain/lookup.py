@@ -9,6 +9,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Rows, slices
 from lexcurate.core.display import counted
+from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.scan import ROWS_AT_ONCE, with_progress
@@ -44,7 +45,7 @@ class _Candidate(NamedTuple):
 
 
 def look_up(selection: Selection, text: str, first: str | None = None) -> list[Finding]:
-    """Return every entry that has the same key as `text`, beginning with those of the list named `first`."""
+    """Return every entry that has the key of `text`, or an alias with it, beginning with the list named `first`."""
     if not text.strip():
         return []
 
@@ -53,6 +54,9 @@ def look_up(selection: Selection, text: str, first: str | None = None) -> list[F
     for name in sorted(selection.lists, key=lambda name: name != first):
         _, rows = selection.lists[name].store.rows_with(keys)
         findings += explain(selection, name, rows)
+        own_keys = selection.evidence.lists[name].keys_of(pl.Series([text]))
+        aliases = selection.shipped_texts(name).aliases_with(own_keys)
+        findings += explain_aliases(selection, name, aliases.unique("row", keep="first", maintain_order=True))
     return findings
 
 
@@ -92,6 +96,30 @@ def explain(selection: Selection, name: str, rows: Rows) -> list[Finding]:
         )
         for entry in selection.describe(name, rows).iter_rows(named=True)
     ]
+
+
+def explain_aliases(selection: Selection, name: str, aliases: pl.DataFrame) -> list[Finding]:
+    """Return a finding for the entry of each of `ShippedTexts.aliases_with`, which is kept only if the alias ships."""
+    findings = []
+    for finding, alias in zip(explain(selection, name, aliases["row"].to_numpy()), aliases.to_dicts(), strict=True):
+        reason = _about_alias(alias)
+        if alias["ships"]:
+            findings.append(replace(finding, reason=f"{reason} {finding.reason}"))
+        else:
+            findings.append(replace(finding, kept=False, bin=None, reason=reason))
+    return findings
+
+
+def _about_alias(alias: _Described) -> str:
+    subject = f"Its {'synonym' if alias['kind'] == SYNONYM else 'spelling'} “{alias['text']}”"
+    if alias["decision"]:
+        return f"{subject} was {alias['decision']}ed."
+    if alias["count"]:
+        outcome = "is held back" if alias["is_held_back"] else "goes with it"
+        return f"{subject} {outcome}: {counted(alias['count'], 'match', 'matches')}, and a fit of {alias['fit']:.2f}."
+    if alias["is_held_back"]:
+        return f"{subject} is held back, as it is too common a word or comes from a rejected synonym."
+    return f"{subject} goes with it." if alias["ships"] else f"{subject} ships only if the logs have it."
 
 
 def _candidates(ranked: RankedList, text: str, key: np.uint64) -> Iterator[_Candidate]:

@@ -14,6 +14,7 @@ write the module, name it in `registry.QUEUES`, and give it a key and a title in
 - `overlap.py`: entries that are in several lists.
 - `new.py`: entries that have arrived since the last export.
 - `conflicts.py`: entries that reviewers disagree on.
+- `synonyms.py`: the synonyms and derived spellings that the logs mention.
 - `audit.py`: a random sample of the kept entries.
 - `missing.py`: phrases in the logs that no list has. They are not rows, so this queue is outside the registry.
 """

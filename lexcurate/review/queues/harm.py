@@ -1,11 +1,11 @@
-"""The `harm` queue: entries that match often and fit badly, so that many of their matches are likely false."""
+"""The `harm` queue: entries and aliases that match often and fit badly, so that many matches are likely false."""
 
 import polars as pl
 
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.queues.reasons import FIT, KEPT, MATCHES, kept_first, with_commas
-from lexcurate.review.row_status import head_values, seen_rows, undecided_status
+from lexcurate.review.row_status import alias_rows, head_values, seen_rows, undecided_status
 
 _FALSE_MATCHES = pl.col("count") * (1 - pl.col("fit"))
 """The expected number of an entry's matches that are false."""
@@ -25,7 +25,9 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     entries = entries.filter(pl.col("kept") | is_best_spelling)
     entries = entries.with_columns(key=head_values(store, "key", entries["row"].to_numpy()))
     entries = entries.sort("rank").filter(pl.col("key").is_first_distinct())
-    return entries.select("row", priority=kept_first(_FALSE_MATCHES))
+
+    aliases = undecided_status(selection, ranked, alias_rows(ranked)).filter(_FALSE_MATCHES >= _MIN_FALSE_MATCHES)
+    return pl.concat([entries.drop("key"), aliases]).select("row", priority=kept_first(_FALSE_MATCHES))
 
 
 def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:

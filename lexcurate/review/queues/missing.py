@@ -15,6 +15,7 @@ from lexcurate.algorithms.hashing import salted
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_OF_ALL_WORDS
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.text.batch import TextBatch
@@ -41,9 +42,6 @@ _LEAST_SCORE = 0.12
 """An opening's rate must reach this for a candidate to start there, and a phrase's fit for it to be shown."""
 _PSEUDO_USES = 5
 """This is added to the uses of each context, so that a rare one cannot have a high rate."""
-_EVERYDAY_ZIPF = 4.0
-"""A run of words that is at least this common in the language, on the Zipf scale, is no candidate."""
-_ZIPF_OF_CERTAINTY = 9
 
 
 class _Candidates(NamedTuple):
@@ -144,9 +142,9 @@ class MissingPhraseFinder:
         is_in_the_line = steps < self._tokens_left[starts, None]
         avoids_members = np.cumsum(self._is_in_a_member[tokens], axis=1) == 0
 
-        # The Zipf value of a run, if its words were independent.
+        # The Zipf value of a run, if its words were independent. An everyday one is no candidate.
         word_zipf = self._selection.evidence.word_frequencies.of(word_ids(self._tokens.words[tokens]))
-        is_unusual = np.cumsum(word_zipf - _ZIPF_OF_CERTAINTY, axis=1) + _ZIPF_OF_CERTAINTY < _EVERYDAY_ZIPF
+        is_unusual = np.cumsum(word_zipf - ZIPF_OF_ALL_WORDS, axis=1) + ZIPF_OF_ALL_WORDS < ZIPF_EVERYDAY
 
         # Past the first likely end, a phrase would run on into the rest of the line.
         goes_on = 1 - np.sqrt(closing_rates[tokens[:, :-1]])
@@ -187,14 +185,14 @@ class MissingPhraseFinder:
         return is_inside
 
     def _is_in_a_list(self, candidates: _Candidates) -> Array:
-        """Return whether some list matches each candidate, under that list's own folding."""
+        """Return whether some list has each candidate as an entry or an alias, under that list's own folding."""
         is_listed = np.zeros(len(candidates.start), bool)
         for folding in self._foldings:
             span_keys = self._lines.span_keys(candidates.start, candidates.length, folding)
             keys, key_indices = np.unique(span_keys, return_inverse=True)
-            for entries in self._selection.evidence.lists.values():
+            for name, entries in self._selection.evidence.lists.items():
                 if entries.folding == folding:
-                    is_listed |= entries.holds(keys)[key_indices]
+                    is_listed |= self._selection.shipped_texts(name).key_set.confirms(keys)[key_indices]
         return is_listed
 
     def _count_uses(self, keys: Keys, folding: Folding) -> Array:
@@ -216,7 +214,9 @@ def _member_rates(context_ids: Array, edge_tokens: Array, fit: Array) -> Array:
 
 
 def _fit_of(ranked: RankedList, keys: Keys) -> Array:
-    """Return the fit of each key in a list's head, or 0."""
-    head_keys = ranked.store.head["key"]
-    by_key = np.argsort(head_keys)
-    return gather(ranked.head_fit[by_key], find(head_keys[by_key], keys))
+    """Return the fit of each key in a list's head or among its seen aliases, or 0."""
+    store = ranked.store
+    known_keys = np.concatenate([store.head["key"], store.aliases["key"]])
+    known_fit = np.concatenate([ranked.head_fit, store.aliases["fit"]])
+    by_key = np.argsort(known_keys, kind="stable")
+    return gather(known_fit[by_key], find(known_keys[by_key], keys))

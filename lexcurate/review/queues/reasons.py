@@ -22,5 +22,5 @@ MATCHES = (
     .then(pl.lit("1 match"))
     .otherwise(pl.format("{} matches", with_commas(pl.col("count"))))
 )
-KEPT = pl.when("kept").then(pl.lit("kept")).otherwise(pl.lit("not kept"))
+KEPT = pl.when("kept").then(pl.lit("kept")).when("is_held_back").then(pl.lit("held back")).otherwise(pl.lit("not kept"))
 FIT = pl.format("fit {}", pl.col("fit").round(2))

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.arrays import Rows
 from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.core.errors import LexcurateError
+from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.queues import audit, conflicts, cut, duplicates, harm, junk, new, overlap, unsure
+from lexcurate.review.queues import audit, conflicts, cut, duplicates, harm, junk, new, overlap, synonyms, unsure
 from lexcurate.review.row_status import row_status
 
 SCHEMA = pl.Schema({"row": pl.Int64, "priority": pl.Float64, "reason": pl.String, "partner": pl.Int64})
@@ -26,8 +29,8 @@ class Queue(NamedTuple):
     find_entries: Callable[[Selection, RankedList], pl.DataFrame]
     """Returns the queue's undecided entries in one list: `row`, `priority`, and any facts that its reasons need.
 
-    The highest priority comes first, and ties keep the order given. Priorities must be comparable between lists. Facts
-    must be numbers, as they are handed from the worker to the app as NumPy arrays.
+    A row may be an alias's. The highest priority comes first, and ties keep the order given. Priorities must be
+    comparable between lists. Facts must be numbers, as they are handed from the worker to the app as NumPy arrays.
     """
     give_reasons: Callable[[Selection, RankedList, pl.DataFrame], pl.Expr]
     """Returns an expression for the reasons of some entries, given a table of their `row_status` and their facts."""
@@ -42,6 +45,7 @@ QUEUES = {
     "overlap": Queue(overlap.find_entries, overlap.give_reasons),
     "new": Queue(new.find_entries, new.give_reasons),
     "conflicts": Queue(conflicts.find_entries, conflicts.give_reasons),
+    "synonyms": Queue(synonyms.find_entries, synonyms.give_reasons),
     "audit": Queue(audit.find_entries, audit.give_reasons),
 }
 """The code behind each of `QUEUE_KINDS`, except `missing`, whose phrases are rows of no list."""
@@ -70,9 +74,22 @@ def with_reasons(selection: Selection, kind: str, name: str, entries: pl.DataFra
     ranked = selection.ranked(name)
     table = row_status(selection, ranked, entries["row"].to_numpy()).with_columns(entries)
     table = table.with_columns(reason=QUEUES[kind].give_reasons(selection, ranked, table))
+    table = table.with_columns(reason=pl.concat_str(_whose_alias(ranked, table["row"].to_numpy()), "reason"))
     table = _with_columns_of(SCHEMA, table).select(SCHEMA.names())
     # The entry that leads a group of duplicates is its own partner, and has nothing to be merged under.
     return table.with_columns(partner=pl.when(pl.col("partner") != pl.col("row")).then("partner"))
+
+
+def _whose_alias(ranked: RankedList, rows: Rows) -> pl.Series:
+    """Return the start of each row's reason: which entry an alias stands for, and nothing for an entry."""
+    openings = pl.Series([""] * len(rows), dtype=pl.String)
+    indices = np.flatnonzero(rows >= ranked.total)
+    if not len(indices):
+        return openings
+    aliases = ranked.describe_aliases(rows[indices])
+    aliases = aliases.with_columns(name=ranked.store.texts(aliases["entry_row"].to_numpy()))
+    noun = pl.when(pl.col("kind") == SYNONYM).then(pl.lit("Synonym")).otherwise(pl.lit("Spelling"))
+    return openings.scatter(indices, aliases.select(pl.format("{} of “{}”. ", noun, "name")).to_series())
 
 
 def queue_rows(selection: Selection, kind: str, name: str, limit: int = _MAX_LIMIT) -> pl.DataFrame:

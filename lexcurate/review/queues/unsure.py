@@ -1,11 +1,12 @@
 """The `unsure` queue: the entries that the ranking is least sure of, where a decision teaches it the most."""
 
+import numpy as np
 import polars as pl
 
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.queues.reasons import FIT, MATCHES
-from lexcurate.review.row_status import undecided_status
+from lexcurate.review.row_status import alias_rows, undecided_status
 
 _TOSS_UP = (0.35, 0.65)
 """The range of fit that a reason calls too close to say. It affects the wording alone."""
@@ -15,7 +16,7 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Put the entries that the logs mention first, and otherwise go by how near the fit is to one half."""
     rows = ranked.store.head_rows
     best_spellings = rows[rows < ranked.store.best_spellings]
-    entries = undecided_status(selection, ranked, best_spellings)
+    entries = undecided_status(selection, ranked, np.concatenate([best_spellings, alias_rows(ranked)]))
 
     is_seen = pl.col("count") > 0
     uncertainty = pl.col("fit") * (1 - pl.col("fit"))

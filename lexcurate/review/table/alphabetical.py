@@ -23,7 +23,7 @@ _PREFIX_BYTES = 8
 
 def sort_in_memory(store: Store, rows: Rows) -> Listing:
     """Sort a few rows."""
-    entries = store.take(rows, ["entry"]).with_columns(row=rows)
+    entries = pl.DataFrame({"entry": store.texts(rows), "row": rows})
     return Listing.of(entries.sort(_LOWERCASE, "row")["row"].to_numpy())
 
 

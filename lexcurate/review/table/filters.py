@@ -19,7 +19,7 @@ from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.row_status import head_values, kept_rows, row_status
 from lexcurate.review.scan import batch_slices
-from lexcurate.review.table.text_search import TextTerm, matches_pattern, search_rows
+from lexcurate.review.table.text_search import TextTerm, matches_pattern, rows_with_terms, search_rows
 
 HELP = 'text  "literal"  /regex/  decision:reject  kept:no  bin:2  fit<0.3  count>=10'
 
@@ -102,6 +102,13 @@ def filtered_rows(selection: Selection, ranked: RankedList, search: str) -> Rows
     else:
         candidates = None
     return _rows_meeting(selection, ranked, parsed.conditions, candidates)
+
+
+def filtered_aliases(selection: Selection, ranked: RankedList, search: str, rows: Rows) -> Rows:
+    """Return those of some aliases' rows that pass a search."""
+    parsed = parse(search)
+    rows = rows_with_terms(pl.LazyFrame({"row": rows, "entry": ranked.store.texts(rows)}), parsed.text_terms)
+    return selection.describe(ranked.name, rows).filter(True, *parsed.conditions)["row"].to_numpy()
 
 
 def _add_term(parsed: Filter, term: re.Match[str]) -> None:

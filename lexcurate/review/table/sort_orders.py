@@ -12,7 +12,9 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Rows, distinct
 from lexcurate.algorithms.order import Listing, Order, to_index_dtype
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import UNSEEN_FIT, Store
+from lexcurate.review.row_status import head_values, row_status
 from lexcurate.review.scan import batch_slices
 from lexcurate.review.table.alphabetical import sort_in_memory, sort_on_disk
 
@@ -46,6 +48,18 @@ def sort_rows(ranked: RankedList, sort: str, rows: Rows | None) -> SortedRows:
     return SortedRows(order, positions)
 
 
+def sort_with_aliases(selection: Selection, ranked: RankedList, sort: str, rows: Rows) -> Listing:
+    """Sort the rows of a queue that has aliases, which no order of the whole list holds."""
+    rows = np.sort(rows)
+    if sort == "entry":
+        return sort_in_memory(ranked.store, rows)
+    if sort == "leverage":
+        values = np.nan_to_num(head_values(ranked.store, "leverage", rows))
+    else:
+        values = row_status(selection, ranked, rows)[sort].to_numpy()
+    return Listing.of(rows[_argsort_descending(values)])
+
+
 def _order_of_whole_list(ranked: RankedList, sort: str) -> Order | Listing:
     if sort == "rank":
         return ranked.order
@@ -53,12 +67,11 @@ def _order_of_whole_list(ranked: RankedList, sort: str) -> Order | Listing:
         return sort_on_disk(ranked)
     if sort == "fit":
         return _order_by_fit(ranked) if ranked.store.is_by_score else _listing_by_fit(ranked)
-    return _order_by_head_column(ranked.store, sort)
+    return _order_by_head_values(ranked.store, ranked.head_count if sort == "count" else ranked.store.head[sort])
 
 
-def _order_by_head_column(store: Store, column: str) -> Order:
+def _order_by_head_values(store: Store, values: Array) -> Order:
     """Put the entries with a positive value first, by descending value."""
-    values = store.head[column]
     head_indices = np.flatnonzero(values > 0)
     head_indices = head_indices[_argsort_descending(values[head_indices])]
     return Order.with_rows_at(store.total, store.head_rows[head_indices], np.arange(len(head_indices)))

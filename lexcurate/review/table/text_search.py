@@ -1,5 +1,6 @@
 """The text terms of a search, and the rows whose entries satisfy them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -37,16 +38,19 @@ class _PhraseForms(NamedTuple):
 @memoise(limit=4)  # A result may hold a number for every entry of the list.
 def search_rows(store: Store, terms: tuple[TextTerm, ...]) -> Rows:
     """Return the rows that satisfy every term, ascending. This reads the text of the whole list."""
-    prefilters = [_prefilter(term) for term in terms]
-    phrases = [term.text for term in terms if term.kind == "phrase"]
-
     rows = [np.empty(0, np.int32)]
     for part in with_progress("Searching", list(store.parts())):
-        entries = part.select("row", "entry").filter(prefilters).collect(engine="streaming")
-        for phrase in phrases:
-            entries = entries.filter(_contains_phrase(entries["entry"], phrase))
-        rows.append(to_index_dtype(entries["row"].to_numpy(), store.total))
+        rows.append(to_index_dtype(rows_with_terms(part, terms), store.total))
     return np.concatenate(rows)
+
+
+def rows_with_terms(table: pl.LazyFrame, terms: Sequence[TextTerm]) -> Rows:
+    """Return each `row` of a table whose `entry` satisfies every term."""
+    entries = table.select("row", "entry").filter(True, *map(_prefilter, terms)).collect(engine="streaming")
+    for term in terms:
+        if term.kind == "phrase":
+            entries = entries.filter(_contains_phrase(entries["entry"], term.text))
+    return entries["row"].to_numpy()
 
 
 def matches_pattern(pattern: str) -> pl.Expr:

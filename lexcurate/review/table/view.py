@@ -10,8 +10,8 @@ from lexcurate.algorithms.order import Listing, Order, index_among
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.registry import queue_order
-from lexcurate.review.table.filters import filtered_rows, parse
-from lexcurate.review.table.sort_orders import sort_rows
+from lexcurate.review.table.filters import filtered_aliases, filtered_rows, parse
+from lexcurate.review.table.sort_orders import sort_rows, sort_with_aliases
 
 SORTS = ("rank", "entry", "fit", "leverage", "count")
 """The columns that a view can be sorted by. Rank and entry ascend, and the others descend, unless it is reversed."""
@@ -68,6 +68,7 @@ class View:
     def positions_of(self, rows: Rows) -> Array:
         """Return the position of each row, or -1 for a row that is not in the view."""
         positions = self.order.position_of(rows)
+        positions = np.where(positions < self.order.total, positions, -1)  # An order of a list lacks its aliases.
         if self.only is not None:
             positions = index_among(self.only, positions)
         if self.reverse:
@@ -95,13 +96,18 @@ def build_view(selection: Selection, spec: ViewSpec) -> View:
         return View(order, only, spec.reverse)
 
     queue = queue_order(selection, spec.queue, spec.list).drop("priority")
+    rows = queue["row"].to_numpy()
+    is_alias = rows >= ranked.total
     if passing is not None:
-        queue = queue.filter(np.isin(queue["row"].to_numpy(), passing))
+        passing_aliases = filtered_aliases(selection, ranked, spec.search, rows[is_alias])
+        queue = queue.filter(np.isin(rows, passing) | np.isin(rows, passing_aliases))
         del passing  # A search may pass tens of millions of rows.
 
     rows = queue["row"].to_numpy()
     if spec.sort == "rank":
         return View(Listing.of(rows), None, spec.reverse, _facts_by_row(queue))
+    if is_alias.any():
+        return View(sort_with_aliases(selection, ranked, spec.sort, rows), None, spec.reverse, _facts_by_row(queue))
     order, only = sort_rows(ranked, spec.sort, np.sort(rows))
     return View(order, only, spec.reverse, _facts_by_row(queue))
 

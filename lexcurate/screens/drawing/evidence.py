@@ -9,11 +9,12 @@ from lexcurate.screens.drawing.rows import decision_label, decision_symbol, fit_
 from lexcurate.screens.drawing.spans import Line, clip_left, clip_line, line_width, spread, text_width, wrap
 
 if TYPE_CHECKING:  # For start-up time: these need NumPy.
-    from lexcurate.review.explain.dossier import Context, Dossier, Related
+    from lexcurate.review.explain.dossier import Alias, Context, Dossier, Related
     from lexcurate.screens.state.table.row_cache import Entry
     from lexcurate.text.offsets import Example
 
 _MOST_EXAMPLES = 8
+_MOST_IDS = 8
 _MOST_SITES = 5
 _MOST_NEAREST = 6
 
@@ -52,15 +53,18 @@ def _summary(entry: Entry, dossier: Dossier, width: int, *, compact: bool) -> li
     if compact and fits_on_one_line:
         return [spread(title[0], [(matches, matches_role)], width)]
 
-    outcome = f"bin {entry.bin}" if entry.kept else "left out"
+    left_out = "held back" if entry.is_held_back else "left out"
+    outcome = f"bin {entry.bin}" if entry.kept else left_out
     figures = [(f"rank {entry.rank:,} · {outcome} · fit ", "muted"), (f"{entry.fit:.2f}", fit_role(entry.fit))]
     return [*title, spread(figures, decision_label(entry), width), *wrap(matches, matches_role, width)]
 
 
 def _remarks(entry: Entry, width: int) -> list[Line]:
+    more_ids = f" and {len(entry.ids) - _MOST_IDS:,} more" if len(entry.ids) > _MOST_IDS else ""
     remarks = [
         ("Why: ", entry.reason, "doubt"),
         ("Edited: ", entry.pending, "accent"),
+        ("Ids: " if len(entry.ids) > 1 else "Id: ", ", ".join(entry.ids[:_MOST_IDS]) + more_ids, "plain"),
         ("≡ Synonyms: ", ", ".join(entry.synonyms), "plain"),
         ("✎ Note: ", entry.note, "plain"),
     ]
@@ -76,12 +80,15 @@ def _other_sections(dossier: Dossier, width: int) -> dict[str, list[Line]]:
     spellings = [_related(other.entry, other, width) for other in dossier.other_spellings]
     variants = [clip_line([(variant, "plain")], width) for variant in dossier.variants]
     return {
+        "Synonyms and spellings": [_alias(alias, width) for alias in dossier.aliases],
+        "Columns": [clip_line([(f"{header}: ", "muted"), (text, "plain")], width) for header, text in dossier.columns],
         "Typical contexts": [_context(context, width) for context in dossier.contexts],
-        "Clicked sites": [_site(site, clicks, width) for site, clicks in dossier.sites[:_MOST_SITES]],
+        "Clicked sites": [_counted(site, clicks, width) for site, clicks in dossier.sites[:_MOST_SITES]],
         "Graph types": wrap(", ".join(dossier.types), "plain", width) if dossier.types else [],
         "Also in": [_related(other.list, other, width) for other in dossier.other_lists],
         "Nearest entries": [_related(other.entry, other, width) for other in dossier.nearest[:_MOST_NEAREST]],
         "Other spellings": spellings + variants,
+        "Written in the logs as": [_counted(text, count, width) for text, count in dossier.written_forms],
     }
 
 
@@ -99,8 +106,15 @@ def _context(context: Context, width: int) -> Line:
     return spread(words, [(share, "muted")], width)
 
 
-def _site(site: str, clicks: int, width: int) -> Line:
-    return spread([(site, "plain")], [(f"{clicks:,}", "muted")], width)
+def _counted(text: str, count: int, width: int) -> Line:
+    return spread([(text, "plain")], [(f"{count:,}", "muted")], width)
+
+
+def _alias(alias: Alias, width: int) -> Line:
+    outcome = (" held back ", "bad") if alias.is_held_back else (" ", "plain")
+    count = (f"{alias.count:,} × " if alias.count else "unseen", "muted")
+    fit = [(f"{alias.fit:.2f}", fit_role(alias.fit))] if alias.count and alias.fit is not None else []
+    return spread([(alias.text, "plain")], [decision_symbol(alias.decision), outcome, count, *fit], width)
 
 
 def _related(label: str, other: Related, width: int) -> Line:

@@ -153,10 +153,12 @@ def _rank_cell(entry: Entry, width: int) -> Line:
 
 
 def _entry_cell(entry: Entry, width: int) -> Line:
-    """Return the entry's text, and after it any pending edit, or else the symbols for synonyms and a note."""
+    """Return the text, and after it any pending edit, an alias's entry, or symbols for synonyms and a note."""
     suffix = ""
     if entry.pending:
         suffix = clip(f" {entry.pending}", width * 2 // 3)
+    elif entry.synonym_of is not None:
+        suffix = clip(f" ≡ {entry.synonym_of}", max(width - text_width(entry.entry), width // 3))
     else:
         if entry.synonyms:
             suffix += " ≡"

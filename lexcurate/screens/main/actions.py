@@ -106,6 +106,9 @@ class MainActions(StyledScreen):
         if entry is None:
             self.state.messages.say("There is no entry here to edit.")
             return
+        if entry.synonym_of is not None:
+            self.state.messages.say(f"This stands for “{entry.synonym_of}”. Accept or reject it, or edit that entry.")
+            return
 
         save = partial(review.commands.edit, entry, action)
         other_lists = [name for name in review.selection.lists if name != list_name]

@@ -154,8 +154,9 @@ class UnrankedChanges:
     def count_reviewed(self, list_name: str, decided_rows: frozenset[int]) -> int:
         """Return how many of a list's entries have a decision, given the rows that have one in the ranking."""
         count = len(decided_rows)
+        entry_count = self._selection().lists[list_name].total
         for list_row, shown in self._decisions.items():
-            if list_row.list == list_name:
+            if list_row.list == list_name and list_row.row < entry_count:
                 is_decided = shown.decision is not None
                 was_decided = list_row.row in decided_rows
                 count += is_decided - was_decided

@@ -15,7 +15,10 @@ _MOST_TOKENS_SEARCHED = 4_000_000
 
 
 def queue(session: Session, progress: Progress, kind: str, name: str | None, limit: int) -> pl.DataFrame:
-    """Return the first `limit` entries of a queue, over one list or all, with the ranking's columns and `reason`."""
+    """Return the first `limit` entries of a queue, over one list or all, with the ranking's columns and `reason`.
+
+    Where `entry` is an alias, `synonym_of` names the entry that it stands for.
+    """
     registry.check_request(kind, limit)
     selection = session.select(progress)
     names = list(selection.lists) if name is None else [selection.ranked(name).name]
@@ -23,9 +26,10 @@ def queue(session: Session, progress: Progress, kind: str, name: str | None, lim
         phrases = registry.front(missing_phrases(session, selection, names), limit)
         # These phrases are in no ranking, so most of its columns are null for them.
         table = pl.concat([parquet.SCHEMA.to_frame(), phrases], how="diagonal_relaxed")
+        table = table.with_columns(synonym_of=pl.lit(None, pl.String))
     else:
         table = registry.queue(selection, kind, names, limit)
-    return parquet.public_columns(selection, table).with_columns(table["reason"])
+    return parquet.public_columns(selection, table).with_columns(table.select("reason", "synonym_of"))
 
 
 def missing_phrases(session: Session, selection: Selection, names: list[str]) -> pl.DataFrame:

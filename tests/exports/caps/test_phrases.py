@@ -8,7 +8,7 @@ from workspaces import write_files
 
 from lexcurate import Workspace
 from lexcurate.exports.registry import load_format
-from lexcurate.exports.targets import lex
+from lexcurate.exports.targets import alexa
 from lexcurate.exports.targets.base import Caps
 from lexcurate.ranking.selection import Selection
 
@@ -49,7 +49,8 @@ def test_what_was_judged_ships_and_what_is_held_back_is_reported(export, format)
         unseen_spellings={"Velin": ["veline"]},
         held_back={"Velin": ["the", "vel in"]},
     )
-    assert phrases["Velin"] == ["Harbour", "Velin", "veline", "vélin"]
+    unseen = [] if format == "lex" else ["veline"]
+    assert phrases["Velin"] == ["Harbour", "Velin", *unseen, "vélin"]
     assert [row for row in manifest["left_out"] if row["entry"] == "Velin"] == [
         {"list": "city", "entry": "Velin", "synonym": "the", "reason": "is harmful or rejected"},
         {"list": "city", "entry": "Velin", "spelling": "vel in", "reason": "is harmful or rejected"},
@@ -60,9 +61,9 @@ def test_what_was_judged_ships_and_what_is_held_back_is_reported(export, format)
 
 @pytest.mark.parametrize("caps", [Caps(texts=7), Caps(texts_per_list=7)])
 def test_unseen_spellings_take_only_the_room_that_is_left_the_best_entry_s_first(export, monkeypatch, caps):
-    monkeypatch.setattr(lex, "TARGET", replace(lex.TARGET, caps=caps))
+    monkeypatch.setattr(alexa, "TARGET", replace(alexa.TARGET, caps=caps))
     phrases, manifest = export(
-        "lex",
+        "alexa",
         spellings={"Askel": ["äskel"]},
         unseen_spellings={"Velin": ["ve lin"], "Dunmor": ["dun mor", "dunmore"], "Askel": ["as kel"]},
     )

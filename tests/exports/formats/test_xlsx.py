@@ -63,7 +63,7 @@ def test_text_stays_text_across_sheets(make, tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 5)
     selection = selection_of(make({"gazetteers/007.txt": AWKWARD})).with_budget(size=100)
     xlsx.write(Shipment(selection), tmp_path)
-    assert sorted(xlsx.read(tmp_path).select("list", "bin", "entry").rows()) == [
+    assert sorted(xlsx.read(tmp_path).select("list", "bin", "entry").unique().rows()) == [
         ("007", 1, entry) for entry in sorted(AWKWARD)
     ]
     with zipfile.ZipFile(tmp_path / xlsx.NAME) as book:

@@ -46,6 +46,8 @@ class LoadedRanking:
             # These open their files at once, as the cache drops old rankings and the user may cancel the newer ones.
             _ = ranked.order
             _ = ranked.head_fit
+            _ = ranked.head_count
+            _ = ranked.alias_verdicts
             decided = ranked.verdicts.drop_nulls("decision")
             decided_rows[name] = frozenset(decided["row"].to_list())
         return cls(selection, warnings(selection), decided_rows)

@@ -21,7 +21,7 @@ _MOST_ENTRIES = 20_000
 
 @dataclass(frozen=True)
 class Entry:
-    """An entry with all that the table shows of it. The fields up to `synonyms` are columns of `Selection.describe`."""
+    """An entry or an alias as the table shows it. The fields up to `is_held_back` come from `Selection.describe`."""
 
     list: str
     row: int
@@ -37,6 +37,10 @@ class Entry:
     conflict: bool
     note: str | None = None
     synonyms: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+    synonym_of: str | None = None
+    """For an alias, the name of its entry."""
+    is_held_back: bool = False
     reason: str | None = None
     """Why the entry is in the queue."""
     partner: int | None = None
@@ -61,7 +65,8 @@ def load_entries(selection: Selection, list_name: str, rows: Rows) -> list[Entry
 
     entries = []
     for values in table.select(columns).iter_rows(named=True):
-        values["synonyms"] = tuple(values["synonyms"] or ())  # An entry must be hashable.
+        for name in ("synonyms", "ids"):
+            values[name] = tuple(values[name] or ())  # An entry must be hashable.
         entries.append(Entry(**values))
     return entries
 
@@ -128,8 +133,8 @@ class RowCache:
 
     async def read_refs(self, rows: list[int]) -> list[EntryRef]:
         """Return references to rows of this list. Only their text is read, as they may be many."""
-        table = await asyncio.to_thread(self.store.take, np.array(rows, np.int64), ["entry"])
-        texts_and_rows = zip(table["entry"], rows, strict=True)
+        texts = await asyncio.to_thread(self.store.texts, np.array(rows, np.int64))
+        texts_and_rows = zip(texts, rows, strict=True)
         return [EntryRef(self.spec.list, text, self.store.folder, row) for text, row in texts_and_rows]
 
     def _read_from_disk(self, rows: Rows) -> dict[int, Entry]:

@@ -1,0 +1,163 @@
+"""The other texts that stand for a list's entries, and the stage that writes their keys.
+
+An *alias* is a synonym, or a spelling that is derived from the entry's name or from a synonym. A list has about as many
+aliases as entries, and few are ever said. So only their keys are stored, each beside the key of its entry, and the
+texts are derived again for the entries that need them.
+
+The same arrays hold the other keys that the search of the logs needs: permits, and the stems of an inflected list.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TypedDict
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all
+from lexcurate.evidence.entries import Entries
+from lexcurate.runtime.threads import pipelined
+from lexcurate.storage.external_sort import sorted_parts
+from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_json
+from lexcurate.text.derived import derive_spellings
+from lexcurate.text.keys import Folding
+from lexcurate.text.rewrites import stemmed
+from lexcurate.text.rewritten_search import stem_keys
+from lexcurate.text.tokens import LONGEST_MATCH, entry_keys, keys_under, needs_permit, permits_of, tokenize
+
+SYNONYM = "synonym"
+"""The kind of an alias that a list or a reviewer gave. The other kinds are those of `text.derived`."""
+ALIASED_COLUMNS = ("key", "entry", "synonyms")
+"""What the aliases of an entry follow from."""
+
+ALIASES = pl.Schema(
+    {
+        # The index of the entry in the table that was given.
+        "index": pl.UInt32,
+        "text": pl.String,
+        "kind": pl.String,
+        "key": pl.UInt64,
+        "tokens": pl.Int64,
+        # The key of the synonym that the alias is, or is derived from. Null if it is derived from the name.
+        "synonym_key": pl.UInt64,
+    }
+)
+
+
+class _Summary(TypedDict):
+    language: str
+    inflected: bool
+    longest: int
+
+
+@dataclass(frozen=True)
+class ListAliases:
+    """One list's aliases."""
+
+    folder: Path
+    entries: Entries
+
+    @cached_property
+    def _summary(self) -> _Summary:
+        return read_json(self.folder / "summary.json")
+
+    @property
+    def language(self) -> str:
+        """The language that spellings are derived in."""
+        return self._summary["language"]
+
+    @property
+    def inflected(self) -> bool:
+        return self._summary["inflected"]
+
+    @property
+    def longest(self) -> int:
+        """The most tokens that an entry or an alias has, up to `LONGEST_MATCH`."""
+        return self._summary["longest"]
+
+    @property
+    def keys(self) -> Keys:
+        """Sorted. One repeats for each further entry that has it."""
+        return read_array(self.folder, "keys")
+
+    def holds(self, keys: Keys) -> Array:
+        """Return whether each key is among `keys`."""
+        return find(self.keys, keys) >= 0
+
+    def entry_keys_of(self, keys: Keys) -> Keys:
+        """Return the sorted, distinct keys of the entries that have an alias or a stem with one of these keys."""
+        _, indices = find_all(self.keys, keys)
+        return distinct(read_array(self.folder, "entry_keys")[indices])
+
+    def of(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return the `ALIASES` of a table of entries with `ALIASED_COLUMNS`, the synonyms first.
+
+        A derived spelling is left out where the list has an entry with its key, as its matches are that entry's.
+        """
+        aliases = _all_aliases(entries, self.entries.folding, self.language)
+        is_an_entry = self.entries.holds(aliases["key"].to_numpy())
+        return aliases.filter((pl.col("kind") == SYNONYM) | pl.lit(pl.Series(~is_an_entry)))
+
+    def stems_of(self, texts: pl.DataFrame) -> pl.DataFrame:
+        """Return a table with `text` and `key` under the keys of its stems, or no rows if the list is not inflected."""
+        return _under_stem_keys(texts, self.entries.folding, self.language) if self.inflected else texts.clear()
+
+
+def build_aliases(folder: Path, entries: Entries, language: str, inflected: bool) -> None:
+    """Write a list's `ListAliases`."""
+    keys_of_part = partial(_keys_of_part, entries, language, inflected)
+    parts = pipelined(keys_of_part, range(len(entries.summary["parts"])))
+    longest = int(np.flatnonzero(entries.lengths).max(initial=0))
+
+    with ArrayWriter(folder, keys=np.uint64, entry_keys=np.uint64) as writer:
+        for part in sorted_parts(parts, "key", folder, lambda part: part):
+            writer.append(keys=part["key"].to_numpy(), entry_keys=part["entry_key"].to_numpy())
+            longest = max(longest, int(part["tokens"].to_numpy().max(initial=0)))
+    write_json(folder / "summary.json", _Summary(language=language, inflected=inflected, longest=longest))
+
+
+def _keys_of_part(entries: Entries, language: str, inflected: bool, number: int) -> pl.DataFrame:
+    """Return the `key`, `entry_key` and `tokens` of all that one part of a list adds to the search."""
+    part = entries.part(number, *ALIASED_COLUMNS)
+    aliases = _all_aliases(part, entries.folding, language)
+    aliases = aliases.select("text", "key", "tokens", entry_key=part["key"].gather(aliases["index"]))
+    names = part.select(text="entry", key="key", tokens=pl.lit(0, pl.Int64), entry_key="key")
+    phrases = pl.concat([names, aliases])
+
+    with_marks = phrases.filter(needs_permit(phrases["text"]))
+    tables = [
+        aliases.filter(pl.col("key") != pl.col("entry_key")),
+        with_marks.with_columns(key=permits_of(with_marks["key"].to_numpy())),
+    ]
+    if inflected:
+        tables.append(_under_stem_keys(phrases, entries.folding, language))
+    tokens = pl.col("tokens").clip(upper_bound=LONGEST_MATCH).cast(pl.UInt8)
+    return pl.concat(tables).select("key", "entry_key", tokens)
+
+
+def _all_aliases(entries: pl.DataFrame, folding: Folding, language: str) -> pl.DataFrame:
+    synonyms = entries.select(text="synonyms").with_row_index("index").drop_nulls()
+    synonyms = synonyms.with_columns(pl.col("text").str.split("\n")).explode("text")
+    synonyms = _with_keys(synonyms.with_columns(kind=pl.lit(SYNONYM)), folding).with_columns(synonym_key="key")
+
+    of_names = derive_spellings(entries["entry"], language).rename({"source": "index"})
+    of_synonyms = derive_spellings(synonyms["text"], language)
+    of_synonyms = of_synonyms.drop("source").hstack(synonyms.select("index", "synonym_key")[of_synonyms["source"]])
+    derived = _with_keys(pl.concat([of_names, of_synonyms], how="diagonal"), folding).filter(pl.col("tokens") > 0)
+    return pl.concat([ALIASES.to_frame(), synonyms, derived], how="diagonal_relaxed")
+
+
+def _with_keys(aliases: pl.DataFrame, folding: Folding) -> pl.DataFrame:
+    if aliases.is_empty():
+        return aliases.with_columns(key=np.empty(0, np.uint64), tokens=np.empty(0, np.int64))
+    tokens = tokenize(aliases["text"], folding)
+    return aliases.with_columns(key=entry_keys(aliases["text"], tokens), tokens=tokens.lengths)
+
+
+def _under_stem_keys(texts: pl.DataFrame, folding: Folding, language: str) -> pl.DataFrame:
+    """Return each row twice. A name can be its own stem, though the stemmer takes its last letters for an ending."""
+    if texts.is_empty():
+        return texts
+    keys_of_stems = keys_under(folding, stemmed(texts["text"], language, folding))
+    return pl.concat([texts.with_columns(key=stem_keys(keys)) for keys in (keys_of_stems, texts["key"].to_numpy())])

@@ -1,0 +1,71 @@
+"""What reviewers have decided about aliases, and what that does to their entries' evidence.
+
+A decision on an alias is recorded as any other is, under its text. It holds for every alias of the list with that key,
+as they all match the same words.
+"""
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, find
+from lexcurate.evidence.aliases import ListAliases
+from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence
+from lexcurate.ranking.store.reader import Store
+from lexcurate.text.keys import LOOSE
+from lexcurate.text.tokens import keys_under
+
+ALIAS_VERDICTS = pl.Schema({"key": pl.UInt64, "decision": pl.String, "conflict": pl.Boolean, "dispute": pl.String})
+"""Sorted by key, which is under the list's own folding."""
+
+
+def opinions_on_aliases(opinions: pl.DataFrame, store: Store, aliases: ListAliases) -> pl.DataFrame:
+    """Return those of a list's opinions that have the key of an alias, with that key as `alias_key`."""
+    # Turning a phrase down as a missing entry says nothing against it as another's alias.
+    opinions = opinions.filter(pl.col("origin").ne_missing("missing"))
+    is_loose = store.folding == LOOSE or opinions.is_empty()
+    keys = opinions["key"].to_numpy() if is_loose else keys_under(store.folding, opinions["identity"])
+    is_of_an_alias = aliases.holds(keys) | (find(np.sort(store.aliases["key"]), keys) >= 0)
+    return opinions.with_columns(alias_key=keys).filter(is_of_an_alias)
+
+
+def resolve_alias_verdicts(opinions: pl.DataFrame) -> pl.DataFrame:
+    """Return `ALIAS_VERDICTS` from `opinions_on_aliases`. Of those on several spellings of a key, the latest stands."""
+    latest = opinions.sort("alias_key", "time", "identity").unique("alias_key", keep="last", maintain_order=True)
+    verdicts = latest.filter(pl.col("decision").is_not_null() | pl.col("conflict"))
+    return verdicts.select("decision", "conflict", "dispute", key="alias_key").select(ALIAS_VERDICTS.names())
+
+
+def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
+    """Add `ALIAS_VERDICTS` and `is_held_back` to a table with `key`, `synonym_key`, `fit` and `is_harmful`.
+
+    A verdict makes the fit 0 or 1. The rejection of a synonym also holds back the spellings that are derived from it.
+    """
+    is_accepted = pl.col("decision").eq_missing("accept")
+    is_rejected = pl.col("decision").eq_missing("reject")
+    rejected_keys = verdicts.filter(is_rejected)["key"].implode()
+    is_from_a_rejected_one = pl.col("synonym_key").is_in(rejected_keys).fill_null(False)
+    return aliases.join(verdicts, "key", "left", maintain_order="left").with_columns(
+        pl.col("conflict").fill_null(False),
+        fit=pl.when(is_accepted).then(1).when(is_rejected).then(0).otherwise("fit").cast(pl.Float32),
+        is_held_back=~is_accepted & (is_rejected | is_from_a_rejected_one | pl.col("is_harmful")),
+    )
+
+
+def evidence_after_verdicts(store: Store, verdicts: pl.DataFrame) -> tuple[Array, Array]:
+    """Return the head's `count` and `odds`, given which aliases are accepted or rejected."""
+    count = store.head["count"].copy()
+    odds = store.head["odds"].copy()
+    decided_keys = verdicts["key"].to_numpy()
+    is_decided = (find(decided_keys, store.aliases["key"]) >= 0) | (
+        find(decided_keys, store.aliases["synonym_key"]) >= 0
+    )
+    if not is_decided.any():
+        return count, odds
+
+    indices = store.alias_indices_of(np.unique(store.aliases["entry_row"][is_decided]))
+    aliases = with_verdicts(store.aliases.take(indices, ALIAS_SCHEMA.names()), verdicts)
+    entries = add_up_evidence(aliases, pl.col("is_held_back"))
+    head_indices = find(store.head_rows, entries["entry_row"].to_numpy())
+    count[head_indices] = entries["count"].to_numpy()
+    odds[head_indices] = entries["odds"].to_numpy()
+    return count, odds

@@ -1,0 +1,199 @@
+"""Which texts ship with an entry, besides its name, and which are held back.
+
+Whatever the logs wrote for the entry ships, so that a consumer finds what was counted. So do its synonyms, its title,
+and the spellings that people can be expected to use, unless they are harmful or rejected.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find
+from lexcurate.evidence.aliases import ALIASED_COLUMNS, SYNONYM
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.spellings import is_junk
+from lexcurate.ranking.order.alias_verdicts import with_verdicts
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.store.aliases import is_harmful_unseen
+from lexcurate.text.characters import SPACELESS_SCRIPTS
+from lexcurate.text.derived import TITLE, UNUSUAL, USUAL
+from lexcurate.text.keys import Folding, match_key
+from lexcurate.text.spans import KeySet
+from lexcurate.text.tokens import keys_under
+
+TEXT_COLUMNS = ("synonyms", "spellings", "unseen_spellings", "held_back")
+JUDGED_ALIASES = pl.Schema(
+    {
+        # These four are as in `evidence.aliases.ALIASES`.
+        "index": pl.UInt32,
+        "text": pl.String,
+        "kind": pl.String,
+        "key": pl.UInt64,
+        "count": pl.Int64,
+        # Null for an alias that is unseen and undecided.
+        "fit": pl.Float32,
+        "decision": pl.String,
+        "is_held_back": pl.Boolean,
+        # Whether it ships if its entry does.
+        "ships": pl.Boolean,
+    }
+)
+
+_TEXT = pl.col("text")
+_KIND = pl.col("kind")
+_IS_SEEN = pl.col("count") > 0
+_IS_ACCEPTED = pl.col("decision").eq_missing("accept")
+_NOT_PLAIN = r"[^A-Za-z0-9 ]"
+_ABSURD_WHEN_PLAIN = rf"[&{SPACELESS_SCRIPTS}]|[0-9]\W[0-9]"
+
+
+@dataclass(frozen=True)
+class ShippedTexts:
+    """The aliases of one ranked list, as they are judged."""
+
+    ranked: RankedList
+    evidence: Evidence
+    kept: int
+    """How many entries the list keeps."""
+
+    def judged_aliases(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return the `JUDGED_ALIASES` of a table of entries with `row`, `key`, `entry`, and `synonyms` as a list."""
+        synonyms = pl.col("synonyms").list.join("\n").replace("", None)
+        listed = self.evidence.aliases[self.ranked.name].of(entries.select("key", "entry", synonyms)).drop("tokens")
+        # Whatever has the entry's own key is judged with the entry.
+        listed = listed.with_columns(is_the_name=listed["key"] == entries["key"].gather(listed["index"]))
+        listed = listed.filter((_KIND == SYNONYM) | ~pl.col("is_the_name"))
+
+        seen = self._seen_aliases(entries)
+        listed = listed.join(seen.drop("text", "kind", "synonym_key"), ["index", "key"], "left", maintain_order="left")
+        only_in_the_logs = seen.join(listed, ["index", "key"], "anti", maintain_order="left")
+        aliases = pl.concat([listed, only_in_the_logs.with_columns(is_the_name=False)], how="diagonal")
+
+        is_harmful = pl.col("is_harmful").fill_null(pl.Series(is_harmful_unseen(self.evidence, aliases)))
+        aliases = aliases.with_columns(pl.col("count").fill_null(0), is_harmful)
+        aliases = with_verdicts(aliases, self.ranked.alias_verdicts)
+        aliases = aliases.with_columns(pl.col("is_held_back") & ~pl.col("is_the_name"))
+        is_worth_shipping = (_KIND != UNUSUAL) | _IS_SEEN | _IS_ACCEPTED
+        aliases = aliases.with_columns(ships=is_worth_shipping & ~pl.col("is_held_back"))
+        return aliases.select(JUDGED_ALIASES.names())
+
+    def texts_of(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return the `TEXT_COLUMNS` of `Selection.with_aliases`, for a table such as `judged_aliases` takes."""
+        names = entries.select("key", "count", text="entry").with_row_index("index")
+        # Where several spellings of a key are kept, each stands for itself, and the best for all the other forms.
+        siblings = self._kept_siblings(entries)
+        leading_names = names.join(siblings.filter("is_better"), "index", "anti", maintain_order="left")
+
+        aliases = self.judged_aliases(entries)
+        # A queue's table may hold aliases too, and those have none of their own.
+        aliases = aliases.filter(entries["row"].gather(aliases["index"]) < self.ranked.total)
+        shipped = aliases.filter("ships")
+        synonyms = shipped.filter(_KIND == SYNONYM)
+        titles = shipped.filter(_KIND == TITLE)
+
+        # Of texts that differ only in case, the first is kept. So a derived one goes ahead of how the logs typed it.
+        in_use = pl.concat([leading_names.filter(_IS_SEEN), shipped.filter(_IS_SEEN).select(names.columns)])
+        written = pl.concat([in_use.select("index", "text", "count"), self._written_forms(in_use)])
+        written = written.sort("count", descending=True, maintain_order=True)
+        is_doubtful = (_KIND == SYNONYM) | (_KIND == TITLE) | _IS_SEEN | pl.col("decision").is_not_null()
+        groups = [
+            ("name", names),
+            ("synonyms", synonyms),
+            ("name", siblings),
+            ("spellings", titles),
+            ("spellings", written),
+            ("spellings", shipped.filter(_IS_ACCEPTED)),
+            ("unseen_spellings", shipped.filter(_KIND == USUAL)),
+            *(("unseen_spellings", self._plain_forms(texts)) for texts in (leading_names, synonyms, titles)),
+            ("held_back", aliases.filter(pl.col("is_held_back") & is_doubtful)),
+        ]
+        texts = pl.concat([table.select("index", "text", column=pl.lit(column)) for column, table in groups])
+        return _as_lists(self._without_repeats(texts), len(entries))
+
+    @cached_property
+    def key_set(self) -> KeySet:
+        """The keys of all the list's entries and aliases."""
+        entries = self.evidence.lists[self.ranked.name]
+        aliases = self.evidence.aliases[self.ranked.name]
+        seen_keys = distinct(self.ranked.store.aliases["key"])
+
+        def holds(keys: Keys) -> Array:
+            return entries.holds(keys) | aliases.holds(keys) | (find(seen_keys, keys) >= 0)
+
+        return KeySet(entries.folding, holds)
+
+    def aliases_with(self, keys: Keys) -> pl.DataFrame:
+        """Return the `judged_aliases` that have any of these keys, with the `row` of each one's entry."""
+        store = self.ranked.store
+        keys = distinct(keys)
+        _, listed_rows = store.rows_with(self.evidence.aliases[self.ranked.name].entry_keys_of(keys))
+        seen_rows = store.aliases["entry_row"][find(keys, store.aliases["key"]) >= 0]
+        rows = distinct(np.concatenate([listed_rows, seen_rows]))
+
+        entries = store.take(rows, ALIASED_COLUMNS).with_columns(pl.col("synonyms").str.split("\n"), row=rows)
+        aliases = self.judged_aliases(entries)
+        aliases = aliases.with_columns(row=entries["row"].gather(aliases["index"]))
+        is_another_key = aliases["key"] != entries["key"].gather(aliases["index"])
+        return aliases.filter(is_another_key, find(keys, aliases["key"].to_numpy()) >= 0).drop("index")
+
+    def _kept_siblings(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return the `index`, `text` and `is_better` of each other kept spelling of the entries' keys."""
+        store = self.ranked.store
+        own_rows = store.entry_rows(entries["row"].to_numpy())
+        indices, rows = store.rows_with(entries["key"].to_numpy())
+        others = np.flatnonzero(rows != own_rows[indices])
+        indices = indices[others]
+        rows = rows[others]
+
+        positions = self.ranked.order.position_of(rows)
+        siblings = store.take(rows, ["entry", "key"]).with_columns(
+            index=indices.astype(np.uint32), is_better=positions < self.ranked.order.position_of(own_rows[indices])
+        )
+        has_same_key = siblings["key"] == entries["key"].gather(indices)  # `rows_with` answers to loose keys too.
+        return siblings.filter(has_same_key, positions < self.kept).select("index", "is_better", text="entry")
+
+    def _seen_aliases(self, entries: pl.DataFrame) -> pl.DataFrame:
+        store = self.ranked.store
+        columns = ["entry_row", "text", "kind", "key", "synonym_key", "count", "fit", "is_harmful"]
+        seen = store.aliases.take(store.alias_indices_of(distinct(entries["row"].to_numpy())), columns)
+        indices = entries.select(entry_row="row").with_row_index("index")
+        return seen.join(indices, "entry_row", maintain_order="left").drop("entry_row")
+
+    def _written_forms(self, texts: pl.DataFrame) -> pl.DataFrame:
+        """Return the `index`, `text` and `count` of each way in which the logs write some texts."""
+        forms = self.evidence.written_forms.of(texts["key"].to_numpy(), texts["text"])
+        forms = forms.with_columns(index=texts["index"].gather(forms["index"]))
+        with_particles = forms.drop_nulls("whole").select("index", text="whole", count="count")
+        return pl.concat([forms.select("index", "text", "count"), with_particles])
+
+    def _plain_forms(self, texts: pl.DataFrame) -> pl.DataFrame:
+        """Return some texts as people type them in a hurry: with no punctuation, and no accents if the list allows."""
+        texts = texts.filter(_TEXT.str.contains(_NOT_PLAIN))
+        texts = texts.filter(~_TEXT.str.contains(_ABSURD_WHEN_PLAIN), ~is_junk(_TEXT))
+        if texts.is_empty():
+            return texts
+        folding = self.ranked.store.folding
+        plain = match_key(texts["text"], Folding(case=False, accents=folding.accents))
+        plain = plain.str.replace_all(" +", " ").str.strip_chars(" ")
+        # Without its apostrophe, "She'll" would be another word.
+        return texts.with_columns(text=plain).filter(keys_under(folding, plain) == texts["key"].to_numpy())
+
+    def _without_repeats(self, texts: pl.DataFrame) -> pl.DataFrame:
+        """Keep the first of an entry's texts that are the same to its list. A synonym goes only if it is a copy."""
+        compared = _TEXT.str.to_lowercase() if self.ranked.store.folding.case else _TEXT
+        is_new = pl.struct("index", compared).is_first_distinct()
+        is_new_synonym = (pl.col("column") == "synonyms") & pl.struct("index", "text").is_first_distinct()
+        # Most entries have their name alone.
+        others = texts.filter(pl.col("column") != "name")["index"]
+        return texts.filter(pl.col("index").is_in(others.implode())).filter(is_new | is_new_synonym)
+
+
+def _as_lists(texts: pl.DataFrame, entry_count: int) -> pl.DataFrame:
+    """Return a list of texts in each of `TEXT_COLUMNS` for each entry, given each text's `index` and `column`."""
+    table = pl.DataFrame({"index": pl.int_range(entry_count, dtype=pl.UInt32, eager=True)})
+    for column in TEXT_COLUMNS:
+        lists = texts.filter(column=column).group_by("index").agg(_TEXT.alias(column))
+        table = table.join(lists, "index", "left", maintain_order="left")
+    return table.select(pl.col(TEXT_COLUMNS).fill_null([]))

@@ -1,0 +1,114 @@
+"""The aliases in a store: those that the logs mention, each judged apart from its entry.
+
+An alias has a row, as an entry has, so that a queue can hold it. The aliases' rows follow the last entry's.
+
+A harmful alias is *held back*: it stays out of the export, and its matches do nothing to its entry. The matches of the
+others count as the entry's own. So a bad synonym can neither ship nor sink the entry.
+"""
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, Keys, find, logit, sigmoid
+from lexcurate.evidence.aliases import SYNONYM
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.word_counts import word_ids
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_VERY_RARE
+from lexcurate.ranking.store.reader import UNSEEN_FIT
+from lexcurate.text.keys import Folding, identity
+from lexcurate.text.tokens import Tokens, tokenize
+
+ALIAS_SCHEMA = pl.Schema(
+    {
+        # These four are as in `evidence.aliases.ALIASES`.
+        "key": pl.UInt64,
+        "text": pl.String,
+        "kind": pl.String,
+        "synonym_key": pl.UInt64,
+        "count": pl.Int64,
+        "fit": pl.Float32,
+        "is_harmful": pl.Boolean,
+        # How many of the list's keys have the alias.
+        "sharers": pl.UInt32,
+        "entry_row": pl.Int64,
+        # What the entry's count and log odds would be if it had no aliases.
+        "name_count": pl.Int64,
+        "name_odds": pl.Float32,
+    }
+)
+"""Sorted by `entry_row`, and then by falling count."""
+
+_HARMLESS_FIT = UNSEEN_FIT[0]
+"""An entry is harmful below this too."""
+_LEAST_FIT_PASSED_ON = _HARMLESS_FIT + 0.01
+_FIT_OF_A_FUNCTION_WORD = 0.5
+"""An alias such as "the" matches so much that it must be likely to be right."""
+_FEWEST_HARMFUL_MATCHES = 5
+"""A phrase that would not be said by chance does no harm with fewer matches, however little its contexts show."""
+
+
+def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: Array) -> pl.DataFrame:
+    """Return `Evidence.seen_aliases` with `count`, `fit`, `is_harmful` and `sharers`, given the list's `ListFit`."""
+    aliases = evidence.seen_aliases(name)
+    keys = aliases["key"].to_numpy()
+    count = evidence.mentions.total("count", keys)
+    fit = sigmoid(odds[find(matched_keys, keys)]).astype(np.float32)
+    zipf = _zipf_by_chance(evidence, aliases["text"])
+
+    is_harmful = (fit < _HARMLESS_FIT) & ((zipf > ZIPF_VERY_RARE) | (count >= _FEWEST_HARMFUL_MATCHES))
+    is_harmful |= (fit < _FIT_OF_A_FUNCTION_WORD) & (zipf > ZIPF_FUNCTION_WORD)
+    sharers = pl.col("entry_key").n_unique().over("key")
+    return aliases.with_columns(count=count, fit=fit, is_harmful=is_harmful, sharers=sharers)
+
+
+def is_harmful_unseen(evidence: Evidence, aliases: pl.DataFrame) -> Array:
+    """Return whether each of some aliases that the logs lack is too common in the language to ship on trust.
+
+    Somebody chose a synonym, so only a function word is. A derived spelling is if it is an everyday word.
+    """
+    limit = np.where(aliases["kind"] == SYNONYM, ZIPF_FUNCTION_WORD, ZIPF_EVERYDAY)
+    return _zipf_by_chance(evidence, aliases["text"]) > limit
+
+
+def _zipf_by_chance(evidence: Evidence, texts: pl.Series) -> Array:
+    if texts.is_empty():
+        return np.empty(0)
+    tokens = tokenize(texts)
+    zipf = evidence.word_frequencies.by_chance(Tokens(word_ids(tokens.words), tokens.offsets))
+    return np.where(tokens.lengths > 0, zipf, 0)
+
+
+def attach_to_rows(aliases: pl.DataFrame, entries: pl.DataFrame, folding: Folding) -> pl.DataFrame:
+    """Return `ALIAS_SCHEMA`, from judged aliases and their entries' `key`, `entry`, `row`, `count` and `odds`."""
+    owners = entries.select(entry_key="key", name="entry", entry_row="row", name_count="count", name_odds="odds")
+    pairs = aliases.join(owners, "entry_key")
+    is_its_spelling = identity(pairs["entry"], folding) == identity(pairs["name"], folding)
+    pairs = pairs.filter(is_its_spelling.fill_null(True))
+
+    pairs = pairs.sort("entry_row", -pl.col("count"), "key", pl.col("kind") != SYNONYM, "text")
+    pairs = pairs.unique(["entry_row", "key"], keep="first", maintain_order=True)
+    return pairs.select(ALIAS_SCHEMA.names()).cast(ALIAS_SCHEMA)
+
+
+def add_up_evidence(aliases: pl.DataFrame, is_held_back: pl.Expr) -> pl.DataFrame:
+    """Return the `entry_row`, `count`, `own_share` and `odds` of the entries that some `ALIAS_SCHEMA` belong to.
+
+    An entry's fit is the mean over its matches. No alias that ships brings it down among the harmful entries.
+    """
+    count = pl.col("count") * ~is_held_back
+    entries = aliases.group_by("entry_row", maintain_order=True).agg(
+        pl.col("name_count", "name_odds").first(),
+        alias_count=count.sum(),
+        unshared=(count / pl.col("sharers")).sum(),
+        true_matches=(count * pl.col("fit").clip(_LEAST_FIT_PASSED_ON)).sum(),
+    )
+    name_count, name_odds, alias_count, unshared, true_matches = (
+        column.to_numpy() for column in entries.drop("entry_row")
+    )
+    total = name_count + alias_count
+    fit = (name_count * sigmoid(name_odds) + true_matches) / np.maximum(total, 1)
+    return entries.select("entry_row").with_columns(
+        count=total,
+        own_share=np.where(alias_count > 0, (name_count + unshared) / np.maximum(total, 1), 1).astype(np.float32),
+        odds=np.where(alias_count > 0, logit(fit), name_odds).astype(np.float32),
+    )

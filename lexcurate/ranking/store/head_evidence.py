@@ -1,0 +1,183 @@
+"""The second half of writing a store: all that the logs say of the head's entries, and of their aliases.
+
+An entry that is mostly said by an alias is *led* by it, and takes its vector and its signals of fit from there.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, find, gather, slices
+from lexcurate.algorithms.rrqr import leverage
+from lexcurate.evidence.entries import Entries
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.ranking.fit.context_signals import NEAREST_WORD_SIGNALS
+from lexcurate.ranking.fit.stage import ListFit
+from lexcurate.ranking.fit.unseen import SCORED_COLUMNS, UnseenScorer
+from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence, attach_to_rows
+from lexcurate.ranking.store.head import write_head
+from lexcurate.storage.column_table import write_columns
+from lexcurate.storage.files import ArrayWriter, key_chunks, read_array, write_arrays
+
+_ROWS_AT_ONCE = 131_072
+
+_LEAST_DEVIATION = np.float32(0.1)
+"""Added to a signal's standard deviation, so that one that hardly varies is not blown up."""
+_MOST_DEVIATIONS = 4
+
+
+def write_head_and_aliases(
+    folder: Path,
+    head_entries: pl.DataFrame,
+    aliases: pl.DataFrame,
+    evidence: Evidence,
+    name: str,
+    list_fit: ListFit,
+    scorer: UnseenScorer,
+    vectors_folder: Path,
+) -> None:
+    """Complete a store, given the head's entries by row and the list's `judge_seen_aliases`."""
+    entries = evidence.lists[name]
+    head = _HeadByKey.of(head_entries, list_fit)
+    head_entries = _add_evidence(head_entries, head, evidence, list_fit)
+    aliases = attach_to_rows(aliases, head_entries, entries.folding)
+    write_columns(folder / "aliases", [aliases], ALIAS_SCHEMA)
+    head_entries = _add_alias_evidence(head_entries, aliases)
+
+    leaders = _leading_aliases(head_entries, aliases)
+    head = head.led_by(leaders, list_fit)
+    leverages = _write_vectors(folder, head, leaders, vectors_folder)
+    _write_signals(folder, head, entries, list_fit, scorer)
+    certainty = _context_certainty(head, list_fit)
+    write_head(folder / "head", head_entries.with_columns(leverage=leverages, context_certainty=certainty))
+
+
+class _Leaders(NamedTuple):
+    """The entries that an alias leads, and the key of each one's alias."""
+
+    head_indices: HeadIndices
+    keys: Keys
+
+
+class _HeadByKey(NamedTuple):
+    """The head's entries in the order of their keys, in which the evidence on disk is quick to look up."""
+
+    keys: Keys
+    entry_indices: Array
+    """The index of each in the list's `Entries`."""
+    fit_indices: Array
+    """The index of each in `ListFit.keys`, or -1 if the logs do not match it."""
+    head_indices: HeadIndices
+    by_row: Array
+    """Indexing with this takes an array from the order of keys to that of rows. `head_indices` is its inverse."""
+
+    @classmethod
+    def of(cls, head_entries: pl.DataFrame, list_fit: ListFit) -> "_HeadByKey":
+        entry_indices = head_entries["entry_index"].to_numpy()
+        by_key = np.argsort(entry_indices)
+        keys = head_entries["key"].to_numpy()[by_key]
+        return cls(
+            keys=keys,
+            entry_indices=entry_indices[by_key],
+            fit_indices=find(list_fit.keys, keys),
+            head_indices=by_key,
+            by_row=np.argsort(by_key),
+        )
+
+    def led_by(self, leaders: _Leaders, list_fit: ListFit) -> "_HeadByKey":
+        """Return the head with the `fit_indices` of the leading aliases in place of their entries' own."""
+        fit_indices = self.fit_indices.copy()
+        fit_indices[self.by_row[leaders.head_indices]] = find(list_fit.keys, leaders.keys)
+        return self._replace(fit_indices=fit_indices)
+
+
+def _write_vectors(folder: Path, head: _HeadByKey, leaders: _Leaders, vectors_folder: Path) -> Array:
+    """Write the head's vectors, and return each one's leverage, by row: NaN for an entry that has no vector."""
+    all_vectors = read_array(vectors_folder, "vectors")
+    vectors = np.zeros((len(head.keys), all_vectors.shape[1]), np.float16)
+    has_vector = np.zeros(len(head.keys), bool)
+    for chunk in key_chunks(head.keys, all_vectors.nbytes):
+        # The files are mapped afresh for each chunk, so that what has been read does not stay in memory.
+        vector_indices = find(read_array(vectors_folder, "keys"), head.keys[chunk])
+        vectors[head.head_indices[chunk]] = gather(read_array(vectors_folder, "vectors"), vector_indices)
+        has_vector[head.head_indices[chunk]] = vector_indices >= 0
+
+    vector_indices = find(read_array(vectors_folder, "keys"), leaders.keys)
+    vectors[leaders.head_indices] = gather(all_vectors, vector_indices)
+    has_vector[leaders.head_indices] = vector_indices >= 0
+
+    write_arrays(folder, vectors=vectors)
+    return np.where(has_vector, leverage(vectors), np.float32(np.nan))
+
+
+def _write_signals(folder: Path, head: _HeadByKey, entries: Entries, list_fit: ListFit, scorer: UnseenScorer) -> None:
+    """Write the head's standardised signals: those of fit, which are 0 if unmatched, and then the unseen scorer's."""
+    fit_names = list_fit.signal_names
+    signals = np.empty((len(fit_names) + len(scorer.signal_names), len(head.keys)), np.float16)
+    for number, name in enumerate(fit_names):
+        signals[number] = gather(_standardise(list_fit.signal(name)), head.fit_indices)
+
+    unseen_signals = signals[len(fit_names) :]
+    start = 0
+    for batch in _unseen_signal_batches(head, entries, scorer):
+        end = start + batch.shape[1]
+        unseen_signals[:, start:end] = batch
+        start = end
+    for values in unseen_signals:
+        values[:] = _standardise(values.astype(np.float32))
+
+    with ArrayWriter(folder, signals=np.float16) as writer:
+        for chunk in slices(len(head.keys), _ROWS_AT_ONCE):
+            writer.append(signals=signals.take(head.by_row[chunk], axis=1).T)
+
+
+def _unseen_signal_batches(head: _HeadByKey, entries: Entries, scorer: UnseenScorer) -> Iterator[Array]:
+    """Yield the unseen scorer's signals for the head, in the order of keys, reading the list a part at a time."""
+    for number, (start, stop) in enumerate(entries.part_bounds):
+        first, end = np.searchsorted(head.entry_indices, np.array([start, stop], np.uint32))
+        offsets_in_part = head.entry_indices[first:end] - start
+        yield from scorer.signal_batches(entries.part(number, *SCORED_COLUMNS)[offsets_in_part])
+
+
+def _add_evidence(head_entries: pl.DataFrame, head: _HeadByKey, evidence: Evidence, list_fit: ListFit) -> pl.DataFrame:
+    """Add the head's columns `count` and `odds`, as the entries' names alone make them."""
+    chunks = key_chunks(head.keys, evidence.mentions.totals.nbytes)
+    counts = [evidence.mentions.total("count", head.keys[chunk]) for chunk in chunks]
+
+    is_matched = head.fit_indices[head.by_row] >= 0
+    matched_odds = gather(list_fit.odds, head.fit_indices)[head.by_row]
+    return head_entries.with_columns(
+        count=np.concatenate([np.empty(0, np.int64), *counts])[head.by_row],
+        odds=np.where(is_matched, matched_odds, head_entries["score"]),
+        own_share=pl.lit(1, pl.Float32),
+    )
+
+
+def _add_alias_evidence(head_entries: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
+    """Return the head's entries with the matches of their harmless aliases counted in."""
+    totals = add_up_evidence(aliases, is_held_back=pl.col("is_harmful"))
+    indices = find(head_entries["row"].to_numpy(), totals["entry_row"].to_numpy())
+    columns = [head_entries[total.name].clone().scatter(indices, total) for total in totals.drop("entry_row")]
+    return head_entries.with_columns(columns)
+
+
+def _leading_aliases(head_entries: pl.DataFrame, aliases: pl.DataFrame) -> _Leaders:
+    outdo_the_name = aliases.filter(~pl.col("is_harmful"), pl.col("count") > pl.col("name_count"))
+    leaders = outdo_the_name.unique("entry_row", keep="first", maintain_order=True)
+    return _Leaders(find(head_entries["row"].to_numpy(), leaders["entry_row"].to_numpy()), leaders["key"].to_numpy())
+
+
+def _context_certainty(head: _HeadByKey, list_fit: ListFit) -> Array:
+    certainty = np.sum([_standardise(list_fit.signal(name)) for name in NEAREST_WORD_SIGNALS], axis=0)
+    return gather(certainty, head.fit_indices)[head.by_row]
+
+
+def _standardise(values: Array) -> Array:
+    """Return how many standard deviations each value lies from the mean."""
+    if not len(values):
+        return values
+    deviations = (values - values.mean()) / (values.std() + _LEAST_DEVIATION)
+    return np.clip(deviations, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)

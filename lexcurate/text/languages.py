@@ -1,0 +1,105 @@
+"""What libraries know of a language: its commonest words, its word for "and", its numbers and its stems.
+
+A language is named by wordfreq's code for it, such as "de". Each library is imported when it is first needed, as most
+runs need few of them.
+"""
+
+import functools
+import gzip
+import importlib.util
+import itertools
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+ENGLISH = "en"
+_OTHER_CODES = {"nb": "no", "sh": "sr"}
+"""unicode-rbnf and Snowball know these languages by another code."""
+_SOFT_HYPHEN = "\u00ad"
+
+
+def wordfreq_files(size: str) -> dict[str, Path]:
+    """Return the paths of wordfreq's "small" or "large" tables, by language.
+
+    The files are read directly, and not through `wordfreq.get_frequency_list`, because importing wordfreq takes longer
+    than reading a table.
+    """
+    package = importlib.util.find_spec("wordfreq")
+    assert package and package.origin
+    paths = Path(package.origin).with_name("data").glob(f"{size}_*.msgpack.gz")
+    return {path.name.removeprefix(f"{size}_").removesuffix(".msgpack.gz"): path for path in paths}
+
+
+def read_word_bands(path: Path) -> list[list[str]]:
+    """Return the words of one of wordfreq's tables, in bands of equal frequency, from the commonest down."""
+    _header, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))
+    return bands
+
+
+@functools.cache
+def commonest_words(language: str, count: int) -> frozenset[str]:
+    """Return a language's commonest words, in lower case."""
+    bands = read_word_bands(wordfreq_files("small")[language])
+    return frozenset(itertools.islice(itertools.chain.from_iterable(bands), count))
+
+
+@functools.cache
+def word_for_and(language: str) -> str:
+    """Return the word that joins two things in a list, from CLDR. Where that is a mark, return the English word."""
+    from babel import UnknownLocaleError
+    from babel.lists import format_list
+
+    try:
+        word = format_list(["", ""], locale=language).strip()
+    except UnknownLocaleError:
+        word = ""
+    return word if word.isalpha() else "and"
+
+
+@functools.cache
+def cardinals(number: int, language: str) -> list[str]:
+    """Return the ways of saying a number, the usual one first: in each gender and case, and as a year."""
+    usual, *others = _spell_out(number, "CARDINAL", language) or [""]
+    as_a_year = _spell_out(number, "YEAR", language)[:1] if number >= 1000 else []
+    return list(dict.fromkeys(filter(None, [usual, *as_a_year, *others])))
+
+
+@functools.cache
+def ordinals(number: int, language: str) -> list[str]:
+    """Return the ways of saying "first", "second" and so on, the usual one first."""
+    return _spell_out(number, "ORDINAL", language)
+
+
+def _spell_out(number: int, purpose: str, language: str) -> list[str]:
+    """Return a number in words under each of CLDR's rule sets for a purpose, or nothing if it has none."""
+    from unicode_rbnf import FormatPurpose
+    from unicode_rbnf.engine import RbnfError
+
+    engine = _number_engine(language)
+    if engine is None:
+        return []
+    try:
+        spelled = engine.format_number(number, FormatPurpose[purpose])
+    except (RbnfError, ValueError):
+        return []
+    texts = [spelled.text, *spelled.text_by_ruleset.values()]
+    return list(dict.fromkeys(text.replace(_SOFT_HYPHEN, "") for text in texts))
+
+
+@functools.cache
+def _number_engine(language: str) -> Any:
+    from unicode_rbnf import RbnfEngine
+
+    code = _OTHER_CODES.get(language, language)
+    return RbnfEngine.for_language(code) if code in RbnfEngine.get_supported_languages() else None
+
+
+def stemmer_of(language: str) -> Any:
+    """Return a new Snowball stemmer, which only one thread may use, or None if the language has none."""
+    import Stemmer
+
+    try:
+        return Stemmer.Stemmer(_OTHER_CODES.get(language, language))
+    except KeyError:
+        return None
