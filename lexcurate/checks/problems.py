@@ -88,6 +88,13 @@ def rejected_entries(entries: pl.DataFrame) -> Iterator[Problem]:
         yield problem("rejected", f"{name} holds {counted(total, 'rejected entry', 'rejected entries')}: {examples}.")
 
 
+def rejected_aliases(phrases: pl.DataFrame) -> Iterator[Problem]:
+    """Yield a problem for each list in a table of the `list` and `text` of exported aliases that are rejected."""
+    for name, total, examples in _summaries_by_list(phrases.select("list", entry="text")):
+        aliases = counted(total, "rejected synonym or spelling", "rejected synonyms or spellings")
+        yield problem("rejected", f"{name} holds {aliases}: {examples}.")
+
+
 def conflicts(entries: pl.DataFrame) -> Iterator[Problem]:
     """Yield a problem for each list in a table of the `list` and `entry` of entries that reviewers disagree on."""
     for name, total, examples in _summaries_by_list(entries):

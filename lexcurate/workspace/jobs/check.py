@@ -3,6 +3,7 @@
 It works from hashes and from the decision log, and ranks only to settle a doubt, so a sound export passes quickly.
 """
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,8 +21,10 @@ from lexcurate.decisions.conflicts import opinions
 from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_totals
+from lexcurate.review.queues import registry
 from lexcurate.text.keys import identity_in
-from lexcurate.text.tokens import entry_keys
+from lexcurate.text.matcher import folding_of
+from lexcurate.text.tokens import entry_keys, keys_under
 from lexcurate.workspace.session import Session
 
 _NEEDED_FIELDS = {"format": str, "settings": dict, "inputs": dict, "lists": dict}
@@ -93,11 +96,13 @@ class _Inspection:
             phrases = as_table(self._lexicon)
             entries = phrases.unique(["list", "entry"], maintain_order=True)
             yield from problems.rejected_entries(self._rejected_among(entries))
+            yield from problems.rejected_aliases(self._rejected_aliases_among(phrases))
             yield from problems.exceeded_caps(self.folder, self.manifest, entries)
 
         if self._opinions["conflict"].any():
             # A dispute over an entry that has left its list is in nobody's queue, and holds nothing up.
-            yield from problems.conflicts(self._ranked_entries_where(pl.col("conflict")))
+            disputed = registry.queue(self._selection, "conflicts", list(self._selection.lists), sys.maxsize)
+            yield from problems.conflicts(disputed)
 
     def measure_perplexity(self, text: Path | None, threshold: float) -> list[Problem]:
         """Set `ratio`, and return a problem if it is too high."""
@@ -163,15 +168,31 @@ class _Inspection:
             return rejected_by_name
 
         # Whether a rejection passes to another spelling depends on what else the list holds.
-        rejected_in_the_ranking = self._ranked_entries_where(pl.col("decision") == "reject")
-        return pl.concat([rejected_by_name, suspects.join(rejected_in_the_ranking, ["list", "entry"], "semi")])
+        return pl.concat([rejected_by_name, suspects.join(self._rejected_in_the_ranking(), ["list", "entry"], "semi")])
 
-    def _ranked_entries_where(self, condition: pl.Expr) -> pl.DataFrame:
-        """Rank, and return the `list` and `entry` of the entries whose verdicts meet a condition."""
+    def _rejected_in_the_ranking(self) -> pl.DataFrame:
+        """Rank, and return the `list` and `entry` of the rejected entries."""
         tables = []
         for name, ranked in self._selection.lists.items():
-            rows = ranked.verdicts.filter(condition)["row"].to_numpy()
+            rows = ranked.verdicts.filter(decision="reject")["row"].to_numpy()
             tables.append(self._selection.describe(name, rows).select("list", "entry"))
+        return pl.concat(tables)
+
+    def _rejected_aliases_among(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        """Return those of the exported phrases that are rejected synonyms or spellings."""
+        aliases = phrases.filter(pl.col("text") != pl.col("entry"))
+        aliases = aliases.with_columns(key=entry_keys(aliases["text"]))
+        suspects = aliases.join(self._opinions.filter(decision="reject"), ["list", "key"], "semi")
+
+        tables = [aliases.clear()]
+        for (name,), of_list in suspects.group_by("list"):
+            folding = folding_of(name, self.session.settings)
+            of_list = of_list.with_columns(key=keys_under(folding, of_list["text"]))
+            # A spelling with its entry's own key, such as "spider man" for "Spider-Man", is judged with the entry.
+            of_list = of_list.filter(of_list["key"].to_numpy() != keys_under(folding, of_list["entry"]))
+            if len(of_list) and name in self._selection.lists:
+                rejections = self._selection.lists[name].alias_verdicts.filter(decision="reject")
+                tables.append(of_list.join(rejections, "key", "semi"))
         return pl.concat(tables)
 
     @cached_property
