@@ -20,7 +20,6 @@ from lexcurate.text.tokens import Tokens, tokenize
 NO_LANGUAGE = "none"
 RAREST = 1.0
 """The Zipf frequency of a word that is not in the table."""
-ZIPF_VERY_RARE = 1.5
 ZIPF_EVERYDAY = 4
 """From here up, a word is an everyday one."""
 ZIPF_FUNCTION_WORD = 5.3

@@ -66,7 +66,7 @@ class Selection:
             bin=pl.when(is_kept).then(pl.Series(bins, dtype=pl.Int64)),
         )
 
-    def with_aliases(self, name: str, entries: pl.DataFrame) -> pl.DataFrame:
+    def with_aliases(self, name: str, entries: pl.DataFrame, *, whole_words: bool = True) -> pl.DataFrame:
         """Return a table of `RankedList.describe`, with the other texts that stand for each entry.
 
         Each of these columns is a list of texts, which may be empty and is never null. No text is in two of them, and
@@ -77,8 +77,11 @@ class Selection:
                               front, and how the logs wrote the entry or an alias, the commonest first
             unseen_spellings  harmless spellings that the logs do not have, which ship where there is room
             held_back         the synonyms and derived spellings that are harmful or rejected
+
+        With `whole_words`, the spellings include each longer word that the logs had the entry in, such as "İzmir'de".
+        A consumer that matches whole tokens needs those.
         """
-        return entries.with_columns(self.shipped_texts(name).texts_of(entries))
+        return entries.with_columns(self.shipped_texts(name).texts_of(entries, whole_words))
 
     def shipped_texts(self, name: str) -> ShippedTexts:
         """Return what judges the aliases of a list's entries."""

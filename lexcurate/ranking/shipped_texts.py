@@ -79,7 +79,7 @@ class ShippedTexts:
         aliases = aliases.with_columns(ships=is_worth_shipping & ~pl.col("is_held_back"))
         return aliases.select(JUDGED_ALIASES.names())
 
-    def texts_of(self, entries: pl.DataFrame) -> pl.DataFrame:
+    def texts_of(self, entries: pl.DataFrame, whole_words: bool) -> pl.DataFrame:
         """Return the `TEXT_COLUMNS` of `Selection.with_aliases`, for a table such as `judged_aliases` takes."""
         names = entries.select("key", "count", text="entry").with_row_index("index")
         # Where several spellings of a key are kept, each stands for itself, and the best for all the other forms.
@@ -95,7 +95,7 @@ class ShippedTexts:
 
         # Of texts that differ only in case, the first is kept. So a derived one goes ahead of how the logs typed it.
         in_use = pl.concat([leading_names.filter(_IS_SEEN), shipped.filter(_IS_SEEN).select(names.columns)])
-        written = pl.concat([in_use.select("index", "text", "count"), self._written_forms(in_use)])
+        written = pl.concat([in_use.select("index", "text", "count"), self._written_forms(in_use, whole_words)])
         written = written.sort("count", descending=True, maintain_order=True)
         is_doubtful = (_KIND == SYNONYM) | (_KIND == TITLE) | _IS_SEEN | pl.col("decision").is_not_null()
         groups = [
@@ -161,12 +161,12 @@ class ShippedTexts:
         indices = entries.select(entry_row="row").with_row_index("index")
         return seen.join(indices, "entry_row", maintain_order="left").drop("entry_row")
 
-    def _written_forms(self, texts: pl.DataFrame) -> pl.DataFrame:
+    def _written_forms(self, texts: pl.DataFrame, whole_words: bool) -> pl.DataFrame:
         """Return the `index`, `text` and `count` of each way in which the logs write some texts."""
         forms = self.evidence.written_forms.of(texts["key"].to_numpy(), texts["text"])
         forms = forms.with_columns(index=texts["index"].gather(forms["index"]))
-        with_particles = forms.drop_nulls("whole").select("index", text="whole", count="count")
-        return pl.concat([forms.select("index", "text", "count"), with_particles])
+        wholes = forms.filter(pl.col("whole").is_not_null() & whole_words).select("index", text="whole", count="count")
+        return pl.concat([forms.select("index", "text", "count"), wholes])
 
     def _plain_forms(self, texts: pl.DataFrame) -> pl.DataFrame:
         """Return some texts as people type them in a hurry: with no punctuation, and no accents if the list allows."""

@@ -58,7 +58,7 @@ def with_shipped_texts(selection: "Selection", entries: pl.DataFrame) -> pl.Data
     entries = entries.with_columns(pl.col("ids").fill_null([]), index=pl.int_range(pl.len()))
     is_kept = pl.col("kept").fill_null(False)
     kept_by_list = entries.filter(is_kept).partition_by("list")
-    tables = [selection.with_aliases(kept["list"][0], kept) for kept in kept_by_list]
+    tables = [selection.with_aliases(kept["list"][0], kept, whole_words=False) for kept in kept_by_list]
 
     not_kept = entries.filter(~is_kept).with_columns(
         pl.col("synonyms").fill_null([]), spellings=_NO_TEXTS, unseen_spellings=_NO_TEXTS, held_back=_NO_TEXTS

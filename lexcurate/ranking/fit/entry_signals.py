@@ -16,15 +16,15 @@ from lexcurate.algorithms.arrays import Array, Keys, distinct, find
 from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS, ZIPF_VERY_RARE
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS
 from lexcurate.ranking.features import key_blocks, rare_neighbours
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.runtime.threads import in_parallel, pipelined
 from lexcurate.text.tokens import Tokens, tokenize
 
 # Points on the Zipf scale.
-_ZIPF_DOUBTFUL_ALIAS = 4.5
 _ZIPF_SURE_FUNCTION_WORD = 5.8
+_ZIPF_VERY_RARE = 1.5
 
 _LONG = 4
 """Entries of this many words or more count as having one length."""
@@ -131,10 +131,10 @@ def _word_signals(evidence: Evidence, entries: Entries, mention_indices: Array, 
     # In the language at large: how common each phrase would be, on the Zipf scale, if its words met by chance.
     zipf = evidence.word_frequencies.of(tokens.words)
     by_chance = evidence.word_frequencies.by_chance(tokens)
-    commonness = excess(by_chance, over=ZIPF_VERY_RARE, at_most=4) / 4
-    # Noisy aliases say nothing against the list's names. In any list, an alias can be a common word by accident.
+    commonness = excess(by_chance, over=_ZIPF_VERY_RARE, at_most=4) / 4
+    # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
     noisiness_of_names = _noisiness(entries, by_chance[phrases.is_entry])
-    noisiness_of_aliases = np.maximum(noisiness_of_names, excess(by_chance, over=_ZIPF_DOUBTFUL_ALIAS, at_most=1))
+    noisiness_of_aliases = np.maximum(noisiness_of_names, by_chance > ZIPF_FUNCTION_WORD)
     noisiness = np.where(phrases.is_entry, noisiness_of_names, noisiness_of_aliases)
 
     # In the logs: the pointwise mutual information of a phrase's words, in powers of ten.

@@ -13,7 +13,7 @@ from lexcurate.algorithms.arrays import Array, Keys, find, logit, sigmoid
 from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_VERY_RARE
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS
 from lexcurate.ranking.store.reader import UNSEEN_FIT
 from lexcurate.text.keys import Folding, identity
 from lexcurate.text.tokens import Tokens, tokenize
@@ -44,7 +44,8 @@ _LEAST_FIT_PASSED_ON = _HARMLESS_FIT + 0.01
 _FIT_OF_A_FUNCTION_WORD = 0.5
 """An alias such as "the" matches so much that it must be likely to be right."""
 _FEWEST_HARMFUL_MATCHES = 5
-"""A phrase that would not be said by chance does no harm with fewer matches, however little its contexts show."""
+_MOST_TIMES_CHANCE = 100
+"""A few contexts say little. So an alias with few matches is harmless, unless they could be the chance use of words."""
 
 
 def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: Array) -> pl.DataFrame:
@@ -55,8 +56,9 @@ def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: 
     fit = sigmoid(odds[find(matched_keys, keys)]).astype(np.float32)
     zipf = _zipf_by_chance(evidence, aliases["text"])
 
-    is_harmful = (fit < _HARMLESS_FIT) & ((zipf > ZIPF_VERY_RARE) | (count >= _FEWEST_HARMFUL_MATCHES))
-    is_harmful |= (fit < _FIT_OF_A_FUNCTION_WORD) & (zipf > ZIPF_FUNCTION_WORD)
+    matches_by_chance = 10 ** (zipf - ZIPF_OF_ALL_WORDS) * evidence.log_words.total
+    could_harm = (count >= _FEWEST_HARMFUL_MATCHES) | (count <= _MOST_TIMES_CHANCE * matches_by_chance)
+    is_harmful = could_harm & (fit < np.where(zipf > ZIPF_FUNCTION_WORD, _FIT_OF_A_FUNCTION_WORD, _HARMLESS_FIT))
     sharers = pl.col("entry_key").n_unique().over("key")
     return aliases.with_columns(count=count, fit=fit, is_harmful=is_harmful, sharers=sharers)
 
