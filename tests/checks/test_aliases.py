@@ -89,6 +89,7 @@ def test_the_perplexity_check_credits_an_entry_with_its_synonyms(nicknames, out)
     report = workspace.perplexity(out)
     assert (report["entries"], report["coverage"]) == (300, pytest.approx(0.25, abs=0.03))
     assert report["best_entries"][0]["entry"].endswith(" town")
+    assert report["random_ratio"] == pytest.approx(report["ratio"])  # It is the whole list, so chance does as well.
 
     workspace.export(out, format="hotwords")
     assert workspace.perplexity(out)["coverage"] == 0

@@ -131,10 +131,10 @@ def test_a_random_lexicon_has_as_many_keys_and_favours_none_for_its_spellings(ma
     often_spelled = [f"port{'-' * dashes}velin" for dashes in range(1, 21)]
     others = [f"town{number}" for number in range(19)]
     root = make({"gazetteers/city.txt": often_spelled + others, "part/city.txt": others[:10]})
-    lists = {"city": Session.open(locate(root), {}).entries("city")}
+    evidence = Session.open(locate(root), {"language": "none"}).evidence()
     lexicon = read_export(root / "part", "utf-8")
 
-    draws = [random_lexicon(lexicon, lists, seed)[0].keys for seed in range(200)]
+    draws = [random_lexicon(lexicon, evidence, seed)[0].keys for seed in range(200)]
     assert {len(keys) for keys in draws} == {10}
     times_drawn = Counter(key for keys in draws for key in keys.tolist())
     assert len(times_drawn) == 20

@@ -1,7 +1,6 @@
 """The baseline of the perplexity check: lexicons of the same shape, drawn at random from the workspace's lists."""
 
 import itertools
-from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
@@ -9,37 +8,59 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, offsets_of
 from lexcurate.checks.lexicon import Lexicon, with_keys
 from lexcurate.checks.perplexity.mixture import Mixture
+from lexcurate.evidence.aliases import ALIASED_COLUMNS
 from lexcurate.evidence.entries import Entries
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.text.derived import UNUSUAL
 from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import PhraseList
 
 _RANDOM_LEXICONS = 3
 
 
-def random_gains(mixture: Mixture, lexicon: Lexicon, lists: Mapping[str, Entries], seed: int) -> Array:
+def random_gains(mixture: Mixture, lexicon: Lexicon, evidence: Evidence, seed: int) -> Array:
     """Return each line's gain, averaged over a few random lexicons."""
     seeds = range(seed, seed + _RANDOM_LEXICONS)
-    gains = [mixture.score(random_lexicon(lexicon, lists, own_seed)).gains for own_seed in seeds]
+    gains = [mixture.score(random_lexicon(lexicon, evidence, own_seed)).gains for own_seed in seeds]
     return np.mean(gains, axis=0)
 
 
-def random_lexicon(lexicon: Lexicon, lists: Mapping[str, Entries], seed: int) -> list[PhraseList]:
+def random_lexicon(lexicon: Lexicon, evidence: Evidence, seed: int) -> list[PhraseList]:
     """Return, for each part of the lexicon, as many distinct keys at random, under the part's folding.
 
-    They come from the list of the same name, or from all the lists if there is none.
+    They come from the list of the same name, or from all the lists if there is none. If the lexicon has aliases, the
+    random entries get theirs too, or it would beat chance by those alone.
     """
     rng = np.random.default_rng(seed)
+    has_aliases = any(len(part.texts) > len(part.entries) for part in lexicon)
     random_parts = []
     for name, group in itertools.groupby(lexicon, lambda part: part.list):
         parts = list(group)
         folding = parts[0].folding
         sizes = [len(part.distinct_keys()) for part in parts]
-        sources = [lists[name]] if name in lists else list(lists.values())
+        names = [name] if name in evidence.lists else list(evidence.lists)
+        keys = _draw_keys([evidence.lists[name] for name in names], sum(sizes), folding, rng)
 
-        keys = _draw_keys(sources, sum(sizes), folding, rng)
+        phrases = pl.DataFrame({"key": keys, "entry_key": keys})
+        if has_aliases:
+            same_folding = [name for name in names if evidence.lists[name].folding == folding]
+            phrases = pl.concat([phrases, *(_aliases_of(evidence, name, keys) for name in same_folding)])
         for keys_of_part in np.split(keys, np.cumsum(sizes)[:-1]):
-            random_parts.append(PhraseList.from_keys(keys_of_part, folding))
+            of_part = phrases.join(pl.DataFrame({"entry_key": keys_of_part}).with_row_index(), "entry_key")
+            of_part = of_part.sort("index", "key")
+            random_parts.append(PhraseList.from_keys(of_part["key"].to_numpy(), folding, of_part["index"].to_numpy()))
     return random_parts
+
+
+def _aliases_of(evidence: Evidence, name: str, keys: Keys) -> pl.DataFrame:
+    """Return the `key` and `entry_key` of the aliases of a list's entries with these keys, and of some other entries.
+
+    Like the entries, they are not judged.
+    """
+    entries = evidence.lists[name].with_keys(np.sort(keys), *ALIASED_COLUMNS)
+    listed = evidence.aliases[name].of(entries).filter(pl.col("kind") != UNUSUAL)
+    listed = listed.select("key", entry_key=entries["key"].gather(listed["index"]))
+    return pl.concat([listed, evidence.seen_aliases(name).select("key", "entry_key")])
 
 
 def _draw_keys(sources: list[Entries], count: int, folding: Folding, rng: np.random.Generator) -> Keys:

@@ -1,7 +1,6 @@
 """The figures and the verdict of a perplexity check."""
 
 import math
-from collections.abc import Mapping
 from typing import Literal, TypedDict
 
 import numpy as np
@@ -13,7 +12,7 @@ from lexcurate.checks.lexicon import Lexicon, count_entries
 from lexcurate.checks.perplexity.baseline import random_gains
 from lexcurate.checks.perplexity.mixture import Mixture, Outcome
 from lexcurate.checks.perplexity.texts import Texts
-from lexcurate.evidence.entries import Entries
+from lexcurate.evidence.evidence import Evidence
 
 FEWEST_LINES = 100
 FEWEST_BASE_LINES = 50
@@ -109,15 +108,13 @@ def too_little_text(texts: Texts, lexicon: Lexicon) -> PerplexityReport:
     return _without_figures(f"There is too little text for a verdict: {lack} {remedy}", texts, lexicon)
 
 
-def judge(
-    mixture: Mixture, texts: Texts, lexicon: Lexicon, lists: Mapping[str, Entries], seed: int
-) -> PerplexityReport:
-    """Score the lexicon, and grade it against random ones that are drawn from `lists`."""
+def judge(mixture: Mixture, texts: Texts, lexicon: Lexicon, evidence: Evidence, seed: int) -> PerplexityReport:
+    """Score the lexicon, and grade it against random ones that are drawn from the workspace's lists."""
     outcome = mixture.score([part.phrases() for part in lexicon])
     ratio = mixture.ratio(outcome.gains)
     low, high = _ratio_interval(outcome.gains, mixture, seed)
 
-    gains_by_chance = random_gains(mixture, lexicon, lists, seed)
+    gains_by_chance = random_gains(mixture, lexicon, evidence, seed)
     random_ratio = mixture.ratio(gains_by_chance)
     _, high_against_chance = _ratio_interval(outcome.gains - gains_by_chance, mixture, seed)
 

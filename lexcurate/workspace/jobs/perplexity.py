@@ -83,7 +83,7 @@ class PerplexityCheck:
         progress("Training the base model", 0.1)
         mixture = self._mixture
         progress("Scoring the lexicon", 0.7)
-        report = judge(mixture, self._texts, lexicon, self.evidence.lists, self.session.settings.seed)
+        report = judge(mixture, self._texts, lexicon, self.evidence, self.session.settings.seed)
         report["previous"] = self._compare_with_previous(lexicon, report, remember)
         return report
 
@@ -96,7 +96,7 @@ class PerplexityCheck:
                 continue
             lexicon = selected_lexicon(scaled)
             gains = self._mixture.score([part.phrases() for part in lexicon]).gains
-            gains_by_chance = random_gains(self._mixture, lexicon, self.evidence.lists, selection.settings.seed)
+            gains_by_chance = random_gains(self._mixture, lexicon, self.evidence, selection.settings.seed)
             points[entries] = {
                 "entries": entries,
                 "ratio": self._mixture.ratio(gains),
