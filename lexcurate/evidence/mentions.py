@@ -148,7 +148,7 @@ def count_mentions(batch: TextBatch, line_counts: Array, spans: Spans) -> Mentio
     def count_by_key(which: Array | bool) -> Array:
         return np.bincount(mentions.owners, mentions.weights * which, len(keys))
 
-    is_cased, is_capitalised = _capitalisation(mentions, tokens, batch.capitals())
+    is_cased, is_capitalised = _capitalisation(mentions, tokens, batch.capitals)
     totals = {
         "count": count_by_key(True),
         "nested": nested,

@@ -106,7 +106,8 @@ def _spelling_penalties() -> list[pl.Expr]:
     no_initial_capital = ~entry.str.contains(r"^\p{Lu}")
     punctuation = entry.str.count_matches(r"[^\p{L}\p{N}\p{M} ]")
     long_words_in_lower_case = entry.str.count_matches(r"(?:^|[ -])\p{Ll}{4}")
-    capitals = entry.str.count_matches(r"\p{Lu}")
+    long_words_in_upper_case = entry.str.count_matches(r"\p{Lu}{4}")
+    short_words_in_title_case = entry.str.count_matches(r" \p{Lu}\p{Ll}{1,2}\b")  # As in "Rocky Ii" and "Man Of Steel".
     return [
         odd_spacing_or_form,
         entry.str.contains(JUNK_PATTERNS["markup"]),
@@ -117,5 +118,6 @@ def _spelling_penalties() -> list[pl.Expr]:
         no_initial_capital,
         punctuation,
         long_words_in_lower_case,
-        capitals,
+        long_words_in_upper_case,
+        short_words_in_title_case,
     ]

@@ -81,8 +81,9 @@ class TextBatch:
         flags[self.word_offsets[last_words + 1]] |= OPENS_SENTENCE
         return flags
 
+    @cached_property
     def capitals(self) -> Array:
-        """Return whether each token was written with a capital letter."""
+        """Whether each token was written with a capital letter."""
         return self._unsalted_hashes(Folding(case=False)) != self.tokens().words
 
     def splits_a_word(self, starts: Array, lengths: Array) -> Array:
@@ -129,7 +130,7 @@ class TextBatch:
 
     def is_plain(self, spans: Spans) -> Array:
         """Return whether each span is written just as its loose match key is: as words of a to z and digits."""
-        is_odd = self.capitals()
+        is_odd = self.capitals.copy()
         is_odd[self._cut_tokens] = True
         odd_before = offsets_of(is_odd)
         # A word with no tokens, such as "&", shows in the distance between its neighbours.

@@ -31,6 +31,7 @@ _LONGEST_SOURCE = 100
 """Nobody says a text of more characters than this, so nothing is derived from one."""
 _MOST_RULES_AT_ONCE = 2
 _READINGS_OF_A_NUMBER = 4
+_TITLE_TRIGGER = r"[)\]]$|, \S{1,5}$"
 
 _TEXT = pl.col("text")
 _ALWAYS = pl.lit(True)
@@ -39,7 +40,7 @@ _NEVER = pl.lit(False)
 
 class _Rule(NamedTuple):
     trigger: str
-    """The rule leaves alone any text that lacks this pattern."""
+    """The rule leaves alone any text that lacks this pattern. It has no \\b, which makes a search many times slower."""
     rewrite: Callable[[pl.Series], pl.Series]
     is_usual: pl.Expr
     """Whether a rewritten `text` is of the kind `USUAL`."""
@@ -48,14 +49,17 @@ class _Rule(NamedTuple):
 def derive_spellings(texts: pl.Series, language: str) -> pl.DataFrame:
     """Return the `DERIVED` spellings of some texts, the likeliest first. Some may have their source's own key."""
     rules = _rules_of(language)
-    triggers = {rewrites.QUALIFIERS, rewrites.TRAILING_ARTICLE, *(rule.trigger for rule in rules)}
+    triggers = {_TITLE_TRIGGER, *(rule.trigger for rule in rules)}
     sources = texts.to_frame("text").with_row_index("source").filter(_TEXT.str.contains("|".join(sorted(triggers))))
     sources = sources.filter(_TEXT.str.len_chars() <= _LONGEST_SOURCE)
     if sources.is_empty():
         return DERIVED.to_frame()
 
     names = unescaped(sources["text"]).str.normalize("NFC")
-    titles = rewrites.article_in_front(rewrites.without_qualifier(names), language)
+    titled = names.str.contains(_TITLE_TRIGGER).arg_true()
+    titles = names.clone()
+    if len(titled):
+        titles.scatter(titled, rewrites.article_in_front(rewrites.without_qualifier(names.gather(titled)), language))
     spellings = sources.with_columns(title=titles, text=titles, is_title=titles != names, is_usual=True, rules=0)
     for rule in rules:
         spellings = pl.concat([spellings, _apply(rule, spellings)])
@@ -88,8 +92,8 @@ def _rules_of(language: str) -> list[_Rule]:
     ]
     return [
         *ands,
-        _Rule(rewrites.ACRONYM, rewrites.acronyms_dotted, _NEVER),
-        _Rule(r"\p{L}\. ?\p{L}\b", rewrites.initials_closed, _ALWAYS),
+        _Rule(r"\p{Lu}{2}", rewrites.acronyms_dotted, _NEVER),
+        _Rule(r"\. ?\S(?:[ .,]|$)", rewrites.initials_closed, _ALWAYS),
         _Rule(rf"{rewrites.JOINER}|[0-9][.,][0-9]", rewrites.closed_up, ~_TEXT.str.contains(" ")),
         _Rule(APOSTROPHE, rewrites.split_at_apostrophes, _NEVER),
         _Rule(APOSTROPHE, rewrites.split_at_negations, _NEVER),

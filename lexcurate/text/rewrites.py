@@ -3,6 +3,7 @@
 `derived.py` applies the rules to the entries of a list, and `rewritten_search.py` to the words of a log.
 """
 
+import functools
 import re
 from collections.abc import Callable
 
@@ -112,9 +113,12 @@ def numbers_in_words(texts: pl.Series, language: str, reading: int = 0) -> pl.Se
         readings = _readings_of(number, language) or [number]
         return readings[reading if reading < len(readings) else 0]
 
+    if reading and not any(len(_readings_of(number, language)) > reading for number in _pieces(texts, _NUMBER)):
+        return texts
     return _convert_pieces(texts, _NUMBER, convert)
 
 
+@functools.lru_cache(1 << 14)
 def _readings_of(number: str, language: str) -> list[str]:
     parts = _WHOLE_NUMBER.fullmatch(number)
     if parts is None:
@@ -138,8 +142,12 @@ def stemmed(texts: pl.Series, language: str, folding: Folding) -> pl.Series:
 
 def _convert_pieces(texts: pl.Series, pattern: str, convert: Callable[[str], str]) -> pl.Series:
     """Replace each match of a pattern with what `convert` makes of it. Python sees each distinct match only once."""
-    pieces = texts.str.extract_all(pattern).explode(empty_as_null=False).unique().to_list()
+    pieces = _pieces(texts, pattern)
     if not pieces:
         return texts
     marked = texts.str.replace_all(pattern, f"{_PIECE_START}${{0}}{_PIECE_END}")
     return marked.str.replace_many({f"{_PIECE_START}{piece}{_PIECE_END}": convert(piece) for piece in pieces})
+
+
+def _pieces(texts: pl.Series, pattern: str) -> list[str]:
+    return texts.str.extract_all(pattern).explode(empty_as_null=False).unique().to_list()

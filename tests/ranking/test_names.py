@@ -12,6 +12,8 @@ PLAINEST = {
     "New York": ["New_York", "New  York", "New-York"],
     "Los Angeles": ["Los Ángeles"],
     "Lord of the Zorks": ["Lord Of The Zorks", "Lord of the zorks"],
+    "McZor II": ["Mczor II", "McZor Ii"],
+    "Port Velin": ["Port VELIN"],
     "Heat & Zor": ["Heat &amp; Zor"],
 }
 
