@@ -10,8 +10,9 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.checks.lexicon import Lexicon, as_table
-from lexcurate.text.keys import LOOSE, identity
+from lexcurate.text.keys import LOOSE
 from lexcurate.text.matcher import PhraseList, PhraseMatcher
+from lexcurate.text.tokens import keys_under
 
 _ENTRIES_SHOWN = 10
 
@@ -128,11 +129,14 @@ class _Side:
         """Best first."""
 
     def aliases(self) -> pl.DataFrame:
-        """Return the `entry`, `text` and `identity` of the synonyms and spellings that differ in more than case."""
+        """Return the `entry`, `text` and `key` of the synonyms and spellings that each match words of their own.
+
+        The others differ in case, accents or punctuation, and how many of those ship depends on the format.
+        """
         aliases = self._texts.filter(pl.col("text") != pl.col("entry"))
-        aliases = aliases.with_columns(identity=identity(aliases["text"], self._folding))
-        aliases = aliases.filter(aliases["identity"] != identity(aliases["entry"], self._folding))
-        return aliases.unique(["entry", "identity"], keep="first", maintain_order=True)
+        aliases = aliases.with_columns(key=keys_under(self._folding, aliases["text"]))
+        aliases = aliases.filter(aliases["key"].to_numpy() != keys_under(self._folding, aliases["entry"]))
+        return aliases.unique(["entry", "key"], keep="first", maintain_order=True)
 
     def phrases(self) -> PhraseList:
         """Return the phrases, each of which stands for the index of its entry in `entries`."""
@@ -226,7 +230,7 @@ class _ListChange:
 def _aliases_of_one_side(side: _Side, other: _Side) -> list[AliasChange]:
     """Return the aliases that only one side has. Those of an entry that the other side lacks go without saying."""
     aliases = side.aliases().join(other.entries, "entry", "semi", maintain_order="left")
-    aliases = aliases.join(other.aliases(), ["entry", "identity"], "anti", maintain_order="left")
+    aliases = aliases.join(other.aliases(), ["entry", "key"], "anti", maintain_order="left")
     return [{"entry": entry, "alias": text} for entry, text in aliases.select("entry", "text").iter_rows()]
 
 
