@@ -45,7 +45,7 @@ QUEUE_KINDS = {
         QueueKind(
             "audit", "0", "sample for precision", "Decide these one by one, in order. Only they feed the estimate."
         ),
-        QueueKind("synonyms", "Y", "and other spellings", "A decision here is on the synonym alone."),
+        QueueKind("synonyms", "Y", "and spellings", "A decision here is on the synonym alone."),
     )
 }
 

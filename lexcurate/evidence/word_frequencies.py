@@ -4,12 +4,13 @@ Frequencies are on the Zipf scale, which is log₁₀ of a word's uses in a bill
 and a rare name is 2. For a language that wordfreq lacks, the logs themselves stand in for the language.
 """
 
+import itertools
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, find, gather
 from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
 from lexcurate.storage.cache import Cache
@@ -30,8 +31,11 @@ _STEPS_PER_UNIT = 25
 """A frequency is stored in one byte, as a number of steps."""
 
 # The share of the logs' words that must be everyday words of a language for it to be chosen.
-_SHARE_FOR_THE_DEFAULT = 0.7
+_SHARE_FOR_THE_DEFAULT = 0.5
+_SHARE_FOR_THE_DEFAULT_IF_SHORT = 0.7
 _SHARE_FOR_THE_BEST_FIT = 0.25
+_WORDS_IN_A_SHORT_LOG = 200
+"""In so few words, some names and numbers are enough to make any language look like English."""
 
 # wordfreq has no entries for single numbers, which are everyday words in a log.
 _NUMBERS_ADDED = 3000
@@ -74,7 +78,9 @@ def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:
         log_words = WordCounts.load(log_words_folder)
         # The default's table is tried alone first, because a guess reads the table of every language.
         share = _everyday_share(WordFrequencies(_language_table(cache, ENGLISH)), log_words)
-        write_json(folder / "language.json", ENGLISH if share >= _SHARE_FOR_THE_DEFAULT else _guess_language(log_words))
+        is_short = log_words.total < _WORDS_IN_A_SHORT_LOG
+        is_english = share >= (_SHARE_FOR_THE_DEFAULT_IF_SHORT if is_short else _SHARE_FOR_THE_DEFAULT)
+        write_json(folder / "language.json", ENGLISH if is_english else _guess_language(log_words))
 
     if setting == "auto":
         return str(read_json(cache.result("language", "logs", log_words_folder, detect) / "language.json"))
@@ -105,12 +111,12 @@ def _language_files() -> dict[str, Path]:
 
 def build_word_frequencies(folder: Path, language: str) -> None:
     """Write the `WordFrequencies` of one of wordfreq's languages, from its large table if it has one."""
-    words, zipf = _read_wordfreq_file(_language_files()[language])
+    table = _with_word_ids(_read_wordfreq_file(_language_files()[language]))
 
     numbers = np.arange(_NUMBERS_ADDED)
     number_words = word_ids(tokenize(pl.Series(numbers).cast(pl.String)).words)
     number_zipf = np.where(numbers <= _LARGEST_SMALL_NUMBER, _SMALL_NUMBER_ZIPF, _OTHER_NUMBER_ZIPF)
-    _write_table(folder, np.concatenate([words, number_words]), np.concatenate([zipf, number_zipf]))
+    _write_table(folder, np.concatenate([table["id"], number_words]), np.concatenate([table["zipf"], number_zipf]))
 
 
 def _build_from_logs(folder: Path, log_words: WordCounts) -> None:
@@ -133,25 +139,30 @@ def _everyday_share(language: WordFrequencies, log_words: WordCounts) -> float:
 
 def _guess_language(log_words: WordCounts) -> str:
     """Return the language whose everyday words make up the most of the logs, or "none" if no language fits."""
-
-    def everyday_share(path: Path) -> float:
-        words, zipf = _read_wordfreq_file(path, down_to=ZIPF_EVERYDAY)
-        is_everyday = np.isin(log_words.word_ids, words[zipf >= ZIPF_EVERYDAY])
-        return float(log_words.counts @ is_everyday) / log_words.total
-
-    shares = {code: everyday_share(path) for code, path in wordfreq_files("small").items()}
+    files = wordfreq_files("small")
+    tables = [
+        _read_wordfreq_file(path, down_to=ZIPF_EVERYDAY).with_columns(code=pl.lit(code)) for code, path in files.items()
+    ]
+    # One call for all the languages, as Polars compiles the patterns again for each.
+    everyday = _with_word_ids(pl.concat(tables)).unique(["code", "id"])
+    everyday = everyday.with_columns(uses=gather(log_words.counts, find(log_words.word_ids, everyday["id"].to_numpy())))
+    shares = dict(everyday.group_by("code").agg(pl.col("uses").sum() / log_words.total).rows())
     language = max(shares, key=lambda code: (shares[code], code == ENGLISH, code))
     return language if shares[language] >= _SHARE_FOR_THE_BEST_FIT else NO_LANGUAGE
 
 
-def _read_wordfreq_file(path: Path, down_to: float = 0) -> tuple[Array, Array]:
-    """Return the id and the Zipf frequency of each word that is one token, from the commonest down to a frequency."""
+def _read_wordfreq_file(path: Path, down_to: float = 0) -> pl.DataFrame:
+    """Return each `word` with its `zipf`, from the commonest down to a frequency."""
     band_count = int((ZIPF_OF_ALL_WORDS - down_to) * _BANDS_PER_UNIT) + 1
-    bands = read_word_bands(path)[:band_count]
+    bands = list(itertools.islice(read_word_bands(path), band_count))
     band_zipf = ZIPF_OF_ALL_WORDS - np.arange(len(bands)) / _BANDS_PER_UNIT
-    zipf = np.repeat(band_zipf, [len(band) for band in bands])
+    words = pl.Series([word for band in bands for word in band], dtype=pl.String)
+    return pl.DataFrame({"word": words, "zipf": np.repeat(band_zipf, [len(band) for band in bands])})
 
-    tokens = tokenize(pl.Series([word for band in bands for word in band], dtype=pl.String))
+
+def _with_word_ids(words: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows whose `word` is one token, with its `id`."""
+    tokens = tokenize(words["word"])
     is_one_token = tokens.lengths == 1
     first_tokens = tokens.offsets[:-1]
-    return word_ids(tokens.words[first_tokens[is_one_token]]), zipf[is_one_token]
+    return words.filter(is_one_token).with_columns(id=word_ids(tokens.words[first_tokens[is_one_token]]))

@@ -178,7 +178,11 @@ class ShippedTexts:
         plain = match_key(texts["text"], Folding(case=False, accents=folding.accents))
         plain = plain.str.replace_all(" +", " ").str.strip_chars(" ")
         # Without its apostrophe, "She'll" would be another word.
-        return texts.with_columns(text=plain).filter(keys_under(folding, plain) == texts["key"].to_numpy())
+        forms = texts.with_columns(text=plain, kind=pl.lit(USUAL)).filter(
+            keys_under(folding, plain) == texts["key"].to_numpy()
+        )
+        # Nothing has judged the key of an unseen text, and "Thé" must not bring in "The".
+        return forms.filter(_IS_SEEN | pl.lit(pl.Series(~is_harmful_unseen(self.evidence, forms))))
 
     def _without_repeats(self, texts: pl.DataFrame) -> pl.DataFrame:
         """Keep the first of an entry's texts that are the same to its list. A synonym goes only if it is a copy."""

@@ -8,6 +8,7 @@ import functools
 import gzip
 import importlib.util
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +32,13 @@ def wordfreq_files(size: str) -> dict[str, Path]:
     return {path.name.removeprefix(f"{size}_").removesuffix(".msgpack.gz"): path for path in paths}
 
 
-def read_word_bands(path: Path) -> list[list[str]]:
-    """Return the words of one of wordfreq's tables, in bands of equal frequency, from the commonest down."""
-    _header, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))
-    return bands
+def read_word_bands(path: Path) -> Iterator[list[str]]:
+    """Yield the words of one of wordfreq's tables, in bands of equal frequency, from the commonest down."""
+    with gzip.open(path) as file:
+        unpacker = msgpack.Unpacker(file, read_size=1 << 14)
+        unpacker.read_array_header()
+        unpacker.skip()  # The table's own header.
+        yield from unpacker
 
 
 @functools.cache

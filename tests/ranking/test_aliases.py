@@ -7,7 +7,9 @@ import pytest
 from workspaces import CITIES, SEEN_CITIES, column, media_files, write_files
 
 from lexcurate import LexcurateError, Matcher, Workspace
+from lexcurate.algorithms.arrays import sigmoid
 from lexcurate.core.layout import locate
+from lexcurate.ranking.store.aliases import add_up_evidence
 from lexcurate.review.explain.dossier import dossier
 from lexcurate.review.explain.lookup import look_up
 from lexcurate.review.explain.sentence import try_sentence
@@ -167,3 +169,20 @@ def test_a_queue_of_aliases_can_be_sorted_and_searched(root, spec, expected):
     selection = selection_of(root)
     view = build_view(selection, ViewSpec("city", "synonyms", **spec))
     assert selection.describe("city", view.rows_between(0, 99))["entry"].to_list() == expected
+
+
+def test_a_doubtful_synonym_does_not_lower_the_fit_of_a_good_name():
+    aliases = pl.DataFrame({"entry_row": [0, 1], "count": 10, "fit": 0.2, "sharers": 1, "name_count": 10})
+    totals = add_up_evidence(aliases.with_columns(name_odds=pl.Series([2.0, -4.0])), pl.lit(False))
+    assert sigmoid(totals["odds"].to_numpy()) == pytest.approx([0.881, 0.109], abs=0.001)
+
+
+def test_without_logs_no_everyday_word_ships_as_a_spelling(make):
+    root = make({"gazetteers/x.txt": ["Thé", "Heat (1995)", "Zürvek", "Zorvek (1995)"]})
+    ranking = Workspace(root, size=9).ranking()
+    assert column(ranking, "spellings") == {
+        "Thé": [],
+        "Heat (1995)": [],
+        "Zürvek": ["Zurvek"],
+        "Zorvek (1995)": ["Zorvek"],
+    }

@@ -95,7 +95,7 @@ def attach_to_rows(aliases: pl.DataFrame, entries: pl.DataFrame, folding: Foldin
 def add_up_evidence(aliases: pl.DataFrame, is_held_back: pl.Expr) -> pl.DataFrame:
     """Return the `entry_row`, `count`, `own_share` and `odds` of the entries that some `ALIAS_SCHEMA` belong to.
 
-    An entry's fit is the mean over its matches. No alias that ships brings it down among the harmful entries.
+    An entry's fit is the mean over its matches. But no alias brings it below its name's, or among the harmful entries.
     """
     count = pl.col("count") * ~is_held_back
     entries = aliases.group_by("entry_row", maintain_order=True).agg(
@@ -109,6 +109,7 @@ def add_up_evidence(aliases: pl.DataFrame, is_held_back: pl.Expr) -> pl.DataFram
     )
     total = name_count + alias_count
     fit = (name_count * sigmoid(name_odds) + true_matches) / np.maximum(total, 1)
+    fit = np.where(name_count > 0, np.maximum(fit, sigmoid(name_odds)), fit)
     return entries.select("entry_row").with_columns(
         count=total,
         own_share=np.where(alias_count > 0, (name_count + unshared) / np.maximum(total, 1), 1).astype(np.float32),
