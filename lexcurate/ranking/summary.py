@@ -12,6 +12,7 @@ from lexcurate.evidence.logs import Log
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 
+_MOST_LISTS_NAMED = 10
 _RANKS_AT_ONCE = 1024
 _VECTORS_AT_ONCE = 65_536
 
@@ -118,6 +119,9 @@ def _warn_of_unmatched_lists(selection: Selection) -> list[str]:
     unmatched = [ranked.name for ranked in with_entries if not ranked.store.head.seen]
     if unmatched and len(unmatched) == len(with_entries):
         return ["No entry matches anything in the logs. Are they from the lists' domain and language?"]
+    if len(unmatched) > _MOST_LISTS_NAMED:
+        others = counted(len(unmatched) - _MOST_LISTS_NAMED, "other list")
+        return [f"{', '.join(unmatched[:_MOST_LISTS_NAMED])} and {others} match nothing in the logs."]
     return [f"{name} matches nothing in the logs." for name in unmatched]
 
 

@@ -67,14 +67,16 @@ def test_each_synonym_has_its_own_evidence(root):
     assert synonyms.filter("derived")["synonym"].to_list() == ["Zor and Vek"]
 
 
-def test_a_harmful_alias_neither_ships_nor_sinks_its_entry(root, tmp_path):
+@pytest.mark.parametrize("format", ["txt", "spacy"])
+def test_a_harmful_alias_neither_ships_nor_sinks_its_entry(root, tmp_path, format):
     workspace = Workspace(root, size="100%")
     city = row_of(workspace, "city", WITH_A_BAD_SYNONYM)
     assert city["count"] == row_of(workspace, "city", SEEN_CITIES[7])["count"]
     assert city["fit"] > 0.5
     assert row_of(workspace, "film", BAD_TITLE)["count"] == 0
 
-    manifest = workspace.export(tmp_path / "out", format="spacy")
+    manifest = workspace.export(tmp_path / "out", format=format)
+    assert any(warning.startswith("city: left out 3 synonyms") for warning in manifest["warnings"])
     assert {row.get("synonym") or row["spelling"] for row in manifest["left_out"]} == {"the", "to", "his", "Me"}
     matches = Matcher(tmp_path / "out")("take me to the pvh")
     assert [(match.entry, match.ids) for match in matches] == [(BY_SYNONYM, ("c50",))]

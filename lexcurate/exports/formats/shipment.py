@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from lexcurate.core.display import counted
+
 if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
     from lexcurate.ranking.selection import Selection
 
@@ -23,30 +25,42 @@ class Shipment:
         self.warnings: list[str] = []
         """A writer may add to these."""
         self.left_out: list[dict[str, Any]] = []
-        """The first of the synonyms that are held back: `list`, `entry`, `synonym` and `reason`."""
-        self._held_back_counts: Counter[str] = Counter()
+        """The first of the texts that are held back: `list`, `entry`, `synonym` or `spelling`, and `reason`."""
+        self._held_back_counts: Counter[tuple[str, str]] = Counter()
 
     def between(self, name: str, start: int, stop: int) -> Iterator[pl.DataFrame]:
         """Yield the table of `with_shipped_texts`, in batches, for a list's ranks after `start` and up to `stop`."""
         for batch in self.selection.ranked(name).between(start, stop):
             entries = with_shipped_texts(self.selection, self.selection.with_outcome(name, batch))
-            self._note_held_back(name, entries)
+            self._note_held_back(name, entries.with_columns(listed=batch["synonyms"]))
             yield entries
 
     def left_out_counts(self) -> list[dict[str, Any]]:
-        """Return how many synonyms each list holds back, as the manifest gives it."""
+        """Return how many synonyms and spellings each list holds back, as the manifest gives it."""
         return [
-            {"list": name, "kind": "synonym", "reason": _HELD_BACK, "count": count}
-            for name, count in sorted(self._held_back_counts.items())
+            {"list": name, "kind": kind, "reason": _HELD_BACK, "count": count}
+            for (name, kind), count in sorted(self._held_back_counts.items())
+        ]
+
+    def held_back_warnings(self) -> list[str]:
+        """Return a warning for each list that holds back synonyms, which the user gave and will look for."""
+        return [
+            f"{name}: left out {counted(count, 'synonym')} ({_HELD_BACK}). See left_out in manifest.json."
+            for (name, kind), count in sorted(self._held_back_counts.items())
+            if kind == "synonym"
         ]
 
     def _note_held_back(self, name: str, entries: pl.DataFrame) -> None:
-        held_back = entries.select("entry", "held_back").filter(pl.col("held_back").list.len() > 0).explode("held_back")
-        if held_back.is_empty():
-            return
-        self._held_back_counts[name] += len(held_back)
-        for entry, synonym in held_back.head(_MOST_LISTED - len(self.left_out)).iter_rows():
-            self.left_out.append({"list": name, "entry": entry, "synonym": synonym, "reason": _HELD_BACK})
+        """Note what some entries hold back, given all their synonyms as `listed`."""
+        held_back = entries.select("entry", "held_back", "listed").explode("held_back", empty_as_null=False)
+        is_synonym = pl.col("listed").list.contains(pl.col("held_back"))
+        held_back = held_back.with_columns(
+            kind=pl.when(is_synonym).then(pl.lit("synonym")).otherwise(pl.lit("spelling"))
+        )
+        for kind, count in held_back["kind"].value_counts().iter_rows():
+            self._held_back_counts[name, kind] += count
+        for entry, text, kind in held_back.drop("listed").head(_MOST_LISTED - len(self.left_out)).iter_rows():
+            self.left_out.append({"list": name, "entry": entry, kind: text, "reason": _HELD_BACK})
 
 
 def with_shipped_texts(selection: "Selection", entries: pl.DataFrame) -> pl.DataFrame:
