@@ -35,6 +35,7 @@ def _print_summary(report: dict[str, Any], counts: tuple[str, ...]) -> None:
     print()
     files = report["files"]
     print_table(list(files[0]), [list(file.values()) for file in files])
+    say(f"Spellings were derived in the language {report['language']!r}. --language names another.")
 
     for summary in report["lists"]:
         if objective := summary["objective"]:

@@ -50,6 +50,11 @@ class Evidence:
         """The synonyms and derived spellings of each list's entries, by the list's name."""
         return {name: ListAliases(folder, self.lists[name]) for name, folder in self.alias_folders.items()}
 
+    @property
+    def language(self) -> str:
+        """The language that spellings were derived in."""
+        return next(iter(self.aliases.values())).language
+
     def seen_aliases(self, name: str) -> pl.DataFrame:
         """Return the aliases of one list that the logs mention, as `seen_aliases.SEEN_ALIASES`."""
         return read_seen_aliases(self.seen_alias_folders[name])

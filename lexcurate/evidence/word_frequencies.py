@@ -4,6 +4,7 @@ Frequencies are on the Zipf scale, which is log₁₀ of a word's uses in a bill
 and a rare name is 2. For a language that wordfreq lacks, the logs themselves stand in for the language.
 """
 
+import functools
 import itertools
 from pathlib import Path
 
@@ -32,8 +33,11 @@ _STEPS_PER_UNIT = 25
 
 # The share of the logs' words that must be everyday words of a language for it to be chosen.
 _SHARE_FOR_THE_DEFAULT = 0.5
-_SHARE_FOR_THE_DEFAULT_IF_SHORT = 0.7
+_SHARE_FOR_THE_DEFAULT_IF_SHORT = 0.95
 _SHARE_FOR_THE_BEST_FIT = 0.25
+_ZIPF_OF_OTHER_WORDS = 3
+_LOG_ODDS_OF_THE_DEFAULT = 1.5
+"""In powers of ten. A line or two must be this much likelier in another language to be taken for it."""
 _WORDS_IN_A_SHORT_LOG = 200
 """In so few words, some names and numbers are enough to make any language look like English."""
 
@@ -138,17 +142,26 @@ def _everyday_share(language: WordFrequencies, log_words: WordCounts) -> float:
 
 
 def _guess_language(log_words: WordCounts) -> str:
-    """Return the language whose everyday words make up the most of the logs, or "none" if no language fits."""
-    files = wordfreq_files("small")
+    """Return the language in which the logs' words are likeliest, or "none" if too few of them are its own."""
+    words = _everyday_words()
+    words = words.with_columns(uses=gather(log_words.counts, find(log_words.word_ids, words["id"].to_numpy())))
+    uses = pl.col("uses")
+    log_likelihood = (uses * (pl.col("zipf") - _ZIPF_OF_OTHER_WORDS)).sum()
+    prior = _LOG_ODDS_OF_THE_DEFAULT * (pl.col("code").first() == ENGLISH)
+    languages = words.group_by("code").agg(score=log_likelihood + prior, share=uses.sum() / log_words.total)
+    language, share = languages.sort("score", "code").select("code", "share").row(-1)
+    return language if share >= _SHARE_FOR_THE_BEST_FIT else NO_LANGUAGE
+
+
+@functools.cache
+def _everyday_words() -> pl.DataFrame:
+    """Return the `code`, `id` and `zipf` of the everyday words of every language."""
     tables = [
-        _read_wordfreq_file(path, down_to=ZIPF_EVERYDAY).with_columns(code=pl.lit(code)) for code, path in files.items()
+        _read_wordfreq_file(path, down_to=ZIPF_EVERYDAY).with_columns(code=pl.lit(code))
+        for code, path in wordfreq_files("small").items()
     ]
     # One call for all the languages, as Polars compiles the patterns again for each.
-    everyday = _with_word_ids(pl.concat(tables)).unique(["code", "id"])
-    everyday = everyday.with_columns(uses=gather(log_words.counts, find(log_words.word_ids, everyday["id"].to_numpy())))
-    shares = dict(everyday.group_by("code").agg(pl.col("uses").sum() / log_words.total).rows())
-    language = max(shares, key=lambda code: (shares[code], code == ENGLISH, code))
-    return language if shares[language] >= _SHARE_FOR_THE_BEST_FIT else NO_LANGUAGE
+    return _with_word_ids(pl.concat(tables)).group_by("code", "id").agg(pl.col("zipf").max())
 
 
 def _read_wordfreq_file(path: Path, down_to: float = 0) -> pl.DataFrame:

@@ -73,19 +73,20 @@ def save_written_forms(folder: Path, batch: TextBatch, line_counts: Array, match
 def _whole_words(batch: TextBatch, spans: Spans, texts: pl.Series, language: str) -> pl.Series:
     """Return each span with the rest of the words that it is in, where a consumer's tokeniser would not split them.
 
-    Tokenisers split off a possessive and an elided article, and those for English split at a hyphen.
+    Tokenisers split off an elided article. Those for English also split at a hyphen, and before a possessive.
     """
     partial = np.flatnonzero(~batch.is_whole_words(spans))
     starts, ends = batch.character_offsets(spans.take(partial))
     lines = batch.texts.gather(batch.text_of(spans.start[partial]))
     table = pl.DataFrame({"line": lines, "text": texts.gather(partial), "start": starts, "end": ends})
 
-    joint = "" if language == ENGLISH else "[-‐‑–/]?"
+    joint = "" if language == ENGLISH else "[-‐‑–/:]?"
     window = pl.min_horizontal("start", _LONGEST_ATTACHMENT)
     before = pl.col("line").str.slice(pl.col("start") - window, window).str.extract(rf"(?:{_LETTER}{joint})*$", 0)
     after = pl.col("line").str.slice("end", _LONGEST_ATTACHMENT)
     after = after.str.extract(rf"^(?:{APOSTROPHE}?{joint}{_LETTER})*", 0)
-    after = after.str.replace(rf"(?i){APOSTROPHE}s$", "")
+    if language == ENGLISH:
+        after = after.str.replace(r"(?i)['’]s$", "")
     whole = pl.concat_str(before, "text", after)
     is_spaceless = pl.col("text").str.contains(f"[{SPACELESS_SCRIPTS}]")
     wholes = table.select(pl.when((whole != pl.col("text")) & ~is_spaceless).then(whole)).to_series()

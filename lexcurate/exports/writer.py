@@ -41,7 +41,7 @@ def _write_plain(selection: Selection, record: PlainFormat, folder: Path, format
     record.write(shipment, folder)
 
     manifest = _describe_export(selection, format, folder, decisions)
-    manifest["warnings"] += shipment.warnings
+    manifest["warnings"] += shipment.held_back_warnings() + shipment.warnings
     if shipment.left_out:
         manifest["left_out"] = shipment.left_out
         manifest["left_out_counts"] = shipment.left_out_counts()

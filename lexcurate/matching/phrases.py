@@ -117,8 +117,7 @@ def _without_attached_forms(table: pl.DataFrame, settings: Settings) -> pl.DataF
     Those ship for consumers that cannot look inside a word. This matcher can, and then gives the name's own offsets.
     """
     text = pl.col("text")
-    suspects = table.with_row_index("index").filter(text != pl.col("entry")).filter(text.str.contains(_MAY_BE_ATTACHED))
-    suspects = suspects.filter(~text.str.contains(rf"(?i){APOSTROPHE}s$"))
+    suspects = table.filter(text != pl.col("entry")).filter(text.str.contains(_MAY_BE_ATTACHED))
     if suspects.is_empty():
         return table
 
@@ -128,7 +127,8 @@ def _without_attached_forms(table: pl.DataFrame, settings: Settings) -> pl.DataF
     is_attached &= found.length == np.diff(found.batch.offsets)[found.text]
     own_entries = suspects["entry_number"].to_numpy()[found.text]
     is_attached &= of_their_entries["entry_number"].to_numpy()[found.entry] == own_entries
-    return table.filter(~pl.int_range(pl.len()).is_in(suspects["index"].gather(found.text[is_attached]).implode()))
+    attached = suspects[found.text[is_attached]]
+    return table.join(attached, ["entry_number", text.str.to_lowercase()], "anti", maintain_order="left")
 
 
 def _spelling(text: str) -> str:

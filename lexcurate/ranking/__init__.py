@@ -5,6 +5,7 @@ In reading order:
     pipeline.py       the stages, and what each is cached under: start here
     features.py       the words around an entry, its clicked sites and its graph types, as sparse matrices
     cca_vectors.py    a vector for each entry, near those of the entries that are used in the same way
+    function_words.py the aliases that are too common to trust
     fit/              how much each entry is used like its list's real members, without any labels
     store/            a scored list on disk, whose rows stay the same through decisions
     order/            a list's order under one method and one set of decisions

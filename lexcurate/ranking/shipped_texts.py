@@ -71,7 +71,7 @@ class ShippedTexts:
         only_in_the_logs = seen.join(listed, ["index", "key"], "anti", maintain_order="left")
         aliases = pl.concat([listed, only_in_the_logs.with_columns(is_the_name=False)], how="diagonal")
 
-        is_harmful = pl.col("is_harmful").fill_null(pl.Series(is_harmful_unseen(self.evidence, aliases)))
+        is_harmful = pl.col("is_harmful").fill_null(self._is_harmful_unseen(aliases))
         aliases = aliases.with_columns(pl.col("count").fill_null(0), is_harmful)
         aliases = with_verdicts(aliases, self.ranked.alias_verdicts)
         aliases = aliases.with_columns(pl.col("is_held_back") & ~pl.col("is_the_name"))
@@ -82,8 +82,7 @@ class ShippedTexts:
     def texts_of(self, entries: pl.DataFrame, whole_words: bool) -> pl.DataFrame:
         """Return the `TEXT_COLUMNS` of `Selection.with_aliases`, for a table such as `judged_aliases` takes."""
         names = entries.select("key", "count", text="entry").with_row_index("index")
-        # Where several spellings of a key are kept, each stands for itself, and the best for all the other forms.
-        siblings = self._kept_siblings(entries)
+        siblings = self._siblings(entries)
         leading_names = names.join(siblings.filter("is_better"), "index", "anti", maintain_order="left")
 
         aliases = self.judged_aliases(entries)
@@ -138,8 +137,15 @@ class ShippedTexts:
         is_another_key = aliases["key"] != entries["key"].gather(aliases["index"])
         return aliases.filter(is_another_key, find(keys, aliases["key"].to_numpy()) >= 0).drop("index")
 
-    def _kept_siblings(self, entries: pl.DataFrame) -> pl.DataFrame:
-        """Return the `index`, `text` and `is_better` of each other kept spelling of the entries' keys."""
+    def _is_harmful_unseen(self, aliases: pl.DataFrame) -> pl.Series:
+        return pl.Series(is_harmful_unseen(self.evidence, aliases, self.ranked.store.folding))
+
+    def _siblings(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return the `index`, `text` and `is_better` of each other spelling of the entries' keys that has a say.
+
+        One that is kept stands for itself, and the best of those for all the key's other forms. One that is rejected
+        keeps those forms out, unless the entry is accepted.
+        """
         store = self.ranked.store
         own_rows = store.entry_rows(entries["row"].to_numpy())
         indices, rows = store.rows_with(entries["key"].to_numpy())
@@ -148,11 +154,16 @@ class ShippedTexts:
         rows = rows[others]
 
         positions = self.ranked.order.position_of(rows)
+        own_positions = self.ranked.order.position_of(own_rows[indices])
+        ends = self.ranked.ends
+        vetoes = (positions >= ends.eligible) & (own_positions >= ends.accepted)
         siblings = store.take(rows, ["entry", "key"]).with_columns(
-            index=indices.astype(np.uint32), is_better=positions < self.ranked.order.position_of(own_rows[indices])
+            index=indices.astype(np.uint32), is_better=(positions < own_positions) | vetoes
         )
         has_same_key = siblings["key"] == entries["key"].gather(indices)  # `rows_with` answers to loose keys too.
-        return siblings.filter(has_same_key, positions < self.kept).select("index", "is_better", text="entry")
+        return siblings.filter(has_same_key, (positions < self.kept) | vetoes).select(
+            "index", "is_better", text="entry"
+        )
 
     def _seen_aliases(self, entries: pl.DataFrame) -> pl.DataFrame:
         store = self.ranked.store
@@ -182,7 +193,7 @@ class ShippedTexts:
             keys_under(folding, plain) == texts["key"].to_numpy()
         )
         # Nothing has judged the key of an unseen text, and "Thé" must not bring in "The".
-        return forms.filter(_IS_SEEN | pl.lit(pl.Series(~is_harmful_unseen(self.evidence, forms))))
+        return forms.filter(_IS_SEEN | pl.lit(~self._is_harmful_unseen(forms)))
 
     def _without_repeats(self, texts: pl.DataFrame) -> pl.DataFrame:
         """Keep the first of an entry's texts that are the same to its list. A synonym goes only if it is a copy."""

@@ -6,14 +6,15 @@ once however often it occurs.
 
 import itertools
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, offsets_of, ranges
 from lexcurate.algorithms.hashing import hash_spans, mix
-from lexcurate.algorithms.phrases import Spans, Stems
+from lexcurate.algorithms.phrases import PhraseSet, Spans, Stems
+from lexcurate.text.grammar import number_word_pairs
 from lexcurate.text.keys import LOOSE, Folding
 from lexcurate.text.tokens import SpacedWords, Tokens, contracted_keys, hash_texts, salted_for
 from lexcurate.text.words import CONTRACTED, JOINED, OPENS_SENTENCE, Word, cut_word, fold_token
@@ -79,6 +80,11 @@ class TextBatch:
         ends_sentence = _array(cut.ends_sentence for cut in self._cuts).astype(bool)
         last_words = self._unusual[ends_sentence[self._cut_of_unusual]]
         flags[self.word_offsets[last_words + 1]] |= OPENS_SENTENCE
+
+        words = self.tokens().words
+        goes_on = 1 + _number_pairs().holds(mix(words[:-1]) + words[1:])
+        is_first_in_text = self.offsets[self.text_of(goes_on)] == goes_on
+        flags[goes_on[~is_first_in_text & (flags[goes_on] & OPENS_SENTENCE == 0)]] |= JOINED
         return flags
 
     @cached_property
@@ -176,6 +182,13 @@ class TextBatch:
     def _from_cuts(self, values: Iterable[list[int]]) -> Array:
         """Return a value for each of `_cut_tokens`, given those of each cut's tokens."""
         return _array(itertools.chain.from_iterable(values))[self._sources]
+
+
+@cache
+def _number_pairs() -> PhraseSet:
+    """Return a hash of each of `number_word_pairs`."""
+    firsts, seconds = (hash_texts(pl.Series(words)) for words in zip(*number_word_pairs(), strict=True))
+    return PhraseSet([np.sort(mix(firsts) + seconds)], longest=2)
 
 
 def _array(numbers: Iterable[int]) -> Array:

@@ -29,7 +29,8 @@ APOSTROPHE = "['’‘ʼ`´]"
 IGNORED_CHARACTERS = r"['’‘ʼʻ`´׳™®©\u0640\ufe00-\ufe0f[\p{Cf}--\u200b]]"
 """These vanish without splitting a word: apostrophes, trademark signs, the Arabic tatweel and format controls."""
 
-SENTENCE_MARK = "[.!?…。｡！？؟۔।॥։።]"
+SENTENCE_MARK = "[.!?;…。｡！？；؟؛۔।॥։።\u037e]"
+"""The semicolon is among these, as it is the question mark of Greek."""
 
 OPTIONAL_MARKS = (
     r"([\p{Arabic}\p{Hebrew}])[\u064b-\u0652\u0670[\p{Hebrew}&&\p{M}]]+",  # Vowel points.

@@ -31,7 +31,7 @@ _LONGEST_SOURCE = 100
 """Nobody says a text of more characters than this, so nothing is derived from one."""
 _MOST_RULES_AT_ONCE = 2
 _READINGS_OF_A_NUMBER = 4
-_TITLE_TRIGGER = r"[)\]]$|, \S{1,5}$"
+_TITLE_TRIGGER = r"[)\]）】]$|^\(|, \S{1,5}$"
 
 _TEXT = pl.col("text")
 _ALWAYS = pl.lit(True)
@@ -60,13 +60,12 @@ def derive_spellings(texts: pl.Series, language: str) -> pl.DataFrame:
     titles = names.clone()
     if len(titled):
         titles.scatter(titled, rewrites.article_in_front(rewrites.without_qualifier(names.gather(titled)), language))
-    spellings = sources.with_columns(title=titles, text=titles, is_title=titles != names, is_usual=True, rules=0)
+    spellings = sources.with_columns(text=titles, is_title=titles != names, is_usual=True, rules=0)
     for rule in rules:
         spellings = pl.concat([spellings, _apply(rule, spellings)])
 
     kind = pl.when("is_title").then(pl.lit(TITLE)).when("is_usual").then(pl.lit(USUAL)).otherwise(pl.lit(UNUSUAL))
-    is_new = pl.col("is_title") | (pl.col("title") != _TEXT)  # One rule can undo another.
-    derived = spellings.filter(is_new).select("source", "text", kind=kind)
+    derived = spellings.filter(pl.col("is_title") | (pl.col("rules") > 0)).select("source", "text", kind=kind)
     return derived.unique(["source", "text"], keep="first", maintain_order=True)
 
 
@@ -77,24 +76,30 @@ def _apply(rule: _Rule, spellings: pl.DataFrame) -> pl.DataFrame:
         return triggered
     rewritten = rule.rewrite(triggered["text"])
     changed = triggered.with_columns(text=rewritten).filter(rewritten != triggered["text"])
+    changed = changed.join(spellings, ["source", "text"], "anti", maintain_order="left")  # One rule can undo another.
     return changed.with_columns(is_title=False, is_usual=pl.col("is_usual") & rule.is_usual, rules=pl.col("rules") + 1)
 
 
 def _rules_of(language: str) -> list[_Rule]:
+    def in_words(code: str, reading: int) -> Callable[[pl.Series], pl.Series]:
+        return partial(rewrites.numbers_in_words, language=code, reading=reading)
+
     # English names are said in English in logs of any language.
-    ands = [
-        _Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=code), _ALWAYS)
-        for code in dict.fromkeys([language, ENGLISH])
-    ]
+    languages = list(dict.fromkeys([language, ENGLISH]))
+    # A second reading in English is that of a year. In other languages it is another gender or case.
+    usual_readings = 2 if language == ENGLISH else 1
     numbers = [
-        _Rule("[0-9]", partial(rewrites.numbers_in_words, language=language, reading=reading), pl.lit(reading == 0))
+        _Rule(r"\d", in_words(code, reading), pl.lit(code == language and reading < usual_readings))
+        for code in languages
         for reading in range(_READINGS_OF_A_NUMBER)
     ]
     return [
-        *ands,
+        _Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=language, spaced=False), _ALWAYS),
+        *(_Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=code), _ALWAYS) for code in languages),
         _Rule(r"\p{Lu}{2}", rewrites.acronyms_dotted, _NEVER),
-        _Rule(r"\. ?\S(?:[ .,]|$)", rewrites.initials_closed, _ALWAYS),
+        _Rule(r"\. ?\S\S?(?:[ .,]|$)", rewrites.initials_closed, _ALWAYS),
         _Rule(rf"{rewrites.JOINER}|[0-9][.,][0-9]", rewrites.closed_up, ~_TEXT.str.contains(" ")),
+        _Rule(rf"[A-Za-z][0-9]|{rewrites.HALF_SPACE}", rewrites.opened_up, _NEVER),
         _Rule(APOSTROPHE, rewrites.split_at_apostrophes, _NEVER),
         _Rule(APOSTROPHE, rewrites.split_at_negations, _NEVER),
         _Rule(APOSTROPHE, rewrites.apostrophes_closed, _ALWAYS),

@@ -17,7 +17,6 @@ import msgpack
 ENGLISH = "en"
 _OTHER_CODES = {"nb": "no", "sh": "sr"}
 """unicode-rbnf and Snowball know these languages by another code."""
-_SOFT_HYPHEN = "\u00ad"
 
 
 def wordfreq_files(size: str) -> dict[str, Path]:
@@ -49,16 +48,16 @@ def commonest_words(language: str, count: int) -> frozenset[str]:
 
 
 @functools.cache
-def word_for_and(language: str) -> str:
-    """Return the word that joins two things in a list, from CLDR. Where that is a mark, return the English word."""
+def joiner_for_and(language: str) -> str:
+    """Return what joins two things in a list, from CLDR, with its spaces. Where that is a mark, return " and "."""
     from babel import UnknownLocaleError
     from babel.lists import format_list
 
     try:
-        word = format_list(["", ""], locale=language).strip()
+        joiner = format_list(["", ""], locale=language)
     except UnknownLocaleError:
-        word = ""
-    return word if word.isalpha() else "and"
+        joiner = ""
+    return joiner if joiner.strip().isalpha() else " and "
 
 
 @functools.cache
@@ -66,7 +65,8 @@ def cardinals(number: int, language: str) -> list[str]:
     """Return the ways of saying a number, the usual one first: in each gender and case, and as a year."""
     usual, *others = _spell_out(number, "CARDINAL", language) or [""]
     as_a_year = _spell_out(number, "YEAR", language)[:1] if number >= 1000 else []
-    return list(dict.fromkeys(filter(None, [usual, *as_a_year, *others])))
+    with_and = _spell_out(number, "CARDINAL", language, ["spellout-cardinal-verbose"]) if number > 100 else []
+    return list(dict.fromkeys(filter(None, [usual, *as_a_year, *with_and, *others])))
 
 
 @functools.cache
@@ -75,7 +75,7 @@ def ordinals(number: int, language: str) -> list[str]:
     return _spell_out(number, "ORDINAL", language)
 
 
-def _spell_out(number: int, purpose: str, language: str) -> list[str]:
+def _spell_out(number: int, purpose: str, language: str, rule_sets: list[str] | None = None) -> list[str]:
     """Return a number in words under each of CLDR's rule sets for a purpose, or nothing if it has none."""
     from unicode_rbnf import FormatPurpose
     from unicode_rbnf.engine import RbnfError
@@ -84,11 +84,10 @@ def _spell_out(number: int, purpose: str, language: str) -> list[str]:
     if engine is None:
         return []
     try:
-        spelled = engine.format_number(number, FormatPurpose[purpose])
+        spelled = engine.format_number(number, FormatPurpose[purpose], rule_sets)
     except (RbnfError, ValueError):
         return []
-    texts = [spelled.text, *spelled.text_by_ruleset.values()]
-    return list(dict.fromkeys(text.replace(_SOFT_HYPHEN, "") for text in texts))
+    return list(dict.fromkeys([spelled.text, *spelled.text_by_ruleset.values()]))
 
 
 @functools.cache

@@ -9,21 +9,28 @@ from collections.abc import Callable
 
 import polars as pl
 
-from lexcurate.text.characters import APOSTROPHE
+from lexcurate.text.characters import APOSTROPHE, same_characters
 from lexcurate.text.keys import Folding, match_key
-from lexcurate.text.languages import cardinals, commonest_words, ordinals, stemmer_of, word_for_and
+from lexcurate.text.languages import cardinals, commonest_words, joiner_for_and, ordinals, stemmer_of
 
-QUALIFIERS = r"(?:\s+[(\[][^()\[\]]+[)\]])+$"
+_QUALIFIERS = "|".join(
+    [
+        r"\s+[(\[][^()\[\]]+[)\]]",
+        r"\s*[（【][^（）【】]+[）】]",
+        r"[(\[][0-9]{4}[)\]]",  # With no space before it, anything but a year may be part of the name.
+    ]
+)
 TRAILING_ARTICLE = rf", (\p{{L}}{{1,4}}{APOSTROPHE}?)$"
 _LANGUAGES_OF_TITLES = ("en", "fr", "de", "es", "it", "pt", "nl")
 """A catalogue moves the articles of these languages to the end, whatever its own."""
 _ARTICLES_ARE_AMONG = 40
 """No library lists articles, but they are among so many of their language's commonest words."""
 
-AND_SIGN = r"&|^\+$|\s\+\s"
-INITIALS = r"\b(?:\p{L}\. ?)+\p{L}\b\.?"
+AND_SIGN = rf"[&＆]|(?:^|\s)(?:\+|{APOSTROPHE}[nN]{APOSTROPHE}?|[nN]{APOSTROPHE})(?:\s|$)"
+INITIALS = r"\b(?:\p{L}\. ?)+\p{L}\b\.?|\b(?:\p{L}{1,2}\.)+\p{L}{1,2}\b\.?"
 ACRONYM = r"\b\p{Lu}{2,5}\b"
-JOINER = "[-‐‑/]"
+JOINER = "[-‐‑–/·״]"
+HALF_SPACE = "\u200c"
 UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "Å": "Aa", "Ø": "Oe"}
 
 _NUMBER = r"(?-u:\b)[0-9]+(?:[.,:/][0-9]+)*(?:[A-Za-z]+|[èºª][a-z]*)?"
@@ -38,8 +45,9 @@ _PIECE_END = "\x02"
 
 
 def without_qualifier(texts: pl.Series) -> pl.Series:
-    """Turn "Heat (1995)" into "Heat"."""
-    return texts.str.replace(QUALIFIERS, "")
+    """Turn "Heat (1995)" into "Heat", and "(I Just) Died" into "Died"."""
+    texts = texts.str.replace(rf"^(.+?)(?:{_QUALIFIERS})+$", "$1")
+    return texts.str.replace(r"^\([^()]+\)\s+(\S)", "$1")
 
 
 def article_in_front(texts: pl.Series, language: str) -> pl.Series:
@@ -59,11 +67,12 @@ def _is_article(ending: str, language: str) -> bool:
     return any(word in commonest_words(code, _ARTICLES_ARE_AMONG) for code in (*_LANGUAGES_OF_TITLES, language))
 
 
-def and_in_words(texts: pl.Series, language: str) -> pl.Series:
-    """Turn "Marlow & Finch" into "Marlow and Finch"."""
+def and_in_words(texts: pl.Series, language: str, spaced: bool = True) -> pl.Series:
+    """Turn "Marlow & Finch" into "Marlow and Finch". Unless it is `spaced`, the word is joined on as Arabic's is."""
     if not texts.str.contains(AND_SIGN).any():
         return texts
-    return texts.str.replace_all(rf"\s*(?:{AND_SIGN})\s*", f" {word_for_and(language)} ").str.strip_chars(" ")
+    joiner = f" {joiner_for_and(language).strip()} " if spaced else joiner_for_and(language)
+    return texts.str.replace_all(rf"\s*(?:{AND_SIGN})\s*", joiner).str.strip_chars(" ")
 
 
 def initials_closed(texts: pl.Series) -> pl.Series:
@@ -82,6 +91,11 @@ def closed_up(texts: pl.Series) -> pl.Series:
     texts = texts.str.replace_all(rf"(\p{{L}}\p{{M}}*){JOINER}\b", "$1")
     texts = texts.str.replace_all(rf"\b{JOINER}(\p{{L}})", "$1")
     return _convert_pieces(texts, r"\b[0-9]{1,3}(?:[.,][0-9]{3})+\b", lambda number: re.sub("[.,]", "", number))
+
+
+def opened_up(texts: pl.Series) -> pl.Series:
+    """Turn "U2" into "U 2", and the half space of Persian into a whole one."""
+    return texts.str.replace_all(r"\b(\p{L}{1,3})([0-9]{1,2})\b", "$1 $2").str.replace_all(HALF_SPACE, " ")
 
 
 def apostrophes_closed(texts: pl.Series) -> pl.Series:
@@ -113,6 +127,7 @@ def numbers_in_words(texts: pl.Series, language: str, reading: int = 0) -> pl.Se
         readings = _readings_of(number, language) or [number]
         return readings[reading if reading < len(readings) else 0]
 
+    texts = texts.str.replace_many(same_characters()).zip_with(texts.str.contains(r"[\d--0-9]"), texts)
     if reading and not any(len(_readings_of(number, language)) > reading for number in _pieces(texts, _NUMBER)):
         return texts
     return _convert_pieces(texts, _NUMBER, convert)

@@ -80,15 +80,14 @@ class _StemSieve(Sieve):
 
 
 def _respellings(language: str) -> Iterable[Callable[[pl.Series], pl.Series]]:
-    def in_words(words: pl.Series) -> pl.Series:
-        words = rewrites.umlauts_spelled_out(rewrites.and_in_words(words, language))
-        return rewrites.numbers_in_words(words, language)
+    def in_words(code: str, words: pl.Series) -> pl.Series:
+        words = rewrites.and_in_words(rewrites.opened_up(words), code)
+        return rewrites.numbers_in_words(rewrites.umlauts_spelled_out(words), code)
 
     def closed(words: pl.Series) -> pl.Series:
         return rewrites.closed_up(rewrites.initials_closed(words))
 
-    in_english = [] if language == ENGLISH else [partial(rewrites.and_in_words, language=ENGLISH)]
-    return [in_words, closed, *in_english]
+    return [*(partial(in_words, code) for code in dict.fromkeys([language, ENGLISH])), closed]
 
 
 class _Words:

@@ -9,6 +9,7 @@ import re
 
 from lexcurate.algorithms.hashing import hash_bytes, offset_weights, salted_number
 from lexcurate.algorithms.phrases import Sieve
+from lexcurate.text.grammar import number_word_pairs
 from lexcurate.text.keys import LOOSE, Folding
 from lexcurate.text.spans import OPEN_SIEVE
 from lexcurate.text.tokens import CONTRACTION_SALT, LONGEST_MATCH, folding_salt
@@ -76,27 +77,33 @@ def runs_in(text: str, folding: Folding, sieve: Sieve) -> list[Run]:
 
 def _tokens_of(text: str, folding: Folding) -> list[_Token]:
     tokens: list[_Token] = []
+    number_pairs = number_word_pairs()
     opener_flag = 0
+    previous = ""
     for word in _WORD.finditer(text):
         offset = word.start()
         written = word[0]
         cut = _hashed_cut if len(written) > LONGEST_CACHED else _remembered_cut
         word_tokens, ends_sentence = cut(written, folding.case, folding.accents)
-        for hashed, start, end, flags, without_lead, without_trail in word_tokens:
-            tokens.append((hashed, offset + start, offset + end, flags | opener_flag, without_lead, without_trail))
+        for loose, (hashed, start, end, flags, without_lead, without_trail) in word_tokens:
+            flags |= opener_flag
+            if (previous, loose) in number_pairs and not flags & OPENS_SENTENCE:
+                flags |= JOINED
+            tokens.append((hashed, offset + start, offset + end, flags, without_lead, without_trail))
             opener_flag = 0
+            previous = loose
         if ends_sentence:
             opener_flag = OPENS_SENTENCE
     return tokens
 
 
-def _hashed_cut(word: str, folds_case: bool, folds_accents: bool) -> tuple[list[_Token], bool]:
-    """Return a word's tokens, with offsets from its start, and whether it ends a sentence.
+def _hashed_cut(word: str, folds_case: bool, folds_accents: bool) -> tuple[list[tuple[str, _Token]], bool]:
+    """Return a word's tokens, each after its loosely folded text, and whether the word ends a sentence.
 
-    The folding comes as two flags, which a cache compares sooner than a `Folding`.
+    Offsets count from the word's start. The folding comes as two flags, which a cache compares sooner than a `Folding`.
     """
     if word.isascii() and word.isalnum():
-        return [(_hash(word, folds_case, folds_accents), 0, len(word), 0, (), ())], False
+        return [(word.lower(), (_hash(word, folds_case, folds_accents), 0, len(word), 0, (), ()))], False
 
     cut = cut_word(word)
     tokens = []
@@ -105,7 +112,8 @@ def _hashed_cut(word: str, folds_case: bool, folds_accents: bool) -> tuple[list[
         without_lead = tuple((hashed, stem.lead) for hashed, stem in stems if stem.lead)
         without_trail = tuple((hashed, stem.trail) for hashed, stem in stems if stem.trail)
         hashed = _hash(token, folds_case, folds_accents)
-        tokens.append((hashed, cut.starts[index], cut.ends[index], cut.flags[index], without_lead, without_trail))
+        fields = (hashed, cut.starts[index], cut.ends[index], cut.flags[index], without_lead, without_trail)
+        tokens.append((fold_token(token, LOOSE), fields))
     return tokens, cut.ends_sentence
 
 

@@ -10,7 +10,7 @@ from lexcurate.algorithms.arrays import Array, Keys, offsets_of, ranges, reduce_
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, salted
 from lexcurate.core.byte_slices import byte_slices
 from lexcurate.text.characters import APOSTROPHE, HTML_ESCAPE, SENTENCE_MARK
-from lexcurate.text.keys import LOOSE, Folding, identity, match_key
+from lexcurate.text.keys import LOOSE, Folding, identity, match_key, unescaped
 from lexcurate.text.words import CONTRACTED, cut_word
 
 LONGEST_MATCH = 64
@@ -127,7 +127,9 @@ def permits_of(keys: Keys) -> Keys:
 
 def needs_permit(entries: pl.Series) -> Array:
     """Return whether each entry has a mark within it that could end a sentence, as "Mamma Mia! The Musical" has."""
-    return entries.str.contains(rf"{SENTENCE_MARK}.*[\p{{L}}\p{{N}}]").to_numpy()
+    # As in running text, a lone full stop within a word is no such mark.
+    mark = rf"[{SENTENCE_MARK}--.]|\.[^\p{{L}}\p{{N}}]"
+    return unescaped(entries).str.contains(rf"(?:{mark}).*[\p{{L}}\p{{N}}]").to_numpy()
 
 
 def _is_contraction(entry: str) -> bool:

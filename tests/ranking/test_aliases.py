@@ -188,3 +188,11 @@ def test_without_logs_no_everyday_word_ships_as_a_spelling(make):
         "Zürvek": ["Zurvek"],
         "Zorvek (1995)": ["Zorvek"],
     }
+
+
+def test_a_function_word_that_is_written_as_a_name_ships(make):
+    cities = SEEN_CITIES[:5]
+    logs = [request.format(place) for place in [*cities, "US"] for request in REQUESTS] * 2
+    rows = ["name,synonyms", "United States,US", *(f"{city}," for city in cities)]
+    workspace = Workspace(make({"gazetteers/x.csv": rows, "logs/a.txt": logs}))
+    assert workspace.synonyms().select("synonym", "count", "kept").rows() == [("US", 6, True)]

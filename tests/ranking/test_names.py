@@ -49,3 +49,13 @@ def test_a_spelling_whose_synonym_is_used_is_no_spare(make):
     rows = ["name,synonyms", "Cordova,", "Córdova,La Doctav", "Zorvek,"]
     root = make({"gazetteers/x.csv": rows, "logs/a.txt": ["fly to cordova", "fly to la doctav"]})
     assert kept_names(root, 2) == {"Cordova", "Córdova"}
+
+
+def test_a_rejected_spelling_does_not_ship_with_another_unless_that_is_accepted(make, tmp_path):
+    workspace = Workspace(make({"gazetteers/x.txt": ["Metàllika", "Metallika"], "logs/a.txt": ["play metallika"]}))
+    workspace.decide("x", "Metallika", "reject")
+    assert workspace.ranking().filter("kept").select("entry", "spellings").rows() == [("Metàllika", [])]
+    workspace.decide("x", "Metàllika", "accept")
+    assert workspace.ranking().filter("kept").select("entry", "spellings").rows() == [("Metàllika", ["metallika"])]
+    workspace.export(tmp_path / "out")
+    assert workspace.check(tmp_path / "out")["problems"] == []

@@ -54,6 +54,19 @@ MEMBERS = {
         ("Zelquar [remastered] (2001)", "play zelquar", "zelquar"),
         ("Ombrelk, L' (1960)", "watch l'ombrelk", "l'ombrelk"),
         ("Mamma Zia! The Vek", "watch Mamma Zia! The Vek", "Mamma Zia! The Vek"),
+        ("Vekroom 101", "go to vekroom one hundred and one", "vekroom one hundred and one"),
+        ("Z2", "play z two", "z two"),
+        ("Zuns N' Vekses", "play zuns and vekses", "zuns and vekses"),
+        ("Zoka–Vola", "buy zokavola", "zokavola"),
+        ("ZZ.VV.", "fly to zzvv", "zzvv"),
+        ("Zalien(1979)", "watch zalien", "zalien"),
+        ("(I Just) Vekked", "play vekked", "vekked"),
+        ("Zambrogio", "see sant'Zambrogio", "Zambrogio"),
+        ("Zorroom 2", "go to zorroom two hundred", None),
+        ("Zorhall 20", "go to zorhall twenty-five", None),
+        ("Whore", "who're you", None),
+        ("Ma", "yes ma'am", None),
+        ("Nea Zmyrni", "is it nea; Zmyrni said", None),
         ("Vek Rouge, LA", "go to la vek rouge", None),
         ("Zor 19.9", "set zor nineteen nine", None),
         ("Quor 7-11", "find quor 711", None),
@@ -64,16 +77,28 @@ MEMBERS = {
         ("Fast and Zorious", "zeige fast & zorious", "fast & zorious"),
         ("Vekraum 5", "licht im vekraum fünf", "vekraum fünf"),
         ("Vekhalle 12", "licht in vekhalle zwoelf", "vekhalle zwoelf"),
+        ("Zaroon 5", "spiele zaroon five", "zaroon five"),
         ("Zorboot, Das", "zeige das zorboot", "das zorboot"),
     ],
     "fr": [
         ("Velm & Tosk", "joue velm et tosk", "velm et tosk"),
         ("Zorchambre 1", "allume la zorchambre une", "zorchambre une"),
+        ("Est", "c'est bon", None),
     ],
-    "tr": [("İzvelm", "İzvelm'de hava nasıl", "İzvelm")],
-    "ko": [("벨린포", "벨린포에서 가요", "벨린포")],
-    "he": [("ולינוב", "טיסה לולינוב", "ולינוב")],
-    "ja": [("ベリン 3", "ベリン三を見る", "ベリン三")],
+    "tr": [
+        ("İzvelm", "İzvelm'de hava nasıl", "İzvelm"),
+        ("Zor 1", "Zor 1'i aç", "Zor 1"),
+        ("Dell", "Dell'in fiyatı", "Dell"),
+    ],
+    "ko": [
+        ("벨린포", "벨린포에서 가요", "벨린포"),
+        ("벨린도", "벨린도이랑 가요", "벨린도"),
+        ("벨린산", "벨린산에서부터 가요", "벨린산"),
+        ("벨린 7", "벨린 7을 틀어", "벨린 7"),
+    ],
+    "he": [("ולינוב", "טיסה לולינוב", "ולינוב"), ("זום & וקי", "שים זום ווקי", "זום ווקי")],
+    "fa": [("زرکانال ۴", "زرکانال چهار را بگذار", "زرکانال چهار"), ("زرم‌آباد", "هوای زرم آباد", "زرم آباد")],
+    "ja": [("ベリン 3", "ベリン三を見る", "ベリン三"), ("ゾルの森（2001）", "ゾルの森を見る", "ゾルの森")],
 }
 
 
@@ -141,3 +166,23 @@ def test_only_an_inflected_list_matches_inflected_forms_and_ships_them(make, tmp
 def test_inflection_that_cannot_be_done_is_refused(make, settings, message):
     with pytest.raises(LexcurateError, match=message):
         Workspace(make({"gazetteers/city.txt": ["Velin"]}), **settings).select()
+
+
+def test_a_spelling_with_a_stray_full_stop_lets_no_match_cross_a_sentence(make, tmp_path):
+    workspace = Workspace(make({"gazetteers/x.txt": ["Port Velin"], "logs/a.txt": ["ferry to port.velin"]}))
+    workspace.export(tmp_path / "out")
+    assert Matcher(tmp_path / "out")("We left the port. Velin called.") == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "language"),
+    [
+        (["play marlow and finch", "play studio five"], "en"),
+        (["watch apollo thirteen"], "en"),
+        (["regarde tom et jerry"], "fr"),
+        (["spiele studio fünf", "spiele studio 5"], "de"),
+    ],
+)
+def test_a_line_or_two_show_their_language(make, run, lines, language):
+    root = make({"gazetteers/x.txt": ["Studio 5"], "logs/a.txt": lines})
+    assert run("select", root, "--json").json["language"] == language

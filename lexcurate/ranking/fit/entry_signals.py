@@ -19,6 +19,7 @@ from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS
 from lexcurate.ranking.features import key_blocks, rare_neighbours
 from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.ranking.function_words import is_function_word
 from lexcurate.runtime.threads import in_parallel, pipelined
 from lexcurate.text.tokens import Tokens, tokenize
 
@@ -134,7 +135,7 @@ def _word_signals(evidence: Evidence, entries: Entries, mention_indices: Array, 
     commonness = excess(by_chance, over=_ZIPF_VERY_RARE, at_most=4) / 4
     # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
     noisiness_of_names = _noisiness(entries, by_chance[phrases.is_entry])
-    noisiness_of_aliases = np.maximum(noisiness_of_names, by_chance > ZIPF_FUNCTION_WORD)
+    noisiness_of_aliases = np.maximum(noisiness_of_names, is_function_word(evidence, phrases.keys, by_chance))
     noisiness = np.where(phrases.is_entry, noisiness_of_names, noisiness_of_aliases)
 
     # In the logs: the pointwise mutual information of a phrase's words, in powers of ten.

@@ -14,6 +14,7 @@ from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS
+from lexcurate.ranking.function_words import is_function_word
 from lexcurate.ranking.store.reader import UNSEEN_FIT
 from lexcurate.text.keys import Folding, identity
 from lexcurate.text.tokens import Tokens, tokenize
@@ -58,18 +59,20 @@ def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: 
 
     matches_by_chance = 10 ** (zipf - ZIPF_OF_ALL_WORDS) * evidence.log_words.total
     could_harm = (count >= _FEWEST_HARMFUL_MATCHES) | (count <= _MOST_TIMES_CHANCE * matches_by_chance)
-    is_harmful = could_harm & (fit < np.where(zipf > ZIPF_FUNCTION_WORD, _FIT_OF_A_FUNCTION_WORD, _HARMLESS_FIT))
+    least_fit = np.where(is_function_word(evidence, keys, zipf), _FIT_OF_A_FUNCTION_WORD, _HARMLESS_FIT)
+    is_harmful = could_harm & (fit < least_fit)
     sharers = pl.col("entry_key").n_unique().over("key")
     return aliases.with_columns(count=count, fit=fit, is_harmful=is_harmful, sharers=sharers)
 
 
-def is_harmful_unseen(evidence: Evidence, aliases: pl.DataFrame) -> Array:
+def is_harmful_unseen(evidence: Evidence, aliases: pl.DataFrame, folding: Folding) -> Array:
     """Return whether each of some aliases that the logs lack is too common in the language to ship on trust.
 
     Somebody chose a synonym, so only a function word is. A derived spelling is if it is an everyday word.
     """
     limit = np.where(aliases["kind"] == SYNONYM, ZIPF_FUNCTION_WORD, ZIPF_EVERYDAY)
-    return _zipf_by_chance(evidence, aliases["text"]) > limit
+    is_told_apart_by_case = aliases["text"].str.contains(r"\p{Lu}{2}").to_numpy() & (not folding.case)
+    return (_zipf_by_chance(evidence, aliases["text"]) > limit) & ~is_told_apart_by_case
 
 
 def _zipf_by_chance(evidence: Evidence, texts: pl.Series) -> Array:

@@ -34,6 +34,7 @@ class SelectionSummary:
         totals = {name: sum(counts[name] for counts in lists) for name in COUNTS}
         return {
             "method": self._selection.settings.method,
+            "language": self._selection.evidence.language,
             **totals,
             "lists": lists,
             "files": files_read(self._selection.evidence),
