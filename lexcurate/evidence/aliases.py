@@ -137,20 +137,24 @@ def _keys_of_part(entries: Entries, language: str, inflected: bool, number: int)
 
 
 def _all_aliases(entries: pl.DataFrame, folding: Folding, language: str) -> pl.DataFrame:
-    synonyms = entries.select(text="synonyms").with_row_index("index").drop_nulls()
-    synonyms = synonyms.with_columns(pl.col("text").str.split("\n")).explode("text")
-    synonyms = _with_keys(synonyms.with_columns(kind=pl.lit(SYNONYM)), folding).with_columns(synonym_key="key")
+    # Each step of Polars has a fixed cost, which a workspace of many lists pays many times. So idle ones are skipped.
+    tables = [ALIASES.to_frame()]
+    derived = derive_spellings(entries["entry"], language).rename({"source": "index"})
+    if entries["synonyms"].null_count() < len(entries):
+        synonyms = entries.select(text="synonyms").with_row_index("index").drop_nulls()
+        synonyms = synonyms.with_columns(pl.col("text").str.split("\n"), kind=pl.lit(SYNONYM)).explode("text")
+        synonyms = _with_keys(synonyms, folding).with_columns(synonym_key="key")
+        tables.append(synonyms)
 
-    of_names = derive_spellings(entries["entry"], language).rename({"source": "index"})
-    of_synonyms = derive_spellings(synonyms["text"], language)
-    of_synonyms = of_synonyms.drop("source").hstack(synonyms.select("index", "synonym_key")[of_synonyms["source"]])
-    derived = _with_keys(pl.concat([of_names, of_synonyms], how="diagonal"), folding).filter(pl.col("tokens") > 0)
-    return pl.concat([ALIASES.to_frame(), synonyms, derived], how="diagonal_relaxed")
+        of_synonyms = derive_spellings(synonyms["text"], language)
+        sources = synonyms.select("index", "synonym_key")[of_synonyms["source"]]
+        derived = pl.concat([derived, of_synonyms.drop("source").hstack(sources)], how="diagonal")
+    if len(derived):
+        tables.append(_with_keys(derived, folding).filter(pl.col("tokens") > 0))
+    return pl.concat(tables, how="diagonal_relaxed")
 
 
 def _with_keys(aliases: pl.DataFrame, folding: Folding) -> pl.DataFrame:
-    if aliases.is_empty():
-        return aliases.with_columns(key=np.empty(0, np.uint64), tokens=np.empty(0, np.int64))
     tokens = tokenize(aliases["text"], folding)
     return aliases.with_columns(key=entry_keys(aliases["text"], tokens), tokens=tokens.lengths)
 

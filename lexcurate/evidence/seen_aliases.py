@@ -45,6 +45,10 @@ def build_seen_aliases(folder: Path, aliases: ListAliases, mentions_folder: Path
 
     entry_keys = distinct(np.concatenate([aliases.entry_keys_of(mentioned), aliases.entry_keys_of(reached), reached]))
     entries = aliases.entries.with_keys(entry_keys, *ALIASED_COLUMNS)
+    if entries.is_empty():
+        write_table(SEEN_ALIASES.to_frame(), folder / _FILE)
+        return
+
     listed = _aliases_of(entries, aliases)
     as_listed = listed.filter(mentions.total("count", listed["key"].to_numpy()) > 0)
 

@@ -76,6 +76,8 @@ def _whole_words(batch: TextBatch, spans: Spans, texts: pl.Series, language: str
     Tokenisers split off an elided article. Those for English also split at a hyphen, and before a possessive.
     """
     partial = np.flatnonzero(~batch.is_whole_words(spans))
+    if not len(partial):
+        return texts.clear(len(texts))
     starts, ends = batch.character_offsets(spans.take(partial))
     lines = batch.texts.gather(batch.text_of(spans.start[partial]))
     table = pl.DataFrame({"line": lines, "text": texts.gather(partial), "start": starts, "end": ends})

@@ -41,6 +41,9 @@ JUDGED_ALIASES = pl.Schema(
     }
 )
 
+_SIBLINGS = pl.Schema({"index": pl.UInt32, "is_better": pl.Boolean, "text": pl.String})
+_TEXTS = pl.Schema({"index": pl.UInt32, "text": pl.String, "column": pl.String})
+
 _TEXT = pl.col("text")
 _KIND = pl.col("kind")
 _IS_SEEN = pl.col("count") > 0
@@ -62,11 +65,15 @@ class ShippedTexts:
         """Return the `JUDGED_ALIASES` of a table of entries with `row`, `key`, `entry`, and `synonyms` as a list."""
         synonyms = pl.col("synonyms").list.join("\n").replace("", None)
         listed = self.evidence.aliases[self.ranked.name].of(entries.select("key", "entry", synonyms)).drop("tokens")
+        seen_indices = self.ranked.store.alias_indices_of(distinct(entries["row"].to_numpy()))
+        if listed.is_empty() and not len(seen_indices):
+            return JUDGED_ALIASES.to_frame()
+
         # Whatever has the entry's own key is judged with the entry.
         listed = listed.with_columns(is_the_name=listed["key"] == entries["key"].gather(listed["index"]))
         listed = listed.filter((_KIND == SYNONYM) | ~pl.col("is_the_name"))
 
-        seen = self._seen_aliases(entries)
+        seen = self._seen_aliases(seen_indices, entries)
         listed = listed.join(seen.drop("text", "kind", "synonym_key"), ["index", "key"], "left", maintain_order="left")
         only_in_the_logs = seen.join(listed, ["index", "key"], "anti", maintain_order="left")
         aliases = pl.concat([listed, only_in_the_logs.with_columns(is_the_name=False)], how="diagonal")
@@ -83,33 +90,31 @@ class ShippedTexts:
         """Return the `TEXT_COLUMNS` of `Selection.with_aliases`, for a table such as `judged_aliases` takes."""
         names = entries.select("key", "count", text="entry").with_row_index("index")
         siblings = self._siblings(entries)
-        leading_names = names.join(siblings.filter("is_better"), "index", "anti", maintain_order="left")
-
-        aliases = self.judged_aliases(entries)
+        leading_names = names.filter(~pl.col("index").is_in(siblings.filter("is_better")["index"].implode()))
         # A queue's table may hold aliases too, and those have none of their own.
+        aliases = self.judged_aliases(entries)
         aliases = aliases.filter(entries["row"].gather(aliases["index"]) < self.ranked.total)
+
         shipped = aliases.filter("ships")
         synonyms = shipped.filter(_KIND == SYNONYM)
         titles = shipped.filter(_KIND == TITLE)
-
-        # Of texts that differ only in case, the first is kept. So a derived one goes ahead of how the logs typed it.
-        in_use = pl.concat([leading_names.filter(_IS_SEEN), shipped.filter(_IS_SEEN).select(names.columns)])
-        written = pl.concat([in_use.select("index", "text", "count"), self._written_forms(in_use, whole_words)])
-        written = written.sort("count", descending=True, maintain_order=True)
-        is_doubtful = (_KIND == SYNONYM) | (_KIND == TITLE) | _IS_SEEN | pl.col("decision").is_not_null()
+        in_use = pl.concat([leading_names, shipped.select(names.columns)]).filter(_IS_SEEN)
+        must_ship = pl.concat([leading_names, synonyms.select(names.columns), titles.select(names.columns)])
+        is_missed = (_KIND == SYNONYM) | (_KIND == TITLE) | _IS_SEEN | pl.col("decision").is_not_null()
+        # Of an entry's texts that differ only in case, the first is kept.
         groups = [
             ("name", names),
             ("synonyms", synonyms),
             ("name", siblings),
             ("spellings", titles),
-            ("spellings", written),
+            ("spellings", self._written_forms(in_use, whole_words)),
             ("spellings", shipped.filter(_IS_ACCEPTED)),
             ("unseen_spellings", shipped.filter(_KIND == USUAL)),
-            *(("unseen_spellings", self._plain_forms(texts)) for texts in (leading_names, synonyms, titles)),
-            ("held_back", aliases.filter(pl.col("is_held_back") & is_doubtful)),
+            ("unseen_spellings", self._plain_forms(must_ship)),
+            ("held_back", aliases.filter(pl.col("is_held_back") & is_missed)),
         ]
-        texts = pl.concat([table.select("index", "text", column=pl.lit(column)) for column, table in groups])
-        return _as_lists(self._without_repeats(texts), len(entries))
+        tables = [table.select("index", "text", column=pl.lit(column)) for column, table in groups if len(table)]
+        return _as_lists(self._without_repeats(pl.concat([_TEXTS.to_frame(), *tables])), len(entries))
 
     @cached_property
     def key_set(self) -> KeySet:
@@ -141,7 +146,7 @@ class ShippedTexts:
         return pl.Series(is_harmful_unseen(self.evidence, aliases, self.ranked.store.folding))
 
     def _siblings(self, entries: pl.DataFrame) -> pl.DataFrame:
-        """Return the `index`, `text` and `is_better` of each other spelling of the entries' keys that has a say.
+        """Return the `_SIBLINGS` of the entries: the other spellings of their keys that have a say in what ships.
 
         One that is kept stands for itself, and the best of those for all the key's other forms. One that is rejected
         keeps those forms out, unless the entry is accepted.
@@ -150,6 +155,8 @@ class ShippedTexts:
         own_rows = store.entry_rows(entries["row"].to_numpy())
         indices, rows = store.rows_with(entries["key"].to_numpy())
         others = np.flatnonzero(rows != own_rows[indices])
+        if not len(others):
+            return _SIBLINGS.to_frame()
         indices = indices[others]
         rows = rows[others]
 
@@ -165,19 +172,21 @@ class ShippedTexts:
             "index", "is_better", text="entry"
         )
 
-    def _seen_aliases(self, entries: pl.DataFrame) -> pl.DataFrame:
-        store = self.ranked.store
+    def _seen_aliases(self, alias_indices: Array, entries: pl.DataFrame) -> pl.DataFrame:
         columns = ["entry_row", "text", "kind", "key", "synonym_key", "count", "fit", "is_harmful"]
-        seen = store.aliases.take(store.alias_indices_of(distinct(entries["row"].to_numpy())), columns)
+        seen = self.ranked.store.aliases.take(alias_indices, columns)
         indices = entries.select(entry_row="row").with_row_index("index")
         return seen.join(indices, "entry_row", maintain_order="left").drop("entry_row")
 
     def _written_forms(self, texts: pl.DataFrame, whole_words: bool) -> pl.DataFrame:
-        """Return the `index`, `text` and `count` of each way in which the logs write some texts."""
+        """Return the `index`, `text` and `count` of some texts and of how the logs write them, the commonest first."""
+        if texts.is_empty():
+            return texts
         forms = self.evidence.written_forms.of(texts["key"].to_numpy(), texts["text"])
         forms = forms.with_columns(index=texts["index"].gather(forms["index"]))
         wholes = forms.filter(pl.col("whole").is_not_null() & whole_words).select("index", text="whole", count="count")
-        return pl.concat([forms.select("index", "text", "count"), wholes])
+        all_forms = pl.concat(table.select("index", "text", "count") for table in (texts, forms, wholes))
+        return all_forms.sort("count", descending=True, maintain_order=True)
 
     def _plain_forms(self, texts: pl.DataFrame) -> pl.DataFrame:
         """Return some texts as people type them in a hurry: with no punctuation, and no accents if the list allows."""
@@ -206,9 +215,7 @@ class ShippedTexts:
 
 
 def _as_lists(texts: pl.DataFrame, entry_count: int) -> pl.DataFrame:
-    """Return a list of texts in each of `TEXT_COLUMNS` for each entry, given each text's `index` and `column`."""
-    table = pl.DataFrame({"index": pl.int_range(entry_count, dtype=pl.UInt32, eager=True)})
-    for column in TEXT_COLUMNS:
-        lists = texts.filter(column=column).group_by("index").agg(_TEXT.alias(column))
-        table = table.join(lists, "index", "left", maintain_order="left")
-    return table.select(pl.col(TEXT_COLUMNS).fill_null([]))
+    """Return a list of texts in each of `TEXT_COLUMNS` for each entry, from `_TEXTS`."""
+    lists = texts.group_by("index").agg(_TEXT.filter(pl.col("column") == name).alias(name) for name in TEXT_COLUMNS)
+    indices = pl.DataFrame({"index": np.arange(entry_count, dtype=np.uint32)})
+    return indices.join(lists, "index", "left", maintain_order="left").select(pl.col(TEXT_COLUMNS).fill_null([]))

@@ -48,17 +48,21 @@ class _Rewritten(NamedTuple):
 
 def find_respelled(batch: TextBatch, key_sets: list[KeySet], language: str) -> Iterator[Reached]:
     """Yield the spans that have a key once their signs, numbers and umlauts are in words, or they are closed up."""
-    words = _Words(batch, batch.words.not_all_letters())
+    indices = batch.words.not_all_letters()
+    if not len(indices):
+        return
+    words = _Words(batch, indices)
     for rewrite in _respellings(language):
-        rewritten = words.rewritten(rewrite)
-        for key_set in key_sets:
-            yield _find_in(batch, rewritten, key_set)
+        if rewritten := words.rewritten(rewrite):
+            yield from (_find_in(batch, rewritten, key_set) for key_set in key_sets)
 
 
 def find_inflected(batch: TextBatch, key_set: KeySet, language: str) -> Reached:
     """Return the spans whose stems have a key that is in the set as one of `stem_keys`."""
     words = _Words(batch, np.arange(len(batch.words.starts)))
     rewritten = words.rewritten(partial(rewrites.stemmed, language=language, folding=key_set.folding))
+    if rewritten is None:
+        return Reached(NO_SPANS, NO_SPANS.phrase)
     spans, keys = _find_in(batch, rewritten, KeySet(key_set.folding, None, _StemSieve(key_set)))
     return Reached(spans, stem_keys(keys))
 
@@ -99,12 +103,15 @@ class _Words:
         distinct_words, self._distinct_of_word = batch.words.distinct(indices)
         self._distinct = unescaped(distinct_words).str.normalize("NFC")
 
-    def rewritten(self, rewrite: Callable[[pl.Series], pl.Series]) -> _Rewritten:
+    def rewritten(self, rewrite: Callable[[pl.Series], pl.Series]) -> _Rewritten | None:
+        """Return the texts that a rule changes, or None if it changes none."""
         words = self._words
         # An underscore parts tokens as a space does, but leaves the word one word.
         new_distinct = rewrite(self._distinct).str.replace_all(r"[\x00- ]", "_")
         has_changed = ((new_distinct != self._distinct) & (new_distinct != "")).to_numpy()[self._distinct_of_word]
         changed = self._indices[has_changed]
+        if not len(changed):
+            return None
 
         texts = np.searchsorted(words.offsets, changed, "right") - 1
         texts = texts[run_starts(texts)]
@@ -124,8 +131,6 @@ class _Words:
 
 def _find_in(batch: TextBatch, rewritten: _Rewritten, key_set: KeySet) -> Reached:
     """Return the matches in the rewritten texts that are whole words, one of them changed, as spans of the batch."""
-    if not len(rewritten.originals):
-        return Reached(NO_SPANS, NO_SPANS.phrase)
     found = find_spans(rewritten.batch, [key_set])
     word_offsets = rewritten.batch.word_offsets
     ends = found.start + found.length

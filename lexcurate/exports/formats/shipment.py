@@ -53,6 +53,8 @@ class Shipment:
     def _note_held_back(self, name: str, entries: pl.DataFrame) -> None:
         """Note what some entries hold back, given all their synonyms as `listed`."""
         held_back = entries.select("entry", "held_back", "listed").explode("held_back", empty_as_null=False)
+        if held_back.is_empty():
+            return
         is_synonym = pl.col("listed").list.contains(pl.col("held_back"))
         held_back = held_back.with_columns(
             kind=pl.when(is_synonym).then(pl.lit("synonym")).otherwise(pl.lit("spelling"))

@@ -22,9 +22,19 @@ from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, 
 from lexcurate.algorithms.order import Order
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.spellings import is_junk
-from lexcurate.ranking.order.alias_verdicts import evidence_after_verdicts, opinions_on_aliases, resolve_alias_verdicts
+from lexcurate.ranking.order.alias_verdicts import (
+    ALIAS_VERDICTS,
+    evidence_after_verdicts,
+    opinions_on_aliases,
+    resolve_alias_verdicts,
+)
 from lexcurate.ranking.order.candidates import Candidates, Moves
-from lexcurate.ranking.order.decided_rows import opinions_with_disputes, resolve_annotations, resolve_verdicts
+from lexcurate.ranking.order.decided_rows import (
+    VERDICTS_SCHEMA,
+    opinions_with_disputes,
+    resolve_annotations,
+    resolve_verdicts,
+)
 from lexcurate.ranking.order.feedback import learn_odds
 from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
 from lexcurate.ranking.order.sections import Sections
@@ -42,12 +52,7 @@ def build_order(
     seed: int,
 ) -> None:
     """Write a list's order, given its live decision records and its entries that other lists have `claimed`."""
-    opinions = opinions_with_disputes(records)
-    verdicts, without_an_entry = resolve_verdicts(opinions, store)
-    on_aliases = opinions_on_aliases(opinions, store, aliases)
-    alias_verdicts = resolve_alias_verdicts(on_aliases)
-    dormant = len(without_an_entry.join(on_aliases, "identity", "anti"))
-
+    verdicts, alias_verdicts, dormant = _all_verdicts(records, store, aliases)
     count, odds = evidence_after_verdicts(store, alias_verdicts)
     odds = learn_odds(store, odds, verdicts, claimed)
     fixed = _FixedRows.of(store, verdicts, count)
@@ -74,6 +79,16 @@ def build_order(
     release_pages()
 
 
+def _all_verdicts(records: pl.DataFrame, store: Store, aliases: ListAliases) -> tuple[pl.DataFrame, pl.DataFrame, int]:
+    """Return the verdicts on entries, those on aliases, and how many are dormant, as they are on neither."""
+    if records.is_empty():
+        return VERDICTS_SCHEMA.to_frame(), ALIAS_VERDICTS.to_frame(), 0
+    opinions = opinions_with_disputes(records)
+    verdicts, without_an_entry = resolve_verdicts(opinions, store)
+    on_aliases = opinions_on_aliases(opinions, store, aliases)
+    return verdicts, resolve_alias_verdicts(on_aliases), len(without_an_entry.join(on_aliases, "identity", "anti"))
+
+
 @dataclass(frozen=True)
 class _FixedRows:
     """The rows whose section the verdicts settle, whatever the method."""
@@ -93,11 +108,15 @@ class _FixedRows:
         rejected = verdicts.filter(decision="reject")["row"].to_numpy()
 
         rejected_unseen = rejected[gather(count, find(store.head_rows, rejected)) == 0]
-        accepted_others = store.take(accepted[accepted >= store.best_spellings], ["key", "entry"])
-        rejected_others = store.take(rejected_unseen[rejected_unseen >= store.best_spellings], ["key", "entry"])
+        accepted_others = accepted[accepted >= store.best_spellings]
+        others = np.concatenate([accepted_others, rejected_unseen[rejected_unseen >= store.best_spellings]])
+        if not len(others):
+            return cls(accepted, rejected, others)
+
+        spellings = store.take(others, ["key", "entry"])
         # A spelling with debris in it is rejected for that, and not for what it matches.
-        other_spellings = pl.concat([accepted_others, rejected_others.filter(~is_junk(pl.col("entry")))])
-        _, with_same_key = store.rows_with(other_spellings["key"].to_numpy())
+        spellings = spellings.filter((pl.int_range(pl.len()) < len(accepted_others)) | ~is_junk(pl.col("entry")))
+        _, with_same_key = store.rows_with(spellings["key"].to_numpy())
         their_best_spellings = with_same_key[with_same_key < store.best_spellings]
         displaced = np.setdiff1d(their_best_spellings, np.concatenate([accepted, rejected]))
         return cls(accepted, rejected, displaced)

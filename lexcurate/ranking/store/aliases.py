@@ -85,6 +85,8 @@ def _zipf_by_chance(evidence: Evidence, texts: pl.Series) -> Array:
 
 def attach_to_rows(aliases: pl.DataFrame, entries: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     """Return `ALIAS_SCHEMA`, from judged aliases and their entries' `key`, `entry`, `row`, `count` and `odds`."""
+    if aliases.is_empty():
+        return ALIAS_SCHEMA.to_frame()
     owners = entries.select(entry_key="key", name="entry", entry_row="row", name_count="count", name_odds="odds")
     pairs = aliases.join(owners, "entry_key")
     is_its_spelling = identity(pairs["entry"], folding) == identity(pairs["name"], folding)

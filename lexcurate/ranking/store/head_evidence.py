@@ -158,6 +158,8 @@ def _add_evidence(head_entries: pl.DataFrame, head: _HeadByKey, evidence: Eviden
 
 def _add_alias_evidence(head_entries: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
     """Return the head's entries with the matches of their harmless aliases counted in."""
+    if aliases.is_empty():
+        return head_entries
     totals = add_up_evidence(aliases, is_held_back=pl.col("is_harmful"))
     indices = find(head_entries["row"].to_numpy(), totals["entry_row"].to_numpy())
     columns = [head_entries[total.name].clone().scatter(indices, total) for total in totals.drop("entry_row")]

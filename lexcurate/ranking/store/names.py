@@ -20,6 +20,8 @@ def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.
     The rows stay where they are. `index_by_use` is added: the index that each would have if its key's came best first.
     """
     part = part.with_columns(index_by_use=pl.int_range(pl.len(), dtype=pl.UInt32))
+    if part["variants"].null_count() == len(part) and not part["spelling"].max():
+        return part
     contested = part.select("key", "entry", "variants", "spelling", index="index_by_use")
     contested = contested.filter(_HAS_OTHER_SPELLINGS | pl.col("variants").is_not_null())
     contested = contested.filter(evidence.mentions.total("count", contested["key"].to_numpy()) > 0)
@@ -76,9 +78,9 @@ def keep_spellings_with_synonyms(part: pl.DataFrame, in_use: pl.DataFrame) -> pl
 
     Such an entry matches more than its key's best spelling does, so it is no spare.
     """
-    spares = part.select("key", "entry", "spelling").with_row_index("index").filter(pl.col("spelling") > 0)
-    if spares.is_empty() or in_use.is_empty():
+    if in_use.is_empty():
         return part
+    spares = part.select("key", "entry", "spelling").with_row_index("index").filter(pl.col("spelling") > 0)
     spares = spares.with_columns(entry=identity(spares["entry"]))
     in_use = in_use.with_columns(entry=identity(in_use["entry"]))
     indices = spares.join(in_use, ["key", "entry"], "semi")["index"]
