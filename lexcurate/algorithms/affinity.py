@@ -87,7 +87,6 @@ class Affinity:
         else:
             second_pass = self._cells_by_block(rows, membership)
 
-        self._support_by_feature.fill(0)
         total_support = 0.0
         for cells in first_pass:
             np.add.at(self._support_by_feature, cells.features, cells.support)
@@ -103,6 +102,10 @@ class Affinity:
             log_ratios = logit(rates, _RATE_MARGIN) - overall_odds
             shares = cells.block.shares[cells.indices]
             affinities.append(reduce_segments(np.add, shares * log_ratios, offsets_of(cells.row_sizes)))
+
+        # A small matrix uses few of its features, and clearing them all would take longer than everything above.
+        used_features = first_pass[0].features if isinstance(first_pass, list) and first_pass else slice(None)
+        self._support_by_feature[used_features] = 0
         return np.concatenate(affinities)
 
     def _cells_by_block(self, rows: Array, membership: Array) -> Iterator[_GroupCells]:

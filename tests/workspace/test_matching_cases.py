@@ -100,9 +100,13 @@ MEMBERS = {
     "fa": [("زرکانال ۴", "زرکانال چهار را بگذار", "زرکانال چهار"), ("زرم‌آباد", "هوای زرم آباد", "زرم آباد")],
     "ja": [("ベリン 3", "ベリン三を見る", "ベリン三"), ("ゾルの森（2001）", "ゾルの森を見る", "ゾルの森")],
 }
+QUICK = ("en", "de", "fr", "ko")
 
 
-@pytest.mark.parametrize("language", MEMBERS)
+# The first use of a language builds its table of words, which takes seconds.
+@pytest.mark.parametrize(
+    "language", [code if code in QUICK else pytest.param(code, marks=pytest.mark.slow) for code in MEMBERS]
+)
 def test_other_members_of_each_kind(language, make, tmp_path):
     entries, lines, written = zip(*MEMBERS[language], strict=True)
     workspace = Workspace(
