@@ -90,6 +90,12 @@ class ListAliases:
         _, indices = find_all(self.keys, keys)
         return distinct(read_array(self.folder, "entry_keys")[indices])
 
+    def keys_of_entries(self, entry_keys: Keys) -> tuple[Keys, Keys]:
+        """Return the stored keys that belong to the entries with some sorted keys, and the entry's key for each."""
+        all_entry_keys = read_array(self.folder, "entry_keys")
+        indices = np.flatnonzero(find(entry_keys, all_entry_keys) >= 0)
+        return self.keys[indices], all_entry_keys[indices]
+
     def of(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Return the `ALIASES` of a table of entries with `ALIASED_COLUMNS`, the synonyms first.
 

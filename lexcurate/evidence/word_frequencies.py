@@ -16,7 +16,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import read_array, read_json, write_arrays, write_json
-from lexcurate.text.languages import ENGLISH, read_word_bands, wordfreq_files
+from lexcurate.text.languages import BANDS_PER_UNIT, ENGLISH, read_word_bands, wordfreq_files
 from lexcurate.text.tokens import Tokens, tokenize
 
 NO_LANGUAGE = "none"
@@ -52,8 +52,6 @@ _COUNT_DISCOUNT = 2
 _LEAST_COUNT = 1e-3
 _LEAST_LOG_SIZE = 1e5
 
-_BANDS_PER_UNIT = 100
-"""wordfreq's files group the words into bands, each a hundredth of the Zipf scale."""
 _FROM_THE_LOGS_FILE = "from-the-logs"
 
 
@@ -166,9 +164,9 @@ def _everyday_words() -> pl.DataFrame:
 
 def _read_wordfreq_file(path: Path, down_to: float = 0) -> pl.DataFrame:
     """Return each `word` with its `zipf`, from the commonest down to a frequency."""
-    band_count = int((ZIPF_OF_ALL_WORDS - down_to) * _BANDS_PER_UNIT) + 1
+    band_count = int((ZIPF_OF_ALL_WORDS - down_to) * BANDS_PER_UNIT) + 1
     bands = list(itertools.islice(read_word_bands(path), band_count))
-    band_zipf = ZIPF_OF_ALL_WORDS - np.arange(len(bands)) / _BANDS_PER_UNIT
+    band_zipf = ZIPF_OF_ALL_WORDS - np.arange(len(bands)) / BANDS_PER_UNIT
     words = pl.Series([word for band in bands for word in band], dtype=pl.String)
     return pl.DataFrame({"word": words, "zipf": np.repeat(band_zipf, [len(band) for band in bands])})
 

@@ -6,14 +6,13 @@ The words themselves come from libraries: function words from stopwordsiso, and 
 
 import functools
 import itertools
-import math
 import unicodedata
 from typing import NamedTuple
 
 import regex
 
 from lexcurate.text.characters import APOSTROPHE
-from lexcurate.text.languages import ENGLISH, cardinals, commonest_words
+from lexcurate.text.languages import ENGLISH, cardinals, commonest_words, zipf_by_word
 
 _APOSTROPHE = regex.compile(APOSTROPHE)
 _ELIDING_LANGUAGES = ("fr", "it", "ca")
@@ -201,12 +200,4 @@ _UNKNOWN_ZIPF = 2.5
 
 
 def _zipf(word: str, language: str) -> float:
-    share = _word_shares(language).get(unicodedata.normalize("NFC", word))
-    return math.log10(share) + 9 if share else _UNKNOWN_ZIPF
-
-
-@functools.cache
-def _word_shares(language: str) -> dict[str, float]:
-    import wordfreq  # Slow to import, and only these scripts need it here.
-
-    return wordfreq.get_frequency_dict(language, "small")
+    return zipf_by_word(language).get(unicodedata.normalize("NFC", word), _UNKNOWN_ZIPF)

@@ -15,6 +15,9 @@ from typing import Any
 import msgpack
 
 ENGLISH = "en"
+ZIPF_OF_THE_FIRST_BAND = 9
+BANDS_PER_UNIT = 100
+"""wordfreq's files group the words into bands, each a hundredth of the Zipf scale."""
 _OTHER_CODES = {"nb": "no", "sh": "sr"}
 """unicode-rbnf and Snowball know these languages by another code."""
 
@@ -45,6 +48,13 @@ def commonest_words(language: str, count: int) -> frozenset[str]:
     """Return a language's commonest words, in lower case."""
     bands = read_word_bands(wordfreq_files("small")[language])
     return frozenset(itertools.islice(itertools.chain.from_iterable(bands), count))
+
+
+@functools.cache
+def zipf_by_word(language: str) -> dict[str, float]:
+    """Return the frequency of each word of a language's small table, on the Zipf scale."""
+    bands = enumerate(read_word_bands(wordfreq_files("small")[language]))
+    return {word: ZIPF_OF_THE_FIRST_BAND - number / BANDS_PER_UNIT for number, band in bands for word in band}
 
 
 @functools.cache

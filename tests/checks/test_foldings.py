@@ -55,6 +55,7 @@ def copy(strict, tmp_path):
     return shutil.copytree(strict, tmp_path / "copy")
 
 
+@pytest.mark.slow
 def test_the_command_and_the_app_judge_perplexity_alike(copy):
     session = Session.open(locate(copy), {})
     by_command = Workspace(copy).perplexity(copy / "lexicon")

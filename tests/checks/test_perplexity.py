@@ -88,6 +88,7 @@ def test_a_missing_lexicon_or_text_is_refused(run, sample):
     assert "does not exist" in run("perplexity", sample, sample / "lexicon", "--text", sample / "none.txt").refusal
 
 
+@pytest.mark.slow
 def test_the_apps_check_charts_budgets_and_goes_in_the_manifest(sample):
     report = check_for_the_app(Session.open(locate(sample), {"size": 2000}), silent, str(sample / "lexicon"))
     curve = {point["entries"]: point["ratio"] for point in report["curve"]}
@@ -96,6 +97,7 @@ def test_the_apps_check_charts_budgets_and_goes_in_the_manifest(sample):
     assert json.loads((sample / "lexicon/manifest.json").read_text())["perplexity"]["ratio"] == report["ratio"]
 
 
+@pytest.mark.slow
 def test_text_and_base_are_read_with_the_column_settings(run, sample):
     lines = [line for line in lines_of(sample / "logs/assistant.txt") if "\t" not in line]
     for name, part in {"text": lines[:600], "base": lines[600:1200]}.items():

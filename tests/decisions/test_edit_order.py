@@ -134,6 +134,7 @@ CHAINS = {
 @pytest.mark.parametrize("keep_after", [True, False], ids=["new records", "first release"])
 @pytest.mark.parametrize("seconds", [[30, 20, 10], [5, 5, 5]], ids=["backwards", "equal"])
 @pytest.mark.parametrize("chain", CHAINS)
+@pytest.mark.slow
 def test_a_chain_does_not_depend_on_the_clocks(team, chain, seconds, keep_after):
     edits, cities, films = CHAINS[chain]
     for edit in edits:

@@ -90,6 +90,7 @@ def shell(run, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     "page", ["docs/tutorial.md", "docs/concepts.md", "docs/matching.md", "docs/matcher.md", "README.md"]
 )
+@pytest.mark.slow
 def test_commands_give_the_output_shown(page, shell):
     walk = list(steps((ROOT / page).read_text(encoding="utf-8")))
     assert len(walk) >= 3, "the page's commands were not found"

@@ -11,6 +11,7 @@ from lexcurate import Workspace
 
 @pytest.mark.parametrize("torn", [None, "ours", "theirs"])
 @pytest.mark.parametrize(("other", "shared_past"), [("Bo", False), ("Ann", False), ("Ann", True)])
+@pytest.mark.slow
 def test_branches_merge_and_disagreements_are_conflicts(make, run, sign_in, other, shared_past, torn):
     cities = ["Oslo", "Rome", "Lima", "Paris", "Bern"]
     root = make({"gazetteers/city.txt": cities, "lexcurate.toml": 'language = "none"'})

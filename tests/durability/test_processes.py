@@ -95,6 +95,7 @@ def test_a_decision_on_a_full_disk_is_refused_whole(root):
 
 
 @pytest.mark.parametrize(("format", "cached"), [("txt", True), ("parquet", True), ("txt", False)])
+@pytest.mark.slow
 def test_an_export_on_a_full_disk_leaves_the_old_one(root, format, cached):
     Workspace(root).export(root / "lexicon")
     before = snapshot(root / "lexicon")

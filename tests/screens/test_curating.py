@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from rich.cells import cell_len
 
 from lexcurate.screens.drawing import rows
@@ -57,6 +58,7 @@ async def test_marked_rows_are_decided_together(opened, monkeypatch):
         assert "Accept 12 entries" in user.text("#question")
 
 
+@pytest.mark.slow
 async def test_the_synonym_dialog_removes_one_synonym_or_all_that_were_added(opened):
     async with opened() as user:
         await user.press("y", *"ab", "enter", "y", *"cd", "enter", "y", *"ef", "enter")

@@ -7,6 +7,7 @@ import pytest
 from lexcurate.screens.main.last_position import LastPosition, load_position
 
 
+@pytest.mark.slow
 async def test_it_reopens_where_it_was_left_though_the_rows_have_changed(opened, workspace):
     async with opened() as user:
         await user.press("s", "S", "t", "/", "b", "a", "enter", "j", "j")

@@ -28,6 +28,7 @@ async def test_an_export_is_checked_without_taking_the_keyboard(opened, workspac
         assert check.folders == [str(workspace / "lexicon")]
 
 
+@pytest.mark.slow
 async def test_the_check_runs_again_only_when_the_selection_may_have_changed(opened, check):
     async with opened() as user:
         for keys, runs in [("", 1), ("jl", 1), ("r", 2), ("u", 3), ("R", 4)]:
@@ -89,6 +90,7 @@ async def test_neither_ranking_nor_quitting_waits_for_a_check(opened, check):
         assert await user.state.finish_writing()
 
 
+@pytest.mark.slow
 async def test_only_the_latest_export_gets_a_verdict(opened, check):
     check.go.clear()
     async with opened() as user:

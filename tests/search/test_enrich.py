@@ -159,6 +159,7 @@ def test_other_records_are_refused(make, line, words):
         list(read_as_clicks(make({"searches.jsonl": [line]}) / "searches.jsonl"))
 
 
+@pytest.mark.slow
 async def test_the_app_searches_can_cancel_and_ranks_again(root, instance):
     async def until(condition):
         async with asyncio.timeout(90):

@@ -14,9 +14,15 @@ from workspaces import column, lines_of
 from lexcurate import LexcurateError, Matcher, Workspace
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "matching").iterdir())
+SLOW_CASES = ("arabic", "attached", "cyrillic", "inside-katakana")
+"""The first use of a language builds its table of words, which takes seconds for these."""
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, marks=pytest.mark.slow) if case.name.startswith(SLOW_CASES) else case for case in CASES],
+    ids=lambda case: case.name,
+)
 def test_a_case_is_counted_as_expected_by_the_ranking_and_by_its_export(case, tmp_path):
     root = Path(shutil.copytree(case, tmp_path / "case"))
     [(name, expected)] = json.loads((root / "expected.json").read_bytes())["counts"].items()
@@ -103,7 +109,6 @@ MEMBERS = {
 QUICK = ("en", "de", "fr", "ko")
 
 
-# The first use of a language builds its table of words, which takes seconds.
 @pytest.mark.parametrize(
     "language", [code if code in QUICK else pytest.param(code, marks=pytest.mark.slow) for code in MEMBERS]
 )
@@ -130,6 +135,7 @@ def test_other_members_of_each_kind(language, make, tmp_path):
         ("ar", "فلينوب", ["الطقس بفلينوب"]),
     ],
 )
+@pytest.mark.slow
 def test_spacy_finds_an_entry_in_every_line_where_it_was_counted(language, entry, lines, make, tmp_path):
     import spacy
 

@@ -8,10 +8,8 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, offsets_of
 from lexcurate.checks.lexicon import Lexicon, with_keys
 from lexcurate.checks.perplexity.mixture import Mixture
-from lexcurate.evidence.aliases import ALIASED_COLUMNS
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.text.derived import UNUSUAL
 from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import PhraseList
 
@@ -57,9 +55,8 @@ def _aliases_of(evidence: Evidence, name: str, keys: Keys) -> pl.DataFrame:
 
     Like the entries, they are not judged.
     """
-    entries = evidence.lists[name].with_keys(np.sort(keys), *ALIASED_COLUMNS)
-    listed = evidence.aliases[name].of(entries).filter(pl.col("kind") != UNUSUAL)
-    listed = listed.select("key", entry_key=entries["key"].gather(listed["index"]))
+    alias_keys, entry_keys = evidence.aliases[name].keys_of_entries(np.sort(keys))
+    listed = pl.DataFrame({"key": alias_keys, "entry_key": entry_keys}).filter(~evidence.lists[name].holds(alias_keys))
     return pl.concat([listed, evidence.seen_aliases(name).select("key", "entry_key")])
 
 

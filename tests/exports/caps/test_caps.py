@@ -97,6 +97,7 @@ def test_synonyms_that_clash_with_what_is_kept_are_reported(make, tmp_path, form
     assert [text in written for text in ("Harbour", "Askel", "DUNMOR", "harbour")] == [True, True, False, False]
 
 
+@pytest.mark.slow
 def test_a_further_shipped_column_reaches_the_target_untouched(make, tmp_path, monkeypatch):
     tables = {}
     monkeypatch.setattr(eligible, "_SHIPPED", pl.Schema({"variants": pl.String(), **eligible._SHIPPED}))
@@ -110,6 +111,7 @@ def test_a_further_shipped_column_reaches_the_target_untouched(make, tmp_path, m
 
 
 @pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if format.is_target])
+@pytest.mark.slow
 def test_a_further_shipped_column_changes_no_target_s_files(make, tmp_path, monkeypatch, format):
     workspace = Workspace(make({"gazetteers/city.csv": ["name,synonyms", "Velin,Harbour", "Askel,"]}), size="100%")
     workspace.export(tmp_path / "without", format=format)
