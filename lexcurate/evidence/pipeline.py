@@ -109,20 +109,16 @@ class EvidencePipeline:
         names = list(self.reader.list_files)
 
         strict_lists = {*self.settings.case_sensitive, *self.settings.accent_sensitive}
-        if unknown := strict_lists.difference(names):
-            name = min(unknown)
-            problem = f"There is no list {name!r} to make case- or accent-sensitive."
-            raise LexcurateError(problem + suggestion(name, names))
-
-        if unknown := set(self.settings.inflected).difference(names):
-            name = min(unknown)
-            problem = f"There is no list {name!r} to match in inflected forms."
-            raise LexcurateError(problem + suggestion(name, names))
-
-        if unknown := set(self.settings.lists).difference(self.reader.configurable_names):
-            name = min(unknown)
-            problem = f"There is no list {name!r} for [lists.{name}] to set."
-            raise LexcurateError(problem + suggestion(name, names))
+        uses = [
+            (strict_lists, names, "to make case- or accent-sensitive"),
+            (set(self.settings.inflected), names, "to match in inflected forms"),
+            (set(self.settings.lists), self.reader.configurable_names, "for [lists.{name}] to set"),
+        ]
+        for named, existing, purpose in uses:
+            if unknown := named.difference(existing):
+                name = min(unknown)
+                problem = f"There is no list {name!r} {purpose.format(name=name)}."
+                raise LexcurateError(problem + suggestion(name, names))
 
     def _count_log_words(self, log_folders: dict[str, Path]) -> Path:
         """Return the folder of the `WordCounts` of all the logs."""

@@ -41,6 +41,8 @@ JUDGED_ALIASES = pl.Schema(
     }
 )
 
+_MOST_SIBLINGS = 20
+"""Every spelling of a key is paired with each of its siblings, and a mined list may have thousands."""
 _SIBLINGS = pl.Schema({"index": pl.UInt32, "is_better": pl.Boolean, "text": pl.String})
 _TEXTS = pl.Schema({"index": pl.UInt32, "text": pl.String, "column": pl.String})
 
@@ -152,25 +154,23 @@ class ShippedTexts:
         keeps those forms out, unless the entry is accepted.
         """
         store = self.ranked.store
-        own_rows = store.entry_rows(entries["row"].to_numpy())
-        indices, rows = store.rows_with(entries["key"].to_numpy())
-        others = np.flatnonzero(rows != own_rows[indices])
-        if not len(others):
+        keys = distinct(entries["key"].to_numpy())
+        key_indices, rows = store.rows_with(keys)
+        has_siblings = np.bincount(key_indices)[key_indices] > 1
+        if not has_siblings.any():
             return _SIBLINGS.to_frame()
-        indices = indices[others]
-        rows = rows[others]
 
-        positions = self.ranked.order.position_of(rows)
-        own_positions = self.ranked.order.position_of(own_rows[indices])
-        ends = self.ranked.ends
-        vetoes = (positions >= ends.eligible) & (own_positions >= ends.accepted)
-        siblings = store.take(rows, ["entry", "key"]).with_columns(
-            index=indices.astype(np.uint32), is_better=(positions < own_positions) | vetoes
-        )
-        has_same_key = siblings["key"] == entries["key"].gather(indices)  # `rows_with` answers to loose keys too.
-        return siblings.filter(has_same_key, (positions < self.kept) | vetoes).select(
-            "index", "is_better", text="entry"
-        )
+        rows = rows[has_siblings]
+        spellings = store.take(rows, ["entry", "key"]).with_columns(position=self.ranked.order.position_of(rows))
+        is_rejected = pl.col("position") >= self.ranked.ends.eligible
+        spellings = spellings.unique("position").filter((pl.col("position") < self.kept) | is_rejected)
+        spellings = spellings.sort("position").group_by("key", is_rejected=is_rejected).head(_MOST_SIBLINGS)
+
+        own_positions = self.ranked.order.position_of(store.entry_rows(entries["row"].to_numpy()))
+        pairs = entries.select("key").with_columns(own=own_positions).with_row_index("index").join(spellings, "key")
+        vetoes = pl.col("is_rejected") & (pl.col("own") >= self.ranked.ends.accepted)
+        pairs = pairs.filter(pl.col("position") != pl.col("own"), ~pl.col("is_rejected") | vetoes)
+        return pairs.select("index", is_better=(pl.col("position") < pl.col("own")) | vetoes, text="entry")
 
     def _seen_aliases(self, alias_indices: Array, entries: pl.DataFrame) -> pl.DataFrame:
         columns = ["entry_row", "text", "kind", "key", "synonym_key", "count", "fit", "is_harmful"]
@@ -198,9 +198,8 @@ class ShippedTexts:
         plain = match_key(texts["text"], Folding(case=False, accents=folding.accents))
         plain = plain.str.replace_all(" +", " ").str.strip_chars(" ")
         # Without its apostrophe, "She'll" would be another word.
-        forms = texts.with_columns(text=plain, kind=pl.lit(USUAL)).filter(
-            keys_under(folding, plain) == texts["key"].to_numpy()
-        )
+        keeps_its_key = keys_under(folding, plain) == texts["key"].to_numpy()
+        forms = texts.with_columns(text=plain, kind=pl.lit(USUAL)).filter(keeps_its_key)
         # Nothing has judged the key of an unseen text, and "Thé" must not bring in "The".
         return forms.filter(_IS_SEEN | pl.lit(~self._is_harmful_unseen(forms)))
 

@@ -41,6 +41,8 @@ _LATER_PARTICLE_ZIPF = 5.9
 _LONGEST_PARTICLES = 4
 
 _SHORTEST_STEM = 2
+_UNKNOWN_ZIPF = 2.5
+"""The tables go down to 3 on the Zipf scale, which is log₁₀ of a word's uses in a billion words."""
 
 
 class Stem(NamedTuple):
@@ -193,10 +195,6 @@ def _are_later_particles(syllables: list[str]) -> bool:
 
 def _script_of(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0]
-
-
-_UNKNOWN_ZIPF = 2.5
-"""The tables go down to 3 on the Zipf scale, which is log₁₀ of a word's uses in a billion words."""
 
 
 def _zipf(word: str, language: str) -> float:
