@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, find_all
+from lexcurate.algorithms.arrays import Array, Keys, find, find_all
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.mentions import Mentions
 from lexcurate.storage.column_table import ColumnTable, write_columns
@@ -40,6 +40,10 @@ class WrittenForms:
     def __init__(self, mentions_folder: Path) -> None:
         self._table = ColumnTable(mentions_folder / _FOLDER)
         self._mentions = Mentions.load(mentions_folder)
+
+    def are_all_plain(self, keys: Keys) -> Array:
+        """Return whether the logs have nothing but plain mentions of each key, or none at all."""
+        return find(self._table["key"], keys) < 0
 
     def of(self, keys: Keys, texts: pl.Series) -> pl.DataFrame:
         """Return the `index`, `text`, `whole` and `count` of the forms of some keys, given a text with each key."""

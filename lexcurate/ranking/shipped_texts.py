@@ -100,7 +100,7 @@ class ShippedTexts:
         shipped = aliases.filter("ships")
         synonyms = shipped.filter(_KIND == SYNONYM)
         titles = shipped.filter(_KIND == TITLE)
-        in_use = pl.concat([leading_names, shipped.select(names.columns)]).filter(_IS_SEEN)
+        in_use = pl.concat([self._written_otherwise(leading_names), shipped.select(names.columns)]).filter(_IS_SEEN)
         must_ship = pl.concat([leading_names, synonyms.select(names.columns), titles.select(names.columns)])
         is_missed = (_KIND == SYNONYM) | (_KIND == TITLE) | _IS_SEEN | pl.col("decision").is_not_null()
         # Of an entry's texts that differ only in case, the first is kept.
@@ -177,6 +177,12 @@ class ShippedTexts:
         seen = self.ranked.store.aliases.take(alias_indices, columns)
         indices = entries.select(entry_row="row").with_row_index("index")
         return seen.join(indices, "entry_row", maintain_order="left").drop("entry_row")
+
+    def _written_otherwise(self, names: pl.DataFrame) -> pl.DataFrame:
+        """Return the names that the logs may write in another way than in small letters. Most are not among them."""
+        names = names.filter(_IS_SEEN)
+        are_all_plain = pl.Series(self.evidence.written_forms.are_all_plain(names["key"].to_numpy()))
+        return names.filter(~are_all_plain | names["text"].str.contains(f"{_NOT_PLAIN}|  "))
 
     def _written_forms(self, texts: pl.DataFrame, whole_words: bool) -> pl.DataFrame:
         """Return the `index`, `text` and `count` of some texts and of how the logs write them, the commonest first."""

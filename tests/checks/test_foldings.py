@@ -89,6 +89,7 @@ def test_diff_shows_what_a_change_of_folding_gains(copy, run):
     assert matches == {"before": 90, "after": 180, "gained": 90, "lost": 0}
 
 
+@pytest.mark.slow
 def test_the_tagger_is_given_only_the_matches_that_the_list_has(copy, setting):
     shutil.rmtree(copy / "labelled")
     blurred = ["see O", *(f"{word} B-city" for word in BLURS[setting](CITIES[0]).split()), ""]

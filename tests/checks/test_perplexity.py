@@ -59,6 +59,7 @@ def test_bins_count_towards_their_list(sample):
     assert (report["grade"], report["entries"]) == ("good", 2000)
 
 
+@pytest.mark.slow
 def test_text_that_the_ranking_has_read_is_marked_optimistic(run, sample):
     assert Workspace(sample).perplexity(sample / "lexicon", text=sample / "logs/assistant.txt")["optimistic"]
     shutil.rmtree(sample / "labelled")

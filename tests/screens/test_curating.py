@@ -73,6 +73,7 @@ async def test_the_synonym_dialog_removes_one_synonym_or_all_that_were_added(ope
         assert user.viewport.current.synonyms == ()
 
 
+@pytest.mark.slow
 async def test_edits_show_at_once_and_are_folded_in(opened, monkeypatch):
     async with opened() as user:
         entry = user.viewport.current.entry

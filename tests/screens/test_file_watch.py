@@ -1,8 +1,11 @@
 """What other programs do to an open workspace."""
 
+import pytest
+
 from lexcurate.decisions.recorder import Change, Recorder
 
 
+@pytest.mark.slow
 async def test_it_notices_what_others_write_and_not_what_it_does(opened, workspace):
     async with opened() as user:
         await user.press("a")

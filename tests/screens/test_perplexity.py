@@ -40,6 +40,7 @@ async def test_the_check_runs_again_only_when_the_selection_may_have_changed(ope
 
 
 @pytest.mark.parametrize("screen", [(160, 45), (112, 30), (80, 24)])
+@pytest.mark.slow
 async def test_the_report_has_every_part(opened, screen):
     async with opened(screen) as user:
         await user.press("p")

@@ -23,7 +23,11 @@ def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.
     if part["variants"].null_count() == len(part) and not part["spelling"].max():
         return part
     contested = part.select("key", "entry", "variants", "spelling", index="index_by_use")
-    contested = contested.filter(_HAS_OTHER_SPELLINGS | pl.col("variants").is_not_null())
+    contested = contested.with_columns(has_others=_HAS_OTHER_SPELLINGS)
+    contested = contested.filter(pl.col("has_others") | pl.col("variants").is_not_null())
+    # Plain mentions are in small letters, and so cannot choose among variants.
+    is_plain = pl.Series(evidence.written_forms.are_all_plain(contested["key"].to_numpy()))
+    contested = contested.filter(contested["has_others"] | ~is_plain)
     contested = contested.filter(evidence.mentions.total("count", contested["key"].to_numpy()) > 0)
     if contested.is_empty():
         return part
