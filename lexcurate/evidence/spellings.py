@@ -25,6 +25,10 @@ SPELLING_FLAGS = ("junk", "accented", "punctuated", "uncapitalised")
 """The bits of the `spelling_flags` column, from the lowest."""
 _VARIANTS_KEPT = 20
 
+_KEY = pl.col("key")
+SHARES_KEY = ((_KEY.shift(1) == _KEY) | (_KEY.shift(-1) == _KEY)).fill_null(False)
+"""Whether a row has the key of another, in a table that is sorted by key."""
+
 
 def is_junk(entry: pl.Expr) -> pl.Expr:
     """Return whether each entry matches one of the `JUNK_PATTERNS`, or is too long to be a name."""
@@ -50,12 +54,9 @@ def spelling_flags(entry: pl.Expr) -> pl.Expr:
 
 def merge_spellings(rows: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     """Return the entries that some rows make, with `ENTRY_SCHEMA`. Both the rows and the entries are sorted by key."""
-    key = pl.col("key")
-    shares_key = ((key == key.shift(1)) | (key == key.shift(-1))).fill_null(False)
-
     # Most rows are alone with their key, and skip the costly grouping.
-    alone = rows.filter(~shares_key).with_columns(variants=pl.lit(None, pl.String), spelling=pl.lit(0, pl.UInt32))
-    spellings = _merge_exact_copies(rows.filter(shares_key))
+    alone = rows.filter(~SHARES_KEY).with_columns(variants=pl.lit(None, pl.String), spelling=pl.lit(0, pl.UInt32))
+    spellings = _merge_exact_copies(rows.filter(SHARES_KEY))
     merged = _merge_identities(spellings, folding)
 
     columns = ENTRY_SCHEMA.names()

@@ -16,7 +16,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import read_array, read_json, write_arrays, write_json
-from lexcurate.text.languages import BANDS_PER_UNIT, ENGLISH, read_word_bands, wordfreq_files
+from lexcurate.text.languages import BANDS_PER_UNIT, ENGLISH, ZIPF_OF_ALL_WORDS, read_word_bands, wordfreq_files
 from lexcurate.text.tokens import Tokens, tokenize
 
 NO_LANGUAGE = "none"
@@ -26,8 +26,6 @@ ZIPF_EVERYDAY = 4
 """From here up, a word is an everyday one."""
 ZIPF_FUNCTION_WORD = 5.3
 """Above this, a phrase starts to count as a function word."""
-ZIPF_OF_ALL_WORDS = 9
-"""The top of the scale. A Zipf value less this is log₁₀ of the word's share of all text."""
 _STEPS_PER_UNIT = 25
 """A frequency is stored in one byte, as a number of steps."""
 

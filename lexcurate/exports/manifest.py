@@ -19,6 +19,8 @@ _NOT_IN_THE_DIGEST = ("clear", "unsynonym", UNDO, "note")
 """The first three take another record back, which shows in that record's absence, and a note changes no list.
 `checks.staleness` covers the cases in which they matter all the same. The removal of a synonym that no edit
 added takes nothing back, so it is in the digest."""
+HELD_BACK = "is harmful or rejected"
+"""The `reason` in `left_out` for a synonym or spelling that the ranking holds back."""
 _BRING_THEIR_OWN_SPELLING = ("add", "move")
 _FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 

@@ -52,6 +52,10 @@ class Selection:
             raise no_such_list(name, list(self.lists))
         return self.lists[name]
 
+    def names(self, only: str | None) -> list[str]:
+        """Return the names of all the lists, or of the one that a user has asked for."""
+        return list(self.lists) if only is None else [self.ranked(only).name]
+
     def describe(self, name: str, rows: Rows) -> pl.DataFrame:
         """Return the columns of `RankedList.describe` and of `with_outcome`, for some rows of a list."""
         return self.with_outcome(name, self.lists[name].describe(rows))

@@ -58,6 +58,12 @@ class TextBatch:
         """Return the index of the text that each of these tokens is in."""
         return np.searchsorted(self.offsets, token_indices, side="right") - 1
 
+    def end_words(self, spans: Spans) -> tuple[Array, Array]:
+        """Return the index of the word that each span starts in, and of the one that it ends in."""
+        firsts = np.searchsorted(self.word_offsets, spans.start, "right") - 1
+        lasts = np.searchsorted(self.word_offsets, spans.start + spans.length - 1, "right") - 1
+        return firsts, lasts
+
     def stems(self, folding: Folding) -> Stems:
         """Return the tokens' stems, with their hashes under a folding."""
         stems = [stem for cut in self._cuts for stem in cut.stems]
@@ -122,8 +128,7 @@ class TextBatch:
 
     def written_alike(self, spans: Spans) -> Array:
         """Return a hash for each span, which only spans that are written in the same way share."""
-        firsts = np.searchsorted(self.word_offsets, spans.start, "right") - 1
-        lasts = np.searchsorted(self.word_offsets, spans.start + spans.length - 1, "right") - 1
+        firsts, lasts = self.end_words(spans)
         whole_words = hash_spans(self.words.data, self.words.starts[firsts], self.words.ends[lasts])
         tokens_skipped = spans.start - self.word_offsets[firsts]
         return mix(whole_words + spans.phrase) + tokens_skipped.astype(np.uint64)

@@ -15,7 +15,8 @@ from typing import Any
 import msgpack
 
 ENGLISH = "en"
-ZIPF_OF_THE_FIRST_BAND = 9
+ZIPF_OF_ALL_WORDS = 9
+"""The top of the Zipf scale. A Zipf value less this is log₁₀ of the word's share of all text."""
 BANDS_PER_UNIT = 100
 """wordfreq's files group the words into bands, each a hundredth of the Zipf scale."""
 _OTHER_CODES = {"nb": "no", "sh": "sr"}
@@ -54,7 +55,7 @@ def commonest_words(language: str, count: int) -> frozenset[str]:
 def zipf_by_word(language: str) -> dict[str, float]:
     """Return the frequency of each word of a language's small table, on the Zipf scale."""
     bands = enumerate(read_word_bands(wordfreq_files("small")[language]))
-    return {word: ZIPF_OF_THE_FIRST_BAND - number / BANDS_PER_UNIT for number, band in bands for word in band}
+    return {word: ZIPF_OF_ALL_WORDS - number / BANDS_PER_UNIT for number, band in bands for word in band}
 
 
 @functools.cache

@@ -134,8 +134,7 @@ def _find_in(batch: TextBatch, rewritten: _Rewritten, key_set: KeySet) -> Reache
     found = find_spans(rewritten.batch, [key_set])
     word_offsets = rewritten.batch.word_offsets
     ends = found.start + found.length
-    firsts = np.searchsorted(word_offsets, found.start, "right") - 1
-    lasts = np.searchsorted(word_offsets, ends - 1, "right") - 1
+    firsts, lasts = rewritten.batch.end_words(found)
 
     changed_before = offsets_of(rewritten.is_changed)
     is_wanted = changed_before[lasts + 1] > changed_before[firsts]

@@ -13,6 +13,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import RAREST, WordFrequencies
 from lexcurate.lm.model import LanguageModel
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import split_at_spaces
 
 _RARE = "RARE"
@@ -22,8 +23,6 @@ _SHARE_FROM_THE_LANGUAGE = 0.9
 """The weight of an unknown word's frequency in the language. The rest goes to the probability of its spelling."""
 _LEAST_UNKNOWN_SHARE = 0.1
 """However common the known words are, at least this share of the language is taken to be unknown."""
-_ZIPF_OF_CERTAINTY = 9
-"""The Zipf scale is the log₁₀ of uses in a billion words."""
 _NEARLY_ZERO = 1e-300
 
 
@@ -93,7 +92,7 @@ class BaseModel:
 def _shares_of_the_language(words: pl.Series, word_frequencies: WordFrequencies) -> Array:
     """Return the share of running text that each word makes up, or 0 for one that the table lacks."""
     zipf = word_frequencies.of(word_ids(split_at_spaces(words).words)).astype(np.float64)
-    return np.where(zipf > RAREST, 10 ** (zipf - _ZIPF_OF_CERTAINTY), 0)
+    return np.where(zipf > RAREST, 10 ** (zipf - ZIPF_OF_ALL_WORDS), 0)
 
 
 def _as_bytes(words: pl.Series) -> list[str]:

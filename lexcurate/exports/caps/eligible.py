@@ -18,6 +18,7 @@ from lexcurate.exports.caps.phrases import (
     screen_phrases,
     too_long,
 )
+from lexcurate.exports.manifest import HELD_BACK
 from lexcurate.exports.targets.base import Target
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.selection import Selection
@@ -149,7 +150,7 @@ def _held_back(entries: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
     own_synonyms = list_aliases(entries, "synonyms", SYNONYM)
     held_back = list_aliases(judged, "held_back", SPELLING)
     held_back = held_back.update(own_synonyms, on=["rank", "text"])
-    return held_back.with_columns(reason=pl.lit("is harmful or rejected"))
+    return held_back.with_columns(reason=pl.lit(HELD_BACK))
 
 
 def _fall_back_on_aliases(names: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from lexcurate.core.display import counted
+from lexcurate.exports.manifest import HELD_BACK
 
 if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
     from lexcurate.ranking.selection import Selection
 
 _MOST_LISTED = 1000
 """The manifest names at most this many omissions. It counts them all."""
-_HELD_BACK = "is harmful or rejected"
 _NO_TEXTS = pl.lit([], pl.List(pl.String))
 
 
@@ -38,14 +38,14 @@ class Shipment:
     def left_out_counts(self) -> list[dict[str, Any]]:
         """Return how many synonyms and spellings each list holds back, as the manifest gives it."""
         return [
-            {"list": name, "kind": kind, "reason": _HELD_BACK, "count": count}
+            {"list": name, "kind": kind, "reason": HELD_BACK, "count": count}
             for (name, kind), count in sorted(self._held_back_counts.items())
         ]
 
     def held_back_warnings(self) -> list[str]:
         """Return a warning for each list that holds back synonyms, which the user gave and will look for."""
         return [
-            f"{name}: left out {counted(count, 'synonym')} ({_HELD_BACK}). See left_out in manifest.json."
+            f"{name}: left out {counted(count, 'synonym')} ({HELD_BACK}). See left_out in manifest.json."
             for (name, kind), count in sorted(self._held_back_counts.items())
             if kind == "synonym"
         ]
@@ -62,7 +62,7 @@ class Shipment:
         for kind, count in held_back["kind"].value_counts().iter_rows():
             self._held_back_counts[name, kind] += count
         for entry, text, kind in held_back.drop("listed").head(_MOST_LISTED - len(self.left_out)).iter_rows():
-            self.left_out.append({"list": name, "entry": entry, kind: text, "reason": _HELD_BACK})
+            self.left_out.append({"list": name, "entry": entry, kind: text, "reason": HELD_BACK})
 
 
 def with_shipped_texts(selection: "Selection", entries: pl.DataFrame) -> pl.DataFrame:

@@ -16,11 +16,12 @@ from lexcurate.algorithms.arrays import Array, Keys, distinct, find
 from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD
 from lexcurate.ranking.features import key_blocks, rare_neighbours
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.ranking.function_words import is_function_word
 from lexcurate.runtime.threads import in_parallel, pipelined
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens, tokenize
 
 # Points on the Zipf scale.

@@ -14,8 +14,9 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.ragged import ByOffset
 from lexcurate.evidence.spellings import SPELLING_FLAGS
 from lexcurate.evidence.word_counts import WordCounts
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS, WordFrequencies
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, WordFrequencies
 from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens
 
 

@@ -13,10 +13,11 @@ from lexcurate.algorithms.arrays import Array, Keys, find, logit, sigmoid
 from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, ZIPF_OF_ALL_WORDS
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD
 from lexcurate.ranking.function_words import is_function_word
 from lexcurate.ranking.store.reader import UNSEEN_FIT
 from lexcurate.text.keys import Folding, identity
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens, tokenize
 
 ALIAS_SCHEMA = pl.Schema(

@@ -8,10 +8,8 @@ import numpy as np
 import polars as pl
 
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.spellings import SHARES_KEY
 from lexcurate.text.keys import Folding, identity
-
-_KEY = pl.col("key")
-_HAS_OTHER_SPELLINGS = ((_KEY.shift(1) == _KEY) | (_KEY.shift(-1) == _KEY)).fill_null(False)
 
 
 def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.DataFrame:
@@ -23,7 +21,7 @@ def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.
     if part["variants"].null_count() == len(part) and not part["spelling"].max():
         return part
     contested = part.select("key", "entry", "variants", "spelling", index="index_by_use")
-    contested = contested.with_columns(has_others=_HAS_OTHER_SPELLINGS)
+    contested = contested.with_columns(has_others=SHARES_KEY)
     contested = contested.filter(pl.col("has_others") | pl.col("variants").is_not_null())
     # Plain mentions are in small letters, and so cannot choose among variants.
     is_plain = pl.Series(evidence.written_forms.are_all_plain(contested["key"].to_numpy()))

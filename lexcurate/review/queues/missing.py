@@ -15,11 +15,12 @@ from lexcurate.algorithms.hashing import salted
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_OF_ALL_WORDS
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.offsets import highlight, words_around
 from lexcurate.text.spans import KeySet, find_spans, survivors
 

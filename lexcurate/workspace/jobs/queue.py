@@ -21,7 +21,7 @@ def queue(session: Session, progress: Progress, kind: str, name: str | None, lim
     """
     registry.check_request(kind, limit)
     selection = session.select(progress)
-    names = list(selection.lists) if name is None else [selection.ranked(name).name]
+    names = selection.names(name)
     if kind == "missing":
         phrases = registry.front(missing_phrases(session, selection, names), limit)
         # These phrases are in no ranking, so most of its columns are null for them.

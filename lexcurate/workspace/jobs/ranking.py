@@ -10,7 +10,6 @@ from lexcurate.core.progress import Progress
 from lexcurate.exports.formats.parquet import public_columns, ranking_batches
 from lexcurate.exports.formats.shipment import Shipment
 from lexcurate.ranking.order.ranked_list import RankedList
-from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.workspace.session import Session
 from lexcurate.workspace.validate import listed_spelling
@@ -19,13 +18,13 @@ from lexcurate.workspace.validate import listed_spelling
 def ranking(session: Session, progress: Progress, name: str | None) -> pl.DataFrame:
     """Return every entry of one list or of all, by rank, with the columns of the parquet export."""
     selection = session.select(progress)
-    return pl.concat(ranking_batches(Shipment(selection), _names(selection, name)))
+    return pl.concat(ranking_batches(Shipment(selection), selection.names(name)))
 
 
 def vectors(session: Session, progress: Progress, name: str | None) -> pl.DataFrame:
     """Return `list`, `entry` and `vector` for the entries that have a CCA vector, by list and rank."""
     selection = session.select(progress)
-    return pl.concat(_vectors_of(selection.ranked(name)) for name in _names(selection, name))
+    return pl.concat(_vectors_of(selection.ranked(name)) for name in selection.names(name))
 
 
 def neighbours(session: Session, progress: Progress, name: str, entry: str, limit: int) -> pl.DataFrame:
@@ -56,10 +55,6 @@ def neighbours(session: Session, progress: Progress, name: str, entry: str, limi
     table = public_columns(selection, selection.describe(name, store.head_rows[candidates[closest]]))
     # The vectors are stored at half precision, so a cosine can come out just over 1.
     return table.with_columns(similarity=np.clip(similarities[closest], -1, 1).astype(np.float64))
-
-
-def _names(selection: Selection, name: str | None) -> list[str]:
-    return list(selection.lists) if name is None else [name]
 
 
 def _vectors_of(ranked: RankedList) -> pl.DataFrame:

@@ -27,7 +27,7 @@ _ROWS_AT_ONCE = 500_000
 def synonyms(session: Session, progress: Progress, name: str | None) -> pl.DataFrame:
     """Return every synonym, and each derived spelling that the logs mention, by list and by its entry's rank."""
     selection = session.select(progress)
-    names = list(selection.lists) if name is None else [selection.ranked(name).name]
+    names = selection.names(name)
     return pl.concat([SCHEMA.to_frame(), *(table for name in names for table in _tables_of(selection, name))])
 
 
