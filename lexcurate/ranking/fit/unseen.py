@@ -5,6 +5,7 @@ matched members apart from the list at large. So the score estimates which entri
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -32,6 +33,15 @@ _BYTES_PER_ENTRY = 32
 """The memory that is allowed for each of a list's entries while their labels are counted."""
 
 
+class Judgement(NamedTuple):
+    """What can be said of some entries without a mention of them."""
+
+    scores: Array
+    """How likely each is to be mentioned next, as `UnseenScorer.scores` gives it."""
+    odds: Array
+    """The log odds that a match of each would be true."""
+
+
 class UnseenScorer:
     """Scores the entries of one list. Every table of entries that it is given must be in the order of their keys."""
 
@@ -56,6 +66,11 @@ class UnseenScorer:
         """Return log odds, on a scale where 0 is as like a matched member as like the list at large."""
         batches = [self._coefficients @ signals for signals in self.signal_batches(entries)]
         return np.concatenate([np.empty(0, np.float32), *batches])
+
+    def judge(self, entries: pl.DataFrame) -> Judgement:
+        """Return the entries' scores and odds. Words that would often meet by chance are seldom a mention."""
+        by_chance = self._evidence.word_frequencies.by_chance(words_of(entries))
+        return Judgement(self.scores(entries), np.clip(2 - by_chance, -4, 1).astype(np.float32))
 
     def signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
         """Yield matrices of `signal_names` × entries, for some entries at a time."""
