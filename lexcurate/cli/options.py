@@ -30,6 +30,10 @@ def _column(help: str) -> Parameter:
     return Parameter(help=help, group="Columns")
 
 
+def _ranking(help: str) -> Parameter:
+    return Parameter(help=help, group="Ranking")
+
+
 def _scale(help: str) -> Parameter:
     return Parameter(help=help, group="Scale")
 
@@ -49,6 +53,12 @@ class InputFlags:
     accent_sensitive: Annotated[str | None, Parameter(help="Lists that match only with their accents.")] = None
     inflected: Annotated[str | None, Parameter(help="Lists that also match in inflected forms.")] = None
     language: Annotated[str | None, Parameter(help="Of the logs: auto (the default), none, or a code.")] = None
+    examples: Annotated[Path | None, Parameter(help="Labelled sentences that the ranking may learn from.")] = None
+    scores: Annotated[Path | None, Parameter(help="An outside judge's table of list, entry and score.")] = None
+    mixed_logs: Annotated[bool | None, Parameter(help="The logs hold other domains too.")] = None
+    use: Annotated[str | None, _ranking("match, feature or bias. Default: by the format, or else feature.")] = None
+    lean: Annotated[str | None, _ranking("Under match: precision, balanced (the default), recall, or a beta.")] = None
+    min_fit: Annotated[str | None, _ranking("Keep no mentioned entry below this fit, unless accepted.")] = None
     entry_column: Annotated[str | None, _column("Of entries, in lists: a name, or a number from 1.")] = None
     weight_column: Annotated[str | None, _column("Of weights, in lists; or none.")] = None
     synonym_column: Annotated[str | None, _column("Of synonyms, in lists; or none.")] = None
@@ -76,10 +86,6 @@ class InputFlags:
         from lexcurate.workspace.session import Session  # Slow to import, so a wrong path is refused first.
 
         return Session.open(layout, self.settings() | more_settings)
-
-
-def _ranking(help: str) -> Parameter:
-    return Parameter(help=help, group="Ranking")
 
 
 @Parameter(name="*", group="Inputs")

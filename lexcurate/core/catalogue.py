@@ -27,6 +27,8 @@ class ExportFormat:
     name: str
     is_target: bool = True
     """Whether it is for a system that has caps of its own, which may then decide how many entries it gets."""
+    use: str = "feature"
+    """What its consumer does with a lexicon, which decides the cut unless the user names a use."""
 
 
 DEFAULT_QUEUE = "unsure"
@@ -57,14 +59,14 @@ FORMATS = {
         ExportFormat("parquet", is_target=False),
         ExportFormat("csv", is_target=False),
         ExportFormat("xlsx", is_target=False),
-        ExportFormat("spacy"),
+        ExportFormat("spacy", use="match"),
         ExportFormat("rasa"),
-        ExportFormat("hassil"),
-        ExportFormat("gate"),
-        ExportFormat("hotwords"),
-        ExportFormat("lex"),
-        ExportFormat("alexa"),
-        ExportFormat("dialogflow"),
-        ExportFormat("google-speech"),
+        ExportFormat("hassil", use="match"),
+        ExportFormat("gate", use="match"),
+        ExportFormat("hotwords", use="bias"),
+        ExportFormat("lex", use="match"),
+        ExportFormat("alexa", use="match"),
+        ExportFormat("dialogflow", use="match"),
+        ExportFormat("google-speech", use="bias"),
     )
 }

@@ -5,15 +5,26 @@ Each parser returns the value in its usual form, or raises ValueError.
 
 import itertools
 import math
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import webencodings
 
+from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, suggestion
 
 METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
+USES = ("match", "feature", "bias")
+"""What a consumer does with a lexicon: takes each match for a mention, gives it to a tagger, or biases a recogniser."""
+LEANS = {"precision": 0.5, "balanced": 1.0, "recall": 2.0}
+"""The beta of the F-beta that each named lean aims for."""
+CUT_SETTINGS = ("size", "use", "min_fit")
+"""The settings under [lists.NAME] that say what the list keeps. The others there say how it is read."""
+PATH_SETTINGS = ("examples", "scores")
+"""The settings that name an input file."""
 COLUMN_SETTINGS = {
     "lists": ("entry_column", "weight_column", "synonym_column", "id_column", "type_column"),
     "logs": ("text_column", "count_column"),
@@ -98,11 +109,42 @@ def _ratio(value: Any) -> float:
     return ratio
 
 
-def _method(value: Any) -> str:
-    method = str(value).strip().lower()
-    if method not in METHODS:
+def _probability(value: Any) -> float:
+    probability = float(str(value))
+    if not 0 <= probability <= 1:
         raise ValueError(value)
-    return method
+    return probability
+
+
+def _one_of(choices: Collection[str], value: Any) -> str:
+    choice = str(value).strip().lower()
+    if choice not in choices:
+        raise ValueError(value)
+    return choice
+
+
+def _lean(value: Any) -> str | float:
+    """Parse the name of a lean, or a beta."""
+    name = str(value).strip().lower()
+    if name in LEANS:
+        return name
+    beta = float(name)
+    if not 0.01 <= beta <= 100:
+        raise ValueError(value)
+    return beta
+
+
+def _switch(value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(value)
+    return bool(value)
+
+
+def _path(value: Any) -> str:
+    path = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(path, str) or not path.strip() or "\0" in path or not is_unicode(path):
+        raise ValueError(value)
+    return path
 
 
 def _encoding(value: Any) -> str:
@@ -147,7 +189,7 @@ def _is_table(value: Any) -> bool:
 
 
 def _settings_of_one_list(list_name: str, table: Mapping[str, Any]) -> dict[str, Any]:
-    known = ("encoding", *COLUMN_SETTINGS["lists"], *_LIST_SWITCHES)
+    known = ("encoding", *COLUMN_SETTINGS["lists"], *_LIST_SWITCHES, *CUT_SETTINGS)
     settings: dict[str, Any] = {}
     for spelling, value in table.items():
         name = spelling.replace("-", "_")
@@ -157,11 +199,21 @@ def _settings_of_one_list(list_name: str, table: Mapping[str, Any]) -> dict[str,
             if not isinstance(value, bool):
                 raise LexcurateError(f"{name} in [lists.{list_name}] must be true or false, not {value!r}.")
             settings[name] = value
+        elif name in CUT_SETTINGS:
+            if value is not None:
+                settings[name] = _cut_setting(list_name, name, value)
         elif value is None:  # As at the top level, None stands for the default.
             settings[name] = "utf-8" if name == "encoding" else None
         else:
             settings[name] = parse_setting(name, value)
     return settings
+
+
+def _cut_setting(list_name: str, name: str, value: Any) -> Any:
+    try:
+        return parse_setting(name, value)
+    except LexcurateError as error:
+        raise LexcurateError(f"In [lists.{list_name}], {error}") from None
 
 
 class _Rule(NamedTuple):
@@ -174,7 +226,7 @@ _COLUMN_RULE = _Rule(_column, "a column's name, or its number from 1")
 _RULES = {
     "size": _Rule(_size, "a number of entries such as 5000, or a share up to 100% such as 5%"),
     "per_list": _Rule(_whole_number, "a number of entries, at least 1"),
-    "method": _Rule(_method, f"one of {', '.join(METHODS)}"),
+    "method": _Rule(partial(_one_of, METHODS), f"one of {', '.join(METHODS)}"),
     "seed": _Rule(lambda value: _whole_number(value, least=0), "a whole number, at least 0"),
     "bins": _Rule(_bins, "auto, none, or rising ranks such as 1000,10000"),
     "out": _Rule(_text, "the name of a folder"),
@@ -189,4 +241,9 @@ _RULES = {
     "max_perplexity": _Rule(_ratio, "a ratio above 0, such as 0.9"),
     "memory": _Rule(lambda value: size_in_bytes(str(value)), "a size such as 500M or 4G"),
     "scheduler": _Rule(_text, "an address such as tcp://HOST:8786"),
+    "use": _Rule(partial(_one_of, USES), f"one of {', '.join(USES)}"),
+    "lean": _Rule(_lean, f"one of {', '.join(LEANS)}, or the beta of F-beta from 0.01 to 100"),
+    "min_fit": _Rule(_probability, "a fit from 0 to 1, such as 0.5"),
+    **{name: _Rule(_path, "the path of a file") for name in PATH_SETTINGS},
+    "mixed_logs": _Rule(_switch, "true or false"),
 }

@@ -1,11 +1,23 @@
 """The settings of a run. `setting_values` has the rules for their values."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, Literal
 
-from lexcurate.core.setting_values import COLUMN_SETTINGS, MATCHING_SWITCHES, parse_setting, require_setting
+from lexcurate.core.catalogue import FORMATS
+from lexcurate.core.layout import expand_home
+from lexcurate.core.setting_values import (
+    COLUMN_SETTINGS,
+    CUT_SETTINGS,
+    LEANS,
+    MATCHING_SWITCHES,
+    PATH_SETTINGS,
+    parse_setting,
+    require_setting,
+)
 
 DEFAULT_SHARE = Decimal("0.05")
 """With no budget given, this share of the entries is kept, and at least `SMALLEST_DEFAULT_SIZE`."""
@@ -60,7 +72,7 @@ class Settings:
     no_header: tuple[str, ...] = ()
     """The kinds of input whose tables start with data."""
     lists: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
-    """How single lists are read, over the settings for all."""
+    """How single lists are read and cut, over the settings for all."""
     max_perplexity: float | None = None
     """The highest perplexity ratio that `check` lets through."""
     memory: int | None = None
@@ -72,10 +84,49 @@ class Settings:
     id_column: Column | None = None
     type_column: Column | None = None
     """Splits each table that has it into a list for each value."""
+    use: str | None = None
+    """One of `USES`. None leaves it to an export's format, and means "feature" where there is none."""
+    lean: str | float = "balanced"
+    """Whether the use "match" favours precision or recall: one of `LEANS`, or a beta."""
+    min_fit: float | None = None
+    """No mentioned entry or alias is kept below this fit, unless it is accepted."""
+    examples: str | None = None
+    """The path of labelled sentences that the ranking may learn from. It is absolute, except in a manifest."""
+    scores: str | None = None
+    """The path of a table of an outside judge's scores, likewise."""
+    mixed_logs: bool = False
+    """Whether the logs hold other domains too."""
 
     @property
     def is_binned(self) -> bool:
         return self.bins not in (None, "none")
+
+    @property
+    def beta(self) -> float:
+        """How many times as much recall counts as precision."""
+        return LEANS[self.lean] if isinstance(self.lean, str) else self.lean
+
+    def use_of(self, list_name: str) -> str:
+        """Return the one of `USES` that a list is cut for."""
+        return str(self._of_list(list_name, "use") or self.use or "feature")
+
+    def min_fit_of(self, list_name: str) -> float:
+        """Return the least fit that the user allows a list's mentioned entries, which is 0 if they have set none."""
+        own = self._of_list(list_name, "min_fit")
+        return float((self.min_fit or 0) if own is None else own)
+
+    def size_of(self, list_name: str) -> int | str | None:
+        """Return a list's own budget, if it has one."""
+        size: int | str | None = self._of_list(list_name, "size")
+        return size
+
+    def read_settings_of(self, list_name: str) -> list[str]:
+        """Return the names of the settings under [lists.NAME] that say how it is read."""
+        return [name for name in self.lists.get(list_name, {}) if name not in CUT_SETTINGS]
+
+    def for_format(self, format: str) -> "Settings":
+        """Return the settings of an export: if no use is set, it is the one that the format implies."""
+        return replace(self, use=self.use or FORMATS[format].use)
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changes, which are checked. None puts a setting back to its default."""
@@ -89,12 +140,44 @@ class Settings:
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
         """Return these settings under flags, where None means that the flag was not given.
 
-        `size` and `per_list` are one budget, so a flag for either sets aside both stored values.
+        A flag is for all the lists, so it also sets aside their own budgets, uses or least fits. A path is relative to
+        the working directory.
         """
         changes = {name: value for name, value in flags.items() if value is not None}
+        set_aside = {"size" if name == "per_list" else name for name in changes}.intersection(CUT_SETTINGS)
+        return self.without_in_lists(set_aside).overlaid(changes).with_paths_from(Path())
+
+    def overlaid(self, changes: Mapping[str, Any]) -> "Settings":
+        """Return `updated(changes)`. But `size` and `per_list` are one budget, so either sets aside both old values."""
         if "size" in changes or "per_list" in changes:
-            changes = {"size": None, "per_list": None} | changes
+            changes = {"size": None, "per_list": None, **changes}
         return self.updated(changes)
+
+    def without_in_lists(self, names: Collection[str]) -> "Settings":
+        """Return these settings without some of those under [lists.NAME]."""
+        lists = {}
+        for list_name, table in self.lists.items():
+            if remaining := {name: value for name, value in table.items() if name not in names}:
+                lists[list_name] = remaining
+        return replace(self, lists=lists)
+
+    def with_paths_from(self, folder: Path) -> "Settings":
+        """Return these settings with absolute paths. Those that were relative start at `folder`."""
+        absolute: dict[str, Any] = {}
+        for name, path in self._paths().items():
+            absolute[name] = os.path.normpath((folder / expand_home(path)).absolute())
+        return replace(self, **absolute)
+
+    def for_manifest(self, root: Path) -> "Settings":
+        """Return these settings with paths relative to the workspace, and without those that lead out of it."""
+        relative: dict[str, Any] = {}
+        for name, path in self._paths().items():
+            relative[name] = path.relative_to(root).as_posix() if path.is_relative_to(root) else None
+        return replace(self, **relative)
+
+    def as_exported(self, stored: Mapping[str, Any], root: Path) -> "Settings":
+        """Return the settings that a manifest has `stored`, with the paths that these settings give."""
+        return Settings().updated({**stored, **self._paths()}).with_paths_from(root)
 
     def read_options(self, kind: str, list_name: str = "") -> ReadOptions:
         """Return how to read one kind of input ("lists", "logs", "clicks" or "kg"), or one list."""
@@ -120,11 +203,17 @@ class Settings:
     def for_ranking(self) -> "Settings":
         """Return only the settings that shape a ranking, and not those that say how much of it is kept."""
         unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *NOT_IN_MANIFEST))
-        return replace(self, **unset)
+        return replace(self.without_in_lists(["size"]), **unset)
 
     def as_dict(self) -> dict[str, Any]:
         """Return plain values for JSON or TOML, which `updated` reads back."""
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+
+    def _of_list(self, list_name: str, name: str) -> Any:
+        return self.lists.get(list_name, {}).get(name)
+
+    def _paths(self) -> dict[str, Path]:
+        return {name: Path(path) for name in PATH_SETTINGS if (path := getattr(self, name))}
 
     def _with_switches_gathered(self) -> "Settings":
         """Move the `MATCHING_SWITCHES` out of [lists.NAME], so that each has only one home."""

@@ -22,12 +22,12 @@ def load_settings(layout: Layout) -> Settings:
     settings = Settings()
     for path in paths:
         try:
-            settings = settings.overridden(_read_values(path))
+            settings = settings.overlaid(_read_values(path))
         except (LexcurateError, tomllib.TOMLDecodeError) as error:
             raise error_at(path, None, str(error)) from None
         except UnicodeError:
             raise error_at(path, None, "is not UTF-8 text. Save it again as UTF-8.") from None
-    return settings
+    return settings.with_paths_from(layout.root)
 
 
 def save_settings(layout: Layout, changes: Mapping[str, Any]) -> None:

@@ -38,6 +38,14 @@ class Selection:
         totals = [ranked.total for ranked in self.lists.values()]
         return dict(zip(self.lists, share_budget(sections, totals, self.settings), strict=True))
 
+    def use_of(self, name: str) -> str:
+        """Return what a list is cut for: "match", "feature" or "bias"."""
+        return self.settings.use_of(name)
+
+    def least_fit(self, name: str) -> float:
+        """Return the fit that a list's undecided, mentioned entries need in order to be kept, or 0 if any will do."""
+        return self.settings.min_fit_of(name)
+
     def bin_ends(self, name: str) -> list[int]:
         """Return the last rank of each of a list's bins."""
         return bin_ends(self.lists[name].ends, self.kept[name], self.settings.bins)

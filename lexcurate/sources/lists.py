@@ -149,9 +149,9 @@ def _refuse_unused_type_column(settings: Settings, tables: list[_Table]) -> None
 
 def _refuse_unused_read_settings(settings: Settings, sources: dict[str, list[ListSource]], of_files: set[str]) -> None:
     """Raise an error if [lists.NAME] says how to read a list that is only a type in a table."""
-    unused = sorted(sources.keys() & settings.lists.keys() - of_files)
+    unused = sorted(name for name in sources.keys() - of_files if settings.read_settings_of(name))
     if unused:
         name = unused[0]
         path = sources[name][0].path
         problem = f"The list {name} comes from {path.name}, so [lists.{name}] cannot say how it is read."
-        raise LexcurateError(f"{problem} Move {', '.join(settings.lists[name])} to [lists.{stem(path)}].")
+        raise LexcurateError(f"{problem} Move {', '.join(settings.read_settings_of(name))} to [lists.{stem(path)}].")

@@ -32,7 +32,7 @@ class Workspace:
     """A folder of lists, with the evidence and decisions beside it.
 
     `path` is a workspace or a folder of lists. The other folders and the settings are those of the command line:
-    `size`, `per_list`, `method`, `seed` and so on. `progress` is called with the name of a stage and the share done.
+    `use`, `size`, `min_fit`, `method` and so on. `progress` is called with the name of a stage and the share done.
 
     Every method computes what it needs and reuses the cache. Bad input raises `LexcurateError`.
     """

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -72,8 +72,12 @@ class Session:
         Without `reread`, the input files are taken to be as they were last time. The app re-ranks so after each
         decision.
         """
+        return self._select(self.settings, progress, reread)
+
+    def _select(self, settings: Settings, progress: Progress, reread: bool) -> Selection:
+        """Rank under settings that differ from the session's in the use at most."""
         evidence_pipeline = self.evidence_pipeline()
-        ranking_pipeline = RankingPipeline(self.settings, self.cache)
+        ranking_pipeline = RankingPipeline(settings, self.cache)
         if reread or self._scored is None or not self._scored.is_valid_for(evidence_pipeline):
             with self.executor() as executor:
                 evidence = evidence_pipeline.evidence(progress_between(progress, 0, 0.55), executor)
@@ -90,7 +94,9 @@ class Session:
         folder = self._export_folder(out)
         # The digest is taken first: a decision that lands meanwhile then makes the export look stale, never current.
         decisions = decisions_digest(self.decisions.log.live())
-        selection = self.select(progress_between(progress, 0, 0.9), reread=reread)
+        settings = self.settings.for_format(format)
+        selection = self._select(settings, progress_between(progress, 0, 0.9), reread)
+        selection = replace(selection, settings=settings.for_manifest(self.layout.root))
 
         progress("Writing the export", 0.9)
         with self.export_lock():

@@ -35,12 +35,17 @@ def test_total_budget(size, entries, budget):
         *(("bins", value) for value in ["10,10", "20,10", "0", "", [], "1,000"]),
         ("method", "best"),
         ("seed", -1),
+        ("use", "tag"),
+        *(("lean", value) for value in ["both", 0, "nan", "inf", True]),
+        *(("min_fit", value) for value in [-0.1, 1.1, "nan", "50%", True]),
+        *(("examples", value) for value in ["", 3, "a\0b"]),
+        ("mixed_logs", "yes"),
         ("encoding", "klingon"),
         ("out", " "),
     ],
 )
 def test_a_bad_value_is_named(name, value):
-    with pytest.raises(LexcurateError, match=f"{name} must be"):
+    with pytest.raises(LexcurateError, match=f"{name.replace('_', '-')} must be"):
         Settings().updated({name: value})
 
 
@@ -58,6 +63,7 @@ def test_any_value_is_refused_or_survives_a_round_trip(name, value):
         ("size = ", "line 1|end of document"),
         ("szie = 5", "Did you mean 'size'"),
         ("size = 0.05", "size must be"),
+        ("[lists.a]\nmin-fit = 2", r"In \[lists.a\], min-fit must be"),
         ("version = 2", "newer"),
         (b"# \xe9\n", "not UTF-8"),
     ],
@@ -84,3 +90,39 @@ def test_settings_in_a_state_folder_lie_over_the_workspaces(make, tmp_path):
     save_settings(layout, {"per_list": 4})
     assert load_settings(layout) == Settings(per_list=4, seed=3)
     assert load_settings(locate(root)) == Settings(size=9, seed=3)
+
+
+_WITH_A_CUT_OF_ITS_OWN = "min-fit = 0.4\n[lists.a]\nuse = 'bias'\nmin-fit = 0\nsize = '10%'\nencoding = 'latin1'\n"
+
+
+def test_a_list_has_its_own_cut_until_a_flag_sets_that_aside(make):
+    settings = load_settings(locate(make({"gazetteers/a.txt": "", "lexcurate.toml": _WITH_A_CUT_OF_ITS_OWN})))
+
+    def cut(settings, name):
+        return settings.use_of(name), settings.min_fit_of(name), settings.size_of(name)
+
+    assert cut(settings, "a") == ("bias", 0, "10%")
+    assert cut(settings, "b") == ("feature", 0.4, None)
+    assert cut(settings.overridden({"use": "match", "size": None}), "a") == ("match", 0, "10%")
+    assert cut(settings.overridden({"per_list": 5, "min_fit": "0.7"}), "a") == ("bias", 0.7, None)
+    assert settings.overridden({"use": "match", "size": 5, "min_fit": 0}).lists == {"a": {"encoding": "windows-1252"}}
+
+
+@pytest.mark.parametrize(
+    ("format", "use"), [("txt", "feature"), ("rasa", "feature"), ("gate", "match"), ("hotwords", "bias")]
+)
+def test_the_format_gives_the_use_that_nobody_has_set(format, use):
+    settings = Settings().updated({"lists": {"a": {"use": "match"}}})
+    assert [settings.for_format(format).use_of(name) for name in "ab"] == ["match", use]
+    assert Settings(use="feature").for_format(format).use == "feature"
+
+
+def test_a_path_starts_where_it_was_given_and_a_manifest_has_none_of_the_machine(make, tmp_path, monkeypatch):
+    root = make({"gazetteers/a.txt": "", "lexcurate.toml": "examples = 'labelled/train.conll'\n"})
+    monkeypatch.chdir(root.parent)
+    settings = load_settings(locate(root)).overridden({"scores": "judge.tsv"})
+    assert (settings.examples, settings.scores) == (str(root / "labelled/train.conll"), str(root.parent / "judge.tsv"))
+
+    stored = settings.for_manifest(root).as_dict()
+    assert (stored["examples"], stored["scores"]) == ("labelled/train.conll", None)
+    assert Settings(scores=settings.scores).as_exported(stored, root) == settings

@@ -16,7 +16,6 @@ from lexcurate.checks.lexicon import Lexicon, as_table, read_export
 from lexcurate.checks.problems import CheckReport, Problem, problem
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.progress import Progress
-from lexcurate.core.settings import Settings
 from lexcurate.decisions.conflicts import opinions
 from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_manifest
 from lexcurate.ranking.selection import Selection
@@ -35,7 +34,7 @@ _NO_DIGEST = "This manifest has no digest of the decisions, so only their number
 def check_export(session: Session, folder: Path, text: Path | None, progress: Progress) -> CheckReport:
     """Return all that is wrong with an export. `text` is what its perplexity is measured on.
 
-    Of the session's settings only the threshold for perplexity counts. The others are the manifest's.
+    Of the session's settings only the paths and the threshold for perplexity count. The others are the manifest's.
     """
     threshold = session.settings.max_perplexity
     if not folder.is_dir():
@@ -45,7 +44,7 @@ def check_export(session: Session, folder: Path, text: Path | None, progress: Pr
 
     try:
         manifest = _read_whole_manifest(folder)
-        settings = Settings().updated(manifest["settings"])
+        settings = session.settings.as_exported(manifest["settings"], session.layout.root)
     except LexcurateError as error:
         return {"ok": False, "problems": [problem("manifest", str(error))], "ratio": None, "warnings": []}
 
