@@ -161,23 +161,27 @@ class Settings:
                 lists[list_name] = remaining
         return replace(self, lists=lists)
 
+    def paths(self) -> dict[str, Path]:
+        """Return the input that each of the `PATH_SETTINGS` names, for those that are set."""
+        return {name: Path(path) for name in PATH_SETTINGS if (path := getattr(self, name))}
+
     def with_paths_from(self, folder: Path) -> "Settings":
         """Return these settings with absolute paths. Those that were relative start at `folder`."""
         absolute: dict[str, Any] = {}
-        for name, path in self._paths().items():
+        for name, path in self.paths().items():
             absolute[name] = os.path.normpath((folder / expand_home(path)).absolute())
         return replace(self, **absolute)
 
     def for_manifest(self, root: Path) -> "Settings":
         """Return these settings with paths relative to the workspace, and without those that lead out of it."""
         relative: dict[str, Any] = {}
-        for name, path in self._paths().items():
+        for name, path in self.paths().items():
             relative[name] = path.relative_to(root).as_posix() if path.is_relative_to(root) else None
         return replace(self, **relative)
 
     def as_exported(self, stored: Mapping[str, Any], root: Path) -> "Settings":
         """Return the settings that a manifest has `stored`, with the paths that these settings give."""
-        return Settings().updated({**stored, **self._paths()}).with_paths_from(root)
+        return Settings().updated({**stored, **self.paths()}).with_paths_from(root)
 
     def read_options(self, kind: str, list_name: str = "") -> ReadOptions:
         """Return how to read one kind of input ("lists", "logs", "clicks" or "kg"), or one list."""
@@ -211,9 +215,6 @@ class Settings:
 
     def _of_list(self, list_name: str, name: str) -> Any:
         return self.lists.get(list_name, {}).get(name)
-
-    def _paths(self) -> dict[str, Path]:
-        return {name: Path(path) for name in PATH_SETTINGS if (path := getattr(self, name))}
 
     def _with_switches_gathered(self) -> "Settings":
         """Move the `MATCHING_SWITCHES` out of [lists.NAME], so that each has only one home."""

@@ -16,6 +16,8 @@ mention_merge.py     add up the mentions of all the shards
 written_forms.py     how the logs write each key
 seen_aliases.py      the aliases that the logs mention
 types_and_sites.py   each key's graph types and clicked sites
+examples.py          the labelled sentences that the ranking learns from
+scores.py            an outside judge's score for each key
 word_counts.py       how often each word occurs in a list or a log
 word_frequencies.py  how common each word is in the language
 files_report.py      what was read, merged and skipped in each file

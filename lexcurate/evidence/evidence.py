@@ -12,9 +12,11 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.entries import Entries
+from lexcurate.evidence.examples import LOG_NAME, Examples
 from lexcurate.evidence.key_index import KeyIndex
 from lexcurate.evidence.logs import Shard, shards_of
 from lexcurate.evidence.mentions import Mentions
+from lexcurate.evidence.scores import Scores
 from lexcurate.evidence.seen_aliases import read_seen_aliases
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
@@ -28,6 +30,7 @@ class Evidence:
 
     list_folders: dict[str, Path]
     log_folders: dict[str, Path]
+    """With `--examples`, the last is that of the labelled sentences."""
     click_folders: dict[str, Path]
     log_words_folder: Path
     alias_folders: dict[str, Path]
@@ -37,6 +40,8 @@ class Evidence:
     types_folder: Path
     sites_folder: Path
     word_frequencies_folder: Path
+    score_folders: dict[str, Path]
+    """The folder of the `Scores`, by their file's name. It is empty without `--scores`."""
     inputs: dict[str, str]
     """The SHA-256 of each file that was read, by its kind and name, such as "logs/june.txt"."""
 
@@ -98,6 +103,17 @@ class Evidence:
     def word_frequencies(self) -> WordFrequencies:
         """How common each word is in the language of the logs."""
         return WordFrequencies(self.word_frequencies_folder)
+
+    @cached_property
+    def examples(self) -> Examples | None:
+        """The labelled sentences to learn from, if there are any."""
+        folder = self.log_folders.get(LOG_NAME)
+        return Examples(folder) if folder else None
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """The outside judge's scores, if there are any."""
+        return next(map(Scores, self.score_folders.values()), None)
 
     def lines_at(self, locations: Array) -> pl.Series:
         """Return the text of the log line at each of some `Mentions.locations`."""

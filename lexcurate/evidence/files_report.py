@@ -42,7 +42,8 @@ def files_read(evidence: Evidence) -> list[FileSummary]:
         summaries += _summarise(entries.folder, list_name=name, merged=entries.summary["read"] - entries.total)
     for folder in [*evidence.log_folders.values(), *evidence.click_folders.values()]:
         summaries += _summarise(folder, list_name=None, merged=Log(folder).summary["merged"])
-    summaries += _summarise(evidence.types_folder, list_name=None, merged=0)
+    for folder in [evidence.types_folder, *evidence.score_folders.values()]:
+        summaries += _summarise(folder, list_name=None, merged=0)
     return summaries
 
 

@@ -7,6 +7,8 @@
     clicks ->  shards   ----------------->  sites of each key
     graph  ->  types of each key
 
+The sentences of `--examples` are read as one more log. The judge's `--scores` are looked up in the entries and aliases.
+
 Every stage writes a folder through `Cache.result`, which names it by a digest of what the stage depends on. So a stage
 passes on a path and not its data, and a rerun skips the stages whose inputs are unchanged. `ranking/pipeline.py` is the
 second half.
@@ -71,6 +73,7 @@ class EvidencePipeline:
             log_words = self._count_log_words(folders.logs)
             language = choose_language(self.cache, self.settings.language, log_words)
             aliases = self._find_aliases(folders.lists, language)
+            scores = self.reader.read_scores(aliases)
             matcher = self._index_lists(aliases)
             mentions = self._match_logs(folders.logs, matcher, executor, progress_between(progress, 0.72, 0.95))
             seen_aliases = self._find_seen_aliases(aliases, mentions)
@@ -93,6 +96,7 @@ class EvidencePipeline:
             types_folder=folders.types,
             sites_folder=sites,
             word_frequencies_folder=word_frequencies,
+            score_folders=scores,
             inputs=fingerprints,
         )
 

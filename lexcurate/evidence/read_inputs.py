@@ -11,14 +11,18 @@ from typing import Literal, NamedTuple, get_args
 
 import polars as pl
 
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress
 from lexcurate.core.settings import ReadOptions, Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.decisions.source_lists import SourceLists
+from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.entries import build_entries, save_headers
+from lexcurate.evidence.examples import LOG_NAME, build_examples
 from lexcurate.evidence.files_report import save_read_reports
-from lexcurate.evidence.logs import Log, build_log
+from lexcurate.evidence.logs import Log, build_log, shards_of
+from lexcurate.evidence.scores import build_scores
 from lexcurate.evidence.types_and_sites import build_types
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel
@@ -53,7 +57,7 @@ class InputFolders:
     lists: dict[str, Path]
     """The folder of each list's `Entries`, by the list's name."""
     logs: dict[str, Path]
-    """The folder of each `Log`, by its file's name."""
+    """The folder of each `Log`, by its file's name, and then that of the `Examples`."""
     clicks: dict[str, Path]
     """The same for the click logs, with the stored search results last."""
     types: Path
@@ -99,7 +103,8 @@ class InputReader:
 
     def largest_size(self) -> int:
         """Return the size in bytes of the largest input."""
-        return max(self._size_of(source) for source in self.input_files)
+        named_files = [path for location in self.settings.paths().values() for path in data_files(location)]
+        return max(*map(self._size_of, self.input_files), *(path.stat().st_size for path in named_files), 0)
 
     def fingerprints(self) -> dict[str, str]:
         """Return the SHA-256 of each input file, by the name that the manifest gives it, such as "logs/june.txt"."""
@@ -108,6 +113,7 @@ class InputReader:
             "logs": self.layout.logs,
             "clicks": self.layout.clicks,
             "kg": self.layout.kg,
+            **self.settings.paths(),
         }
         files: dict[str, Path] = {}
         for folder_name, folder in folders.items():
@@ -125,6 +131,7 @@ class InputReader:
 
     def read_all(self, executor: Executor, progress: Progress) -> InputFolders:
         """Read every input as a task of its own, and let the cache forget the inputs that have gone."""
+        self._require_named_inputs()
         # The largest goes first, so that it does not finish alone.
         largest_first = sorted(self.input_files, key=self._size_of, reverse=True)
         results = executor(self.read, largest_first, partial(progress, "Reading the files"))
@@ -139,7 +146,7 @@ class InputReader:
 
         return InputFolders(
             lists=folders["lists"],
-            logs=folders["logs"],
+            logs=folders["logs"] | self._read_examples(folders["logs"]),
             clicks=folders["clicks"] | folders["searches"],
             types=folder_of[_GRAPH],
         )
@@ -179,6 +186,42 @@ class InputReader:
         moved = [[rows.to_dicts() for rows in moved_rows], [report.column_names for report in moved_reports]]
         depends_on = [[source.describe(self.cache) for source in sources], edits.as_json(), vars(folding), moved]
         return self.cache.result("lists", name, depends_on, build)
+
+    def read_scores(self, lists: Mapping[str, ListAliases]) -> dict[str, Path]:
+        """Return the folder of the judge's `Scores` for these lists, by the file's name, if there is one."""
+        location = self.settings.paths().get("scores")
+        if location is None:
+            return {}
+        options = ReadOptions(self.settings.encoding)
+
+        def build(folder: Path) -> None:
+            reports = build_scores(folder, location, options.encoding, lists)
+            save_read_reports(folder, {f"scores/{name}": report for name, report in reports.items()})
+
+        alias_folders = [[name, aliases.folder] for name, aliases in lists.items()]
+        depends_on = [self._describe(data_files(location), options), alias_folders]
+        return {location.name: self.cache.result("scores", "all", depends_on, build)}
+
+    def _read_examples(self, log_folders: dict[str, Path]) -> dict[str, Path]:
+        """Return the folder of the `Examples` under their name among the logs, if there are any."""
+        location = self.settings.paths().get("examples")
+        if location is None:
+            return {}
+        options = ReadOptions(self.settings.encoding)
+        names = list(self.list_files)
+
+        def build(folder: Path) -> None:
+            reports = build_examples(folder, location, options.encoding, names, shards_of(log_folders))
+            save_read_reports(folder, {f"examples/{name}": report for name, report in reports.items()})
+
+        depends_on = [self._describe(data_files(location), options), names, log_folders]
+        return {LOG_NAME: self.cache.result("examples", "all", depends_on, build)}
+
+    def _require_named_inputs(self) -> None:
+        for setting, location in self.settings.paths().items():
+            if not data_files(location):
+                problem = "has no files" if location.exists() else "does not exist"
+                raise LexcurateError(f"--{setting}: {location} {problem}.")
 
     def _fetch_moved_rows(self, name: str, edits: ListEdits) -> tuple[list[pl.DataFrame], list[ReadReport]]:
         """Return the rows that edits have moved into a list, each with its `heir` here, and their files' reports."""

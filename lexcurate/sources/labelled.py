@@ -1,4 +1,4 @@
-"""Sentences with labelled slots. Only the checks read them; ranking never does.
+"""Sentences with labelled slots. The checks read those in labelled/, and the ranking those of `--examples`.
 
 There are two styles of file:
 
@@ -9,7 +9,7 @@ inline   a sentence on each line, with slots as Rasa's `[Paris](city)` or MASSIV
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,8 @@ class Sentence:
     words: tuple[str, ...]
     tags: tuple[str, ...]
     """O, B-slot or I-slot. Every span opens with B."""
+    attached: tuple[bool, ...] = field(default=(), compare=False)
+    """Whether each word follows the one before it with no space. This is empty if the file does not tell."""
 
     @property
     def text(self) -> str:
@@ -55,9 +57,9 @@ class _ConllRow(NamedTuple):
 
 
 class _Span(NamedTuple):
-    words: list[str]
+    text: str
     slot: str | None
-    """None for the words between slots."""
+    """None for the text between slots."""
 
 
 def read_labelled(path: Path, encoding: str) -> list[Sentence]:
@@ -176,16 +178,22 @@ def _rasa_intent_examples(lines: list[tuple[int, str]]) -> Iterator[tuple[int, s
 
 def _parse_inline(text: str, path: Path, line: int) -> Sentence:
     spans = _split_at_slots(text, path, line)
-    words_between_slots = {word for span in spans if span.slot is None for word in span.words}
+    words_between_slots = {word for span in spans if span.slot is None for word in _WORD.findall(span.text)}
     if words_between_slots & {"[", "]"}:
         raise error_at(path, line, "has a broken slot. Write [text](slot) or [slot : text].")
 
     words = []
     tags = []
+    attached = []
+    text_so_far = " "
     for span in spans:
-        words += span.words
-        tags += [_bio_tag(span.slot, continues=index > 0) for index in range(len(span.words))]
-    return Sentence(tuple(words), tuple(tags))
+        offset = len(text_so_far)
+        text_so_far += span.text
+        for index, word in enumerate(_WORD.finditer(span.text)):
+            words.append(word[0])
+            tags.append(_bio_tag(span.slot, continues=index > 0))
+            attached.append(not text_so_far[offset + word.start() - 1].isspace())
+    return Sentence(tuple(words), tuple(tags), tuple(attached))
 
 
 def _split_at_slots(text: str, path: Path, line: int) -> list[_Span]:
@@ -194,10 +202,10 @@ def _split_at_slots(text: str, path: Path, line: int) -> list[_Span]:
     for match in _INLINE_SLOT.finditer(text):
         text_before = text[offset : match.start()]
         slot_text = match["rasa_text"] or match["massive_text"]
-        spans.append(_Span(_WORD.findall(text_before), None))
-        spans.append(_Span(_WORD.findall(slot_text), _slot_name(match, path, line)))
+        spans.append(_Span(text_before, None))
+        spans.append(_Span(slot_text, _slot_name(match, path, line)))
         offset = match.end()
-    spans.append(_Span(_WORD.findall(text[offset:]), None))
+    spans.append(_Span(text[offset:], None))
     return spans
 
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -155,3 +156,12 @@ def _refuse_unused_read_settings(settings: Settings, sources: dict[str, list[Lis
         path = sources[name][0].path
         problem = f"The list {name} comes from {path.name}, so [lists.{name}] cannot say how it is read."
         raise LexcurateError(f"{problem} Move {', '.join(settings.read_settings_of(name))} to [lists.{stem(path)}].")
+
+
+def meant_list(typed: str, names: Sequence[str]) -> str | None:
+    """Return the list with this name, or else the only one that differs from it in case alone."""
+    wanted = unicodedata.normalize("NFC", typed.strip())
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name.casefold() == wanted.casefold()]
+    return alike[0] if len(alike) == 1 else None

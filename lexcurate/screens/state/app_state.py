@@ -51,7 +51,7 @@ class AppState:
         self.ranking_status = RankingStatus()
         self._rankings = RepeatedTask(self._rank, self._fail_ranking)
         self._exports = TaskQueue(self.messages.fail)
-        self._file_watch = FileWatch(layout)
+        self._file_watch = FileWatch(layout, settings.paths().values())
         self._outside_changes = 0
         """How often the inputs have been read again, or other people's decisions taken in."""
 

@@ -36,14 +36,15 @@ class Snapshot:
 class FileWatch:
     """Compares the workspace's files with those that the latest ranking was made from."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, named_inputs: Iterable[Path] = ()) -> None:
         self._layout = layout
+        self._named_inputs = list(named_inputs)
         self._reported_changes: list[str] = []
         self.baseline: Snapshot | None = None
         """The files as the latest ranking found them, or None before the first."""
 
     async def take_snapshot(self) -> Snapshot:
-        return await asyncio.to_thread(_snapshot, self._layout)
+        return await asyncio.to_thread(_snapshot, self._layout, self._named_inputs)
 
     def set_baseline(self, snapshot: Snapshot, *, reread: bool) -> Snapshot:
         """Note and return what a ranking is about to be made from. Unless it will `reread`, its inputs are the old."""
@@ -83,8 +84,8 @@ def _describe_changes(before: Stamps, after: Stamps, root: Path) -> list[str]:
     return changes
 
 
-def _snapshot(layout: Layout) -> Snapshot:
-    inputs = [layout.gazetteers, layout.logs, layout.clicks, layout.kg, layout.searches]
+def _snapshot(layout: Layout, named_inputs: list[Path]) -> Snapshot:
+    inputs = [layout.gazetteers, layout.logs, layout.clicks, layout.kg, layout.searches, *named_inputs]
     return Snapshot(inputs=_stamps(inputs), decisions=_stamps([layout.decisions]))
 
 

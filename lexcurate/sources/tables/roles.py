@@ -19,7 +19,7 @@ class Role:
 
 @dataclass(frozen=True)
 class InputKind:
-    """Lists, logs, clicks or the graph, as the roles of their columns."""
+    """Lists, logs, clicks, the graph or scores, as the roles of their columns."""
 
     name: str
     """As `--no-header` takes it."""
@@ -85,6 +85,15 @@ GRAPH = InputKind(
         Role("subject", None, "subject head s"),
         Role("relation", None, "relation predicate property p"),
         Role("object", None, "object tail o"),
+    ),
+    has_customary_order=True,
+)
+SCORES = InputKind(
+    "scores",
+    (
+        Role("list", None, "list listname gazetteer category type slot label"),
+        Role("entry", None, _ENTRY_NAMES),
+        Role("score", None, "score scores probability prob logprob rating confidence"),
     ),
     has_customary_order=True,
 )

@@ -117,7 +117,7 @@ class _Inspection:
 
     def _changed_inputs(self) -> list[Problem]:
         layout = self.session.layout
-        locations = vars(layout) | {layout.searches.name: layout.searches}
+        locations = vars(layout) | {layout.searches.name: layout.searches} | self.session.settings.paths()
         inputs_now = self.session.evidence_pipeline().inputs()
         return list(problems.changed_inputs(self.manifest["inputs"], inputs_now, locations))
 
