@@ -1,5 +1,6 @@
 """The commands that rank and export without the app."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from lexcurate.cli.output import print_json, print_table, progress_bar, say, war
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.expected import Expectation, WorstText
 
 
 def select(path: WorkspacePath, /, *, as_json: AsJson = False, options: RankingFlags | None = None) -> None:
@@ -32,6 +34,8 @@ def _print_summary(report: dict[str, Any], counts: tuple[str, ...]) -> None:
     totals = [report[column] for column in counts]
     print_table(header, [*rows, ["(all)", *totals]])
 
+    _print_expectations(report, {summary["list"]: summary for summary in report["lists"]})
+
     print()
     files = report["files"]
     print_table(list(files[0]), [list(file.values()) for file in files])
@@ -41,6 +45,27 @@ def _print_summary(report: dict[str, Any], counts: tuple[str, ...]) -> None:
         if objective := summary["objective"]:
             figures = "‖A − AB⁺B‖ = {residual:.3f}, where ‖A‖ = {norm:.3f} and A has rank {rank}".format_map(objective)
             say(f"{summary['list']}: {figures}")
+
+
+def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
+    """Print what to expect of each list and of all, and the texts that most need a decision."""
+    rows = [
+        [name, expected["use"], expected["expected_precision"], expected["expected_coverage"]]
+        for name, expected in [*lists.items(), ("(all)", overall)]
+    ]
+    uses = {expected["use"] for expected in lists.values()}
+    rows[-1][1] = uses.pop() if len(uses) == 1 else None
+    print()
+    print_table(["list", "use", "expected precision", "expected coverage"], rows)
+
+    if overall["worst"]:
+        print("\nThe worst undecided entries that ship:")
+        print_table(["list", "entry", "fit", "count", "likely false"], map(_worst_row, overall["worst"]))
+
+
+def _worst_row(text: WorstText) -> list[Any]:
+    entry = text["entry"] if text["synonym_of"] is None else f"{text['entry']} (for {text['synonym_of']})"
+    return [text["list"], entry, text["fit"], text["count"], max(round(text["expected_false"]), 1)]
 
 
 def export(
@@ -68,3 +93,4 @@ def export(
         entries = counted(manifest["total"], "entry", "entries")
         files = counted(len(manifest["files"]), "file")
         say(f"Kept {manifest['kept']:,} of {entries}. Wrote {files} to {folder}")
+        _print_expectations(manifest, manifest["lists"])

@@ -4,6 +4,7 @@ A *plain* format holds the selection as it is. A *target* is another system's fo
 entries, so the selection is first fitted to it.
 
 - `writer.py`: the steps of an export.
+- `contents.py`: what an export holds and what to expect of it, for the manifest and the app.
 - `reader.py`: an export of any format, read back as phrases. It needs no workspace, and does not import the ranking.
 - `registry.py`: the code behind each format's name.
 - `formats/`: the plain formats.

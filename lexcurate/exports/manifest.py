@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 import polars as pl
 
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.expected import Expectation
 from lexcurate.core.files import write_atomically
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.records import HIDES_SYNONYM, UNDO
@@ -25,8 +26,8 @@ _BRING_THEIR_OWN_SPELLING = ("add", "move")
 _FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
 
 
-class ListCounts(TypedDict):
-    """One list's numbers of entries, and the last rank of each of its bins."""
+class ListCounts(Expectation):
+    """One list's numbers of entries, the last rank of each of its bins, and what to expect of it."""
 
     total: int
     kept: int
@@ -51,7 +52,19 @@ class PerplexityNote(TypedDict):
     text: str
 
 
-class Manifest(TypedDict):
+class Contents(Expectation):
+    """The fields of a manifest that are known before any file is written. Early manifests lack `Expectation`'s."""
+
+    total: int
+    kept: int
+    lists: dict[str, ListCounts]
+    warnings: list[str]
+    left_out: NotRequired[list[dict[str, Any]]]
+    """The first of the entries and synonyms that were refused or held back. `left_out_counts` counts them all."""
+    left_out_counts: NotRequired[list[dict[str, Any]]]
+
+
+class Manifest(Contents):
     """The content of manifest.json. It holds no time and no path of the machine, so the same inputs give the same."""
 
     version: int
@@ -62,15 +75,8 @@ class Manifest(TypedDict):
     """The SHA-256 of each input file, by a name such as "logs/june.txt"."""
     decisions: NotRequired[str]
     """`decisions_digest`. The earliest manifests lack it."""
-    total: int
-    kept: int
-    lists: dict[str, ListCounts]
     files: dict[str, str | None]
     """The SHA-256 of each file of the export, by name. While it is `incomplete`, a file that is to go has None."""
-    warnings: list[str]
-    left_out: NotRequired[list[dict[str, Any]]]
-    """The first of the entries and synonyms that were refused or held back. `left_out_counts` counts them all."""
-    left_out_counts: NotRequired[list[dict[str, Any]]]
     perplexity: NotRequired[PerplexityNote]
     incomplete: NotRequired[bool]
     """This is there only while the files of an earlier export are being replaced one by one."""

@@ -13,4 +13,6 @@ In reading order:
     shipped_texts.py  the synonyms and spellings that ship with an entry, and those that are held back
     selection.py      the result: every ranked list, under a budget
     summary.py        the counts and warnings that a user is told of a selection
+    key_sample.py     a sample of the mentioned keys, of a bounded size
+    expectations.py   a selection's expected precision and coverage, and its worst entries, from that sample
 """

@@ -86,7 +86,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("escape", "back", "Deselect, unfilter or cancel"),
     ),
     "Lexicon": (
-        Action("b", "budget", "Set the budget and bins", "budget"),
+        Action("b", "budget", "Set the budget, bins and use", "budget"),
         Action("e", "export", "Export", "export"),
         Action("p", "perplexity", "Check perplexity", "check"),
         Action("E", "evaluate", "Evaluate with a tagger"),

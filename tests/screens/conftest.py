@@ -82,7 +82,7 @@ class User:
     async def settle(self):
         await self.pilot.pause()
         async with asyncio.timeout(90):
-            while self.state.busy:
+            while self.state.busy or self.state.preview.busy:
                 await asyncio.sleep(0.02)
         await self.pilot.pause()
 

@@ -42,7 +42,7 @@ async def test_sorting_moving_and_the_mouse(opened):
         assert user.viewport.current.entry in user.lines()[5]
         assert user.viewport.current.entry in user.lines("EvidencePane")[0]
 
-        await user.pilot.click("ListsPane", offset=(3, 4))
+        await user.pilot.click("ListsPane", offset=(3, 5))
         await user.settle()
         assert "odd [b]" in user.text("#title")
         await user.press("h")

@@ -14,7 +14,7 @@ async def test_budget_and_export(opened, workspace):
         assert "size must be" in user.text("#preview")
         await user.press("backspace")
         await user.press(*"30")
-        assert user.lines("#preview")[1].split() == ["all", "lists", "30", "153"]
+        assert user.lines("#preview")[1].split()[:5] == ["all", "lists", "feature", "30", "153"]
         await user.press("enter", "r", "e", "enter")
         assert load_settings(user.state.layout).size == 30
         kept = [line for path in (workspace / "lexicon").glob("*.bin*.txt") for line in path.read_text().splitlines()]

@@ -4,6 +4,7 @@ To add one, copy `dialogflow.py` to a module named for the format, with `_` for 
 `core.catalogue.FORMATS`.
 
 - `base.py`: what a target declares, and the tables that it writes and reads.
+- `loading.py`: what a target needs to load an export, and the warning when that is too much.
 - `dialogflow.py`: Dialogflow's entity types.
 - `lex.py`: Amazon Lex's slot types.
 - `alexa.py`: Alexa's slot types.

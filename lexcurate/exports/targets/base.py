@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexcurate.exports.targets.loading import Loading
 from lexcurate.text.keys import LOOSE, Folding, match_key
 
 TargetLists = dict[str, pl.DataFrame]
@@ -94,6 +95,8 @@ class Target:
     read: Callable[[Path], pl.DataFrame]
     """Returns a folder's phrases in `READ_SCHEMA`. If `list_names` is given, the lists are under those names."""
     caps: Caps = field(default_factory=Caps)
+    loading: Loading | None = None
+    """What a phrase costs to load, for a target whose caps do not keep that short."""
     refusal: Refusal | None = None
     """Which texts cannot be phrases. An entry is left out only if it has no phrase at all."""
     repair: Rewrite | None = None

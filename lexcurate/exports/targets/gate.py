@@ -10,6 +10,7 @@ import polars as pl
 from lexcurate.exports.list_names import bin_label, safe_names
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
+from lexcurate.exports.targets.loading import Loading
 
 _INDEX_NAME = "lists.def"
 _PERCENT_CODE = "%[0-9A-F]{2}"
@@ -79,6 +80,7 @@ def _read_phrase(label: str, line: str) -> ExportedPhrase:
 TARGET = Target(
     write=_write,
     read=_read,
+    loading=Loading("gatenlp", microseconds=43, kilobytes=2.5),
     refusal=phrase_files.refuse_unprintable,
     repair=phrase_files.make_printable,
     variants=(phrase_files.lower_dotted_i,),

@@ -9,6 +9,7 @@ import polars as pl
 from lexcurate.exports.list_names import safe_names
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists
+from lexcurate.exports.targets.loading import Loading
 
 _MAKES_A_TEMPLATE = re.compile(r"[(){}<>\[\]|@]")
 """hassil parses a value as a template if it has one of these characters, and otherwise takes it as it is."""
@@ -79,6 +80,7 @@ def _refusal(text: pl.Expr) -> pl.Expr:
 TARGET = Target(
     write=_write,
     read=_read,
+    loading=Loading("hassil", microseconds=380, kilobytes=4.5, repeats_bins=True),
     refusal=_refusal,
     repair=phrase_files.make_printable,
     variants=(phrase_files.lower_dotted_i,),

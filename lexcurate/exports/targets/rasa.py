@@ -15,6 +15,7 @@ import polars as pl
 from lexcurate.exports.list_names import safe_names
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists, same_match_key
+from lexcurate.exports.targets.loading import Loading
 
 _HEADER = "# Keep this “non-ASCII” line. In a file that is all ASCII, Rasa takes \\u for the start of a character code."
 _UNMAPPED = "unmapped_synonyms"
@@ -128,6 +129,7 @@ def _refusal(text: pl.Expr) -> pl.Expr:
 TARGET = Target(
     write=_write,
     read=_read,
+    loading=Loading("Rasa's regex extractor", microseconds=38),
     refusal=_refusal,
     repair=phrase_files.make_printable,
     variants=(_strip_edges, _lower_dotted_i),

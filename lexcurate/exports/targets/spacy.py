@@ -15,6 +15,7 @@ from lexcurate.core.errors import error_at
 from lexcurate.exports.list_names import bin_label, safe_names, split_bin_label
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import READ_SCHEMA, Target, TargetLists
+from lexcurate.exports.targets.loading import Loading
 
 _SPLIT_BY_CASE = "|".join(
     [
@@ -104,6 +105,7 @@ def _read_file(path: Path) -> pl.DataFrame:
 TARGET = Target(
     write=_write,
     read=_read,
+    loading=Loading("spaCy", microseconds=150, kilobytes=9),
     refusal=phrase_files.refuse_unprintable,
     repair=phrase_files.make_printable,
     variants=(_in_lower_case, _with_capitals, _in_upper_case),

@@ -8,7 +8,8 @@ confirm.py  confirms a decision on the marked rows
 overlap.py  one entry in every list that holds it
 edit.py     asks for what an edit needs
 missing.py  the phrases that the logs have and no list does
-budget.py   the budget and the bins
+preview_form.py  the base of a form that shows what its choices would lead to
+budget.py   the budget, the bins and the use
 export.py   the folder and the format of an export
 enrich.py   live search
 """

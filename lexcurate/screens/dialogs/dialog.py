@@ -41,8 +41,12 @@ class Dialog(StyledScreen, ModalScreen[None]):
 class Form(Dialog):
     """A dialog that enter, or its first button, submits."""
 
-    # With priority, so that the keys typed after enter go to the table.
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enter", priority=True)]
+    # With priority, so that the keys typed after enter go to the table, and those after tab to the next field.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "enter", priority=True),
+        Binding("tab", "app.focus_next", show=False, priority=True),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
+    ]
 
     def submit(self) -> None:
         """Act on what was entered, and close the dialog unless that needs correcting."""

@@ -1,85 +1,110 @@
-"""The dialog that chooses where to export, and in what format."""
+"""The dialog that chooses where to export and in what format, and shows what that export would hold."""
 
-from typing import ClassVar
+from functools import partial
 
-from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.widgets import Input, RadioButton, RadioSet
+from textual.containers import Horizontal
+from textual.widgets import Input
 
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.display import counted
-from lexcurate.screens.dialogs.dialog import Form, buttons, field
-from lexcurate.screens.drawing.spans import Line, wrap
+from lexcurate.core.expected import Expectation
+from lexcurate.core.settings import Settings
+from lexcurate.exports.manifest import Contents
+from lexcurate.screens.dialogs.dialog import buttons, field
+from lexcurate.screens.dialogs.preview_form import PreviewForm
+from lexcurate.screens.drawing.blocks import Column, stack, table, warning_notices
+from lexcurate.screens.drawing.expected import figures, long_figures, shared_use, worst_table
+from lexcurate.screens.drawing.spans import Line, clip_left, wrap
 from lexcurate.screens.state.app_state import AppState, OnExported
-from lexcurate.screens.widgets.styled_lines import Lines
+from lexcurate.screens.widgets.choice_field import ChoiceField
+
+_COLUMNS = (
+    Column("list"),
+    Column("use"),
+    Column("kept", figures=True),
+    Column("expected precision", figures=True),
+    Column("coverage", figures=True),
+)
 
 
-class FormatButtons(RadioSet):
-    """A button for each format. Arrows choose one outright, which leaves enter to submit the form."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,right", "choose_next", show=False),
-        Binding("up,left", "choose_previous", show=False),
-    ]
-
-    def action_choose_next(self) -> None:
-        self.action_next_button()
-        self.action_toggle_button()
-
-    def action_choose_previous(self) -> None:
-        self.action_previous_button()
-        self.action_toggle_button()
-
-
-class ExportDialog(Form):
+class ExportDialog(PreviewForm):
     """Starts an export and closes. `on_done` is called when the export has been written."""
 
     HEADING = "Export"
-    HINT = "tab moves · enter exports · esc cancels"
+    HINT = "tab moves · ← → choose · enter exports · esc cancels"
 
     def __init__(self, state: AppState, on_done: OnExported) -> None:
-        super().__init__()
-        self._state = state
+        super().__init__(state)
         self._on_done = on_done
         self._default_folder = state.settings.out or state.layout.export_folder(None).name
 
-    def contents(self) -> ComposeResult:
-        format_buttons = [RadioButton(name, value=name == DEFAULT_FORMAT) for name in FORMATS]
+    def fields(self) -> ComposeResult:
         yield field("Folder", Input(self._default_folder, placeholder=self._default_folder, compact=True))
-        yield field("Format", FormatButtons(*format_buttons, compact=True))
-        yield Lines(self._draw_preview, id="preview")
-        yield buttons("Export")
+        yield field("Format", ChoiceField(list(FORMATS), DEFAULT_FORMAT, id="format"))
+
+    def closing_buttons(self) -> Horizontal:
+        return buttons("Export")
 
     def submit(self) -> None:
-        self._state.export(self._typed_folder(), self._chosen_format(), self._on_done)
+        self.state.export(self._typed_folder(), self._chosen_format(), self._on_done)
         self.dismiss()
 
-    @on(Input.Changed)
-    @on(RadioSet.Changed)
-    def _update_preview(self) -> None:
-        self.query_one(Lines).sync()
+    def question(self) -> tuple[Settings, str]:
+        return self.state.settings.for_format(self._chosen_format()), self._chosen_format()
+
+    def draw_preview(self, width: int) -> list[Line]:
+        try:
+            folder = self.state.layout.export_folder(self._typed_folder())
+        except RuntimeError:  # "~x", on the way to typing something else, is nobody's home.
+            return wrap("✗ There is no such home folder.", "bad", width)
+
+        destination = [[("To ", "muted"), (clip_left(str(folder), width - len("To ")), "plain")]]
+        replacing = partial(wrap, "An earlier export there is replaced. Other files are left alone.", "muted")
+        return destination + stack(self._draw_contents, replacing)(width)
 
     def _chosen_format(self) -> str:
-        index = self.query_one(FormatButtons).pressed_index
-        return list(FORMATS)[index] if index >= 0 else DEFAULT_FORMAT
+        return self.query_one(ChoiceField).chosen
 
     def _typed_folder(self) -> str:
         return self.query_one(Input).value.strip() or self._default_folder
 
-    def _draw_preview(self, width: int) -> list[Line]:
-        try:
-            folder = self._state.layout.export_folder(self._typed_folder())
-        except RuntimeError:  # "~x", on the way to typing something else, is nobody's home.
-            return wrap("✗ There is no such home folder.", "bad", width)
+    def _draw_contents(self, width: int) -> list[Line]:
+        """Return the headline, and then the rest in the order of its urgency, as a small terminal shows little."""
+        preview = self.state.preview
+        if preview.failure:
+            return wrap(f"✗ {preview.failure}", "bad", width)
+        contents = preview.contents
+        if contents is None:
+            return wrap("Working out what it will hold…", "muted", width)
 
-        all_counts = self._state.review.list_totals() if self._state.review else []
-        if FORMATS[self._chosen_format()].is_target:  # Its caps and refusals decide the number.
-            entries = "The best entries that fit,"
-        else:
-            entries = counted(sum(counts.kept for counts in all_counts), "kept entry", "kept entries")
-        return [
-            *wrap(f"{entries} of {counted(len(all_counts), 'list')}, and a manifest, go to", "muted", width),
-            *wrap(str(folder), "plain", width),
-            *wrap("An earlier export there is replaced. Other files are left alone.", "muted", width),
-        ]
+        entries = counted(contents["kept"], "entry", "entries")
+        headline = wrap(f"{entries}: {long_figures(contents)}", "strong", width)
+        headline += wrap(self._explain_use(contents), "muted", width)
+
+        # A target that leaves things out has a warning for each list, and those can wait.
+        on_show = self.state.review.ranking.warnings if self.state.review else []
+        warnings = [warning for warning in contents["warnings"] if warning not in on_show]
+        return stack(
+            lambda width: headline + warning_notices(warnings[:1], width),
+            partial(worst_table, contents["worst"]),
+            partial(_lists_table, contents),
+            partial(warning_notices, warnings[1:]),
+        )(width)
+
+    def _explain_use(self, contents: Contents) -> str:
+        settings = self.state.settings
+        use = shared_use(counts["use"] for counts in contents["lists"].values())
+        cut = f"Cut for {use or 'the use of each list'}"
+        if all(counts["use"] == settings.use_of(name) for name, counts in contents["lists"].items()):
+            return f"{cut}, as in the table."
+        return f"{cut}, as {self._chosen_format()} implies. To review this cut, set the use (b)."
+
+
+def _lists_table(contents: Contents, width: int) -> list[Line]:
+    body = [_list_cells(name, counts["kept"], counts) for name, counts in contents["lists"].items()]
+    return table(_COLUMNS, body, width)
+
+
+def _list_cells(name: str, kept: int, expected: Expectation) -> list[Line]:
+    return [[(text, "plain")] for text in (name, expected["use"], f"{kept:,}", *figures(expected))]

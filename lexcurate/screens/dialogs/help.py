@@ -13,7 +13,10 @@ from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Pager
 
 _GLOSSARY = {
-    "fit": "How much an entry is used like the list's real members. It learns from every decision.",
+    "fit": "The chance that a match of the entry is a true mention. It learns from every decision.",
+    "use": "What your system does with the lexicon, which decides the cut: match, feature or bias. b sets it.",
+    "P": "Expected precision: the share of the kept entries' matches in new text that are true.",
+    "C": "Expected coverage: the share of the whole list's true matches that the kept entries make.",
     "leverage": "How much the entry adds that the rest of the list lacks.",
     "count": "Matches in the logs. An unseen entry has no log evidence, and is ranked on types, clicks and spelling.",
     "bin": "The file that the entry is exported to, or out if it is below the cut.",

@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lexcurate.screens.drawing.blocks import notice
-from lexcurate.screens.drawing.spans import Line, bar, clip, indent, spaces, spread, wrap
+from lexcurate.screens.drawing.expected import long_figures, short_figures
+from lexcurate.screens.drawing.spans import Line, bar, clip, indent, line_width, spaces, spread, wrap
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.state.jobs import Stage
 
-if TYPE_CHECKING:  # For start-up time: it needs NumPy.
+if TYPE_CHECKING:  # For start-up time: these need NumPy.
     from lexcurate.screens.state.review import Review
+    from lexcurate.screens.state.table.loaded_ranking import ListTotals
 
 _WORKSPACE_NAMED_FROM = 110
 """The narrowest screen whose title has room for the workspace as well as the list."""
@@ -42,8 +44,7 @@ def title_line(state: AppState, width: int) -> Line:
     if spec.queue == "audit":
         figures = _audit_figures(review)
     else:
-        counts = all_counts[index]
-        figures = f"{counts.kept:,} kept of {counts.total:,} · {counts.reviewed:,} reviewed "
+        figures = _list_figures(review, all_counts[index], width - line_width(left) - 1)
     return spread(left, [(figures, "muted")], width)
 
 
@@ -90,6 +91,21 @@ def notice_lines(state: AppState, width: int) -> list[Line]:
 
     hint = f"w shows all {len(warnings)} " if len(warnings) > 1 else "w shows it all "
     return [spread([(f" ! {warnings[0]}", "doubt")], [(hint, "muted")], width)]
+
+
+def _list_figures(review: Review, counts: ListTotals, room: int) -> str:
+    """Return the fullest account of a list that fits."""
+    use = review.selection.use_of(counts.name)
+    expected = review.ranking.expected_of(counts.name)
+    brief = f"{use} · {short_figures(expected)}"
+    kept = f"{counts.kept:,} kept"
+    reviewed = f"{counts.reviewed:,} reviewed "
+    accounts = [
+        f"for {use} · {long_figures(expected)} · {kept} of {counts.total:,} · {reviewed}",
+        f"{brief} · {kept} of {counts.total:,} · {reviewed}",
+        f"{brief} · {kept} · {reviewed}",
+    ]
+    return next((account for account in accounts if len(account) <= room), f"{kept} · {reviewed}")
 
 
 def _audit_figures(review: Review) -> str:

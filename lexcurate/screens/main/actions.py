@@ -11,12 +11,15 @@ from typing import TYPE_CHECKING
 
 from lexcurate.core.catalogue import QUEUE_KINDS
 from lexcurate.core.display import counted, printable
+from lexcurate.screens.drawing.expected import long_figures
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import StyledScreen
 
 if TYPE_CHECKING:  # For start-up time: these need NumPy.
     from lexcurate.exports.manifest import Manifest
     from lexcurate.screens.state.review import Review
+
+_WARNING_SECONDS = 15
 
 
 class MainActions(StyledScreen):
@@ -175,7 +178,15 @@ class MainActions(StyledScreen):
         entries = counted(manifest["kept"], "kept entry", "kept entries")
         files = counted(len(manifest["files"]), "file")
         self.state.messages.say(f"Exported {entries} to {folder}")
-        self.notify(printable(f"{entries}, in {files} in {folder}"), title="Exported", markup=False)
+        account = f"{entries}, in {files} in {folder}: {long_figures(manifest)}"
+        self.notify(printable(account), title="Exported", markup=False)
+
+        # Enter does not wait for the dialog's preview, so the user may not have seen these.
+        on_show = self.state.review.ranking.warnings if self.state.review else []
+        warnings = [warning for warning in manifest["warnings"] if warning not in on_show]
+        if warnings:
+            others = f" manifest.json has {counted(len(warnings) - 1, 'more warning')}." if len(warnings) > 1 else ""
+            self.notify(printable(warnings[0] + others), severity="warning", timeout=_WARNING_SECONDS, markup=False)
 
     async def action_enrich(self) -> None:
         if await self._review_after_earlier_keys() is None:

@@ -12,11 +12,12 @@ from lexcurate.review.audit import estimate
 from lexcurate.review.list_stats import Band, ListStats, all_list_stats
 from lexcurate.screens.drawing.blocks import Block, Column, notice, section, side_by_side, stack, table
 from lexcurate.screens.drawing.chart import Chart, Series
+from lexcurate.screens.drawing.expected import long_figures, worst_table
 from lexcurate.screens.drawing.spans import Line, bar, clip_line, wrap
 from lexcurate.screens.pages.query_page import QueryPage
 from lexcurate.screens.state.app_state import AppState
 
-_FIGURE_HEADINGS = ("kept", "coverage", "reviewed", "removed", "false left")
+_FIGURE_HEADINGS = ("kept", "log coverage", "reviewed", "removed", "false left")
 _LISTS_IN_SIGHT = 10
 _WIDEST_TABLE = 100
 _NARROWEST_COLUMN = 34
@@ -58,9 +59,22 @@ class OverviewPage(QueryPage[Overview]):
         page = stack(
             partial(_lists_table, answer.stats, index),
             partial(_unmatched_warning, answer.stats),
+            self._expectations(answer.stats[index].list),
             _list_details(answer.stats[index], answer.audits[index], chart_height),
         )
         return page(width)
+
+    def _expectations(self, list_name: str) -> Block:
+        """Return what to expect of a list. The page's answer may be older than the ranking, and the list gone."""
+        expected = self.review.ranking.expected_of(list_name) if list_name in self.review.selection.lists else None
+        if expected is None:
+            return lambda width: []
+
+        def draw(width: int) -> list[Line]:
+            headline = wrap(f"Cut for {expected['use']}: {long_figures(expected)}.", "plain", width)
+            return headline + worst_table(expected["worst"], min(width, _WIDEST_TABLE))
+
+        return section(f"{list_name} as a dictionary on new text", draw)
 
     def action_next_list(self, offset: int) -> None:
         self._chosen_index += offset

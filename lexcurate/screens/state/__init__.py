@@ -6,6 +6,7 @@ app_state.py         the root: the settings, the workers, and the loop that rank
 messages.py          the status line's remark, the failure on show, and who to tell of a change
 task_queue.py        queues that run work in order, without holding up the keyboard
 jobs.py              a worker process with its progress, and a job whose result the user reads
+preview.py           what an export or another budget would hold, for a dialog
 ranking_status.py    what the next ranking must do, and how the last one ended
 file_watch.py        notices what other programs do to the workspace
 last_ranking.py      the worker's last answer, kept for the next start

@@ -16,6 +16,7 @@ from lexcurate.screens.state.file_watch import FileWatch, Snapshot
 from lexcurate.screens.state.jobs import JobRunner, ReportJob
 from lexcurate.screens.state.last_ranking import RankingJson, load_last_ranking, save_last_ranking
 from lexcurate.screens.state.messages import Messages, explain_error
+from lexcurate.screens.state.preview import Preview, Question
 from lexcurate.screens.state.ranking_status import RankingStatus
 from lexcurate.screens.state.task_queue import RepeatedTask, TaskQueue
 
@@ -47,6 +48,7 @@ class AppState:
         self.missing = ReportJob("missing", self.main_worker, on_change)
         self.perplexity = ReportJob("perplexity", self._check_worker, on_change)
         self.evaluation = ReportJob("evaluate", self._evaluation_worker, on_change)
+        self.preview = Preview(layout, self.main_worker, on_change)
 
         self.ranking_status = RankingStatus()
         self._rankings = RepeatedTask(self._rank, self._fail_ranking)
@@ -84,16 +86,22 @@ class AppState:
         self.messages.say("Cancelled. Press R to rank again.")
 
     def set_budget(self, budget: Mapping[str, str | None]) -> None:
-        """Apply and save new values of `size`, `per_list` and `bins`, as the user typed them."""
+        """Apply and save new values of the settings that shape the cut, as the user typed them."""
 
         async def step() -> None:
             self.settings = self.settings.updated(budget)
             if self.review:
                 await self.review.apply_budget()
+            self.request_ranking(reread=False)  # The use may change the order, and the worker says what to expect.
             await asyncio.to_thread(save_settings, self.layout, budget)
             self.messages.say(f"Saved the budget in {self.layout.settings_file.name}.")
 
         self.steps.add(step)
+
+    def request_preview(self, settings: Settings, format: str) -> None:
+        """Have `preview` work out what a format would hold under some settings."""
+        if self.review:
+            self.preview.ask(Question(self.settings, settings, format, self._report_subject()))
 
     def export(self, out: str, format: str, on_done: OnExported) -> None:
         """Export in the background, start the export's perplexity check, and make `out` the default folder."""
@@ -167,7 +175,7 @@ class AppState:
 
         if self.review:
             await self.review.close()
-        for job in (self.perplexity, self.evaluation, self.missing):
+        for job in (self.perplexity, self.evaluation, self.missing, self.preview):
             await job.close()
         for worker in (self._check_worker, self._evaluation_worker, self.main_worker):
             await worker.close()

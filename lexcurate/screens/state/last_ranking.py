@@ -11,7 +11,7 @@ from lexcurate.core.version import code_digest
 from lexcurate.screens.state.file_watch import Snapshot
 
 RankingJson = dict[str, Any]
-"""The answer of the worker's `rank` job, which only `Selection.from_json` looks inside."""
+"""The answer of the worker's `rank` job, which only `LoadedRanking.from_json` looks inside."""
 
 _FILE_NAME = "last-ranking.json"
 

@@ -151,7 +151,9 @@ class Review:
 
     async def apply_budget(self) -> None:
         """Show the same ranking under the budget of the present settings. Call this from a step."""
-        ranking = await asyncio.to_thread(LoadedRanking.from_selection, self.selection, self._settings())
+        ranking = await asyncio.to_thread(
+            LoadedRanking.from_selection, self.selection, self.ranking.expected, self._settings()
+        )
         cache = await self.views.build(ranking, self.viewport.spec)
         await self._lay_out_at_same_entry(cache)
 

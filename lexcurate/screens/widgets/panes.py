@@ -7,15 +7,17 @@ from textual import events
 from textual.geometry import Region
 from textual.message import Message
 
+from lexcurate.core.expected import Expectation
 from lexcurate.screens.drawing.bars import notice_lines
 from lexcurate.screens.drawing.evidence import evidence_lines
+from lexcurate.screens.drawing.expected import short_figures
 from lexcurate.screens.drawing.spans import Line, spaces, spread
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Lines
 
 _HEADING_LINES = 1
-_LINES_A_LIST = 3
-"""A list's name, its counts, and a blank line."""
+_LINES_A_LIST = 4
+"""A list's name, its counts, what to expect of it, and a blank line."""
 _COMPACT_UNDER = 20
 """An evidence pane with fewer lines than this is drawn compactly."""
 
@@ -73,10 +75,13 @@ class ListsPane(Lines):
             reviewed = (f"{counts.reviewed:,} ", "good" if counts.reviewed else "muted")
             lines.append(spread([gutter, (counts.name, "strong")], [reviewed], width))
             lines.append([gutter, *_kept_of_total(counts.kept, separator, counts.total)])
+            use = (review.selection.use_of(counts.name), "muted")
+            lines.append(spread([gutter, use], _expected(review.ranking.expected_of(counts.name)), width))
             lines.append([])
 
         lines.append([(" all lists ", "heading"), ("─" * width, "faint")])
         lines.append([spaces(1), *_kept_of_total(kept, separator, total)])
+        lines.append(spread([], _expected(review.ranking.expected_of(None)), width))
         return lines
 
 
@@ -86,6 +91,10 @@ def _longest_separator(kept: int, total: int, width: int) -> str:
         if len(f" {kept:,}{separator}{total:,}") <= width:
             return separator
     return "/"
+
+
+def _expected(expected: Expectation | None) -> Line:
+    return [(f"{short_figures(expected)} ", "plain")]
 
 
 def _kept_of_total(kept: int, separator: str, total: int) -> Line:

@@ -1,16 +1,38 @@
 """Rank, and sum up what the selection keeps of each list."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+
+import polars as pl
 
 from lexcurate.core.progress import Progress
 from lexcurate.evidence.files_report import files_read
+from lexcurate.ranking.expectations import Expectations, expectations
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import ListSummary, list_totals, objective, warnings
+from lexcurate.ranking.summary import list_totals, objective, warnings
 from lexcurate.workspace.session import Session
 
 COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
 """What is counted of each list."""
+_WORST_TEXT = pl.Struct(
+    {
+        **dict.fromkeys(("list", "entry", "synonym_of"), pl.String),
+        "fit": pl.Float64,
+        "count": pl.Int64,
+        "expected_false": pl.Float64,
+    }
+)
+_TABLE = pl.Schema(
+    {
+        "list": pl.String(),
+        **dict.fromkeys(COUNTS, pl.Int64()),
+        "use": pl.String(),
+        "expected_precision": pl.Float64(),
+        "expected_coverage": pl.Float64(),
+        "worst": pl.List(_WORST_TEXT),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -19,27 +41,33 @@ class SelectionSummary:
 
     _selection: Selection
 
-    def counts(self) -> list[ListSummary]:
-        """Return `list` and `COUNTS` for each list."""
-        return [list_totals(self._selection, name) for name in self._selection.lists]
+    def counts(self) -> pl.DataFrame:
+        """Return `list`, `COUNTS` and the fields of `Expectation` for each list."""
+        return pl.DataFrame(self._lists(), _TABLE)
 
     def warnings(self) -> list[str]:
         return warnings(self._selection)
 
     def report(self) -> dict[str, Any]:
         """Return the fields of `lexcurate select --json`."""
-        lists: list[dict[str, Any]] = [
-            {**counts, "objective": objective(self._selection, counts["list"])} for counts in self.counts()
-        ]
+        lists = [{**counts, "objective": objective(self._selection, counts["list"])} for counts in self._lists()]
         totals = {name: sum(counts[name] for counts in lists) for name in COUNTS}
         return {
             "method": self._selection.settings.method,
             "language": self._selection.evidence.language,
             **totals,
+            **self._expected.overall,
             "lists": lists,
             "files": files_read(self._selection.evidence),
             "warnings": self.warnings(),
         }
+
+    def _lists(self) -> list[dict[str, Any]]:
+        return [{**list_totals(self._selection, name), **self._expected.lists[name]} for name in self._selection.lists]
+
+    @cached_property
+    def _expected(self) -> Expectations:
+        return expectations(self._selection)
 
 
 def select(session: Session, progress: Progress) -> SelectionSummary:

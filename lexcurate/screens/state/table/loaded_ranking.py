@@ -1,9 +1,11 @@
 """A ranking as the app takes it from the worker, with everything read that the event loop will ask of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from lexcurate.core.expected import Expectation
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.files_report import FileSummary, files_read
+from lexcurate.ranking.expectations import Expectations
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.ranking.summary import warnings
@@ -28,18 +30,22 @@ class LoadedRanking:
     warnings: list[str]
     decided_rows: dict[str, frozenset[int]]
     """By the list's name."""
+    expected: Expectations | None
+    """None while the worker has yet to answer for this budget."""
 
     @classmethod
     def from_json(cls, answer: RankingJson, previous: "LoadedRanking | None", settings: Settings) -> "LoadedRanking":
         """Load the worker's answer, using again whatever `previous` has loaded and is unchanged."""
         selection = Selection.from_json(answer, previous.selection if previous else None)
-        return cls.from_selection(selection, settings)
+        return cls.from_selection(selection, Expectations(**answer["expected"]), settings)
 
     @classmethod
-    def from_selection(cls, selection: Selection, settings: Settings) -> "LoadedRanking":
+    def from_selection(cls, selection: Selection, expected: Expectations | None, settings: Settings) -> "LoadedRanking":
         """Load a ranking under the budget in `settings`, which may have changed since the worker was asked."""
-        selection = selection.with_budget(size=settings.size, per_list=settings.per_list, bins=settings.bins)
-        _ = selection.kept  # Shares the budget here, rather than on the event loop.
+        kept_before = selection.kept
+        selection = under_budget_of(settings, selection)
+        if selection.kept != kept_before:  # This also shares the budget here, rather than on the event loop.
+            expected = None
 
         decided_rows = {}
         for name, ranked in selection.lists.items():
@@ -50,7 +56,13 @@ class LoadedRanking:
             _ = ranked.alias_verdicts
             decided = ranked.verdicts.drop_nulls("decision")
             decided_rows[name] = frozenset(decided["row"].to_list())
-        return cls(selection, warnings(selection), decided_rows)
+        return cls(selection, warnings(selection), decided_rows, expected)
+
+    def expected_of(self, list_name: str | None) -> Expectation | None:
+        """Return what to expect of a list, or of all for None, if that is known yet."""
+        if self.expected is None:
+            return None
+        return self.expected.overall if list_name is None else self.expected.lists[list_name]
 
     def has_same_rows(self, other: "LoadedRanking") -> bool:
         """Return whether a row means the same entry in both rankings. It does not once the inputs have changed."""
@@ -62,3 +74,10 @@ class LoadedRanking:
 
     def _stores(self) -> dict[str, Store]:
         return {name: ranked.store for name, ranked in self.selection.lists.items()}
+
+
+def under_budget_of(settings: Settings, selection: Selection) -> Selection:
+    """Return a ranking under the budgets and bins of some settings, unless they would rank it otherwise."""
+    if settings.for_ranking() == selection.settings.for_ranking():
+        return replace(selection, settings=settings)
+    return selection

@@ -1,0 +1,82 @@
+"""What an export holds, and what to expect of it. The manifest and the app's preview both come from here."""
+
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.exports.caps.apply import CappedLexicon, apply_caps
+from lexcurate.exports.caps.left_out import describe_left_out
+from lexcurate.exports.caps.phrases import NAME
+from lexcurate.exports.manifest import HELD_BACK, Contents, ListCounts
+from lexcurate.exports.targets.base import Target, TargetLists
+from lexcurate.ranking.expectations import Expectations, Shipped, expectations
+from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.summary import list_totals, warnings
+from lexcurate.text.tokens import keys_under
+
+
+def plain_contents(selection: Selection) -> Contents:
+    """Return the contents of an export that holds the selection as it is."""
+    return _describe(selection, expectations(selection))
+
+
+def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
+    """Return the contents of an export for a target, given its `target_lists`. The figures are of what it takes."""
+    selection = lexicon.selection
+    shipped = {name: _shipped(lexicon, name) for name in lexicon.kept}
+    contents = _describe(selection, expectations(selection, shipped))
+    contents["kept"] = sum(lexicon.kept.values())
+    for name, kept in lexicon.kept.items():
+        contents["lists"][name]["kept"] = kept
+        contents["lists"][name]["bin_ends"] = lexicon.bin_ends(name)
+
+    left_out = describe_left_out(lexicon)
+    contents["warnings"] = left_out["warnings"]
+    contents["left_out"] = left_out["left_out"]
+    contents["left_out_counts"] = left_out["left_out_counts"]
+    if loading := lexicon.target.loading:
+        contents["warnings"][:0] = loading.warnings(lists, selection.settings.is_binned)
+    return contents
+
+
+def preview_target(selection: Selection, target: Target) -> Contents:
+    """Return what an export for a target would hold, without writing it."""
+    with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
+        lexicon = apply_caps(selection, target, Path(scratch))
+    return capped_contents(lexicon, lexicon.target_lists())
+
+
+def _shipped(lexicon: CappedLexicon, name: str) -> Shipped:
+    eligible = lexicon.eligible[name]
+    refused_aliases = eligible.refused_phrases.filter(pl.col("kind") != NAME, pl.col("reason") != HELD_BACK)
+    keys = keys_under(eligible.folding, refused_aliases["text"])
+    return Shipped(lexicon.last_rank(name), eligible.refused["rank"].to_numpy(), keys)
+
+
+def _describe(selection: Selection, expected: Expectations) -> Contents:
+    lists = {name: _describe_list(selection, name, expected) for name in selection.lists}
+    return {
+        "total": sum(counts["total"] for counts in lists.values()),
+        "kept": sum(selection.kept.values()),
+        "use": expected.overall["use"],
+        "expected_precision": expected.overall["expected_precision"],
+        "expected_coverage": expected.overall["expected_coverage"],
+        "worst": expected.overall["worst"],
+        "lists": lists,
+        "warnings": warnings(selection),
+    }
+
+
+def _describe_list(selection: Selection, name: str, expected: Expectations) -> ListCounts:
+    counts = list_totals(selection, name)
+    return {
+        "total": counts["total"],
+        "kept": counts["kept"],
+        "seen": counts["seen"],
+        "harmful": counts["harmful"],
+        "accepted": counts["accepted"],
+        "rejected": counts["rejected"],
+        "bin_ends": selection.bin_ends(name),
+        **expected.lists[name],
+    }

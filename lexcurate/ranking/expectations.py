@@ -1,0 +1,219 @@
+"""What to expect of a lexicon that is used as a dictionary on new text like the logs.
+
+A text with a count of n and a fit of f is expected to make f × n true matches, and (1 − f) × n false ones. Three things
+are added to that.
+
+- New text brings entries that the logs lack, about as often as the logs have an entry only once (Good, 1953). So each
+  of those stands for an unseen entry like itself, and counts as far as such entries ship. The counts of the seen texts
+  are all lowered by the same amount, to make room.
+- A text that no list ships no longer hides the shorter ones inside it, which then get its matches.
+- An acceptance raises an entry's odds, but does not make all its matches true.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, gather, logit, sigmoid
+from lexcurate.algorithms.phrases import outermost
+from lexcurate.core.expected import Expectation, WorstText
+from lexcurate.ranking.key_sample import Holders, KeySample, key_sample
+from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.selection import Selection
+
+MOST_NAMED = 5
+"""How many of the worst texts are named, for each list and for all."""
+_FEWEST_FALSE_MATCHES = 0.5
+"""A text that is expected to make fewer is not worth naming."""
+_ACCEPTANCE_ODDS = np.log(5)
+"""This assumes that a reviewer accepts one in five of the real names whose matches are mostly false."""
+_DECIMALS = 3
+
+
+class Expectations(NamedTuple):
+    overall: Expectation
+    lists: dict[str, Expectation]
+
+
+@dataclass(frozen=True)
+class Shipped:
+    """What an export holds of one list."""
+
+    last_rank: int
+    refused_ranks: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    """The entries down to there that a target did not take."""
+    refused_aliases: Keys = field(default_factory=lambda: np.empty(0, np.uint64))
+    """The keys of the synonyms and spellings that it did not take."""
+
+    def holds(self, ranks: Array) -> Array:
+        return (ranks <= self.last_rank) & ~np.isin(ranks, self.refused_ranks)
+
+
+class _Texts(NamedTuple):
+    """One list's text for each of the sample's keys that it holds."""
+
+    rows: Rows
+    key_indices: Array
+    fit: Array
+    """Verdicts do not make this 0 or 1."""
+    is_accepted: Array
+    is_rejected: Array
+    ships: Array
+    would_ship_unseen: Array
+
+    @property
+    def true_share(self) -> Array:
+        return np.where(self.is_rejected, 0, self.fit)
+
+
+class _Matches(NamedTuple):
+    """Numbers of matches in new text that is as long as the logs."""
+
+    shipped: float
+    shipped_true: float
+    all_true: float
+
+
+def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = None) -> Expectations:
+    """Return what to expect of a selection, or of the part of it that a target has `shipped`."""
+    if shipped is None:
+        shipped = {name: Shipped(kept) for name, kept in selection.kept.items()}
+    sample = key_sample(selection.evidence, {name: ranked.store for name, ranked in selection.lists.items()})
+    texts = {
+        name: _judge_texts(ranked, sample, sample.holders[name], shipped[name])
+        for name, ranked in selection.lists.items()
+    }
+    exposed, exposed_alone = _exposed_matches(sample, texts.values())
+
+    matches = {name: _count_matches(sample, texts[name], exposed, exposed_alone) for name in texts}
+    worst = {name: _worst_texts(selection.lists[name], sample, texts[name]) for name in texts}
+    all_matches = _Matches(*map(sum, zip(*matches.values(), strict=True)))
+    all_worst = [text for of_list in worst.values() for text in of_list]
+    all_worst.sort(key=lambda text: -text["expected_false"])
+    return Expectations(
+        overall=_describe(selection.settings.use or "feature", all_matches, all_worst[:MOST_NAMED]),
+        lists={name: _describe(selection.use_of(name), matches[name], worst[name]) for name in texts},
+    )
+
+
+def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shipped: Shipped) -> _Texts:
+    """Return the texts of a list. Of those that share a key, and so its matches, the one that ships is taken."""
+    rows = holders.rows
+    ranks = ranked.order.position_of(ranked.store.entry_rows(rows)) + 1
+    is_accepted = ranks <= ranked.ends.accepted
+    is_rejected = ranks > ranked.ends.eligible
+    goes_with_entry = np.ones(len(rows), bool)
+
+    aliases = np.flatnonzero(rows >= ranked.total)
+    if len(aliases):
+        judged = ranked.describe_aliases(rows[aliases])
+        is_accepted[aliases] = judged["decision"].eq_missing("accept").to_numpy()
+        is_rejected[aliases] |= judged["decision"].eq_missing("reject").to_numpy()
+        is_refused = find(distinct(shipped.refused_aliases), judged["key"].to_numpy()) >= 0
+        goes_with_entry[aliases] = ~judged["is_held_back"].to_numpy() & ~is_refused
+
+    fit = _fit_of_texts(ranked, holders, sample.counts[holders.key_indices] > 0, is_accepted)
+    ships = shipped.holds(ranks) & goes_with_entry
+    would_ship_unseen = shipped.holds(ranked.order.position_of(holders.unseen_rows) + 1) & goes_with_entry
+
+    by_preference = np.lexsort((ranks, ~is_accepted, ~ships))
+    _, firsts = np.unique(holders.key_indices[by_preference], return_index=True)
+    columns = (rows, holders.key_indices, fit, is_accepted, is_rejected, ships, would_ship_unseen)
+    return _Texts(*(column[by_preference[firsts]] for column in columns))
+
+
+def _fit_of_texts(ranked: RankedList, holders: Holders, is_mentioned: Array, is_accepted: Array) -> Array:
+    """Return each text's own fit. A name gains what its entry has learned from the decisions on others."""
+    is_a_name = holders.rows < ranked.total
+    entry_fit = ranked.fit_of(ranked.store.entry_rows(holders.rows))
+    entry_odds = gather(ranked.store.head["odds"], holders.head_indices)
+    is_a_verdict = (entry_fit == 0) | (entry_fit == 1)
+    learned = np.where(is_a_name & ~is_a_verdict, logit(entry_fit) - logit(sigmoid(entry_odds)), 0)
+
+    fit = sigmoid(holders.odds + learned + _ACCEPTANCE_ODDS * is_accepted)
+    return np.where(is_mentioned | is_a_verdict, fit, entry_fit)
+
+
+def _future_counts(counts: Array, stands_for: Array) -> tuple[Array, Array]:
+    """Return the matches that some keys will make themselves, and those of the unseen keys that they stand for."""
+    of_unseen = stands_for * (counts == 1)
+    # The 1 leaves some matches to the seen keys, even if each was seen once.
+    discount = of_unseen.sum() / (stands_for.sum() + 1)
+    return stands_for * (counts - discount), of_unseen
+
+
+def _exposed_matches(sample: KeySample, lists: Iterable[_Texts]) -> tuple[Array, Array]:
+    """Return, for each key, the matches that it gets inside longer texts that no list ships.
+
+    Also return those in which the longer text is false, as only they can be true: a part of a name is not a name.
+    """
+    size = len(sample.keys)
+    ships = np.zeros(size, bool)
+    would_ship_unseen = np.zeros(size, bool)
+    true_share = np.zeros(size)
+    for texts in lists:
+        ships[texts.key_indices] |= texts.ships
+        would_ship_unseen[texts.key_indices] |= texts.would_ship_unseen
+        true_share[texts.key_indices] += texts.true_share
+
+    own, of_unseen = _future_counts(sample.counts, sample.stands_for)
+    uncovered = own * ~ships + of_unseen * ~would_ship_unseen
+    candidates = np.flatnonzero(ships[sample.inner])
+    exposed = candidates[outermost(sample.nested.take(candidates))]
+
+    inner = sample.inner[exposed]
+    outer = sample.outer[exposed]
+    false_share = np.maximum(1 - true_share[outer], 0)
+    return np.bincount(inner, uncovered[outer], size), np.bincount(inner, uncovered[outer] * false_share, size)
+
+
+def _count_matches(sample: KeySample, texts: _Texts, exposed: Array, exposed_alone: Array) -> _Matches:
+    indices = texts.key_indices
+    own, of_unseen = _future_counts(sample.counts[indices], sample.stands_for[indices])
+    own_true = own * texts.true_share
+    # A rejection says nothing against the unseen entries that a text stands for.
+    unseen_true = of_unseen * texts.fit
+    exposed_true = (exposed_alone[indices] * texts.true_share)[texts.ships].sum()
+
+    shipped = (own + exposed[indices])[texts.ships].sum() + of_unseen[texts.would_ship_unseen].sum()
+    shipped_true = own_true[texts.ships].sum() + unseen_true[texts.would_ship_unseen].sum() + exposed_true
+    return _Matches(float(shipped), float(shipped_true), float(own_true.sum() + unseen_true.sum() + exposed_true))
+
+
+def _worst_texts(ranked: RankedList, sample: KeySample, texts: _Texts) -> list[WorstText]:
+    counts = sample.counts[texts.key_indices]
+    false_matches = counts * (1 - texts.fit) * (texts.ships & ~texts.is_accepted)
+    worst = np.argsort(-false_matches, kind="stable")[:MOST_NAMED]
+    worst = worst[false_matches[worst] >= _FEWEST_FALSE_MATCHES]
+    if not len(worst):
+        return []
+
+    rows = texts.rows[worst]
+    own_texts = ranked.store.texts(rows)
+    names = ranked.store.texts(ranked.store.entry_rows(rows))
+    return [
+        WorstText(
+            list=ranked.name,
+            entry=text,
+            synonym_of=name if row >= ranked.total else None,
+            fit=round(float(texts.fit[index]), _DECIMALS),
+            count=int(counts[index]),
+            expected_false=round(float(false_matches[index]), 1),
+        )
+        for index, row, text, name in zip(worst, rows, own_texts, names, strict=True)
+    ]
+
+
+def _describe(use: str, matches: _Matches, worst: list[WorstText]) -> Expectation:
+    return Expectation(
+        use=use,
+        expected_precision=_share(matches.shipped_true, matches.shipped),
+        expected_coverage=_share(matches.shipped_true, matches.all_true),
+        worst=worst,
+    )
+
+
+def _share(part: float, whole: float) -> float | None:
+    return round(part / whole, _DECIMALS) if whole > 0 else None

@@ -1,0 +1,56 @@
+"""Choosing the use, and seeing what an export will hold before it is written."""
+
+import json
+
+from lexcurate import Workspace
+from lexcurate.core.expected import percent
+from lexcurate.core.settings_file import load_settings
+
+
+def figures(expected):
+    return [percent(expected["expected_precision"]), percent(expected["expected_coverage"])]
+
+
+def preview_rows(user):
+    return [line.split() for line in user.page().splitlines()]
+
+
+async def test_the_use_is_previewed_saved_and_shown(opened, workspace):
+    film = Workspace(workspace, use="match", lean="recall", min_fit=0.2).select().row(0, named=True)
+    async with opened(screen=(80, 24)) as user:
+        assert "feature" in user.text("#title")
+        await user.press("b")
+        await user.press("tab", "tab", "tab", "right", "tab", "right", "tab", *"2")
+        assert "min-fit must be" in user.page()
+        await user.press("backspace", *"0.2")
+        assert ["film", "match", str(film["kept"]), "146", *figures(film)] in [row[:6] for row in preview_rows(user)]
+
+        await user.press("enter")
+        saved = load_settings(user.state.layout)
+        assert (saved.use, saved.lean, saved.min_fit) == ("match", "recall", 0.2)
+        assert "match · P {} C {} · {} kept".format(*figures(film), film["kept"]) in user.text("#title")
+
+        await user.press("b")
+        await user.press("tab", "tab", "tab", "left", "enter")
+        assert load_settings(user.state.layout).use is None
+        assert load_settings(user.state.layout).lean == "recall"
+
+
+async def test_the_export_dialog_shows_what_the_format_will_hold(opened, workspace):
+    async with opened(lists={"odd [b]": {"use": "feature"}}) as user:
+        await user.press("e")
+        assert "Cut for feature, as in the table." in user.page()
+        await user.press("tab", "right", "right", "right", "right")
+        page, rows = user.page(), preview_rows(user)
+        assert "as spacy implies" in page
+        assert not (workspace / "lexicon").exists()
+        await user.press("enter")
+
+    manifest = json.loads((workspace / "lexicon/manifest.json").read_text())
+    assert "{} entries: expected precision {}, coverage {}".format(manifest["kept"], *figures(manifest)) in page
+    for name, use in [("film", "match"), ("odd [b]", "feature")]:
+        counts = manifest["lists"][name]
+        assert [*name.split(), use, str(counts["kept"]), *figures(counts)] in rows
+    assert manifest["worst"]
+    for text in manifest["worst"]:
+        assert any(row[-3:-1] == [f"{text['fit']:.2f}", str(text["count"])] for row in rows)
