@@ -8,6 +8,7 @@ import polars as pl
 from lexcurate.exports.caps.apply import CappedLexicon, apply_caps
 from lexcurate.exports.caps.left_out import describe_left_out
 from lexcurate.exports.caps.phrases import NAME
+from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.manifest import HELD_BACK, Contents, ListCounts
 from lexcurate.exports.targets.base import Target, TargetLists
 from lexcurate.ranking.expectations import Expectations, Shipped, expectations
@@ -18,14 +19,14 @@ from lexcurate.text.tokens import keys_under
 
 def plain_contents(selection: Selection) -> Contents:
     """Return the contents of an export that holds the selection as it is."""
-    return _describe(selection, expectations(selection))
+    return describe(selection, expectations(selection))
 
 
 def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
     """Return the contents of an export for a target, given its `target_lists`. The figures are of what it takes."""
     selection = lexicon.selection
     shipped = {name: _shipped(lexicon, name) for name in lexicon.kept}
-    contents = _describe(selection, expectations(selection, shipped))
+    contents = describe(selection, expectations(selection, shipped))
     contents["kept"] = sum(lexicon.kept.values())
     for name, kept in lexicon.kept.items():
         contents["lists"][name]["kept"] = kept
@@ -40,10 +41,12 @@ def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
     return contents
 
 
-def preview_target(selection: Selection, target: Target) -> Contents:
-    """Return what an export for a target would hold, without writing it."""
+def preview(selection: Selection, record: PlainFormat | Target) -> Contents:
+    """Return what an export would hold, without writing it."""
+    if isinstance(record, PlainFormat):
+        return plain_contents(selection)
     with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
-        lexicon = apply_caps(selection, target, Path(scratch))
+        lexicon = apply_caps(selection, record, Path(scratch))
     return capped_contents(lexicon, lexicon.target_lists())
 
 
@@ -54,7 +57,8 @@ def _shipped(lexicon: CappedLexicon, name: str) -> Shipped:
     return Shipped(lexicon.last_rank(name), eligible.refused["rank"].to_numpy(), keys)
 
 
-def _describe(selection: Selection, expected: Expectations) -> Contents:
+def describe(selection: Selection, expected: Expectations) -> Contents:
+    """Return a selection's counts and warnings, with what is expected of it."""
     lists = {name: _describe_list(selection, name, expected) for name in selection.lists}
     return {
         "total": sum(counts["total"] for counts in lists.values()),

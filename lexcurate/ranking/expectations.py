@@ -60,6 +60,7 @@ class _Texts(NamedTuple):
     """Verdicts do not make this 0 or 1."""
     is_accepted: Array
     is_rejected: Array
+    """Or settled, which is to say accepted by another list, so that none of its matches is this one's."""
     ships: Array
     would_ship_unseen: Array
 
@@ -101,20 +102,22 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
 def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shipped: Shipped) -> _Texts:
     """Return the texts of a list. Of those that share a key, and so its matches, the one that ships is taken."""
     rows = holders.rows
-    ranks = ranked.order.position_of(ranked.store.entry_rows(rows)) + 1
+    entry_rows = ranked.store.entry_rows(rows)
+    ranks = ranked.order.position_of(entry_rows) + 1
+    entry_fit = ranked.fit_of(entry_rows)
     is_accepted = ranks <= ranked.ends.accepted
-    is_rejected = ranks > ranked.ends.eligible
+    is_rejected = (ranks > ranked.ends.eligible) | ((entry_fit == 0) & (rows < ranked.total))
     goes_with_entry = np.ones(len(rows), bool)
 
     aliases = np.flatnonzero(rows >= ranked.total)
     if len(aliases):
         judged = ranked.describe_aliases(rows[aliases])
         is_accepted[aliases] = judged["decision"].eq_missing("accept").to_numpy()
-        is_rejected[aliases] |= judged["decision"].eq_missing("reject").to_numpy()
+        is_rejected[aliases] |= judged["fit"].to_numpy() == 0
         is_refused = find(distinct(shipped.refused_aliases), judged["key"].to_numpy()) >= 0
         goes_with_entry[aliases] = ~judged["is_held_back"].to_numpy() & ~is_refused
 
-    fit = _fit_of_texts(ranked, holders, sample.counts[holders.key_indices] > 0, is_accepted)
+    fit = _fit_of_texts(ranked, holders, entry_fit, sample.counts[holders.key_indices] > 0, is_accepted)
     ships = shipped.holds(ranks) & goes_with_entry
     would_ship_unseen = shipped.holds(ranked.order.position_of(holders.unseen_rows) + 1) & goes_with_entry
 
@@ -124,10 +127,9 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
     return _Texts(*(column[by_preference[firsts]] for column in columns))
 
 
-def _fit_of_texts(ranked: RankedList, holders: Holders, is_mentioned: Array, is_accepted: Array) -> Array:
+def _fit_of_texts(ranked: RankedList, holders: Holders, entry_fit: Array, is_mentioned: Array, is_accepted: Array) -> Array:
     """Return each text's own fit. A name gains what its entry has learned from the decisions on others."""
     is_a_name = holders.rows < ranked.total
-    entry_fit = ranked.fit_of(ranked.store.entry_rows(holders.rows))
     entry_odds = gather(ranked.store.head["odds"], holders.head_indices)
     is_a_verdict = (entry_fit == 0) | (entry_fit == 1)
     learned = np.where(is_a_name & ~is_a_verdict, logit(entry_fit) - logit(sigmoid(entry_odds)), 0)

@@ -51,7 +51,7 @@ class ExportDialog(PreviewForm):
         self.dismiss()
 
     def question(self) -> tuple[Settings, str]:
-        return self.state.settings.for_format(self._chosen_format()), self._chosen_format()
+        return self.state.settings, self._chosen_format()
 
     def draw_preview(self, width: int) -> list[Line]:
         try:
@@ -76,7 +76,8 @@ class ExportDialog(PreviewForm):
             return wrap(f"✗ {preview.failure}", "bad", width)
         contents = preview.contents
         if contents is None:
-            return wrap("Working out what it will hold…", "muted", width)
+            stage = f" {preview.stage.name}." if preview.stage else ""
+            return wrap(f"Working out what it will hold…{stage}", "muted", width)
 
         entries = counted(contents["kept"], "entry", "entries")
         headline = wrap(f"{entries}: {long_figures(contents)}", "strong", width)

@@ -53,6 +53,7 @@ class PreviewForm(Form):
     def update_preview(self) -> None:
         if self not in self.app.screen_stack:  # It has been dismissed, and its fields may be gone.
             return
-        if question := self.question():
-            self.state.request_preview(*question)
+        question = self.question()
+        if question and self.state.review:
+            self.state.preview.ask(self.state.review.ranking, *question)
         self._pager.sync()

@@ -16,7 +16,7 @@ from lexcurate.screens.state.file_watch import FileWatch, Snapshot
 from lexcurate.screens.state.jobs import JobRunner, ReportJob
 from lexcurate.screens.state.last_ranking import RankingJson, load_last_ranking, save_last_ranking
 from lexcurate.screens.state.messages import Messages, explain_error
-from lexcurate.screens.state.preview import Preview, Question
+from lexcurate.screens.state.preview import Preview
 from lexcurate.screens.state.ranking_status import RankingStatus
 from lexcurate.screens.state.task_queue import RepeatedTask, TaskQueue
 
@@ -48,7 +48,7 @@ class AppState:
         self.missing = ReportJob("missing", self.main_worker, on_change)
         self.perplexity = ReportJob("perplexity", self._check_worker, on_change)
         self.evaluation = ReportJob("evaluate", self._evaluation_worker, on_change)
-        self.preview = Preview(layout, self.main_worker, on_change)
+        self.preview = Preview(layout, on_change)
 
         self.ranking_status = RankingStatus()
         self._rankings = RepeatedTask(self._rank, self._fail_ranking)
@@ -89,19 +89,17 @@ class AppState:
         """Apply and save new values of the settings that shape the cut, as the user typed them."""
 
         async def step() -> None:
-            self.settings = self.settings.updated(budget)
+            earlier = self.settings
+            self.settings = earlier.updated(budget)
+            # Another use may mean scoring every entry again, which deserves a progress bar as an edit does.
+            self.ranking_status.has_edits |= earlier.for_ranking() != self.settings.for_ranking()
             if self.review:
                 await self.review.apply_budget()
-            self.request_ranking(reread=False)  # The use may change the order, and the worker says what to expect.
+            self.request_ranking(reread=False)  # Only the worker can say what to expect of the new cut.
             await asyncio.to_thread(save_settings, self.layout, budget)
             self.messages.say(f"Saved the budget in {self.layout.settings_file.name}.")
 
         self.steps.add(step)
-
-    def request_preview(self, settings: Settings, format: str) -> None:
-        """Have `preview` work out what a format would hold under some settings."""
-        if self.review:
-            self.preview.ask(Question(self.settings, settings, format, self._report_subject()))
 
     def export(self, out: str, format: str, on_done: OnExported) -> None:
         """Export in the background, start the export's perplexity check, and make `out` the default folder."""

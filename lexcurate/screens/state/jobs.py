@@ -28,8 +28,8 @@ _RERANKING = Stage("Re-ranking", None)
 class JobRunner:
     """One worker process, and the stage of each job that was sent to it. The process starts with the first job."""
 
-    def __init__(self, layout: Layout, on_change: Callable[[], None]) -> None:
-        self._client = WorkerClient(layout)
+    def __init__(self, layout: Layout, on_change: Callable[[], None], *, interruptible: bool = False) -> None:
+        self._client = WorkerClient(layout, interruptible=interruptible)
         self._on_change = on_change
         self._stages: dict[str, Stage] = {}
 
@@ -42,7 +42,7 @@ class JobRunner:
         return self._stages.get(job)
 
     async def run(self, job: str, settings: Settings, *, show_progress: bool = True, **arguments: Any) -> Any:
-        """Return the job's result, as JSON values. Cancelling this ends the process."""
+        """Return the job's result, as JSON values. Cancelling this ends the process, unless it is interruptible."""
 
         def progress(name: str, done: float) -> None:
             stage = Stage(name, done) if show_progress else _RERANKING

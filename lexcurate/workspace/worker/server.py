@@ -22,20 +22,18 @@ from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
-from lexcurate.exports.contents import plain_contents, preview_target
-from lexcurate.exports.registry import load_format
-from lexcurate.exports.targets.base import Target
 from lexcurate.ranking.expectations import expectations
-from lexcurate.ranking.selection import Selection
 from lexcurate.runtime.allocator import tune_process
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs.queue import missing_phrases
 from lexcurate.workspace.session import Session
+from lexcurate.workspace.worker.previews import PreviewServer
 from lexcurate.workspace.worker.queries import QueryServer
 
 _NICENESS = 10
 """On a busy machine, the app's keys come before re-ranking."""
 
+_previews = PreviewServer()
 _queries = QueryServer()
 _interrupted = threading.Event()
 
@@ -45,18 +43,8 @@ def _rank(session: Session, progress: Progress, reread: bool) -> Any:
     return {**selection.to_json(), "expected": expectations(selection)._asdict()}
 
 
-def _trial(session: Session, progress: Progress, settings_tried: dict[str, Any]) -> Any:
-    # This marks the ranking that the app shows as in use, so that the trials do not push it out of the cache.
-    session.select(progress_between(progress, 0, 0.5), reread=False)
-    session.settings = Settings().updated(settings_tried)
-    selection = session.select(progress_between(progress, 0.5, 1), reread=False)
-    return {"selection": selection.to_json(), "contents": plain_contents(selection)}
-
-
-def _preview(session: Session, progress: Progress, selection: dict[str, Any], format: str) -> Any:
-    target = load_format(format)
-    assert isinstance(target, Target)
-    return preview_target(Selection.from_json(selection), target)
+def _preview(session: Session, progress: Progress, on_show: dict[str, Any], format: str) -> Any:
+    return _previews.run(session, on_show, format, progress)
 
 
 def _export(session: Session, progress: Progress, out: str, format: str) -> Any:
@@ -93,7 +81,6 @@ def _answer(session: Session, progress: Progress, selection: dict[str, Any], que
 
 JOBS: dict[str, Callable[..., Any]] = {
     "rank": _rank,
-    "trial": _trial,
     "preview": _preview,
     "export": _export,
     "perplexity": _perplexity,
