@@ -1,5 +1,7 @@
 """Ways to share a whole number between claimants, each of which has a cap."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
@@ -33,3 +35,20 @@ def draw_evenly(amount: int, caps: Array, seed: int) -> Array:
         draws = random.multinomial(remaining, has_room / has_room.sum())
         shares = np.minimum(caps, shares + draws)
     return shares
+
+
+def take_greatest(amount: int, steps: Sequence[tuple[Array, Array]]) -> Array:
+    """Return how many units each claimant gets when the `amount` most valuable of all are taken.
+
+    A claimant offers its units in steps, as the size of each and the value of one of its units, the best first. Among
+    steps of equal value, the claimants take turns.
+    """
+    claimants = np.repeat(np.arange(len(steps)), [len(sizes) for sizes, _ in steps])
+    turns = np.concatenate([np.cumsum(sizes) for sizes, _ in steps])
+    sizes = np.concatenate([sizes for sizes, _ in steps])
+    values = np.concatenate([values for _, values in steps])
+
+    best_first = np.lexsort((turns, -values))
+    taken_before = np.cumsum(sizes[best_first]) - sizes[best_first]
+    taken = np.clip(amount - taken_before, 0, sizes[best_first])
+    return np.bincount(claimants[best_first], taken, len(steps)).astype(np.int64)

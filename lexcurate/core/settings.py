@@ -20,8 +20,10 @@ from lexcurate.core.setting_values import (
 )
 
 DEFAULT_SHARE = Decimal("0.05")
-"""With no budget given, this share of the entries is kept, and at least `SMALLEST_DEFAULT_SIZE`."""
+"""With no budget given, lists for a tagger keep this share of their entries, and at least `SMALLEST_DEFAULT_SIZE`."""
 SMALLEST_DEFAULT_SIZE = 1000
+DEFAULT_PHRASES = 500
+"""With no budget given, the lists for a recogniser keep at most this many entries together."""
 NOT_IN_MANIFEST = ("out", "max_perplexity", "memory", "scheduler")
 """The settings that say where an export goes, how it is checked and how the work is run, but not what it holds."""
 
@@ -110,6 +112,10 @@ class Settings:
         """Return the one of `USES` that a list is cut for."""
         return str(self._of_list(list_name, "use") or self.use or "feature")
 
+    def cut_of(self, list_name: str) -> str:
+        """Return the use whose order and cut a list gets. The methods that pay no heed to fit have only one."""
+        return self.use_of(list_name) if self.method == "curated" else "feature"
+
     def min_fit_of(self, list_name: str) -> float:
         """Return the least fit that the user allows a list's mentioned entries, which is 0 if they have set none."""
         own = self._of_list(list_name, "min_fit")
@@ -194,12 +200,9 @@ class Settings:
         )
 
     def total_budget(self, entries: int) -> int:
-        """Return how many to keep in all, out of so many entries."""
-        if isinstance(self.size, int):
-            return self.size
-        if isinstance(self.size, str):
-            percent = Decimal(self.size.removesuffix("%"))
-            return max(1, int(entries * percent / 100))
+        """Return how many to keep in all, out of so many entries. The default is that of the use "feature"."""
+        if self.size is not None:
+            return entries_in(self.size, entries)
         if self.per_list:
             return entries
         return max(SMALLEST_DEFAULT_SIZE, int(entries * DEFAULT_SHARE))
@@ -208,6 +211,10 @@ class Settings:
         """Return only the settings that shape a ranking, and not those that say how much of it is kept."""
         unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *NOT_IN_MANIFEST))
         return replace(self.without_in_lists(["size"]), **unset)
+
+    def for_evidence(self) -> "Settings":
+        """Return `for_ranking`, without the settings that are of no account until fit has been estimated."""
+        return replace(self.for_ranking().without_in_lists(CUT_SETTINGS), use=None, lean=Settings.lean, min_fit=None)
 
     def as_dict(self) -> dict[str, Any]:
         """Return plain values for JSON or TOML, which `updated` reads back."""
@@ -230,3 +237,15 @@ class Settings:
                     names.discard(name)
             gathered[setting] = tuple(sorted(names))
         return replace(self, lists={name: table for name, table in lists.items() if table}, **gathered)
+
+
+def entries_in(size: int | str, total: int) -> int:
+    """Return the number of entries in a size such as 5000 or "5%", out of `total`."""
+    if isinstance(size, int):
+        return size
+    return max(1, int(total * Decimal(size.removesuffix("%")) / 100))
+
+
+def is_everything(size: int | str | None) -> bool:
+    """Return whether a size is "100%", which asks for entries whether or not they are worth keeping."""
+    return isinstance(size, str) and Decimal(size.removesuffix("%")) == 100

@@ -20,6 +20,7 @@ from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, gathe
 from lexcurate.algorithms.phrases import outermost
 from lexcurate.core.expected import Expectation, WorstText
 from lexcurate.ranking.key_sample import Holders, KeySample, key_sample
+from lexcurate.ranking.order.alias_verdicts import is_held_back
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 
@@ -83,7 +84,7 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
         shipped = {name: Shipped(kept) for name, kept in selection.kept.items()}
     sample = key_sample(selection.evidence, {name: ranked.store for name, ranked in selection.lists.items()})
     texts = {
-        name: _judge_texts(ranked, sample, sample.holders[name], shipped[name])
+        name: _judge_texts(ranked, sample, sample.holders[name], shipped[name], selection.least_fit(name))
         for name, ranked in selection.lists.items()
     }
     exposed, exposed_alone = _exposed_matches(sample, texts.values())
@@ -99,7 +100,7 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
     )
 
 
-def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shipped: Shipped) -> _Texts:
+def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shipped: Shipped, least_fit: float) -> _Texts:
     """Return the texts of a list. Of those that share a key, and so its matches, the one that ships is taken."""
     rows = holders.rows
     entry_rows = ranked.store.entry_rows(rows)
@@ -111,7 +112,7 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
 
     aliases = np.flatnonzero(rows >= ranked.total)
     if len(aliases):
-        judged = ranked.describe_aliases(rows[aliases])
+        judged = ranked.describe_aliases(rows[aliases]).with_columns(is_held_back(least_fit))
         is_accepted[aliases] = judged["decision"].eq_missing("accept").to_numpy()
         is_rejected[aliases] |= judged["fit"].to_numpy() == 0
         is_refused = find(distinct(shipped.refused_aliases), judged["key"].to_numpy()) >= 0
@@ -127,7 +128,9 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
     return _Texts(*(column[by_preference[firsts]] for column in columns))
 
 
-def _fit_of_texts(ranked: RankedList, holders: Holders, entry_fit: Array, is_mentioned: Array, is_accepted: Array) -> Array:
+def _fit_of_texts(
+    ranked: RankedList, holders: Holders, entry_fit: Array, is_mentioned: Array, is_accepted: Array
+) -> Array:
     """Return each text's own fit. A name gains what its entry has learned from the decisions on others."""
     is_a_name = holders.rows < ranked.total
     entry_odds = gather(ranked.store.head["odds"], holders.head_indices)

@@ -7,7 +7,8 @@
 
 Each stage fills a folder of the cache, and is skipped if that folder exists for the same inputs. The slow stages, up
 to the stores, know nothing of acceptances and rejections, so one of those only costs a new order. The budget is no
-input of any stage: the `Selection` applies it.
+input of any stage: the `Selection` applies it. Each use has stages of its own for the stores and the orders, so going
+from one use to another and back repeats no work.
 """
 
 import hashlib
@@ -16,31 +17,40 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import HeadIndices
+from lexcurate.algorithms.arrays import HeadIndices, sigmoid
 from lexcurate.core.display import counted
+from lexcurate.core.errors import LexcurateError, suggestion
 from lexcurate.core.progress import Progress, progress_between
+from lexcurate.core.setting_values import CUT_SETTINGS
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.memory_plan import threads_for_ranking
+from lexcurate.ranking.break_even import break_even_fit
 from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.stage import ListFit, build_fit
 from lexcurate.ranking.order.feedback import claimed_elsewhere
+from lexcurate.ranking.order.other_lists import Claims, claims_on, decided_texts
 from lexcurate.ranking.order.ranked_list import RankedList
-from lexcurate.ranking.order.stage import build_order
+from lexcurate.ranking.order.stage import OrderRules, build_order
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store.reader import Store
-from lexcurate.ranking.store.writer import build_store
+from lexcurate.ranking.store.reader import HARMLESS_FIT, Store
+from lexcurate.ranking.store.writer import RowOrder, build_store
 from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel, one_blas_thread
 from lexcurate.storage.cache import Cache
 
-_STAGES_WITH_A_RESULT_PER_LIST = ("scored", "shuffled", "order")
+_STORE_STAGES = {"feature": "scored", "match": "scored-match", "bias": "scored-bias"}
+_ORDER_STAGES = {"feature": "order", "match": "order-match", "bias": "order-bias"}
+_STAGES_WITH_A_RESULT_PER_LIST = (*_STORE_STAGES.values(), "shuffled", *_ORDER_STAGES.values())
+_LEAST_FIT_DIGITS = 2
+"""The break-even fit is rounded as it is shown, so that a user can tell from an entry's fit whether it is kept."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,7 @@ class RankingPipeline:
     @one_blas_thread()
     def stores(self, evidence: Evidence, executor: Executor, progress: Progress) -> dict[str, Store]:
         """Score every entry, and return each list's store, in the order of the lists' names."""
+        _refuse_cuts_of_no_list(self.settings, list(evidence.lists))
         with threads_for_ranking(self.settings.memory, evidence):
             vectors, fit = self._vectors_and_fit(evidence, executor, progress_between(progress, 0, 0.4))
             stores = self._all_stores(evidence, vectors, fit, progress_between(progress, 0.4, 1))
@@ -67,9 +78,11 @@ class RankingPipeline:
         self, evidence: Evidence, stores: dict[str, Store], records: pl.DataFrame, progress: Progress
     ) -> Selection:
         """Put every list in order, given the live records of the decision log."""
+        is_any_matched = any(self.settings.cut_of(name) == "match" for name in stores)
+        decided = decided_texts(records if is_any_matched else records.clear(), stores, evidence.aliases)
 
         def rank(name: str) -> RankedList:
-            return self._ranked_list(name, stores[name], evidence.aliases[name], records)
+            return self._ranked_list(name, stores[name], evidence.aliases[name], records, decided)
 
         with threads_for_ranking(self.settings.memory, evidence):
             ranked_lists = in_parallel(rank, stores, partial(progress, "Ranking"))
@@ -106,40 +119,67 @@ class RankingPipeline:
     def _all_stores(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
         # The longest list starts first, so that it is not left running alone at the end.
         names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
-        store_of = partial(self._store, evidence, vectors, fit)
+        store_of = partial(self._store, evidence, vectors, fit, self._least_fits(evidence, fit))
         stores = in_parallel(store_of, names, partial(progress, "Scoring every entry"))
 
         by_name = dict(zip(names, stores, strict=True))
         return {name: by_name[name] for name in sorted(names)}
 
-    def _store(self, evidence: Evidence, vectors: Path, fit: Path, name: str) -> Store:
+    def _least_fits(self, evidence: Evidence, fit: Path) -> dict[str, float]:
+        """Return the fit that an entry needs under each use that some list has."""
+        cuts = {self.settings.cut_of(name) for name in evidence.lists}
+        if cuts <= {"feature"}:
+            return {"feature": 0.0}
+
+        list_fits = [ListFit.of(fit, evidence, name) for name in evidence.lists]
+        fits = np.concatenate([sigmoid(list_fit.odds) for list_fit in list_fits])
+        counts = np.concatenate([evidence.mentions.total("count", list_fit.keys) for list_fit in list_fits])
+        break_even = round(break_even_fit(fits, counts, self.settings.beta), _LEAST_FIT_DIGITS)
+        return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT if counts.any() else 0.0}
+
+    def _store(self, evidence: Evidence, vectors: Path, fit: Path, least_fits: dict[str, float], name: str) -> Store:
         # The entries that a method does not move stay in their stored order. Only `curated` may gain by their scores.
         shuffled = self.settings.method != "curated"
+        cut = self.settings.cut_of(name)
+        row_order = RowOrder(self.settings.seed, shuffled, least_fits[cut])
 
         def build(folder: Path) -> None:
             trim_heap()
-            list_fit = ListFit.of(fit, evidence, name)
-            build_store(folder, evidence, name, list_fit, vectors, self.settings.seed, shuffled)
+            build_store(folder, evidence, name, ListFit.of(fit, evidence, name), vectors, row_order)
 
-        stage = "shuffled" if shuffled else "scored"
-        return Store(self.cache.result(stage, name, [vectors, fit], build))
+        stage = "shuffled" if shuffled else _STORE_STAGES[cut]
+        return Store(self.cache.result(stage, name, [vectors, fit, row_order], build))
 
-    def _ranked_list(self, name: str, store: Store, aliases: ListAliases, records: pl.DataFrame) -> RankedList:
+    def _ranked_list(
+        self, name: str, store: Store, aliases: ListAliases, records: pl.DataFrame, decided: pl.DataFrame
+    ) -> RankedList:
         """Return one list in order. It is ordered afresh only if the decisions that bear on it have changed."""
+        settings = self.settings
+        rules = OrderRules(settings.method, settings.cut_of(name), settings.min_fit_of(name), settings.seed)
         list_records = records.filter(list=name)
-        claimed = claimed_elsewhere(store, name, records)
+        is_matched = rules.cut == "match"
+        lowered = np.empty(0, np.int64) if is_matched else claimed_elsewhere(store, name, records)
+        claims = claims_on(name, store, aliases, decided) if is_matched else Claims()
 
         def build(folder: Path) -> None:
-            build_order(folder, store, aliases, list_records, claimed, self.settings.method, self.settings.seed)
+            build_order(folder, store, aliases, list_records, lowered, claims, rules)
 
-        inputs = [store.folder, self.settings.method, _digest_decisions(list_records, claimed)]
-        return RankedList(name, store, self.cache.result("order", name, inputs, build))
+        inputs = [store.folder, rules, _digest_decisions(list_records, lowered, claims)]
+        return RankedList(name, store, self.cache.result(_ORDER_STAGES[rules.cut], name, inputs, build))
 
 
-def _digest_decisions(records: pl.DataFrame, claimed: HeadIndices) -> str:
+def _refuse_cuts_of_no_list(settings: Settings, names: list[str]) -> None:
+    """Raise an error if [lists.NAME] says what to keep of a table that is split into lists of other names."""
+    for name in sorted(settings.lists.keys() - set(names)):
+        if misplaced := [setting for setting in settings.lists[name] if setting in CUT_SETTINGS]:
+            problem = f"There is no list {name!r} for [lists.{name}] to set {', '.join(misplaced)} of."
+            raise LexcurateError(problem + suggestion(name, names))
+
+
+def _digest_decisions(records: pl.DataFrame, lowered: HeadIndices, claims: Claims) -> str:
     # Polars may hash differently in another release, which only costs a new order.
     hashes = records.drop("supersedes").hash_rows().sort().to_numpy()
-    return hashlib.sha256(hashes.tobytes() + claimed.tobytes()).hexdigest()
+    return hashlib.sha256(hashes.tobytes() + lowered.tobytes() + claims.to_bytes()).hexdigest()
 
 
 def _notices_of_lost_entries(ranked_lists: Iterable[RankedList]) -> list[str]:

@@ -10,9 +10,10 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Rows
 from lexcurate.core.errors import no_such_list
-from lexcurate.core.settings import Settings
+from lexcurate.core.settings import Settings, is_everything
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.budget import bin_ends, share_budget
+from lexcurate.ranking.order.alias_verdicts import is_held_back
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.shipped_texts import ShippedTexts
 from lexcurate.ranking.store.reader import Store
@@ -34,9 +35,7 @@ class Selection:
     @cached_property
     def kept(self) -> dict[str, int]:
         """How many entries each list keeps, from the top of its ranking."""
-        sections = [ranked.ends for ranked in self.lists.values()]
-        totals = [ranked.total for ranked in self.lists.values()]
-        return dict(zip(self.lists, share_budget(sections, totals, self.settings), strict=True))
+        return share_budget(self.lists, self.settings)
 
     def use_of(self, name: str) -> str:
         """Return what a list is cut for: "match", "feature" or "bias"."""
@@ -44,7 +43,12 @@ class Selection:
 
     def least_fit(self, name: str) -> float:
         """Return the fit that a list's undecided, mentioned entries need in order to be kept, or 0 if any will do."""
-        return self.settings.min_fit_of(name)
+        return max(self.least_fit_for_use(name), self.settings.min_fit_of(name))
+
+    def least_fit_for_use(self, name: str) -> float:
+        """Return the fit that a list's use asks of its unseen entries too: under "match", the break-even fit."""
+        keeps_everything = is_everything(self.settings.size_of(name) or self.settings.size)
+        return 0.0 if keeps_everything else self.lists[name].store.least_fit
 
     def bin_ends(self, name: str) -> list[int]:
         """Return the last rank of each of a list's bins."""
@@ -69,7 +73,11 @@ class Selection:
         return self.with_outcome(name, self.lists[name].describe(rows))
 
     def with_outcome(self, name: str, table: pl.DataFrame) -> pl.DataFrame:
-        """Add `list`, `kept` and `bin` to a table with `rank` and `is_held_back`. Bins count from 1, or are null."""
+        """Add `list`, `kept` and `bin` to a table with `row`, `rank`, `fit` and `is_held_back`.
+
+        Bins count from 1, or are null.
+        """
+        table = self.with_aliases_held_back(name, table)
         is_kept = (pl.col("rank") <= self.kept[name]) & ~pl.col("is_held_back")
         bins = np.searchsorted(self.bin_ends(name), table["rank"].to_numpy()) + 1
         return table.with_columns(
@@ -77,6 +85,11 @@ class Selection:
             kept=is_kept,
             bin=pl.when(is_kept).then(pl.Series(bins, dtype=pl.Int64)),
         )
+
+    def with_aliases_held_back(self, name: str, table: pl.DataFrame) -> pl.DataFrame:
+        """Set `is_held_back`, in a table with `row` and `fit`, for the aliases that fall short of `least_fit`."""
+        is_alias = pl.col("row") >= self.lists[name].total
+        return table.with_columns(is_held_back=is_alias & is_held_back(self.least_fit(name)))
 
     def with_aliases(self, name: str, entries: pl.DataFrame, *, whole_words: bool = True) -> pl.DataFrame:
         """Return a table of `RankedList.describe`, with the other texts that stand for each entry.
@@ -88,7 +101,7 @@ class Selection:
             spellings         the other texts that must ship: a title without its qualifier or with its article in
                               front, and how the logs wrote the entry or an alias, the commonest first
             unseen_spellings  harmless spellings that the logs do not have, which ship where there is room
-            held_back         the synonyms and derived spellings that are harmful or rejected
+            held_back         the synonyms and derived spellings that are harmful, rejected or short of `least_fit`
 
         With `whole_words`, the spellings include each longer word that the logs had the entry in, such as "İzmir'de".
         A consumer that matches whole tokens needs those.
@@ -97,7 +110,9 @@ class Selection:
 
     def shipped_texts(self, name: str) -> ShippedTexts:
         """Return what judges the aliases of a list's entries."""
-        return ShippedTexts(self.lists[name], self.evidence, self.kept[name])
+        return ShippedTexts(
+            self.lists[name], self.evidence, self.kept[name], self.least_fit(name), self.least_fit_for_use(name)
+        )
 
     def to_json(self) -> dict[str, Any]:
         """Return what another process needs to open this selection with `from_json`."""

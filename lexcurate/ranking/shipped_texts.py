@@ -14,7 +14,7 @@ from lexcurate.algorithms.arrays import Array, Keys, distinct, find
 from lexcurate.evidence.aliases import ALIASED_COLUMNS, SYNONYM
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.spellings import is_junk
-from lexcurate.ranking.order.alias_verdicts import with_verdicts
+from lexcurate.ranking.order.alias_verdicts import is_held_back, with_verdicts
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.store.aliases import is_harmful_unseen
 from lexcurate.text.characters import SPACELESS_SCRIPTS
@@ -62,6 +62,10 @@ class ShippedTexts:
     evidence: Evidence
     kept: int
     """How many entries the list keeps."""
+    least_fit: float
+    """An undecided alias that the logs mention is held back below this."""
+    least_unseen_fit: float
+    """The same for one that they lack."""
 
     def judged_aliases(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Return the `JUDGED_ALIASES` of a table of entries with `row`, `key`, `entry`, and `synonyms` as a list."""
@@ -80,10 +84,10 @@ class ShippedTexts:
         only_in_the_logs = seen.join(listed, ["index", "key"], "anti", maintain_order="left")
         aliases = pl.concat([listed, only_in_the_logs.with_columns(is_the_name=False)], how="diagonal")
 
-        is_harmful = pl.col("is_harmful").fill_null(self._is_harmful_unseen(aliases))
+        is_harmful = pl.col("is_harmful").fill_null(self._is_harmful_unseen(aliases, self.least_unseen_fit))
         aliases = aliases.with_columns(pl.col("count").fill_null(0), is_harmful)
         aliases = with_verdicts(aliases, self.ranked.alias_verdicts)
-        aliases = aliases.with_columns(pl.col("is_held_back") & ~pl.col("is_the_name"))
+        aliases = aliases.with_columns(is_held_back(self.least_fit) & ~pl.col("is_the_name"))
         is_worth_shipping = (_KIND != UNUSUAL) | _IS_SEEN | _IS_ACCEPTED
         aliases = aliases.with_columns(ships=is_worth_shipping & ~pl.col("is_held_back"))
         return aliases.select(JUDGED_ALIASES.names())
@@ -144,8 +148,8 @@ class ShippedTexts:
         is_another_key = aliases["key"] != entries["key"].gather(aliases["index"])
         return aliases.filter(is_another_key, find(keys, aliases["key"].to_numpy()) >= 0).drop("index")
 
-    def _is_harmful_unseen(self, aliases: pl.DataFrame) -> pl.Series:
-        return pl.Series(is_harmful_unseen(self.evidence, aliases, self.ranked.store.folding))
+    def _is_harmful_unseen(self, aliases: pl.DataFrame, least_fit: float = 0) -> pl.Series:
+        return pl.Series(is_harmful_unseen(self.evidence, aliases, self.ranked.store.folding, least_fit))
 
     def _siblings(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Return the `_SIBLINGS` of the entries: the other spellings of their keys that have a say in what ships.

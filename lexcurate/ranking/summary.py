@@ -50,7 +50,7 @@ def list_totals(selection: Selection, name: str) -> ListSummary:
         "total": ranked.total,
         "kept": selection.kept[name],
         "seen": ranked.store.head.seen,
-        "harmful": ends.harmful - ends.harmless,
+        "harmful": ranked.harmful,
         "accepted": ends.accepted,
         "rejected": ranked.total - ends.eligible,
     }

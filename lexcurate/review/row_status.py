@@ -38,6 +38,7 @@ def row_status(selection: Selection, ranked: RankedList, rows: Rows) -> pl.DataF
     if len(indices):
         aliases = ranked.describe_aliases(rows[indices]).select("count", "fit", "decision", "is_held_back")
         status = status.with_columns(status[column.name].scatter(indices, column) for column in aliases)
+        status = selection.with_aliases_held_back(ranked.name, status)
     return status.with_columns(kept=(pl.col("rank") <= selection.kept[ranked.name]) & ~pl.col("is_held_back"))
 
 

@@ -36,14 +36,17 @@ class _ScoredLists:
 
     made_by: EvidencePipeline
     evidence: Evidence
+    settings: Settings
+    """Those of the stores, which have an export's use."""
     stores: dict[str, Store]
 
-    def is_valid_for(self, pipeline: EvidencePipeline) -> bool:
-        """Return whether the settings and edits are still the same, and the cache still has the results."""
-        if self.made_by.settings.for_ranking() != pipeline.settings.for_ranking():
+    def has_evidence_for(self, pipeline: EvidencePipeline) -> bool:
+        """Return whether the inputs are read and edited as they were, and the cache still has the evidence."""
+        if self.made_by.settings.for_evidence() != pipeline.settings.for_evidence():
             return False
-        if self.made_by.edits != pipeline.edits:
-            return False
+        return self.made_by.edits == pipeline.edits and self._is_in_the_cache()
+
+    def _is_in_the_cache(self) -> bool:
         folders = [self.evidence.mentions_folder, *(store.folder for store in self.stores.values())]
         return all(folder.is_dir() for folder in folders)
 
@@ -78,15 +81,23 @@ class Session:
         """Rank under settings that differ from the session's in the use at most."""
         evidence_pipeline = self.evidence_pipeline()
         ranking_pipeline = RankingPipeline(settings, self.cache)
-        if reread or self._scored is None or not self._scored.is_valid_for(evidence_pipeline):
+        earlier = self._scored
+        if reread or earlier is None or not earlier.has_evidence_for(evidence_pipeline):
+            earlier = None
+
+        if earlier and earlier.settings.for_ranking() == settings.for_ranking():
+            scored = earlier
+        else:
             with self.executor() as executor:
-                evidence = evidence_pipeline.evidence(progress_between(progress, 0, 0.55), executor)
+                reading = progress_between(progress, 0, 0.55)
+                evidence = earlier.evidence if earlier else evidence_pipeline.evidence(reading, executor)
                 stores = ranking_pipeline.stores(evidence, executor, progress_between(progress, 0.55, 0.95))
-            self._scored = _ScoredLists(evidence_pipeline, evidence, self._reuse_unchanged(stores))
+            scored = _ScoredLists(evidence_pipeline, evidence, settings, self._reuse_unchanged(stores))
+            self._scored = scored
 
         records = self.decisions.log.live()
         last_step = progress_between(progress, 0.95, 1)
-        return ranking_pipeline.select(self._scored.evidence, self._scored.stores, records, last_step)
+        return ranking_pipeline.select(scored.evidence, scored.stores, records, last_step)
 
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
         """Rank, write the lexicon to the folder `out`, and return its manifest."""

@@ -26,7 +26,8 @@ def test_every_format_in_the_catalogue_writes_and_reads_back(ranked_media, out, 
     entries = read_phrases(out, manifest).unique(["list", "entry"])
 
     columns = ["list", "entry"] if format in FORMATS_WITHOUT_BINS else ["list", "entry", "bin"]
-    kept = workspace.ranking().filter("kept").with_columns(bin=pl.when(pl.col("rank") <= 5).then(1).otherwise(2))
+    ranking = Workspace(ranked_media, per_list=12, use=FORMATS[format].use).ranking()
+    kept = ranking.filter("kept").with_columns(bin=pl.when(pl.col("rank") <= 5).then(1).otherwise(2))
     assert sorted(entries.select(columns).rows()) == sorted(kept.select(columns).rows())
 
 

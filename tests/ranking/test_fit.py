@@ -5,14 +5,18 @@ Every threshold lies well between what the ranking gives and what it gives with 
 
 from random import Random
 
+import numpy as np
 import polars as pl
 import pytest
 from workspaces import invented, write_files
 
 from benchmarks.domains import average_precision
 from lexcurate import Workspace
+from lexcurate.algorithms.arrays import sigmoid
+from lexcurate.core.layout import locate
 from lexcurate.sample_data import copy_sample
 from lexcurate.sample_data.generator.entities import make_worlds
+from lexcurate.workspace.session import Session
 
 FILM_REQUESTS = ["play the movie {} for me", "show the trailer for {} again", "i want to watch {} tonight"]
 CITY_REQUESTS = ["what is the weather in {} today", "book a flight to {} tomorrow", "find hotels near {} please"]
@@ -70,6 +74,13 @@ def requests(templates, names):
     return [template.format(name.lower()) for name in names for template in templates]
 
 
+def films_with_scores(root):
+    """Return the ranking of the films, with the sigmoid of each one's unseen `score`."""
+    ranked = Session.open(locate(root), {}).select().lists["film"]
+    rows = ranked.order.row_at(np.arange(ranked.total))
+    return Workspace(root).ranking("film").with_columns(score=sigmoid(ranked.store.scores(rows)))
+
+
 def rank_films(folder, labelled_as):
     """Rank films of which some have the type, or the clicked site, of a "film" or a "city".
 
@@ -88,7 +99,7 @@ def rank_films(folder, labelled_as):
         "kg/types.tsv": [f"{name}\ttype\t{kind}" for kind, names in with_type.items() for name in names],
         "clicks/a.tsv": [f"{name}\thttps://{kind}.example\t5" for kind, names in with_site.items() for name in names],
     }
-    return Workspace(write_files(folder, files)).ranking("film")
+    return films_with_scores(write_files(folder, files))
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +114,10 @@ def labelled_as_cities(tmp_path_factory):
 
 def among(ranking, names):
     return ranking.filter(pl.col("entry").is_in(names))
+
+
+def mean_score(ranking, names):
+    return among(ranking, names)["score"].mean()
 
 
 def mean_fit(ranking, names):
@@ -145,11 +160,11 @@ def test_the_label_of_other_members_raises_the_fit_of_a_seen_entry(labelled_as_f
 
 @pytest.mark.parametrize("label", ["type", "site"])
 def test_the_label_of_other_members_lifts_an_unseen_entry(labelled_as_films, labelled_as_cities, label):
-    fit = mean_fit(labelled_as_films, UNSEEN_WITH[label])
-    over_no_label = fit - mean_fit(labelled_as_films, UNSEEN_WITHOUT_LABELS)
-    over_another_label = fit - mean_fit(labelled_as_cities, UNSEEN_WITH[label])
-    assert over_no_label > 0.1
-    assert over_another_label > 0.07
+    score = mean_score(labelled_as_films, UNSEEN_WITH[label])
+    over_no_label = score - mean_score(labelled_as_films, UNSEEN_WITHOUT_LABELS)
+    over_another_label = score - mean_score(labelled_as_cities, UNSEEN_WITH[label])
+    assert over_no_label > 0.16
+    assert over_another_label > 0.11
 
 
 def test_unseen_entries_rise_that_are_spelled_like_the_seen_ones(make):
@@ -159,8 +174,8 @@ def test_unseen_entries_rise_that_are_spelled_like_the_seen_ones(make):
 
     def gain(asked_for, other):
         files = {"gazetteers/film.txt": pairs + triples, "logs/a.txt": requests(FILM_REQUESTS, asked_for[:50])}
-        ranking = Workspace(make(files)).ranking()
-        return mean_fit(ranking, asked_for[50:]) - mean_fit(ranking, other)
+        ranking = films_with_scores(make(files))
+        return mean_score(ranking, asked_for[50:]) - mean_score(ranking, other)
 
     least_gain = min(gain(pairs, triples), gain(triples, pairs))
-    assert least_gain > 0.08
+    assert least_gain > 0.13

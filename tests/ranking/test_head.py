@@ -54,7 +54,7 @@ def test_ties_go_by_the_draw_and_then_by_head_index(entries):
     keys, values, chosen = np.array(entries, np.int64).reshape(-1, 3).T
     keys = keys.astype(np.uint64)
     indices = np.flatnonzero(chosen)
-    candidates = Candidates(SimpleNamespace(head={"key": keys}), indices, values, values, values, seed=1)
+    candidates = Candidates(SimpleNamespace(head={"key": keys}), indices, values, values, values, values, seed=1)
     expected = sorted(indices, key=lambda index: (-values[index], uniform(keys, 1)[index]))
     assert candidates.sort_by_falling(indices, values).tolist() == expected
 

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.apportion import apportion
+from lexcurate.core.settings import Settings
 from lexcurate.exports.caps.eligible import EligibleEntries
 from lexcurate.exports.caps.phrases import IS_UNSEEN, find_variants, mark_clashes
 from lexcurate.exports.targets.base import Target, TargetLists
@@ -89,15 +90,16 @@ def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLex
     """
     total = sum(ranked.total for ranked in selection.lists.values())
     is_filling = fills_the_caps(selection, target)
-    budget = total if is_filling else selection.settings.total_budget(total)
+    settings = replace(selection.settings, size=total) if is_filling else selection.settings
     eligible = {}
     for name, ranked in selection.lists.items():
         # Room under the caps is not filled with harmful entries or spare spellings, which nobody asked for.
-        last_rank = ranked.ends.harmless if is_filling else ranked.ends.eligible
+        is_unasked = is_filling and settings.size_of(name) is None
+        last_rank = ranked.ends.worthwhile if is_unasked else ranked.ends.allowed
         eligible[name] = EligibleEntries(selection, name, target, last_rank)
 
     def lexicon_within(ceiling: int) -> CappedLexicon:
-        return CappedLexicon(selection, target, eligible, _share_out(selection, eligible, budget, ceiling))
+        return CappedLexicon(selection, target, eligible, _share_out(settings, eligible, ceiling))
 
     largest = lexicon_within(min(target.caps.entries or total, target.caps.texts or total))
     if not _fits(largest, scratch):
@@ -130,22 +132,20 @@ def _largest_that_fits(lexicon_of_size: Callable[[int], CappedLexicon], too_many
     return lexicon_of_size(fitting)
 
 
-def _share_out(selection: Selection, eligible: dict[str, EligibleEntries], budget: int, ceiling: int) -> dict[str, int]:
+def _share_out(settings: Settings, eligible: dict[str, EligibleEntries], ceiling: int) -> dict[str, int]:
     """Return how many entries each list keeps. Accepted entries may pass the budget, but not the ceiling.
 
     Screening a list for its share may find refusals, which change the shares. So this repeats until none moves.
     """
-    settings = replace(selection.settings, size=min(budget, ceiling))
-    totals = [entries.ranked.total for entries in eligible.values()]
+    lists = {name: entries.ranked for name, entries in eligible.items()}
     while True:
-        sections = [entries.sections() for entries in eligible.values()]
-        accepted = np.array([ends.accepted for ends in sections], np.int64)
+        sections = {name: entries.sections() for name, entries in eligible.items()}
+        accepted = np.array([ends.accepted for ends in sections.values()], np.int64)
         if accepted.sum() >= ceiling:
-            shares = apportion(ceiling, accepted, np.ones(len(sections))).tolist()
+            kept = dict(zip(eligible, apportion(ceiling, accepted, np.ones(len(sections))).tolist(), strict=True))
         else:
-            shares = share_budget(sections, totals, settings)
+            kept = share_budget(lists, settings, sections, ceiling)
 
-        kept = dict(zip(eligible, shares, strict=True))
         screened_further = [entries.screen(kept[name]) for name, entries in eligible.items()]
         if not any(screened_further):
             return kept

@@ -6,8 +6,11 @@ In reading order:
     sections.py        the sections of a ranked list, from the accepted entries down to the rejected
     decided_rows.py    which rows the records are about: their verdicts and notes
     alias_verdicts.py  the verdicts on aliases, and what they do to their entries' counts
+    fixed_rows.py      the rows whose section no method can change
+    other_lists.py     under the use "match", what the verdicts in other lists do to this one
     feedback.py        learning from the verdicts, which changes the fit of undecided entries
     candidates.py      what a method is given, and what it returns
     methods.py         `curated`, the paper's `rrqr`, and the baselines
+    by_gain.py         `curated` under the uses "match" and "bias"
     ranked_list.py     `RankedList`, which reads the result
 """

@@ -7,15 +7,17 @@ as they all match the same words.
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find
+from lexcurate.algorithms.arrays import Array, Keys, find
 from lexcurate.evidence.aliases import ListAliases
-from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence
+from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence, holds_alias
 from lexcurate.ranking.store.reader import Store
 from lexcurate.text.keys import LOOSE
 from lexcurate.text.tokens import keys_under
 
-ALIAS_VERDICTS = pl.Schema({"key": pl.UInt64, "decision": pl.String, "conflict": pl.Boolean, "dispute": pl.String})
-"""Sorted by key, which is under the list's own folding."""
+ALIAS_VERDICTS = pl.Schema(
+    {"key": pl.UInt64, "decision": pl.String, "conflict": pl.Boolean, "dispute": pl.String, "is_settled": pl.Boolean}
+)
+"""Sorted by key, which is under the list's own folding. `other_lists` says what it is for a text to be settled."""
 
 
 def opinions_on_aliases(opinions: pl.DataFrame, store: Store, aliases: ListAliases) -> pl.DataFrame:
@@ -24,15 +26,25 @@ def opinions_on_aliases(opinions: pl.DataFrame, store: Store, aliases: ListAlias
     opinions = opinions.filter(pl.col("origin").ne_missing("missing"))
     is_loose = store.folding == LOOSE or opinions.is_empty()
     keys = opinions["key"].to_numpy() if is_loose else keys_under(store.folding, opinions["identity"])
-    is_of_an_alias = aliases.holds(keys) | (find(np.sort(store.aliases["key"]), keys) >= 0)
-    return opinions.with_columns(alias_key=keys).filter(is_of_an_alias)
+    return opinions.with_columns(alias_key=keys).filter(holds_alias(store, aliases, keys))
 
 
 def resolve_alias_verdicts(opinions: pl.DataFrame) -> pl.DataFrame:
     """Return `ALIAS_VERDICTS` from `opinions_on_aliases`. Of those on several spellings of a key, the latest stands."""
     latest = opinions.sort("alias_key", "time", "identity").unique("alias_key", keep="last", maintain_order=True)
     verdicts = latest.filter(pl.col("decision").is_not_null() | pl.col("conflict"))
-    return verdicts.select("decision", "conflict", "dispute", key="alias_key").select(ALIAS_VERDICTS.names())
+    return verdicts.select("decision", "conflict", "dispute", key="alias_key", is_settled=False).select(
+        ALIAS_VERDICTS.names()
+    )
+
+
+def with_settled_keys(verdicts: pl.DataFrame, keys: Keys) -> pl.DataFrame:
+    """Return `ALIAS_VERDICTS` with the keys that other lists have accepted."""
+    if not len(keys):
+        return verdicts
+    settled = pl.DataFrame({"key": keys}).with_columns(is_settled=True)
+    verdicts = verdicts.drop("is_settled").join(settled, "key", "full", coalesce=True)
+    return verdicts.with_columns(pl.col("conflict", "is_settled").fill_null(False)).sort("key")
 
 
 def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
@@ -42,29 +54,35 @@ def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame
     """
     is_accepted = pl.col("decision").eq_missing("accept")
     is_rejected = pl.col("decision").eq_missing("reject")
+    is_settled = pl.col("is_settled").fill_null(False)
     rejected_keys = verdicts.filter(is_rejected)["key"].implode()
     is_from_a_rejected_one = pl.col("synonym_key").is_in(rejected_keys).fill_null(False)
     return aliases.join(verdicts, "key", "left", maintain_order="left").with_columns(
         pl.col("conflict").fill_null(False),
-        fit=pl.when(is_accepted).then(1).when(is_rejected).then(0).otherwise("fit").cast(pl.Float32),
+        fit=pl.when(is_accepted).then(1).when(is_rejected | is_settled).then(0).otherwise("fit").cast(pl.Float32),
         is_held_back=~is_accepted & (is_rejected | is_from_a_rejected_one | pl.col("is_harmful")),
     )
 
 
-def evidence_after_verdicts(store: Store, verdicts: pl.DataFrame) -> tuple[Array, Array]:
-    """Return the head's `count` and `odds`, given which aliases are accepted or rejected."""
+def is_held_back(least_fit: float) -> pl.Expr:
+    """Return `is_held_back` for a table of `with_verdicts`, in a list whose mentioned aliases need a least fit."""
+    return pl.col("is_held_back") | (pl.col("fit") < least_fit).fill_null(False)
+
+
+def evidence_after_verdicts(store: Store, verdicts: pl.DataFrame, least_fit: float) -> tuple[Array, Array]:
+    """Return the head's `count` and `odds`, given which aliases are accepted or rejected, or fit too badly."""
     count = store.head["count"].copy()
     odds = store.head["odds"].copy()
     decided_keys = verdicts["key"].to_numpy()
-    is_decided = (find(decided_keys, store.aliases["key"]) >= 0) | (
-        find(decided_keys, store.aliases["synonym_key"]) >= 0
-    )
-    if not is_decided.any():
+    is_affected = store.aliases["fit"] < least_fit
+    is_affected |= find(decided_keys, store.aliases["key"]) >= 0
+    is_affected |= find(decided_keys, store.aliases["synonym_key"]) >= 0
+    if not is_affected.any():
         return count, odds
 
-    indices = store.alias_indices_of(np.unique(store.aliases["entry_row"][is_decided]))
+    indices = store.alias_indices_of(np.unique(store.aliases["entry_row"][is_affected]))
     aliases = with_verdicts(store.aliases.take(indices, ALIAS_SCHEMA.names()), verdicts)
-    entries = add_up_evidence(aliases, pl.col("is_held_back"))
+    entries = add_up_evidence(aliases, is_held_back(least_fit))
     head_indices = find(store.head_rows, entries["entry_row"].to_numpy())
     count[head_indices] = entries["count"].to_numpy()
     odds[head_indices] = entries["odds"].to_numpy()

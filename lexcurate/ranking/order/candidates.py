@@ -22,6 +22,8 @@ class Candidates:
     odds: Array
     """The log odds after learning from decisions."""
     fit: Array
+    scores: Array
+    """The unseen scores after learning from decisions."""
     seed: int
 
     def column(self, name: str) -> Array:
@@ -63,6 +65,6 @@ class Moves:
     top: HeadIndices = field(default_factory=_no_entries)
     """These go above every other undecided entry."""
     among_unseen: HeadIndices = field(default_factory=_no_entries)
-    """These go where their log odds put them among the stored scores."""
+    """These go where their scores and their fit put them among the stored rows."""
     bottom: HeadIndices = field(default_factory=_no_entries)
     """These go below every other undecided best spelling."""

@@ -1,4 +1,4 @@
-"""Learning from decisions: a correction to the log odds of a list's head, from what was accepted and rejected.
+"""Learning from decisions: a correction to the log odds and scores of a list's head, from its verdicts.
 
 The correction is a logistic regression on each entry's signals and CCA vector. So one rejection lowers the entries
 that look like the rejected one, and those that are used in the same way.
@@ -31,15 +31,29 @@ def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> HeadInd
     return indices[store.head["count"][indices] > 0]
 
 
-def learn_odds(store: Store, odds: Array, verdicts: pl.DataFrame, claimed: HeadIndices) -> Array:
-    """Return the log odds of each entry of the head, after the list's verdicts and the claims of other lists."""
+def learn_from_decisions(
+    store: Store, count: Array, odds: Array, verdicts: pl.DataFrame, claimed: HeadIndices
+) -> tuple[Array, Array]:
+    """Return the head's log odds and unseen scores, after the list's verdicts and the claims of other lists."""
     odds = odds.copy()
     odds[claimed] -= _CLAIMED_LOSS
+    scores = store.head["score"]
 
     examples, is_accepted = _choose_examples(store, verdicts)
     if not len(examples):
-        return odds
-    return odds + _learn_correction(store, examples, is_accepted, odds[examples])
+        return odds, scores
+
+    to_odds, unseen_bias = _learn_correction(store, examples, is_accepted, odds[examples])
+    to_scores = to_odds
+    if not count[examples].all():
+        # A verdict on an unseen entry may surprise its score and not its fit, or the other way round.
+        offsets = np.where(count > 0, odds, scores)[examples]
+        to_scores, _ = _learn_correction(store, examples, is_accepted, offsets)
+
+    # What the unseen examples have in common would hold for those outside the head too, which cannot be corrected. So
+    # it is not held against the best unseen entries alone, or they would leave a lexicon that kept the worse ones.
+    to_odds = to_odds - unseen_bias * (store.head["count"] == 0)
+    return odds + to_odds, scores + to_scores
 
 
 def _choose_examples(store: Store, verdicts: pl.DataFrame) -> tuple[HeadIndices, Array]:
@@ -56,8 +70,10 @@ def _choose_examples(store: Store, verdicts: pl.DataFrame) -> tuple[HeadIndices,
     return indices[chosen], is_accepted[chosen]
 
 
-def _learn_correction(store: Store, examples: HeadIndices, is_accepted: Array, example_odds: Array) -> Array:
-    """Return what to add to the log odds of each entry of the head."""
+def _learn_correction(
+    store: Store, examples: HeadIndices, is_accepted: Array, example_odds: Array
+) -> tuple[Array, np.float32]:
+    """Return what to add to the log odds of each entry of the head, and the part that all the unseen ones share."""
     # The groups stay apart, because joining them for the whole head would copy files that are only mapped.
     is_seen = store.head["count"] > 0
     groups = {"bias": np.column_stack([is_seen, ~is_seen]), "signals": store.signals, "vector": store.vectors}
@@ -69,4 +85,5 @@ def _learn_correction(store: Store, examples: HeadIndices, is_accepted: Array, e
 
     by_group = np.split(coefficients.astype(np.float32), np.cumsum(widths)[:-1])
     terms = [matvec(matrix, group) for matrix, group in zip(groups.values(), by_group, strict=True)]
-    return np.sum(terms, axis=0)
+    _, unseen_bias = by_group[0]
+    return np.sum(terms, axis=0), unseen_bias

@@ -7,14 +7,14 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, HeadIndices
 from lexcurate.algorithms.rrqr import select_in_rounds
 from lexcurate.ranking.order.candidates import Candidates, Moves
-from lexcurate.ranking.store.reader import UNSEEN_FIT
+from lexcurate.ranking.store.reader import HARMLESS_FIT
 
 # The least fit of each kind of matched entry. `--bins auto` cuts at the last three. Those cuts and the constants of
 # worth were chosen by a tagger's F1, with all three domains of docs/method.md in view.
 LIKELY = 0.5
 PLAUSIBLE = 0.3
-HARMLESS = UNSEEN_FIT[0]
-"""A matched entry that fits worse than any unseen one can is harmful, and ranks below them."""
+HARMLESS = HARMLESS_FIT
+"""A matched entry that fits worse than this is harmful, and ranks below the unseen ones."""
 SUSPECT = 0.03
 """A harmful entry with this much fit might still be a member."""
 _TIERS = (LIKELY, PLAUSIBLE, HARMLESS)
@@ -36,10 +36,10 @@ _RRQR_POOL = 2 * RRQR_PIVOTS
 
 
 def curated(candidates: Candidates) -> Moves:
-    """Order by fit and worth. This is the default method.
+    """Order by fit and worth. This is the default method, as it is for a tagger.
 
     The matched entries that are not harmful go on top, in tiers of fit. The unseen entries follow by score, which is
-    their stored order, so only those whose odds a decision has changed need to move. The harmful entries go last.
+    their stored order, so only those whose scores a decision has changed need to move. The harmful entries go last.
     """
     indices = candidates.indices
     is_seen = candidates.count[indices] > 0
@@ -50,11 +50,11 @@ def curated(candidates: Candidates) -> Moves:
     tier_numbers = np.searchsorted(-np.array(_TIERS), -candidates.fit[seen])
     tiers = [seen[tier_numbers == number] for number in range(len(_TIERS))]
     harmful = seen[tier_numbers == len(_TIERS)]
-    rescored = unseen[candidates.odds[unseen] != candidates.column("score")[unseen]]
+    rescored = unseen[candidates.scores[unseen] != candidates.column("score")[unseen]]
 
     return Moves(
         top=_order_tiers(candidates, tiers),
-        among_unseen=candidates.sort_by_falling(rescored, candidates.odds),
+        among_unseen=candidates.sort_by_falling(rescored, candidates.scores),
         bottom=candidates.sort_by_falling(harmful, candidates.fit),
     )
 

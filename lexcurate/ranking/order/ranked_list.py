@@ -4,20 +4,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather
+from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
 from lexcurate.ranking.order.alias_verdicts import with_verdicts
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.store.aliases import ALIAS_SCHEMA
-from lexcurate.ranking.store.reader import Store, unseen_fit
+from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.files import mapped_array, read_json, read_table
 
 _ROWS_AT_ONCE = 1_000_000
+
+
+class OrderSummary(TypedDict):
+    """The facts about an order as a whole."""
+
+    dormant: int
+    harmful: int
+    unseen_rate: float
+    """An unseen entry's expected true matches, in as much text again as the logs have, are this × exp(score)."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +88,42 @@ class RankedList:
         return read_table(self.folder / "annotations.parquet")
 
     @cached_property
+    def _summary(self) -> OrderSummary:
+        summary: OrderSummary = read_json(self.folder / "summary.json")
+        return summary
+
+    @property
     def dormant(self) -> int:
         """How many decisions are on entries that have left the list."""
-        return int(read_json(self.folder / "dormant.json"))
+        return self._summary["dormant"]
+
+    @property
+    def harmful(self) -> int:
+        """How many undecided keys the logs match with too low a fit for the use, whether or not `min_fit` bars them."""
+        return self._summary["harmful"]
+
+    @cached_property
+    def settled_rows(self) -> Rows:
+        """The rows, ascending, whose texts are another list's under the use "match", as it has accepted them."""
+        return mapped_array(self.folder, "settled_rows")
+
+    @cached_property
+    def outlier_rows(self) -> Rows:
+        """The rows outside the head, ascending, whose fit the verdicts in other lists have changed."""
+        return mapped_array(self.folder, "outlier_rows")
+
+    @cached_property
+    def _outlier_fit(self) -> Array:
+        return mapped_array(self.folder, "outlier_fit")
+
+    @cached_property
+    def _head_scores(self) -> Array:
+        return mapped_array(self.folder, "scores")
+
+    def open_files(self) -> None:
+        """Open the files that describing and cutting the list read, so that the cache may drop them from now on."""
+        _ = self.order, self.ends, self.head_fit, self.head_count, self.alias_verdicts, self.verdicts
+        _ = self._summary, self.settled_rows, self.outlier_rows, self._outlier_fit, self._head_scores
 
     @cached_property
     def memos(self) -> dict[object, Any]:
@@ -141,6 +183,14 @@ class RankedList:
             end = min(first + _ROWS_AT_ONCE, stop)
             yield self.describe(self.order.row_at(np.arange(first, end)))
 
+    def gain_of(self, rows: Rows) -> Array:
+        """Return how many true matches each row is expected to have, in as much text again as the logs have."""
+        head_indices = find(self.store.head_rows, rows)
+        count = gather(self.head_count, head_indices)
+        scores = np.where(head_indices >= 0, gather(self._head_scores, head_indices), self.store.scores(rows))
+        if_unseen = self._summary["unseen_rate"] * np.exp(scores.astype(np.float64))
+        return np.where(count > 0, count * gather(self.head_fit, head_indices), if_unseen)
+
     def fit_of(self, rows: Rows) -> Array:
         """Return the fit of any rows, in the head or not."""
         return self.fit_at(rows, find(self.store.head_rows, rows), self.order.position_of(rows) + 1)
@@ -149,7 +199,11 @@ class RankedList:
         """Return `fit_of(rows)`, for a caller that already has their ranks, and their head indices or -1."""
         fit = gather(self.head_fit, head_indices)
         outside_head = head_indices < 0
-        fit[outside_head] = unseen_fit(self.store.scores(rows[outside_head]))
+        fit[outside_head] = sigmoid(self.store.unseen_odds(rows[outside_head]))
+        if len(self.outlier_rows):
+            outlier_indices = find(self.outlier_rows, rows)
+            is_outlier = outlier_indices >= 0
+            fit[is_outlier] = self._outlier_fit[outlier_indices[is_outlier]]
 
         # `head_fit` holds the verdicts on the head only.
         fit[ranks <= self.ends.accepted] = 1

@@ -7,13 +7,15 @@ The order is the store's own, with a few entries moved. From the top:
     every other undecided best spelling, as stored, with the method's `among_unseen` moved in between
     the method's `bottom`
     the other spellings of keys, led by best spellings that an accepted spelling has displaced
+    the seen entries that `min_fit` bars
     rejected entries
 
 Only the moves are written, so a decision costs no pass over a long list.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,13 +23,14 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
 from lexcurate.evidence.aliases import ListAliases
-from lexcurate.evidence.spellings import is_junk
 from lexcurate.ranking.order.alias_verdicts import (
     ALIAS_VERDICTS,
     evidence_after_verdicts,
     opinions_on_aliases,
     resolve_alias_verdicts,
+    with_settled_keys,
 )
+from lexcurate.ranking.order.by_gain import Placed, by_gain, place_unseen
 from lexcurate.ranking.order.candidates import Candidates, Moves
 from lexcurate.ranking.order.decided_rows import (
     VERDICTS_SCHEMA,
@@ -35,11 +38,37 @@ from lexcurate.ranking.order.decided_rows import (
     resolve_annotations,
     resolve_verdicts,
 )
-from lexcurate.ranking.order.feedback import learn_odds
+from lexcurate.ranking.order.feedback import learn_from_decisions
+from lexcurate.ranking.order.fixed_rows import FixedRows
 from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
+from lexcurate.ranking.order.other_lists import Claims
+from lexcurate.ranking.order.ranked_list import OrderSummary
 from lexcurate.ranking.order.sections import Sections
-from lexcurate.ranking.store.reader import Store, unseen_fit
+from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.files import release_pages, write_arrays, write_json, write_table
+
+
+class OrderRules(NamedTuple):
+    """The settings that one list's order depends on."""
+
+    method: str
+    cut: str
+    """The use whose order and cut the list gets. See `Settings.cut_of`."""
+    min_fit: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class _Outliers:
+    """The entries outside the head whose fit other lists have changed, by row."""
+
+    rows: Rows
+    odds: Array
+
+    @classmethod
+    def of(cls, store: Store, claims: Claims) -> "_Outliers":
+        rows = claims.rows[find(store.head_rows, claims.rows) < 0]
+        return cls(rows, claims.corrected(rows, store.unseen_odds(rows)))
 
 
 def build_order(
@@ -47,21 +76,33 @@ def build_order(
     store: Store,
     aliases: ListAliases,
     records: pl.DataFrame,
-    claimed: HeadIndices,
-    method: str,
-    seed: int,
+    lowered: HeadIndices,
+    claims: Claims,
+    rules: OrderRules,
 ) -> None:
-    """Write a list's order, given its live decision records and its entries that other lists have `claimed`."""
-    verdicts, alias_verdicts, dormant = _all_verdicts(records, store, aliases)
-    count, odds = evidence_after_verdicts(store, alias_verdicts)
-    odds = learn_odds(store, odds, verdicts, claimed)
-    fixed = _FixedRows.of(store, verdicts, count)
-    fit = _head_fit(store, count, odds, fixed)
+    """Write a list's order, given its live decision records and what other lists have decided.
 
-    candidates = Candidates(store, _movable_entries(store, fixed), count, odds, fit, seed)
-    moves = METHODS[method](candidates)
-    order = _arrange(candidates, moves, fixed)
-    sections = _find_sections(candidates, moves, fixed, method)
+    That is `claims` under the use "match", and otherwise the `lowered` entries, which they have accepted.
+    """
+    verdicts, alias_verdicts, dormant = _all_verdicts(records, store, aliases)
+    alias_verdicts = with_settled_keys(alias_verdicts, claims.alias_keys)
+    count, odds = evidence_after_verdicts(store, alias_verdicts, max(store.least_fit, rules.min_fit))
+    odds, scores = learn_from_decisions(store, count, odds, verdicts, lowered)
+    odds = claims.corrected(store.head_rows, odds)
+    outliers = _Outliers.of(store, claims)
+
+    fixed = FixedRows.of(store, verdicts, count)
+    fit = fixed.head_fit(store, odds)
+    candidates = Candidates(store, fixed.movable(store), count, odds, fit, scores, rules.seed)
+    moves = METHODS[rules.method](candidates) if rules.cut == "feature" else by_gain(candidates, rules.cut)
+    summary = OrderSummary(dormant=dormant, harmful=len(moves.bottom), unseen_rate=_unseen_rate(candidates))
+
+    # The method has had all the entries, so `min_fit` takes some out of its order and changes nothing else.
+    fixed = fixed.barring(store, count, fit, rules.min_fit)
+    moves = replace(moves, top=_unbarred(store, moves.top, fixed), bottom=_unbarred(store, moves.bottom, fixed))
+    placed = _place_unseen(candidates, moves, fixed, outliers, rules)
+    order = _arrange(candidates, moves, placed, fixed)
+    sections = _find_sections(candidates, moves, placed, fixed, rules)
 
     write_arrays(
         folder,
@@ -70,9 +111,10 @@ def build_order(
         moved_positions=order.moved_positions,
         rows_by_position=order.rows_by_position,
     )
-    write_arrays(folder, fit=fit, count=count)
+    write_arrays(folder, fit=fit, count=count, scores=scores, settled_rows=claims.rows[claims.is_settled])
+    write_arrays(folder, outlier_rows=outliers.rows, outlier_fit=sigmoid(outliers.odds))
     write_json(folder / "sections.json", asdict(sections))
-    write_json(folder / "dormant.json", dormant)
+    write_json(folder / "summary.json", summary)
     write_table(verdicts, folder / "verdicts.parquet")
     write_table(alias_verdicts, folder / "alias-verdicts.parquet")
     write_table(resolve_annotations(records, store), folder / "annotations.parquet")
@@ -89,73 +131,53 @@ def _all_verdicts(records: pl.DataFrame, store: Store, aliases: ListAliases) -> 
     return verdicts, resolve_alias_verdicts(on_aliases), len(without_an_entry.join(on_aliases, "identity", "anti"))
 
 
-@dataclass(frozen=True)
-class _FixedRows:
-    """The rows whose section the verdicts settle, whatever the method."""
+def _unseen_rate(candidates: Candidates) -> float:
+    """Return `OrderSummary.unseen_rate`.
 
-    accepted: Rows
-    rejected: Rows
-    displaced: Rows
-    """Undecided best spellings of keys that have another spelling accepted, as a key needs only one in the budget.
-
-    Also those of unseen keys that have another spelling rejected, as they match the very text that was turned down. A
-    seen key sinks by its fit.
+    By Good and Turing's estimate, as much text again will mention the unseen entries about as often as the logs mention
+    an entry just once. One is added, so that lists with no such entry still differ by their lengths and scores.
     """
-
-    @classmethod
-    def of(cls, store: Store, verdicts: pl.DataFrame, count: Array) -> "_FixedRows":
-        accepted = verdicts.filter(decision="accept")["row"].to_numpy()
-        rejected = verdicts.filter(decision="reject")["row"].to_numpy()
-
-        rejected_unseen = rejected[gather(count, find(store.head_rows, rejected)) == 0]
-        accepted_others = accepted[accepted >= store.best_spellings]
-        others = np.concatenate([accepted_others, rejected_unseen[rejected_unseen >= store.best_spellings]])
-        if not len(others):
-            return cls(accepted, rejected, others)
-
-        spellings = store.take(others, ["key", "entry"])
-        # A spelling with debris in it is rejected for that, and not for what it matches.
-        spellings = spellings.filter((pl.int_range(pl.len()) < len(accepted_others)) | ~is_junk(pl.col("entry")))
-        _, with_same_key = store.rows_with(spellings["key"].to_numpy())
-        their_best_spellings = with_same_key[with_same_key < store.best_spellings]
-        displaced = np.setdiff1d(their_best_spellings, np.concatenate([accepted, rejected]))
-        return cls(accepted, rejected, displaced)
-
-    @property
-    def rows(self) -> Rows:
-        return np.concatenate([self.accepted, self.rejected, self.displaced])
+    store = candidates.store
+    is_said_once = (candidates.count == 1) & (store.head_rows < store.best_spellings)
+    mentions = 1 + float(candidates.fit[is_said_once].sum())
+    return mentions / store.unseen_weight if store.unseen_weight else 0.0
 
 
-def _head_fit(store: Store, count: Array, odds: Array, fixed: _FixedRows) -> Array:
-    """Return the fit of each entry of the head. A verdict makes it 0 or 1 for every spelling of the entry's key."""
-
-    def all_spellings(rows: Rows) -> HeadIndices:
-        return store.head_indices_with(store.head["key"][store.head_indices_among(rows)])
-
-    fit = np.where(count > 0, sigmoid(odds), unseen_fit(odds)).astype(np.float32)
-    fit[all_spellings(fixed.rejected)] = 0
-    fit[all_spellings(fixed.accepted)] = 1
-    return fit
+def _unbarred(store: Store, indices: HeadIndices, fixed: FixedRows) -> HeadIndices:
+    return indices[~np.isin(store.head_rows[indices], fixed.barred)] if len(fixed.barred) else indices
 
 
-def _movable_entries(store: Store, fixed: _FixedRows) -> HeadIndices:
-    is_movable = store.head_rows < store.best_spellings
-    is_movable[store.head_indices_among(fixed.rows)] = False
-    return np.flatnonzero(is_movable)
+def _place_unseen(
+    candidates: Candidates, moves: Moves, fixed: FixedRows, outliers: _Outliers, rules: OrderRules
+) -> Placed:
+    """Return where the method's `among_unseen` go, and the undecided best spellings among the outliers."""
+    store = candidates.store
+    rows = store.head_rows[moves.among_unseen]
+    scores = candidates.scores[moves.among_unseen]
+    if rules.cut == "feature":
+        return Placed(rows, store.rows_scoring_above(scores), worthwhile=len(rows))
+
+    is_movable = (outliers.rows < store.best_spellings) & ~np.isin(outliers.rows, fixed.rows)
+    other_rows = outliers.rows[is_movable]
+    return place_unseen(
+        store,
+        rows=np.concatenate([rows, other_rows]),
+        scores=np.concatenate([scores, store.scores(other_rows)]),
+        odds=np.concatenate([candidates.odds[moves.among_unseen], outliers.odds[is_movable]]),
+    )
 
 
-def _arrange(candidates: Candidates, moves: Moves, fixed: _FixedRows) -> Order:
+def _arrange(candidates: Candidates, moves: Moves, placed: Placed, fixed: FixedRows) -> Order:
     """Return the order that this module's docstring lists."""
     store = candidates.store
-    rows_of_equal_score = store.rows_scoring_above(candidates.odds[moves.among_unseen])
-
     # Each group is some rows, and the stored row that they go just ahead of.
     groups: list[tuple[Rows, Rows | int]] = [
         (_most_matched_first(candidates, fixed.accepted), 0),
         (store.head_rows[moves.top], 0),
-        (store.head_rows[moves.among_unseen], rows_of_equal_score),
+        (placed.rows, placed.ahead_of),
         (store.head_rows[moves.bottom], store.best_spellings),
         (fixed.displaced, store.best_spellings),
+        (fixed.barred, store.total),
         (fixed.rejected, store.total),
     ]
     moved_rows = np.concatenate([rows for rows, _ in groups])
@@ -168,31 +190,38 @@ def _most_matched_first(candidates: Candidates, rows: Rows) -> Rows:
     return rows[np.argsort(-counts, kind="stable")]
 
 
-def _find_sections(candidates: Candidates, moves: Moves, fixed: _FixedRows, method: str) -> Sections:
+def _find_sections(
+    candidates: Candidates, moves: Moves, placed: Placed, fixed: FixedRows, rules: OrderRules
+) -> Sections:
     """Return the last rank of each section of the order."""
     store = candidates.store
     accepted = len(fixed.accepted)
-    undecided_best_spellings = store.best_spellings - int(np.count_nonzero(fixed.rows < store.best_spellings))
-    last_harmful = accepted + undecided_best_spellings
-    last_harmless = last_harmful - len(moves.bottom)
+    evidenced = accepted + len(moves.top)
+    moved = np.concatenate([fixed.rows, store.head_rows[moves.top], placed.rows, store.head_rows[moves.bottom]])
+
+    def unmoved_before(row: int) -> int:
+        return row - int(np.count_nonzero(moved < row))
 
     def count_with_fit(indices: HeadIndices, least_fit: float) -> int:
         return int(np.count_nonzero(candidates.fit[indices] >= least_fit))
 
-    if method == "curated":
-        likely = count_with_fit(moves.top, LIKELY)
-        plausible = count_with_fit(moves.top, PLAUSIBLE)
-    else:
-        # The other methods pay no heed to fit, so their top is all one section.
-        likely = plausible = len(moves.top)
+    # A group that is not ordered by fit is all one section.
+    is_tiered = rules.method == "curated" and rules.cut == "feature"
+    likely = count_with_fit(moves.top, LIKELY) if is_tiered or rules.cut == "bias" else len(moves.top)
+    plausible = count_with_fit(moves.top, PLAUSIBLE) if is_tiered else len(moves.top)
+    suspect = count_with_fit(moves.bottom, SUSPECT) if is_tiered else len(moves.bottom)
 
+    harmless = evidenced + len(placed.rows) + unmoved_before(store.best_spellings)
+    eligible = store.total - len(fixed.rejected)
     return Sections(
         accepted=accepted,
         likely=accepted + likely,
         plausible=accepted + plausible,
-        evidenced=accepted + len(moves.top),
-        harmless=last_harmless,
-        suspect=last_harmless + count_with_fit(moves.bottom, SUSPECT),
-        harmful=last_harmful,
-        eligible=store.total - len(fixed.rejected),
+        evidenced=evidenced,
+        worthwhile=evidenced + placed.worthwhile + unmoved_before(store.worthwhile),
+        harmless=harmless,
+        suspect=harmless + suspect,
+        harmful=harmless + len(moves.bottom),
+        allowed=eligible - len(fixed.barred),
+        eligible=eligible,
     )

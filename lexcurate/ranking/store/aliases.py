@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find, logit, sigmoid
-from lexcurate.evidence.aliases import SYNONYM
+from lexcurate.evidence.aliases import SYNONYM, ListAliases
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD
 from lexcurate.ranking.function_words import is_function_word
-from lexcurate.ranking.store.reader import UNSEEN_FIT
+from lexcurate.ranking.store.reader import HARMLESS_FIT, Store
 from lexcurate.text.keys import Folding, identity
 from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens, tokenize
@@ -40,14 +40,19 @@ ALIAS_SCHEMA = pl.Schema(
 )
 """Sorted by `entry_row`, and then by falling count."""
 
-_HARMLESS_FIT = UNSEEN_FIT[0]
-"""An entry is harmful below this too."""
-_LEAST_FIT_PASSED_ON = _HARMLESS_FIT + 0.01
+_LEAST_FIT_PASSED_ON = HARMLESS_FIT + 0.01
 _FIT_OF_A_FUNCTION_WORD = 0.5
 """An alias such as "the" matches so much that it must be likely to be right."""
 _FEWEST_HARMFUL_MATCHES = 5
 _MOST_TIMES_CHANCE = 100
 """A few contexts say little. So an alias with few matches is harmless, unless they could be the chance use of words."""
+_ZIPF_FROM_EVEN_TO_HARMFUL = 1
+"""An unseen alias is taken to be as often true as false when it is this much rarer than a harmful one."""
+
+
+def holds_alias(store: Store, aliases: ListAliases, keys: Keys) -> Array:
+    """Return whether each key is that of one of a list's aliases, listed or only found in the logs."""
+    return aliases.holds(keys) | (find(np.sort(store.aliases["key"]), keys) >= 0)
 
 
 def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: Array) -> pl.DataFrame:
@@ -60,18 +65,20 @@ def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: 
 
     matches_by_chance = 10 ** (zipf - ZIPF_OF_ALL_WORDS) * evidence.log_words.total
     could_harm = (count >= _FEWEST_HARMFUL_MATCHES) | (count <= _MOST_TIMES_CHANCE * matches_by_chance)
-    least_fit = np.where(is_function_word(evidence, keys, zipf), _FIT_OF_A_FUNCTION_WORD, _HARMLESS_FIT)
+    least_fit = np.where(is_function_word(evidence, keys, zipf), _FIT_OF_A_FUNCTION_WORD, HARMLESS_FIT)
     is_harmful = could_harm & (fit < least_fit)
     sharers = pl.col("entry_key").n_unique().over("key")
     return aliases.with_columns(count=count, fit=fit, is_harmful=is_harmful, sharers=sharers)
 
 
-def is_harmful_unseen(evidence: Evidence, aliases: pl.DataFrame, folding: Folding) -> Array:
+def is_harmful_unseen(evidence: Evidence, aliases: pl.DataFrame, folding: Folding, least_fit: float = 0) -> Array:
     """Return whether each of some aliases that the logs lack is too common in the language to ship on trust.
 
-    Somebody chose a synonym, so only a function word is. A derived spelling is if it is an everyday word.
+    Somebody chose a synonym, so only a function word is. A derived spelling is if it is an everyday word. A use that
+    asks for a `least_fit` may lower both limits: the log odds of such an alias fall by one for each step in Zipf.
     """
     limit = np.where(aliases["kind"] == SYNONYM, ZIPF_FUNCTION_WORD, ZIPF_EVERYDAY)
+    limit = limit - max(_ZIPF_FROM_EVEN_TO_HARMFUL + float(logit(np.array(least_fit))), 0)
     is_told_apart_by_case = aliases["text"].str.contains(r"\p{Lu}{2}").to_numpy() & (not folding.case)
     return (_zipf_by_chance(evidence, aliases["text"]) > limit) & ~is_told_apart_by_case
 

@@ -19,7 +19,7 @@ HEAD_SCHEMA = pl.Schema(
         ("count", pl.Int64()),
         # The part of that count that is the entry's alone, when an alias's is divided among those that share it.
         ("own_share", pl.Float32()),
-        # The log odds before any decision: from fit if the entry is matched, and otherwise its score.
+        # The log odds of its fit, before any decision.
         ("odds", pl.Float32()),
         # NaN for an entry with no vector.
         ("leverage", pl.Float32()),

@@ -151,7 +151,7 @@ def _add_evidence(head_entries: pl.DataFrame, head: _HeadByKey, evidence: Eviden
     matched_odds = gather(list_fit.odds, head.fit_indices)[head.by_row]
     return head_entries.with_columns(
         count=np.concatenate([np.empty(0, np.int64), *counts])[head.by_row],
-        odds=np.where(is_matched, matched_odds, head_entries["score"]),
+        odds=np.where(is_matched, matched_odds, head_entries["unseen_odds"]),
         own_share=pl.lit(1, pl.Float32),
     )
 

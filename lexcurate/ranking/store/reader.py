@@ -2,6 +2,7 @@
 
     0.parquet, 1.parquet...  the stored columns of every entry, by row, in parts
     negated-scores.npy       minus each row's unseen score, so that it can be searched in ascending order
+    negated-odds.npy         minus the log odds of each row's fit as an unseen entry, in float16
     keys.npy, rows.npy       the sorted keys, and the row of each
     head/                    the head's columns
     aliases/                 the aliases that the logs mention, as `aliases.py` describes them
@@ -22,15 +23,15 @@ from typing import Any, TypedDict
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, distinct, find, find_all, offsets_of, sigmoid
+from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, distinct, find, find_all, offsets_of
 from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.ranking.store.head import Head
 from lexcurate.storage.column_table import ColumnTable
 from lexcurate.storage.files import mapped_array, read_array, read_json, scan_table
 from lexcurate.text.keys import Folding
 
-UNSEEN_FIT = (0.15, 0.75)
-"""The least and most fit of an entry that the logs never match. Nothing shows it to be either harmful or certain."""
+HARMLESS_FIT = 0.15
+"""An entry or an alias that the logs match is harmful below this fit."""
 _ALL_COLUMNS = tuple(STORED_SCHEMA)
 _IN_THE_HEAD = -1
 """Stands for the head among the numbers of the parts, and sorts before them."""
@@ -42,13 +43,20 @@ class StoreSummary(TypedDict):
     parts: list[int]
     """How many rows each part has."""
     best_spellings: int
-    shuffled: bool
+    worthwhile: int
+    least_fit: float
+    unseen_weight: float
     folding: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Store:
-    """The entries of one list: first the best spelling of each key, by falling score, and then the other spellings."""
+    """The entries of one list, in three runs of rows.
+
+    First come the best spellings of the keys whose fit as unseen entries reaches `least_fit`, by falling score. The
+    other best spellings follow by falling fit, and then the other spellings. Under every method but `curated`, the best
+    spellings are all in the order of a hash instead.
+    """
 
     folder: Path
 
@@ -72,14 +80,24 @@ class Store:
         return self._summary["best_spellings"]
 
     @property
+    def least_fit(self) -> float:
+        """The fit that the use, which this store is laid out for, asks of every entry. For a tagger it is 0."""
+        return self._summary["least_fit"]
+
+    @property
+    def worthwhile(self) -> int:
+        """How many best spellings reach `least_fit` as unseen entries. They have the rows below this number."""
+        return self._summary["worthwhile"]
+
+    @property
+    def unseen_weight(self) -> float:
+        """The sum of exp(score) over the keys that the logs never match."""
+        return self._summary["unseen_weight"]
+
+    @property
     def folding(self) -> Folding:
         """The folding that the list's keys were made under."""
         return Folding(**self._summary["folding"])
-
-    @property
-    def is_by_score(self) -> bool:
-        """Whether rows go by falling score. Under every method but `curated`, they are in the order of a hash."""
-        return not self._summary["shuffled"]
 
     @cached_property
     def memos(self) -> dict[object, Any]:
@@ -136,10 +154,19 @@ class Store:
         """Return each row's unseen score, in log odds."""
         return -read_array(self.folder, "negated-scores")[rows]
 
+    def unseen_odds(self, rows: Rows) -> Array:
+        """Return the log odds of each row's fit, as far as they can be told without a mention of it."""
+        return -read_array(self.folder, "negated-odds")[rows].astype(np.float32)
+
     def rows_scoring_above(self, scores: Array) -> Rows:
-        """Return how many best spellings beat each score, which is the row where it would go. Needs `is_by_score`."""
-        ascending = read_array(self.folder, "negated-scores")[: self.best_spellings]
+        """Return the row where a worthwhile entry of each score would go."""
+        ascending = read_array(self.folder, "negated-scores")[: self.worthwhile]
         return np.searchsorted(ascending, -scores.astype(np.float32))
+
+    def rows_fitting_above(self, odds: Array) -> Rows:
+        """Return the row where an entry that is not worthwhile would go, for each of some log odds."""
+        ascending = read_array(self.folder, "negated-odds")[self.worthwhile : self.best_spellings]
+        return self.worthwhile + np.searchsorted(ascending, -odds.astype(np.float16))
 
     def rows_with(self, keys: Keys) -> tuple[Array, Rows]:
         """Find every entry with one of the keys. Return the index of its key, and its row, best spellings first.
@@ -204,9 +231,3 @@ class Store:
 
     def _part_path(self, part: int) -> Path:
         return self.folder / f"{part}.parquet"
-
-
-def unseen_fit(scores: Array) -> Array:
-    """Turn the log odds of entries that the logs never match into their fit."""
-    lowest, highest = UNSEEN_FIT
-    return (lowest + (highest - lowest) * sigmoid(scores)).astype(np.float32)

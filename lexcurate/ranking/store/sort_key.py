@@ -1,12 +1,13 @@
 """One 64-bit integer for each entry, which sorts a list into its stored order.
 
-                63               62 ... 39           38 ... 0
-    by score  | other spelling | level: 24 bits    | hash: 39 bits |
-    shuffled  | other spelling | hash: 63 bits                     |
+                63               62         61 ... 38        37 ... 0
+    by score  | other spelling | doubtful | level: 24 bits | hash: 38 bits |
+    shuffled  | other spelling | hash: 63 bits                             |
 
-`other spelling` is 0 for the best spelling of a key, so all those come first. `level` is how far the score lies below
-the highest that it may have, in small steps, so the best score comes first. The hash breaks ties, by the seed and not
-by the order of the input.
+`other spelling` is 0 for the best spelling of a key, so all those come first. `doubtful` is 1 for an entry that falls
+short of the store's least fit. `level` is how far the score, or a doubtful entry's log odds, lies below the highest
+that it may have, in small steps, so the best comes first. The hash breaks ties, by the seed and not by the order
+of the input.
 """
 
 import numpy as np
@@ -16,10 +17,11 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.hashing import salted
 
 _LEVEL_BITS = 24
-_HASH_BITS = 39
+_HASH_BITS = 38
 _HIGHEST_SCORE = 32
 _LEVELS_PER_UNIT = 2**18
 """With 24 bits, the levels cover the scores from 32 down to -32."""
+_ODDS_PER_UNIT = 2**10
 
 
 def score_levels(scores: Array) -> Array:
@@ -33,14 +35,21 @@ def level_scores(levels: Array) -> Array:
     return (_HIGHEST_SCORE - levels / _LEVELS_PER_UNIT).astype(np.float32)
 
 
-def sort_keys(entries: pl.DataFrame, levels: Array, seed: int, shuffled: bool) -> Array:
+def stored_odds(odds: Array) -> Array:
+    """Round log odds to what a store holds: values that float16 has, and that differ in their levels if at all."""
+    steps = np.round(np.clip(odds, -_HIGHEST_SCORE, _HIGHEST_SCORE) * _ODDS_PER_UNIT)
+    return (steps / _ODDS_PER_UNIT).astype(np.float16).astype(np.float32)
+
+
+def sort_keys(entries: pl.DataFrame, levels: Array, is_doubtful: Array, seed: int, shuffled: bool) -> Array:
     """Return the integer to sort by, for entries that have `key` and `spelling`."""
     spelling = entries["spelling"].to_numpy().astype(np.uint64)
 
     # The fields are set in place, from the lowest up, to hold few arrays the length of a part at once.
     bits = salted(entries["key"].to_numpy() + spelling, seed) >> np.uint64(1)
     if not shuffled:
-        bits >>= np.uint64(_LEVEL_BITS)
+        bits >>= np.uint64(1 + _LEVEL_BITS)
         bits |= levels << np.uint64(_HASH_BITS)
-    bits |= np.minimum(spelling, 1) << np.uint64(_LEVEL_BITS + _HASH_BITS)
+        bits |= is_doubtful.astype(np.uint64) << np.uint64(_LEVEL_BITS + _HASH_BITS)
+    bits |= np.minimum(spelling, 1) << np.uint64(1 + _LEVEL_BITS + _HASH_BITS)
     return bits

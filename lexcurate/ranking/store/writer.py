@@ -8,11 +8,12 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Rows, distinct, find
+from lexcurate.algorithms.arrays import Keys, Rows, distinct, find, sigmoid
 from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
@@ -22,7 +23,7 @@ from lexcurate.ranking.store.aliases import judge_seen_aliases
 from lexcurate.ranking.store.head_evidence import write_head_and_aliases
 from lexcurate.ranking.store.names import keep_spellings_with_synonyms, name_by_use
 from lexcurate.ranking.store.reader import StoreSummary
-from lexcurate.ranking.store.sort_key import level_scores, score_levels, sort_keys
+from lexcurate.ranking.store.sort_key import level_scores, score_levels, sort_keys, stored_odds
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, write_arrays, write_json, write_table
@@ -35,50 +36,79 @@ ROWS_PER_GROUP = 4096
 """The size of a row group in the Parquet files. Reading one entry outside the head reads its whole group."""
 
 _HEAD_ENTRY_SCHEMA = pl.Schema(
-    [*STORED_SCHEMA.items(), ("row", pl.Int64()), ("score", pl.Float32()), ("entry_index", pl.UInt32())]
+    [
+        *STORED_SCHEMA.items(),
+        ("row", pl.Int64()),
+        ("score", pl.Float32()),
+        ("unseen_odds", pl.Float32()),
+        ("entry_index", pl.UInt32()),
+    ]
 )
 """What is kept of the head's entries while the rest are written. `entry_index` counts in the order of keys."""
 
 
+class RowOrder(NamedTuple):
+    """How a store's rows are sorted."""
+
+    seed: int
+    shuffled: bool
+    """Whether they are in the order of a hash, and not by score."""
+    least_fit: float
+    """The entries that fall short of this go after the others. It is 0 in a shuffled store."""
+
+
 def build_store(
-    folder: Path, evidence: Evidence, name: str, list_fit: ListFit, vectors_folder: Path, seed: int, shuffled: bool
+    folder: Path, evidence: Evidence, name: str, list_fit: ListFit, vectors_folder: Path, row_order: RowOrder
 ) -> None:
-    """Write one list's store. With `shuffled`, rows are in the order of a hash, and not by score."""
+    """Write one list's store."""
     entries = evidence.lists[name]
     scorer = UnseenScorer(evidence, name, list_fit)
     aliases = judge_seen_aliases(evidence, name, list_fit.keys, list_fit.odds)
-    prepare = partial(_prepare_part, evidence, entries, aliases, vectors_folder)
-    scored_parts = _score_parts(entries, prepare, scorer, seed, shuffled)
-    head_entries = _write_entries(folder, entries, scored_parts, shuffled)
+    prepare = partial(_prepare_part, evidence, entries, aliases, list_fit.keys, vectors_folder)
+    scored_parts = _score_parts(entries, prepare, scorer, row_order)
+    head_entries = _write_entries(folder, entries, scored_parts, row_order)
     write_head_and_aliases(folder, head_entries, aliases, evidence, name, list_fit, scorer, vectors_folder)
 
 
 def _prepare_part(
-    evidence: Evidence, entries: Entries, aliases: pl.DataFrame, vectors_folder: Path, part: pl.DataFrame
+    evidence: Evidence,
+    entries: Entries,
+    aliases: pl.DataFrame,
+    matched_keys: Keys,
+    vectors_folder: Path,
+    part: pl.DataFrame,
 ) -> pl.DataFrame:
-    """Return a part of the list under its final names, with whether each entry `has_evidence`."""
+    """Return a part of the list under its final names, with whether each entry `is_matched` and `has_evidence`."""
     synonyms_in_use = aliases.filter(~pl.col("is_harmful")).select("entry", key="entry_key").drop_nulls()
     part = keep_spellings_with_synonyms(name_by_use(part, evidence, entries.folding), synonyms_in_use)
 
     keys = part["key"].to_numpy()
     has_vector = find(read_array(vectors_folder, "keys"), keys) >= 0
     has_seen_alias = find(distinct(aliases["entry_key"].to_numpy()), keys) >= 0
-    return part.with_columns(has_evidence=has_vector | has_seen_alias)
+    is_matched = find(matched_keys, keys) >= 0
+    return part.with_columns(is_matched=is_matched, has_evidence=is_matched | has_vector | has_seen_alias)
 
 
 def _score_parts(
-    entries: Entries, prepare: Callable[[pl.DataFrame], pl.DataFrame], scorer: UnseenScorer, seed: int, shuffled: bool
+    entries: Entries, prepare: Callable[[pl.DataFrame], pl.DataFrame], scorer: UnseenScorer, row_order: RowOrder
 ) -> Iterator[pl.DataFrame]:
     """Yield each part of the list, with its stored columns and those that sorting it and choosing the head need."""
     bounds = entries.part_bounds
 
     def score(number: int) -> pl.DataFrame:
         part = prepare(entries.part(number))
-        levels = score_levels(scorer.scores(part))
+        judgement = scorer.judge(part)
+        levels = score_levels(judgement.scores)
+        odds = stored_odds(judgement.odds)
+        is_doubtful = sigmoid(odds) < row_order.least_fit
+        sorted_levels = np.where(is_doubtful, score_levels(odds), levels)
+
         first, end = bounds[number]
-        return part.select(*STORED_SCHEMA, "has_evidence", pl.col("index_by_use") + first).with_columns(
+        return part.select(*STORED_SCHEMA, "is_matched", "has_evidence", pl.col("index_by_use") + first).with_columns(
             score=level_scores(levels),
-            sort_key=sort_keys(part, levels, seed, shuffled),
+            unseen_odds=odds,
+            is_doubtful=is_doubtful,
+            sort_key=sort_keys(part, sorted_levels, is_doubtful, row_order.seed, row_order.shuffled),
             entry_index=np.arange(first, end, dtype=np.uint32),
         )
 
@@ -86,29 +116,41 @@ def _score_parts(
 
 
 def _write_entries(
-    folder: Path, entries: Entries, scored_parts: Iterable[pl.DataFrame], shuffled: bool
+    folder: Path, entries: Entries, scored_parts: Iterable[pl.DataFrame], row_order: RowOrder
 ) -> pl.DataFrame:
     """Sort the entries into their rows and write them. Return those of the head, in `_HEAD_ENTRY_SCHEMA`."""
     is_in_head = (pl.col("row") < BEST_UNSEEN) | pl.col("has_evidence")
     head_parts = [_HEAD_ENTRY_SCHEMA.to_frame()]
     row_of_entry = np.empty(entries.total, np.uint32)
     part_sizes: list[int] = []
-    best_spellings = 0
+    best_spellings = worthwhile = 0
+    unseen_weight = 0.0
 
-    with ArrayWriter(folder, **{"negated-scores": np.float32}) as score_writer:
+    with ArrayWriter(folder, **{"negated-scores": np.float32, "negated-odds": np.float16}) as writer:
         for part in sorted_parts(scored_parts, "sort_key", folder, lambda part: part):
             part = part.with_columns(row=np.arange(len(part)) + sum(part_sizes))
             write_table(part.select(STORED_SCHEMA.names()), folder / f"{len(part_sizes)}.parquet", ROWS_PER_GROUP)
-            score_writer.append(**{"negated-scores": -part["score"].to_numpy()})
+            writer.append(
+                **{"negated-scores": -part["score"].to_numpy(), "negated-odds": -part["unseen_odds"].to_numpy()}
+            )
 
             head_parts.append(compact(part.filter(is_in_head).select(_HEAD_ENTRY_SCHEMA.names())))
             row_of_entry[part["index_by_use"].to_numpy()] = part["row"].to_numpy()
             part_sizes.append(len(part))
-            best_spellings += int((part["spelling"] == 0).sum())
+
+            best = part.select("spelling", "is_doubtful", "is_matched", "score").filter(spelling=0)
+            best_spellings += len(best)
+            worthwhile += len(best) - int(best["is_doubtful"].sum())
+            unseen_weight += float(best.filter(~pl.col("is_matched"))["score"].cast(pl.Float64).exp().sum())
 
     _write_key_index(folder, entries, row_of_entry)
     summary = StoreSummary(
-        parts=part_sizes, best_spellings=best_spellings, shuffled=shuffled, folding=vars(entries.folding)
+        parts=part_sizes,
+        best_spellings=best_spellings,
+        worthwhile=worthwhile,
+        least_fit=row_order.least_fit,
+        unseen_weight=unseen_weight,
+        folding=vars(entries.folding),
     )
     write_json(folder / "summary.json", summary)
     return pl.concat(head_parts)

@@ -1,7 +1,7 @@
 """The order of a list's rows under each of the table's sorts.
 
-Most of a long list is unseen, with no count or leverage, and is stored by descending fit. So most sorts move only the
-head, and leave the other rows in their stored order.
+Most of a long list is unseen, with no count or leverage. So those sorts move only the head, and leave the other rows in
+their stored order.
 """
 
 from typing import NamedTuple
@@ -9,25 +9,26 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Rows, distinct
+from lexcurate.algorithms.arrays import Array, Rows
 from lexcurate.algorithms.order import Listing, Order, to_index_dtype
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.store.reader import UNSEEN_FIT, Store
+from lexcurate.ranking.store.reader import Store
 from lexcurate.review.row_status import head_values, row_status
 from lexcurate.review.scan import batch_slices
 from lexcurate.review.table.alphabetical import sort_in_memory, sort_on_disk
+from lexcurate.review.table.by_fit import FitOrder, order_by_fit
 
 _MAX_SORTED_IN_MEMORY = 100_000
-"""To sort more rows than this by their text, the whole list is sorted on disk, once."""
-_EPSILON = 1e-15
-"""This keeps the score finite for a fit outside the range that unseen entries have."""
+"""To sort more rows than this by their text or fit, the whole list is sorted on disk, once."""
+
+RowOrdering = Order | Listing | FitOrder
 
 
 class SortedRows(NamedTuple):
     """The `order` and `only` of a `View`."""
 
-    order: Order | Listing
+    order: RowOrdering
     only: Array | None = None
 
 
@@ -60,13 +61,13 @@ def sort_with_aliases(selection: Selection, ranked: RankedList, sort: str, rows:
     return Listing.of(rows[_argsort_descending(values)])
 
 
-def _order_of_whole_list(ranked: RankedList, sort: str) -> Order | Listing:
+def _order_of_whole_list(ranked: RankedList, sort: str) -> RowOrdering:
     if sort == "rank":
         return ranked.order
     if sort == "entry":
         return sort_on_disk(ranked)
     if sort == "fit":
-        return _order_by_fit(ranked) if ranked.store.is_by_score else _listing_by_fit(ranked)
+        return order_by_fit(ranked) if ranked.total > _MAX_SORTED_IN_MEMORY else _listing_by_fit(ranked)
     return _order_by_head_values(ranked.store, ranked.head_count if sort == "count" else ranked.store.head[sort])
 
 
@@ -77,32 +78,8 @@ def _order_by_head_values(store: Store, values: Array) -> Order:
     return Order.with_rows_at(store.total, store.head_rows[head_indices], np.arange(len(head_indices)))
 
 
-def _order_by_fit(ranked: RankedList) -> Order:
-    """Order a store that is sorted by score, by moving just the rows that are not already by descending fit.
-
-    Those are the head, the decided rows and the spare spellings. Each goes where an unseen entry of its fit would be.
-    """
-    store = ranked.store
-    decided = ranked.verdicts["row"].to_numpy()
-    moved = distinct(np.concatenate([store.head_rows, decided, np.arange(store.best_spellings, store.total)]))
-    fit = ranked.fit_of(moved)
-    best_first = _argsort_descending(fit)
-    destinations = store.rows_scoring_above(_score_of_unseen(fit[best_first]))
-    return Order.by_moving(store.total, moved[best_first], destinations)
-
-
-def _score_of_unseen(fit: Array) -> Array:
-    """Return the score that would give an unseen entry each fit. This is the inverse of the store's `unseen_fit`."""
-    lowest, highest = UNSEEN_FIT
-    share = (fit.astype(np.float64) - lowest) / (highest - lowest)
-    share = np.clip(share, _EPSILON, 1 - _EPSILON)
-    return np.log(share / (1 - share))
-
-
 def _listing_by_fit(ranked: RankedList) -> Listing:
-    """Sort every row by fit, for the baselines' store, which is shuffled."""
-    fit = [ranked.fit_of(np.arange(batch.start, batch.stop)) for batch in batch_slices("Sorting", ranked.total)]
-    return Listing.of(_argsort_descending(np.concatenate(fit)))
+    return Listing.of(_argsort_descending(ranked.fit_of(np.arange(ranked.total))))
 
 
 def _argsort_descending(values: Array) -> Array:

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Rows, find
-from lexcurate.algorithms.order import Listing, Order, index_among
+from lexcurate.algorithms.order import Listing, index_among
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.registry import queue_order
 from lexcurate.review.table.filters import filtered_aliases, filtered_rows, parse
-from lexcurate.review.table.sort_orders import sort_rows, sort_with_aliases
+from lexcurate.review.table.sort_orders import RowOrdering, sort_rows, sort_with_aliases
 
 SORTS = ("rank", "entry", "fit", "leverage", "count")
 """The columns that a view can be sorted by. Rank and entry ascend, and the others descend, unless it is reversed."""
@@ -44,7 +44,7 @@ class ViewSpec:
 class View:
     """A sequence of rows. Reading a page of it, or finding a row in it, costs no more for its being long."""
 
-    order: Order | Listing
+    order: RowOrdering
     only: Array | None = None
     """The positions in `order` that are shown, ascending. None stands for all of them."""
     reverse: bool = False

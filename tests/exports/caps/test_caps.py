@@ -34,12 +34,15 @@ def export(tmp_path, monkeypatch):
 
 def test_with_no_caps_the_kept_entries_are_exported(ranked_media, export):
     manifest, written = export(ranked_media, Caps(), size=70)
-    assert written["film"] == Workspace(ranked_media, size=70).ranking("film").filter("kept")["entry"].to_list()
+    assert (
+        written["film"]
+        == Workspace(ranked_media, size=70, use="match").ranking("film").filter("kept")["entry"].to_list()
+    )
     assert manifest["left_out"] == []
 
 
 def test_the_next_best_replaces_a_refused_entry(ranked_media, export):
-    ranking = Workspace(ranked_media).ranking("film")["entry"].to_list()
+    ranking = Workspace(ranked_media, use="match").ranking("film")["entry"].to_list()
     longest = max(map(len, ranking[:10])) - 1
     manifest, written = export(ranked_media, Caps(characters_per_entry=longest), per_list=10)
     assert written["film"] == [entry for entry in ranking if len(entry) <= longest][:10]

@@ -49,11 +49,8 @@ class LoadedRanking:
 
         decided_rows = {}
         for name, ranked in selection.lists.items():
-            # These open their files at once, as the cache drops old rankings and the user may cancel the newer ones.
-            _ = ranked.order
-            _ = ranked.head_fit
-            _ = ranked.head_count
-            _ = ranked.alias_verdicts
+            # The cache drops old rankings, and the user may cancel the newer ones.
+            ranked.open_files()
             decided = ranked.verdicts.drop_nulls("decision")
             decided_rows[name] = frozenset(decided["row"].to_list())
         return cls(selection, warnings(selection), decided_rows, expected)

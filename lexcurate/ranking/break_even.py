@@ -1,0 +1,41 @@
+"""The break-even fit: the least at which a text is expected to improve a lexicon that is used as a dictionary.
+
+Suppose that the kept texts match N times, that TP of those matches are true, and that there are G mentions to find:
+
+    F-beta = (1 + beta²) TP / (beta² G + N)
+
+One more match that is true with probability p raises this if p > F-beta / (1 + beta²), whatever its text and its list.
+So the best lexicon holds just the texts that reach the best F-beta / (1 + beta²).
+"""
+
+import numpy as np
+
+from lexcurate.algorithms.arrays import Array
+
+LISTED_SHARE = 1.0
+"""The share of all the true mentions that some list is taken to hold. Less would lower the break-even fit."""
+LEAST_F = 0.4
+"""The best F-beta is taken to be at least this. Or logs in which only junk matches would let that junk break even."""
+
+
+def break_even_fit(fit: Array, count: Array, beta: float) -> float:
+    """Return the break-even fit, given the fit and the count of each matched key, once for each list that holds it.
+
+    With no matches there is nothing to weigh a text against, and any fit will do.
+    """
+    if not count.any():
+        return 0.0
+    return max(best_expected_f(fit, count, beta), LEAST_F) / (1 + beta**2)
+
+
+def best_expected_f(fit: Array, count: Array, beta: float) -> float:
+    """Return the highest F-beta of the expected matches, over all the sets of keys. Some count must be above 0."""
+    is_matched = count > 0
+    fit = fit[is_matched].astype(np.float64)
+    count = count[is_matched].astype(np.float64)
+
+    best_first = np.argsort(-fit)
+    matches = np.cumsum(count[best_first])
+    true_matches = np.cumsum((fit * count)[best_first])
+    mentions = true_matches[-1] / LISTED_SHARE
+    return float(np.max((1 + beta**2) * true_matches / (beta**2 * mentions + matches)))
