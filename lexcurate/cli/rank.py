@@ -36,6 +36,8 @@ def _print_summary(report: dict[str, Any], counts: tuple[str, ...]) -> None:
 
     _print_expectations(report, {summary["list"]: summary for summary in report["lists"]})
 
+    _print_outside_evidence(report)
+
     print()
     files = report["files"]
     print_table(list(files[0]), [list(file.values()) for file in files])
@@ -61,6 +63,17 @@ def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
     if overall["worst"]:
         print("\nThe worst undecided entries that ship:")
         print_table(["list", "entry", "fit", "count", "likely false"], map(_worst_row, overall["worst"]))
+
+
+def _print_outside_evidence(report: Mapping[str, Any]) -> None:
+    if examples := report["examples"]:
+        spans = ", ".join(f"{count:,} of {name}" for name, count in examples["spans"].items())
+        print()
+        say(f"Learned from {counted(examples['sentences'], 'example')}, with these labelled spans: {spans}.")
+    if scores := report["scores"]:
+        header = ["list", "scored", "compared", "agreement", "weight"]
+        print("\nThe judge's scores:")
+        print_table(header, [[scored[column] for column in header] for scored in scores["lists"]])
 
 
 def _worst_row(text: WorstText) -> list[Any]:

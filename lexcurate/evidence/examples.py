@@ -95,8 +95,8 @@ def _match_labels(location: Path, labels: Mapping[str, int], list_names: Sequenc
         raise error_at(location, None, "marks no slots. Each line is a token and its tag, such as B-city.")
     list_of = {label: name for label in labels if (name := meant_list(label, list_names))}
     if not list_of:
-        problem = f"has no label that is the name of a list. Its labels: {_some_of(list(labels))}."
-        raise error_at(location, None, f"{problem} The lists: {_some_of(list_names)}. Rename one or the other.")
+        problem = f"has no label that is the name of a list. Its labels: {some_of(list(labels))}."
+        raise error_at(location, None, f"{problem} The lists: {some_of(list_names)}. Rename one or the other.")
     return list_of
 
 
@@ -124,12 +124,13 @@ def _summarise(sentences: list[RunningText], list_of: Mapping[str, str]) -> Exam
 def _report(summary: ExamplesSummary) -> ReadReport:
     report = ReadReport(read=summary["sentences"], used=summary["sentences"], notes=["labelled sentences"])
     if summary["spans"]:
-        report.note(f"labels of {_some_of(list(summary['spans']))}")
+        report.note(f"labels of {some_of(list(summary['spans']))}")
     if summary["unused_labels"]:
-        report.note(f"no list for {_some_of(list(summary['unused_labels']))}")
+        report.note(f"no list for {some_of(list(summary['unused_labels']))}")
     return report
 
 
-def _some_of(names: Sequence[str]) -> str:
+def some_of(names: Sequence[str]) -> str:
+    """Return the first few names, and how many more there are."""
     more = f" and {len(names) - _LABELS_NAMED:,} more" if len(names) > _LABELS_NAMED else ""
     return ", ".join(names[:_LABELS_NAMED]) + more

@@ -7,6 +7,7 @@ In reading order:
     cca_vectors.py    a vector for each entry, near those of the entries that are used in the same way
     function_words.py the aliases that are too common to trust
     fit/              how much each entry is used like its list's real members, without any labels
+    outside/          what labelled examples and an outside judge's scores add to that
     store/            a scored list on disk, whose rows stay the same through decisions
     order/            a list's order under one method and one set of decisions
     budget.py         the cut: how many entries each list keeps

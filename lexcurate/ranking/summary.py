@@ -1,6 +1,7 @@
 """What a user is told of a selection: each list's counts, the paper's objective, and warnings."""
 
 import math
+from pathlib import Path
 from typing import TypedDict
 
 import numpy as np
@@ -10,6 +11,7 @@ from lexcurate.algorithms.float16 import to_float32
 from lexcurate.core.display import counted
 from lexcurate.evidence.logs import Log
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.outside.report import OutsideReport, outside_report, outside_warnings
 from lexcurate.ranking.selection import Selection
 
 _MOST_LISTS_NAMED = 10
@@ -97,10 +99,20 @@ def warnings(selection: Selection) -> list[str]:
         *_warn_of_empty_lists(selection),
         *_warn_of_unmatched_lists(selection),
         *_warn_of_unused_graph_files(selection),
+        *outside_warnings(selection.evidence, _store_folders(selection)),
         *_warn_of_exceeded_budgets(selection),
         *_warn_of_conflicts(selection),
         *selection.notices,
     ]
+
+
+def outside_evidence(selection: Selection) -> OutsideReport:
+    """Return what was used of the examples and the judge's scores."""
+    return outside_report(selection.evidence, _store_folders(selection))
+
+
+def _store_folders(selection: Selection) -> dict[str, Path]:
+    return {name: ranked.store.folder for name, ranked in selection.lists.items()}
 
 
 def _warn_of_empty_lists(selection: Selection) -> list[str]:

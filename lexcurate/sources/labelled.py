@@ -75,6 +75,15 @@ def read_labelled(path: Path, encoding: str) -> list[Sentence]:
     return [_parse_conll(block, tag_is_first, path) for block in blocks]
 
 
+def as_conll(sentences: list[Sentence]) -> str:
+    """Return the text of a file that `read_labelled` reads as these sentences."""
+    lines = []
+    for sentence in sentences:
+        lines += [f"{word}\t{tag}\n" for word, tag in zip(sentence.words, sentence.tags, strict=True)]
+        lines.append("\n")
+    return "".join(lines)
+
+
 def _is_inline(path: Path, rows: list[_ConllRow]) -> bool:
     """Return whether the file has inline slots. If its suffix does not say, the style with more lines wins."""
     if suffix(path) in {*JSON_LINES, *YAML, ".md"}:

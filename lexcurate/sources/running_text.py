@@ -5,7 +5,7 @@ logs write "aspirin, 5-HT" where the file has five tokens. So the spaces are put
 """
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -46,9 +46,9 @@ def as_running_text(sentences: Sequence[Sentence]) -> list[RunningText]:
     return [_join(sentence, connectors) for sentence in sentences]
 
 
-def sentence_keys(texts: Iterable[str]) -> Keys:
+def sentence_keys(texts: pl.Series) -> Keys:
     """Return a hash that a sentence keeps whatever its case, its punctuation and the way it was cut into words."""
-    letters = match_key(pl.Series(texts, dtype=pl.String)).str.replace_all(" ", "", literal=True)
+    letters = match_key(texts).str.replace_all(" ", "", literal=True)
     return hash_texts(letters)
 
 

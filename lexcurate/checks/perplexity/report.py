@@ -160,7 +160,7 @@ def _without_figures(verdict: str, texts: Texts, lexicon: Lexicon) -> Perplexity
         "curve": [],
         "best_entries": [],
         "best_lines": [],
-        "warnings": [_OPTIMISTIC] if texts.optimistic else [],
+        "warnings": texts.warnings + ([_OPTIMISTIC] if texts.optimistic else []),
     }
 
 

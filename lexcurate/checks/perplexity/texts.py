@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.algorithms.hashing import salted
 from lexcurate.core.errors import error_at
 from lexcurate.core.layout import Layout
@@ -16,6 +16,7 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.sources.folders import data_files, suffix
 from lexcurate.sources.inputs import read_utterances
 from lexcurate.sources.labelled import read_labelled
+from lexcurate.sources.running_text import sentence_keys
 from lexcurate.text.keys import match_key
 from lexcurate.text.tokens import Tokens, tokenize
 
@@ -49,6 +50,8 @@ class Texts:
     optimistic: bool
     """Whether the ranking has read `check`, which flatters the lexicon."""
     base_is_given: bool
+    warnings: list[str]
+    """What was left out because the ranking learned from it."""
 
     @property
     def halves(self) -> Array:
@@ -71,24 +74,26 @@ def choose_texts(
     """Sample the two texts.
 
     The lexicon is judged on `text`, or else on the labelled text, or else on the logs. The base model learns from
-    `base`, or else from the logs, or else from other lines of the text that is judged on.
+    `base`, or else from the logs, or else from other lines of the text that is judged on. Neither has any sentence that
+    the ranking learned from as an example.
     """
-    logs = _sample(_log_lines(evidence, seed), _LOG_LINES, seed)
+    learned = _LearnedSentences(evidence)
+    logs = _sample(learned.left_out_of(_log_lines(evidence, seed)), _LOG_LINES, seed)
 
     if text is not None:
-        check = _sample(_given_lines(text, options), CHECK_LINES, seed)
+        lines = _given_lines(text, options)
         source = text.name
     else:
-        labelled = (_labelled_lines(path, options.encoding) for path in data_files(layout.labelled))
-        check = _sample(labelled, CHECK_LINES, seed)
+        lines = (_labelled_lines(path, options.encoding) for path in data_files(layout.labelled))
         source = "the labelled text"
+    check = _sample(learned.left_out_of(lines, source), CHECK_LINES, seed)
     if text is None and check.is_empty():
         check = logs
         source = "a part of the logs"
     optimistic = check is logs or _is_mostly_in_the_logs(check, evidence, seed)
 
     if base is not None:
-        base_lines = _sample(_given_lines(base, options), GIVEN_BASE_LINES, seed)
+        base_lines = _sample(learned.left_out_of(_given_lines(base, options), base.name), GIVEN_BASE_LINES, seed)
     elif len(logs) and not optimistic:
         base_lines = logs[:BASE_LINES]
     else:
@@ -97,7 +102,31 @@ def choose_texts(
         base_lines = shared[: min(BASE_LINES, len(shared) // 2)]
 
     unread = check.filter(~pl.col("draw").is_in(base_lines["draw"].implode()))
-    return Texts(base_lines, unread[:CHECK_LINES], source, optimistic, base_is_given=base is not None)
+    return Texts(base_lines, unread[:CHECK_LINES], source, optimistic, base is not None, learned.warnings)
+
+
+class _LearnedSentences:
+    """The examples that the ranking learned from, by their letters, so that a copy in any file is known."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._keys = distinct(sentence_keys(evidence.examples.sentences()["text"])) if evidence.examples else None
+        self.warnings: list[str] = []
+
+    def left_out_of(self, batches: Iterable[pl.Series], source: str | None = None) -> Iterator[pl.Series]:
+        """Yield the other lines. If their source is named, note how many were left out of it."""
+        if self._keys is None:
+            yield from batches
+            return
+
+        total = left_out = 0
+        for texts in batches:
+            is_learned = find(self._keys, sentence_keys(texts)) >= 0
+            total += len(texts)
+            left_out += int(is_learned.sum())
+            yield texts.filter(~is_learned)
+        if source and left_out:
+            share = f"{left_out:,} of the {total:,} lines" if left_out < total else "all"
+            self.warnings.append(f"Left out {share} of {source}, which the ranking learned from.")
 
 
 def _given_lines(location: Path, options: ReadOptions) -> Iterator[pl.Series]:

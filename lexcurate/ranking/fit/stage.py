@@ -13,6 +13,8 @@ from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.ranking.fit.entry_signals import MatchedKeys, describe_matched
 from lexcurate.ranking.fit.rounds import estimate_fit
 from lexcurate.ranking.fit.signals import SignalValues
+from lexcurate.ranking.outside.stage import Findings, correct_fit
+from lexcurate.ranking.outside.token_features import MatchedOdds
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
 
@@ -24,9 +26,13 @@ def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
         lists = describe_matched(evidence)
         odds, signals = estimate_fit(counts, lists)
 
+    keys = {name: evidence.mentions.keys[matched.mention_indices] for name, matched in lists.items()}
+    odds, findings = correct_fit(evidence, {name: MatchedOdds(keys[name], odds[name]) for name in lists}, signals)
+
     for name, matched in lists.items():
-        keys = evidence.mentions.keys[matched.mention_indices]
-        _write_list_fit(ListFit.of(folder, evidence, name).folder, keys, matched, odds[name], signals[name])
+        list_folder = ListFit.of(folder, evidence, name).folder
+        _write_list_fit(list_folder, keys[name], matched, odds[name], signals[name])
+        findings[name].save(list_folder)
 
 
 def _write_list_fit(folder: Path, keys: Keys, matched: MatchedKeys, odds: Array, signals: SignalValues) -> None:
@@ -69,6 +75,11 @@ class ListFit:
     def is_entry(self) -> Array:
         """Whether an entry has each key, and not only an alias."""
         return read_array(self.folder, "is_entry")
+
+    @property
+    def findings(self) -> Findings:
+        """What examples and a judge's scores have shown that bears on the unseen entries too."""
+        return Findings.load(self.folder)
 
     @property
     def signal_names(self) -> list[str]:

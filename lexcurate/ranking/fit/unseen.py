@@ -19,6 +19,7 @@ from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen_labels import LabelSignals
 from lexcurate.ranking.fit.unseen_signals import UNSEEN_SIGNALS, WordSignals, spelling_signals, weight_signals
+from lexcurate.ranking.outside.unseen import UnseenCorrection
 from lexcurate.storage.files import CHUNK_BYTES, key_chunks
 
 SCORED_COLUMNS = ("key", "words", "spelling_flags", "weight", "spelling")
@@ -58,22 +59,38 @@ class UnseenScorer:
         # Keys are hashes, so the first entries are a random sample.
         sample = self._entries.first(_SAMPLE_SIZE).filter(spelling=0)
         self._usual_weights = sample["weight"].drop_nulls().sort().to_numpy()
-        self.signal_names = list(self._signals(sample.clear()))
-        """The names of this list's signals. A list with no weights lacks those that come from them."""
+        self._own_signal_names = list(self._signals(sample.clear()))
         self._coefficients = self._learn_coefficients(sample)
+
+        # This comes last, as it tries the scorer on some entries.
+        self.outside = UnseenCorrection(evidence, name, list_fit.findings, lambda rows: self._judge_alone(rows).odds)
+        self.signal_names = self._own_signal_names + self.outside.signal_names
+        """The names of this list's signals. A list with no weights lacks those that come from them."""
 
     def scores(self, entries: pl.DataFrame) -> Array:
         """Return log odds, on a scale where 0 is as like a matched member as like the list at large."""
-        batches = [self._coefficients @ signals for signals in self.signal_batches(entries)]
+        batches = [self._coefficients @ signals for signals in self._own_signal_batches(entries)]
         return np.concatenate([np.empty(0, np.float32), *batches])
 
     def judge(self, entries: pl.DataFrame) -> Judgement:
+        """Return the entries' scores and odds, with what examples and a judge's scores add."""
+        return Judgement(*self.outside.correct(entries["key"].to_numpy(), *self._judge_alone(entries)))
+
+    def _judge_alone(self, entries: pl.DataFrame) -> Judgement:
         """Return the entries' scores and odds. Words that would often meet by chance are seldom a mention."""
         by_chance = self._evidence.word_frequencies.by_chance(words_of(entries))
         return Judgement(self.scores(entries), np.clip(2 - by_chance, -4, 1).astype(np.float32))
 
     def signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
         """Yield matrices of `signal_names` × entries, for some entries at a time."""
+        outside_signals = self.outside.signals(entries["key"].to_numpy())
+        start = 0
+        for signals in self._own_signal_batches(entries):
+            end = start + signals.shape[1]
+            yield np.vstack([signals, outside_signals[:, start:end]])
+            start = end
+
+    def _own_signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
         label_bytes = self._evidence.types.bytes_on_disk + self._evidence.sites.bytes_on_disk
         for chunk in key_chunks(entries["key"].to_numpy(), label_bytes):
             for batch in entries[chunk].iter_slices(_ROWS_AT_ONCE):
@@ -87,13 +104,13 @@ class UnseenScorer:
     def _learn_coefficients(self, sample: pl.DataFrame) -> Array:
         """Return the rules of thumb, corrected so as to tell the matched members from a sample of the list."""
         rule_by_name = {signal.name: signal.rule_of_thumb for signal in UNSEEN_SIGNALS}
-        rules = np.array([rule_by_name[name] for name in self.signal_names], np.float32)
+        rules = np.array([rule_by_name[name] for name in self._own_signal_names], np.float32)
         member_weights = self._matched_fit[:_SAMPLE_SIZE]
         if member_weights.sum() < 1:
             return rules
 
         members = self._entries.with_keys(self._matched_keys[:_SAMPLE_SIZE], *SCORED_COLUMNS).filter(spelling=0)
-        examples = np.hstack([*self.signal_batches(members), *self.signal_batches(sample)]).T
+        examples = np.hstack([*self._own_signal_batches(members), *self._own_signal_batches(sample)]).T
         is_member = np.arange(len(examples)) < len(member_weights)
 
         # A sampled entry stands for the rest of the list as far as it is no member. The two sides weigh the same.

@@ -8,6 +8,7 @@
     aliases/                 the aliases that the logs mention, as `aliases.py` describes them
     vectors.npy              the head's CCA vectors
     signals.npy              the head's signals
+    judge.json               the weight of an outside judge's scores
     summary.json             a `StoreSummary`
 
 Rows stay the same through acceptances, rejections and budgets, so the app can hold on to one. They mean nothing once

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from lexcurate.checks.tagging.brown import bit_paths, build_clusters
 from lexcurate.checks.tagging.conditions import BASELINE_METHODS, Condition, Cutter, curated_conditions
 from lexcurate.checks.tagging.corpus import LabelledCorpus, read_corpus
+from lexcurate.checks.tagging.held_out import hold_out
 from lexcurate.checks.tagging.lexicon_features import CorpusMatcher, LexiconFeatures
 from lexcurate.checks.tagging.report import EvaluationReport, describe_test_set
 from lexcurate.checks.tagging.scores import Scores, score
@@ -17,6 +19,8 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.sources.folders import data_files
+from lexcurate.sources.labelled import as_conll, read_labelled
 from lexcurate.workspace.session import Session
 
 _DEFAULT_SWEEP_POINTS = 5
@@ -46,6 +50,7 @@ def evaluate(
 
     progress("Reading the labels", 0)
     corpus = read_corpus(session.layout.labelled, session.settings.encoding)
+    session, corpus, left_out = _keep_examples_apart(session, corpus)
     conditions, curated = _rank_and_cut(session, corpus, progress_between(progress, 0, 0.3))
     sweep_lexicons = _sweep_lexicons(curated, conditions, sizes) if sweep else {}
     evidence = curated.selection.evidence
@@ -64,7 +69,7 @@ def evaluate(
         "train": {"file": corpus.train_file, "sentences": len(corpus.train)},
         "tolerance": tolerance,
         "tests": tests,
-        "warnings": corpus.warnings() + _warnings(evidence, conditions),
+        "warnings": left_out + corpus.warnings() + _warnings(evidence, conditions),
     }
 
 
@@ -78,6 +83,26 @@ def _parse_budgets(budgets: Budgets | None) -> list[int | str]:
     except LexcurateError:
         raise LexcurateError(f"budgets must be sizes such as 1000,10000,5%, not {budgets!r}.") from None
     return list(sizes)
+
+
+def _keep_examples_apart(session: Session, corpus: LabelledCorpus) -> tuple[Session, LabelledCorpus, list[str]]:
+    """Return a session whose examples share no sentence with the corpus that is returned, and what was left out."""
+    if session.settings.examples is None:
+        return session, corpus, []
+    session.evidence()  # Any fault of the examples is reported now, under the name of the user's own file.
+    paths = data_files(Path(session.settings.examples))
+    examples = [sentence for path in paths for sentence in read_labelled(path, session.settings.encoding)]
+    held_out = hold_out(corpus, examples)
+
+    if len(held_out.examples) < len(examples):
+        text = as_conll(held_out.examples)
+
+        def build(folder: Path) -> None:
+            # The byte order mark overrides the workspace's encoding.
+            (folder / "examples.conll").write_text(text, encoding="utf-8-sig")
+
+        session = session.with_flags(examples=session.cache.result("divided-examples", "all", text, build))
+    return session, held_out.corpus, held_out.warnings
 
 
 def _rank_and_cut(session: Session, corpus: LabelledCorpus, progress: Progress) -> tuple[dict[str, Condition], Cutter]:

@@ -23,6 +23,7 @@ from lexcurate.checks.perplexity.report import (
     too_little_text,
 )
 from lexcurate.checks.perplexity.texts import Texts, choose_texts
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.files import write_atomically
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.evidence.evidence import Evidence
@@ -43,8 +44,30 @@ def check_folder(
 ) -> PerplexityReport:
     """Judge an export, or any folder of lists. `text` is judged on, and `base` is what the base model learns from."""
     lexicon = read_export(folder, session.settings.encoding, session.settings)
+    session, warnings = _with_examples_of_export(session, folder)
     evidence = session.evidence(progress_between(progress, 0, 0.5))
-    return PerplexityCheck(session, evidence, text, base).run(lexicon, progress_between(progress, 0.5, 1))
+    report = PerplexityCheck(session, evidence, text, base).run(lexicon, progress_between(progress, 0.5, 1))
+    report["warnings"] += warnings
+    return report
+
+
+def _with_examples_of_export(session: Session, folder: Path) -> tuple[Session, list[str]]:
+    """Return a session with the examples that an export learned from, or else a warning that they cannot be found."""
+    try:
+        manifest = read_manifest(folder)
+    except LexcurateError:  # Any folder of lists can be judged, whatever other manifest.json it holds.
+        return session, []
+    inputs = manifest.get("inputs") if manifest else None
+    if session.settings.examples or not manifest or not isinstance(inputs, dict):
+        return session, []
+    if not any(name.startswith("examples/") for name in inputs):
+        return session, []
+
+    settings = manifest.get("settings")
+    stored = settings.get("examples") if isinstance(settings, dict) else None
+    if isinstance(stored, str) and (session.layout.root / stored).exists():
+        return session.with_flags(examples=session.layout.root / stored), []
+    return session, ["This export learned from examples. Pass them with --examples, to keep them out of the text."]
 
 
 def check_for_the_app(session: Session, progress: Progress, out: str | None) -> PerplexityReport:
