@@ -37,7 +37,7 @@ QUEUE_KINDS = {
     for kind in (
         QueueKind("harm", "1", "match often, fit badly"),
         QueueKind("unsure", "2,n", "teach the most"),
-        QueueKind("cut", "3", "near the budget line"),
+        QueueKind("cut", "3", "near the cut"),
         QueueKind("duplicates", "4", "near spellings", "Press M to merge an entry under its partner."),
         QueueKind("junk", "5", "markup and debris"),
         QueueKind("overlap", "6", "in several lists", "Press enter to decide an entry in all its lists, side by side."),

@@ -50,6 +50,12 @@ class Selection:
         keeps_everything = is_everything(self.settings.size_of(name) or self.settings.size)
         return 0.0 if keeps_everything else self.lists[name].store.least_fit
 
+    def is_cut_by_fit(self, name: str) -> bool:
+        """Return whether it is `least_fit` that ends what a list keeps, and not a budget."""
+        ends = self.lists[name].ends
+        most_by_fit = ends.worthwhile if self.least_fit_for_use(name) else ends.allowed
+        return self.least_fit(name) > 0 and self.kept[name] >= most_by_fit
+
     def bin_ends(self, name: str) -> list[int]:
         """Return the last rank of each of a list's bins."""
         return bin_ends(self.lists[name].ends, self.kept[name], self.settings.bins)

@@ -35,6 +35,8 @@ JUDGED_ALIASES = pl.Schema(
         # Null for an alias that is unseen and undecided.
         "fit": pl.Float32,
         "decision": pl.String,
+        # Whether another list has taken its text by accepting it.
+        "is_settled": pl.Boolean,
         "is_held_back": pl.Boolean,
         # Whether it ships if its entry does.
         "ships": pl.Boolean,

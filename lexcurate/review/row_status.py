@@ -63,6 +63,11 @@ def seen_rows(store: Store) -> Rows:
     return store.head_rows[store.head["count"] > 0]
 
 
+def without_settled(ranked: RankedList, rows: Rows) -> Rows:
+    """Return the rows whose texts no other list has taken by accepting them."""
+    return rows[find(ranked.settled_rows, rows) < 0]
+
+
 def alias_rows(ranked: RankedList) -> Rows:
     """Return a row for each alias that the logs mention: that of the best-ranked entry which has it.
 

@@ -115,7 +115,7 @@ QUICK = ("en", "de", "fr", "ko")
 def test_other_members_of_each_kind(language, make, tmp_path):
     entries, lines, written = zip(*MEMBERS[language], strict=True)
     workspace = Workspace(
-        make({"gazetteers/x.txt": list(entries), "logs/a.txt": list(lines)}), language=language, size=99
+        make({"gazetteers/x.txt": list(entries), "logs/a.txt": list(lines)}), language=language, size="100%"
     )
     expected_counts = {entry: int(text is not None) for entry, text in zip(entries, written, strict=True)}
     assert column(workspace.ranking(), "count") == expected_counts

@@ -58,7 +58,7 @@ def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame
     rejected_keys = verdicts.filter(is_rejected)["key"].implode()
     is_from_a_rejected_one = pl.col("synonym_key").is_in(rejected_keys).fill_null(False)
     return aliases.join(verdicts, "key", "left", maintain_order="left").with_columns(
-        pl.col("conflict").fill_null(False),
+        pl.col("conflict", "is_settled").fill_null(False),
         fit=pl.when(is_accepted).then(1).when(is_rejected | is_settled).then(0).otherwise("fit").cast(pl.Float32),
         is_held_back=~is_accepted & (is_rejected | is_from_a_rejected_one | pl.col("is_harmful")),
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Rows, slices
+from lexcurate.algorithms.arrays import Rows, find, slices
 from lexcurate.core.display import counted
 from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.ranking.order.ranked_list import RankedList
@@ -114,6 +114,8 @@ def _about_alias(alias: _Described) -> str:
     subject = f"Its {'synonym' if alias['kind'] == SYNONYM else 'spelling'} “{alias['text']}”"
     if alias["decision"]:
         return f"{subject} was {alias['decision']}ed."
+    if alias["is_held_back"] and alias["is_settled"]:
+        return f"{subject} is held back, as another list has accepted it."
     if alias["count"]:
         outcome = "is held back" if alias["is_held_back"] else "goes with it"
         return f"{subject} {outcome}: {counted(alias['count'], 'match', 'matches')}, and a fit of {alias['fit']:.2f}."
@@ -149,12 +151,17 @@ def _reason(selection: Selection, entry: _Described) -> str:
 def _about_section(selection: Selection, entry: _Described) -> str:
     """Say why an undecided entry is in its section of the ranking."""
     ranked = selection.lists[entry["list"]]
+    matches = f"{counted(entry['count'], 'match', 'matches')} in the logs"
+    if find(ranked.settled_rows, np.array([entry["row"]]))[0] >= 0:
+        return "Another list has accepted it, and so gets its matches. Accept it here too to keep it in both."
+    if entry["rank"] > ranked.ends.allowed:
+        min_fit = selection.settings.min_fit_of(ranked.name)
+        return f"It has {matches}, but its fit of {entry['fit']:.2f} is below the {min_fit:g} that min-fit asks for."
     if entry["rank"] > ranked.ends.harmful:
         return _about_spare_spelling(ranked, entry)
     if not entry["count"]:
         return _about_unseen(selection, entry)
 
-    matches = f"{counted(entry['count'], 'match', 'matches')} in the logs"
     if entry["rank"] > ranked.ends.harmless:
         return f"It looks harmful: {matches}, but a fit of only {entry['fit']:.2f}."
     return f"It has {matches}, and a fit of {entry['fit']:.2f}."
@@ -183,4 +190,8 @@ def _about_cut(selection: Selection, entry: _Described) -> str:
     cut = selection.kept[entry["list"]]
     if entry["kept"]:
         return f"Rank {rank:,} is within the {cut:,} kept."
+    least_fit = selection.least_fit_for_use(entry["list"])
+    if entry["fit"] < least_fit:
+        use = selection.use_of(entry["list"])
+        return f"The use {use} needs a fit of {least_fit:.2f}, and it has {entry['fit']:.2f}."
     return f"Rank {rank:,} is {rank - cut:,} below the cut at {cut:,}."

@@ -5,7 +5,7 @@ import polars as pl
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.queues.reasons import FIT, KEPT, MATCHES, kept_first, with_commas
-from lexcurate.review.row_status import alias_rows, head_values, seen_rows, undecided_status
+from lexcurate.review.row_status import alias_rows, head_values, seen_rows, undecided_status, without_settled
 
 _FALSE_MATCHES = pl.col("count") * (1 - pl.col("fit"))
 """The expected number of an entry's matches that are false."""
@@ -16,7 +16,7 @@ _MIN_FALSE_MATCHES = 0.5
 def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Put the kept entries first, and otherwise go by the expected number of false matches."""
     store = ranked.store
-    entries = undecided_status(selection, ranked, seen_rows(store))
+    entries = undecided_status(selection, ranked, without_settled(ranked, seen_rows(store)))
     entries = entries.filter(_FALSE_MATCHES >= _MIN_FALSE_MATCHES)
 
     # Spellings of one key share their matches, so the queue shows one of them: the best that is undecided. A further

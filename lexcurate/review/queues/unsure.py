@@ -6,7 +6,7 @@ import polars as pl
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.queues.reasons import FIT, MATCHES
-from lexcurate.review.row_status import alias_rows, undecided_status
+from lexcurate.review.row_status import alias_rows, undecided_status, without_settled
 
 _TOSS_UP = (0.35, 0.65)
 """The range of fit that a reason calls too close to say. It affects the wording alone."""
@@ -14,7 +14,7 @@ _TOSS_UP = (0.35, 0.65)
 
 def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Put the entries that the logs mention first, and otherwise go by how near the fit is to one half."""
-    rows = ranked.store.head_rows
+    rows = without_settled(ranked, ranked.store.head_rows)
     best_spellings = rows[rows < ranked.store.best_spellings]
     entries = undecided_status(selection, ranked, np.concatenate([best_spellings, alias_rows(ranked)]))
 
