@@ -43,17 +43,18 @@ def learn_from_decisions(
     if not len(examples):
         return odds, scores
 
-    to_odds, unseen_bias = _learn_correction(store, examples, is_accepted, odds[examples])
-    to_scores = to_odds
-    if not count[examples].all():
+    # The first correction is to whatever ranks an entry: a seen one's log odds, and an unseen one's score.
+    is_seen = count > 0
+    correction, unseen_bias = _learn_correction(store, examples, is_accepted, np.where(is_seen, odds, scores)[examples])
+    to_unseen_odds = correction
+    if not is_seen[examples].all():
         # A verdict on an unseen entry may surprise its score and not its fit, or the other way round.
-        offsets = np.where(count > 0, odds, scores)[examples]
-        to_scores, _ = _learn_correction(store, examples, is_accepted, offsets)
+        to_unseen_odds, unseen_bias = _learn_correction(store, examples, is_accepted, odds[examples])
 
     # What the unseen examples have in common would hold for those outside the head too, which cannot be corrected. So
     # it is not held against the best unseen entries alone, or they would leave a lexicon that kept the worse ones.
-    to_odds = to_odds - unseen_bias * (store.head["count"] == 0)
-    return odds + to_odds, scores + to_scores
+    to_unseen_odds = to_unseen_odds - unseen_bias * (store.head["count"] == 0)
+    return odds + np.where(is_seen, correction, to_unseen_odds), scores + correction
 
 
 def _choose_examples(store: Store, verdicts: pl.DataFrame) -> tuple[HeadIndices, Array]:
