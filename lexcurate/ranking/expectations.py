@@ -196,8 +196,10 @@ def _worst_texts(ranked: RankedList, sample: KeySample, texts: _Texts) -> list[W
         return []
 
     rows = texts.rows[worst]
-    own_texts = ranked.store.texts(rows)
-    names = ranked.store.texts(ranked.store.entry_rows(rows))
+    store = ranked.store
+    # A mentioned entry is in the head, which is much the quickest to read.
+    names = store.head.take(store.head_indices_among(store.entry_rows(rows)), ["entry"])["entry"]
+    own_texts = store.texts(rows) if rows.max() >= ranked.total else names
     return [
         WorstText(
             list=ranked.name,

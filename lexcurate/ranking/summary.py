@@ -9,6 +9,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import HeadIndices, slices
 from lexcurate.algorithms.float16 import to_float32
 from lexcurate.core.display import counted
+from lexcurate.core.settings import DEFAULT_PHRASES, entries_in
 from lexcurate.evidence.logs import Log
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.outside.report import OutsideReport, outside_report, outside_warnings
@@ -100,7 +101,9 @@ def warnings(selection: Selection) -> list[str]:
         *_warn_of_unmatched_lists(selection),
         *_warn_of_unused_graph_files(selection),
         *outside_warnings(selection.evidence, _store_folders(selection)),
-        *_warn_of_exceeded_budgets(selection),
+        *_warn_of_lists_not_worth_keeping(selection),
+        *_warn_of_exceeded_list_budgets(selection),
+        *_warn_of_exceeded_total_budgets(selection),
         *_warn_of_conflicts(selection),
         *selection.notices,
     ]
@@ -145,20 +148,48 @@ def _warn_of_unused_graph_files(selection: Selection) -> list[str]:
     ]
 
 
-def _warn_of_exceeded_budgets(selection: Selection) -> list[str]:
-    """Accepted entries are always kept, so they alone can take a selection past its budget."""
+def _warn_of_lists_not_worth_keeping(selection: Selection) -> list[str]:
+    messages = []
+    for name, ranked in selection.lists.items():
+        least_fit = selection.least_fit(name)
+        is_all_doubtful = ranked.ends.eligible and not ranked.ends.worthwhile
+        if least_fit and is_all_doubtful and not selection.kept[name]:
+            messages.append(f"{name} keeps nothing, as none of its entries reaches a fit of {least_fit:.2f}.")
+    return messages
+
+
+def _warn_of_exceeded_list_budgets(selection: Selection) -> list[str]:
+    """Accepted entries are always kept, so they alone can take a selection past a budget."""
     per_list = selection.settings.per_list
     messages = []
     for name, ranked in selection.lists.items():
-        if per_list and ranked.ends.accepted > per_list:
+        own_size = selection.settings.size_of(name)
+        budget = per_list if own_size is None else entries_in(own_size, ranked.total)
+        if budget and ranked.ends.accepted > budget:
             entries = counted(ranked.ends.accepted, "accepted entry", "accepted entries")
-            messages.append(f"{name} keeps all its {entries}, which is over the budget of {per_list:,} a list.")
+            limit = f"the budget of {budget:,} a list" if own_size is None else f"its budget of {budget:,}"
+            messages.append(f"{name} keeps all its {entries}, which is over {limit}.")
+    return messages
 
-    accepted = sum(ranked.ends.accepted for ranked in selection.lists.values())
-    total = sum(ranked.total for ranked in selection.lists.values())
-    budget = selection.settings.total_budget(total)
-    if accepted > budget:
-        messages.append(f"All {accepted:,} accepted entries are kept, which is over the budget of {budget:,}.")
+
+def _warn_of_exceeded_total_budgets(selection: Selection) -> list[str]:
+    settings = selection.settings
+    if settings.size is None and settings.per_list is None:
+        # The lists of each use share that use's default, and "match" has none.
+        sharing = [ranked for name, ranked in selection.lists.items() if settings.size_of(name) is None]
+        for_a_tagger = [ranked for ranked in sharing if settings.cut_of(ranked.name) == "feature"]
+        for_speech = [ranked for ranked in sharing if settings.cut_of(ranked.name) == "bias"]
+        tagger_budget = settings.total_budget(sum(ranked.total for ranked in for_a_tagger))
+        groups = [(for_a_tagger, tagger_budget), (for_speech, DEFAULT_PHRASES)]
+    else:
+        lists = list(selection.lists.values())
+        groups = [(lists, settings.total_budget(sum(ranked.total for ranked in lists)))]
+
+    messages = []
+    for lists, budget in groups:
+        accepted = sum(ranked.ends.accepted for ranked in lists)
+        if accepted > budget:
+            messages.append(f"All {accepted:,} accepted entries are kept, which is over the budget of {budget:,}.")
     return messages
 
 

@@ -1,6 +1,7 @@
 """The manifest's account of the entries and phrases that a target could not take, and why."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
 import polars as pl
@@ -56,6 +57,8 @@ def describe_left_out(lexicon: CappedLexicon) -> LeftOutReport:
     if len(accepted_left_out) or fills_the_caps(selection, lexicon.target):
         # Under its own budget the selection might warn that all the accepted entries are kept, which is not so here.
         selection = selection.with_budget(size="100%", per_list=None)
+    if len(accepted_left_out):
+        selection = replace(selection, settings=selection.settings.without_in_lists(["size"]))
 
     return LeftOutReport(
         left_out=[_describe_omission(omission) for omission in listed.head(MAX_LISTED).to_dicts()],

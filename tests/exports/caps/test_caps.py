@@ -121,3 +121,13 @@ def test_a_further_shipped_column_changes_no_target_s_files(make, tmp_path, monk
     monkeypatch.setattr(eligible, "_SHIPPED", pl.Schema({"key": pl.UInt64(), **eligible._SHIPPED}))
     workspace.export(tmp_path / "with", format=format)
     assert snapshot(tmp_path / "with") == snapshot(tmp_path / "without")
+
+
+def test_under_match_a_cap_keeps_the_best_and_the_figures_are_of_those(ranked_media, export):
+    manifest, written = export(ranked_media, Caps(entries=33))
+    under_a_budget = Workspace(ranked_media, use="match", size=33)
+    for summary in under_a_budget.select().iter_rows(named=True):
+        name = summary["list"]
+        assert written[name] == under_a_budget.ranking(name).filter("kept")["entry"].to_list()
+        assert manifest["lists"][name]["expected_coverage"] == summary["expected_coverage"]
+    assert manifest["expected_coverage"] < export(ranked_media, Caps())[0]["expected_coverage"]
