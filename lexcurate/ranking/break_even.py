@@ -16,16 +16,19 @@ LISTED_SHARE = 1.0
 """The share of all the true mentions that some list is taken to hold. Less would lower the break-even fit."""
 LEAST_F = 0.4
 """The best F-beta is taken to be at least this. Or logs in which only junk matches would let that junk break even."""
+LOWEST_FIT = 0.01
+"""No use but "feature" asks for less than this, so that a text which is sure to be false is never worth keeping."""
 
 
 def break_even_fit(fit: Array, count: Array, beta: float) -> float:
     """Return the break-even fit, given the fit and the count of each matched key, once for each list that holds it.
 
-    With no matches there is nothing to weigh a text against, and any fit will do.
+    With no matches there is nothing to weigh a text against, and `LOWEST_FIT` will do.
     """
     if not count.any():
-        return 0.0
-    return max(best_expected_f(fit, count, beta), LEAST_F) / (1 + beta**2)
+        return LOWEST_FIT
+    best_f = max(best_expected_f(fit, count, beta), LEAST_F)
+    return max(best_f / (1 + beta**2), LOWEST_FIT)
 
 
 def best_expected_f(fit: Array, count: Array, beta: float) -> float:

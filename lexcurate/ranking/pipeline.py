@@ -30,7 +30,7 @@ from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.memory_plan import threads_for_ranking
-from lexcurate.ranking.break_even import break_even_fit
+from lexcurate.ranking.break_even import LOWEST_FIT, break_even_fit
 from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.stage import ListFit, build_fit
@@ -135,7 +135,7 @@ class RankingPipeline:
         fits = np.concatenate([sigmoid(list_fit.odds) for list_fit in list_fits])
         counts = np.concatenate([evidence.mentions.total("count", list_fit.keys) for list_fit in list_fits])
         break_even = round(break_even_fit(fits, counts, self.settings.beta), _LEAST_FIT_DIGITS)
-        return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT if counts.any() else 0.0}
+        return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT if counts.any() else LOWEST_FIT}
 
     def _store(self, evidence: Evidence, vectors: Path, fit: Path, least_fits: dict[str, float], name: str) -> Store:
         # The entries that a method does not move stay in their stored order. Only `curated` may gain by their scores.

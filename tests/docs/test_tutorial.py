@@ -88,7 +88,8 @@ def shell(run, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/tutorial.md", "docs/concepts.md", "docs/matching.md", "docs/matcher.md", "README.md"]
+    "page",
+    ["docs/tutorial.md", "docs/concepts.md", "docs/the-cut.md", "docs/matching.md", "docs/matcher.md", "README.md"],
 )
 @pytest.mark.slow
 def test_commands_give_the_output_shown(page, shell):

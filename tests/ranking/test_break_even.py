@@ -38,10 +38,6 @@ def test_junk_does_not_break_even_for_want_of_anything_better():
     assert break_even_fit(np.array([0.1]), np.array([5000]), beta=1) > 0.1
 
 
-def test_with_no_matches_any_fit_will_do():
-    assert break_even_fit(np.empty(0), np.empty(0, np.int64), beta=1) == 0
-
-
 STEPS = st.lists(st.tuples(st.integers(1, 3), st.integers(0, 5)), max_size=3)
 
 

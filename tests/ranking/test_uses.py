@@ -223,6 +223,12 @@ def test_an_acceptance_settles_which_list_gets_a_text(root, entry):
     assert kept_in(select(root), entry) == ["city", "film"]
 
 
+def test_with_no_logs_an_acceptance_still_settles_a_text(make):
+    root = make({"gazetteers/city.txt": SHARED, "gazetteers/film.txt": SHARED})
+    decide(root, ("city", UNSEEN_IN_BOTH, "accept"))
+    assert select(root).kept == {"city": 4, "film": 3}
+
+
 @pytest.mark.parametrize("entry", [SEEN_FOR_FILM, UNSEEN_FOR_FILM])
 def test_a_rejection_leaves_a_lists_share_to_the_others(root, entry):
     assert kept_in(select(root), entry) == ["film"]
