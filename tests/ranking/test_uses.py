@@ -145,6 +145,16 @@ def test_the_cut_follows_what_is_learned_of_seen_and_unseen_entries(root):
     assert set(both.filter(pl.col("fit") != pl.col("fit_right"))["count"] > 0) == {True, False}
 
 
+def test_rejections_do_not_cost_the_best_unseen_entries_what_the_others_keep(root):
+    before = select(root).lists["film"]
+    is_unseen = before.head_count == 0
+    rejected = before.store.head_rows[is_unseen][:3]
+    decide(root, *(("film", entry, "reject") for entry in before.store.texts(rejected)))
+
+    lost = logit(before.head_fit) - logit(select(root).lists["film"].head_fit)
+    assert np.median(lost[is_unseen][3:]) < 0.4
+
+
 def test_the_lean_moves_the_break_even_fit(ranked_root):
     kept = [sum(select(ranked_root, lean=lean).kept.values()) for lean in ("precision", None, 2)]
     assert kept[0] < kept[1] < kept[2]

@@ -45,16 +45,28 @@ def learn_from_decisions(
 
     # The first correction is to whatever ranks an entry: a seen one's log odds, and an unseen one's score.
     is_seen = count > 0
-    correction, unseen_bias = _learn_correction(store, examples, is_accepted, np.where(is_seen, odds, scores)[examples])
+    correction = _learn_correction(store, examples, is_accepted, np.where(is_seen, odds, scores)[examples])
     to_unseen_odds = correction
     if not is_seen[examples].all():
         # A verdict on an unseen entry may surprise its score and not its fit, or the other way round.
-        to_unseen_odds, unseen_bias = _learn_correction(store, examples, is_accepted, odds[examples])
+        to_unseen_odds = _learn_correction(store, examples, is_accepted, odds[examples])
 
-    # What the unseen examples have in common would hold for those outside the head too, which cannot be corrected. So
-    # it is not held against the best unseen entries alone, or they would leave a lexicon that kept the worse ones.
-    to_unseen_odds = to_unseen_odds - unseen_bias * (store.head["count"] == 0)
+    unshared = to_unseen_odds - _shared_with_the_tail(store, to_unseen_odds[~is_seen])
+    # Taking that part away may undo an entry's correction, but not turn it round or add to it.
+    to_unseen_odds = np.clip(unshared, np.minimum(to_unseen_odds, 0), np.maximum(to_unseen_odds, 0))
     return odds + np.where(is_seen, correction, to_unseen_odds), scores + correction
+
+
+def _shared_with_the_tail(store: Store, corrections: Array) -> float:
+    """Return the part of the corrections to the head's unseen entries that those outside it would have had too.
+
+    Those cannot be corrected. If that part were held against the head alone, the entries that are likeliest to be said
+    would leave a lexicon that kept all the others.
+    """
+    if not len(corrections):
+        return 0.0
+    tail = store.total - len(store.head_rows)
+    return float(np.median(corrections)) * tail / (tail + len(corrections))
 
 
 def _choose_examples(store: Store, verdicts: pl.DataFrame) -> tuple[HeadIndices, Array]:
@@ -71,10 +83,8 @@ def _choose_examples(store: Store, verdicts: pl.DataFrame) -> tuple[HeadIndices,
     return indices[chosen], is_accepted[chosen]
 
 
-def _learn_correction(
-    store: Store, examples: HeadIndices, is_accepted: Array, example_odds: Array
-) -> tuple[Array, np.float32]:
-    """Return what to add to the log odds of each entry of the head, and the part that all the unseen ones share."""
+def _learn_correction(store: Store, examples: HeadIndices, is_accepted: Array, example_odds: Array) -> Array:
+    """Return what to add to the log odds of each entry of the head."""
     # The groups stay apart, because joining them for the whole head would copy files that are only mapped.
     is_seen = store.head["count"] > 0
     groups = {"bias": np.column_stack([is_seen, ~is_seen]), "signals": store.signals, "vector": store.vectors}
@@ -86,5 +96,4 @@ def _learn_correction(
 
     by_group = np.split(coefficients.astype(np.float32), np.cumsum(widths)[:-1])
     terms = [matvec(matrix, group) for matrix, group in zip(groups.values(), by_group, strict=True)]
-    _, unseen_bias = by_group[0]
-    return np.sum(terms, axis=0), unseen_bias
+    return np.sum(terms, axis=0)
