@@ -97,9 +97,13 @@ class ExportDialog(PreviewForm):
         settings = self.state.settings
         use = shared_use(counts["use"] for counts in contents["lists"].values())
         cut = f"Cut for {use or 'the use of each list'}"
-        if all(counts["use"] == settings.use_of(name) for name, counts in contents["lists"].items()):
+        if any(counts["use"] != settings.use_of(name) for name, counts in contents["lists"].items()):
+            return f"{cut}, as {self._chosen_format()} implies. To review this cut, set the use (b)."
+
+        in_the_table = sum(self.state.review.selection.kept.values()) if self.state.review else 0
+        if contents["kept"] == in_the_table:
             return f"{cut}, as in the table."
-        return f"{cut}, as {self._chosen_format()} implies. To review this cut, set the use (b)."
+        return f"{cut}, to the format's limits. The table keeps {in_the_table:,}."
 
 
 def _lists_table(contents: Contents, width: int) -> list[Line]:
