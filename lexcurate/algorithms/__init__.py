@@ -14,6 +14,7 @@ For the ranking:
     rrqr.py          leverage scores, and the choice of rows that span the rest
     affinity.py      how much an entry's features are those of its list
     logistic.py      logistic regression
+    peers.py         averages over similar texts
     order.py         orderings of millions of rows
     apportion.py     sharing a budget between lists
 

@@ -11,6 +11,8 @@ logs.py              a log as shards of tokenised lines
 aliases.py           an entry's synonyms and derived spellings, and their keys
 key_index.py         the keys of all the lists
 log_matcher.py       the search for them in a shard
+domain/              with --mixed-logs, find the lines that are in the lists' domain
+set_aside.py         the record of the other lines
 mentions.py          count the matches in a shard, and sample their contexts
 mention_merge.py     add up the mentions of all the shards
 written_forms.py     how the logs write each key

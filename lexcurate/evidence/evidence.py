@@ -1,7 +1,7 @@
 """The result of the evidence pipeline: everything that is known about the entries before any is ranked."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from lexcurate.evidence.logs import Shard, shards_of
 from lexcurate.evidence.mentions import Mentions
 from lexcurate.evidence.scores import Scores
 from lexcurate.evidence.seen_aliases import read_seen_aliases
+from lexcurate.evidence.set_aside import SetAside, read_set_aside
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.evidence.word_frequencies import WordFrequencies
@@ -44,6 +45,22 @@ class Evidence:
     """The folder of the `Scores`, by their file's name. It is empty without `--scores`."""
     inputs: dict[str, str]
     """The SHA-256 of each file that was read, by its kind and name, such as "logs/june.txt"."""
+    set_aside_folders: dict[str, Path] = field(default_factory=dict)
+    """The folder of the `SetAside`. It is empty without `--mixed-logs`."""
+    in_domain_folders: dict[str, Any] = field(default_factory=dict)
+    """The fields that `in_domain` has other values for. It is empty unless some lines were set aside."""
+
+    @property
+    def in_domain(self) -> "Evidence":
+        """The evidence of the lines in the lists' domain alone. If none were set aside, it is this very object."""
+        if not self.in_domain_folders:
+            return self
+        return replace(self, **self.in_domain_folders, set_aside_folders={}, in_domain_folders={})
+
+    @cached_property
+    def set_aside(self) -> SetAside | None:
+        """The record of the lines that are of other domains, or None without `--mixed-logs`."""
+        return next(map(read_set_aside, self.set_aside_folders.values()), None)
 
     @cached_property
     def lists(self) -> dict[str, Entries]:

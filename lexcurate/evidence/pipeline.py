@@ -9,6 +9,8 @@
 
 The sentences of `--examples` are read as one more log. The judge's `--scores` are looked up in the entries and aliases.
 
+With `--mixed-logs`, the in-domain lines are copied into logs of their own, which go through the same stages again.
+
 Every stage writes a folder through `Cache.result`, which names it by a digest of what the stage depends on. So a stage
 passes on a path and not its data, and a rerun skips the stages whose inputs are unchanged. `ranking/pipeline.py` is the
 second half.
@@ -18,6 +20,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from lexcurate.core.errors import LexcurateError, suggestion
 from lexcurate.core.layout import Layout
@@ -25,8 +28,10 @@ from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.aliases import ListAliases, build_aliases
+from lexcurate.evidence.domain.stage import split_logs
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.examples import LOG_NAME
 from lexcurate.evidence.key_index import KeyIndex, build_index
 from lexcurate.evidence.log_matcher import LogMatcher, merge_links, save_links
 from lexcurate.evidence.logs import Log, Shard, shards_of
@@ -44,6 +49,10 @@ from lexcurate.runtime.threads import in_parallel, run_together
 from lexcurate.storage.cache import Cache
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.languages import ENGLISH, stemmer_of
+
+# The names under which the cache holds what is counted of all the lines, and of those in the lists' domain.
+_ALL = "all"
+_IN_DOMAIN = "in-domain"
 
 
 @dataclass(frozen=True)
@@ -71,16 +80,29 @@ class EvidencePipeline:
 
             progress("Matching the logs", 0.7)
             log_words = self._count_log_words(folders.logs)
-            language = choose_language(self.cache, self.settings.language, log_words)
+            set_aside, in_domain_logs = self._split_logs(folders.lists, folders.logs, log_words, executor)
+            in_domain_words = self._count_log_words(in_domain_logs, _IN_DOMAIN) if in_domain_logs else log_words
+            language = choose_language(self.cache, self.settings.language, in_domain_words)
             aliases = self._find_aliases(folders.lists, language)
             scores = self.reader.read_scores(aliases)
             matcher = self._index_lists(aliases)
             mentions = self._match_logs(folders.logs, matcher, executor, progress_between(progress, 0.72, 0.95))
             seen_aliases = self._find_seen_aliases(aliases, mentions)
 
+            in_domain: dict[str, Any] = {}
+            if in_domain_logs:
+                last_step = progress_between(progress, 0.95, 0.95)
+                in_domain_mentions = self._match_logs(in_domain_logs, matcher, executor, last_step, _IN_DOMAIN)
+                in_domain = {
+                    "log_folders": in_domain_logs,
+                    "log_words_folder": in_domain_words,
+                    "mentions_folder": in_domain_mentions,
+                    "seen_alias_folders": self._find_seen_aliases(aliases, in_domain_mentions, _IN_DOMAIN),
+                }
+
             progress("Matching the clicks", 0.95)
             word_frequencies, sites = run_together(
-                lambda: choose_word_frequencies(self.cache, language, log_words),
+                lambda: choose_word_frequencies(self.cache, language, in_domain_words),
                 lambda: self._match_clicks(folders.clicks, matcher),
             )
 
@@ -98,6 +120,8 @@ class EvidencePipeline:
             word_frequencies_folder=word_frequencies,
             score_folders=scores,
             inputs=fingerprints,
+            set_aside_folders=set_aside,
+            in_domain_folders=in_domain,
         )
 
     def entries(self, name: str) -> Path:
@@ -124,13 +148,27 @@ class EvidencePipeline:
                 problem = f"There is no list {name!r} {purpose.format(name=name)}."
                 raise LexcurateError(problem + suggestion(name, names))
 
-    def _count_log_words(self, log_folders: dict[str, Path]) -> Path:
+    def _split_logs(
+        self, list_folders: dict[str, Path], log_folders: dict[str, Path], log_words: Path, executor: Executor
+    ) -> tuple[dict[str, Path], dict[str, Path]]:
+        """Return `Evidence.set_aside_folders`, and the logs of in-domain lines unless those are all the lines."""
+        if not self.settings.mixed_logs:
+            return {}, {}
+        # The language of all the lines may be another domain's, but it only decides a few derived spellings here.
+        language = choose_language(self.cache, self.settings.language, log_words)
+        aliases = self._find_aliases(list_folders, language)
+        # The user's labelled sentences are in the domain, whatever a classifier thinks.
+        files = {name: folder for name, folder in log_folders.items() if name != LOG_NAME}
+        split = split_logs(self.cache, files, self._index_lists(aliases), aliases.values(), executor)
+        return {"logs": split.report_folder}, log_folders | split.in_domain if split.in_domain else {}
+
+    def _count_log_words(self, log_folders: dict[str, Path], lines: str = _ALL) -> Path:
         """Return the folder of the `WordCounts` of all the logs."""
 
         def build(folder: Path) -> None:
             WordCounts.sum(shard.word_counts() for shard in shards_of(log_folders)).save(folder)
 
-        return self.cache.result("log-words", "all", log_folders, build)
+        return self.cache.result("log-words", lines, log_folders, build)
 
     def _find_aliases(self, list_folders: dict[str, Path], language: str) -> dict[str, ListAliases]:
         """Return the keys of each list's synonyms and derived spellings."""
@@ -155,34 +193,43 @@ class EvidencePipeline:
         index_folder = self.cache.result("index", "all", folders, lambda folder: build_index(folder, aliases.values()))
         return LogMatcher(aliases.values(), KeyIndex(index_folder))
 
-    def _find_seen_aliases(self, aliases: dict[str, ListAliases], mentions_folder: Path) -> dict[str, Path]:
+    def _find_seen_aliases(
+        self, aliases: dict[str, ListAliases], mentions_folder: Path, lines: str = _ALL
+    ) -> dict[str, Path]:
         """Return the folder of each list's aliases that the logs mention."""
+        stage = _stage_name("seen-aliases", lines)
 
         def seen_of(name: str) -> Path:
             build = partial(build_seen_aliases, aliases=aliases[name], mentions_folder=mentions_folder)
-            return self.cache.result("seen-aliases", name, [aliases[name].folder, mentions_folder], build)
+            return self.cache.result(stage, name, [aliases[name].folder, mentions_folder], build)
 
-        self.cache.forget_all_but("seen-aliases", aliases)
+        self.cache.forget_all_but(stage, aliases)
         return dict(zip(aliases, in_parallel(seen_of, aliases), strict=True))
 
     def _match_logs(
-        self, log_folders: dict[str, Path], matcher: LogMatcher, executor: Executor, progress: Progress
+        self,
+        log_folders: dict[str, Path],
+        matcher: LogMatcher,
+        executor: Executor,
+        progress: Progress,
+        lines: str = _ALL,
     ) -> Path:
         """Count the matches in each shard, and add the shards up. Return the folder of the `Mentions`."""
+        stage = _stage_name("matches", lines)
         shards: dict[str, Shard] = {}
         for log_name, log_folder in log_folders.items():
             for number, shard in enumerate(Log(log_folder).shards):
                 shards[f"{log_name}/{number}"] = shard
 
         def build(folder: Path) -> None:
-            match_shard = partial(_match_shard, self.cache, matcher)
+            match_shard = partial(_match_shard, self.cache, stage, matcher)
             shard_mentions = executor(match_shard, shards.items(), partial(progress, "Matching the logs"))
             merge_mentions(folder, shard_mentions)
             merge_written_forms(folder, shard_mentions)
             merge_links(folder, shard_mentions)
 
-        self.cache.forget_all_but("matches", shards)
-        return self.cache.result("mentions", "all", [matcher.index.folder, log_folders], build)
+        self.cache.forget_all_but(stage, shards)
+        return self.cache.result("mentions", lines, [matcher.index.folder, log_folders], build)
 
     def _match_clicks(self, click_folders: dict[str, Path], matcher: LogMatcher) -> Path:
         """Credit each click's site to the entries in its query. Return the folder of the `KeyLabels`."""
@@ -193,7 +240,11 @@ class EvidencePipeline:
         return self.cache.result("sites", "all", [matcher.index.folder, click_folders], build)
 
 
-def _match_shard(cache: Cache, matcher: LogMatcher, named_shard: tuple[str, Shard]) -> Path:
+def _stage_name(stage: str, lines: str) -> str:
+    return stage if lines == _ALL else f"{lines}-{stage}"
+
+
+def _match_shard(cache: Cache, stage: str, matcher: LogMatcher, named_shard: tuple[str, Shard]) -> Path:
     """Find and count the entries in one shard, and return the folder of its `Mentions`. Any worker can do this.
 
     The result depends on the shard's own lines and not on its whole log, so a log that grew is matched only at its end.
@@ -207,4 +258,4 @@ def _match_shard(cache: Cache, matcher: LogMatcher, named_shard: tuple[str, Shar
         save_written_forms(folder, batch, shard.counts(), matches.spans, matcher.language)
         save_links(folder, matches.links)
 
-    return cache.result("matches", name, [matcher.index.folder, shard.digest], build)
+    return cache.result(stage, name, [matcher.index.folder, shard.digest], build)

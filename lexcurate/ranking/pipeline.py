@@ -33,6 +33,7 @@ from lexcurate.evidence.memory_plan import threads_for_ranking
 from lexcurate.ranking.break_even import LOWEST_FIT, break_even_fit
 from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import key_blocks
+from lexcurate.ranking.fit.all_lines import build_fit_on_all_lines
 from lexcurate.ranking.fit.stage import ListFit, build_fit
 from lexcurate.ranking.order.feedback import claimed_elsewhere
 from lexcurate.ranking.order.other_lists import Claims, claims_on, decided_texts
@@ -65,7 +66,8 @@ class RankingPipeline:
         """Score every entry, and return each list's store, in the order of the lists' names."""
         _refuse_cuts_of_no_list(self.settings, list(evidence.lists))
         with threads_for_ranking(self.settings.memory, evidence):
-            vectors, fit = self._vectors_and_fit(evidence, executor, progress_between(progress, 0, 0.4))
+            vectors, fit = self._vectors_and_fit(evidence.in_domain, executor, progress_between(progress, 0, 0.4))
+            fit = self._fit_on_all_lines(evidence, fit)
             stores = self._all_stores(evidence, vectors, fit, progress_between(progress, 0.4, 1))
 
         for stage in _STAGES_WITH_A_RESULT_PER_LIST:
@@ -115,6 +117,12 @@ class RankingPipeline:
     def _fit(self, evidence: Evidence, executor: Executor) -> Path:
         build = partial(build_fit, evidence=evidence, executor=executor)
         return self.cache.result("fit", "all", evidence.folders(), build)
+
+    def _fit_on_all_lines(self, evidence: Evidence, in_domain_fit: Path) -> Path:
+        if evidence.in_domain is evidence:
+            return in_domain_fit
+        build = partial(build_fit_on_all_lines, evidence=evidence, in_domain_fit=in_domain_fit)
+        return self.cache.result("fit", "with other domains", [evidence.folders(), in_domain_fit], build)
 
     def _all_stores(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
         # The longest list starts first, so that it is not left running alone at the end.

@@ -10,6 +10,7 @@ gets a score that needs no mention of it. In reading order:
     entry_signals.py    the signals of an entry by itself
     context_counts.py   the counts of contexts, types and sites, on disk
     context_signals.py  the signals that compare an entry with the likely members
+    all_lines.py        with --mixed-logs, from fit in the domain to fit on all the lines
     unseen.py           the score that needs no mention, learned for each list
     unseen_signals.py   a record for each of that score's signals, and those from spelling, words and weight
     unseen_labels.py    that score's signals from graph types and clicked sites

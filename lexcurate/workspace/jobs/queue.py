@@ -39,7 +39,7 @@ def missing_phrases(session: Session, selection: Selection, names: list[str]) ->
     only shards that are spread evenly over them are read.
     """
     names = [selection.ranked(name).name for name in names]  # This refuses a name that is no list's.
-    shards = selection.evidence.shards
+    shards = selection.evidence.in_domain.shards
     token_count = sum(len(shard.tokens().words) for shard in shards)
     if not token_count:
         return missing.SCHEMA.to_frame()

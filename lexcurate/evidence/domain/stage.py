@@ -1,0 +1,115 @@
+"""The stages of `--mixed-logs`: learn the classifier, copy each log's in-domain lines, and report the rest.
+
+The copy is a `Log` like any other, so the stages that match and count need know nothing of domains.
+"""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, find
+from lexcurate.evidence.aliases import ListAliases
+from lexcurate.evidence.domain.classifier import DomainClassifier
+from lexcurate.evidence.domain.sample import Sample, draw_sample
+from lexcurate.evidence.log_matcher import LogMatcher
+from lexcurate.evidence.logs import Log, build_log, shards_of
+from lexcurate.evidence.set_aside import Descriptions, LineCounts, save_set_aside
+from lexcurate.runtime.executor import Executor
+from lexcurate.runtime.threads import one_blas_thread
+from lexcurate.storage.cache import Cache
+from lexcurate.storage.files import read_json, write_json
+from lexcurate.text.keys import match_key
+from lexcurate.text.tokens import hash_texts
+
+_TYPICAL_WORDS = 12
+_EXAMPLES = 5
+_DESCRIPTIONS_FILE = "descriptions.json"
+
+
+class SplitLogs(NamedTuple):
+    report_folder: Path
+    """The folder of the `SetAside`."""
+    in_domain: dict[str, Path]
+    """Each log's in-domain lines, as a `Log`. It is empty if the logs show no other domain."""
+
+
+def split_logs(
+    cache: Cache, log_folders: dict[str, Path], matcher: LogMatcher, lists: Collection[ListAliases], executor: Executor
+) -> SplitLogs:
+    """Set aside the lines of other domains. The executor classifies the logs."""
+
+    def learn(folder: Path) -> None:
+        _build_classifier(folder, draw_sample(shards_of(log_folders), matcher, lists))
+
+    classifier_folder = cache.result("domain", "all", [matcher.index.folder, log_folders], learn)
+    descriptions: Descriptions = read_json(classifier_folder / _DESCRIPTIONS_FILE)
+
+    in_domain: dict[str, Path] = {}
+    if descriptions["examples"]:
+        copies = executor(partial(_copy_in_domain, cache, classifier_folder), log_folders.items())
+        in_domain = dict(zip(log_folders, copies, strict=True))
+    cache.forget_all_but("in-domain-logs", in_domain)
+
+    def report(folder: Path) -> None:
+        counts = {name: _count_lines(log_folders[name], in_domain.get(name)) for name in log_folders}
+        save_set_aside(folder, counts, descriptions)
+
+    return SplitLogs(cache.result("set-aside", "all", classifier_folder, report), in_domain)
+
+
+@one_blas_thread()
+def _build_classifier(folder: Path, sample: Sample) -> None:
+    """Write the classifier if there is one, and its `Descriptions`."""
+    classifier = DomainClassifier.learn(sample)
+    descriptions = Descriptions(words_kept=[], words_set_aside=[], examples=[])
+    if classifier is not None:
+        classifier.save(folder)
+        descriptions = _describe(classifier, sample)
+    write_json(folder / _DESCRIPTIONS_FILE, descriptions)
+
+
+def _describe(classifier: DomainClassifier, sample: Sample) -> Descriptions:
+    is_aside = classifier.sets_aside(sample.tokens)
+    vectors = classifier.vocabulary.vectors(sample.tokens)
+    texts = match_key(sample.texts).str.extract_all(r"\S+").explode().drop_nulls().unique().sort()
+    word_indices = find(classifier.vocabulary.words, hash_texts(texts))
+    texts = texts.filter(word_indices >= 0)
+    word_indices = word_indices[word_indices >= 0]
+
+    def typical_words(is_on_side: Array, weights: Array) -> list[str]:
+        """Return the words that do the most, over all of a side's lines, to put them there."""
+        uses = vectors.T @ is_on_side.astype(np.float64)
+        # A function word may pull as hard, but it tells a reader nothing.
+        pull = (uses * weights * classifier.vocabulary.rarity**2)[word_indices]
+        strongest = np.argsort(-pull, kind="stable")[:_TYPICAL_WORDS]
+        return texts.gather(strongest[pull[strongest] > 0]).to_list()
+
+    return Descriptions(
+        words_kept=typical_words(~is_aside, -classifier.weights),
+        words_set_aside=typical_words(is_aside, classifier.weights),
+        examples=sample.texts.filter(is_aside).head(_EXAMPLES).to_list(),
+    )
+
+
+def _copy_in_domain(cache: Cache, classifier_folder: Path, named_log: tuple[str, Path]) -> Path:
+    """Write a `Log` of the lines that the classifier keeps, a shard at a time. Any worker can do this."""
+    name, log_folder = named_log
+
+    def kept_lines() -> Iterator[pl.DataFrame]:
+        classifier = DomainClassifier.load(classifier_folder)
+        for shard in Log(log_folder).shards:
+            yield shard.lines().filter(~classifier.sets_aside(shard.tokens()))
+
+    return cache.result("in-domain-logs", name, classifier_folder, lambda folder: build_log(folder, kept_lines()))
+
+
+def _count_lines(log_folder: Path, in_domain_folder: Path | None) -> LineCounts:
+    def total(folder: Path) -> int:
+        return sum(int(shard.counts().sum()) for shard in Log(folder).shards)
+
+    lines = total(log_folder)
+    return LineCounts(lines, set_aside=lines - total(in_domain_folder) if in_domain_folder else 0)
