@@ -1,7 +1,10 @@
 """Users' text and numbers, made fit to print."""
 
-_UNDECODED_BYTES = range(0xDC80, 0xDD00)
-"""How Python holds the bytes of a file name or an argument that is not UTF-8."""
+from collections.abc import Sequence
+
+_MOST_NAMED = 8
+_SURROGATES = range(0xD800, 0xE000)
+"""How Python holds the bytes of a name or an argument that is not UTF-8, and half a character from a JSON escape."""
 
 # Control characters would drive the terminal. Unicode has a picture for each of the ASCII ones, such as ␛.
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(0x20)} | {0x7F: 0x2421}
@@ -10,7 +13,7 @@ _WITHOUT_A_PICTURE = [
     *range(0x2028, 0x202A),  # The line and paragraph separators.
     *range(0x202A, 0x202F),  # Overrides of direction, which would reorder the rest of the line.
     *range(0x2066, 0x206A),  # Isolates of direction, likewise.
-    *_UNDECODED_BYTES,
+    *_SURROGATES,
 ]
 _STAND_INS = _CONTROL_PICTURES | dict.fromkeys(_WITHOUT_A_PICTURE, 0xFFFD) | {ord("\t"): ord(" ")}
 
@@ -22,7 +25,7 @@ def printable(text: str) -> str:
 
 def is_unicode(text: str) -> bool:
     """Return False for a name or argument in another encoding, which can be neither stored nor given to Polars."""
-    return not any(ord(character) in _UNDECODED_BYTES for character in text)
+    return not any(ord(character) in _SURROGATES for character in text)
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
@@ -30,3 +33,9 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
     if number == 1:
         return f"1 {singular}"
     return f"{number:,} {plural or singular + 's'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    """Return the first few names, and how many more there are."""
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

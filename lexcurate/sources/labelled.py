@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.folders import JSON_LINES, YAML, suffix
+from lexcurate.sources.formats.json_lines import require_text
 from lexcurate.sources.lines import iter_lines
 
 _TAG = re.compile(r"O|[BIESLU][-_]\S.*")
@@ -27,7 +28,7 @@ _INLINE_SLOT = re.compile(
       \[ (?P<rasa_text> [^\[\]]+ ) \]
       (?: \( (?P<rasa_slot> [^():]+ ) (?: :[^()]* )? \)                         # [Paris](city) or [NYC](city:New York)
         | (?P<rasa_json> \{ [^{}]* \} ) )                                       # [Paris]{"entity": "city"}
-    | \[ (?P<massive_slot> [^\[\]\s:]+ ) [ ]:[ ] (?P<massive_text> [^\[\]]+ ) \]  # [city : Paris]
+    | \[ (?P<massive_slot> [^\[\]\s:]+ ) \s:\s (?P<massive_text> [^\[\]]+ ) \]    # [city : Paris]
     """,
     re.VERBOSE,
 )
@@ -67,7 +68,8 @@ def read_labelled(path: Path, encoding: str) -> list[Sentence]:
     blocks = list(_read_conll_blocks(path, encoding))
     rows = [row for block in blocks for row in block]
     if _is_inline(path, rows):
-        return [_parse_inline(text, path, line) for line, text in _read_inline_examples(path, encoding)]
+        sentences = [_parse_inline(text, path, line) for line, text in _read_inline_examples(path, encoding)]
+        return [sentence for sentence in sentences if sentence.words]
 
     tags_in_first_column = sum(_is_tag(row.cells[0]) for row in rows)
     tags_in_last_column = sum(_is_tag(row.cells[-1]) for row in rows)
@@ -167,9 +169,10 @@ def _read_inline_examples(path: Path, encoding: str) -> list[tuple[int, str]]:
 def _text_of_json_line(text: str, path: Path, line: int) -> str:
     try:
         record = json.loads(text)
-        return str(record["annot_utt"] if "annot_utt" in record else record["text"])
+        value = record["annot_utt"] if "annot_utt" in record else record["text"]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise error_at(path, line, "expected a JSON object with `annot_utt` or `text`.") from None
+    return "" if value is None else require_text(path, line, str(value))
 
 
 def _rasa_intent_examples(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -222,5 +225,7 @@ def _slot_name(match: re.Match[str], path: Path, line: int) -> str:
     try:
         name = match["rasa_slot"] or match["massive_slot"] or json.loads(match["rasa_json"])["entity"]
     except (ValueError, LookupError):
-        raise error_at(path, line, 'has a slot with no name. Write [text]{"entity": "slot"}.') from None
-    return str(name).strip()
+        name = None
+    if name is None or not str(name).strip():
+        raise error_at(path, line, 'has a slot with no name. Write [text](slot) or [text]{"entity": "slot"}.')
+    return require_text(path, line, str(name).strip())

@@ -53,6 +53,10 @@ def test_a_broken_tag_is_reported_with_its_file_and_line(tmp_path, line, problem
         ("train.txt", "fly to [city : new york] now\r\n\r\nstop"),
         ("train.jsonl", '{"utt": "x", "annot_utt": "fly to [city : new york] now"}\n{"annot_utt": "stop"}\n'),
         (
+            "train.jsonl",
+            '{"text": "fly to [city\xa0:\xa0new york] now"}\n{"text": ""}\n{"text": null}\n{"text": "stop"}',
+        ),
+        (
             "train.yml",
             'nlu:\n- intent: fly\n  examples: |\n    - fly to [new york]{"entity": "city"} now\n    - stop\n'
             "- lookup: city\n  examples: |\n    - paris\n",
@@ -69,3 +73,13 @@ def test_an_unclosed_slot_is_reported(tmp_path):
     (tmp_path / "train.txt").write_text("to [paris](city)\nto [city : rome\n")
     with pytest.raises(LexcurateError, match="line 2: has a broken slot"):
         read_labelled(tmp_path / "train.txt", "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [(r"to [paris](city) \ud800", "has an escape"), (r"to [paris]{\"entity\": null}", "has a slot with no name")],
+)
+def test_json_that_spells_no_text_or_no_slot_is_reported(tmp_path, text, problem):
+    (tmp_path / "train.jsonl").write_text(f'{{"text": "stop"}}\n{{"text": "{text}"}}\n')
+    with pytest.raises(LexcurateError, match=f"line 2: {problem}"):
+        read_labelled(tmp_path / "train.jsonl", "utf-8")
