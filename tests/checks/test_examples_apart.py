@@ -45,6 +45,12 @@ def test_with_nothing_left_there_is_a_clear_message(corpus, message):
         hold_out(corpus, corpus.sentences if corpus is CORPUS else corpus.train)
 
 
+def test_copies_of_the_taggers_half_are_not_enough_to_test_on():
+    corpus = LabelledCorpus("train.conll", CORPUS.train, {"a": sentences(range(15))})
+    with pytest.raises(LexcurateError, match="There is nothing to test on"):
+        hold_out(corpus, corpus.sentences)
+
+
 @pytest.fixture
 def root(make):
     lines = [f"fly to [{city}](city) now" for city in CITIES]

@@ -30,7 +30,8 @@ class HeldOut(NamedTuple):
 
 def hold_out(corpus: LabelledCorpus, examples: list[Sentence]) -> HeldOut:
     """Leave the examples out of the corpus. If they are most of its training set, the two get half of those each."""
-    example_keys = _keys_of(examples)
+    given_keys = _keys_of(examples)
+    example_keys = given_keys
     train_keys = _keys_of(corpus.train)
     is_shared = np.isin(train_keys, example_keys)
     warnings = []
@@ -55,7 +56,8 @@ def hold_out(corpus: LabelledCorpus, examples: list[Sentence]) -> HeldOut:
     tests = {}
     for name, sentences in corpus.tests.items():
         fresh = _those(sentences, ~np.isin(_keys_of(sentences), example_keys))
-        if _marks_slots(fresh):
+        # If a whole test set was given as examples, all that is left of it is copies of the tagger's own half.
+        if _marks_slots(_those(fresh, ~np.isin(_keys_of(fresh), given_keys))):
             tests[name] = fresh
         warnings += _warn_of_left_out(name, sentences, tests.get(name, []))
     if not tests:
