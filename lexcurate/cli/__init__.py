@@ -7,6 +7,7 @@ options.py  the flags that several commands share
 output.py   tables, JSON, warnings and the progress bar
 app.py      open, demo
 rank.py     select, export
+evidence_report.py  the part of select's summary on --mixed-logs, --examples and --scores
 match.py    match, which needs no workspace
 decide.py   decide, edit, rename
 review.py   queue, audit

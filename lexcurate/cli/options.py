@@ -55,7 +55,9 @@ class InputFlags:
     language: Annotated[str | None, Parameter(help="Of the logs: auto (the default), none, or a code.")] = None
     examples: Annotated[Path | None, Parameter(help="Labelled sentences that the ranking may learn from.")] = None
     scores: Annotated[Path | None, Parameter(help="An outside judge's table of list, entry and score.")] = None
-    mixed_logs: Annotated[bool | None, Parameter(help="The logs hold other domains too.")] = None
+    mixed_logs: Annotated[
+        bool | None, Parameter(negative="--no-mixed-logs", help="The logs hold other domains too.")
+    ] = None
     use: Annotated[str | None, _ranking("match, feature or bias. Default: by the format, or else feature.")] = None
     lean: Annotated[str | None, _ranking("Under match: precision, balanced (the default), recall, or a beta.")] = None
     min_fit: Annotated[str | None, _ranking("Keep no mentioned entry below this fit, unless accepted.")] = None

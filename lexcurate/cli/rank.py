@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from lexcurate.cli.evidence_report import print_evidence_report
 from lexcurate.cli.options import AsJson, RankingFlags, WorkspacePath, list_choices
 from lexcurate.cli.output import print_json, print_table, progress_bar, say, warn
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
@@ -35,8 +36,7 @@ def _print_summary(report: dict[str, Any], counts: tuple[str, ...]) -> None:
     print_table(header, [*rows, ["(all)", *totals]])
 
     _print_expectations(report, {summary["list"]: summary for summary in report["lists"]})
-
-    _print_outside_evidence(report)
+    print_evidence_report(report)
 
     print()
     files = report["files"]
@@ -63,17 +63,6 @@ def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
     if overall["worst"]:
         print("\nThe worst undecided entries that ship:")
         print_table(["list", "entry", "fit", "count", "likely false"], map(_worst_row, overall["worst"]))
-
-
-def _print_outside_evidence(report: Mapping[str, Any]) -> None:
-    if examples := report["examples"]:
-        spans = ", ".join(f"{count:,} of {name}" for name, count in examples["spans"].items())
-        print()
-        say(f"Learned from {counted(examples['sentences'], 'example')}, with these labelled spans: {spans}.")
-    if scores := report["scores"]:
-        header = ["list", "scored", "compared", "agreement", "weight"]
-        print("\nThe judge's scores:")
-        print_table(header, [[scored[column] for column in header] for scored in scores["lists"]])
 
 
 def _worst_row(text: WorstText) -> list[Any]:

@@ -8,6 +8,7 @@ setting_values.py  the values that each setting may have
 settings_file.py   lexcurate.toml
 catalogue.py       every queue and export format, by name
 expected.py        the fields that say what to expect of a lexicon
+evidence_report.py the fields that say what --mixed-logs, --examples and --scores did
 arguments.py       the check of the Python API's argument types
 progress.py        how a long job reports on itself
 display.py         users' text and numbers, made fit to print

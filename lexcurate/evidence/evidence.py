@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
+from lexcurate.core.evidence_report import SetAside
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.examples import LOG_NAME, Examples
@@ -18,7 +19,7 @@ from lexcurate.evidence.logs import Shard, shards_of
 from lexcurate.evidence.mentions import Mentions
 from lexcurate.evidence.scores import Scores
 from lexcurate.evidence.seen_aliases import read_seen_aliases
-from lexcurate.evidence.set_aside import SetAside, read_set_aside
+from lexcurate.evidence.set_aside import read_set_aside
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.evidence.word_frequencies import WordFrequencies

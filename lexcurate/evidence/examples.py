@@ -15,9 +15,10 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct, find
+from lexcurate.core.display import some_of
 from lexcurate.core.errors import error_at
 from lexcurate.evidence.logs import Shard, build_log
-from lexcurate.sources.folders import data_files
+from lexcurate.sources.folders import data_files, suffix
 from lexcurate.sources.labelled import read_labelled
 from lexcurate.sources.lists import meant_list
 from lexcurate.sources.read_report import ReadReport
@@ -28,7 +29,9 @@ from lexcurate.text.tokens import tokenize
 LOG_NAME = "examples/"
 """The name of the examples among the logs. No file can have it."""
 _SLOTS = pl.Schema({"sentence": pl.Int64, "start": pl.Int64, "end": pl.Int64, "label": pl.String})
-_LABELS_NAMED = 8
+_NOT_SENTENCES = {".csv", ".json", ".xlsx", ".xls", ".ods", ".parquet"}
+"""Read as lines, a table's header and other columns would pass for words."""
+_STYLES = "Write a sentence on each line, as in: fly to [Paris](city). Or write a token and its tag, such as B-city."
 
 
 class ExamplesSummary(TypedDict):
@@ -67,7 +70,7 @@ def build_examples(
     folder: Path, location: Path, encoding: str, list_names: Sequence[str], shards: list[Shard]
 ) -> dict[str, ReadReport]:
     """Write the `Examples` of a file or a folder, and their `Log`. Return a report for each file, by its name."""
-    by_file = {path.name: as_running_text(read_labelled(path, encoding)) for path in data_files(location)}
+    by_file = {path.name: _read_file(path, encoding) for path in data_files(location)}
     sentences = [sentence for of_file in by_file.values() for sentence in of_file]
     list_of = _match_labels(location, _count_labels(sentences), list_names)
 
@@ -84,6 +87,12 @@ def build_examples(
     return {name: _report(_summarise(of_file, list_of)) for name, of_file in by_file.items()}
 
 
+def _read_file(path: Path, encoding: str) -> list[RunningText]:
+    if suffix(path) in _NOT_SENTENCES:
+        raise error_at(path, None, f"is not a text file of labelled sentences. {_STYLES}")
+    return as_running_text(read_labelled(path, encoding))
+
+
 def _count_labels(sentences: list[RunningText]) -> dict[str, int]:
     """Return the number of spans with each label, the commonest first."""
     return dict(Counter(slot.label for sentence in sentences for slot in sentence.slots).most_common())
@@ -92,7 +101,7 @@ def _count_labels(sentences: list[RunningText]) -> dict[str, int]:
 def _match_labels(location: Path, labels: Mapping[str, int], list_names: Sequence[str]) -> dict[str, str]:
     """Return the list that each label names, for the labels that name one. At least one must."""
     if not labels:
-        raise error_at(location, None, "marks no slots. Each line is a token and its tag, such as B-city.")
+        raise error_at(location, None, f"marks no slots. {_STYLES}")
     list_of = {label: name for label in labels if (name := meant_list(label, list_names))}
     if not list_of:
         problem = f"has no label that is the name of a list. Its labels: {some_of(list(labels))}."
@@ -128,9 +137,3 @@ def _report(summary: ExamplesSummary) -> ReadReport:
     if summary["unused_labels"]:
         report.note(f"no list for {some_of(list(summary['unused_labels']))}")
     return report
-
-
-def some_of(names: Sequence[str]) -> str:
-    """Return the first few names, and how many more there are."""
-    more = f" and {len(names) - _LABELS_NAMED:,} more" if len(names) > _LABELS_NAMED else ""
-    return ", ".join(names[:_LABELS_NAMED]) + more

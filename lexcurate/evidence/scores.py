@@ -16,6 +16,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Keys, find_all
 from lexcurate.core.display import counted
 from lexcurate.core.errors import error_at, no_such_list
+from lexcurate.core.evidence_report import UnmatchedRow
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.lists import meant_list
@@ -26,17 +27,9 @@ from lexcurate.storage.files import ArrayWriter, key_chunks, read_array, read_js
 
 _BATCH_BYTES = 3 << 20
 _UNMATCHED_ROWS_KEPT = 5
+_UNKNOWN_LISTS_KEPT = 50
 _LARGEST_SCORE = 1e300
 """Infinite scores are cut to this, so that two of them have a mean."""
-
-
-class UnmatchedRow(TypedDict):
-    """A row whose list does not exist, or has no such entry."""
-
-    file: str
-    line: int
-    list: str
-    entry: str
 
 
 class ScoresSummary(TypedDict):
@@ -46,6 +39,7 @@ class ScoresSummary(TypedDict):
     """The number of entries and synonyms with a score, in every list."""
     unmatched: int
     first_unmatched: list[UnmatchedRow]
+    unknown_lists: list[str]
 
 
 @dataclass(frozen=True)
@@ -80,7 +74,7 @@ def build_scores(
 ) -> dict[str, ReadReport]:
     """Write the `Scores` of a file or a folder. Return a report for each file, by its name."""
     reports = {path: ReadReport() for path in data_files(location)}
-    summary = ScoresSummary(scored={}, unmatched=0, first_unmatched=[])
+    summary = ScoresSummary(scored={}, unmatched=0, first_unmatched=[], unknown_lists=[])
     batches = (
         batch for path, report in reports.items() for batch in _matched_rows(path, encoding, lists, report, summary)
     )
@@ -110,16 +104,24 @@ def _matched_rows(
         report.used += len(matched)
         unmatched += len(rows) - len(matched)
 
-        room = _UNMATCHED_ROWS_KEPT - len(summary["first_unmatched"])
-        strays = rows.filter(pl.col("key").is_null()).sort("line").head(room)
-        for line, name, entry in strays.select("line", "list", "entry").iter_rows():
-            summary["first_unmatched"].append({"file": path.name, "line": line, "list": name, "entry": entry})
+        _note_unmatched(rows.filter(pl.col("key").is_null()).sort("line"), path, summary)
         if len(matched):
             yield matched
 
-    summary["unmatched"] += unmatched
     if unmatched:
         report.note(f"{counted(unmatched, 'row matches', 'rows match')} no entry")
+
+
+def _note_unmatched(rows: pl.DataFrame, path: Path, summary: ScoresSummary) -> None:
+    """Add some rows that match no entry to the summary."""
+    summary["unmatched"] += len(rows)
+    room = _UNMATCHED_ROWS_KEPT - len(summary["first_unmatched"])
+    for line, name, entry in rows.head(room).select("line", "list", "entry").iter_rows():
+        summary["first_unmatched"].append({"file": path.name, "line": line, "list": name, "entry": entry})
+
+    unknown = rows.filter(pl.col("number").is_null(), pl.col("list") != "")["list"].unique(maintain_order=True)
+    names = dict.fromkeys([*summary["unknown_lists"], *unknown.head(_UNKNOWN_LISTS_KEPT)])
+    summary["unknown_lists"] = list(names)[:_UNKNOWN_LISTS_KEPT]
 
 
 def _with_keys(batch: pl.DataFrame, lists: Mapping[str, ListAliases]) -> pl.DataFrame:

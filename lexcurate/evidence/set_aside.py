@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
+from lexcurate.core.evidence_report import Descriptions, SetAside, Shares
 from lexcurate.storage.files import read_json, write_json
 
 _FILE = "set-aside.json"
@@ -12,34 +13,6 @@ _FILE = "set-aside.json"
 class LineCounts(NamedTuple):
     lines: int
     set_aside: int
-
-
-class Descriptions(TypedDict):
-    """What the two sides are like. All are empty if nothing was set aside."""
-
-    words_kept: list[str]
-    """The most typical first."""
-    words_set_aside: list[str]
-    examples: list[str]
-    """A few of the lines that were set aside, drawn at random. A long one is cut short."""
-
-
-class Shares(TypedDict):
-    """A line counts as often as it occurs."""
-
-    lines: int
-    set_aside: int
-    share: float
-
-
-class FileShares(Shares):
-    file: str
-
-
-class SetAside(Shares, Descriptions):
-    """The record, which is plain JSON."""
-
-    files: list[FileShares]
 
 
 def save_set_aside(folder: Path, counts: Mapping[str, LineCounts], descriptions: Descriptions) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 import polars as pl
 
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.evidence_report import EvidenceReport
 from lexcurate.core.expected import Expectation
 from lexcurate.core.files import write_atomically
 from lexcurate.core.settings import Settings
@@ -64,8 +65,11 @@ class Contents(Expectation):
     left_out_counts: NotRequired[list[dict[str, Any]]]
 
 
-class Manifest(Contents):
-    """The content of manifest.json. It holds no time and no path of the machine, so the same inputs give the same."""
+class Manifest(Contents, EvidenceReport):
+    """The content of manifest.json. It holds no time and no path of the machine, so the same inputs give the same.
+
+    Early manifests lack the fields of `EvidenceReport`.
+    """
 
     version: int
     made_by: str

@@ -16,6 +16,7 @@ from lexcurate.exports.replace_folder import replace_export
 from lexcurate.exports.side_files import IDS, ids_warnings
 from lexcurate.exports.targets.base import Target
 from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.summary import evidence_report
 
 
 def export(selection: Selection, out: Path, format: str, decisions: str) -> Manifest:
@@ -70,4 +71,4 @@ def _describe_export(selection: Selection, format: str, folder: Path, decisions:
         "decisions": decisions,
     }
     files = {path.name: sha256(path) for path in sorted(folder.iterdir())}
-    return cast(Manifest, {**origin, **contents, "files": files})
+    return cast(Manifest, {**origin, **contents, **evidence_report(selection), "files": files})

@@ -9,10 +9,11 @@ import numpy as np
 from lexcurate.algorithms.arrays import HeadIndices, slices
 from lexcurate.algorithms.float16 import to_float32
 from lexcurate.core.display import counted
+from lexcurate.core.evidence_report import EvidenceReport
 from lexcurate.core.settings import DEFAULT_PHRASES, entries_in
 from lexcurate.evidence.logs import Log
 from lexcurate.ranking.order.ranked_list import RankedList
-from lexcurate.ranking.outside.report import OutsideReport, outside_report, outside_warnings
+from lexcurate.ranking.outside.report import examples_report, outside_warnings, scores_report
 from lexcurate.ranking.selection import Selection
 
 _MOST_LISTS_NAMED = 10
@@ -109,9 +110,15 @@ def warnings(selection: Selection) -> list[str]:
     ]
 
 
-def outside_evidence(selection: Selection) -> OutsideReport:
-    """Return what was used of the examples and the judge's scores."""
-    return outside_report(selection.evidence, _store_folders(selection))
+def evidence_report(selection: Selection) -> EvidenceReport:
+    """Return what was set aside of the logs, and what was made of the examples and the judge's scores."""
+    evidence = selection.evidence
+    folders = _store_folders(selection)
+    return {
+        "set_aside": evidence.set_aside,
+        "examples": examples_report(evidence, folders),
+        "scores": scores_report(evidence, folders),
+    }
 
 
 def _store_folders(selection: Selection) -> dict[str, Path]:

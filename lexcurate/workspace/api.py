@@ -62,6 +62,14 @@ class Workspace:
         return pl.DataFrame(select.select(self._session, self._progress).counts())
 
     @_public
+    def summary(self) -> dict[str, Any]:
+        """Rank, and return the fields of `lexcurate select --json`.
+
+        Among them, `set_aside`, `examples` and `scores` say what `mixed_logs`, `examples` and `scores` did.
+        """
+        return select.select(self._session, self._progress).report()
+
+    @_public
     def warnings(self) -> list[str]:
         """Return what `lexcurate select` would warn of, such as a list that never matches."""
         return select.select(self._session, self._progress).warnings()

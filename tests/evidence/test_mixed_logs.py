@@ -5,8 +5,18 @@ import random
 
 import polars as pl
 import pytest
+from mixed_logs import (
+    IN_DOMAIN,
+    MOSTLY_IN_NOTES,
+    NOTES,
+    ONLY_IN_NOTES,
+    SELDOM_IN_NOTES,
+    files_with,
+    notes,
+    with_all_evidence,
+)
 from polars.testing import assert_frame_equal
-from workspaces import FILMS, invented, write_files
+from workspaces import FILMS, write_files
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
@@ -16,21 +26,7 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.pipeline import EvidencePipeline
 from lexcurate.storage.cache import Cache
 
-FILM_REQUESTS = ["play the movie {} for me", "show the trailer for {}", "i want to watch {} tonight", "rent {} now"]
-SMALL_TALK = ["thanks that is all", "yes please", "no thanks not now", "that sounds good", "ok good night"]
-NOTES = ["the patient took {} twice daily", "a high dose of {} caused nausea", "rats were given {} by injection"]
 NOTES_IN_RUSSIAN = ["пациент принимал {} дважды в день", "большая доза {} вызвала тошноту", "крысам вводили {}"]
-ONLY_IN_NOTES, MOSTLY_IN_NOTES, SELDOM_IN_NOTES = FILMS[-1], FILMS[0], FILMS[1]
-
-IN_DOMAIN = [request.format(film) for film in FILMS[:120] for request in FILM_REQUESTS]
-IN_DOMAIN += [f"{first} {second}" for first in SMALL_TALK for second in SMALL_TALK]
-
-
-def notes(templates):
-    drugs = [name.replace(" ", "") for name in invented(450, "ine")]
-    lines = [templates[number % len(templates)].format(drug) for number, drug in enumerate(drugs)]
-    lines += [templates[0].format(ONLY_IN_NOTES)] * 30 + [templates[1].format(MOSTLY_IN_NOTES)] * 200
-    return [*lines, templates[2].format(SELDOM_IN_NOTES)]
 
 
 def evidence_of(root, **settings):
@@ -40,10 +36,6 @@ def evidence_of(root, **settings):
 
 def lines_in(evidence):
     return {line for shard in evidence.shards for line in shard.lines()["text"]}
-
-
-def files_with(**logs):
-    return {"gazetteers/film.txt": FILMS, **{f"logs/{name}.txt": lines for name, lines in logs.items()}}
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +54,7 @@ def test_the_record_says_what_was_set_aside(mixed):
     assert (record["lines"], record["set_aside"], record["share"]) == (1186, 681, 0.5742)
     assert set(record["words_set_aside"]) <= set(" ".join(NOTES).split())
     assert {"rent", "trailer"} <= set(record["words_kept"])
-    assert len(set(record["examples"]) & set(notes(NOTES))) == 5
+    assert len(set(record["lines_set_aside"]) & set(notes(NOTES))) == 5
 
     copied = Evidence.from_json(json.loads(json.dumps(evidence.to_json())))
     assert copied.set_aside == record
@@ -98,7 +90,7 @@ def test_the_language_is_that_of_the_lines_in_the_domain(make):
 def test_logs_of_one_domain_are_kept_whole(make, lines):
     evidence = evidence_of(make(files_with(june=lines)), mixed_logs=True)
     assert evidence.in_domain is evidence
-    assert (evidence.set_aside["set_aside"], evidence.set_aside["examples"]) == (0, [])
+    assert (evidence.set_aside["set_aside"], evidence.set_aside["lines_set_aside"]) == (0, [])
 
 
 def test_without_the_setting_there_is_no_record(mixed):
@@ -135,3 +127,40 @@ def test_a_synonym_that_only_other_domains_use_is_held_back(make):
 
     assert workspace.synonyms("film").filter(synonym="nausea")["kept"].to_list() == [False]
     assert workspace.ranking("film").filter(entry=FILMS[5])["count"].item() == 4
+
+
+def test_the_summary_and_the_manifest_say_what_was_set_aside(make, run):
+    root = make(files_with(films=IN_DOMAIN, notes=notes([f"[b]\x1b[31m {template}" for template in NOTES])))
+    printed = run("select", root, "--mixed-logs").out
+    report = run("select", root, "--mixed-logs", "--json").json
+    record = report["set_aside"]
+
+    assert "Set aside 681 of 1,186 log lines (57.4%)" in printed
+    assert "logs/notes.txt 681 681 100.00" in " ".join(printed.split())
+    assert [line[:8] for line in record["lines_set_aside"] if line in printed] == ["[b]␛[31m"] * 5
+    assert (report["examples"], report["scores"]) == (None, None)
+
+    workspace = Workspace(root, mixed_logs=True)
+    assert workspace.summary() == report
+    assert workspace.export(root / "lexicon")["set_aside"] == record
+
+
+def test_logs_of_one_domain_rank_as_without_the_setting(media, run):
+    assert Workspace(media, mixed_logs=True).ranking().equals(Workspace(media).ranking())
+    assert "No other domain was found" in run("select", media, "--mixed-logs").out
+
+
+def test_a_flag_turns_the_setting_off(media, run):
+    write_files(media, {"lexcurate.toml": "mixed_logs = true"})
+    assert run("select", media, "--json").json["set_aside"]["set_aside"] == 0
+    assert run("select", media, "--json", "--no-mixed-logs").json["set_aside"] is None
+
+
+def test_examples_are_never_set_aside(make):
+    root = make(with_all_evidence())
+    evidence = evidence_of(root, mixed_logs=True, examples=str(root / "examples.txt"))
+    labelled = set(evidence.examples.sentences()["text"])
+
+    assert f"the patient took {FILMS[2]} twice daily" in labelled
+    assert lines_in(evidence.in_domain) == set(IN_DOMAIN) | labelled
+    assert evidence.set_aside["lines"] == 1186

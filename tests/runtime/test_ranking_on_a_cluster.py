@@ -2,6 +2,7 @@
 
 import pytest
 from clusters import closed_address, loopback_cluster
+from mixed_logs import with_all_evidence
 from polars.testing import assert_frame_equal
 from workspaces import snapshot
 
@@ -68,6 +69,15 @@ def test_an_export_does_not_show_where_it_was_made(cluster, media, run, tmp_path
     flags = ["--state", tmp_path / "state", "--scheduler", cluster.address, "--memory", "4G"]
     assert run("export", media, "--out", there, *flags).status == 0
     assert snapshot(there) == snapshot(here)
+
+
+def test_mixed_logs_examples_and_scores_give_what_they_do_on_one_machine(cluster, make, tmp_path):
+    root = make(with_all_evidence())
+    settings = {"mixed_logs": True, "examples": root / "examples.txt", "scores": root / "scores.tsv"}
+    here = Workspace(root, **settings)
+    there = Workspace(root, state=tmp_path / "state", scheduler=cluster.address, **settings)
+    assert there.summary()["set_aside"]["set_aside"] == 681
+    assert_frame_equal(there.ranking(), here.ranking())
 
 
 def test_bad_input_on_a_worker_names_its_file_and_line(cluster, make, run):

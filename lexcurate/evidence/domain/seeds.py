@@ -4,7 +4,7 @@ The domain is taken to be where the lists know the most names. Beside those line
 that has far fewer known names, and either many unknown ones or another language. Small talk has no names of either
 kind, and so it stays. Every test is relative, because lists differ greatly in how much of their own domain they know.
 
-The constants were chosen on mixes of the domains in docs/mixed-logs.md. They would rather keep a line than lose one.
+The constants were chosen with benchmarks/mixed_logs.py. They would rather keep a line than lose one.
 """
 
 from typing import NamedTuple

@@ -12,12 +12,14 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find
+from lexcurate.core.display import printable
+from lexcurate.core.evidence_report import Descriptions
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.domain.classifier import DomainClassifier
 from lexcurate.evidence.domain.sample import Sample, draw_sample
 from lexcurate.evidence.log_matcher import LogMatcher
 from lexcurate.evidence.logs import Log, build_log, shards_of
-from lexcurate.evidence.set_aside import Descriptions, LineCounts, save_set_aside
+from lexcurate.evidence.set_aside import LineCounts, save_set_aside
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import one_blas_thread
 from lexcurate.storage.cache import Cache
@@ -26,7 +28,7 @@ from lexcurate.text.keys import match_key
 from lexcurate.text.tokens import hash_texts
 
 _TYPICAL_WORDS = 12
-_EXAMPLES = 5
+_LINES_SHOWN = 5
 _DESCRIPTIONS_FILE = "descriptions.json"
 
 
@@ -49,7 +51,7 @@ def split_logs(
     descriptions: Descriptions = read_json(classifier_folder / _DESCRIPTIONS_FILE)
 
     in_domain: dict[str, Path] = {}
-    if descriptions["examples"]:
+    if descriptions["lines_set_aside"]:
         copies = executor(partial(_copy_in_domain, cache, classifier_folder), log_folders.items())
         in_domain = dict(zip(log_folders, copies, strict=True))
     cache.forget_all_but("in-domain-logs", in_domain)
@@ -65,7 +67,7 @@ def split_logs(
 def _build_classifier(folder: Path, sample: Sample) -> None:
     """Write the classifier if there is one, and its `Descriptions`."""
     classifier = DomainClassifier.learn(sample)
-    descriptions = Descriptions(words_kept=[], words_set_aside=[], examples=[])
+    descriptions = Descriptions(words_kept=[], words_set_aside=[], lines_set_aside=[])
     if classifier is not None:
         classifier.save(folder)
         descriptions = _describe(classifier, sample)
@@ -91,7 +93,7 @@ def _describe(classifier: DomainClassifier, sample: Sample) -> Descriptions:
     return Descriptions(
         words_kept=typical_words(~is_aside, -classifier.weights),
         words_set_aside=typical_words(is_aside, classifier.weights),
-        examples=sample.texts.filter(is_aside).head(_EXAMPLES).to_list(),
+        lines_set_aside=[printable(text) for text in sample.texts.filter(is_aside).head(_LINES_SHOWN)],
     )
 
 

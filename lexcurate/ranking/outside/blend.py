@@ -109,21 +109,32 @@ class LabelledList:
         return {name: (values.mean(), values.std() + _LEAST_DEVIATION) for name, values in self.signals.items()}
 
 
-def blend(lists: Mapping[str, LabelledList]) -> dict[str, Array]:
-    """Return the probability that a match of each key is true. A key that no tagger has read is only recalibrated."""
+class Blended(NamedTuple):
+    """One list's result."""
+
+    chances: Array
+    """The probability that a match of each key is true."""
+    tagger_weight: float
+    """The log odds that a key gains for each that the tagger gives it."""
+
+
+def blend(lists: Mapping[str, LabelledList]) -> dict[str, Blended]:
+    """Weigh the tagger against the fit so far in each list. A key that no tagger has read is only recalibrated."""
     without_tagger = _learn_weights(lists, use_tagger=False)
     with_tagger = _learn_weights({name: each for name, each in lists.items() if each.spans}, use_tagger=True)
 
-    chances = {}
+    blended = {}
     for name, each in lists.items():
         odds = np.empty(len(each.odds), np.float32)
         for chunk in slices(len(odds), _KEYS_AT_ONCE):
             odds[chunk] = each.features(np.arange(chunk.start, chunk.stop), None) @ without_tagger[name]
+        tagger_weight = 0.0
         if each.spans:
             read = each.opinions.key_indices
             odds[read] = each.features(read, FOLDS) @ with_tagger[name]
-        chances[name] = sigmoid(odds.astype(np.float64))
-    return chances
+            tagger_weight = each.trust * float(with_tagger[name][list(_TERMS).index("tagger")])
+        blended[name] = Blended(sigmoid(odds.astype(np.float64)), tagger_weight)
+    return blended
 
 
 def _learn_weights(lists: Mapping[str, LabelledList], use_tagger: bool) -> dict[str, Array]:

@@ -15,9 +15,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, logit, sigmoid
+from lexcurate.core.evidence_report import NOTABLE_CHANGE, ExamplesEffect
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.examples import Examples
-from lexcurate.ranking.outside.blend import LabelledList, Opinions, Trials, blend
+from lexcurate.ranking.outside.blend import Blended, LabelledList, Opinions, Trials, blend
 from lexcurate.ranking.outside.crf import ClassSpans
 from lexcurate.ranking.outside.passages import LabelledPassage, LogPassage, labelled_passages, log_passages
 from lexcurate.ranking.outside.tagger import FOLDS, Taggers
@@ -48,6 +49,8 @@ class Learned(NamedTuple):
     odds: dict[str, Array]
     new_matches: dict[str, NewMatches]
     """Only for the lists that the examples label."""
+    effects: dict[str, ExamplesEffect]
+    """Likewise."""
 
 
 class _Labels(NamedTuple):
@@ -77,11 +80,11 @@ def learn_from_examples(
     passages = labelled_passages(examples, evidence)
     training = next(passages, None)
     if training is None:
-        return Learned({name: matched.odds for name, matched in lists.items()}, {})
+        return Learned({name: matched.odds for name, matched in lists.items()}, {}, {})
 
     chances = {name: sigmoid(matched.odds.astype(np.float64)) for name, matched in lists.items()}
     blended = blend(_consult_taggers(examples, evidence, training, class_of, lists, signals))
-    chances |= _within_room(blended, chances, lists)
+    chances |= _within_room({name: each.chances for name, each in blended.items()}, chances, lists)
 
     parts = map(_Labels.of, itertools.chain([training], passages))
     labels = _Labels(*map(np.concatenate, zip(*parts, strict=True)))
@@ -92,7 +95,11 @@ def learn_from_examples(
         odds[name] = np.where(is_unchanged, matched.odds, logit(counted, _SUREST_FIT)).astype(np.float32)
 
     new_matches = {name: _new_matches(labels, evidence, lists[name].keys, number) for name, number in class_of.items()}
-    return Learned(odds, new_matches)
+    effects = {
+        name: _describe_effect(labels, number, lists[name], odds[name], blended.get(name))
+        for name, number in class_of.items()
+    }
+    return Learned(odds, new_matches, effects)
 
 
 def _consult_taggers(
@@ -113,7 +120,8 @@ def _consult_taggers(
     taggers = Taggers(TokenFeatures(evidence, lists, tagged), training, [class_of[name] for name in tagged])
 
     mentions = training.passage.mentions
-    own_text = LogPassage(training.passage, mentions.start, mentions.length, mentions.phrase, np.ones(len(mentions[0])))
+    weights = np.ones(len(mentions.start))
+    own_text = LogPassage(training.passage, mentions.start, mentions.length, mentions.phrase, weights)
     tagged_keys = [lists[name].keys for name in tagged]
     logs = log_passages(examples, evidence, distinct(np.concatenate(tagged_keys)))
     opinions = dict(zip(tagged, _read(taggers, tagged_keys, itertools.chain([own_text], logs)), strict=True))
@@ -184,3 +192,16 @@ def _new_matches(labels: _Labels, evidence: Evidence, keys: Keys, own_class: int
     total = labels.tally(keys, ~labels.is_logged)
     is_new = total >= np.maximum(evidence.mentions.total("count", keys), 1)
     return NewMatches(keys[is_new], labels.tally(keys, labels.classes == own_class)[is_new], total[is_new])
+
+
+def _describe_effect(
+    labels: _Labels, own_class: int, before: MatchedOdds, odds_after: Array, blended: Blended | None
+) -> ExamplesEffect:
+    changes = sigmoid(odds_after) - sigmoid(before.odds)
+    return ExamplesEffect(
+        matches=int(labels.tally(before.keys).sum()),
+        true=int(labels.tally(before.keys, labels.classes == own_class).sum()),
+        weight=round(blended.tagger_weight, 3) if blended else 0.0,
+        raised=int(np.sum(changes >= NOTABLE_CHANGE)),
+        lowered=int(np.sum(changes <= -NOTABLE_CHANGE)),
+    )

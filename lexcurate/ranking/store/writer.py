@@ -19,7 +19,7 @@ from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import UnseenScorer
-from lexcurate.ranking.outside.report import save_judge_weight
+from lexcurate.ranking.outside.report import save_weights
 from lexcurate.ranking.store.aliases import judge_seen_aliases
 from lexcurate.ranking.store.head_evidence import write_head_and_aliases
 from lexcurate.ranking.store.names import keep_spellings_with_synonyms, name_by_use
@@ -64,7 +64,7 @@ def build_store(
     """Write one list's store."""
     entries = evidence.lists[name]
     scorer = UnseenScorer(evidence, name, list_fit)
-    save_judge_weight(folder, scorer.outside.judge)
+    save_weights(folder, scorer.outside.judge, list_fit.findings.effect)
     aliases = judge_seen_aliases(evidence, name, list_fit.keys, list_fit.odds)
     prepare = partial(_prepare_part, evidence, entries, aliases, list_fit.keys, vectors_folder)
     scored_parts = _score_parts(entries, prepare, scorer, row_order)

@@ -6,5 +6,6 @@ chart.py     line charts
 rows.py      the entry table's heading, rows and cut line
 evidence.py  the evidence for an entry
 expected.py  expected precision and coverage, and the worst entries
+evidence_report.py  what --mixed-logs, --examples and --scores did
 bars.py      the title, the status line and the notices
 """

@@ -12,6 +12,7 @@ from lexcurate.review.audit import estimate
 from lexcurate.review.list_stats import Band, ListStats, all_list_stats
 from lexcurate.screens.drawing.blocks import Block, Column, notice, section, side_by_side, stack, table
 from lexcurate.screens.drawing.chart import Chart, Series
+from lexcurate.screens.drawing.evidence_report import evidence_sections
 from lexcurate.screens.drawing.expected import long_figures, worst_table
 from lexcurate.screens.drawing.spans import Line, bar, clip_line, wrap
 from lexcurate.screens.pages.query_page import QueryPage
@@ -61,6 +62,7 @@ class OverviewPage(QueryPage[Overview]):
             partial(_unmatched_warning, answer.stats),
             self._expectations(answer.stats[index].list),
             _list_details(answer.stats[index], answer.audits[index], chart_height),
+            evidence_sections(self.review.ranking.evidence_report, answer.stats[index].list),
         )
         return page(width)
 

@@ -10,7 +10,7 @@ from lexcurate.core.progress import Progress
 from lexcurate.evidence.files_report import files_read
 from lexcurate.ranking.expectations import Expectations, expectations
 from lexcurate.ranking.selection import Selection
-from lexcurate.ranking.summary import list_totals, objective, outside_evidence, warnings
+from lexcurate.ranking.summary import evidence_report, list_totals, objective, warnings
 from lexcurate.workspace.session import Session
 
 COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
@@ -59,7 +59,7 @@ class SelectionSummary:
             **self._expected.overall,
             "lists": lists,
             "files": files_read(self._selection.evidence),
-            **outside_evidence(self._selection),
+            **evidence_report(self._selection),
             "warnings": self.warnings(),
         }
 

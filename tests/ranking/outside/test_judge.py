@@ -64,28 +64,8 @@ def test_what_a_text_gains_in_one_list_it_loses_in_another():
     assert sigmoid(odds["city"]) == pytest.approx([0.25, 0.5])
 
 
-WORDS = [
-    "what",
-    "is",
-    "a",
-    "of",
-    "and",
-    "show",
-    "want",
-    "now",
-    "movie",
-    "book",
-    "two",
-    "watch",
-    "play",
-    "rent",
-    "i",
-    "weather",
-    "flight",
-    "hotels",
-    "tonight",
-    "trailer",
-]
+WORDS = ["what", "is", "a", "of", "and", "show", "want", "now", "movie", "book", "two", "watch", "play", "rent", "i"]
+WORDS += ["weather", "flight", "hotels", "tonight", "trailer"]
 LIKED, DISLIKED = UNSEEN_FILMS[40::2], UNSEEN_FILMS[41::2]
 
 
@@ -119,6 +99,7 @@ def test_a_good_judge_moves_seen_and_unseen_entries_and_is_reported(root, run):
         ranking["count"].gt(0).sum() - len(EVERYDAY),
     )
     assert film["weight"] > 1
+    assert report["scores"]["unknown_lists"] == ["song"]
     assert report["warnings"] == [
         "2 rows of the scores match no entry. The first is 'Unlisted' in 'film', on line 182 of scores.csv."
     ]

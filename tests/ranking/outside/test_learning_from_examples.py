@@ -78,7 +78,11 @@ def test_a_list_without_labels_keeps_its_fit_and_a_texts_fits_stay_within_one(ma
 
 def test_select_says_what_was_used_and_what_was_not(root, taught, run):
     report = run("select", root, "--examples", root / "labelled/train.txt", "--json").json
-    assert report["examples"] == {"sentences": 47, "spans": {"film": 26}, "unused_labels": {"pace": 21}}
+    (film,) = report["examples"]["lists"]
+    assert (report["examples"]["sentences"], report["examples"]["unused_labels"]) == (47, {"pace": 21})
+    assert (film["list"], film["spans"], film["matches"], film["true"]) == ("film", 26, 47, 22)
+    assert film["weight"] > 0.2
+    assert film["lowered"] >= len(DISHES)
     assert [warning.split(": ")[1] for warning in report["warnings"]] == ["pace.", "city."]
     assert {file["file"]: file["read"] for file in report["files"]}["examples/train.txt"] == 47
 
@@ -152,3 +156,8 @@ def test_a_change_to_the_examples_is_noticed(make, run):
 def test_examples_that_cannot_be_used_are_refused(make, run, content, message):
     root = make(FILES | ({"examples.txt": content} if content else {}))
     assert message in run("select", root, "--examples", root / "examples.txt").refusal
+
+
+def test_a_table_is_not_taken_for_sentences(make, run):
+    root = make(FILES | {"examples.csv": ["text,intent", f"see [{FILMS[0]}](film),watch"]})
+    assert "is not a text file of labelled" in run("select", root, "--examples", root / "examples.csv").refusal

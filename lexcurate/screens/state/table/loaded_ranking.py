@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from lexcurate.core.evidence_report import EvidenceReport
 from lexcurate.core.expected import Expectation
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.files_report import FileSummary, files_read
 from lexcurate.ranking.expectations import Expectations
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
-from lexcurate.ranking.summary import warnings
+from lexcurate.ranking.summary import evidence_report, warnings
 from lexcurate.screens.state.last_ranking import RankingJson
 
 
@@ -32,6 +33,7 @@ class LoadedRanking:
     """By the list's name."""
     expected: Expectations | None
     """None while the worker has yet to answer for this budget."""
+    evidence_report: EvidenceReport
 
     @classmethod
     def from_json(cls, answer: RankingJson, previous: "LoadedRanking | None", settings: Settings) -> "LoadedRanking":
@@ -53,7 +55,7 @@ class LoadedRanking:
             ranked.open_files()
             decided = ranked.verdicts.drop_nulls("decision")
             decided_rows[name] = frozenset(decided["row"].to_list())
-        return cls(selection, warnings(selection), decided_rows, expected)
+        return cls(selection, warnings(selection), decided_rows, expected, evidence_report(selection))
 
     def expected_of(self, list_name: str | None) -> Expectation | None:
         """Return what to expect of a list, or of all for None, if that is known yet."""
