@@ -41,6 +41,7 @@ from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.order.stage import OrderRules, build_order
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import HARMLESS_FIT, Store
+from lexcurate.ranking.store.shared_keys import LostKeys, settle_shared_keys
 from lexcurate.ranking.store.writer import RowOrder, build_store
 from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor
@@ -127,7 +128,8 @@ class RankingPipeline:
     def _all_stores(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
         # The longest list starts first, so that it is not left running alone at the end.
         names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
-        store_of = partial(self._store, evidence, vectors, fit, self._least_fits(evidence, fit))
+        least_fits = self._least_fits(evidence, fit)
+        store_of = partial(self._store, evidence, vectors, fit, least_fits, self._lost_keys(evidence, fit))
         stores = in_parallel(store_of, names, partial(progress, "Scoring every entry"))
 
         by_name = dict(zip(names, stores, strict=True))
@@ -145,18 +147,38 @@ class RankingPipeline:
         break_even = round(break_even_fit(fits, counts, self.settings.beta), _LEAST_FIT_DIGITS)
         return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT if counts.any() else LOWEST_FIT}
 
-    def _store(self, evidence: Evidence, vectors: Path, fit: Path, least_fits: dict[str, float], name: str) -> Store:
+    def _lost_keys(self, evidence: Evidence, fit: Path) -> dict[str, LostKeys]:
+        """Settle the unseen keys that several lists hold, among the lists that are cut for the use "match"."""
+        names = [name for name in evidence.lists if self.settings.cut_of(name) == "match"]
+        if len(names) < 2:
+            return {}
+        list_fits = {name: ListFit.of(fit, evidence, name) for name in names}
+        build = partial(settle_shared_keys, evidence=evidence, list_fits=list_fits)
+        folder = self.cache.result("shared-keys", "all", [fit, names], build)
+        return {name: LostKeys.of(folder, evidence, name) for name in names}
+
+    def _store(
+        self,
+        evidence: Evidence,
+        vectors: Path,
+        fit: Path,
+        least_fits: dict[str, float],
+        all_lost_keys: dict[str, LostKeys],
+        name: str,
+    ) -> Store:
         # The entries that a method does not move stay in their stored order. Only `curated` may gain by their scores.
         shuffled = self.settings.method != "curated"
         cut = self.settings.cut_of(name)
         row_order = RowOrder(self.settings.seed, shuffled, least_fits[cut])
+        lost_keys = all_lost_keys.get(name)
 
         def build(folder: Path) -> None:
             trim_heap()
-            build_store(folder, evidence, name, ListFit.of(fit, evidence, name), vectors, row_order)
+            build_store(folder, evidence, name, ListFit.of(fit, evidence, name), vectors, row_order, lost_keys)
 
         stage = "shuffled" if shuffled else _STORE_STAGES[cut]
-        return Store(self.cache.result(stage, name, [vectors, fit, row_order], build))
+        inputs = [vectors, fit, row_order, lost_keys.folder.parent if lost_keys else None]
+        return Store(self.cache.result(stage, name, inputs, build))
 
     def _ranked_list(
         self, name: str, store: Store, aliases: ListAliases, records: pl.DataFrame, decided: pl.DataFrame

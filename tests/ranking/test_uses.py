@@ -218,10 +218,22 @@ def test_the_cut_of_a_table_that_is_no_list_is_refused(make):
         select(make(files), type_column="kind")
 
 
+def test_an_unseen_text_goes_to_the_list_with_the_best_claim(ranked_root):
+    """Its fits are equal, but the logs have the other shared texts mostly as films."""
+    selection = select(ranked_root)
+    assert kept_in(selection, UNSEEN_IN_BOTH) == ["film"]
+    assert kept_in(selection, SEEN_IN_BOTH) == ["city", "film"]
+    fits = ranking(selection).filter(entry=UNSEEN_IN_BOTH)["fit"].to_list()
+    assert fits == pytest.approx([0.48 * (1 - 0.48), 0.48], abs=0.01)
+
+
+def test_only_the_lists_that_are_cut_for_match_compete_for_a_text(root):
+    selection = select(root, use=None, lists={"city": {"use": "match"}})
+    assert "city" in kept_in(selection, UNSEEN_IN_BOTH)
+
+
 @pytest.mark.parametrize("entry", [SEEN_IN_BOTH, UNSEEN_IN_BOTH])
 def test_an_acceptance_settles_which_list_gets_a_text(root, entry):
-    assert kept_in(select(root), entry) == ["city", "film"]
-
     decide(root, ("city", entry, "accept"))
     selection = select(root)
     assert kept_in(selection, entry) == ["city"]
@@ -239,13 +251,13 @@ def test_with_no_logs_an_acceptance_still_settles_a_text(make):
     assert select(root).kept == {"city": 4, "film": 3}
 
 
-@pytest.mark.parametrize("entry", [SEEN_FOR_FILM, UNSEEN_FOR_FILM])
-def test_a_rejection_leaves_a_lists_share_to_the_others(root, entry):
+@pytest.mark.parametrize(("entry", "fit"), [(SEEN_FOR_FILM, 0.25 / 0.35), (UNSEEN_IN_BOTH, 0.48)])
+def test_a_rejection_leaves_a_lists_share_to_the_others(root, entry, fit):
     assert kept_in(select(root), entry) == ["film"]
     decide(root, ("film", entry, "reject"))
     selection = select(root)
     assert kept_in(selection, entry) == ["city"]
-    assert column(ranking(selection, "city"), "fit")[entry] == pytest.approx(0.25 / 0.35, abs=0.01)
+    assert column(ranking(selection, "city"), "fit")[entry] == pytest.approx(fit, abs=0.01)
     assert_cut_at_the_break_even_fit(selection)
 
 
@@ -322,6 +334,13 @@ def test_an_export_takes_its_use_from_the_format_and_check_from_the_manifest(roo
 
 def test_the_caps_of_a_target_are_not_filled_with_what_does_not_break_even(root, tmp_path):
     assert open_session(root).export(tmp_path / "out", "alexa")["kept"] == sum(select(root).kept.values())
+
+
+def test_the_overlap_queue_ends_with_the_texts_that_no_list_keeps(ranked_root):
+    selection = select(ranked_root, min_fit=0.9)
+    entries = queue(selection, "overlap", ["city", "film"], 100)
+    assert entries["count"].to_list() == [0, 0, 0, 0, 5, 5, 5, 5]
+    assert entries["kept"].sum() == 2
 
 
 def test_the_cut_queue_has_the_fits_nearest_the_least(ranked_root):

@@ -24,6 +24,7 @@ from lexcurate.ranking.store.aliases import judge_seen_aliases
 from lexcurate.ranking.store.head_evidence import write_head_and_aliases
 from lexcurate.ranking.store.names import keep_spellings_with_synonyms, name_by_use
 from lexcurate.ranking.store.reader import StoreSummary
+from lexcurate.ranking.store.shared_keys import LostKeys
 from lexcurate.ranking.store.sort_key import level_scores, score_levels, sort_keys, stored_odds
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import sorted_parts
@@ -59,15 +60,21 @@ class RowOrder(NamedTuple):
 
 
 def build_store(
-    folder: Path, evidence: Evidence, name: str, list_fit: ListFit, vectors_folder: Path, row_order: RowOrder
+    folder: Path,
+    evidence: Evidence,
+    name: str,
+    list_fit: ListFit,
+    vectors_folder: Path,
+    row_order: RowOrder,
+    lost_keys: LostKeys | None,
 ) -> None:
-    """Write one list's store."""
+    """Write one list's store. It has `lost_keys` if it competes with other lists for matches."""
     entries = evidence.lists[name]
     scorer = UnseenScorer(evidence, name, list_fit)
     save_weights(folder, scorer.outside.judge, list_fit.findings.effect)
     aliases = judge_seen_aliases(evidence, name, list_fit.keys, list_fit.odds)
     prepare = partial(_prepare_part, evidence, entries, aliases, list_fit.keys, vectors_folder)
-    scored_parts = _score_parts(entries, prepare, scorer, row_order)
+    scored_parts = _score_parts(entries, prepare, scorer, row_order, lost_keys)
     head_entries = _write_entries(folder, entries, scored_parts, row_order)
     write_head_and_aliases(folder, head_entries, aliases, evidence, name, list_fit, scorer, vectors_folder)
 
@@ -92,7 +99,11 @@ def _prepare_part(
 
 
 def _score_parts(
-    entries: Entries, prepare: Callable[[pl.DataFrame], pl.DataFrame], scorer: UnseenScorer, row_order: RowOrder
+    entries: Entries,
+    prepare: Callable[[pl.DataFrame], pl.DataFrame],
+    scorer: UnseenScorer,
+    row_order: RowOrder,
+    lost_keys: LostKeys | None,
 ) -> Iterator[pl.DataFrame]:
     """Yield each part of the list, with its stored columns and those that sorting it and choosing the head need."""
     bounds = entries.part_bounds
@@ -101,7 +112,8 @@ def _score_parts(
         part = prepare(entries.part(number))
         judgement = scorer.judge(part)
         levels = score_levels(judgement.scores)
-        odds = stored_odds(judgement.odds)
+        odds = lost_keys.lower(part["key"].to_numpy(), judgement.odds) if lost_keys else judgement.odds
+        odds = stored_odds(odds)
         is_doubtful = sigmoid(odds) < row_order.least_fit
         sorted_levels = np.where(is_doubtful, score_levels(odds), levels)
 

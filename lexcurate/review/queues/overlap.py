@@ -21,6 +21,7 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Go by the number of matches, then by how many lists keep the entry, and then by a hash of its key.
 
     So an entry has the same priority in each of its lists, which puts them side by side when the queues are merged.
+    A dictionary has already left out most of what matches often, so there the entries that some list keeps go first.
     """
     others = _other_lists(selection, ranked)
     if not others:
@@ -32,8 +33,11 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
 
     entries = row_status(selection, ranked, shared["row"].to_numpy())
     entries = entries.with_columns(shared["others_keeping"], key_hash=uniform(shared["key"].to_numpy(), 0))
-    tie_break = pl.col("others_keeping") + pl.col("kept").cast(pl.UInt32) + pl.col("key_hash")
+    lists_keeping = pl.col("others_keeping") + pl.col("kept").cast(pl.UInt32)
+    tie_break = lists_keeping + pl.col("key_hash")
     priority = pl.col("count") + tie_break / (1 + tie_break)
+    if any(selection.settings.cut_of(name) == "match" for name in selection.lists):
+        priority = pl.when(lists_keeping > 0).then(priority).otherwise(-1 / (1 + priority))
     return entries.filter(pl.col("decision").is_null()).select("row", priority=priority)
 
 
