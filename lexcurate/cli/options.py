@@ -95,7 +95,7 @@ class InputFlags:
 class RankingFlags(InputFlags):
     """The flags of every command that ranks."""
 
-    size: Annotated[str | None, _ranking("Entries to keep in all: N or P%. Default: 5%, at least 1,000.")] = None
+    size: Annotated[str | None, _ranking("The most entries to keep in all: N or P%. Default: by the use.")] = None
     per_list: Annotated[str | None, _ranking("Entries to keep in each list, at most.")] = None
     method: Annotated[str | None, _ranking(list_choices(METHODS, Settings.method))] = None
     seed: Annotated[str | None, _ranking("For sampling and ties. Default: 0.")] = None

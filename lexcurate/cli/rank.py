@@ -14,6 +14,9 @@ from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.expected import Expectation, WorstText
 
+_EXPECTED_FIELDS = ("use", "least_fit", "expected_precision", "expected_coverage")
+"""The columns of the table of what to expect. One that would be blank is left out."""
+
 
 def select(path: WorkspacePath, /, *, as_json: AsJson = False, options: RankingFlags | None = None) -> None:
     """Rank, and print a summary of each list."""
@@ -51,14 +54,13 @@ def _print_summary(report: dict[str, Any], counts: tuple[str, ...]) -> None:
 
 def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
     """Print what to expect of each list and of all, and the texts that most need a decision."""
-    rows = [
-        [name, expected["use"], expected["expected_precision"], expected["expected_coverage"]]
-        for name, expected in [*lists.items(), ("(all)", overall)]
-    ]
     uses = {expected["use"] for expected in lists.values()}
-    rows[-1][1] = uses.pop() if len(uses) == 1 else None
+    all_lists = {**overall, "use": uses.pop() if len(uses) == 1 else None}
+    named: list[tuple[str, Mapping[str, Any]]] = [*lists.items(), ("(all)", all_lists)]
+    fields = [field for field in _EXPECTED_FIELDS if any(expected[field] is not None for _, expected in named)]
+    rows = [[name, *(expected[field] for field in fields)] for name, expected in named]
     print()
-    print_table(["list", "use", "expected precision", "expected coverage"], rows)
+    print_table(["list", *(field.replace("_", " ") for field in fields)], rows)
 
     if overall["worst"]:
         print("\nThe worst undecided entries that ship:")

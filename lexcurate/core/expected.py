@@ -21,6 +21,8 @@ class Expectation(TypedDict):
 
     use: str
     """What it was cut for. For all the lists, this is the use of those that have none of their own."""
+    least_fit: float | None
+    """The fit that an undecided text in the logs needs to be kept. None if any will do, or if the lists differ."""
     expected_precision: float | None
     """The share of its matches that are true."""
     expected_coverage: float | None

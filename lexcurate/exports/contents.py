@@ -64,6 +64,7 @@ def describe(selection: Selection, expected: Expectations) -> Contents:
         "total": sum(counts["total"] for counts in lists.values()),
         "kept": sum(selection.kept.values()),
         "use": expected.overall["use"],
+        "least_fit": expected.overall["least_fit"],
         "expected_precision": expected.overall["expected_precision"],
         "expected_coverage": expected.overall["expected_coverage"],
         "worst": expected.overall["worst"],

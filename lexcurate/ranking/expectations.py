@@ -94,10 +94,13 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
     all_matches = _Matches(*map(sum, zip(*matches.values(), strict=True)))
     all_worst = [text for of_list in worst.values() for text in of_list]
     all_worst.sort(key=lambda text: -text["expected_false"])
-    return Expectations(
-        overall=_describe(selection.settings.use or "feature", all_matches, all_worst[:MOST_NAMED]),
-        lists={name: _describe(selection.use_of(name), matches[name], worst[name]) for name in texts},
-    )
+    lists = {
+        name: _describe(selection.use_of(name), selection.least_fit(name), matches[name], worst[name]) for name in texts
+    }
+    least_fits = {selection.least_fit(name) for name in texts}
+    least_fit = least_fits.pop() if len(least_fits) == 1 else 0
+    overall = _describe(selection.settings.use or "feature", least_fit, all_matches, all_worst[:MOST_NAMED])
+    return Expectations(overall, lists)
 
 
 def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shipped: Shipped, least_fit: float) -> _Texts:
@@ -213,9 +216,10 @@ def _worst_texts(ranked: RankedList, sample: KeySample, texts: _Texts) -> list[W
     ]
 
 
-def _describe(use: str, matches: _Matches, worst: list[WorstText]) -> Expectation:
+def _describe(use: str, least_fit: float, matches: _Matches, worst: list[WorstText]) -> Expectation:
     return Expectation(
         use=use,
+        least_fit=least_fit or None,
         expected_precision=_share(matches.shipped_true, matches.shipped),
         expected_coverage=_share(matches.shipped_true, matches.all_true),
         worst=worst,

@@ -40,9 +40,10 @@ class ListStats:
     seen: int
     """The number of entries that the logs match."""
     matches: int
-    kept_matches: int
     coverage: tuple[tuple[int, float], ...]
-    """Budgets from one entry to all, each with the share of `matches` that it would keep."""
+    """Budgets from one entry to all, each with the share of the expected true matches that it would keep."""
+    false_coverage: tuple[tuple[int, float], ...]
+    """The same for the expected false matches."""
     fit: tuple[Band, ...]
     """A histogram of the seen entries, as is `leverage`."""
     leverage: tuple[Band, ...]
@@ -84,8 +85,8 @@ def _stats_under_budget(ranked: RankedList, budget: int) -> ListStats:
         kept=budget,
         seen=len(seen),
         matches=int(counts.sum()),
-        kept_matches=int(counts[is_kept].sum()),
-        coverage=_coverage(ranks, counts, budget, ranked.total),
+        coverage=_coverage(ranks, counts * fit, budget, ranked.total),
+        false_coverage=_coverage(ranks, false_matches, budget, ranked.total),
         fit=_histogram(fit, is_kept, highest=1.0),
         leverage=_histogram(leverage, is_kept, highest=highest_leverage),
         accepted=ranked.ends.accepted,
@@ -111,16 +112,16 @@ def _seen_by_rank(ranked: RankedList) -> tuple[HeadIndices, Array]:
     return seen, ranks[seen]
 
 
-def _coverage(ranks: Array, counts: Array, budget: int, total: int) -> tuple[tuple[int, float], ...]:
+def _coverage(ranks: Array, matches: Array, budget: int, total: int) -> tuple[tuple[int, float], ...]:
     """Return `ListStats.coverage`, from the seen entries' ascending ranks. The curve passes through `budget`."""
-    if not len(ranks):
+    if not matches.any():
         return ()
 
     budgets = np.geomspace(1, total, _COVERAGE_POINTS).round().astype(np.int64)
     budgets = np.union1d(budgets, [max(budget, 1)])
     seen_within_budget = np.searchsorted(ranks, budgets, side="right")
-    running_matches = np.append(0, np.cumsum(counts))
-    shares = running_matches[seen_within_budget] / counts.sum()
+    running_matches = np.append(0, np.cumsum(matches, dtype=np.float64))
+    shares = running_matches[seen_within_budget] / running_matches[-1]
     return tuple(zip(budgets.tolist(), shares.tolist(), strict=True))
 
 

@@ -58,8 +58,17 @@ class Workspace:
 
     @_public
     def select(self) -> pl.DataFrame:
-        """Rank, and return a row for each list: `list`, `total`, `kept`, `seen`, `harmful`, `accepted`, `rejected`."""
-        return pl.DataFrame(select.select(self._session, self._progress).counts())
+        """Rank, and return a row for each list.
+
+        The columns are `list`, `total`, `kept`, `seen`, `harmful`, `accepted`, `rejected`, `use`, `least_fit`,
+        `expected_precision` and `expected_coverage`.
+        """
+        return select.select(self._session, self._progress).counts()
+
+    @_public
+    def worst(self) -> pl.DataFrame:
+        """Return the undecided texts that are kept and are expected to match falsely most often, up to five a list."""
+        return select.select(self._session, self._progress).worst()
 
     @_public
     def summary(self) -> dict[str, Any]:

@@ -44,7 +44,8 @@ def open_cities(ranked, tmp_path):
 
 
 def summary_of(workspace, name):
-    return workspace.select().row(by_predicate=pl.col("list") == name, named=True)
+    summary = workspace.select().row(by_predicate=pl.col("list") == name, named=True)
+    return summary | {"worst": workspace.worst().filter(list=name).to_dicts()}
 
 
 def test_the_figures_follow_from_fit_and_count(open_cities):
@@ -125,7 +126,7 @@ def test_a_sample_gives_nearly_the_same_figures(media, monkeypatch):
 def test_select_and_export_report_the_same(run, media):
     report = run("select", media, "--size", "100%", "--json").json
     manifest = run("export", media, "--size", "100%", "--out", media / "out", "--json").json
-    fields = ("use", "expected_precision", "expected_coverage", "worst")
+    fields = ("use", "least_fit", "expected_precision", "expected_coverage", "worst")
     for reported, stored in [
         (report, manifest),
         *((each, manifest["lists"][each["list"]]) for each in report["lists"]),
@@ -141,6 +142,19 @@ def test_select_and_export_report_the_same(run, media):
         assert [worst["list"], worst["entry"], f"{worst['fit']:.2f}", str(worst["count"])] in [
             each[:4] for each in lines
         ]
+
+
+def test_the_least_fit_is_reported_for_each_list_and_for_all_if_they_agree(run, media):
+    report = run("select", media, "--min-fit", "0.7", "--json").json
+    assert [each["least_fit"] for each in (report, *report["lists"])] == [0.7] * 3
+
+    write_files(media, {"lexcurate.toml": ["[lists.film]", "min_fit = 0.7"]})
+    report = run("select", media, "--json").json
+    assert [each["least_fit"] for each in (report, *report["lists"])] == [None, None, 0.7]
+
+
+def test_the_summary_can_be_written_as_csv(media):
+    assert Workspace(media).select().write_csv().startswith("list,total,kept,seen,harmful,accepted,rejected,")
 
 
 def test_without_logs_nothing_is_expected(run, make):

@@ -3,12 +3,13 @@
 from lexcurate.review.list_stats import list_stats
 
 
-def test_coverage_rises_to_every_match_through_the_present_budget(reviewed):
+def test_coverage_rises_to_every_true_match_through_the_present_budget(reviewed):
     film = list_stats(reviewed, "film")
     shares = [share for _, share in film.coverage]
     assert shares == sorted(shares)
     assert film.coverage[-1] == (film.total, 1)
-    assert dict(film.coverage)[film.kept] == film.kept_matches / film.matches
+    assert film.false_coverage[-1] == (film.total, 1)
+    assert dict(film.coverage)[film.kept] > dict(film.false_coverage)[film.kept]
     assert sum(band.kept + band.out for band in film.fit) == film.seen
 
 

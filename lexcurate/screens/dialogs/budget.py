@@ -62,7 +62,7 @@ class BudgetDialog(PreviewForm):
         yield field("Use", ChoiceField([_BY_FORMAT, *USES], settings.use or _BY_FORMAT, id="use"))
         # A beta from a flag or the settings file is one more choice, so that saving does not lose it.
         leans = dict.fromkeys([*LEANS, str(settings.lean)])
-        yield field("Lean, to match", ChoiceField(list(leans), str(settings.lean), id="lean"))
+        yield field("Match favours", ChoiceField(list(leans), str(settings.lean), id="lean"))
         yield _setting_field("min_fit", settings.min_fit, "Least fit", "from 0 to 1; none by default")
 
     def closing_buttons(self) -> Horizontal:
@@ -88,7 +88,7 @@ class BudgetDialog(PreviewForm):
         contents = self.state.preview.contents
         return stack(
             lambda width: _counts_table(self._rows(settings), width),
-            lambda width: [line for note in _notes(settings) for line in wrap(note, "muted", width)],
+            lambda width: [line for note in _notes(settings, contents) for line in wrap(note, "muted", width)],
             lambda width: worst_table(contents["worst"] if contents else [], width),
         )(width)
 
@@ -153,9 +153,11 @@ def _setting_field(name: str, value: object, label: str, hint: str) -> Horizonta
     return field(label, Input(text, placeholder=hint, id=name, compact=True))
 
 
-def _notes(settings: Settings) -> list[str]:
-    """Return what the use means, and which lists have settings of their own."""
+def _notes(settings: Settings, expected: Expectation | None) -> list[str]:
+    """Return what the use means, the fit that entries need, and which lists have settings of their own."""
     notes = [_MEANINGS[settings.use]]
+    if expected and expected["least_fit"]:
+        notes[0] += f" Entries need fit {expected['least_fit']:g}."
     for name, of_list in settings.lists.items():
         if own := [f"{setting} = {value}" for setting, value in of_list.items() if setting in CUT_SETTINGS]:
             notes.append(f"{name} has its own {', '.join(own)} in lexcurate.toml.")

@@ -32,6 +32,12 @@ def long_figures(expected: Expectation | None) -> str:
     return "expected precision {}, coverage {}".format(*figures(expected))
 
 
+def describe_cut(expected: Expectation) -> str:
+    """Return the use that a list is cut for, and the fit that its entries need."""
+    cut = f"Cut for {expected['use']}"
+    return f"{cut} at fit {expected['least_fit']:g}" if expected["least_fit"] else cut
+
+
 def shared_use(uses: Iterable[str]) -> str:
     """Return the use that all the lists have, or "" if they differ."""
     distinct = set(uses)

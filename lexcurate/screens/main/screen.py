@@ -102,6 +102,8 @@ class MainScreen(MainActions):
         """Show the whole list by rank, with the last kept entry in the middle of the screen."""
         if review := self.state.review:
             self._close_search()
+            if review.views.wanted.queue:
+                self.state.messages.say("")  # The queue's hint.
             review.views.show(queue=None, sort="rank", reverse=False)
             review.move(lambda viewport: (viewport.cut or 0) - 1, review.viewport.height // 2)
 

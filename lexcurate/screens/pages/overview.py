@@ -7,18 +7,19 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 
 from lexcurate.core.display import counted
+from lexcurate.core.expected import Expectation
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.audit import estimate
 from lexcurate.review.list_stats import Band, ListStats, all_list_stats
 from lexcurate.screens.drawing.blocks import Block, Column, notice, section, side_by_side, stack, table
 from lexcurate.screens.drawing.chart import Chart, Series
 from lexcurate.screens.drawing.evidence_report import evidence_sections
-from lexcurate.screens.drawing.expected import long_figures, worst_table
+from lexcurate.screens.drawing.expected import describe_cut, figures, long_figures, worst_table
 from lexcurate.screens.drawing.spans import Line, bar, clip_line, wrap
 from lexcurate.screens.pages.query_page import QueryPage
 from lexcurate.screens.state.app_state import AppState
 
-_FIGURE_HEADINGS = ("kept", "log coverage", "reviewed", "removed", "false left")
+_FIGURE_HEADINGS = ("kept", "precision", "coverage", "reviewed", "removed", "false left")
 _LISTS_IN_SIGHT = 10
 _WIDEST_TABLE = 100
 _NARROWEST_COLUMN = 34
@@ -57,8 +58,9 @@ class OverviewPage(QueryPage[Overview]):
     def draw(self, answer: Overview, width: int) -> list[Line]:
         index = self._chosen_index % len(answer.stats)
         chart_height = min(max(self.size.height - _LINES_BESIDE_CHART, 10), 18)
+        expected = {stats.list: self._expected_of(stats.list) for stats in answer.stats}
         page = stack(
-            partial(_lists_table, answer.stats, index),
+            partial(_lists_table, answer.stats, expected, index),
             partial(_unmatched_warning, answer.stats),
             self._expectations(answer.stats[index].list),
             _list_details(answer.stats[index], answer.audits[index], chart_height),
@@ -66,14 +68,17 @@ class OverviewPage(QueryPage[Overview]):
         )
         return page(width)
 
-    def _expectations(self, list_name: str) -> Block:
+    def _expected_of(self, list_name: str) -> Expectation | None:
         """Return what to expect of a list. The page's answer may be older than the ranking, and the list gone."""
-        expected = self.review.ranking.expected_of(list_name) if list_name in self.review.selection.lists else None
+        return self.review.ranking.expected_of(list_name) if list_name in self.review.selection.lists else None
+
+    def _expectations(self, list_name: str) -> Block:
+        expected = self._expected_of(list_name)
         if expected is None:
             return lambda width: []
 
         def draw(width: int) -> list[Line]:
-            headline = wrap(f"Cut for {expected['use']}: {long_figures(expected)}.", "plain", width)
+            headline = wrap(f"{describe_cut(expected)}: {long_figures(expected)}.", "plain", width)
             return headline + worst_table(expected["worst"], min(width, _WIDEST_TABLE))
 
         return section(f"{list_name} as a dictionary on new text", draw)
@@ -95,11 +100,15 @@ def _audit_sentence(selection: Selection, list_name: str) -> str:
     return f"Audit: precision {audit.precision:.0%} ({interval}), from {counted(audit.answered, 'answer')}."
 
 
-def _lists_table(all_stats: list[ListStats], chosen_index: int, width: int) -> list[Line]:
+def _lists_table(
+    all_stats: list[ListStats], expected: dict[str, Expectation | None], chosen_index: int, width: int
+) -> list[Line]:
     """Return a line for each list, or if there are many, for those around the chosen one."""
     start = max(min(chosen_index - _LISTS_IN_SIGHT // 2, len(all_stats) - _LISTS_IN_SIGHT), 0)
     in_sight = all_stats[start : start + _LISTS_IN_SIGHT]
-    body = [_list_cells(stats, index == chosen_index) for index, stats in enumerate(in_sight, start)]
+    body = [
+        _list_cells(stats, expected[stats.list], index == chosen_index) for index, stats in enumerate(in_sight, start)
+    ]
 
     heading = "  list"
     if len(in_sight) < len(all_stats):
@@ -108,12 +117,12 @@ def _lists_table(all_stats: list[ListStats], chosen_index: int, width: int) -> l
     return table([Column(heading), *figure_columns], body, min(width, _WIDEST_TABLE))
 
 
-def _list_cells(stats: ListStats, is_chosen: bool) -> list[Line]:
+def _list_cells(stats: ListStats, expected: Expectation | None, is_chosen: bool) -> list[Line]:
     pointer = "▸" if is_chosen else " "
     texts = [
         f"{pointer} {stats.list}",
         f"{stats.kept:,} of {stats.total:,}",
-        f"{stats.kept_matches / stats.matches:.0%}" if stats.matches else "–",
+        *figures(expected),
         f"{stats.accepted + stats.rejected:,}",
         f"{stats.rejected_matches:,}",
         f"{stats.false_kept:,.0f}",
@@ -148,10 +157,14 @@ def _list_details(stats: ListStats, audit: str, chart_height: int) -> Block:
 
 
 def _coverage(stats: ListStats, height: int, width: int) -> list[Line]:
-    share = stats.kept_matches / stats.matches
-    curve = Series(f"share of its {counted(stats.matches, 'match', 'matches')}", stats.coverage, "accent")
-    present = Series(f"now: {stats.kept:,} kept, {share:.0%}", [(max(stats.kept, 1), share)], "cut", "●")
-    return Chart([curve, present], log_x=True, y_label="{:.0%}".format).draw(width, height)
+    """Return a chart of the shares of the true matches, and of the false ones, that each budget would keep."""
+    at_the_cut = [point for point in stats.coverage if point[0] == max(stats.kept, 1)]
+    series = [
+        Series("likely false matches", stats.false_coverage, "bad", "·"),
+        Series("likely true matches", stats.coverage, "accent"),
+        Series(f"now: {stats.kept:,} kept", at_the_cut, "cut", "●"),
+    ]
+    return Chart(series, log_x=True, y_label="{:.0%}".format).draw(width, height)
 
 
 def _progress(stats: ListStats, audit: str, width: int) -> list[Line]:

@@ -97,7 +97,7 @@ class AppState:
                 await self.review.apply_budget()
             self.request_ranking(reread=False)  # Only the worker can say what to expect of the new cut.
             await asyncio.to_thread(save_settings, self.layout, budget)
-            self.messages.say(f"Saved the budget in {self.layout.settings_file.name}.")
+            self.messages.say(f"Saved the settings in {self.layout.settings_file.name}.")
 
         self.steps.add(step)
 
