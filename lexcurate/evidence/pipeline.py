@@ -89,16 +89,8 @@ class EvidencePipeline:
             mentions = self._match_logs(folders.logs, matcher, executor, progress_between(progress, 0.72, 0.95))
             seen_aliases = self._find_seen_aliases(aliases, mentions)
 
-            in_domain: dict[str, Any] = {}
-            if in_domain_logs:
-                last_step = progress_between(progress, 0.95, 0.95)
-                in_domain_mentions = self._match_logs(in_domain_logs, matcher, executor, last_step, _IN_DOMAIN)
-                in_domain = {
-                    "log_folders": in_domain_logs,
-                    "log_words_folder": in_domain_words,
-                    "mentions_folder": in_domain_mentions,
-                    "seen_alias_folders": self._find_seen_aliases(aliases, in_domain_mentions, _IN_DOMAIN),
-                }
+            last_step = progress_between(progress, 0.95, 0.95)
+            in_domain = self._match_in_domain(in_domain_logs, in_domain_words, aliases, matcher, executor, last_step)
 
             progress("Matching the clicks", 0.95)
             word_frequencies, sites = run_together(
@@ -161,6 +153,26 @@ class EvidencePipeline:
         files = {name: folder for name, folder in log_folders.items() if name != LOG_NAME}
         split = split_logs(self.cache, files, self._index_lists(aliases), aliases.values(), executor)
         return {"logs": split.report_folder}, log_folders | split.in_domain if split.in_domain else {}
+
+    def _match_in_domain(
+        self,
+        log_folders: dict[str, Path],
+        log_words: Path,
+        aliases: dict[str, ListAliases],
+        matcher: LogMatcher,
+        executor: Executor,
+        progress: Progress,
+    ) -> dict[str, Any]:
+        """Return `Evidence.in_domain_folders`, given the logs of in-domain lines that `_split_logs` returned."""
+        if not log_folders:
+            return {}
+        mentions = self._match_logs(log_folders, matcher, executor, progress, _IN_DOMAIN)
+        return {
+            "log_folders": log_folders,
+            "log_words_folder": log_words,
+            "mentions_folder": mentions,
+            "seen_alias_folders": self._find_seen_aliases(aliases, mentions, _IN_DOMAIN),
+        }
 
     def _count_log_words(self, log_folders: dict[str, Path], lines: str = _ALL) -> Path:
         """Return the folder of the `WordCounts` of all the logs."""

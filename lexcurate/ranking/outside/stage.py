@@ -65,7 +65,7 @@ def correct_fit(
         judged = {name: matched._replace(odds=odds[name]) for name, matched in lists.items()}
         learned = learn_from_examples(evidence.examples, evidence, judged, signals)
 
-    findings = {
-        name: Findings(judges.get(name), learned.new_matches.get(name), learned.effects.get(name)) for name in lists
-    }
+    findings = {}
+    for name in lists:
+        findings[name] = Findings(judges.get(name), learned.new_matches.get(name), learned.effects.get(name))
     return learned.odds, findings
