@@ -89,7 +89,16 @@ def shell(run, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    ["docs/tutorial.md", "docs/concepts.md", "docs/the-cut.md", "docs/matching.md", "docs/matcher.md", "README.md"],
+    [
+        "docs/tutorial.md",
+        "docs/concepts.md",
+        "docs/the-cut.md",
+        "docs/other-evidence.md",
+        "docs/mixed-logs.md",
+        "docs/matching.md",
+        "docs/matcher.md",
+        "README.md",
+    ],
 )
 @pytest.mark.slow
 def test_commands_give_the_output_shown(page, shell):
