@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexcurate.core.display import counted, some_of
 from lexcurate.core.evidence_report import (
@@ -13,8 +14,10 @@ from lexcurate.core.evidence_report import (
     TaughtList,
 )
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.ranking.outside.judge import Judge
 from lexcurate.storage.files import read_json, write_json
+
+if TYPE_CHECKING:  # The app reads these reports, and must not wait for SciPy to load.
+    from lexcurate.ranking.outside.judge import Judge
 
 _JUDGE_FILE = "judge.json"
 _EXAMPLES_FILE = "examples.json"
@@ -22,7 +25,7 @@ _DIGITS = 3
 _NO_EFFECT = ExamplesEffect(matches=0, true=0, weight=0.0, raised=0, lowered=0)
 
 
-def save_weights(store_folder: Path, judge: Judge | None, effect: ExamplesEffect | None) -> None:
+def save_weights(store_folder: Path, judge: "Judge | None", effect: ExamplesEffect | None) -> None:
     """Keep what the reports need beside a list's store, which outlasts the stage that found it."""
     weight = JudgeWeight(compared=0, agreement=None, weight=0.0, upside_down=False)
     if judge:
