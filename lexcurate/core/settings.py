@@ -56,7 +56,7 @@ class Settings:
     method: str = "curated"
     seed: int = 0
     bins: Bins | None = None
-    """None leaves it to the caller: commands write no bins, and the app cuts them automatically."""
+    """None leaves it to the caller: commands write no bins, and the app goes by `with_default_bins`."""
     out: str | None = None
     encoding: str = "utf-8"
     language: str = "auto"
@@ -133,6 +133,10 @@ class Settings:
     def for_format(self, format: str) -> "Settings":
         """Return the settings of an export: if no use is set, it is the one that the format implies."""
         return replace(self, use=self.use or FORMATS[format].use)
+
+    def with_default_bins(self) -> "Settings":
+        """Return the app's settings. A dictionary gets no bins unless they are asked for, as they change its labels."""
+        return replace(self, bins=self.bins or ("none" if self.use == "match" else "auto"))
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changes, which are checked. None puts a setting back to its default."""

@@ -43,6 +43,13 @@ def test_the_sample_shows_what_curating_adds(sample):
     assert results["Curated"]["entries"] == results["RandG"]["entries"] == 2000
 
 
+def test_the_baselines_keep_as_many_entries_as_the_use_does(tiny, monkeypatch):
+    monkeypatch.setattr("lexcurate.ranking.budget.DEFAULT_PHRASES", 7)
+    (test,) = Workspace(tiny, use="bias").evaluate(sweep=False)["tests"]
+    entries = {result["name"]: result["entries"] for result in test["conditions"]}
+    assert [entries[name] for name in ("Curated", "RandG", "RRQRG", "Frequency")] == [7] * 4
+
+
 def test_the_command_prints_tables(tiny, run):
     assert "RankAllG" in run("evaluate", tiny).out
 

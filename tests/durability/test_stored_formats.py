@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workspaces import decisions_of, snapshot, stored_records
 
-from lexcurate import Workspace
+from lexcurate import Matcher, Workspace
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
@@ -37,6 +37,23 @@ def test_manifest(stored_v1):
     assert Settings().updated(manifest["settings"]).bins == (1, 3)
     Workspace(stored_v1).export(folder, bins="none")
     assert set(snapshot(folder)) == {"city.txt", "manifest.json"}
+
+
+def test_an_export_from_before_there_were_uses_keeps_its_cut(stored_v1):
+    """It is judged as it was made, whatever use the workspace has since been given."""
+    report = Workspace(stored_v1).check(stored_v1 / "lexicon")
+    assert Workspace(stored_v1, use="match", min_fit=1).check(stored_v1 / "lexicon") == report
+    assert "manifest" not in [problem["kind"] for problem in report["problems"]]
+
+
+def test_settings_and_a_manifest_with_uses(tmp_path):
+    root = shutil.copytree(Path(__file__).parents[1] / "fixtures/uses-version1", tmp_path / "workspace")
+    of_film = {"use": "feature", "size": "100%", "min_fit": 0}
+    expected = Settings(use="match", lean="precision", min_fit=0.2, lists={"film": of_film})
+    assert load_settings(locate(root)) == expected
+    assert Settings().updated(read_manifest(root / "lexicon")["settings"]) == expected
+    assert Workspace(root).check(root / "lexicon")["ok"]
+    assert [match.entry for match in Matcher(root / "lexicon")("the vertigo")] == ["Vertigo"]
 
 
 def test_edits_that_name_what_they_build_on(make):

@@ -27,7 +27,8 @@ async def test_the_use_is_previewed_saved_and_shown(opened, workspace):
 
         await user.press("enter")
         saved = load_settings(user.state.layout)
-        assert (saved.use, saved.lean, saved.min_fit) == ("match", "recall", 0.2)
+        assert (saved.use, saved.lean, saved.min_fit, saved.bins) == ("match", "recall", 0.2, None)
+        assert not user.state.review.selection.settings.is_binned
         assert "match · P {} C {} · {} kept".format(*figures(film), film["kept"]) in user.text("#title")
 
         await user.press("b")
@@ -51,6 +52,8 @@ async def test_the_export_dialog_shows_what_the_format_will_hold(opened, workspa
     for name, use in [("film", "match"), ("odd [b]", "feature")]:
         counts = manifest["lists"][name]
         assert [*name.split(), use, str(counts["kept"]), *figures(counts)] in rows
+    labels = {json.loads(line)["label"] for line in (workspace / "lexicon/film.jsonl").read_bytes().splitlines()}
+    assert labels == {"film"}
     assert manifest["worst"]
     for text in manifest["worst"]:
         assert any(row[-3:-1] == [f"{text['fit']:.2f}", str(text["count"])] for row in rows)

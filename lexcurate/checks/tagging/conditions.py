@@ -42,6 +42,10 @@ class Cutter:
     def cut_at_the_budget(self, bins: Bins = "none") -> Condition:
         return self._condition(self.selection.kept, bins)
 
+    def cut_like(self, kept: dict[str, int]) -> Condition:
+        """Return the lexicon at the budget, except that some lists keep these numbers of entries."""
+        return self._condition(self.selection.kept | kept, "none")
+
     def keep_everything(self, bins: Bins = "none") -> Condition:
         totals = {name: ranked.total for name, ranked in self.selection.lists.items()}
         return self._condition(totals, bins)

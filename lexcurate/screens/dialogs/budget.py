@@ -55,10 +55,10 @@ class BudgetDialog(PreviewForm):
     HINT = "tab moves · ← → choose · enter saves · esc cancels"
 
     def fields(self) -> ComposeResult:
-        settings = self.state.settings
+        settings = self.state.given_settings
         yield _setting_field("size", settings.size, "In total", "5000 or 10%; by default, what suits the use")
         yield _setting_field("per_list", settings.per_list, "In each list", "no limit")
-        yield _setting_field("bins", settings.bins, "Bins", "auto, none, or ranks such as 1000,10000")
+        yield _setting_field("bins", settings.bins, "Bins", "auto, none or 1000,10000; by default, what suits the use")
         yield field("Use", ChoiceField([_BY_FORMAT, *USES], settings.use or _BY_FORMAT, id="use"))
         # A beta from a flag or the settings file is one more choice, so that saving does not lose it.
         leans = dict.fromkeys([*LEANS, str(settings.lean)])
@@ -98,7 +98,7 @@ class BudgetDialog(PreviewForm):
         return {
             "size": self._typed("size") or None,
             "per_list": self._typed("per_list") or None,
-            "bins": self._typed("bins") or "auto",
+            "bins": self._typed("bins") or None,
             "use": None if use == _BY_FORMAT else use,
             "lean": None if lean == Settings.lean else lean,
             "min_fit": self._typed("min_fit") or None,
@@ -108,7 +108,7 @@ class BudgetDialog(PreviewForm):
         return self.query_one(f"#{name}", Input).value.strip()
 
     def _typed_settings(self) -> Settings:
-        return self.state.settings.updated(self._typed_budget())
+        return self.state.given_settings.updated(self._typed_budget()).with_default_bins()
 
     def _problem(self) -> str | None:
         """Return what is wrong with the settings as typed, if anything."""

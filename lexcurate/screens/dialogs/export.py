@@ -51,7 +51,7 @@ class ExportDialog(PreviewForm):
         self.dismiss()
 
     def question(self) -> tuple[Settings, str]:
-        return self.state.settings, self._chosen_format()
+        return self.state.export_settings(self._chosen_format()), self._chosen_format()
 
     def draw_preview(self, width: int) -> list[Line]:
         try:
@@ -82,6 +82,10 @@ class ExportDialog(PreviewForm):
         entries = counted(contents["kept"], "entry", "entries")
         headline = wrap(f"{entries}: {long_figures(contents)}", "strong", width)
         headline += wrap(self._explain_use(contents), "muted", width)
+        if self._splits_a_dictionary(contents):
+            headline += wrap(
+                "Its lists are split into bins. For whole lists, set the bins to none (b).", "muted", width
+            )
 
         # A target that leaves things out has a warning for each list, and those can wait.
         on_show = self.state.review.ranking.warnings if self.state.review else []
@@ -92,6 +96,11 @@ class ExportDialog(PreviewForm):
             partial(_lists_table, contents),
             partial(warning_notices, warnings[1:]),
         )(width)
+
+    def _splits_a_dictionary(self, contents: Contents) -> bool:
+        """Return whether the export has bins, which a dictionary's user may not expect."""
+        is_split = any(len(counts["bin_ends"]) > 1 for counts in contents["lists"].values())
+        return is_split and contents["use"] == "match"
 
     def _explain_use(self, contents: Contents) -> str:
         settings = self.state.settings

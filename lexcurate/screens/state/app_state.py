@@ -33,7 +33,8 @@ class AppState:
 
     def __init__(self, layout: Layout, settings: Settings) -> None:
         self.layout = layout
-        self.settings = replace(settings, bins=settings.bins or "auto")
+        self.given_settings = settings
+        """As the user has set them, without the app's default for the bins."""
         self.messages = Messages()
         self.review: Review | None = None
         self.steps = TaskQueue(self._fail_step)
@@ -56,6 +57,15 @@ class AppState:
         self._file_watch = FileWatch(layout, settings.paths().values())
         self._outside_changes = 0
         """How often the inputs have been read again, or other people's decisions taken in."""
+
+    @property
+    def settings(self) -> Settings:
+        """The settings of the table."""
+        return self.given_settings.with_default_bins()
+
+    def export_settings(self, format: str) -> Settings:
+        """Return the settings that an export in a format is made under."""
+        return replace(self.settings, bins=self.given_settings.for_format(format).with_default_bins().bins)
 
     @property
     def busy(self) -> bool:
@@ -90,7 +100,7 @@ class AppState:
 
         async def step() -> None:
             earlier = self.settings
-            self.settings = earlier.updated(budget)
+            self.given_settings = self.given_settings.updated(budget)
             # Another use may mean scoring every entry again, which deserves a progress bar as an edit does.
             self.ranking_status.has_edits |= earlier.for_ranking() != self.settings.for_ranking()
             if self.review:
@@ -108,14 +118,14 @@ class AppState:
             await self.steps.finish()  # Every key pressed before this one counts.
             folder = self.layout.export_folder(out)
             subject = self._report_subject()
-            settings = self.settings
+            settings = self.export_settings(format)
             manifest = await self.main_worker.run("export", settings, out=str(folder), format=format)
 
             self.messages.failure = None
             on_done(folder, manifest)
             self.perplexity.run(subject, settings, out=str(folder))
             if folder != self.layout.export_folder(self.settings.out):
-                self.settings = self.settings.updated({"out": out})
+                self.given_settings = self.given_settings.updated({"out": out})
                 await asyncio.to_thread(save_settings, self.layout, {"out": out})
 
         self._exports.add(work)

@@ -111,18 +111,29 @@ def _rank_and_cut(session: Session, corpus: LabelledCorpus, progress: Progress) 
     Each baseline is cut before the next ranking is made, since the cache keeps only the last few.
     """
     matcher = CorpusMatcher(corpus)
-    ranking_count = len(BASELINE_METHODS) + 1
+    ranking_count = len(BASELINE_METHODS) + 2
 
     def rank(method: str, number: int) -> Cutter:
         own_session = Session(session.layout, session.settings.updated({"method": method}))
         own_progress = progress_between(progress, number / ranking_count, (number + 1) / ranking_count)
         return Cutter(own_session.select(own_progress), matcher)
 
+    kept = _kept_by_fit(session, progress_between(progress, 0, 1 / ranking_count))
     baselines = {}
-    for number, (name, method) in enumerate(BASELINE_METHODS.items()):
-        baselines[name] = rank(method, number).cut_at_the_budget()
+    for number, (name, method) in enumerate(BASELINE_METHODS.items(), 1):
+        baselines[name] = rank(method, number).cut_like(kept)
     curated = rank("curated", ranking_count - 1)
     return baselines | curated_conditions(curated), curated
+
+
+def _kept_by_fit(session: Session, progress: Progress) -> dict[str, int]:
+    """Return how many entries each list keeps whose size its use decides. The baselines must keep as many."""
+    settings = session.settings.updated({"method": "curated"})
+    names = [name for name in session.list_names() if settings.cut_of(name) != "feature"]
+    if not names:
+        return {}
+    kept = Session(session.layout, settings).select(progress).kept
+    return {name: kept[name] for name in names}
 
 
 def _sweep_lexicons(
