@@ -66,11 +66,6 @@ class Workspace:
         return select.select(self._session, self._progress).counts()
 
     @_public
-    def worst(self) -> pl.DataFrame:
-        """Return the undecided texts that are kept and are expected to match falsely most often, up to five a list."""
-        return select.select(self._session, self._progress).worst()
-
-    @_public
     def summary(self) -> dict[str, Any]:
         """Rank, and return the fields of `lexcurate select --json`.
 

@@ -44,8 +44,7 @@ def open_cities(ranked, tmp_path):
 
 
 def summary_of(workspace, name):
-    summary = workspace.select().row(by_predicate=pl.col("list") == name, named=True)
-    return summary | {"worst": workspace.worst().filter(list=name).to_dicts()}
+    return next(summary for summary in workspace.summary()["lists"] if summary["list"] == name)
 
 
 def test_the_figures_follow_from_fit_and_count(open_cities):

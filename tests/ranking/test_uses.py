@@ -16,7 +16,7 @@ from lexcurate.ranking import budget, pipeline
 from lexcurate.ranking.break_even import break_even_fit
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import UnseenScorer
-from lexcurate.ranking.store import writer
+from lexcurate.ranking.store import shared_keys, writer
 from lexcurate.review.explain.lookup import look_up
 from lexcurate.review.queues.registry import QUEUES, queue
 from lexcurate.review.table import sort_orders
@@ -66,6 +66,7 @@ def ranked_root(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ListFit, "odds", property(lambda fit: set_odds(list(LISTS)[int(fit.folder.name)], fit.keys)))
         patch.setattr(UnseenScorer, "judge", judge_as_set)
+        patch.setattr(shared_keys, "_SCORE_WEIGHT", 0)
         patch.setattr(writer, "BEST_UNSEEN", 10)  # So that most of the unseen entries are outside the head.
         root = write_files(tmp_path_factory.mktemp("uses"), files)
         select(root)

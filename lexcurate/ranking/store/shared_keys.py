@@ -4,8 +4,8 @@ Each list judges its unseen entries by itself, so a name that two lists hold may
 mention of one thing. So the list with the best claim keeps its fit, and the others get theirs only in the matches
 that it leaves: a fit of f becomes f × (1 − w), where w is the winner's.
 
-A claim is the entry's own fit, times how well its list does with the shared keys that the logs do have. Lists with
-equal claims all keep their fit.
+A claim is the entry's own fit, times how well its list does with the shared keys that the logs do have, times a factor
+for its score, which has its types, clicks and words. Lists with equal claims all keep their fit.
 """
 
 from collections.abc import Mapping
@@ -18,10 +18,12 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find, gather, logit, sigmoid
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.stage import ListFit
-from lexcurate.ranking.fit.unseen import UnseenScorer
+from lexcurate.ranking.fit.unseen import Judgement, UnseenScorer
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.storage.files import read_array, write_arrays
 
+_SCORE_WEIGHT = 0.25
+"""Each list learns its own scores, so they compare only roughly. At full weight they chose worse on German text."""
 _LEAST_LEAD = 0.01
 """Claims are equal unless one is greater by this share, so that rounding settles nothing."""
 
@@ -76,17 +78,19 @@ def settle_shared_keys(folder: Path, evidence: Evidence, list_fits: Mapping[str,
 def _claims(evidence: Evidence, name: str, list_fit: ListFit) -> _Claims:
     scorer = None
     keys = [np.empty(0, np.uint64)]
-    fits = [np.empty(0, np.float32)]
+    judgements = [Judgement(np.empty(0, np.float32), np.empty(0, np.float32))]
     for part in evidence.lists[name].parts():
         best_spellings = part.filter(spelling=0)
         shared = best_spellings.filter(evidence.index.other_holders(best_spellings["key"].to_numpy()) > 0)
         if len(shared):
             scorer = scorer or UnseenScorer(evidence, name, list_fit)
             keys.append(shared["key"].to_numpy())
-            fits.append(sigmoid(scorer.judge(shared).odds).astype(np.float32))
+            judgements.append(scorer.judge(shared))
 
-    fit = np.concatenate(fits)
-    return _Claims(np.concatenate(keys), fit, fit * _record_with_shared_keys(evidence, list_fit))
+    fit = sigmoid(np.concatenate([judgement.odds for judgement in judgements]))
+    scores = np.concatenate([judgement.scores for judgement in judgements])
+    strength = fit * _record_with_shared_keys(evidence, list_fit) * np.exp(_SCORE_WEIGHT * scores)
+    return _Claims(np.concatenate(keys), fit, strength)
 
 
 def _record_with_shared_keys(evidence: Evidence, list_fit: ListFit) -> float:

@@ -19,7 +19,9 @@ from lexcurate.screens.drawing.spans import Line, bar, clip_line, wrap
 from lexcurate.screens.pages.query_page import QueryPage
 from lexcurate.screens.state.app_state import AppState
 
-_FIGURE_HEADINGS = ("kept", "precision", "coverage", "reviewed", "removed", "false left")
+_FIGURE_HEADINGS = ("kept", "of", "precision", "coverage", "reviewed", "removed", "false left")
+_NARROW_HEADINGS = ("kept", "precision", "coverage", "reviewed", "false left")
+"""These leave a narrow table room for the lists' names. The other figures are further down the page too."""
 _LISTS_IN_SIGHT = 10
 _WIDEST_TABLE = 100
 _NARROWEST_COLUMN = 34
@@ -106,27 +108,34 @@ def _lists_table(
     """Return a line for each list, or if there are many, for those around the chosen one."""
     start = max(min(chosen_index - _LISTS_IN_SIGHT // 2, len(all_stats) - _LISTS_IN_SIGHT), 0)
     in_sight = all_stats[start : start + _LISTS_IN_SIGHT]
+    headings = _FIGURE_HEADINGS if width >= _WIDEST_TABLE else _NARROW_HEADINGS
     body = [
-        _list_cells(stats, expected[stats.list], index == chosen_index) for index, stats in enumerate(in_sight, start)
+        _list_cells(stats, expected[stats.list], headings, index == chosen_index)
+        for index, stats in enumerate(in_sight, start)
     ]
 
     heading = "  list"
     if len(in_sight) < len(all_stats):
         heading += f" {chosen_index + 1}/{len(all_stats)}"
-    figure_columns = [Column(name, figures=True) for name in _FIGURE_HEADINGS]
+    figure_columns = [Column(name, figures=True) for name in headings]
     return table([Column(heading), *figure_columns], body, min(width, _WIDEST_TABLE))
 
 
-def _list_cells(stats: ListStats, expected: Expectation | None, is_chosen: bool) -> list[Line]:
+def _list_cells(
+    stats: ListStats, expected: Expectation | None, headings: tuple[str, ...], is_chosen: bool
+) -> list[Line]:
     pointer = "▸" if is_chosen else " "
-    texts = [
-        f"{pointer} {stats.list}",
-        f"{stats.kept:,} of {stats.total:,}",
-        *figures(expected),
-        f"{stats.accepted + stats.rejected:,}",
-        f"{stats.rejected_matches:,}",
-        f"{stats.false_kept:,.0f}",
-    ]
+    precision, coverage = figures(expected)
+    by_heading = {
+        "kept": f"{stats.kept:,}",
+        "of": f"{stats.total:,}",
+        "precision": precision,
+        "coverage": coverage,
+        "reviewed": f"{stats.accepted + stats.rejected:,}",
+        "removed": f"{stats.rejected_matches:,}",
+        "false left": f"{stats.false_kept:,.0f}",
+    }
+    texts = [f"{pointer} {stats.list}", *(by_heading[heading] for heading in headings)]
     role = "accent" if is_chosen else "plain"
     return [[(text, role)] for text in texts]
 

@@ -15,14 +15,6 @@ from lexcurate.workspace.session import Session
 
 COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
 """What is counted of each list."""
-_WORST_TEXTS = pl.Schema(
-    {
-        **dict.fromkeys(("list", "entry", "synonym_of"), pl.String()),
-        "fit": pl.Float64(),
-        "count": pl.Int64(),
-        "expected_false": pl.Float64(),
-    }
-)
 _TABLE = pl.Schema(
     {
         "list": pl.String(),
@@ -44,11 +36,6 @@ class SelectionSummary:
     def counts(self) -> pl.DataFrame:
         """Return `list`, `COUNTS` and the figures of `Expectation` for each list. No column is nested."""
         return pl.DataFrame(self._lists(), _TABLE)
-
-    def worst(self) -> pl.DataFrame:
-        """Return every list's `WorstText`s, the most false matches first."""
-        texts = [text for expected in self._expected.lists.values() for text in expected["worst"]]
-        return pl.DataFrame(texts, _WORST_TEXTS).sort("expected_false", descending=True, maintain_order=True)
 
     def warnings(self) -> list[str]:
         return warnings(self._selection)
