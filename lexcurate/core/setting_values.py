@@ -193,6 +193,10 @@ def _settings_of_one_list(list_name: str, table: Mapping[str, Any]) -> dict[str,
     settings: dict[str, Any] = {}
     for spelling, value in table.items():
         name = spelling.replace("-", "_")
+        if name == "per_list":  # For one list, the two budgets are the same thing.
+            if "size" in table:
+                raise LexcurateError(f"[lists.{list_name}] has both size and per_list. Keep one.")
+            name = "size"
         if name not in known:
             raise LexcurateError(f"[lists.{list_name}] has no setting {name!r}.{suggestion(name, known)}")
         if name in _LIST_SWITCHES:

@@ -95,6 +95,12 @@ def test_settings_in_a_state_folder_lie_over_the_workspaces(make, tmp_path):
 _WITH_A_CUT_OF_ITS_OWN = "min-fit = 0.4\n[lists.a]\nuse = 'bias'\nmin-fit = 0\nsize = '10%'\nencoding = 'latin1'\n"
 
 
+def test_per_list_is_a_lists_own_size_too():
+    assert Settings().updated({"lists": {"a": {"per-list": 7}}}).size_of("a") == 7
+    with pytest.raises(LexcurateError, match="both size and per_list"):
+        Settings().updated({"lists": {"a": {"per_list": 7, "size": 8}}})
+
+
 def test_a_list_has_its_own_cut_until_a_flag_sets_that_aside(make):
     settings = load_settings(locate(make({"gazetteers/a.txt": "", "lexcurate.toml": _WITH_A_CUT_OF_ITS_OWN})))
 

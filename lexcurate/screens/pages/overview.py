@@ -167,11 +167,11 @@ def _list_details(stats: ListStats, audit: str, chart_height: int) -> Block:
 
 def _coverage(stats: ListStats, height: int, width: int) -> list[Line]:
     """Return a chart of the shares of the true matches, and of the false ones, that each budget would keep."""
-    at_the_cut = [point for point in stats.coverage if point[0] == max(stats.kept, 1)]
+    at_the_cut = (max(stats.kept, 1), dict(stats.coverage).get(stats.kept, 0.0))
     series = [
         Series("likely false matches", stats.false_coverage, "bad", "·"),
         Series("likely true matches", stats.coverage, "accent"),
-        Series(f"now: {stats.kept:,} kept", at_the_cut, "cut", "●"),
+        Series(f"now: {stats.kept:,} kept", [at_the_cut], "cut", "●"),
     ]
     return Chart(series, log_x=True, y_label="{:.0%}".format).draw(width, height)
 
