@@ -34,6 +34,9 @@ FEWEST_MINED_VALUES = 10
 """A slot with fewer values than this gets no mined list."""
 LONGEST_MINED_MATCH = 16
 """In tokens."""
+CARELESS_SHARE = 0.6
+LEAST_PUNCTUATED_SHARE = 0.5
+_IS_TRUE = 2 * pl.col("true_matches") >= pl.col("matches")
 
 
 class Mention(NamedTuple):
@@ -56,7 +59,7 @@ class Domain:
 
     folder: Path
     answers: pl.DataFrame
-    """`list`, `key` and `true`. An entry is true if at least half of its matches are true mentions."""
+    """`list`, `key`, `true_matches`, `matches` and `true`. An entry is true if at least half of its matches are."""
 
     def evidence(self, state: Path) -> Evidence:
         """Read and match the workspace, with its cache under `state`."""
@@ -65,8 +68,7 @@ class Domain:
 
 
 def load_domain(folder: Path) -> Domain:
-    is_true = 2 * pl.col("true_matches") >= pl.col("matches")
-    return Domain(folder, read_answers(folder).select("list", "key", true=is_true))
+    return Domain(folder, read_answers(folder).with_columns(true=_IS_TRUE))
 
 
 def read_answers(folder: Path) -> pl.DataFrame:
@@ -99,7 +101,7 @@ def with_short_lists(domain: Domain, folder: Path, size: int = 200) -> Domain:
     return Domain(folder, domain.answers)
 
 
-def with_short_logs(domain: Domain, folder: Path, lines: int = 3000) -> Domain:
+def with_short_logs(domain: Domain, folder: Path, lines: int = 1500) -> Domain:
     """Cut the logs to a random sample of their lines."""
     _copy_inputs(domain, folder, "gazetteers", "kg")
     log_lines = lines_of(data_files(domain.folder / "logs"))
@@ -107,16 +109,52 @@ def with_short_logs(domain: Domain, folder: Path, lines: int = 3000) -> Domain:
     return Domain(folder, domain.answers)
 
 
-def with_mined_slots(domain: Domain, folder: Path) -> Domain:
-    """Replace the lists with small noisy ones, for the slots of the training text that have none."""
+def with_tiny_logs(domain: Domain, folder: Path) -> Domain:
+    """Cut the logs to as few lines as someone might write by hand."""
+    return with_short_logs(domain, folder, lines=200)
+
+
+def with_one_list(domain: Domain, folder: Path) -> Domain:
+    """Keep only the list with the most true entries, so that no other list can take the names that it has wrongly."""
     _copy_inputs(domain, folder, "logs", "kg")
+    name = domain.answers.group_by("list").agg(pl.col("true").sum()).sort("true", "list")["list"][-1]
+    _write_lines(folder / "gazetteers" / f"{name}.txt", lines_of(list_files(domain.folder / "gazetteers")[name]))
+    return Domain(folder, domain.answers.filter(list=name))
+
+
+def with_plain_logs(domain: Domain, folder: Path, share: float = 1.0) -> Domain | None:
+    """Take the capitals and the punctuation from a share of the lines, as a speech recogniser does from them all.
+
+    Return None if the labelled text has no punctuation to take.
+    """
+    sentences = _read_conll(domain.folder / "labelled" / "train.conll")
+    if pl.Series([sentence.text for sentence in sentences]).str.contains(r"\p{P}").mean() < LEAST_PUNCTUATED_SHARE:
+        return None
+    _copy_inputs(domain, folder, "gazetteers", "kg")
+    lines = pl.Series(lines_of(data_files(domain.folder / "logs")))
+    plain = lines.str.to_lowercase().str.replace_all(r"[\p{P}--['’]]", " ")
+    is_changed = np.random.default_rng(0).random(len(lines)) < share
+    _write_lines(folder / "logs" / "plain.txt", plain.zip_with(pl.Series(is_changed), lines).to_list())
+    return Domain(folder, domain.answers)
+
+
+def with_careless_logs(domain: Domain, folder: Path) -> Domain | None:
+    """Take the capitals and the punctuation from most of the lines, as in a forum."""
+    return with_plain_logs(domain, folder, CARELESS_SHARE)
+
+
+def with_mined_slots(domain: Domain, folder: Path) -> Domain | None:
+    """Replace the lists with small noisy ones, for the slots of the training text that have none, if there are any."""
     sentences = _read_conll(domain.folder / "labelled" / "train.conll")
     texts = [sentence.text for sentence in sentences]
-    _write_lines(folder / "logs" / "labelled.txt", texts)
-
     mentions = Counter(mention for sentence in sentences for mention in sentence.mentions)
     slots = {mention.slot for mention in mentions} - set(list_files(domain.folder / "gazetteers"))
     lists = _mine_lists(sorted(slots), texts, mentions)
+    if not lists:
+        return None
+
+    _copy_inputs(domain, folder, "logs", "kg")
+    _write_lines(folder / "logs" / "labelled.txt", texts)
     for slot, entries in lists.items():
         _write_lines(folder / "gazetteers" / f"{slot}.txt", entries)
     return Domain(folder, _answers_for(lists, texts, mentions))
@@ -165,9 +203,9 @@ def _answers_for(lists: dict[str, list[str]], texts: list[str], mentions: Counte
     for name, entries in lists.items():
         for entry, key in zip(entries, keys[name].tolist(), strict=True):
             if matches[key]:
-                is_true = 2 * mentions[Mention(name, entry)] >= matches[key]
-                answers.add((name, key, is_true))
-    return pl.DataFrame(sorted(answers), {"list": pl.String, "key": pl.UInt64, "true": pl.Boolean}, orient="row")
+                answers.add((name, key, min(mentions[Mention(name, entry)], matches[key]), matches[key]))
+    schema = {"list": pl.String, "key": pl.UInt64, "true_matches": pl.Int64, "matches": pl.Int64}
+    return pl.DataFrame(sorted(answers), schema, orient="row").with_columns(true=_IS_TRUE)
 
 
 def _read_conll(path: Path) -> list[Sentence]:

@@ -1,6 +1,6 @@
 """Estimate the weights of fit's signals, and measure them on domains that they were not estimated on.
 
-python -m benchmarks.fit_weights DOMAIN... [--without SIGNAL]... [--write]
+python -m benchmarks.fit_weights DOMAIN... [--parts] [--write]
 
 The signals, and the sign that each one's weight may have, are in lexcurate/ranking/fit/signals.py.
 """
@@ -9,52 +9,72 @@ import argparse
 import json
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
-import scipy.optimize
 
 from benchmarks import domains
-from lexcurate.algorithms.arrays import Array, find, sigmoid
+from benchmarks.fit_regression import Rows, regress
+from lexcurate.algorithms.arrays import Array, find, gather
 from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.ranking.fit.context_signals import ContextSignals
-from lexcurate.ranking.fit.entry_signals import describe_matched
-from lexcurate.ranking.fit.rounds import WEIGHTS_FILE, Weights, weigh
-from lexcurate.ranking.fit.signals import BIAS, SIGNALS, Sign, SignalValues
+from lexcurate.ranking.fit.matched_keys import describe_matched
+from lexcurate.ranking.fit.rounds import ROUNDS, WEIGHTS_FILE, Weights, estimate_fit, signals_after
+from lexcurate.ranking.fit.signals import SIGNALS, Question
 from lexcurate.runtime.threads import in_parallel, one_blas_thread
 
-ROUNDS = 3
-PENALTY = 5.0
-"""The L2 penalty on the weights of the standardised signals."""
-FEWEST_TRUE = 10
-"""A list with fewer true entries than this is not measured."""
-
-# A list counts by the square root of its number of answers, up to a limit. So a long list says more than a short one,
-# but not in proportion: the aim is to suit many kinds of list.
-LIST_WEIGHT = 17
-MOST_ANSWERS_COUNTED = 300
-
-VARIANTS = {
+AS_IT_IS = "as it is"
+VARIANTS: dict[str, Callable[[domains.Domain, Path], domains.Domain | None]] = {
     "short lists": domains.with_short_lists,
     "short logs": domains.with_short_logs,
+    "tiny logs": domains.with_tiny_logs,
+    "one list": domains.with_one_list,
     "mined slots": domains.with_mined_slots,
+    "plain logs": domains.with_plain_logs,
+    "careless logs": domains.with_careless_logs,
 }
+PARTS = {
+    "context": [signal.name for signal in SIGNALS if signal.name.startswith(("nearest", "further", "used like"))],
+    "being the whole name": [signal.name for signal in SIGNALS if Question.WHOLE in signal.questions],
+    "commonness": ["function word", "common, in a long list", "common, in a noisy list", "words meet by chance"],
+    "case and script": ["upper case", "lower case", "written alike", "runs on", "runs on both ways"],
+    "the list's own words": ["words like the list's", "words unlike the list's", "beside a name's word"],
+    "types and sites": ["types and sites"],
+}
+"""The groups of signals that `--parts` leaves out in turn."""
 
-Bounds = tuple[float | None, float | None]
-BOUNDS_BY_SIGN: dict[Sign, Bounds] = {Sign.FOR: (0, None), Sign.AGAINST: (None, 0), Sign.EITHER: (None, None)}
-BOUNDS = {signal.name: BOUNDS_BY_SIGN[signal.sign] for signal in (BIAS, *SIGNALS)}
+# A list counts by the square root of its number of answers, up to a limit. So a long list says more than a short one,
+# but not in proportion: the aim is to suit many kinds of list. Within it, an error on a frequent entry costs more.
+LIST_WEIGHT = 17
+MOST_ANSWERS_COUNTED = 300
+MOST_MATCHES_COUNTED = 100
+MATCHES_POWER = 0.4
+AS_IT_IS_WEIGHT = 3
+
+FEWEST_TRUE = 25
+"""A list with fewer true entries than this is not measured, or than the next in a variant."""
+FEWEST_TRUE_IN_A_VARIANT = 10
+CALIBRATION_BINS = 10
 
 
 class Answers(NamedTuple):
-    """The truth about one list's matched keys."""
+    """The truth about each of one list's matched keys."""
 
-    is_known: Array
-    """Whether each matched key has an answer."""
-    is_true: Array
-    """The answers of those that have."""
+    true_shares: Array
+    weights: Array
+    """0 for a key that has no answer."""
+
+
+class Result(NamedTuple):
+    """How well fit did in one case."""
+
+    precision: float
+    """The mean of the lists' average precisions."""
+    calibration_error: float
+    """The mean gap between fit and the true share of matches, in bins of fit."""
 
 
 class Case:
@@ -66,120 +86,114 @@ class Case:
 
         evidence = domain.evidence(state)
         self._lists = describe_matched(evidence)
-        counts = count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel)
-        self._context = ContextSignals(counts, self._lists)
+        self._counts = count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel)
+        self._context = ContextSignals(self._counts, self._lists)
 
-        self.answers: dict[str, Answers] = {}
+        self._answers: dict[str, Answers] = {}
         for name, matched in self._lists.items():
-            table = domain.answers.filter(list=name).unique("key").sort("key")
-            indices = find(table["key"].to_numpy(), evidence.mentions.keys[matched.mention_indices])
-            is_known = indices >= 0
-            self.answers[name] = Answers(is_known, table["true"].to_numpy()[indices[is_known]])
+            keys = evidence.mentions.keys[matched.mention_indices]
+            table = domain.answers.filter(list=name).sort("key", "matches").unique("key", keep="last").sort("key")
+            indices = find(table["key"].to_numpy(), keys)
+            true_shares = gather((table["true_matches"] / table["matches"]).to_numpy(), indices)
+            matches = np.minimum(gather(table["matches"].to_numpy(), indices), evidence.mentions.total("count", keys))
+            self._answers[name] = Answers(true_shares, self._weights(matches))
 
-    def signals_after(self, rounds: Sequence[Weights]) -> dict[str, SignalValues]:
-        """Return each list's signals as the round after these would see them."""
-        signals = {name: matched.signals for name, matched in self._lists.items()}
-        for weights in rounds:
-            odds = {name: weigh(values, weights) for name, values in signals.items()}
-            signals = self._context.signals(odds)
-        return signals
+    def _weights(self, matches: Array) -> Array:
+        weights = np.minimum(matches, MOST_MATCHES_COUNTED) ** MATCHES_POWER
+        list_weight = LIST_WEIGHT * min(np.count_nonzero(matches), MOST_ANSWERS_COUNTED) ** 0.5
+        variant_weight = AS_IT_IS_WEIGHT if self.variant == AS_IT_IS else 1
+        return weights / max(weights.sum(), 1) * list_weight * variant_weight
 
-    def precisions(self, rounds: Sequence[Weights]) -> dict[str, float]:
-        """Return each list's average precision by fit, under these weights."""
-        *earlier_rounds, last_round = rounds
-        signals = self.signals_after(earlier_rounds)
-        return {
-            name: domains.average_precision(weigh(signals[name], last_round)[answers.is_known], answers.is_true)
-            for name, answers in self.answers.items()
-            if answers.is_true.sum() >= FEWEST_TRUE
-        }
+    def rows_after(self, rounds: list[Weights], without: Collection[str]) -> Rows:
+        """Return the keys that have an answer in some list, as the round after these would see them."""
+        by_list = list(signals_after(rounds, self._context, self._lists).values())
+        keys = np.concatenate([matched.mention_indices for matched in self._lists.values()])
+        true_shares, weights = map(np.concatenate, zip(*self._answers.values(), strict=True))
+
+        is_useful = np.isin(keys, keys[weights > 0])
+        names = [name for name in by_list[0] if name not in without]
+        signals = {name: np.concatenate([each[name] for each in by_list])[is_useful] for name in names}
+        return Rows(signals, keys[is_useful], true_shares[is_useful], weights[is_useful])
+
+    def measure(self, rounds: list[Weights]) -> Result | None:
+        """Return how fit does under these weights, or None if no list has enough true entries to tell."""
+        fit, _ = estimate_fit(self._counts, self._lists, rounds)
+        fewest_true = FEWEST_TRUE if self.variant == AS_IT_IS else FEWEST_TRUE_IN_A_VARIANT
+        precisions = []
+        for name, (true_shares, weights) in self._answers.items():
+            is_true = true_shares[weights > 0] >= 0.5
+            if is_true.sum() >= fewest_true:
+                precisions.append(domains.average_precision(fit[name][weights > 0], is_true))
+
+        all_fit = np.concatenate(list(fit.values()))
+        true_shares, weights = map(np.concatenate, zip(*self._answers.values(), strict=True))
+        errors = np.bincount((all_fit * CALIBRATION_BINS).astype(int), weights * (all_fit - true_shares))
+        return Result(mean(precisions), np.abs(errors).sum() / weights.sum()) if precisions else None
 
 
-def estimate(cases: list[Case], without: Sequence[str] = ()) -> list[Weights]:
+def estimate(cases: list[Case], without: Collection[str] = ()) -> list[Weights]:
     """Return the weights of each round. A round is estimated on the signals that the rounds before it lead to."""
     rounds: list[Weights] = []
     for _ in range(ROUNDS):
-        rounds.append(_estimate_next_round(cases, rounds, without))
+        rounds.append(regress(_join([case.rows_after(rounds, without) for case in cases])))
     return rounds
 
 
-def _estimate_next_round(cases: list[Case], rounds: list[Weights], without: Sequence[str]) -> Weights:
-    examples = []
-    targets = []
-    example_weights = []
-    for case in cases:
-        for name, signals in case.signals_after(rounds).items():
-            is_known, is_true = case.answers[name]
-            examples.append(np.column_stack([np.ones(len(is_known)), *signals.values()])[is_known])
-            targets.append(is_true)
-            list_weight = LIST_WEIGHT * min(len(is_true), MOST_ANSWERS_COUNTED) ** 0.5
-            example_weights.append(np.full(len(is_true), list_weight / max(len(is_true), 1)))
-
-    names = [BIAS.name, *signals]  # Every list has the same signals.
-    bounds = [(0, 0) if name in without else BOUNDS[name] for name in names]
-    solution = _fit_within_bounds(np.vstack(examples), np.concatenate(targets), np.concatenate(example_weights), bounds)
-    # Adding zero turns -0.0 into 0.0.
-    return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, solution, strict=True)}
-
-
-def _fit_within_bounds(examples: Array, targets: Array, example_weights: Array, bounds: list[Bounds]) -> Array:
-    """Return the coefficients of a logistic regression. The first column of `examples` is the bias."""
-    scale = np.concatenate([[1], examples[:, 1:].std(axis=0) + 1e-3])
-    standardised = examples / scale
-
-    def loss_and_gradient(coefficients: Array) -> tuple[float, Array]:
-        odds = standardised @ coefficients
-        log_loss = example_weights @ (np.logaddexp(0, odds) - targets * odds)
-        gradient = standardised.T @ (example_weights * (sigmoid(odds) - targets))
-        return log_loss + PENALTY / 2 * coefficients @ coefficients, gradient + PENALTY * coefficients
-
-    start = np.zeros(len(scale))
-    result = scipy.optimize.minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds)
-    return result.x / scale
+def _join(parts: list[Rows]) -> Rows:
+    first_groups = np.cumsum([0] + [part.groups.max(initial=0) + 1 for part in parts[:-1]])
+    return Rows(
+        signals={name: np.concatenate([part.signals[name] for part in parts]) for name in parts[0].signals},
+        groups=np.concatenate([part.groups + first for part, first in zip(parts, first_groups, strict=True)]),
+        true_shares=np.concatenate([part.true_shares for part in parts]),
+        weights=np.concatenate([part.weights for part in parts]),
+    )
 
 
 def load_cases(folders: list[Path], scratch: Path) -> list[Case]:
-    """Return each domain as it is, and in each of `VARIANTS`."""
+    """Return each domain as it is, and in each of the `VARIANTS` that can be made of it."""
     cases = []
     for folder in folders:
         domain = domains.load_domain(folder)
-        cases.append(Case(folder.name, "as it is", domain, scratch / folder.name / "as it is"))
+        state = scratch / folder.name / "state"
+        cases.append(Case(folder.name, AS_IT_IS, domain, state))
         for variant, make_variant in VARIANTS.items():
-            variant_folder = scratch / folder.name / variant
-            cases.append(Case(folder.name, variant, make_variant(domain, variant_folder), variant_folder))
+            if changed := make_variant(domain, scratch / folder.name / variant):
+                cases.append(Case(folder.name, variant, changed, state))
     return cases
 
 
-def cross_validate(cases: list[Case], without: Sequence[str] = ()) -> dict[str, float]:
-    """Measure every domain under weights from the others. Print each case, and return each variant's mean."""
+def cross_validate(cases: list[Case], without: Collection[str] = ()) -> None:
+    """Measure every domain under weights from the others. Print its figures, and then each variant's mean."""
     by_variant = defaultdict(list)
     for left_out in dict.fromkeys(case.domain_name for case in cases):
-        training_cases = [case for case in cases if case.domain_name != left_out]
-        test_cases = [case for case in cases if case.domain_name == left_out]
-        rounds = estimate(training_cases, without)
-        for case in test_cases:
-            precisions = case.precisions(rounds)
-            by_variant[case.variant].append(mean(precisions.values()))
-            print(f"{left_out}, {case.variant}:", *(f"{name} {value:.2f}" for name, value in precisions.items()))
-    return {variant: round(mean(values), 3) for variant, values in by_variant.items()}
+        rounds = estimate([case for case in cases if case.domain_name != left_out], without)
+        for case in cases:
+            if case.domain_name != left_out or not (result := case.measure(rounds)):
+                continue
+            by_variant[case.variant].append(result.precision)
+            if case.variant == AS_IT_IS:
+                print(f"  {left_out}: precision {result.precision:.3f}, calibration {result.calibration_error:.3f}")
+    print("  mean:", ", ".join(f"{name} {mean(values):.3f}" for name, values in by_variant.items()), flush=True)
 
 
 def write_weights(rounds: list[Weights]) -> None:
-    """Replace the weights that lexcurate ships, with a line for each signal."""
-    lines = []
-    for name in rounds[-1]:
-        by_round = [weights.get(name, 0.0) for weights in rounds]
-        lines.append(f"  {json.dumps(name)}: {json.dumps(by_round)}")
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    """Replace the weights that lexcurate ships, with a line for each signal of each question."""
+
+    def line(question: Question, name: str) -> str:
+        return f"    {json.dumps(name)}: {json.dumps([weights[question].get(name, 0.0) for weights in rounds])}"
+
+    def block(question: Question) -> str:
+        lines = ",\n".join(line(question, name) for name in rounds[-1][question])
+        return f"  {json.dumps(question)}: {{\n{lines}\n  }}"
+
+    WEIGHTS_FILE.write_text("{\n" + ",\n".join(map(block, Question)) + "\n}\n", encoding="utf-8")
 
 
 @one_blas_thread()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("domains", nargs="+", type=Path)
-    parser.add_argument(
-        "--without", action="append", default=[], choices=BOUNDS, metavar="SIGNAL", help="hold a weight at zero"
-    )
+    parser.add_argument("--parts", action="store_true", help="measure again without each group of signals")
     parser.add_argument("--write", action="store_true", help="estimate on all the domains, and update the product")
     arguments = parser.parse_args()
     if len({folder.name for folder in arguments.domains}) < 2:
@@ -187,9 +201,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         cases = load_cases(arguments.domains, Path(scratch))
-        print("left out:", cross_validate(cases, arguments.without))
         if arguments.write:
-            write_weights(estimate(cases, arguments.without))
+            write_weights(estimate(cases))
+        print("Each domain left out in turn:")
+        cross_validate(cases)
+        for part, signals in PARTS.items() if arguments.parts else ():
+            print(f"Without {part}:")
+            cross_validate(cases, without=signals)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Affinity: how much the features of a row are those of a group's members, as judged by all the other rows.
 
 Every row casts a vote on each of its features. A feature's *rate* is the share of its votes that come from members of
-the group, and a row's affinity is the mean log odds ratio between its features' rates and the overall rate.
+the group. Each feature has an odds ratio between its rate and the overall rate, and a row's affinity is the logarithm
+of a power mean of its features' ratios.
 """
 
 import itertools
@@ -15,6 +16,8 @@ from lexcurate.algorithms.arrays import Array, logit, offsets_of, ranges, reduce
 
 _RATE_MARGIN = 1e-5
 """Rates are kept this far from 0 and 1, so that their log odds are finite."""
+_POWER = 0.5
+"""Under the geometric mean, at 0, a few odd uses would drown the typical ones. At 1, one lucky use would drown all."""
 
 
 class Votes(NamedTuple):
@@ -101,7 +104,8 @@ class Affinity:
             rates /= self._votes_by_feature[cells.features] - cells.votes + 1
             log_ratios = logit(rates, _RATE_MARGIN) - overall_odds
             shares = cells.block.shares[cells.indices]
-            affinities.append(reduce_segments(np.add, shares * log_ratios, offsets_of(cells.row_sizes)))
+            gains = reduce_segments(np.add, shares * np.expm1(_POWER * log_ratios), offsets_of(cells.row_sizes))
+            affinities.append(np.log1p(np.maximum(gains, _RATE_MARGIN - 1)) / _POWER)
 
         # A small matrix uses few of its features, and clearing them all would take longer than everything above.
         used_features = first_pass[0].features if isinstance(first_pass, list) and first_pass else slice(None)

@@ -13,7 +13,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import distinct
 from lexcurate.algorithms.hashing import even_range
-from lexcurate.evidence.mentions import TOTALS, WINDOW, Mentions, choose_sample, lowest_draws, make_draws
+from lexcurate.evidence.mentions import SHAPES, TOTALS, WINDOW, Mentions, choose_sample, lowest_draws, make_draws
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.files import ArrayWriter, read_array
 
@@ -28,6 +28,8 @@ _NO_MENTIONS = Mentions(
     draws=np.empty(0, np.uint64),
     weights=np.empty(0, np.float32),
     neighbours=np.empty((0, 2 * WINDOW), np.uint32),
+    end_words=np.empty((0, 2), np.uint32),
+    shapes=np.empty((0, len(SHAPES)), np.uint8),
     locations=np.empty((0, 4), np.uint32),
 )
 """The result when there are no shards, which also gives each array's type."""
@@ -93,5 +95,7 @@ def _merge_in_memory(parts: list[Mentions]) -> Mentions:
         draws=draws[chosen],
         weights=weights,
         neighbours=np.concatenate([part.neighbours for part in parts])[chosen],
+        end_words=np.concatenate([part.end_words for part in parts])[chosen],
+        shapes=np.concatenate([part.shapes for part in parts])[chosen],
         locations=np.concatenate([part.locations for part in parts])[chosen],
     )

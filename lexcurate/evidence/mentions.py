@@ -28,6 +28,7 @@ from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.storage.files import read_array, write_arrays
 from lexcurate.text.batch import TextBatch
+from lexcurate.text.shapes import Surroundings, surroundings
 from lexcurate.text.spans import survivors
 from lexcurate.text.tokens import Tokens
 
@@ -35,6 +36,10 @@ WINDOW = 5
 """How many words on each side of a mention make up its context."""
 CONTEXTS_PER_KEY = 200
 """The most distinct contexts that are kept for one key."""
+BEFORE = 0
+"""The column of `Mentions.neighbours` with the word before a mention. The next columns go further to the left."""
+AFTER = WINDOW
+"""The column with the word after a mention. The next columns go further to the right."""
 EDGE = 0
 """The word id that stands for a neighbour beyond the start or end of the line."""
 TOTALS = (
@@ -45,6 +50,11 @@ TOTALS = (
     "overlapping",  # Mentions that share some of their words with another mention.
 )
 """What is counted for each key. A line that occurs n times in the logs counts n times."""
+SHAPES = (
+    *Surroundings._fields,
+    "line_uses_case",  # The line has capitals, and not on nearly every word.
+)
+"""What is noted of how each sampled mention is written. `text/shapes.py` explains the first few."""
 
 _HASH_BITS = np.uint64(32)
 _HASH_MASK = np.uint64(0xFFFFFFFF)
@@ -69,6 +79,10 @@ class Mentions:
     """How many times the mention's line occurred."""
     neighbours: Array
     """mentions × 2 `WINDOW` word ids: those to the left, nearest first, and then those to the right, nearest first."""
+    end_words: Array
+    """mentions × 2 word ids: the mention's own first word, and its last."""
+    shapes: Array
+    """mentions × `SHAPES`."""
     locations: Array
     """mentions × 4: the number of the shard, the line in it, the first token in that line, and the length in tokens."""
 
@@ -91,11 +105,20 @@ class Mentions:
             return column
         return gather(column, find(self.keys, keys))
 
+    def shape(self, name: str) -> Array:
+        """Return one of the `SHAPES` for each sampled mention."""
+        return self.shapes[:, SHAPES.index(name)]
+
     def samples_of(self, keys: Keys) -> tuple[Array, Array]:
         """Return, for every sampled mention of some keys, the index of its key among them and its own index."""
         starts, stops = self._sample_bounds(keys)
         sizes = stops - starts
         return np.repeat(np.arange(len(keys)), sizes), ranges(starts, sizes)
+
+    def sample_sizes(self, keys: Keys) -> Array:
+        """Return how many sampled mentions each of some keys has."""
+        starts, stops = self._sample_bounds(keys)
+        return stops - starts
 
     def of_key_slice(self, key_indices: slice) -> "Mentions":
         """Return a slice of `keys` with their totals and samples, as a copy that keeps no file mapped."""
@@ -107,6 +130,8 @@ class Mentions:
             draws=self.draws[sample] - bounds[0],
             weights=self.weights[sample].copy(),
             neighbours=self.neighbours[sample].copy(),
+            end_words=self.end_words[sample].copy(),
+            shapes=self.shapes[sample].copy(),
             locations=self.locations[sample].copy(),
         )
 
@@ -148,7 +173,8 @@ def count_mentions(batch: TextBatch, line_counts: Array, spans: Spans) -> Mentio
     def count_by_key(which: Array | bool) -> Array:
         return np.bincount(mentions.owners, mentions.weights * which, len(keys))
 
-    is_cased, is_capitalised = _capitalisation(mentions, tokens, batch.capitals)
+    line_uses_case = _lines_that_use_case(tokens, batch.capitals)
+    is_cased, is_capitalised = _capitalisation(mentions, tokens, batch.capitals, line_uses_case)
     totals = {
         "count": count_by_key(True),
         "nested": nested,
@@ -163,6 +189,9 @@ def count_mentions(batch: TextBatch, line_counts: Array, spans: Spans) -> Mentio
     chosen, weights = choose_sample(draws, mentions.weights)
     sample = mentions.take(chosen)
 
+    shapes = [*surroundings(batch, sample.spans), line_uses_case[sample.lines]]
+    end_tokens = np.column_stack([sample.spans.start, sample.spans.start + sample.spans.length - 1])
+
     shard_numbers = np.zeros_like(chosen)  # Merging fills these in.
     locations = np.column_stack([shard_numbers, sample.lines, offsets_in_line[chosen], sample.spans.length])
     return Mentions(
@@ -171,17 +200,23 @@ def count_mentions(batch: TextBatch, line_counts: Array, spans: Spans) -> Mentio
         draws=draws[chosen],
         weights=weights,
         neighbours=_neighbours(sample, tokens),
+        end_words=word_ids(tokens.words[end_tokens]),
+        shapes=np.stack(shapes, axis=1, dtype=np.uint8, casting="unsafe"),
         locations=locations.astype(np.uint32),
     )
 
 
-def _capitalisation(mentions: _Matches, tokens: Tokens, has_capital: Array) -> tuple[Array, Array]:
-    """Return whether case says anything about each mention, and whether it then says that the mention is a name."""
+def _lines_that_use_case(tokens: Tokens, has_capital: Array) -> Array:
     capitals_in_line = tokens.total(has_capital.astype(np.int32))
     # A line of one word is held to the limit for two.
     too_many = _ALL_CAPITALS_SHARE * np.maximum(tokens.lengths, 2)
-    line_uses_case = (capitals_in_line > 0) & (capitals_in_line < too_many)
+    return (capitals_in_line > 0) & (capitals_in_line < too_many)
 
+
+def _capitalisation(
+    mentions: _Matches, tokens: Tokens, has_capital: Array, line_uses_case: Array
+) -> tuple[Array, Array]:
+    """Return whether case says anything about each mention, and whether it then says that the mention is a name."""
     # The first word of a line has a capital whatever it is, so it is no evidence either way.
     spans = mentions.spans
     opens_line = spans.start == tokens.offsets[mentions.lines]

@@ -13,7 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, run_starts
+from lexcurate.algorithms.hashing import hash_sequences, mix
 from lexcurate.storage.files import read_array, write_arrays
+from lexcurate.text.tokens import Tokens
 
 _WORD_ID_BITS = 24
 WORD_ID_COUNT = 1 << _WORD_ID_BITS
@@ -28,6 +30,16 @@ _BITS_DROPPED_IF_SMALL = 2
 def word_ids(hashes: Array) -> Array:
     """Return the id of each word, from its hash."""
     return (hashes >> np.uint64(64 - _WORD_ID_BITS)).astype(np.uint32)
+
+
+def id_pairs(firsts: Array, seconds: Array) -> Array:
+    """Return pairs of word ids as the high and low halves of one number."""
+    return (firsts.astype(np.uint64) << np.uint64(32)) | seconds
+
+
+def phrase_ids(phrases: Tokens) -> Array:
+    """Return a hash of each phrase of word ids. Unlike a key, it is the same under every folding."""
+    return hash_sequences(mix(phrases.words.astype(np.uint64)), phrases.offsets)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, gather
 from lexcurate.core.errors import LexcurateError
+from lexcurate.evidence.spaceless_words import SpacelessWords, build_spaceless_words
 from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import read_array, read_json, write_arrays, write_json
@@ -26,6 +27,8 @@ ZIPF_EVERYDAY = 4
 """From here up, a word is an everyday one."""
 ZIPF_FUNCTION_WORD = 5.3
 """Above this, a phrase starts to count as a function word."""
+LEAST_TEXT_SIZE = 1e5
+"""In words. A shorter text is taken to be this long, or a word that it happens to have would seem common."""
 _STEPS_PER_UNIT = 25
 """A frequency is stored in one byte, as a number of steps."""
 
@@ -45,12 +48,22 @@ _LARGEST_SMALL_NUMBER = 100
 _SMALL_NUMBER_ZIPF = 5
 _OTHER_NUMBER_ZIPF = 4
 
-# When the logs stand in for the language, a word seen once or twice says little, and so does a short log.
+# When the logs stand in for the language, a word seen once or twice says little.
 _COUNT_DISCOUNT = 2
 _LEAST_COUNT = 1e-3
-_LEAST_LOG_SIZE = 1e5
 
+_LEAST_SHARE = 1e-20
 _FROM_THE_LOGS_FILE = "from-the-logs"
+
+
+def zipf_of(shares: Array) -> Array:
+    """Return the Zipf frequency of words that have these shares of a text. It is very low for a share of 0."""
+    return np.log10(np.maximum(shares, _LEAST_SHARE)) + ZIPF_OF_ALL_WORDS
+
+
+def share_of(zipf: Array) -> Array:
+    """Return the share of a text that words of these Zipf frequencies have."""
+    return 10 ** (zipf - ZIPF_OF_ALL_WORDS)
 
 
 class WordFrequencies:
@@ -61,14 +74,22 @@ class WordFrequencies:
         # Words that share an id all get the highest of their frequencies.
         self._steps = np.zeros(WORD_ID_COUNT, np.uint8)
         np.maximum.at(self._steps, read_array(folder, "word_ids"), read_array(folder, "steps"))
+        self.spaceless = SpacelessWords.load(folder)
+        """The words of a language that is written without spaces, or None for any other."""
 
     def of(self, words: Array) -> Array:
         """Return the Zipf frequency of each word id, which is at least `RAREST`."""
         return np.maximum(self._steps.take(words) * np.float32(1 / _STEPS_PER_UNIT), np.float32(RAREST))
 
     def by_chance(self, phrases: Tokens) -> Array:
-        """Return the Zipf frequency that each phrase of word ids would have, if its words met by chance."""
-        return phrases.total(self.of(phrases.words) - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+        """Return the Zipf frequency that each phrase of word ids would have, if its words met by chance.
+
+        Where each character is a token, a phrase may be one word of the language, and is then as common as that is.
+        """
+        zipf = phrases.total(self.of(phrases.words) - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+        if self.spaceless is None:
+            return zipf
+        return np.maximum(zipf, self.spaceless.zipf(phrases))
 
 
 def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:
@@ -111,7 +132,8 @@ def _language_files() -> dict[str, Path]:
 
 def build_word_frequencies(folder: Path, language: str) -> None:
     """Write the `WordFrequencies` of one of wordfreq's languages, from its large table if it has one."""
-    table = _with_word_ids(_read_wordfreq_file(_language_files()[language]))
+    words = _read_wordfreq_file(_language_files()[language])
+    table = pl.concat([_with_word_ids(words).select("id", "zipf"), build_spaceless_words(folder, words)])
 
     numbers = np.arange(_NUMBERS_ADDED)
     number_words = word_ids(tokenize(pl.Series(numbers).cast(pl.String)).words)
@@ -122,7 +144,7 @@ def build_word_frequencies(folder: Path, language: str) -> None:
 def _build_from_logs(folder: Path, log_words: WordCounts) -> None:
     """Write `WordFrequencies` that are estimated from the logs."""
     counts = np.maximum(log_words.counts - _COUNT_DISCOUNT, _LEAST_COUNT)
-    zipf = np.log10(counts / max(log_words.total, _LEAST_LOG_SIZE)) + ZIPF_OF_ALL_WORDS
+    zipf = zipf_of(counts / max(log_words.total, LEAST_TEXT_SIZE))
     _write_table(folder, log_words.word_ids, np.clip(zipf, 0, ZIPF_OF_ALL_WORDS))
     (folder / _FROM_THE_LOGS_FILE).touch()
 

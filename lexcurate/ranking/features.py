@@ -12,26 +12,21 @@ import scipy.sparse as sp
 from lexcurate.algorithms.arrays import Array, Keys, find, offsets_of
 from lexcurate.algorithms.hashing import even_ranges, salted
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.mentions import EDGE, WINDOW, Mentions
+from lexcurate.evidence.mentions import AFTER, BEFORE, WINDOW, Mentions
 from lexcurate.evidence.types_and_sites import KeyLabels
-from lexcurate.evidence.word_counts import WordCounts
+from lexcurate.evidence.word_counts import WordCounts, id_pairs
+from lexcurate.text.shapes import Gap, Shape
 
 _COLUMN_BITS = 22
 """The words of a context are hashed into 2²² columns."""
 _ROWS_PER_BLOCK = 400_000
 """How many keys and sampled mentions, together, are counted in memory at once."""
 
-_BEFORE = 0
-"""The column of `Mentions.neighbours` with the word before a mention. The next columns go further to the left."""
-_AFTER = WINDOW
-"""The column with the word after a mention. The next columns go further to the right."""
 _NEIGHBOUR_BITS = 4
 """Enough to number the columns of `Mentions.neighbours`."""
 
 _RARE_SHARE = 1e-4
 """A word is rare if it makes up less than this share of the logs, or occurs only once."""
-_ANY_RARE_WORD = 1
-"""The word id that stands for every rare word."""
 
 
 def key_blocks(evidence: Evidence) -> list[slice]:
@@ -68,19 +63,18 @@ def label_features(key_labels: KeyLabels, keys: Keys) -> sp.csr_array:
 def context_views(mentions: Mentions, log_words: WordCounts) -> Iterator[tuple[str, sp.csr_array]]:
     """Yield several ways to describe a key's contexts, each as a name and a matrix of `mentions.keys` × features."""
     words = mentions.neighbours
-    nearest = np.where(rare_neighbours(mentions, log_words), np.uint32(_ANY_RARE_WORD), words[:, [_BEFORE, _AFTER]])
 
     def pair(first: int, second: int) -> Array:
-        """Return the word ids of two columns as the high and low halves of one id."""
-        return (words[:, [first]].astype(np.uint64) << np.uint64(32)) | words[:, [second]]
+        return id_pairs(words[:, [first]], words[:, [second]])
 
     feature_ids_by_view = {
-        "word before": nearest[:, :1],
-        "word after": nearest[:, 1:],
-        "two before": pair(_BEFORE, _BEFORE + 1),
-        "two after": pair(_AFTER, _AFTER + 1),
-        "both sides": pair(_BEFORE, _AFTER),
-        "further off": np.delete(words, [_BEFORE, _AFTER], axis=1),
+        "token before": _nearest_tokens(mentions, log_words, BEFORE, "before"),
+        "token after": _nearest_tokens(mentions, log_words, AFTER, "after"),
+        "two before": pair(BEFORE, BEFORE + 1),
+        "two after": pair(AFTER, AFTER + 1),
+        "both sides": pair(BEFORE, AFTER),
+        "further off": np.delete(words, [BEFORE, AFTER], axis=1),
+        "writing": _ways_of_writing(mentions),
     }
     owners = mentions.owners
     weights = _scaled_weights(mentions)[:, None]
@@ -89,11 +83,27 @@ def context_views(mentions: Mentions, log_words: WordCounts) -> Iterator[tuple[s
         yield view, _count_features(owners, feature_ids.astype(np.uint64), weights / per_mention, len(mentions.keys))
 
 
-def rare_neighbours(mentions: Mentions, log_words: WordCounts) -> Array:
-    """Return, as sampled mentions × 2, whether the word before and the word after are rare in the logs."""
-    nearest = mentions.neighbours[:, [_BEFORE, _AFTER]]
-    least_usual_count = max(_RARE_SHARE * log_words.total, 2)
-    return (nearest != EDGE) & (log_words.count(nearest) < least_usual_count)
+def _nearest_tokens(mentions: Mentions, log_words: WordCounts, column: int, side: str) -> Array:
+    """Return an id for what is next to each mention on one side: a kind of mark, a word, or a rare word's shape."""
+    words = mentions.neighbours[:, column]
+    is_rare = log_words.count(words) < max(_RARE_SHARE * log_words.total, 2)
+    gaps = mentions.shape(f"gap_{side}")
+    has_mark = (gaps != Gap.SPACE) & (gaps != Gap.NOTHING)
+
+    kinds = np.select([has_mark, is_rare], [1, 2])
+    values = np.select([has_mark, is_rare], [gaps, mentions.shape(side)], words)
+    return id_pairs(kinds, values)[:, None]
+
+
+def _ways_of_writing(mentions: Mentions) -> Array:
+    """Return an id for each mention's case, script and quotation marks, and for what its line makes of capitals."""
+    gap_before = mentions.shape("gap_before")
+    uses_case = mentions.shape("line_uses_case") > 0
+    is_quoted = (gap_before == Gap.QUOTE) & (mentions.shape("gap_after") == Gap.QUOTE)
+    has_forced_capital = uses_case & (gap_before == Gap.EDGE)
+
+    traits = (mentions.shape("first"), mentions.shape("last"), is_quoted, uses_case, has_forced_capital)
+    return np.ravel_multi_index(traits, (len(Shape), len(Shape), 2, 2, 2))[:, None]
 
 
 def _scaled_weights(mentions: Mentions) -> Array:

@@ -126,6 +126,12 @@ class TextBatch:
         bounds = zip(starts.tolist(), ends.tolist(), strict=True)
         return pl.Series([text[start:end] for start, end in bounds], dtype=pl.String)
 
+    def code_points(self) -> Array:
+        """Return the characters of all the texts as numbers, with a newline before and after each text."""
+        if self.words.data.isascii():
+            return np.frombuffer(self.words.data, np.uint8)
+        return np.frombuffer(self._joined_text.encode("utf-32-le"), "<u4")
+
     def written_alike(self, spans: Spans) -> Array:
         """Return a hash for each span, which only spans that are written in the same way share."""
         firsts, lasts = self.end_words(spans)
@@ -159,11 +165,12 @@ class TextBatch:
 
     def _offsets_in_batch(self, spans: Spans) -> tuple[Array, Array]:
         """Return where each span starts and ends in `_joined_text`."""
-        starts, ends = self._token_offsets
+        starts, ends = self.token_offsets
         return starts[spans.start] + spans.lead, ends[spans.start + spans.length - 1] - spans.trail
 
     @cached_property
-    def _token_offsets(self) -> tuple[Array, Array]:
+    def token_offsets(self) -> tuple[Array, Array]:
+        """Where each token starts and ends in `code_points`."""
         starts = np.repeat(self._characters_before(self.words.starts), self._tokens_per_word)
         ends = starts + np.repeat(self.words.ends - self.words.starts, self._tokens_per_word)
         ends[self._cut_tokens] = starts[self._cut_tokens] + self._from_cuts(cut.ends for cut in self._cuts)

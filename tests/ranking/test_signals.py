@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from lexcurate.ranking.fit.entry_signals import describe_matched
 from workspaces import write_files
 
 from lexcurate.core.layout import locate
-from lexcurate.ranking.fit.entry_signals import describe_matched
 from lexcurate.ranking.fit.rounds import WEIGHTS_FILE, load_weights_by_round
 from lexcurate.ranking.fit.signals import BIAS, SIGNALS, Sign
 from lexcurate.ranking.fit.stage import ListFit, build_fit

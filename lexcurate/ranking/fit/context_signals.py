@@ -1,46 +1,44 @@
-"""The signals that compare an entry's contexts, types and sites with those of each list's likely members."""
+"""The signals that compare an entry with each list's likely members: its contexts, its writing, its types and sites.
+
+Which words, marks, scripts and capitals stand for a member is thus learned from each workspace's own logs.
+"""
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, sigmoid
+from lexcurate.algorithms.arrays import Array, find, gather
+from lexcurate.algorithms.logistic import fit_logistic
+from lexcurate.evidence.word_counts import phrase_ids
 from lexcurate.ranking.fit.context_counts import ContextCounts
-from lexcurate.ranking.fit.entry_signals import MatchedKeys
-from lexcurate.ranking.fit.signals import SignalValues
+from lexcurate.ranking.fit.matched_keys import MatchedKeys, sum_over_lists
+from lexcurate.ranking.fit.signals import ByList, SignalValues
 from lexcurate.runtime.threads import in_parallel
+from lexcurate.text.tokens import Tokens
 
-ByList = dict[str, Array]
-"""By the name of each list, a value for each of its matched keys."""
+NEAREST_WORDS = "nearest words"
+"""The signal that says how plainly the words next to an entry mark it as one of its list."""
+LABELS = "types and sites"
 
-NEAREST_WORD_SIGNALS = ("words before", "words after", "both sides")
-"""Together, these say how plainly the words next to an entry mark it as one of its list."""
-
-
-class _Recipe(NamedTuple):
-    """How a signal of likeness is made: from the sum of a key's affinities in some views, times a share."""
-
-    views: tuple[str, ...]
-    share: float
-
-
-# The slowest is first, so that it is not left running alone at the end.
-_LIKENESS_SIGNALS = {
-    "further off": _Recipe(("further off",), share=1.0),
-    "words before": _Recipe(("word before", "two before"), share=0.5),
-    "words after": _Recipe(("word after", "two after"), share=0.5),
-    "both sides": _Recipe(("both sides",), share=1.0),
-    "types and sites": _Recipe(("types", "sites"), share=1.0),
+# Each of these signals is a key's mean affinity in some views. The slowest is first, so that it is not left running
+# alone at the end.
+_VIEWS_BY_SIGNAL = {
+    "further off": ("further off",),
+    NEAREST_WORDS: ("token before", "token after", "two before", "two after", "both sides"),
+    "written alike": ("writing",),
 }
-_ANY_ENTITY_VIEWS = ("word before", "word after", "two before", "two after")
-"""The signal "used like any entity" is the mean over these views."""
-_MOST_RIVAL_LEAD = 6
-"""The cap on "suits another list better", in log odds."""
+_ANY_ENTITY_VIEWS = ("token before", "token after")
+_LABEL_VIEWS = ("types", "sites")
+
+_CONTEXTS_FOR_HALF = 3
+"""With this many contexts, a signal that ends in "many times" is half of the signal that it is made from."""
+_LABEL_PENALTIES = np.array([0.01, 2.0])
+"""The L2 penalties on the bias and the slope, where a kind of label is weighed."""
 
 
 class _Likeness(NamedTuple):
-    """What the views of one signal of likeness say."""
+    """What the views of one signal say."""
 
     to_own_list: ByList
     to_any_list: Array | float
@@ -48,92 +46,93 @@ class _Likeness(NamedTuple):
 
 
 class ContextSignals:
-    """Computes the signals of a later round from the log odds of the round before."""
+    """Computes the signals of a later round from the fit of the round before."""
 
     def __init__(self, counts: ContextCounts, lists: dict[str, MatchedKeys]) -> None:
         self._counts = counts
         self._lists = lists
+        self._shortened = _find_shortened(lists)
 
-    def signals(self, odds: ByList) -> dict[str, SignalValues]:
-        """Return each list's signals: those of its entries by themselves, and those that follow from `odds`."""
-        memberships = self._memberships(odds)
+    def signals(self, fit: ByList, with_labels: bool) -> dict[str, SignalValues]:
+        """Return each list's signals: those of its entries by themselves, and those that follow from `fit`.
+
+        Labels are weighed against a fit that they had no part in, so only the last round may ask for them.
+        """
+        # Fit is squared, so that confident members count most.
+        memberships = {name: list_fit**2 for name, list_fit in fit.items()}
         likeness, like_any_entity = self._likeness(memberships)
-
-        suitability = {
-            name: np.sum([likeness[name][signal] for signal in NEAREST_WORD_SIGNALS], axis=0) for name in self._lists
-        }
-        rival_suitability = self._best_of_other_lists(suitability)
-        rival_membership = self._best_of_other_lists(memberships)
+        labels = self._likeness_of_labels(fit, memberships, _LABEL_VIEWS if with_labels else ())
+        fit_in_any_list = sum_over_lists(self._lists, fit, self._counts.key_count)
 
         signals = {}
         for name, matched in self._lists.items():
-            rival_lead = np.clip(rival_suitability[name] - suitability[name], 0, _MOST_RIVAL_LEAD)
+            sureness = matched.contexts / (matched.contexts + np.float32(_CONTEXTS_FOR_HALF))
+            like_any = like_any_entity[matched.mention_indices]
+            fit_of_shortened = gather(fit_in_any_list, self._shortened[name])
             signals[name] = {
                 **matched.signals,
                 **likeness[name],
-                "used like any entity": like_any_entity[matched.mention_indices],
-                "suits another list better": rival_lead * (rival_suitability[name] > 0),
-                "member of another list": rival_membership[name],
+                "nearest words, many times": likeness[name][NEAREST_WORDS] * sureness,
+                "used like any entity": like_any,
+                "used like any entity, many times": like_any * sureness,
+                "a member and a word": fit_of_shortened * matched.signals["ends in a common word"],
+                LABELS: labels[name],
             }
         return signals
 
-    def _memberships(self, odds: ByList) -> ByList:
-        """Return how much each key counts as a member of its list, from 0 to 1.
-
-        A chance is squared, so that confident members count most, and shared out where lists compete for a key.
-        """
-        chances = {name: sigmoid(list_odds) for name, list_odds in odds.items()}
-        competition = np.maximum(self._sum_over_lists(chances), 1)
-        return {
-            name: chances[name] ** 2 / competition[matched.mention_indices] for name, matched in self._lists.items()
-        }
-
     def _likeness(self, memberships: ByList) -> tuple[dict[str, SignalValues], Array]:
         """Return each list's signals of likeness, and "used like any entity" for each of `Mentions.keys`."""
-        in_any_list = np.minimum(self._sum_over_lists(memberships), 1)
-        all_keys = np.arange(self._counts.key_count, dtype=np.int32)
-        compare = partial(self._compare_with_members, memberships, all_keys, in_any_list)
-        results = in_parallel(compare, _LIKENESS_SIGNALS.values())
+        in_any_list = sum_over_lists(self._lists, memberships, self._counts.key_count)
+        results = in_parallel(partial(self._compare, memberships, in_any_list), _VIEWS_BY_SIGNAL.values())
 
         signals: dict[str, SignalValues] = {name: {} for name in self._lists}
-        for signal, result in zip(_LIKENESS_SIGNALS, results, strict=True):
+        for signal, result in zip(_VIEWS_BY_SIGNAL, results, strict=True):
             for name, values in result.to_own_list.items():
                 signals[name][signal] = values
         return signals, np.asarray(sum(result.to_any_list for result in results))
 
-    def _compare_with_members(
-        self, memberships: ByList, all_keys: Array, in_any_list: Array, recipe: _Recipe
-    ) -> _Likeness:
+    def _compare(self, memberships: ByList, in_any_list: Array, views: tuple[str, ...]) -> _Likeness:
         """Both comparisons are made together, because opening a view takes a pass over all its blocks."""
         to_own_list = {name: np.zeros(len(membership), np.float32) for name, membership in memberships.items()}
         to_any_list: Array | float = 0.0
-        for view in recipe.views:
+        for view in views:
             affinity = self._counts.affinity(view)
             for name, matched in self._lists.items():
-                to_own_list[name] += recipe.share * affinity.of(matched.mention_indices, memberships[name])
+                to_own_list[name] += affinity.of(matched.mention_indices, memberships[name]) / len(views)
             if view in _ANY_ENTITY_VIEWS:
+                all_keys = np.arange(self._counts.key_count, dtype=np.int32)
                 to_any_list += affinity.of(all_keys, in_any_list) / len(_ANY_ENTITY_VIEWS)
         return _Likeness(to_own_list, to_any_list)
 
-    def _sum_over_lists(self, values: ByList) -> Array:
-        """Return, for each of `Mentions.keys`, the sum of its values in the lists that hold it."""
-        total = np.zeros(self._counts.key_count, np.float32)
-        for name, matched in self._lists.items():
-            total[matched.mention_indices] += values[name]
-        return total
+    def _likeness_of_labels(self, fit: ByList, memberships: ByList, views: tuple[str, ...]) -> ByList:
+        """Return the sum of each key's affinities in these views, each times what it is worth in the key's list."""
+        likeness = {name: np.zeros(len(list_fit), np.float32) for name, list_fit in fit.items()}
+        for view in views:
+            affinity = self._counts.affinity(view)
+            for name, matched in self._lists.items():
+                values = affinity.of(matched.mention_indices, memberships[name])
+                likeness[name] += _worth(values, fit[name]) * values
+        return likeness
 
-    def _best_of_other_lists(self, values: ByList) -> ByList:
-        """Return, for each key of each list, the largest value that another list has for that key, and at least 0."""
-        best = np.zeros(self._counts.key_count, np.float32)
-        second_best = np.zeros(self._counts.key_count, np.float32)
-        for name, matched in self._lists.items():
-            indices = matched.mention_indices
-            second_best[indices] = np.maximum(second_best[indices], np.minimum(best[indices], values[name]))
-            best[indices] = np.maximum(best[indices], values[name])
 
-        of_others = {}
-        for name, matched in self._lists.items():
-            indices = matched.mention_indices
-            has_the_best = values[name] >= best[indices]
-            of_others[name] = np.where(has_the_best, second_best[indices], best[indices])
-        return of_others
+def _worth(affinities: Array, fit: Array) -> float:
+    """Return the log odds that a unit of affinity is worth, by how well it foretells the fit from other signals."""
+    if not affinities.any():
+        return 0.0
+    features = np.column_stack([np.ones(len(fit)), affinities])
+    _bias, slope = fit_logistic(features, fit, np.ones(len(fit)), _LABEL_PENALTIES)
+    return max(float(slope), 0.0)
+
+
+def _find_shortened(lists: dict[str, MatchedKeys]) -> ByList:
+    """Return the index in `Mentions.keys` of each phrase less its last word, or -1 if that is no matched key."""
+    ids = np.concatenate([phrase_ids(matched.tokens) for matched in lists.values()])
+    mention_indices = np.concatenate([matched.mention_indices for matched in lists.values()])
+    order = np.argsort(ids, kind="stable")
+    ids, mention_indices = ids[order], mention_indices[order]
+
+    def find_in_list(tokens: Tokens) -> Array:
+        shortened = Tokens.from_ranges(tokens.words, tokens.offsets[:-1], tokens.lengths - 1)
+        return gather(mention_indices, find(ids, phrase_ids(shortened)), missing=-1)
+
+    return {name: find_in_list(matched.tokens) for name, matched in lists.items()}

@@ -1,7 +1,13 @@
 """The rounds that estimate fit without labels.
 
-The first round guesses which entries are members, from each entry by itself. Each later round compares every entry's
-contexts, types and sites with those of the members so far, and guesses again.
+Fit is the product of the answers to three `Question`s, and each answer is a weighted sum of signals, in log odds:
+
+    fit = P(it is a name) × P(it is the whole name) × P(it is of this list)
+
+So no amount of evidence on one question makes up for a plain "no" to another. The lists that hold a key compete for the
+last, with each other and with "none of them", so a key's fits add up to at most 1.
+
+The first round answers from each entry by itself. Each later round compares every entry with the members so far.
 """
 
 import json
@@ -9,42 +15,86 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, sigmoid
 from lexcurate.ranking.fit.context_counts import ContextCounts
-from lexcurate.ranking.fit.context_signals import ContextSignals
-from lexcurate.ranking.fit.entry_signals import MatchedKeys
-from lexcurate.ranking.fit.signals import BIAS, SignalValues
+from lexcurate.ranking.fit.context_signals import LABELS, ContextSignals
+from lexcurate.ranking.fit.matched_keys import MatchedKeys, sum_over_lists
+from lexcurate.ranking.fit.signals import ByList, Question, SignalValues
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-"""For each signal, its weight in each round. `benchmarks/fit_weights.py` estimates them."""
+"""For each question and each of its signals, the weight in each round. `benchmarks/fit_weights.py` estimates them."""
+BIAS = "bias"
+"""Among the weights, the log odds before any signal is counted."""
+ROUNDS = 3
+MOST_LOG_ODDS = 30
 
-Weights = dict[str, float]
-"""The weights of one round, by the name of the signal."""
+Weights = dict[Question, dict[str, float]]
+"""The weights of one round, by the question and the name of the signal."""
 
 
 def estimate_fit(
-    counts: ContextCounts, lists: dict[str, MatchedKeys]
-) -> tuple[dict[str, Array], dict[str, SignalValues]]:
-    """Return, by list, the log odds that each matched key is a member, and the signals that they were summed from."""
-    first_weights, *later_weights = load_weights_by_round()
-    signals = {name: matched.signals for name, matched in lists.items()}
-    odds = {name: weigh(signals[name], first_weights) for name in lists}
+    counts: ContextCounts, lists: dict[str, MatchedKeys], rounds: list[Weights]
+) -> tuple[ByList, dict[str, SignalValues]]:
+    """Return, by list, the fit of each matched key, and the signals that it came from."""
+    signals = signals_after(rounds[:-1], ContextSignals(counts, lists), lists)
+    fit = weigh(signals, rounds[-1], lists)
+    return _with_a_match_to_come(fit, signals, lists), signals
 
-    context = ContextSignals(counts, lists)
-    for weights in later_weights:
+
+def signals_after(
+    rounds: list[Weights], context: ContextSignals, lists: dict[str, MatchedKeys]
+) -> dict[str, SignalValues]:
+    """Return each list's signals as the round after these sees them."""
+    signals = {name: matched.signals for name, matched in lists.items()}
+    for next_round, weights in enumerate(rounds, start=2):
+        fit = weigh(signals, weights, lists)
         del signals  # Or those of two rounds would be in memory at once.
-        signals = context.signals(odds)
-        odds = {name: weigh(signals[name], weights) for name in lists}
-    return odds, signals
+        signals = context.signals(fit, with_labels=next_round == ROUNDS)
+    return signals
 
 
 def load_weights_by_round() -> list[Weights]:
-    by_signal = json.loads(WEIGHTS_FILE.read_bytes())
-    round_count = len(by_signal[BIAS.name])
-    return [{name: weights[number] for name, weights in by_signal.items()} for number in range(round_count)]
+    saved = json.loads(WEIGHTS_FILE.read_bytes())
+
+    def of_round(number: int) -> Weights:
+        return {Question(text): {name: each[number] for name, each in saved[text].items()} for text in saved}
+
+    return [of_round(number) for number in range(ROUNDS)]
 
 
-def weigh(signals: SignalValues, weights: Weights) -> Array:
-    """Return each entry's log odds: the bias, plus the weighted signals in the order in which they are given."""
-    terms = (weights[name] * values for name, values in signals.items())
-    return np.asarray(sum(terms, np.float32(weights[BIAS.name])))
+def weigh(signals: dict[str, SignalValues], weights: Weights, lists: dict[str, MatchedKeys]) -> ByList:
+    """Return the fit of each list's matched keys."""
+
+    def log_odds(name: str, question: Question) -> Array:
+        by_signal = weights[question]
+        total = np.full(len(lists[name].is_entry), by_signal[BIAS])
+        for signal, values in signals[name].items():
+            if signal in by_signal:
+                total += by_signal[signal] * values
+        return np.clip(total, -MOST_LOG_ODDS, MOST_LOG_ODDS)
+
+    claims = {name: np.exp(log_odds(name, Question.LIST)) for name in lists}
+    all_claims = 1 + sum_over_lists(lists, claims)
+
+    fit = {}
+    for name, matched in lists.items():
+        is_whole_name = sigmoid(log_odds(name, Question.NAME)) * sigmoid(log_odds(name, Question.WHOLE))
+        fit[name] = is_whole_name * claims[name] / all_claims[matched.mention_indices]
+    return fit
+
+
+def _with_a_match_to_come(fit: ByList, signals: dict[str, SignalValues], lists: dict[str, MatchedKeys]) -> ByList:
+    """Return the fit of each key, had it one more match, which is true as far as its types and sites are a member's.
+
+    Fit judges the matches so far, and an export meets new ones. One odd line should not condemn a well-known name,
+    while a hundred should.
+    """
+    promise = {name: np.clip(signals[name][LABELS], 0, 1) for name in lists}
+    all_promise = np.maximum(sum_over_lists(lists, promise), 1)
+    unexplained = 1 - sum_over_lists(lists, fit)
+
+    def with_the_match(name: str, matched: MatchedKeys) -> Array:
+        indices = matched.mention_indices
+        return fit[name] + unexplained[indices] * promise[name] / all_promise[indices] / (matched.contexts + 1)
+
+    return {name: with_the_match(name, matched) for name, matched in lists.items()}

@@ -1,16 +1,15 @@
-"""The signals that a matched entry's fit is summed from, declared once.
+"""The signals that a matched entry's fit is estimated from, declared once.
 
 To add a signal:
 
-1. Compute it, in `entry_signals.py` if the entry's own matches and words are enough, or in `context_signals.py` if it
-   depends on which entries are members.
+1. Compute it in `mention_signals.py`, `word_signals.py` or `context_signals.py`, by what it is made from.
 2. Add its record to `SIGNALS`, in the order of computing.
-3. Give it a line in `weights.json`. `python -m benchmarks.fit_weights DOMAIN... --write` estimates all the weights
-   again. Until then, `[0.0, 0.0, 0.0]` leaves fit as it is, and only learning from decisions uses the signal.
+3. Run `python -m benchmarks.fit_weights DOMAIN... --write`, which estimates all the weights again. Do so too after
+   changing a signal's thresholds or caps, as they set the scale of its weight.
 """
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, StrEnum
 
 import numpy as np
 
@@ -18,6 +17,16 @@ from lexcurate.algorithms.arrays import Array
 
 SignalValues = dict[str, Array]
 """By the name of each signal, its value for each of some entries."""
+ByList = dict[str, Array]
+"""By the name of each list, a value for each of its matched keys."""
+
+
+class Question(StrEnum):
+    """A match is true if the answer to all three is yes. "Play" fails the first, and "Elton" the second."""
+
+    NAME = "is it a name"
+    WHOLE = "is it the whole name"
+    LIST = "is it of this list"
 
 
 class Sign(Enum):
@@ -25,7 +34,6 @@ class Sign(Enum):
 
     FOR = "a weight of zero or more"
     AGAINST = "a weight of zero or less"
-    EITHER = "any weight"
 
 
 @dataclass(frozen=True)
@@ -33,43 +41,51 @@ class Signal:
     """One thing that is measured of every matched entry."""
 
     name: str
+    questions: tuple[Question, ...]
+    """Those that it bears on. It has a weight in each."""
     sign: Sign
     meaning: str
 
 
-BIAS = Signal("bias", Sign.EITHER, "The log odds before any signal is counted.")
+_NAME = (Question.NAME,)
+_WHOLE = (Question.WHOLE,)
+_LIST = (Question.LIST,)
 
 SIGNALS = (
-    # From the entry's matches.
-    Signal("count", Sign.EITHER, "The logs match the entry often."),
-    Signal("inside longer entries", Sign.AGAINST, "The entry's matches lie inside those of longer entries."),
-    Signal("capitalised", Sign.FOR, "The entry is written with capitals, in lines that use them."),
-    Signal("lower case", Sign.AGAINST, "The entry is written without capitals, in lines that use them."),
-    Signal("overlaps another match", Sign.AGAINST, "The entry's matches share words with a match beside them."),
-    Signal("beside a rare word", Sign.AGAINST, "A rare word is next to the entry, as if both were part of one name."),
-    Signal("in the graph", Sign.FOR, "The knowledge graph gives the entry a type."),
+    # From the entry's mentions. A *close* neighbour has at most a space or a hyphen between it and the mention.
+    Signal("inside longer entries", _NAME, Sign.AGAINST, "The entry's matches lie inside those of longer entries."),
+    Signal("overlaps another match", _WHOLE, Sign.AGAINST, "The entry's matches share words with a match beside them."),
+    Signal("upper case", _NAME, Sign.FOR, "The entry is written all in capitals, in lines that are not."),
+    Signal("attached", _WHOLE, Sign.AGAINST, "A hyphen, a dot or a slash joins the entry to another token."),
+    Signal("runs on", _WHOLE, Sign.AGAINST, "A close neighbour has a capital, or is in a script that names are in."),
+    Signal("runs on both ways", _WHOLE, Sign.AGAINST, "That is so of both neighbours."),
+    Signal("inside a word", _WHOLE, Sign.AGAINST, "In text without spaces, the match starts or ends within a word."),
+    Signal("beside a rare word", _WHOLE, Sign.AGAINST, "A close neighbour is rare in the logs."),
+    Signal("beside a name's word", _WHOLE, Sign.AGAINST, "A close neighbour is a word that the lists' names use."),
+    Signal("same neighbour", _WHOLE, Sign.AGAINST, "One close neighbour keeps coming back, and it is not grammar."),
     # From its words.
-    Signal("one word", Sign.EITHER, "The entry is a single word."),
-    Signal("words belong together", Sign.FOR, "The entry's words meet in the logs more often than by chance."),
-    Signal("usual length", Sign.FOR, "Much of the list has as many words as the entry."),
-    Signal("common", Sign.EITHER, "The entry's words would often meet by chance in the language at large."),
-    Signal("common, in a noisy list", Sign.AGAINST, "The entry is common, in a list that takes in words by accident."),
-    Signal("count, in a noisy list", Sign.AGAINST, "The entry is often matched, in such a list."),
-    Signal("function word", Sign.AGAINST, 'The entry is as common as words like "the" and "to".'),
-    Signal("only everyday words", Sign.AGAINST, "The entry has several words, and even the rarest is an everyday one."),
-    Signal("no more frequent than anywhere", Sign.AGAINST, "The entry is common, and hardly more so in the logs."),
-    # From the lists that hold it.
-    Signal("lists that hold it", Sign.AGAINST, "Several lists have an entry with this key."),
-    Signal("shortest list that holds it", Sign.FOR, "The list is short, beside the others that hold this key."),
+    Signal("many letters", _NAME, Sign.FOR, "The entry is too long to be matched by accident."),
+    Signal("number", _NAME, Sign.AGAINST, "The entry has no letters."),
+    Signal("function word", _NAME, Sign.AGAINST, 'The entry is as common as words like "the" and "to".'),
+    Signal("common, in a long list", _NAME, Sign.AGAINST, "The entry is common, in a list that was probably mined."),
+    Signal("common, in a noisy list", _NAME, Sign.AGAINST, "The entry is common, in a list of many everyday words."),
+    Signal("often matched, in a noisy list", _NAME, Sign.AGAINST, "The entry has many contexts, in such a list."),
+    Signal("lower case", _NAME, Sign.AGAINST, "The entry is written without the capitals that the list's names get."),
+    Signal("words meet by chance", _NAME, Sign.AGAINST, "The entry's words meet in the logs as often as any would."),
+    Signal("ends in a common word", _WHOLE, Sign.AGAINST, "The last of the entry's words is common elsewhere too."),
+    Signal("words unlike the list's", _NAME, Sign.AGAINST, "The entry's words are rarer in the list than anywhere."),
+    Signal("words like the list's", _LIST, Sign.FOR, "The entry's words are commoner in the list than anywhere."),
+    Signal("usual length", _LIST, Sign.FOR, "Much of the list has as many words as the entry."),
+    Signal("shortest list that holds it", _LIST, Sign.FOR, "The list is short, beside the others that hold this key."),
     # From the members of the round before. The first round has none of these.
-    Signal("further off", Sign.FOR, "The words two to five away from the entry are those around the members."),
-    Signal("words before", Sign.FOR, "The one or two words before the entry are those before the members."),
-    Signal("words after", Sign.FOR, "The one or two words after the entry are those after the members."),
-    Signal("both sides", Sign.FOR, "The pair of words on either side of the entry also encloses members."),
-    Signal("types and sites", Sign.FOR, "The entry has the graph types and clicked sites of the members."),
-    Signal("used like any entity", Sign.FOR, "The words next to the entry are those next to members of any list."),
-    Signal("suits another list better", Sign.AGAINST, "The entry's contexts fit another list that holds it better."),
-    Signal("member of another list", Sign.AGAINST, "The entry is a likely member of another list."),
+    Signal("further off", _LIST, Sign.FOR, "The words two to five away from the entry are those around the members."),
+    Signal("nearest words", _NAME + _LIST, Sign.FOR, "The words and marks beside the entry are those of the members."),
+    Signal("written alike", _LIST, Sign.FOR, "The entry's case, script and quotation marks are those of the members."),
+    Signal("nearest words, many times", _NAME + _LIST, Sign.FOR, "The nearest words say so, in many contexts."),
+    Signal("used like any entity", _NAME, Sign.FOR, "The tokens beside the entry are those of any list's members."),
+    Signal("used like any entity, many times", _NAME, Sign.FOR, "That is so in many contexts."),
+    Signal("a member and a word", _WHOLE, Sign.AGAINST, "The entry is a member with a common word after it."),
+    Signal("types and sites", _LIST, Sign.FOR, "The entry has the graph types and clicked sites of the members."),
 )
 
 

@@ -6,17 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, Keys, sigmoid
+from lexcurate.algorithms.arrays import Array, Keys, logit, sigmoid
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.ranking.fit.context_counts import count_views
-from lexcurate.ranking.fit.entry_signals import MatchedKeys, describe_matched
-from lexcurate.ranking.fit.rounds import estimate_fit
+from lexcurate.ranking.fit.matched_keys import MatchedKeys, describe_matched
+from lexcurate.ranking.fit.rounds import estimate_fit, load_weights_by_round
 from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.ranking.outside.stage import Findings, correct_fit
 from lexcurate.ranking.outside.token_features import MatchedOdds
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
+
+_FIT_MARGIN = 1e-6
+"""Fit is kept this far from 0 and 1, so that its log odds are finite."""
 
 
 def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
@@ -24,8 +27,9 @@ def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         counts = count_views(Path(scratch), evidence, executor)
         lists = describe_matched(evidence)
-        odds, signals = estimate_fit(counts, lists)
+        fit, signals = estimate_fit(counts, lists, load_weights_by_round())
 
+    odds = {name: logit(list_fit, _FIT_MARGIN).astype(np.float32) for name, list_fit in fit.items()}
     keys = {name: evidence.mentions.keys[matched.mention_indices] for name, matched in lists.items()}
     odds, findings = correct_fit(evidence, {name: MatchedOdds(keys[name], odds[name]) for name in lists}, signals)
 
@@ -68,7 +72,7 @@ class ListFit:
 
     @property
     def odds(self) -> Array:
-        """The log odds that each key is a member. Its fit is their sigmoid."""
+        """The log odds that a match of each key is true. Its fit is their sigmoid."""
         return read_array(self.folder, "odds")
 
     @property

@@ -14,7 +14,7 @@ from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, find, gather, 
 from lexcurate.algorithms.rrqr import leverage
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.ranking.fit.context_signals import NEAREST_WORD_SIGNALS
+from lexcurate.ranking.fit.context_signals import NEAREST_WORDS
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import SCORED_COLUMNS, UnseenScorer
 from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence, attach_to_rows
@@ -173,7 +173,7 @@ def _leading_aliases(head_entries: pl.DataFrame, aliases: pl.DataFrame) -> _Lead
 
 
 def _context_certainty(head: _HeadByKey, list_fit: ListFit) -> Array:
-    certainty = np.sum([_standardise(list_fit.signal(name)) for name in NEAREST_WORD_SIGNALS], axis=0)
+    certainty = _standardise(list_fit.signal(NEAREST_WORDS))
     return gather(certainty, head.fit_indices)[head.by_row]
 
 

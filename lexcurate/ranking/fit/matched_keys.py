@@ -1,0 +1,110 @@
+"""Each list's matched keys, with the signals that need no idea of who the list's members are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, Keys, distinct, find
+from lexcurate.evidence.entries import Entries, words_of
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.word_counts import word_ids
+from lexcurate.ranking.features import key_blocks
+from lexcurate.ranking.fit.mention_signals import MentionSignals
+from lexcurate.ranking.fit.signals import ByList, SignalValues
+from lexcurate.ranking.fit.word_signals import Phrases, word_signals
+from lexcurate.runtime.threads import in_parallel, pipelined
+from lexcurate.text.tokens import Tokens, tokenize
+
+
+@dataclass(frozen=True)
+class MatchedKeys:
+    """The keys of one list's entries and aliases that the logs match, ascending."""
+
+    mention_indices: Array
+    """The index of each in `Mentions.keys`."""
+    tokens: Tokens
+    """The words of each key's best spelling."""
+    is_entry: Array
+    """False for a key that only an alias has."""
+    contexts: Array
+    """How many distinct contexts each has in the sample."""
+    signals: SignalValues
+
+
+def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
+    """Return each list's matched keys, with the signals of the first round."""
+    of_mentions = _concatenate(pipelined(MentionSignals(evidence).of, key_blocks(evidence)))
+    matched_keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
+
+    def describe(name: str) -> MatchedKeys:
+        entries = evidence.lists[name]
+        phrases = _matched_phrases(entries, evidence.seen_aliases(name), matched_keys)
+        mention_indices = find(evidence.mentions.keys, phrases.keys).astype(np.int32)
+        contexts = evidence.mentions.sample_sizes(phrases.keys).astype(np.float32)
+
+        signals = {signal: values[mention_indices] for signal, values in of_mentions.items()}
+        signals |= _as_float32(word_signals(evidence, entries, phrases, contexts))
+        return MatchedKeys(mention_indices, phrases.tokens, phrases.is_entry, contexts, signals)
+
+    lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists), strict=True))
+    _add_sharing_signal(lists, evidence)
+    return lists
+
+
+def sum_over_lists(lists: dict[str, MatchedKeys], values: ByList, key_count: int = 0) -> Array:
+    """Return the sum of each key's values in the lists that hold it, by its index in `Mentions.keys`.
+
+    The result has at least `key_count` items, and reaches the last key that a list holds.
+    """
+    indices = np.concatenate([matched.mention_indices for matched in lists.values()])
+    sums = np.bincount(indices, np.concatenate([values[name] for name in lists]), key_count)
+    return sums.astype(np.float64, copy=False)  # The sums of no values come as integers.
+
+
+def _matched_phrases(entries: Entries, seen_aliases: pl.DataFrame, matched_keys: Keys) -> Phrases:
+    def best_spellings(keys: Keys) -> pl.DataFrame:
+        return entries.with_keys(keys, "key", "entry", "words", "spelling").filter(spelling=0)
+
+    names = best_spellings(matched_keys)
+    keys, tokens = names["key"].to_numpy(), words_of(names)
+    aliases = seen_aliases.filter(find(keys, seen_aliases["key"].to_numpy()) < 0)
+    if aliases.is_empty():
+        return Phrases(keys, names["entry"], tokens, np.ones(len(keys), bool), tokens.lengths)
+
+    aliases = aliases.sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
+    alias_tokens = tokenize(aliases["text"])
+    owners = best_spellings(distinct(aliases["entry_key"].to_numpy()))
+    owner_lengths = words_of(owners).lengths[find(owners["key"].to_numpy(), aliases["entry_key"].to_numpy())]
+
+    all_keys = np.concatenate([keys, aliases["key"].to_numpy()])
+    all_texts = pl.concat([names["entry"], aliases["text"]])
+    all_tokens = Tokens.joined([tokens, Tokens(word_ids(alias_tokens.words), alias_tokens.offsets)])
+    name_lengths = np.concatenate([tokens.lengths, owner_lengths])
+    by_key = np.argsort(all_keys, kind="stable")
+    is_entry = by_key < len(keys)
+    return Phrases(all_keys[by_key], all_texts[by_key], all_tokens.take(by_key), is_entry, name_lengths[by_key])
+
+
+def _add_sharing_signal(lists: dict[str, MatchedKeys], evidence: Evidence) -> None:
+    """A key that several lists hold is likelier to belong to the shorter ones."""
+    claims = {
+        name: np.full(len(matched.is_entry), max(evidence.lists[name].total, 1) ** -0.5)
+        for name, matched in lists.items()
+    }
+    all_claims = sum_over_lists(lists, claims)
+    for name, matched in lists.items():
+        shares = claims[name] / all_claims[matched.mention_indices]
+        matched.signals["shortest list that holds it"] = np.log(shares, dtype=np.float32)
+
+
+def _as_float32(signals: SignalValues) -> SignalValues:
+    return {name: values.astype(np.float32) for name, values in signals.items()}
+
+
+def _concatenate(blocks: Iterable[SignalValues]) -> SignalValues:
+    """Join the blocks' signals end to end, in float32. Each piece is let go once it is copied."""
+    pieces = [_as_float32(block) for block in blocks]
+    names = list(pieces[0])
+    return {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in names}

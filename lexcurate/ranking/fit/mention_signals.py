@@ -1,0 +1,134 @@
+"""The signals that come from how a key's mentions are written, and from the tokens beside them.
+
+They are the same in every list. Most are a mean over the key's distinct contexts, so a line that is repeated a thousand
+times counts once. `signals.py` says what each one means.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexcurate.algorithms.arrays import Array
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.mentions import AFTER, BEFORE, Mentions
+from lexcurate.evidence.word_counts import WordCounts, id_pairs
+from lexcurate.evidence.word_frequencies import LEAST_TEXT_SIZE, ZIPF_EVERYDAY, zipf_of
+from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.text.shapes import Gap, Shape
+
+_CLOSE_GAPS = (Gap.SPACE, Gap.NOTHING, Gap.HYPHEN)
+"""The gaps that the words of one name may have between them."""
+_ATTACHING_GAPS = (Gap.HYPHEN, Gap.JOINER)
+_CAPITAL_SHAPES = (Shape.CAPITALISED, Shape.UPPER)
+_NAME_SCRIPTS = (Shape.HAN, Shape.KATAKANA, Shape.SPACELESS)
+"""The scripts without spaces that names are written in. Hiragana is mostly for the grammar between them."""
+_ZIPF_GRAMMAR = 6
+
+_ONE_SCRIPT_SHARE = 0.85
+"""Where this share of the touching neighbours is in one script, as in Chinese, a neighbour's script says nothing."""
+_USUAL_RUN_ON = 0.35
+"""Each side of a mention is then taken to run on this often, which is about as often as in Japanese."""
+_SCRIPT_SAMPLE = 100_000
+
+
+class _Side(NamedTuple):
+    """What is before each sampled mention, or what is after it."""
+
+    word: Array
+    shape: Array
+    gap: Array
+    is_close: Array
+    pair: tuple[Array, Array]
+    """The two words that meet at this end of the mention, in reading order."""
+
+
+class MentionSignals:
+    """Computes the signals for blocks of `Mentions.keys`."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._list_words = WordCounts.sum(entries.word_counts() for entries in evidence.lists.values())
+        self._has_one_script = _has_one_script(evidence.mentions)
+
+    def of(self, block: slice) -> SignalValues:
+        mentions = self._evidence.mentions.of_key_slice(block)
+        owners = mentions.owners
+        contexts = np.maximum(np.bincount(owners, minlength=len(mentions.keys)), 1)
+        of_each_mention = self._of_each_mention(mentions, owners, contexts[owners])
+        means = {name: np.bincount(owners, each, len(contexts)) / contexts for name, each in of_each_mention.items()}
+
+        count = mentions.total("count")
+        nested = mentions.total("nested")
+        return {
+            "inside longer entries": nested / (nested + count + 1),
+            "overlaps another match": mentions.total("overlapping") / np.maximum(count, 1),
+            **means,
+        }
+
+    def _of_each_mention(self, mentions: Mentions, owners: Array, contexts: Array) -> SignalValues:
+        before, after = _sides(mentions)
+        uses_case = mentions.shape("line_uses_case") > 0
+        is_upper = (mentions.shape("first") == Shape.UPPER) & (mentions.shape("last") == Shape.UPPER)
+        runs_on = self._runs_on(before, uses_case), self._runs_on(after, uses_case)
+        return {
+            "upper case": is_upper & uses_case,
+            "attached": np.isin(before.gap, _ATTACHING_GAPS) | np.isin(after.gap, _ATTACHING_GAPS),
+            "runs on": np.maximum(*runs_on),
+            "runs on both ways": np.minimum(*runs_on),
+            "inside a word": np.maximum(self._inside_a_word(before), self._inside_a_word(after)),
+            "beside a rare word": np.maximum(self._rarity(before), self._rarity(after)),
+            "beside a name's word": self._lead_in_lists(before) + self._lead_in_lists(after),
+            "same neighbour": (self._repeats(before, owners) + self._repeats(after, owners)) / contexts,
+        }
+
+    def _runs_on(self, side: _Side, uses_case: Array) -> Array:
+        """Return whether the neighbour is written as more of the same name would be."""
+        if self._has_one_script:
+            return np.full(len(side.gap), _USUAL_RUN_ON)
+        has_capital = side.is_close & uses_case & np.isin(side.shape, _CAPITAL_SHAPES)
+        touches = (side.gap == Gap.NOTHING) & np.isin(side.shape, _NAME_SCRIPTS)
+        return has_capital | touches
+
+    def _inside_a_word(self, side: _Side) -> Array:
+        words = self._evidence.word_frequencies.spaceless
+        if words is None:
+            return np.zeros(len(side.gap))
+        return words.chance_of_one_word(*side.pair) * (side.gap == Gap.NOTHING)
+
+    def _rarity(self, side: _Side) -> Array:
+        """Return how rare a close neighbour is in the logs, from 0 to 1. The words around a whole name are common."""
+        log_words = self._evidence.log_words
+        zipf = zipf_of(np.maximum(log_words.count(side.word), 1) / max(log_words.total, 1))
+        commonness = excess(zipf, over=ZIPF_EVERYDAY, at_most=3) / 3
+        return (1 - commonness) * side.is_close
+
+    def _lead_in_lists(self, side: _Side) -> Array:
+        """Return how much commoner a close neighbour is in the lists than in the language, from 0 to 1."""
+        zipf_in_lists = zipf_of(self._list_words.count(side.word) / max(self._list_words.total, LEAST_TEXT_SIZE))
+        lead = zipf_in_lists - self._evidence.word_frequencies.of(side.word)
+        return excess(lead, over=0, at_most=2) / 2 * side.is_close
+
+    def _repeats(self, side: _Side, owners: Array) -> Array:
+        """Return how many of the key's other contexts have the same close neighbour, unless that is grammar."""
+        can_be_in_a_name = side.is_close & (self._evidence.word_frequencies.of(side.word) < _ZIPF_GRAMMAR)
+        _, pair_of_mention, uses = np.unique(id_pairs(owners, side.word), return_inverse=True, return_counts=True)
+        return (uses[pair_of_mention] - 1) * can_be_in_a_name
+
+
+def _sides(mentions: Mentions) -> tuple[_Side, _Side]:
+    def side(name: str, word: Array, pair: tuple[Array, Array]) -> _Side:
+        gap = mentions.shape(f"gap_{name}")
+        return _Side(word, mentions.shape(name), gap, np.isin(gap, _CLOSE_GAPS), pair)
+
+    first, last = mentions.end_words.T
+    before, after = mentions.neighbours[:, BEFORE], mentions.neighbours[:, AFTER]
+    return side("before", before, pair=(before, first)), side("after", after, pair=(last, after))
+
+
+def _has_one_script(mentions: Mentions) -> bool:
+    """Return whether the logs are written without spaces, and in one script. The first keys are a random sample."""
+    touches = mentions.shape("gap_after")[:_SCRIPT_SAMPLE] == Gap.NOTHING
+    if 2 * touches.sum() <= len(touches):
+        return False
+    uses_by_shape = np.bincount(mentions.shape("after")[:_SCRIPT_SAMPLE][touches])
+    return bool(uses_by_shape.max() > _ONE_SCRIPT_SHARE * touches.sum())

@@ -1,0 +1,153 @@
+"""The signals that come from a matched entry's own words: in the language at large, in the logs and in its list.
+
+`signals.py` says what each one means.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, Keys
+from lexcurate.evidence.entries import Entries
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.word_frequencies import (
+    LEAST_TEXT_SIZE,
+    ZIPF_EVERYDAY,
+    ZIPF_FUNCTION_WORD,
+    share_of,
+    zipf_of,
+)
+from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.ranking.function_words import is_function_word
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
+from lexcurate.text.tokens import Tokens
+
+# Points on the Zipf scale.
+_ZIPF_SURE_FUNCTION_WORD = 5.8
+_ZIPF_COMMON = 5
+_ZIPF_RARE = 3
+_ZIPF_VERY_RARE = 1.5
+
+_MOST_LETTERS = 12
+_MOST_COHESION = 5
+"""In powers of ten. Words that meet this much more often than by chance plainly belong together."""
+_LANGUAGE_WORDS = 1e4
+"""A word's share of the logs is smoothed with this many words of the language at large."""
+_LONG = 4
+"""Entries of this many words or more count as having one length."""
+_LEAST_LENGTH_SHARE = 0.01
+"""Added to the share of a list that has some length, so that its logarithm is finite."""
+
+
+class Phrases(NamedTuple):
+    """The matched entries and aliases of one list, in the order of their keys."""
+
+    keys: Keys
+    texts: pl.Series
+    tokens: Tokens
+    is_entry: Array
+    name_lengths: Array
+    """The number of words in each one's entry. An alias is often shorter than any name of its list."""
+
+
+def word_signals(evidence: Evidence, entries: Entries, phrases: Phrases, contexts: Array) -> SignalValues:
+    """Return the signals of one list's phrases, given how many distinct contexts each has."""
+    by_chance = evidence.word_frequencies.by_chance(phrases.tokens)
+    return {
+        "many letters": _letters(phrases.texts) / _MOST_LETTERS,
+        "number": ~phrases.texts.str.contains(r"\p{L}").to_numpy(),
+        **_signals_of_commonness(evidence, entries, phrases, by_chance, contexts),
+        "lower case": _lower_case(evidence, phrases.keys, is_rare=by_chance < _ZIPF_RARE),
+        **_signals_from_the_logs(evidence, phrases),
+        **_signals_from_the_list(evidence, entries, phrases),
+    }
+
+
+def _letters(texts: pl.Series) -> Array:
+    """Return each text's length. A Chinese character or a Hangul syllable is worth three letters, and a kana two."""
+    syllables = texts.str.count_matches(r"[\p{Han}\p{Hangul}]").to_numpy()
+    kana = texts.str.count_matches(r"[\p{Hiragana}\p{Katakana}]").to_numpy()
+    return np.minimum(texts.str.len_chars().to_numpy() + 2 * syllables + kana, _MOST_LETTERS)
+
+
+def _signals_of_commonness(
+    evidence: Evidence, entries: Entries, phrases: Phrases, by_chance: Array, contexts: Array
+) -> SignalValues:
+    """A common word is in doubt only where it may have come in by accident: among titles, say, but not among genres."""
+    commonness = excess(by_chance, over=_ZIPF_VERY_RARE, at_most=4.5) / 4
+    # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
+    is_accident = ~phrases.is_entry & is_function_word(evidence, phrases.keys, by_chance)
+    length = np.maximum(list_length(entries, by_chance[phrases.is_entry]), is_accident)
+    noisiness = np.maximum(_noisiness(evidence, by_chance[phrases.is_entry]), is_accident)
+    return {
+        "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
+        "common, in a long list": commonness * length,
+        "common, in a noisy list": commonness * noisiness,
+        "often matched, in a noisy list": np.log(contexts) * noisiness,
+    }
+
+
+def list_length(entries: Entries, by_chance: Array) -> float:
+    """Return 0 for a list of 1,000 entries, up to 1 for 100,000. One with function words is a part of a long one."""
+    by_size = excess(np.log10(max(entries.total, 1)), over=3, at_most=2) / 2
+    function_words = np.count_nonzero(by_chance > _ZIPF_SURE_FUNCTION_WORD)
+    return max(float(by_size), function_words / (function_words + 2))
+
+
+def _noisiness(evidence: Evidence, by_chance: Array) -> float:
+    """Return 0 for a list that holds under 1 in 150 of the logs' everyday words, up to 1 if it holds over a third."""
+    everyday_words = np.count_nonzero(evidence.word_frequencies.of(evidence.log_words.word_ids) > ZIPF_EVERYDAY)
+    share_held = np.count_nonzero(by_chance > ZIPF_EVERYDAY) / max(everyday_words, 1)
+    return float(excess(np.log(share_held + 1e-9), over=-5, at_most=4) / 4)
+
+
+def _lower_case(evidence: Evidence, keys: Keys, is_rare: Array) -> Array:
+    """Return how often each key lacks its capitals, times how often the list's rare entries have theirs.
+
+    Those are mostly true, so they show whether this list's names get capitals in these logs. Drugs do not.
+    """
+    cased = evidence.mentions.total("cased", keys)
+    capitalised = evidence.mentions.total("capitalised", keys)
+    # What is added to a denominator keeps a share from looking certain on one or two matches.
+    with_capitals = capitalised / (cased + 0.5)
+    without = (cased - capitalised) / (cased + 1)
+    trust = (with_capitals[is_rare].sum() + 0.5) / (with_capitals[is_rare].sum() + without[is_rare].sum() + 2)
+    return without * trust
+
+
+def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues:
+    """Compare each phrase's matches with the uses that its words have elsewhere in the logs."""
+    tokens = phrases.tokens
+    log_words = evidence.log_words
+    matches = evidence.mentions.total("count", phrases.keys) + evidence.mentions.total("nested", phrases.keys)
+
+    uses_elsewhere = np.maximum(log_words.count(tokens.words) - np.repeat(matches, tokens.lengths), 0)
+    uses_in_language = _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(tokens.words))
+    word_zipf = zipf_of((uses_elsewhere + uses_in_language) / (log_words.total + _LANGUAGE_WORDS))
+
+    by_chance = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+    cohesion = zipf_of(matches / (log_words.total + LEAST_TEXT_SIZE)) - by_chance
+    has_several = tokens.lengths > 1
+    last_zipf = word_zipf[tokens.offsets[1:] - 1]
+    return {
+        "words meet by chance": (_MOST_COHESION - np.clip(cohesion, 0, _MOST_COHESION)) * has_several,
+        "ends in a common word": excess(last_zipf, over=_ZIPF_COMMON, at_most=2.5) * has_several,
+    }
+
+
+def _signals_from_the_list(evidence: Evidence, entries: Entries, phrases: Phrases) -> SignalValues:
+    """Compare each phrase with the rest of its list."""
+    tokens = phrases.tokens
+    list_words = entries.word_counts()
+    other_uses = np.maximum(list_words.count(tokens.words) - 1, 0)
+    expected_uses = list_words.total * share_of(evidence.word_frequencies.of(tokens.words))
+    lead = tokens.total(np.log10((other_uses + 0.5) / (expected_uses + 0.5))) / np.maximum(tokens.lengths, 1)
+
+    keys_by_length = np.bincount(np.minimum(np.arange(len(entries.lengths)), _LONG), entries.lengths)
+    length_shares = keys_by_length[np.minimum(phrases.name_lengths, _LONG)] / max(keys_by_length.sum(), 1)
+    return {
+        "words unlike the list's": excess(-lead, over=0, at_most=2),
+        "words like the list's": excess(lead, over=0, at_most=2),
+        "usual length": np.log(length_shares + _LEAST_LENGTH_SHARE),
+    }
