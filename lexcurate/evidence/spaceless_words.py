@@ -27,7 +27,7 @@ _LEAST_PAIR_SHARE = 1e-9
 
 @dataclass(frozen=True)
 class SpacelessWords:
-    """Two tables, each of which has sorted numbers to look up, and a value for each."""
+    """Two tables, each of which has sorted numbers to look up, and values for each."""
 
     words: Array
     """The `phrase_ids` of the words of several characters."""
@@ -35,6 +35,8 @@ class SpacelessWords:
     pairs: Array
     """The `id_pairs` of the characters that follow each other in some word."""
     pair_chances: Array
+    pair_lifts: Array
+    """How much more often each pair meets than by chance, in powers of ten."""
 
     @classmethod
     def load(cls, folder: Path) -> "SpacelessWords | None":
@@ -43,9 +45,20 @@ class SpacelessWords:
             return None
         return cls(**{field.name: read_array(folder / _FOLDER, field.name) for field in fields(cls)})
 
-    def zipf(self, phrases: Tokens) -> Array:
-        """Return the Zipf frequency of each phrase of word ids as one word, or minus infinity if it is none."""
-        return gather(self.word_zipf, find(self.words, phrase_ids(phrases)), missing=-np.inf)
+    def zipf(self, phrases: Tokens, by_chance: Array) -> Array:
+        """Return the Zipf frequency of each phrase of word ids, given that of its characters meeting by chance.
+
+        It is higher where they follow each other in words, so a common word's first half is common too.
+        """
+        lifts = np.zeros(len(phrases.words), np.float32)
+        lifts[:-1] = gather(self.pair_lifts, find(self.pairs, id_pairs(phrases.words[:-1], phrases.words[1:])))
+        lifts[phrases.offsets[1:][phrases.lengths > 0] - 1] = 0  # A phrase's last character is followed by none.
+        as_a_word = gather(self.word_zipf, find(self.words, phrase_ids(phrases)), missing=-np.inf)
+        return np.maximum(by_chance + phrases.total(lifts), as_a_word)
+
+    def is_a_word(self, phrases: Tokens) -> Array:
+        """Return whether each phrase of word ids is one word of several characters."""
+        return find(self.words, phrase_ids(phrases)) >= 0
 
     def chance_of_one_word(self, firsts: Array, seconds: Array) -> Array:
         """Return the probability that each pair of characters, met side by side, is inside one word."""
@@ -76,6 +89,7 @@ def build_spaceless_words(folder: Path, language: pl.DataFrame) -> pl.DataFrame:
         word_zipf=phrases["zipf"].to_numpy(),
         pairs=pairs["pair"].to_numpy(),
         pair_chances=pairs["chance"].to_numpy(),
+        pair_lifts=pairs["lift"].to_numpy(),
     )
     return uses.group_by("id").agg(zipf=pl.col("share").sum().log10() + ZIPF_OF_ALL_WORDS)
 
@@ -92,17 +106,20 @@ def _uses(characters: Tokens, shares: Array) -> pl.DataFrame:
 
 
 def _pairs(uses: pl.DataFrame) -> pl.DataFrame:
-    """Return each `pair` of characters in a word, with the `chance` that they are in one word when they meet.
+    """Return each `pair` of characters in a word, with the `chance` that they are in one word, and their `lift`.
 
     They can also meet when the first ends a word and the second starts the next.
     """
     share = pl.col("share")
     inside = uses.filter(~pl.col("is_last")).group_by("id", "next_id").agg(inside=share.sum())
-    endings = uses.filter("is_last").group_by("id").agg(ends=share.sum())
-    beginnings = uses.filter("is_first").group_by(next_id="id").agg(starts=share.sum())
-    pairs = inside.join(endings, "id", "left").join(beginnings, "next_id", "left").fill_null(0)
+    of_first = uses.group_by("id").agg(first_uses=share.sum(), ends=share.filter("is_last").sum())
+    of_second = uses.group_by(next_id="id").agg(second_uses=share.sum(), starts=share.filter("is_first").sum())
+    pairs = inside.join(of_first, "id").join(of_second, "next_id")
 
-    across = pl.col("ends") * pl.col("starts") + _LEAST_PAIR_SHARE
-    chance = pl.col("inside") / (pl.col("inside") + across)
-    pair = id_pairs(pairs["id"].to_numpy(), pairs["next_id"].to_numpy())
-    return pairs.select(pair=pair, chance=chance.cast(pl.Float32)).sort("pair")
+    meetings = pl.col("inside") + pl.col("ends") * pl.col("starts")
+    pairs = pairs.select(
+        pair=id_pairs(pairs["id"].to_numpy(), pairs["next_id"].to_numpy()),
+        chance=pl.col("inside") / (meetings + _LEAST_PAIR_SHARE),
+        lift=(meetings / pl.col("first_uses") / pl.col("second_uses")).log10().clip(0),
+    )
+    return pairs.cast({"chance": pl.Float32, "lift": pl.Float32}).sort("pair")

@@ -87,9 +87,7 @@ class WordFrequencies:
         Where each character is a token, a phrase may be one word of the language, and is then as common as that is.
         """
         zipf = phrases.total(self.of(phrases.words) - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
-        if self.spaceless is None:
-            return zipf
-        return np.maximum(zipf, self.spaceless.zipf(phrases))
+        return self.spaceless.zipf(phrases, zipf) if self.spaceless else zipf
 
 
 def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:

@@ -13,7 +13,7 @@ from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.word_counts import phrase_ids
 from lexcurate.ranking.fit.context_counts import ContextCounts
 from lexcurate.ranking.fit.matched_keys import MatchedKeys, sum_over_lists
-from lexcurate.ranking.fit.signals import ByList, SignalValues
+from lexcurate.ranking.fit.signals import CONTEXTS_FOR_HALF, ByList, SignalValues, sureness
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.text.tokens import Tokens
 
@@ -31,8 +31,9 @@ _VIEWS_BY_SIGNAL = {
 _ANY_ENTITY_VIEWS = ("token before", "token after")
 _LABEL_VIEWS = ("types", "sites")
 
-_CONTEXTS_FOR_HALF = 3
-"""With this many contexts, a signal that ends in "many times" is half of the signal that it is made from."""
+_MOST_CONTEXTS_COUNTED = 20
+_LEAST_DISTANCE = 0.3
+"""Added to the distance between two mean likenesses, so that one of mere noise is not blown up."""
 _LABEL_PENALTIES = np.array([0.01, 2.0])
 """The L2 penalties on the bias and the slope, where a kind of label is weighed."""
 
@@ -66,15 +67,17 @@ class ContextSignals:
 
         signals = {}
         for name, matched in self._lists.items():
-            sureness = matched.contexts / (matched.contexts + np.float32(_CONTEXTS_FOR_HALF))
+            trust = sureness(matched.contexts)
+            in_context = likeness[name][NEAREST_WORDS] + likeness[name]["further off"]
             like_any = like_any_entity[matched.mention_indices]
-            fit_of_shortened = gather(fit_in_any_list, self._shortened[name])
+            fit_of_shortened = gather(fit_in_any_list, self._shortened[name]).astype(np.float32)
             signals[name] = {
                 **matched.signals,
                 **likeness[name],
-                "nearest words, many times": likeness[name][NEAREST_WORDS] * sureness,
+                "nearest words, many times": likeness[name][NEAREST_WORDS] * trust,
+                "nearer the members": _between_the_classes(in_context, fit[name], matched.contexts) * trust,
                 "used like any entity": like_any,
-                "used like any entity, many times": like_any * sureness,
+                "used like any entity, many times": like_any * trust,
                 "a member and a word": fit_of_shortened * matched.signals["ends in a common word"],
                 LABELS: labels[name],
             }
@@ -113,6 +116,21 @@ class ContextSignals:
                 values = affinity.of(matched.mention_indices, memberships[name])
                 likeness[name] += _worth(values, fit[name]) * values
         return likeness
+
+
+def _between_the_classes(likeness: Array, fit: Array, contexts: Array) -> Array:
+    """Return how far each key is from halfway between its list's members and the rest, as a share of their distance.
+
+    In queries the two are far apart, and in documents close together. This means the same in both.
+    """
+    weights = np.minimum(contexts, _MOST_CONTEXTS_COUNTED)
+
+    def mean(shares: Array) -> float:
+        return float((weights * shares) @ likeness / (weights @ shares + CONTEXTS_FOR_HALF))
+
+    of_members, of_the_rest = mean(fit), mean(1 - fit)
+    distance = max(of_members - of_the_rest, 0) + _LEAST_DISTANCE
+    return np.clip((likeness - (of_members + of_the_rest) / 2) / distance, -1.5, 1.5)
 
 
 def _worth(affinities: Array, fit: Array) -> float:

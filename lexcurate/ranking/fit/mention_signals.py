@@ -10,7 +10,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.mentions import AFTER, BEFORE, Mentions
+from lexcurate.evidence.mentions import AFTER, BEFORE, EDGE, Mentions
 from lexcurate.evidence.word_counts import WordCounts, id_pairs
 from lexcurate.evidence.word_frequencies import LEAST_TEXT_SIZE, ZIPF_EVERYDAY, zipf_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
@@ -23,6 +23,8 @@ _CAPITAL_SHAPES = (Shape.CAPITALISED, Shape.UPPER)
 _NAME_SCRIPTS = (Shape.HAN, Shape.KATAKANA, Shape.SPACELESS)
 """The scripts without spaces that names are written in. Hiragana is mostly for the grammar between them."""
 _ZIPF_GRAMMAR = 6
+_CONTEXTS_OF_A_SET_PHRASE = 10
+"""With this many, a set phrase is half believed."""
 
 _ONE_SCRIPT_SHARE = 0.85
 """Where this share of the touching neighbours is in one script, as in Chinese, a neighbour's script says nothing."""
@@ -38,6 +40,8 @@ class _Side(NamedTuple):
     shape: Array
     gap: Array
     is_close: Array
+    repeats: Array
+    """The share of the key's contexts that are other ones with the same word here."""
     pair: tuple[Array, Array]
     """The two words that meet at this end of the mention, in reading order."""
 
@@ -54,19 +58,22 @@ class MentionSignals:
         mentions = self._evidence.mentions.of_key_slice(block)
         owners = mentions.owners
         contexts = np.maximum(np.bincount(owners, minlength=len(mentions.keys)), 1)
-        of_each_mention = self._of_each_mention(mentions, owners, contexts[owners])
-        means = {name: np.bincount(owners, each, len(contexts)) / contexts for name, each in of_each_mention.items()}
 
+        def mean(of_each_mention: Array) -> Array:
+            return np.bincount(owners, of_each_mention, len(contexts)) / contexts
+
+        before, after = _sides(mentions, owners, contexts[owners])
+        repeats = np.maximum(mean(before.repeats), mean(after.repeats))
         count = mentions.total("count")
         nested = mentions.total("nested")
         return {
+            "set phrase": repeats**2 * contexts / (contexts + _CONTEXTS_OF_A_SET_PHRASE),
             "inside longer entries": nested / (nested + count + 1),
             "overlaps another match": mentions.total("overlapping") / np.maximum(count, 1),
-            **means,
+            **{name: mean(values) for name, values in self._of_each_mention(mentions, before, after).items()},
         }
 
-    def _of_each_mention(self, mentions: Mentions, owners: Array, contexts: Array) -> SignalValues:
-        before, after = _sides(mentions)
+    def _of_each_mention(self, mentions: Mentions, before: _Side, after: _Side) -> SignalValues:
         uses_case = mentions.shape("line_uses_case") > 0
         is_upper = (mentions.shape("first") == Shape.UPPER) & (mentions.shape("last") == Shape.UPPER)
         runs_on = self._runs_on(before, uses_case), self._runs_on(after, uses_case)
@@ -78,7 +85,7 @@ class MentionSignals:
             "inside a word": np.maximum(self._inside_a_word(before), self._inside_a_word(after)),
             "beside a rare word": np.maximum(self._rarity(before), self._rarity(after)),
             "beside a name's word": self._lead_in_lists(before) + self._lead_in_lists(after),
-            "same neighbour": (self._repeats(before, owners) + self._repeats(after, owners)) / contexts,
+            "same neighbour": self._repeats_as_a_name(before) + self._repeats_as_a_name(after),
         }
 
     def _runs_on(self, side: _Side, uses_case: Array) -> Array:
@@ -108,17 +115,19 @@ class MentionSignals:
         lead = zipf_in_lists - self._evidence.word_frequencies.of(side.word)
         return excess(lead, over=0, at_most=2) / 2 * side.is_close
 
-    def _repeats(self, side: _Side, owners: Array) -> Array:
-        """Return how many of the key's other contexts have the same close neighbour, unless that is grammar."""
-        can_be_in_a_name = side.is_close & (self._evidence.word_frequencies.of(side.word) < _ZIPF_GRAMMAR)
-        _, pair_of_mention, uses = np.unique(id_pairs(owners, side.word), return_inverse=True, return_counts=True)
-        return (uses[pair_of_mention] - 1) * can_be_in_a_name
+    def _repeats_as_a_name(self, side: _Side) -> Array:
+        is_grammar = self._evidence.word_frequencies.of(side.word) >= _ZIPF_GRAMMAR
+        return side.repeats * (side.is_close & ~is_grammar)
 
 
-def _sides(mentions: Mentions) -> tuple[_Side, _Side]:
+def _sides(mentions: Mentions, owners: Array, contexts: Array) -> tuple[_Side, _Side]:
+    """Return both sides, given the index of each sampled mention's key, and that key's number of contexts."""
+
     def side(name: str, word: Array, pair: tuple[Array, Array]) -> _Side:
         gap = mentions.shape(f"gap_{name}")
-        return _Side(word, mentions.shape(name), gap, np.isin(gap, _CLOSE_GAPS), pair)
+        _, group_of_mention, sizes = np.unique(id_pairs(owners, word), return_inverse=True, return_counts=True)
+        repeats = (sizes[group_of_mention] - 1) / contexts * (word != EDGE)
+        return _Side(word, mentions.shape(name), gap, np.isin(gap, _CLOSE_GAPS), repeats, pair)
 
     first, last = mentions.end_words.T
     before, after = mentions.neighbours[:, BEFORE], mentions.neighbours[:, AFTER]

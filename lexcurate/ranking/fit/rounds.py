@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, sigmoid
+from lexcurate.ranking.fit.calibration import adapt_to_each_list, add_matches_to_come
 from lexcurate.ranking.fit.context_counts import ContextCounts
 from lexcurate.ranking.fit.context_signals import LABELS, ContextSignals
 from lexcurate.ranking.fit.matched_keys import MatchedKeys, sum_over_lists
@@ -38,7 +39,8 @@ def estimate_fit(
     """Return, by list, the fit of each matched key, and the signals that it came from."""
     signals = signals_after(rounds[:-1], ContextSignals(counts, lists), lists)
     fit = weigh(signals, rounds[-1], lists)
-    return _with_a_match_to_come(fit, signals, lists), signals
+    fit = adapt_to_each_list(fit, lists)
+    return add_matches_to_come(fit, {name: signals[name][LABELS] for name in lists}, lists), signals
 
 
 def signals_after(
@@ -81,20 +83,3 @@ def weigh(signals: dict[str, SignalValues], weights: Weights, lists: dict[str, M
         is_whole_name = sigmoid(log_odds(name, Question.NAME)) * sigmoid(log_odds(name, Question.WHOLE))
         fit[name] = is_whole_name * claims[name] / all_claims[matched.mention_indices]
     return fit
-
-
-def _with_a_match_to_come(fit: ByList, signals: dict[str, SignalValues], lists: dict[str, MatchedKeys]) -> ByList:
-    """Return the fit of each key, had it one more match, which is true as far as its types and sites are a member's.
-
-    Fit judges the matches so far, and an export meets new ones. One odd line should not condemn a well-known name,
-    while a hundred should.
-    """
-    promise = {name: np.clip(signals[name][LABELS], 0, 1) for name in lists}
-    all_promise = np.maximum(sum_over_lists(lists, promise), 1)
-    unexplained = 1 - sum_over_lists(lists, fit)
-
-    def with_the_match(name: str, matched: MatchedKeys) -> Array:
-        indices = matched.mention_indices
-        return fit[name] + unexplained[indices] * promise[name] / all_promise[indices] / (matched.contexts + 1)
-
-    return {name: with_the_match(name, matched) for name, matched in lists.items()}

@@ -19,6 +19,8 @@ SignalValues = dict[str, Array]
 """By the name of each signal, its value for each of some entries."""
 ByList = dict[str, Array]
 """By the name of each list, a value for each of its matched keys."""
+CONTEXTS_FOR_HALF = 3
+"""The `sureness` of this many contexts is a half."""
 
 
 class Question(StrEnum):
@@ -53,6 +55,7 @@ _LIST = (Question.LIST,)
 
 SIGNALS = (
     # From the entry's mentions. A *close* neighbour has at most a space or a hyphen between it and the mention.
+    Signal("set phrase", _NAME, Sign.AGAINST, "Nearly all of many contexts have one word before the entry, or after."),
     Signal("inside longer entries", _NAME, Sign.AGAINST, "The entry's matches lie inside those of longer entries."),
     Signal("overlaps another match", _WHOLE, Sign.AGAINST, "The entry's matches share words with a match beside them."),
     Signal("upper case", _NAME, Sign.FOR, "The entry is written all in capitals, in lines that are not."),
@@ -71,8 +74,10 @@ SIGNALS = (
     Signal("common, in a noisy list", _NAME, Sign.AGAINST, "The entry is common, in a list of many everyday words."),
     Signal("often matched, in a noisy list", _NAME, Sign.AGAINST, "The entry has many contexts, in such a list."),
     Signal("lower case", _NAME, Sign.AGAINST, "The entry is written without the capitals that the list's names get."),
+    Signal("common, but capitalised", _NAME, Sign.FOR, "The entry has capitals, in logs whose common words lack them."),
     Signal("words meet by chance", _NAME, Sign.AGAINST, "The entry's words meet in the logs as often as any would."),
     Signal("ends in a common word", _WHOLE, Sign.AGAINST, "The last of the entry's words is common elsewhere too."),
+    Signal("a dictionary word", _WHOLE, Sign.AGAINST, "In text without spaces, the entry is a word of the language."),
     Signal("words unlike the list's", _NAME, Sign.AGAINST, "The entry's words are rarer in the list than anywhere."),
     Signal("words like the list's", _LIST, Sign.FOR, "The entry's words are commoner in the list than anywhere."),
     Signal("usual length", _LIST, Sign.FOR, "Much of the list has as many words as the entry."),
@@ -81,12 +86,18 @@ SIGNALS = (
     Signal("further off", _LIST, Sign.FOR, "The words two to five away from the entry are those around the members."),
     Signal("nearest words", _NAME + _LIST, Sign.FOR, "The words and marks beside the entry are those of the members."),
     Signal("written alike", _LIST, Sign.FOR, "The entry's case, script and quotation marks are those of the members."),
-    Signal("nearest words, many times", _NAME + _LIST, Sign.FOR, "The nearest words say so, in many contexts."),
+    Signal("nearest words, many times", _LIST, Sign.FOR, "The nearest words say so, in many contexts."),
+    Signal("nearer the members", _NAME, Sign.FOR, "Many contexts put the entry with the members, not with the rest."),
     Signal("used like any entity", _NAME, Sign.FOR, "The tokens beside the entry are those of any list's members."),
     Signal("used like any entity, many times", _NAME, Sign.FOR, "That is so in many contexts."),
     Signal("a member and a word", _WHOLE, Sign.AGAINST, "The entry is a member with a common word after it."),
     Signal("types and sites", _LIST, Sign.FOR, "The entry has the graph types and clicked sites of the members."),
 )
+
+
+def sureness(contexts: Array) -> Array:
+    """Return how far to trust a mean over this many contexts, from 0 to 1."""
+    return contexts / (contexts + CONTEXTS_FOR_HALF)
 
 
 def excess(values: Array, over: float, at_most: float) -> Array:

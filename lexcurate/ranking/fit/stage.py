@@ -9,6 +9,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, Keys, logit, sigmoid
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import WordCounts
+from lexcurate.ranking.fit.calibration import FIT_MARGIN
 from lexcurate.ranking.fit.context_counts import count_views
 from lexcurate.ranking.fit.matched_keys import MatchedKeys, describe_matched
 from lexcurate.ranking.fit.rounds import estimate_fit, load_weights_by_round
@@ -18,9 +19,6 @@ from lexcurate.ranking.outside.token_features import MatchedOdds
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
 
-_FIT_MARGIN = 1e-6
-"""Fit is kept this far from 0 and 1, so that its log odds are finite."""
-
 
 def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
     """Write a `ListFit` for each list. All the lists are estimated together, because they compete for keys."""
@@ -29,7 +27,7 @@ def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
         lists = describe_matched(evidence)
         fit, signals = estimate_fit(counts, lists, load_weights_by_round())
 
-    odds = {name: logit(list_fit, _FIT_MARGIN).astype(np.float32) for name, list_fit in fit.items()}
+    odds = {name: logit(list_fit, FIT_MARGIN).astype(np.float32) for name, list_fit in fit.items()}
     keys = {name: evidence.mentions.keys[matched.mention_indices] for name, matched in lists.items()}
     odds, findings = correct_fit(evidence, {name: MatchedOdds(keys[name], odds[name]) for name in lists}, signals)
 

@@ -18,7 +18,7 @@ from lexcurate.evidence.word_frequencies import (
     share_of,
     zipf_of,
 )
-from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.ranking.fit.signals import SignalValues, excess, sureness
 from lexcurate.ranking.function_words import is_function_word
 from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens
@@ -54,21 +54,23 @@ class Phrases(NamedTuple):
 def word_signals(evidence: Evidence, entries: Entries, phrases: Phrases, contexts: Array) -> SignalValues:
     """Return the signals of one list's phrases, given how many distinct contexts each has."""
     by_chance = evidence.word_frequencies.by_chance(phrases.tokens)
+    of_commonness = _signals_of_commonness(evidence, entries, phrases, by_chance, contexts)
+    doubt = of_commonness["common, in a long list"] + of_commonness["common, in a noisy list"]
     return {
-        "many letters": _letters(phrases.texts) / _MOST_LETTERS,
+        "many letters": letters(phrases.texts),
         "number": ~phrases.texts.str.contains(r"\p{L}").to_numpy(),
-        **_signals_of_commonness(evidence, entries, phrases, by_chance, contexts),
-        "lower case": _lower_case(evidence, phrases.keys, is_rare=by_chance < _ZIPF_RARE),
+        **of_commonness,
+        **_signals_of_case(evidence, phrases.keys, by_chance, doubt * sureness(contexts)),
         **_signals_from_the_logs(evidence, phrases),
         **_signals_from_the_list(evidence, entries, phrases),
     }
 
 
-def _letters(texts: pl.Series) -> Array:
-    """Return each text's length. A Chinese character or a Hangul syllable is worth three letters, and a kana two."""
+def letters(texts: pl.Series) -> Array:
+    """Return each text's length, from 0 to 1. A Chinese character or a Hangul syllable is 3 letters, and a kana 2."""
     syllables = texts.str.count_matches(r"[\p{Han}\p{Hangul}]").to_numpy()
     kana = texts.str.count_matches(r"[\p{Hiragana}\p{Katakana}]").to_numpy()
-    return np.minimum(texts.str.len_chars().to_numpy() + 2 * syllables + kana, _MOST_LETTERS)
+    return np.minimum(texts.str.len_chars().to_numpy() + 2 * syllables + kana, _MOST_LETTERS) / _MOST_LETTERS
 
 
 def _signals_of_commonness(
@@ -102,18 +104,25 @@ def _noisiness(evidence: Evidence, by_chance: Array) -> float:
     return float(excess(np.log(share_held + 1e-9), over=-5, at_most=4) / 4)
 
 
-def _lower_case(evidence: Evidence, keys: Keys, is_rare: Array) -> Array:
-    """Return how often each key lacks its capitals, times how often the list's rare entries have theirs.
+def _signals_of_case(evidence: Evidence, keys: Keys, by_chance: Array, doubt: Array) -> SignalValues:
+    """Return what capitals say of each key, times how far these logs show that they can be trusted.
 
-    Those are mostly true, so they show whether this list's names get capitals in these logs. Drugs do not.
+    The list's rare entries are mostly true, so they show whether its names get capitals: those of drugs do not. Its
+    common ones are mostly false, so they show whether other words get them too: German nouns do.
     """
     cased = evidence.mentions.total("cased", keys)
     capitalised = evidence.mentions.total("capitalised", keys)
     # What is added to a denominator keeps a share from looking certain on one or two matches.
     with_capitals = capitalised / (cased + 0.5)
     without = (cased - capitalised) / (cased + 1)
-    trust = (with_capitals[is_rare].sum() + 0.5) / (with_capitals[is_rare].sum() + without[is_rare].sum() + 2)
-    return without * trust
+
+    is_rare, is_common = by_chance < _ZIPF_RARE, by_chance > ZIPF_EVERYDAY
+    names_get_them = (with_capitals[is_rare].sum() + 0.5) / ((with_capitals + without)[is_rare].sum() + 2)
+    words_get_them = (with_capitals[is_common].sum() + 1) / (is_common.sum() + 2)
+    return {
+        "lower case": without * names_get_them,
+        "common, but capitalised": doubt * with_capitals * (1 - words_get_them) ** 2,
+    }
 
 
 def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues:
@@ -129,10 +138,13 @@ def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues
     by_chance = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
     cohesion = zipf_of(matches / (log_words.total + LEAST_TEXT_SIZE)) - by_chance
     has_several = tokens.lengths > 1
+    spaceless = evidence.word_frequencies.spaceless
+    is_a_word = spaceless.is_a_word(tokens) if spaceless else np.zeros(len(matches), bool)
     last_zipf = word_zipf[tokens.offsets[1:] - 1]
     return {
         "words meet by chance": (_MOST_COHESION - np.clip(cohesion, 0, _MOST_COHESION)) * has_several,
-        "ends in a common word": excess(last_zipf, over=_ZIPF_COMMON, at_most=2.5) * has_several,
+        "ends in a common word": excess(last_zipf, over=_ZIPF_COMMON, at_most=2.5) * (has_several & ~is_a_word),
+        "a dictionary word": is_a_word,
     }
 
 
