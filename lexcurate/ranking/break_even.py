@@ -12,8 +12,8 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 
-LISTED_SHARE = 1.0
-"""The share of all the true mentions that some list is taken to hold. Less would lower the break-even fit."""
+LISTED_SHARE = 0.7
+"""The share of all the true mentions that some list is taken to hold. It was 0.36 to 0.79 on mined lists."""
 LEAST_F = 0.4
 """The best F-beta is taken to be at least this. Or logs in which only junk matches would let that junk break even."""
 LOWEST_FIT = 0.01
@@ -23,12 +23,10 @@ LOWEST_FIT = 0.01
 def break_even_fit(fit: Array, count: Array, beta: float) -> float:
     """Return the break-even fit, given the fit and the count of each matched key, once for each list that holds it.
 
-    With no matches there is nothing to weigh a text against, and `LOWEST_FIT` will do.
+    With no matches, F-beta is taken to be `LEAST_F`.
     """
-    if not count.any():
-        return LOWEST_FIT
-    best_f = max(best_expected_f(fit, count, beta), LEAST_F)
-    return max(best_f / (1 + beta**2), LOWEST_FIT)
+    best_f = best_expected_f(fit, count, beta) if count.any() else 0
+    return max(best_f / (1 + beta**2), LEAST_F / (1 + beta**2), LOWEST_FIT)
 
 
 def best_expected_f(fit: Array, count: Array, beta: float) -> float:

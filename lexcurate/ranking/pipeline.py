@@ -30,7 +30,7 @@ from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.memory_plan import threads_for_ranking
-from lexcurate.ranking.break_even import LOWEST_FIT, break_even_fit
+from lexcurate.ranking.break_even import break_even_fit
 from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.all_lines import build_fit_on_all_lines
@@ -145,7 +145,7 @@ class RankingPipeline:
         fits = np.concatenate([sigmoid(list_fit.odds) for list_fit in list_fits])
         counts = np.concatenate([evidence.mentions.total("count", list_fit.keys) for list_fit in list_fits])
         break_even = round(break_even_fit(fits, counts, self.settings.beta), _LEAST_FIT_DIGITS)
-        return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT if counts.any() else LOWEST_FIT}
+        return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT}
 
     def _lost_keys(self, evidence: Evidence, fit: Path) -> dict[str, LostKeys]:
         """Settle the unseen keys that several lists hold, among the lists that are cut for the use "match"."""

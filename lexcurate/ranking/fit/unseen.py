@@ -10,19 +10,20 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid
+from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid, slices
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.entries import words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.ranking.fit.stage import ListFit
+from lexcurate.ranking.fit.unseen_fit import UnseenFit
 from lexcurate.ranking.fit.unseen_labels import LabelSignals
 from lexcurate.ranking.fit.unseen_signals import UNSEEN_SIGNALS, WordSignals, spelling_signals, weight_signals
 from lexcurate.ranking.outside.unseen import UnseenCorrection
 from lexcurate.storage.files import CHUNK_BYTES, key_chunks
 
-SCORED_COLUMNS = ("key", "words", "spelling_flags", "weight", "spelling")
+SCORED_COLUMNS = ("key", "entry", "words", "spelling_flags", "weight", "spelling")
 """The columns of an entry that the scorer reads."""
 _SAMPLE_SIZE = 8000
 """The regression learns from at most this many matched keys, and as many entries of the list at large."""
@@ -60,7 +61,9 @@ class UnseenScorer:
         sample = self._entries.first(_SAMPLE_SIZE).filter(spelling=0)
         self._usual_weights = sample["weight"].drop_nulls().sort().to_numpy()
         self._own_signal_names = list(self._signals(sample.clear()))
-        self._coefficients = self._learn_coefficients(sample)
+        seen = self._entries.with_keys(self._matched_keys[:_SAMPLE_SIZE], *SCORED_COLUMNS).filter(spelling=0)
+        self._coefficients = self._learn_coefficients(seen, sample)
+        self._fit = UnseenFit(evidence, name, list_fit, seen, self.scores(seen))
 
         # This comes last, as it tries the scorer on some entries.
         self.outside = UnseenCorrection(evidence, name, list_fit.findings, lambda rows: self._judge_alone(rows).odds)
@@ -77,9 +80,9 @@ class UnseenScorer:
         return Judgement(*self.outside.correct(entries["key"].to_numpy(), *self._judge_alone(entries)))
 
     def _judge_alone(self, entries: pl.DataFrame) -> Judgement:
-        """Return the entries' scores and odds. Words that would often meet by chance are seldom a mention."""
-        by_chance = self._evidence.word_frequencies.by_chance(words_of(entries))
-        return Judgement(self.scores(entries), np.clip(2 - by_chance, -4, 1).astype(np.float32))
+        scores = self.scores(entries)
+        odds = [self._fit.odds(entries[batch], scores[batch]) for batch in slices(len(entries), _ROWS_AT_ONCE)]
+        return Judgement(scores, np.concatenate(odds))
 
     def signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
         """Yield matrices of `signal_names` × entries, for some entries at a time."""
@@ -101,7 +104,7 @@ class UnseenScorer:
         chunk_count = bytes_to_read // CHUNK_BYTES + 1 if key_labels.bytes_on_disk else 0
         return LabelSignals(kind, key_labels, self._entries, self._matched_keys, self._matched_fit, chunk_count)
 
-    def _learn_coefficients(self, sample: pl.DataFrame) -> Array:
+    def _learn_coefficients(self, members: pl.DataFrame, sample: pl.DataFrame) -> Array:
         """Return the rules of thumb, corrected so as to tell the matched members from a sample of the list."""
         rule_by_name = {signal.name: signal.rule_of_thumb for signal in UNSEEN_SIGNALS}
         rules = np.array([rule_by_name[name] for name in self._own_signal_names], np.float32)
@@ -109,7 +112,6 @@ class UnseenScorer:
         if member_weights.sum() < 1:
             return rules
 
-        members = self._entries.with_keys(self._matched_keys[:_SAMPLE_SIZE], *SCORED_COLUMNS).filter(spelling=0)
         examples = np.hstack([*self._own_signal_batches(members), *self._own_signal_batches(sample)]).T
         is_member = np.arange(len(examples)) < len(member_weights)
 

@@ -68,24 +68,32 @@ def word_signals(evidence: Evidence, entries: Entries, phrases: Phrases, context
 
 def letters(texts: pl.Series) -> Array:
     """Return each text's length, from 0 to 1. A Chinese character or a Hangul syllable is 3 letters, and a kana 2."""
-    syllables = texts.str.count_matches(r"[\p{Han}\p{Hangul}]").to_numpy()
-    kana = texts.str.count_matches(r"[\p{Hiragana}\p{Katakana}]").to_numpy()
-    return np.minimum(texts.str.len_chars().to_numpy() + 2 * syllables + kana, _MOST_LETTERS) / _MOST_LETTERS
+    lengths = texts.str.len_chars().to_numpy().copy()
+    # Only a short text beyond ASCII can gain by a search.
+    searched = np.flatnonzero((lengths < _MOST_LETTERS) & (lengths < texts.str.len_bytes().to_numpy()))
+    syllables = texts.gather(searched).str.count_matches(r"[\p{Han}\p{Hangul}]").to_numpy()
+    kana = texts.gather(searched).str.count_matches(r"[\p{Hiragana}\p{Katakana}]").to_numpy()
+    lengths[searched] += 2 * syllables + kana
+    return np.minimum(lengths, _MOST_LETTERS) / _MOST_LETTERS
+
+
+def commonness(zipf: Array) -> Array:
+    """Return 0 for a very rare phrase, and about 1 for a function word."""
+    return excess(zipf, over=_ZIPF_VERY_RARE, at_most=4.5) / 4
 
 
 def _signals_of_commonness(
     evidence: Evidence, entries: Entries, phrases: Phrases, by_chance: Array, contexts: Array
 ) -> SignalValues:
     """A common word is in doubt only where it may have come in by accident: among titles, say, but not among genres."""
-    commonness = excess(by_chance, over=_ZIPF_VERY_RARE, at_most=4.5) / 4
     # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
     is_accident = ~phrases.is_entry & is_function_word(evidence, phrases.keys, by_chance)
     length = np.maximum(list_length(entries, by_chance[phrases.is_entry]), is_accident)
     noisiness = np.maximum(_noisiness(evidence, by_chance[phrases.is_entry]), is_accident)
     return {
         "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
-        "common, in a long list": commonness * length,
-        "common, in a noisy list": commonness * noisiness,
+        "common, in a long list": commonness(by_chance) * length,
+        "common, in a noisy list": commonness(by_chance) * noisiness,
         "often matched, in a noisy list": np.log(contexts) * noisiness,
     }
 
@@ -128,15 +136,11 @@ def _signals_of_case(evidence: Evidence, keys: Keys, by_chance: Array, doubt: Ar
 def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues:
     """Compare each phrase's matches with the uses that its words have elsewhere in the logs."""
     tokens = phrases.tokens
-    log_words = evidence.log_words
     matches = evidence.mentions.total("count", phrases.keys) + evidence.mentions.total("nested", phrases.keys)
 
-    uses_elsewhere = np.maximum(log_words.count(tokens.words) - np.repeat(matches, tokens.lengths), 0)
-    uses_in_language = _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(tokens.words))
-    word_zipf = zipf_of((uses_elsewhere + uses_in_language) / (log_words.total + _LANGUAGE_WORDS))
-
+    word_zipf = word_zipf_in_logs(evidence, tokens, matches)
     by_chance = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
-    cohesion = zipf_of(matches / (log_words.total + LEAST_TEXT_SIZE)) - by_chance
+    cohesion = zipf_of(matches / (evidence.log_words.total + LEAST_TEXT_SIZE)) - by_chance
     has_several = tokens.lengths > 1
     spaceless = evidence.word_frequencies.spaceless
     is_a_word = spaceless.is_a_word(tokens) if spaceless else np.zeros(len(matches), bool)
@@ -146,6 +150,13 @@ def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues
         "ends in a common word": excess(last_zipf, over=_ZIPF_COMMON, at_most=2.5) * (has_several & ~is_a_word),
         "a dictionary word": is_a_word,
     }
+
+
+def word_zipf_in_logs(evidence: Evidence, phrases: Tokens, matches: Array) -> Array:
+    """Return the Zipf frequency that each word has in the logs, outside the matches of its own phrase."""
+    uses_elsewhere = np.maximum(evidence.log_words.count(phrases.words) - np.repeat(matches, phrases.lengths), 0)
+    uses_in_language = _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(phrases.words))
+    return zipf_of((uses_elsewhere + uses_in_language) / (evidence.log_words.total + _LANGUAGE_WORDS))
 
 
 def _signals_from_the_list(evidence: Evidence, entries: Entries, phrases: Phrases) -> SignalValues:

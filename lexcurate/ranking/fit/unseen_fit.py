@@ -1,0 +1,97 @@
+"""The fit of an entry that the logs never mention: how likely a match of it would be to be true.
+
+The entries that the logs have only once or twice were unseen a moment ago, so they show what to expect. For each list,
+a logistic regression learns to foretell their fit from what needs no mention. It starts from rules of thumb.
+"""
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
+from lexcurate.algorithms.logistic import fit_logistic
+from lexcurate.evidence.entries import words_of
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.spellings import SPELLING_FLAGS
+from lexcurate.evidence.word_counts import word_ids
+from lexcurate.evidence.word_frequencies import ZIPF_FUNCTION_WORD
+from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.ranking.fit.stage import ListFit
+from lexcurate.ranking.fit.word_signals import commonness, letters, list_length, word_zipf_in_logs
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
+from lexcurate.text.tokens import Tokens, tokenize
+
+RULES_OF_THUMB = {
+    "bias": -0.3,
+    "many letters": 1.6,
+    "common, in a long list": -3.5,
+    "words meet in the logs": -0.9,
+    # Those come from a regression on the domains of docs/method.md, which have too few cases of the rest.
+    "function word": -2.0,
+    "junk": -3.0,
+    "like the members": 0.0,
+}
+"""Each signal's weight in log odds, before the list's own matches have had their say."""
+_PENALTIES = np.array([1.0 if name == "bias" else 5.0 for name in RULES_OF_THUMB])
+_MOST_SCORE = 3
+_JUNK_BIT = SPELLING_FLAGS.index("junk")
+_SYMBOL = r"[+#$=\p{So}]"
+"""What a key keeps beside letters and digits."""
+
+
+class UnseenFit:
+    """Judges the entries of one list by themselves. `store/shared_keys.py` then settles what several lists hold."""
+
+    def __init__(self, evidence: Evidence, name: str, list_fit: ListFit, seen: pl.DataFrame, scores: Array) -> None:
+        """`seen` is a sample of the list's matched entries, in the order of keys, with their unseen `scores`."""
+        self._evidence = evidence
+        keys = seen["key"].to_numpy()
+        counts = evidence.mentions.total("count", keys)
+        self._matched_keys = list_fit.keys
+        self._matched_counts = evidence.mentions.total("count", list_fit.keys)
+        self._list_length = list_length(evidence.lists[name], evidence.word_frequencies.by_chance(words_of(seen)))
+
+        # A shared key's fit says as much of the other lists as of this one.
+        weights = (evidence.index.other_holders(keys) == 0) / counts
+        fit = sigmoid(list_fit.odds[find(list_fit.keys, keys)])
+        signals = self._matrix(seen, scores).T
+        rules = np.array(list(RULES_OF_THUMB.values()), np.float32)
+        self._weights = rules + fit_logistic(signals, fit, weights, _PENALTIES, signals @ rules).astype(np.float32)
+
+    def odds(self, entries: pl.DataFrame, scores: Array) -> Array:
+        """Return the log odds of some entries, given their unseen scores."""
+        return self._weights @ self._matrix(entries, scores)
+
+    def _matrix(self, entries: pl.DataFrame, scores: Array) -> Array:
+        signals = self._signals(entries, scores)
+        return np.array([signals[name] for name in RULES_OF_THUMB], np.float32)
+
+    def _signals(self, entries: pl.DataFrame, scores: Array) -> SignalValues:
+        tokens = words_of(entries)
+        by_chance = self._by_chance(entries["entry"], tokens)
+
+        own_matches = gather(self._matched_counts, find(self._matched_keys, entries["key"].to_numpy()))
+        word_zipf = word_zipf_in_logs(self._evidence, tokens, own_matches)
+        by_chance_in_logs = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+        return {
+            "bias": np.ones(len(entries)),
+            "many letters": letters(entries["entry"]),
+            "common, in a long list": commonness(by_chance) * self._list_length,
+            "words meet in the logs": excess(by_chance_in_logs, over=0, at_most=5) * (tokens.lengths > 1),
+            "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
+            "junk": (entries["spelling_flags"].to_numpy() >> _JUNK_BIT) & 1,
+            "like the members": np.clip(scores, -_MOST_SCORE, _MOST_SCORE),
+        }
+
+    def _by_chance(self, texts: pl.Series, tokens: Tokens) -> Array:
+        """Return how common each text is on the Zipf scale, with or without its symbols.
+
+        Many systems drop those, and so does a transcript. To them, "A+" is "a".
+        """
+        frequencies = self._evidence.word_frequencies
+        zipf = frequencies.by_chance(tokens)
+        with_symbols = np.flatnonzero(texts.str.contains(_SYMBOL).to_numpy())
+        if len(with_symbols):
+            bare = tokenize(texts.gather(with_symbols).str.replace_all(_SYMBOL, " "))
+            bare_zipf = frequencies.by_chance(Tokens(word_ids(bare.words), bare.offsets))
+            zipf[with_symbols] = np.maximum(zipf[with_symbols], np.where(bare.lengths > 0, bare_zipf, -np.inf))
+        return zipf
