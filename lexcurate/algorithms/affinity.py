@@ -97,7 +97,7 @@ class Affinity:
         overall_rate = np.float32(total_support / self._total_votes + 1e-6)
         overall_odds = logit(np.asarray(overall_rate), _RATE_MARGIN)
 
-        affinities = [np.empty(0, np.float32)]
+        affinities: list[Array] = [np.empty(0, np.float32)]
         for cells in second_pass:
             # Each rate is smoothed by one more vote, cast at the overall rate.
             rates = self._support_by_feature[cells.features] - cells.support + overall_rate

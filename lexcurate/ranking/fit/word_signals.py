@@ -107,7 +107,7 @@ def list_length(entries: Entries, by_chance: Array) -> float:
 
 def _noisiness(evidence: Evidence, by_chance: Array) -> float:
     """Return 0 for a list that holds under 1 in 150 of the logs' everyday words, up to 1 if it holds over a third."""
-    everyday_words = np.count_nonzero(evidence.word_frequencies.of(evidence.log_words.word_ids) > ZIPF_EVERYDAY)
+    everyday_words = int((evidence.word_frequencies.of(evidence.log_words.word_ids) > ZIPF_EVERYDAY).sum())
     share_held = np.count_nonzero(by_chance > ZIPF_EVERYDAY) / max(everyday_words, 1)
     return float(excess(np.log(share_held + 1e-9), over=-5, at_most=4) / 4)
 
