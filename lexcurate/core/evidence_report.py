@@ -27,7 +27,7 @@ class FileShares(Shares):
 
 
 class Descriptions(TypedDict):
-    """What the lines in the domain and the others are like. All are empty if nothing was set aside."""
+    """What the lines in the domain and the others are like. All are empty in a manifest, or if none are aside."""
 
     words_kept: list[str]
     """The most typical first."""
@@ -115,6 +115,16 @@ class EvidenceReport(TypedDict):
     set_aside: SetAside | None
     examples: ExamplesReport | None
     scores: ScoresReport | None
+
+
+def without_quotations(report: EvidenceReport) -> EvidenceReport:
+    """Return the report with no line or word of the logs. They are often private, and an export is passed on."""
+    if report["set_aside"] is None:
+        return report
+    return {
+        **report,
+        "set_aside": {**report["set_aside"], "words_kept": [], "words_set_aside": [], "lines_set_aside": []},
+    }
 
 
 def describe_set_aside(report: SetAside) -> str:

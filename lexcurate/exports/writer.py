@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import cast
 
+from lexcurate.core.evidence_report import without_quotations
 from lexcurate.core.files import sha256
 from lexcurate.core.settings import NOT_IN_MANIFEST
 from lexcurate.core.version import VERSION
@@ -71,4 +72,4 @@ def _describe_export(selection: Selection, format: str, folder: Path, decisions:
         "decisions": decisions,
     }
     files = {path.name: sha256(path) for path in sorted(folder.iterdir())}
-    return cast(Manifest, {**origin, **contents, **evidence_report(selection), "files": files})
+    return cast(Manifest, {**origin, **contents, **without_quotations(evidence_report(selection)), "files": files})

@@ -39,7 +39,8 @@ def affinity_by_loops(counts, membership, row):
     base = membership @ votes.sum(axis=1) / votes.sum()
     others = np.delete(votes, row, axis=0)
     rates = (np.delete(membership, row) @ others + base) / (others.sum(axis=0) + 1)
-    return shares[row] @ (scipy.special.logit(rates) - scipy.special.logit(base))
+    odds_ratios = np.exp(scipy.special.logit(rates) - scipy.special.logit(base))
+    return 2 * np.log(shares[row] @ np.sqrt(odds_ratios))
 
 
 def affinity(counts, edges):

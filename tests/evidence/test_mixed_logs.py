@@ -142,7 +142,8 @@ def test_the_summary_and_the_manifest_say_what_was_set_aside(make, run):
 
     workspace = Workspace(root, mixed_logs=True)
     assert workspace.summary() == report
-    assert workspace.export(root / "lexicon")["set_aside"] == record
+    no_quotations = {"words_kept": [], "words_set_aside": [], "lines_set_aside": []}
+    assert workspace.export(root / "lexicon")["set_aside"] == record | no_quotations
 
 
 def test_logs_of_one_domain_rank_as_without_the_setting(media, run):

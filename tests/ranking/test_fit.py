@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import polars as pl
 import pytest
-from workspaces import invented, write_files
+from workspaces import column, invented, write_files
 
 from benchmarks.domains import average_precision
 from lexcurate import Workspace
@@ -179,3 +179,76 @@ def test_unseen_entries_rise_that_are_spelled_like_the_seen_ones(make):
 
     least_gain = min(gain(pairs, triples), gain(triples, pairs))
     assert least_gain > 0.13
+
+
+def test_a_keys_fits_add_up_to_at_most_one(sample):
+    totals = matched(sample).unique(["list", "entry"]).group_by("entry").agg(pl.sum("fit"), lists=pl.len())
+    shared = totals.filter(pl.col("lists") > 1)
+    assert len(shared) > 20
+    assert 0.9 < shared["fit"].max() < 1.001
+
+
+def test_fit_gets_surer_with_more_contexts_but_not_with_repeated_lines(make):
+    def varied(template, name, count):
+        return [f"{number} {template.format(name)}" for number in range(count)]
+
+    few, many, repeated, false_few, false_many = NAMES[60:65]
+    lines = requests(FILM_REQUESTS, MEMBERS) + requests(CITY_REQUESTS, CITIES)
+    for templates, rare, frequent in ((FILM_REQUESTS, few, many), (CITY_REQUESTS, false_few, false_many)):
+        lines += [line for template in templates for line in varied(template, rare, 1) + varied(template, frequent, 9)]
+    lines += [line for template in FILM_REQUESTS for line in varied(template, repeated, 1) * 9]
+
+    root = make({"gazetteers/film.txt": NAMES, "gazetteers/city.txt": CITIES, "logs/a.txt": lines})
+    fit = column(Workspace(root).ranking("film"), "fit")
+    assert fit[false_many] < fit[false_few] < fit[few] < fit[many]
+    assert fit[repeated] == pytest.approx(fit[few], abs=(fit[many] - fit[few]) / 2)
+
+
+def test_a_few_odd_lines_do_not_condemn_a_name_with_the_members_type_but_many_do(make):
+    once, often, untyped = NAMES[60:63]
+    odd_lines = requests(CITY_REQUESTS[:1], [once, untyped])
+    odd_lines += [f"{number} {line}" for number in range(30) for line in requests(CITY_REQUESTS, [often])]
+    types = [f"{name}\ttype\tfilm" for name in [*MEMBERS, once, often]] + [f"{name}\ttype\tcity" for name in CITIES]
+    files = {
+        "gazetteers/film.txt": NAMES,
+        "gazetteers/city.txt": CITIES,
+        "logs/a.txt": requests(FILM_REQUESTS, MEMBERS) + requests(CITY_REQUESTS, CITIES) + odd_lines,
+        "kg/types.tsv": types,
+    }
+    fit = column(Workspace(make(files)).ranking("film"), "fit")
+    assert max(fit[often], fit[untyped]) < 0.15
+    assert fit[once] > 0.5
+
+
+def test_a_type_that_says_nothing_in_these_logs_gets_no_weight(make):
+    """Half of the members have the type, and so do half of the impostors."""
+    typed, untyped = MEMBERS[::2], MEMBERS[1::2]
+    lines = requests(FILM_REQUESTS, MEMBERS) + requests(CITY_REQUESTS, CITIES)
+    types = [
+        f"{name}\ttype\t{kind}" for kind, half in (("odd", 0), ("even", 1)) for name in (MEMBERS + CITIES)[half::2]
+    ]
+    files = {"gazetteers/film.txt": MEMBERS + CITIES, "logs/a.txt": lines, "kg/types.tsv": types}
+    ranking = Workspace(make(files)).ranking()
+    without = Workspace(make(files | {"kg/types.tsv": []})).ranking()
+    for names in (typed, untyped):
+        assert mean_fit(ranking, names) == pytest.approx(mean_fit(without, names), abs=0.01)
+
+
+@pytest.mark.parametrize("lines", [[], requests(FILM_REQUESTS, MEMBERS)])
+def test_an_unseen_entry_that_would_match_everywhere_is_no_use_to_a_dictionary(make, lines):
+    """Without their symbols, the last two are "a" and "of"."""
+    harmful = ["But", "He", "<b>Zorvek</b>", "A+", "Of ★"]
+    root = make({"gazetteers/film.txt": NAMES + harmful, "logs/a.txt": lines})
+    ranking = Workspace(root, use="match").ranking()
+    assert set(ranking.filter(~pl.col("kept"))["entry"]) == set(harmful)
+
+
+def test_unseen_entries_are_expected_to_fit_as_the_rarely_seen_ones_do(make):
+    def unseen_fit(template):
+        lines = (
+            requests(FILM_REQUESTS, MEMBERS[:10]) + requests(CITY_REQUESTS, CITIES) + requests(template, NAMES[60:120])
+        )
+        root = make({"gazetteers/film.txt": NAMES, "gazetteers/city.txt": CITIES, "logs/a.txt": lines})
+        return mean_fit(Workspace(root).ranking(), NAMES[120:])
+
+    assert unseen_fit(FILM_REQUESTS[:1]) > unseen_fit(["see {}-qux.pdf"]) + 0.3

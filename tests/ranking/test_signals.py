@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from lexcurate.ranking.fit.entry_signals import describe_matched
 from workspaces import write_files
 
 from lexcurate.core.layout import locate
-from lexcurate.ranking.fit.rounds import WEIGHTS_FILE, load_weights_by_round
-from lexcurate.ranking.fit.signals import BIAS, SIGNALS, Sign
+from lexcurate.ranking.fit.matched_keys import describe_matched
+from lexcurate.ranking.fit.rounds import BIAS, ROUNDS, WEIGHTS_FILE, load_weights_by_round
+from lexcurate.ranking.fit.signals import SIGNALS, Question, Sign
 from lexcurate.ranking.fit.stage import ListFit, build_fit
 from lexcurate.ranking.fit.unseen import UnseenScorer
 from lexcurate.ranking.fit.unseen_signals import UNSEEN_SIGNALS
@@ -43,18 +43,20 @@ def test_the_signals_of_the_unseen_score_are_those_declared(evidence, list_fit):
     assert UnseenScorer(evidence, "film", list_fit).signal_names == names(UNSEEN_SIGNALS)
 
 
-def test_every_signal_has_a_weight_for_each_round():
-    weights = json.loads(WEIGHTS_FILE.read_bytes())
-    assert list(weights) == names([BIAS, *SIGNALS])
-    assert len({len(by_round) for by_round in weights.values()}) == 1
+@pytest.mark.parametrize("question", Question)
+def test_every_signal_has_a_weight_for_each_round(question):
+    weights = json.loads(WEIGHTS_FILE.read_bytes())[question]
+    assert list(weights) == [BIAS, *names(signal for signal in SIGNALS if question in signal.questions)]
+    assert {len(by_round) for by_round in weights.values()} == {ROUNDS}
 
 
 def test_no_weight_has_a_sign_that_its_signal_forbids():
-    for weights in load_weights_by_round():
-        assert [signal.name for signal in SIGNALS if signal.sign is Sign.FOR and weights[signal.name] < 0] == []
-        assert [signal.name for signal in SIGNALS if signal.sign is Sign.AGAINST and weights[signal.name] > 0] == []
+    direction = {signal.name: 1 if signal.sign is Sign.FOR else -1 for signal in SIGNALS}
+    for by_question in load_weights_by_round():
+        for weights in by_question.values():
+            assert [name for name in weights.keys() - {BIAS} if weights[name] * direction[name] < 0] == []
 
 
 def test_the_first_round_has_no_weight_for_a_signal_that_it_lacks(evidence):
-    weighted = {name for name, weight in load_weights_by_round()[0].items() if weight}
-    assert weighted <= {BIAS.name, *describe_matched(evidence)["film"].signals}
+    weighted = {name for weights in load_weights_by_round()[0].values() for name in weights if weights[name]}
+    assert weighted <= {BIAS, *describe_matched(evidence)["film"].signals}

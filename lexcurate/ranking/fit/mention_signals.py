@@ -30,7 +30,7 @@ _ONE_SCRIPT_SHARE = 0.85
 """Where this share of the touching neighbours is in one script, as in Chinese, a neighbour's script says nothing."""
 _USUAL_RUN_ON = 0.35
 """Each side of a mention is then taken to run on this often, which is about as often as in Japanese."""
-_SCRIPT_SAMPLE = 100_000
+_KEYS_IN_THE_SAMPLE = 5000
 
 
 class _Side(NamedTuple):
@@ -52,7 +52,10 @@ class MentionSignals:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._list_words = WordCounts.sum(entries.word_counts() for entries in evidence.lists.values())
-        self._has_one_script = _has_one_script(evidence.mentions)
+        # Keys are hashes, so the first are a random sample.
+        sample = evidence.mentions.of_key_slice(slice(0, min(len(evidence.mentions.keys), _KEYS_IN_THE_SAMPLE)))
+        self._has_one_script = _has_one_script(sample)
+        self._variety = _variety(sample)
 
     def of(self, block: slice) -> SignalValues:
         mentions = self._evidence.mentions.of_key_slice(block)
@@ -67,7 +70,7 @@ class MentionSignals:
         count = mentions.total("count")
         nested = mentions.total("nested")
         return {
-            "set phrase": repeats**2 * contexts / (contexts + _CONTEXTS_OF_A_SET_PHRASE),
+            "set phrase": self._variety * repeats**2 * contexts / (contexts + _CONTEXTS_OF_A_SET_PHRASE),
             "inside longer entries": nested / (nested + count + 1),
             "overlaps another match": mentions.total("overlapping") / np.maximum(count, 1),
             **{name: mean(values) for name, values in self._of_each_mention(mentions, before, after).items()},
@@ -117,7 +120,7 @@ class MentionSignals:
 
     def _repeats_as_a_name(self, side: _Side) -> Array:
         is_grammar = self._evidence.word_frequencies.of(side.word) >= _ZIPF_GRAMMAR
-        return side.repeats * (side.is_close & ~is_grammar)
+        return self._variety * side.repeats * (side.is_close & ~is_grammar)
 
 
 def _sides(mentions: Mentions, owners: Array, contexts: Array) -> tuple[_Side, _Side]:
@@ -135,9 +138,22 @@ def _sides(mentions: Mentions, owners: Array, contexts: Array) -> tuple[_Side, _
 
 
 def _has_one_script(mentions: Mentions) -> bool:
-    """Return whether the logs are written without spaces, and in one script. The first keys are a random sample."""
-    touches = mentions.shape("gap_after")[:_SCRIPT_SAMPLE] == Gap.NOTHING
+    """Return whether the logs are written without spaces, and in one script."""
+    touches = mentions.shape("gap_after") == Gap.NOTHING
     if 2 * touches.sum() <= len(touches):
         return False
-    uses_by_shape = np.bincount(mentions.shape("after")[:_SCRIPT_SAMPLE][touches])
+    uses_by_shape = np.bincount(mentions.shape("after")[touches])
     return bool(uses_by_shape.max() > _ONE_SCRIPT_SHARE * touches.sum())
+
+
+def _variety(mentions: Mentions) -> float:
+    """Return how often two contexts of a key differ on their more repetitive side, from 0 to 1.
+
+    Where every name comes after "navigate to", a neighbour that keeps coming back says nothing.
+    """
+    owners = mentions.owners
+    contexts = np.bincount(owners, minlength=len(mentions.keys))
+    repeats = [np.bincount(owners, side.repeats, len(contexts)) for side in _sides(mentions, owners, contexts[owners])]
+    has_several = contexts > 1
+    sameness = np.maximum(*repeats)[has_several] / (contexts[has_several] - 1)
+    return float(1 - sameness.sum() / (len(sameness) + 1))

@@ -10,19 +10,20 @@ from lexcurate.ranking.order.candidates import Candidates, Moves
 from lexcurate.ranking.store.reader import HARMLESS_FIT
 
 # The least fit of each kind of matched entry. `--bins auto` cuts at the last three. Those cuts and the constants of
-# worth were chosen by a tagger's F1, with all three domains of docs/method.md in view.
+# worth were chosen by a tagger's F1, with the query domains of docs/method.md in view.
+SURE = 0.65
 LIKELY = 0.5
 PLAUSIBLE = 0.3
 HARMLESS = HARMLESS_FIT
 """A matched entry that fits worse than this is harmful, and ranks below the unseen ones."""
 SUSPECT = 0.03
 """A harmful entry with this much fit might still be a member."""
-_TIERS = (LIKELY, PLAUSIBLE, HARMLESS)
+_TIERS = (SURE, LIKELY, PLAUSIBLE, HARMLESS)
 """The tiers are wide, so that a much used entry is not passed over for one with a slightly better fit."""
 
-_POPULARITY_WEIGHT = 0.2
+_POPULARITY_WEIGHT = 0.1
 """How much the unseen score, which is high for an entry that looks popular, adds to the logarithm of its worth."""
-_CONTEXT_CERTAINTY_WEIGHT = 0.5
+_CONTEXT_CERTAINTY_WEIGHT = 1.0
 """How much is taken from the logarithm of an entry's worth where its context alone predicts the list."""
 
 CURATED_PIVOTS = 512

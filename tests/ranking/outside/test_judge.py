@@ -120,7 +120,7 @@ def test_decisions_give_weight_to_a_judge_that_only_they_agree_with(root):
         fit = column(workspace.ranking("film"), "fit")
         return np.mean([fit[entry] for entry in LIKED[20:]]) - np.mean([fit[entry] for entry in DISLIKED[20:]])
 
-    assert abs(lead()) < 0.03
+    assert abs(lead()) < 0.05
     workspace.decide_many(sheet("film", LIKED[:20], "accept"))
     workspace.decide_many(sheet("film", DISLIKED[:20], "reject"))
     assert lead() > 0.15
