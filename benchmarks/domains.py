@@ -34,6 +34,10 @@ FEWEST_MINED_VALUES = 10
 """A slot with fewer values than this gets no mined list."""
 LONGEST_MINED_MATCH = 16
 """In tokens."""
+JUNK_IN_A_CLEAN_LIST = 0.05
+NAMES_IN_A_FIRST_TRY = 40
+NAMES_FOR_EACH_JUNK = 5
+LINES_IN_A_FIRST_TRY = 150
 CARELESS_SHARE = 0.6
 LEAST_PUNCTUATED_SHARE = 0.5
 _IS_TRUE = 2 * pl.col("true_matches") >= pl.col("matches")
@@ -86,18 +90,44 @@ def read_answers(folder: Path) -> pl.DataFrame:
     )
 
 
-def with_short_lists(domain: Domain, folder: Path, size: int = 200) -> Domain:
+def with_short_lists(domain: Domain, folder: Path, size: int = 200, junk_kept: float = 1.0) -> Domain:
     """Cut each list to about `size` entries with answers, and as many without.
 
-    The lists are as noisy as before, but too short for their length to give that away.
+    The lists are as noisy as before, but too short for their length to give that away. Or they keep only a share of
+    their false entries.
     """
     _copy_inputs(domain, folder, "logs", "kg")
     for name, paths in list_files(domain.folder / "gazetteers").items():
         entries = pl.Series(lines_of(paths))
         keys = entry_keys(entries)
-        has_answer = np.isin(keys, domain.answers.filter(list=name)["key"].to_numpy())
-        chances = np.where(has_answer, size / max(has_answer.sum(), 1), size / len(keys))
+        answers = domain.answers.filter(list=name)
+        is_false = np.isin(keys, answers.filter(~pl.col("true"))["key"].to_numpy())
+        has_answer = np.isin(keys, answers["key"].to_numpy())
+
+        shares = np.where(is_false, junk_kept, 1)
+        chances = shares * np.where(has_answer, min(size / max(shares @ has_answer, 1), 1), size / len(keys))
         _write_lines(folder / "gazetteers" / f"{name}.txt", entries.filter(uniform(keys, 0) < chances).to_list())
+    return Domain(folder, domain.answers)
+
+
+def with_clean_lists(domain: Domain, folder: Path) -> Domain:
+    """Make the lists short and nearly clean, as if someone had looked them over."""
+    return with_short_lists(domain, folder, junk_kept=JUNK_IN_A_CLEAN_LIST)
+
+
+def with_a_first_try(domain: Domain, folder: Path) -> Domain:
+    """Make what someone might type to try the product: the best-known names, a little junk, and a few lines."""
+    for name, paths in list_files(domain.folder / "gazetteers").items():
+        answers = domain.answers.filter(list=name).sort("matches", "key", descending=True)
+        known = answers.filter("true").head(NAMES_IN_A_FIRST_TRY)
+        junk = answers.filter(~pl.col("true"))
+        junk = junk.sample(min(len(known) // NAMES_FOR_EACH_JUNK, len(junk)), seed=0)
+        entries = pl.Series(lines_of(paths))
+        is_kept = np.isin(entry_keys(entries), pl.concat([known, junk])["key"].to_numpy())
+        _write_lines(folder / "gazetteers" / f"{name}.txt", entries.filter(is_kept).to_list())
+
+    log_lines = lines_of(data_files(domain.folder / "logs"))
+    _write_lines(folder / "logs" / "sample.txt", random.Random(0).sample(log_lines, LINES_IN_A_FIRST_TRY))
     return Domain(folder, domain.answers)
 
 

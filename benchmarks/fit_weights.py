@@ -29,6 +29,8 @@ from lexcurate.runtime.threads import in_parallel, one_blas_thread
 AS_IT_IS = "as it is"
 VARIANTS: dict[str, Callable[[domains.Domain, Path], domains.Domain | None]] = {
     "short lists": domains.with_short_lists,
+    "clean lists": domains.with_clean_lists,
+    "a first try": domains.with_a_first_try,
     "short logs": domains.with_short_logs,
     "tiny logs": domains.with_tiny_logs,
     "one list": domains.with_one_list,

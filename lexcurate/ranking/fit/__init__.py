@@ -10,6 +10,7 @@ and a fit that need no mention of it. In reading order:
     matched_keys.py     each list's matched keys, with the signals of the first round:
     mention_signals.py      those from how the mentions are written, and from their neighbours
     word_signals.py         those from the entry's own words
+    noisiness.py        how readily a list holds a common word by accident
     context_counts.py   the counts of contexts, types and sites, on disk
     context_signals.py  the signals that compare an entry with the likely members
     calibration.py      from the last round's fit to a forecast of new matches

@@ -13,7 +13,7 @@ from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.word_counts import phrase_ids
 from lexcurate.ranking.fit.context_counts import ContextCounts
 from lexcurate.ranking.fit.matched_keys import MatchedKeys, sum_over_lists
-from lexcurate.ranking.fit.signals import CONTEXTS_FOR_HALF, ByList, SignalValues, sureness
+from lexcurate.ranking.fit.signals import CONTEXTS_FOR_HALF, ByList, SignalValues, as_float32, sureness
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.text.tokens import Tokens
 
@@ -67,20 +67,22 @@ class ContextSignals:
 
         signals = {}
         for name, matched in self._lists.items():
+            # A handful of members shows little of how members are used.
+            like_own = {signal: values * sureness(fit[name].sum()) for signal, values in likeness[name].items()}
+            like_any = like_any_entity[matched.mention_indices] * sureness(fit_in_any_list.sum())
+            in_context = like_own[NEAREST_WORDS] + like_own["further off"]
             trust = sureness(matched.contexts)
-            in_context = likeness[name][NEAREST_WORDS] + likeness[name]["further off"]
-            like_any = like_any_entity[matched.mention_indices]
-            fit_of_shortened = gather(fit_in_any_list, self._shortened[name]).astype(np.float32)
-            signals[name] = {
-                **matched.signals,
-                **likeness[name],
-                "nearest words, many times": likeness[name][NEAREST_WORDS] * trust,
+            fit_of_shortened = gather(fit_in_any_list, self._shortened[name])
+            of_this_round = {
+                **like_own,
+                "nearest words, many times": like_own[NEAREST_WORDS] * trust,
                 "nearer the members": _between_the_classes(in_context, fit[name], matched.contexts) * trust,
                 "used like any entity": like_any,
                 "used like any entity, many times": like_any * trust,
                 "a member and a word": fit_of_shortened * matched.signals["ends in a common word"],
                 LABELS: labels[name],
             }
+            signals[name] = matched.signals | as_float32(of_this_round)
         return signals
 
     def _likeness(self, memberships: ByList) -> tuple[dict[str, SignalValues], Array]:

@@ -12,7 +12,7 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.mention_signals import MentionSignals
-from lexcurate.ranking.fit.signals import ByList, SignalValues
+from lexcurate.ranking.fit.signals import ByList, SignalValues, as_float32
 from lexcurate.ranking.fit.word_signals import Phrases, word_signals
 from lexcurate.runtime.threads import in_parallel, pipelined
 from lexcurate.text.tokens import Tokens, tokenize
@@ -35,7 +35,8 @@ class MatchedKeys:
 
 def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
     """Return each list's matched keys, with the signals of the first round."""
-    of_mentions = _concatenate(pipelined(MentionSignals(evidence).of, key_blocks(evidence)))
+    mention_signals = MentionSignals(evidence)
+    of_mentions = _concatenate(pipelined(mention_signals.of, key_blocks(evidence)))
     matched_keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
 
     def describe(name: str) -> MatchedKeys:
@@ -45,7 +46,7 @@ def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
         contexts = evidence.mentions.sample_sizes(phrases.keys).astype(np.float32)
 
         signals = {signal: values[mention_indices] for signal, values in of_mentions.items()}
-        signals |= _as_float32(word_signals(evidence, entries, phrases, contexts))
+        signals |= as_float32(word_signals(evidence, entries, phrases, contexts, mention_signals.capitalised_words))
         return MatchedKeys(mention_indices, phrases.tokens, phrases.is_entry, contexts, signals)
 
     lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists), strict=True))
@@ -99,12 +100,8 @@ def _add_sharing_signal(lists: dict[str, MatchedKeys], evidence: Evidence) -> No
         matched.signals["shortest list that holds it"] = np.log(shares, dtype=np.float32)
 
 
-def _as_float32(signals: SignalValues) -> SignalValues:
-    return {name: values.astype(np.float32) for name, values in signals.items()}
-
-
 def _concatenate(blocks: Iterable[SignalValues]) -> SignalValues:
     """Join the blocks' signals end to end, in float32. Each piece is let go once it is copied."""
-    pieces = [_as_float32(block) for block in blocks]
+    pieces = [as_float32(block) for block in blocks]
     names = list(pieces[0])
     return {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in names}

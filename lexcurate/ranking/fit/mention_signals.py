@@ -12,7 +12,7 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import AFTER, BEFORE, EDGE, Mentions
 from lexcurate.evidence.word_counts import WordCounts, id_pairs
-from lexcurate.evidence.word_frequencies import LEAST_TEXT_SIZE, ZIPF_EVERYDAY, zipf_of
+from lexcurate.evidence.word_frequencies import LEAST_TEXT_SIZE, ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, zipf_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.text.shapes import Gap, Shape
 
@@ -22,6 +22,7 @@ _ATTACHING_GAPS = (Gap.HYPHEN, Gap.JOINER)
 _CAPITAL_SHAPES = (Shape.CAPITALISED, Shape.UPPER)
 _NAME_SCRIPTS = (Shape.HAN, Shape.KATAKANA, Shape.SPACELESS)
 """The scripts without spaces that names are written in. Hiragana is mostly for the grammar between them."""
+_ZIPF_ORDINARY = 3.5
 _ZIPF_GRAMMAR = 6
 _CONTEXTS_OF_A_SET_PHRASE = 10
 """With this many, a set phrase is half believed."""
@@ -56,6 +57,7 @@ class MentionSignals:
         sample = evidence.mentions.of_key_slice(slice(0, min(len(evidence.mentions.keys), _KEYS_IN_THE_SAMPLE)))
         self._has_one_script = _has_one_script(sample)
         self._variety = _variety(sample)
+        self.capitalised_words = _capitalised_words(sample, evidence)
 
     def of(self, block: slice) -> SignalValues:
         mentions = self._evidence.mentions.of_key_slice(block)
@@ -144,6 +146,16 @@ def _has_one_script(mentions: Mentions) -> bool:
         return False
     uses_by_shape = np.bincount(mentions.shape("after")[touches])
     return bool(uses_by_shape.max() > _ONE_SCRIPT_SHARE * touches.sum())
+
+
+def _capitalised_words(mentions: Mentions, evidence: Evidence) -> float:
+    """Return the share of ordinary words that have a capital within a sentence. In German, every noun does."""
+    zipf = evidence.word_frequencies.of(mentions.neighbours[:, AFTER])
+    is_ordinary = (zipf > _ZIPF_ORDINARY) & (zipf < ZIPF_FUNCTION_WORD)
+    could_have_one = (mentions.shape("gap_after") == Gap.SPACE) & (mentions.shape("line_uses_case") > 0)
+    shapes = mentions.shape("after")[is_ordinary & could_have_one]
+    # Before any are seen, one in five is taken to.
+    return float(np.isin(shapes, _CAPITAL_SHAPES).sum() + 2) / (len(shapes) + 10)
 
 
 def _variety(mentions: Mentions) -> float:

@@ -95,8 +95,12 @@ SIGNALS = (
 )
 
 
+def as_float32(signals: SignalValues) -> SignalValues:
+    return {name: values.astype(np.float32) for name, values in signals.items()}
+
+
 def sureness(contexts: Array) -> Array:
-    """Return how far to trust a mean over this many contexts, from 0 to 1."""
+    """Return how far to trust a mean over this many contexts or members, from 0 to 1."""
     return contexts / (contexts + CONTEXTS_FOR_HALF)
 
 

@@ -63,7 +63,7 @@ class UnseenScorer:
         self._own_signal_names = list(self._signals(sample.clear()))
         seen = self._entries.with_keys(self._matched_keys[:_SAMPLE_SIZE], *SCORED_COLUMNS).filter(spelling=0)
         self._coefficients = self._learn_coefficients(seen, sample)
-        self._fit = UnseenFit(evidence, name, list_fit, seen, self.scores(seen))
+        self._fit = UnseenFit(evidence, name, list_fit, sample, seen, self.scores(seen))
 
         # This comes last, as it tries the scorer on some entries.
         self.outside = UnseenCorrection(evidence, name, list_fit.findings, lambda rows: self._judge_alone(rows).odds)

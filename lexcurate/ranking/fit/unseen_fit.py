@@ -14,18 +14,19 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.spellings import SPELLING_FLAGS
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import ZIPF_FUNCTION_WORD
+from lexcurate.ranking.fit.noisiness import noisiness_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.ranking.fit.stage import ListFit
-from lexcurate.ranking.fit.word_signals import commonness, letters, list_length, word_zipf_in_logs
+from lexcurate.ranking.fit.word_signals import commonness, letters, word_zipf_in_logs
 from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens, tokenize
 
 RULES_OF_THUMB = {
     "bias": -0.3,
     "many letters": 1.6,
-    "common, in a long list": -3.5,
-    "words meet in the logs": -0.9,
-    # Those come from a regression on the domains of docs/method.md, which have too few cases of the rest.
+    "common, in a noisy list": -4.0,
+    "words meet in the logs": -1.0,
+    # Those are rounded from a regression on the domains of docs/method.md, which have too few cases of the rest.
     "function word": -2.0,
     "junk": -3.0,
     "like the members": 0.0,
@@ -41,14 +42,19 @@ _SYMBOL = r"[+#$=\p{So}]"
 class UnseenFit:
     """Judges the entries of one list by themselves. `store/shared_keys.py` then settles what several lists hold."""
 
-    def __init__(self, evidence: Evidence, name: str, list_fit: ListFit, seen: pl.DataFrame, scores: Array) -> None:
-        """`seen` is a sample of the list's matched entries, in the order of keys, with their unseen `scores`."""
+    def __init__(
+        self, evidence: Evidence, name: str, list_fit: ListFit, sample: pl.DataFrame, seen: pl.DataFrame, scores: Array
+    ) -> None:
+        """`sample` is of the whole list, and `seen` of its matched entries, whose unseen `scores` are given."""
         self._evidence = evidence
         keys = seen["key"].to_numpy()
         counts = evidence.mentions.total("count", keys)
         self._matched_keys = list_fit.keys
         self._matched_counts = evidence.mentions.total("count", list_fit.keys)
-        self._list_length = list_length(evidence.lists[name], evidence.word_frequencies.by_chance(words_of(seen)))
+        seen_zipf = evidence.word_frequencies.by_chance(words_of(seen))
+        self._noisiness = float(np.mean(noisiness_of(evidence, evidence.lists[name], seen_zipf)))
+        # A list of postcodes is all "stray numbers".
+        self._junk_doubt = (1 - _is_junk(sample).sum() / max(len(sample), 1)) ** 2
 
         # A shared key's fit says as much of the other lists as of this one.
         weights = (evidence.index.other_holders(keys) == 0) / counts
@@ -72,13 +78,14 @@ class UnseenFit:
         own_matches = gather(self._matched_counts, find(self._matched_keys, entries["key"].to_numpy()))
         word_zipf = word_zipf_in_logs(self._evidence, tokens, own_matches)
         by_chance_in_logs = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+        words_meet = excess(by_chance_in_logs, over=0, at_most=5) * (tokens.lengths > 1)
         return {
             "bias": np.ones(len(entries)),
             "many letters": letters(entries["entry"]),
-            "common, in a long list": commonness(by_chance) * self._list_length,
-            "words meet in the logs": excess(by_chance_in_logs, over=0, at_most=5) * (tokens.lengths > 1),
+            "common, in a noisy list": commonness(by_chance) * self._noisiness,
+            "words meet in the logs": words_meet * self._noisiness,
             "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
-            "junk": (entries["spelling_flags"].to_numpy() >> _JUNK_BIT) & 1,
+            "junk": _is_junk(entries) * self._junk_doubt,
             "like the members": np.clip(scores, -_MOST_SCORE, _MOST_SCORE),
         }
 
@@ -95,3 +102,7 @@ class UnseenFit:
             bare_zipf = frequencies.by_chance(Tokens(word_ids(bare.words), bare.offsets))
             zipf[with_symbols] = np.maximum(zipf[with_symbols], np.where(bare.lengths > 0, bare_zipf, -np.inf))
         return zipf
+
+
+def _is_junk(entries: pl.DataFrame) -> Array:
+    return (entries["spelling_flags"].to_numpy() >> _JUNK_BIT) & 1

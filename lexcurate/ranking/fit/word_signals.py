@@ -13,18 +13,17 @@ from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_frequencies import (
     LEAST_TEXT_SIZE,
-    ZIPF_EVERYDAY,
     ZIPF_FUNCTION_WORD,
     share_of,
     zipf_of,
 )
-from lexcurate.ranking.fit.signals import SignalValues, excess, sureness
+from lexcurate.ranking.fit.noisiness import noisiness_of
+from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.ranking.function_words import is_function_word
 from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens
 
 # Points on the Zipf scale.
-_ZIPF_SURE_FUNCTION_WORD = 5.8
 _ZIPF_COMMON = 5
 _ZIPF_RARE = 3
 _ZIPF_VERY_RARE = 1.5
@@ -51,8 +50,13 @@ class Phrases(NamedTuple):
     """The number of words in each one's entry. An alias is often shorter than any name of its list."""
 
 
-def word_signals(evidence: Evidence, entries: Entries, phrases: Phrases, contexts: Array) -> SignalValues:
-    """Return the signals of one list's phrases, given how many distinct contexts each has."""
+def word_signals(
+    evidence: Evidence, entries: Entries, phrases: Phrases, contexts: Array, capitalised_words: float
+) -> SignalValues:
+    """Return the signals of one list's phrases, given how many distinct contexts each has.
+
+    `capitalised_words` is the share of the logs' ordinary words that have a capital.
+    """
     by_chance = evidence.word_frequencies.by_chance(phrases.tokens)
     of_commonness = _signals_of_commonness(evidence, entries, phrases, by_chance, contexts)
     doubt = of_commonness["common, in a long list"] + of_commonness["common, in a noisy list"]
@@ -60,7 +64,7 @@ def word_signals(evidence: Evidence, entries: Entries, phrases: Phrases, context
         "many letters": letters(phrases.texts),
         "number": ~phrases.texts.str.contains(r"\p{L}").to_numpy(),
         **of_commonness,
-        **_signals_of_case(evidence, phrases.keys, by_chance, doubt * sureness(contexts)),
+        **_signals_of_case(evidence, phrases.keys, by_chance, doubt * (1 - capitalised_words) ** 2),
         **_signals_from_the_logs(evidence, phrases),
         **_signals_from_the_list(evidence, entries, phrases),
     }
@@ -88,8 +92,9 @@ def _signals_of_commonness(
     """A common word is in doubt only where it may have come in by accident: among titles, say, but not among genres."""
     # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
     is_accident = ~phrases.is_entry & is_function_word(evidence, phrases.keys, by_chance)
-    length = np.maximum(list_length(entries, by_chance[phrases.is_entry]), is_accident)
-    noisiness = np.maximum(_noisiness(evidence, by_chance[phrases.is_entry]), is_accident)
+    of_names = noisiness_of(evidence, entries, by_chance[phrases.is_entry])
+    length = np.maximum(of_names.length, is_accident)
+    noisiness = np.maximum(of_names.everyday_words, is_accident)
     return {
         "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
         "common, in a long list": commonness(by_chance) * length,
@@ -98,25 +103,11 @@ def _signals_of_commonness(
     }
 
 
-def list_length(entries: Entries, by_chance: Array) -> float:
-    """Return 0 for a list of 1,000 entries, up to 1 for 100,000. One with function words is a part of a long one."""
-    by_size = excess(np.log10(max(entries.total, 1)), over=3, at_most=2) / 2
-    function_words = np.count_nonzero(by_chance > _ZIPF_SURE_FUNCTION_WORD)
-    return max(float(by_size), function_words / (function_words + 2))
-
-
-def _noisiness(evidence: Evidence, by_chance: Array) -> float:
-    """Return 0 for a list that holds under 1 in 150 of the logs' everyday words, up to 1 if it holds over a third."""
-    everyday_words = int((evidence.word_frequencies.of(evidence.log_words.word_ids) > ZIPF_EVERYDAY).sum())
-    share_held = np.count_nonzero(by_chance > ZIPF_EVERYDAY) / max(everyday_words, 1)
-    return float(excess(np.log(share_held + 1e-9), over=-5, at_most=4) / 4)
-
-
 def _signals_of_case(evidence: Evidence, keys: Keys, by_chance: Array, doubt: Array) -> SignalValues:
     """Return what capitals say of each key, times how far these logs show that they can be trusted.
 
-    The list's rare entries are mostly true, so they show whether its names get capitals: those of drugs do not. Its
-    common ones are mostly false, so they show whether other words get them too: German nouns do.
+    The list's rare entries are mostly true, so they show whether its names get capitals: those of drugs do not.
+    Capitals can lift the `doubt` that comes from being a common word.
     """
     cased = evidence.mentions.total("cased", keys)
     capitalised = evidence.mentions.total("capitalised", keys)
@@ -124,12 +115,11 @@ def _signals_of_case(evidence: Evidence, keys: Keys, by_chance: Array, doubt: Ar
     with_capitals = capitalised / (cased + 0.5)
     without = (cased - capitalised) / (cased + 1)
 
-    is_rare, is_common = by_chance < _ZIPF_RARE, by_chance > ZIPF_EVERYDAY
+    is_rare = by_chance < _ZIPF_RARE
     names_get_them = (with_capitals[is_rare].sum() + 0.5) / ((with_capitals + without)[is_rare].sum() + 2)
-    words_get_them = (with_capitals[is_common].sum() + 1) / (is_common.sum() + 2)
     return {
         "lower case": without * names_get_them,
-        "common, but capitalised": doubt * with_capitals * (1 - words_get_them) ** 2,
+        "common, but capitalised": doubt * with_capitals,
     }
 
 
