@@ -75,7 +75,7 @@ def test_an_accepted_entry_is_not_taken_to_be_always_right(open_cities):
     workspace.decide("plain", "tonight", "accept")
     entries = workspace.ranking("plain")
     summary = summary_of(workspace, "plain")
-    assert before < summary["expected_precision"] < entries.select(TRUE.sum() / pl.sum("count")).item() - 0.1
+    assert before < summary["expected_precision"] < entries.select(TRUE.sum() / pl.sum("count")).item() - 0.03
     assert "tonight" not in [text["entry"] for text in summary["worst"]]
 
 

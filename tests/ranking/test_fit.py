@@ -192,13 +192,14 @@ def test_fit_gets_surer_with_more_contexts_but_not_with_repeated_lines(make):
     def varied(template, name, count):
         return [f"{number} {template.format(name)}" for number in range(count)]
 
-    few, many, repeated, false_few, false_many = NAMES[60:65]
+    # Such short names are in doubt to begin with.
+    short_names = few, many, repeated, false_few, false_many = ["Qx", "Qz", "Zq", "Xq", "Qj"]
     lines = requests(FILM_REQUESTS, MEMBERS) + requests(CITY_REQUESTS, CITIES)
     for templates, rare, frequent in ((FILM_REQUESTS, few, many), (CITY_REQUESTS, false_few, false_many)):
         lines += [line for template in templates for line in varied(template, rare, 1) + varied(template, frequent, 9)]
     lines += [line for template in FILM_REQUESTS for line in varied(template, repeated, 1) * 9]
 
-    root = make({"gazetteers/film.txt": NAMES, "gazetteers/city.txt": CITIES, "logs/a.txt": lines})
+    root = make({"gazetteers/film.txt": NAMES + short_names, "gazetteers/city.txt": CITIES, "logs/a.txt": lines})
     fit = column(Workspace(root).ranking("film"), "fit")
     assert fit[false_many] < fit[false_few] < fit[few] < fit[many]
     assert fit[repeated] == pytest.approx(fit[few], abs=(fit[many] - fit[few]) / 2)
@@ -244,11 +245,22 @@ def test_an_unseen_entry_that_would_match_everywhere_is_no_use_to_a_dictionary(m
 
 
 def test_unseen_entries_are_expected_to_fit_as_the_rarely_seen_ones_do(make):
-    def unseen_fit(template):
-        lines = (
-            requests(FILM_REQUESTS, MEMBERS[:10]) + requests(CITY_REQUESTS, CITIES) + requests(template, NAMES[60:120])
-        )
+    def unseen_fit(templates):
+        lines = requests(FILM_REQUESTS, MEMBERS) + requests(CITY_REQUESTS, CITIES) + requests(templates, NAMES[60:90])
         root = make({"gazetteers/film.txt": NAMES, "gazetteers/city.txt": CITIES, "logs/a.txt": lines})
-        return mean_fit(Workspace(root).ranking(), NAMES[120:])
+        return mean_fit(Workspace(root).ranking(), NAMES[90:])
 
-    assert unseen_fit(FILM_REQUESTS[:1]) > unseen_fit(["see {}-qux.pdf"]) + 0.3
+    assert unseen_fit(FILM_REQUESTS[:1]) > unseen_fit(CITY_REQUESTS[:1]) + 0.3
+
+
+def test_a_list_of_numbers_is_not_junk(make):
+    codes = [str(code) for code in range(10_001, 90_000, 997)]
+    root = make({"gazetteers/postcode.txt": codes, "gazetteers/film.txt": [*NAMES, "90210"]})
+    assert Workspace(root, use="match").ranking().filter(~pl.col("kept"))["entry"].to_list() == ["90210"]
+
+
+def test_a_short_clean_list_keeps_its_everyday_words(make):
+    colours = ["red", "blue", "green", "white", "black", "pink", "brown", "gold", "orange", "yellow", "purple"]
+    lines = requests(["change the lamp to {}", "i want {} light in here"], colours[:8]) + ["turn up the heating"]
+    ranking = Workspace(make({"gazetteers/colour.txt": colours, "logs/a.txt": lines}), use="match").ranking()
+    assert ranking["fit"].min() > 0.5

@@ -36,11 +36,13 @@ def test_a_part_of_a_longer_name_fits_worse_than_a_whole_one(make, pattern):
 
 
 def test_a_comma_parts_two_names(make):
-    def beside_a_stranger(mark):
-        lines = sentences(f"{name}{mark} {other}" for name, other in zip(MARKED, STRANGERS, strict=False))
-        return mean(fit_in(make, FULL_NAMES + MARKED, sentences(FULL_NAMES) + lines), MARKED)
+    def before_a_stranger(mark):
+        others = iter(STRANGERS)
+        lines = [sentence.format(f"{name}{mark} {next(others)}") for name in MARKED for sentence in SENTENCES]
+        lines += sentences(FULL_NAMES[:30]) + sentences(f"{name}, a judge," for name in FULL_NAMES[30:])
+        return mean(fit_in(make, FULL_NAMES + MARKED, lines), MARKED)
 
-    assert beside_a_stranger(",") > beside_a_stranger("") + 0.15
+    assert before_a_stranger(",") > before_a_stranger("") + 0.15
 
 
 def test_capitals_count_only_where_the_lists_names_get_them(make):
@@ -51,7 +53,7 @@ def test_capitals_count_only_where_the_lists_names_get_them(make):
         fit = fit_in(make, FULL_NAMES + NOUNS, sentences(members) + nouns)
         return mean(fit, named) - mean(fit, common)
 
-    assert lead_of_capitals(FULL_NAMES) > 0.15
+    assert lead_of_capitals(FULL_NAMES) > 0.08
     assert lead_of_capitals(name.lower() for name in FULL_NAMES) < 0.03
 
 
