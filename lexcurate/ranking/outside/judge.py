@@ -32,6 +32,9 @@ _MOST_EXPLAINED = 0.6
 _INDEPENDENCE = 0.7
 """A judge knows some of what fit has counted already, such as that a word is common. This much is taken to be new."""
 _MOST_SHIFT = 5
+_MOST_LIFT = 1.0
+"""The most log odds that all the scored entries gain where fit looks too low. A judge that only repeats fit, by turning
+down common words and passing all the rest, makes it look so too."""
 _SUREST_FIT = 1e-6
 
 
@@ -104,15 +107,29 @@ class _Comparison:
         variance_of_truth = self.share_true * (1 - self.share_true)
         gap = min(gap, np.sqrt(_MOST_EXPLAINED * self.variance / variance_of_truth))
         noise = self.variance - gap**2 * variance_of_truth
+        weight = float(_INDEPENDENCE * gap / noise) if gap else 0.0
         return Judge(
             knots=self.knots.tolist(),
             deviates=self.deviates.tolist(),
             compared=self.count,
             agreement=float(self.correlation) if self.is_telling else 0.0,
             is_upside_down=bool(self.is_telling and self.slope.value < 0 and self.slope.is_clear),
-            weight=float(_INDEPENDENCE * gap / noise) if gap else 0.0,
-            midpoint=float(self.mean + gap * (0.5 - self.share_true)),
+            weight=weight,
+            midpoint=self._midpoint(gap, weight),
         )
+
+    def _midpoint(self, gap: float, weight: float) -> float:
+        """Return the standard score that is halfway between the false entries' mean and the true ones'.
+
+        Fit says what share of the entries is true, and so where the two means lie. If it is too low throughout, it puts
+        the true entries' mean above the highest score, and even that score would hardly count for an entry. So both
+        means are moved down, as far as the false entries' can go.
+        """
+        mean_of_false = self.mean - gap * self.share_true
+        mean_of_true = mean_of_false + gap
+        excess = min(mean_of_true - self.deviates[-1], mean_of_false - self.deviates[0])
+        lowering = np.clip(excess, 0, _MOST_LIFT / weight) if weight else 0
+        return float(mean_of_false + gap / 2 - lowering)
 
 
 def weigh_judge(scores: Mapping[str, Array], odds: Mapping[str, Array]) -> dict[str, Judge]:

@@ -5,7 +5,7 @@ import pytest
 from workspaces import EVERYDAY, SEEN_FILMS, UNSEEN_FILMS, column, media_files, sheet, write_files
 
 from lexcurate import Workspace
-from lexcurate.algorithms.arrays import sigmoid
+from lexcurate.algorithms.arrays import logit, sigmoid
 from lexcurate.ranking.outside.judge import add_shifts, weigh_judge
 from lexcurate.ranking.outside.token_features import MatchedOdds
 
@@ -27,6 +27,14 @@ def log_loss(odds):
 def test_a_good_judge_comes_near_the_best_use_of_its_scores():
     best = log_loss(ODDS + (GOOD - 0.5) / 0.5**2)
     assert log_loss(ODDS + judge_of(GOOD).shift(GOOD)) < best + 0.15 * (log_loss(ODDS) - best)
+
+
+def test_a_judge_lifts_the_entries_that_it_vouches_for_where_fit_is_too_low_throughout():
+    odds = logit(np.r_[np.linspace(0.1, 0.45, 17), np.full(5, 0.01)])
+    scores = np.r_[np.ones(17), np.zeros(5)]
+    shifts = weigh_judge({"city": scores}, {"city": odds})["city"].shift(scores)
+    assert 0.9 < shifts[0] < 2
+    assert shifts[-1] < -2
 
 
 def test_the_scale_does_not_matter():
