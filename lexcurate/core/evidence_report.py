@@ -40,6 +40,8 @@ class SetAside(Shares, Descriptions):
     """What `--mixed-logs` set aside, in all and in each log."""
 
     files: list[FileShares]
+    too_few: str | None
+    """If the logs were too short to look for other domains in, what that needs, such as "300 distinct lines"."""
 
 
 class ExamplesEffect(TypedDict):
@@ -128,6 +130,8 @@ def without_quotations(report: EvidenceReport) -> EvidenceReport:
 
 
 def describe_set_aside(report: SetAside) -> str:
+    if report["too_few"]:
+        return f"The logs have too few lines to look for other domains, which needs {report['too_few']}."
     if not report["set_aside"]:
         return f"No other domain was found in {counted(report['lines'], 'line')} of logs, so nothing was set aside."
     return "Set aside {set_aside:,} of {lines:,} log lines ({share:.1%}) as being of other domains.".format_map(report)

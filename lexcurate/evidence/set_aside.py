@@ -15,12 +15,14 @@ class LineCounts(NamedTuple):
     set_aside: int
 
 
-def save_set_aside(folder: Path, counts: Mapping[str, LineCounts], descriptions: Descriptions) -> None:
+def save_set_aside(
+    folder: Path, counts: Mapping[str, LineCounts], descriptions: Descriptions, too_few: str | None
+) -> None:
     """Write a `SetAside`, given the counts of each log by its name."""
     files = [{"file": f"logs/{name}", **_shares(*of_log)} for name, of_log in counts.items()]
     lines = sum(of_log.lines for of_log in counts.values())
     set_aside = sum(of_log.set_aside for of_log in counts.values())
-    write_json(folder / _FILE, {**_shares(lines, set_aside), "files": files, **descriptions})
+    write_json(folder / _FILE, {**_shares(lines, set_aside), "files": files, "too_few": too_few, **descriptions})
 
 
 def read_set_aside(folder: Path) -> SetAside:

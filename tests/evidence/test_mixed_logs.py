@@ -16,7 +16,7 @@ from mixed_logs import (
     with_all_evidence,
 )
 from polars.testing import assert_frame_equal
-from workspaces import FILMS, write_files
+from workspaces import FILMS, media_files, write_files
 
 from lexcurate import Workspace
 from lexcurate.core.layout import locate
@@ -146,9 +146,17 @@ def test_the_summary_and_the_manifest_say_what_was_set_aside(make, run):
     assert workspace.export(root / "lexicon")["set_aside"] == record | no_quotations
 
 
-def test_logs_of_one_domain_rank_as_without_the_setting(media, run):
+def test_logs_of_one_domain_rank_as_without_the_setting(media, make, run):
+    more = {"logs/july.txt": [f"i want to watch {film} tonight" for film in FILMS]}
     assert Workspace(media, mixed_logs=True).ranking().equals(Workspace(media).ranking())
-    assert "No other domain was found" in run("select", media, "--mixed-logs").out
+    assert "No other domain was found" in run("select", make({**media_files(), **more}), "--mixed-logs").out
+
+
+def test_logs_that_are_too_short_to_tell_are_said_to_be(media, make, run):
+    assert "too few lines to look for other domains, which needs 300" in run("select", media, "--mixed-logs").out
+
+    nameless = make({"gazetteers/film.txt": FILMS, "logs/log.txt": [f"wait {number} days" for number in range(400)]})
+    assert "know a distinctive name" in run("select", nameless, "--mixed-logs", "--json").json["set_aside"]["too_few"]
 
 
 def test_a_flag_turns_the_setting_off(media, run):

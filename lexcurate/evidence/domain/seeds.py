@@ -42,9 +42,18 @@ class Seeds(NamedTuple):
     outside: Array
 
 
+def unmet_need(sample: Sample) -> str | None:
+    """Return what the logs must have before another domain can show in them, or None if they have it."""
+    if len(sample.texts) < FEWEST_TEXTS:
+        return f"{FEWEST_TEXTS} distinct lines"
+    if sample.known.sum() < _FEWEST_KNOWN_NAMES:
+        return f"about {_FEWEST_KNOWN_NAMES} lines in which the lists know a distinctive name"
+    return None
+
+
 def find_seeds(sample: Sample, vectors: sp.csr_array) -> Seeds | None:
     """Return the seeds, or None if no other domain shows. `vectors` is lines × words, with rows of length one."""
-    if len(sample.texts) < FEWEST_TEXTS or sample.known.sum() < _FEWEST_KNOWN_NAMES or not vectors.nnz:
+    if unmet_need(sample) or not vectors.nnz:
         return None
     peers = Peers(vectors)
     known = peers.mean(sample.known)

@@ -17,6 +17,7 @@ from lexcurate.core.evidence_report import Descriptions
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.domain.classifier import DomainClassifier
 from lexcurate.evidence.domain.sample import Sample, draw_sample
+from lexcurate.evidence.domain.seeds import unmet_need
 from lexcurate.evidence.log_matcher import LogMatcher
 from lexcurate.evidence.logs import Log, build_log, shards_of
 from lexcurate.evidence.set_aside import LineCounts, save_set_aside
@@ -30,6 +31,7 @@ from lexcurate.text.tokens import hash_texts
 _TYPICAL_WORDS = 12
 _LINES_SHOWN = 5
 _DESCRIPTIONS_FILE = "descriptions.json"
+_NEED_FILE = "unmet-need.json"
 
 
 class SplitLogs(NamedTuple):
@@ -58,20 +60,21 @@ def split_logs(
 
     def report(folder: Path) -> None:
         counts = {name: _count_lines(log_folders[name], in_domain.get(name)) for name in log_folders}
-        save_set_aside(folder, counts, descriptions)
+        save_set_aside(folder, counts, descriptions, read_json(classifier_folder / _NEED_FILE))
 
     return SplitLogs(cache.result("set-aside", "all", classifier_folder, report), in_domain)
 
 
 @one_blas_thread()
 def _build_classifier(folder: Path, sample: Sample) -> None:
-    """Write the classifier if there is one, and its `Descriptions`."""
+    """Write the classifier if there is one, its `Descriptions`, and what the logs are short of."""
     classifier = DomainClassifier.learn(sample)
     descriptions = Descriptions(words_kept=[], words_set_aside=[], lines_set_aside=[])
     if classifier is not None:
         classifier.save(folder)
         descriptions = _describe(classifier, sample)
     write_json(folder / _DESCRIPTIONS_FILE, descriptions)
+    write_json(folder / _NEED_FILE, unmet_need(sample))
 
 
 def _describe(classifier: DomainClassifier, sample: Sample) -> Descriptions:
