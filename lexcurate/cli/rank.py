@@ -12,7 +12,7 @@ from lexcurate.cli.output import print_json, print_table, progress_bar, say, war
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.expected import Expectation, WorstText
+from lexcurate.core.expected import Expectation, NamedText
 
 _EXPECTED_FIELDS = ("use", "least_fit", "expected_precision", "expected_coverage")
 """The columns of the table of what to expect. One that would be blank is left out."""
@@ -64,12 +64,17 @@ def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
 
     if overall["worst"]:
         print("\nThe worst undecided entries that ship:")
-        print_table(["list", "entry", "fit", "count", "likely false"], map(_worst_row, overall["worst"]))
+        rows = [_text_row(text, text["expected_false"]) for text in overall["worst"]]
+        print_table(["list", "entry", "fit", "count", "likely false"], rows)
+    if overall["missed"]:
+        print("\nMuch-used undecided entries that are left out. Accept those that are real:")
+        rows = [_text_row(text, text["expected_true"]) for text in overall["missed"]]
+        print_table(["list", "entry", "fit", "count", "likely true"], rows)
 
 
-def _worst_row(text: WorstText) -> list[Any]:
+def _text_row(text: NamedText, matches: float) -> list[Any]:
     entry = text["entry"] if text["synonym_of"] is None else f"{text['entry']} (for {text['synonym_of']})"
-    return [text["list"], entry, text["fit"], text["count"], max(round(text["expected_false"]), 1)]
+    return [text["list"], entry, text["fit"], text["count"], max(round(matches), 1)]
 
 
 def export(

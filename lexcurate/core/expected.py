@@ -3,8 +3,8 @@
 from typing import TypedDict
 
 
-class WorstText(TypedDict):
-    """An undecided name, synonym or spelling that ships. Its figures are its own, without its entry's other texts."""
+class NamedText(TypedDict):
+    """An undecided name, synonym or spelling. Its figures are its own, without its entry's other texts."""
 
     list: str
     entry: str
@@ -13,7 +13,18 @@ class WorstText(TypedDict):
     """The name of its entry, if it is a synonym or a spelling."""
     fit: float
     count: int
+
+
+class WorstText(NamedText):
+    """One that ships."""
+
     expected_false: float
+
+
+class MissedText(NamedText):
+    """One that the logs use and that may be real, but that no list ships."""
+
+    expected_true: float
 
 
 class Expectation(TypedDict):
@@ -29,6 +40,8 @@ class Expectation(TypedDict):
     """The share that it keeps of the true matches of the whole list. Names that the list lacks are not counted."""
     worst: list[WorstText]
     """The most false matches first."""
+    missed: list[MissedText]
+    """The most true matches first."""
 
 
 def percent(share: float | None) -> str:

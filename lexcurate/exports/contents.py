@@ -68,6 +68,7 @@ def describe(selection: Selection, expected: Expectations) -> Contents:
         "expected_precision": expected.overall["expected_precision"],
         "expected_coverage": expected.overall["expected_coverage"],
         "worst": expected.overall["worst"],
+        "missed": expected.overall["missed"],
         "lists": lists,
         "warnings": warnings(selection),
     }

@@ -13,7 +13,8 @@ In reading order:
     budget.py         the cut: how many entries each list keeps
     shipped_texts.py  the synonyms and spellings that ship with an entry, and those that are held back
     selection.py      the result: every ranked list, under a budget
+    cut_warnings.py   the warnings that a cut is not what was asked for, or rests on too little
     summary.py        the counts and warnings that a user is told of a selection
     key_sample.py     a sample of the mentioned keys, of a bounded size
-    expectations.py   a selection's expected precision and coverage, and its worst entries, from that sample
+    expectations.py   a selection's expected precision and coverage, and the texts to review, from that sample
 """

@@ -18,16 +18,17 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, gather, logit, sigmoid
 from lexcurate.algorithms.phrases import outermost
-from lexcurate.core.expected import Expectation, WorstText
+from lexcurate.core.expected import Expectation, MissedText, NamedText, WorstText
+from lexcurate.ranking.break_even import HOPELESS_FIT
 from lexcurate.ranking.key_sample import Holders, KeySample, key_sample
 from lexcurate.ranking.order.alias_verdicts import is_held_back
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 
 MOST_NAMED = 5
-"""How many of the worst texts are named, for each list and for all."""
-_FEWEST_FALSE_MATCHES = 0.5
-"""A text that is expected to make fewer is not worth naming."""
+"""How many of the worst texts, and of the missed ones, are named, for each list and for all."""
+_FEWEST_MATCHES = 0.5
+"""A text is not worth naming for fewer false matches than this, or for fewer true ones."""
 _ACCEPTANCE_ODDS = np.log(5)
 """This assumes that a reviewer accepts one in five of the real names whose matches are mostly false."""
 _DECIMALS = 3
@@ -62,6 +63,8 @@ class _Texts(NamedTuple):
     is_accepted: Array
     is_rejected: Array
     """Or settled, which is to say accepted by another list, so that none of its matches is this one's."""
+    is_refused: Array
+    """By the target, which no decision can change."""
     ships: Array
     would_ship_unseen: Array
 
@@ -87,19 +90,26 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
         name: _judge_texts(ranked, sample, sample.holders[name], shipped[name], selection.least_fit(name))
         for name, ranked in selection.lists.items()
     }
-    exposed, exposed_alone = _exposed_matches(sample, texts.values())
+    ships_anywhere = _ships_anywhere(sample, texts.values())
+    exposed, exposed_alone = _exposed_matches(sample, texts.values(), ships_anywhere)
 
     matches = {name: _count_matches(sample, texts[name], exposed, exposed_alone) for name in texts}
     worst = {name: _worst_texts(selection.lists[name], sample, texts[name]) for name in texts}
+    missed = {name: _missed_texts(selection.lists[name], sample, texts[name], ships_anywhere) for name in texts}
+    lists = {
+        name: _describe(selection.use_of(name), selection.least_fit(name), matches[name], worst[name], missed[name])
+        for name in texts
+    }
+
     all_matches = _Matches(*map(sum, zip(*matches.values(), strict=True)))
     all_worst = [text for of_list in worst.values() for text in of_list]
     all_worst.sort(key=lambda text: -text["expected_false"])
-    lists = {
-        name: _describe(selection.use_of(name), selection.least_fit(name), matches[name], worst[name]) for name in texts
-    }
+    all_missed = [text for of_list in missed.values() for text in of_list]
+    all_missed.sort(key=lambda text: -text["expected_true"])
     least_fits = {selection.least_fit(name) for name in texts}
     least_fit = least_fits.pop() if len(least_fits) == 1 else 0
-    overall = _describe(selection.settings.use or "feature", least_fit, all_matches, all_worst[:MOST_NAMED])
+    use = selection.settings.use or "feature"
+    overall = _describe(use, least_fit, all_matches, all_worst[:MOST_NAMED], all_missed[:MOST_NAMED])
     return Expectations(overall, lists)
 
 
@@ -111,6 +121,7 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
     entry_fit = ranked.fit_of(entry_rows)
     is_accepted = ranks <= ranked.ends.accepted
     is_rejected = (ranks > ranked.ends.eligible) | ((entry_fit == 0) & (rows < ranked.total))
+    is_refused = np.isin(ranks, shipped.refused_ranks)
     goes_with_entry = np.ones(len(rows), bool)
 
     aliases = np.flatnonzero(rows >= ranked.total)
@@ -118,8 +129,9 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
         judged = ranked.describe_aliases(rows[aliases]).with_columns(is_held_back(least_fit))
         is_accepted[aliases] = judged["decision"].eq_missing("accept").to_numpy()
         is_rejected[aliases] |= judged["fit"].to_numpy() == 0
-        is_refused = find(distinct(shipped.refused_aliases), judged["key"].to_numpy()) >= 0
-        goes_with_entry[aliases] = ~judged["is_held_back"].to_numpy() & ~is_refused
+        is_refused_alias = find(distinct(shipped.refused_aliases), judged["key"].to_numpy()) >= 0
+        is_refused[aliases] |= is_refused_alias
+        goes_with_entry[aliases] = ~judged["is_held_back"].to_numpy() & ~is_refused_alias
 
     fit = _fit_of_texts(ranked, holders, entry_fit, sample.counts[holders.key_indices] > 0, is_accepted)
     ships = shipped.holds(ranks) & goes_with_entry
@@ -127,7 +139,7 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
 
     by_preference = np.lexsort((ranks, ~is_accepted, ~ships))
     _, firsts = np.unique(holders.key_indices[by_preference], return_index=True)
-    columns = (rows, holders.key_indices, fit, is_accepted, is_rejected, ships, would_ship_unseen)
+    columns = (rows, holders.key_indices, fit, is_accepted, is_rejected, is_refused, ships, would_ship_unseen)
     return _Texts(*(column[by_preference[firsts]] for column in columns))
 
 
@@ -152,17 +164,23 @@ def _future_counts(counts: Array, stands_for: Array) -> tuple[Array, Array]:
     return stands_for * (counts - discount), of_unseen
 
 
-def _exposed_matches(sample: KeySample, lists: Iterable[_Texts]) -> tuple[Array, Array]:
+def _ships_anywhere(sample: KeySample, lists: Iterable[_Texts]) -> Array:
+    """Return, for each key, whether any list ships it."""
+    ships = np.zeros(len(sample.keys), bool)
+    for texts in lists:
+        ships[texts.key_indices] |= texts.ships
+    return ships
+
+
+def _exposed_matches(sample: KeySample, lists: Iterable[_Texts], ships: Array) -> tuple[Array, Array]:
     """Return, for each key, the matches that it gets inside longer texts that no list ships.
 
     Also return those in which the longer text is false, as only they can be true: a part of a name is not a name.
     """
     size = len(sample.keys)
-    ships = np.zeros(size, bool)
     would_ship_unseen = np.zeros(size, bool)
     true_share = np.zeros(size)
     for texts in lists:
-        ships[texts.key_indices] |= texts.ships
         would_ship_unseen[texts.key_indices] |= texts.would_ship_unseen
         true_share[texts.key_indices] += texts.true_share
 
@@ -193,36 +211,53 @@ def _count_matches(sample: KeySample, texts: _Texts, exposed: Array, exposed_alo
 def _worst_texts(ranked: RankedList, sample: KeySample, texts: _Texts) -> list[WorstText]:
     counts = sample.counts[texts.key_indices]
     false_matches = counts * (1 - texts.fit) * (texts.ships & ~texts.is_accepted)
-    worst = np.argsort(-false_matches, kind="stable")[:MOST_NAMED]
-    worst = worst[false_matches[worst] >= _FEWEST_FALSE_MATCHES]
-    if not len(worst):
+    named = _name_the_most(ranked, texts, counts, false_matches)
+    return [{**text, "expected_false": matches} for text, matches in named]
+
+
+def _missed_texts(ranked: RankedList, sample: KeySample, texts: _Texts, ships_anywhere: Array) -> list[MissedText]:
+    counts = sample.counts[texts.key_indices]
+    is_open = ~(texts.is_accepted | texts.is_rejected | texts.is_refused)
+    is_missed = is_open & ~ships_anywhere[texts.key_indices] & (texts.fit >= HOPELESS_FIT)
+    named = _name_the_most(ranked, texts, counts, counts * texts.fit * is_missed)
+    return [{**text, "expected_true": matches} for text, matches in named]
+
+
+def _name_the_most(ranked: RankedList, texts: _Texts, counts: Array, matches: Array) -> list[tuple[NamedText, float]]:
+    """Return the few texts that have the most of some `matches`, each with its number of them."""
+    most = np.argsort(-matches, kind="stable")[:MOST_NAMED]
+    most = most[matches[most] >= _FEWEST_MATCHES]
+    if not len(most):
         return []
 
-    rows = texts.rows[worst]
+    rows = texts.rows[most]
     store = ranked.store
     # A mentioned entry is in the head, which is much the quickest to read.
     names = store.head.take(store.head_indices_among(store.entry_rows(rows)), ["entry"])["entry"]
     own_texts = store.texts(rows) if rows.max() >= ranked.total else names
-    return [
-        WorstText(
+    named = []
+    for index, row, own_text, name in zip(most, rows, own_texts, names, strict=True):
+        text = NamedText(
             list=ranked.name,
-            entry=text,
+            entry=own_text,
             synonym_of=name if row >= ranked.total else None,
             fit=round(float(texts.fit[index]), _DECIMALS),
             count=int(counts[index]),
-            expected_false=round(float(false_matches[index]), 1),
         )
-        for index, row, text, name in zip(worst, rows, own_texts, names, strict=True)
-    ]
+        named.append((text, round(float(matches[index]), 1)))
+    return named
 
 
-def _describe(use: str, least_fit: float, matches: _Matches, worst: list[WorstText]) -> Expectation:
+def _describe(
+    use: str, least_fit: float, matches: _Matches, worst: list[WorstText], missed: list[MissedText]
+) -> Expectation:
     return Expectation(
         use=use,
         least_fit=least_fit or None,
         expected_precision=_share(matches.shipped_true, matches.shipped),
         expected_coverage=_share(matches.shipped_true, matches.all_true),
         worst=worst,
+        missed=missed,
     )
 
 

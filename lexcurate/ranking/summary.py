@@ -12,6 +12,7 @@ from lexcurate.core.display import counted
 from lexcurate.core.evidence_report import EvidenceReport
 from lexcurate.core.settings import DEFAULT_PHRASES, entries_in
 from lexcurate.evidence.logs import Log
+from lexcurate.ranking.cut_warnings import cut_warnings
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.outside.report import examples_report, outside_warnings, scores_report
 from lexcurate.ranking.selection import Selection
@@ -95,14 +96,18 @@ def _kept_with_vectors(ranked: RankedList, kept: int, enough: int) -> HeadIndice
     return with_vectors
 
 
-def warnings(selection: Selection) -> list[str]:
-    """Return a sentence for each thing in the inputs or decisions that the user may not have meant."""
+def warnings(selection: Selection, *, is_lean_a_flag: bool = False) -> list[str]:
+    """Return a sentence for each thing in the inputs or decisions that the user may not have meant.
+
+    `is_lean_a_flag` says that the lean was given for this run alone, and so cannot be meant for a later export.
+    """
     return [
         *_warn_of_empty_lists(selection),
         *_warn_of_unmatched_lists(selection),
         *_warn_of_unused_graph_files(selection),
         *outside_warnings(selection.evidence, _store_folders(selection)),
         *_warn_of_lists_not_worth_keeping(selection),
+        *cut_warnings(selection, is_lean_a_flag),
         *_warn_of_exceeded_list_budgets(selection),
         *_warn_of_exceeded_total_budgets(selection),
         *_warn_of_conflicts(selection),
@@ -132,10 +137,13 @@ def _warn_of_empty_lists(selection: Selection) -> list[str]:
 def _warn_of_unmatched_lists(selection: Selection) -> list[str]:
     has_logs = any(Log(folder).summary["read"] for folder in selection.evidence.log_folders.values())
     if not has_logs:
-        return [
+        message = (
             "There are no logs, so entries are ranked on spelling, types and clicks alone. "
             "Put utterances in logs/, one a line, to see which entries are used and which do harm."
-        ]
+        )
+        if selection.settings.language == "auto":
+            message += " Without logs the language is taken to be English. If it is another, name it with --language."
+        return [message]
 
     with_entries = [ranked for ranked in selection.lists.values() if ranked.total]
     unmatched = [ranked.name for ranked in with_entries if not ranked.store.head.seen]

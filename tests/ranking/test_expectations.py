@@ -4,7 +4,7 @@ import shutil
 
 import polars as pl
 import pytest
-from workspaces import CITIES, SEEN_CITIES, column, sheet, write_files
+from workspaces import CITIES, SEEN_CITIES, SEEN_FILMS, column, media_files, sheet, write_files
 
 from lexcurate import Workspace
 from lexcurate.ranking import key_sample
@@ -113,6 +113,40 @@ def test_a_synonym_is_counted_once_and_only_where_it_ships(open_cities, tmp_path
     assert 0 < for_speech["expected_coverage"] < 0.5
 
 
+def test_the_much_used_entries_that_are_left_out_are_named_until_they_are_decided(open_cities):
+    workspace = open_cities(use="match", min_fit=1)
+    entries = workspace.ranking("plain").filter(pl.col("fit") >= 0.05).sort(TRUE, descending=True)
+    missed = summary_of(workspace, "plain")["missed"]
+    assert [text["entry"] for text in missed] == entries["entry"].head(5).to_list()
+    assert missed[0]["expected_true"] == pytest.approx(entries.select(TRUE.max()).item(), abs=0.1)
+
+    workspace.decide("plain", missed[0]["entry"], "accept")
+    workspace.decide("plain", missed[1]["entry"], "reject")
+    still_missed = {text["entry"] for text in summary_of(workspace, "plain")["missed"]}
+    assert still_missed
+    assert still_missed.isdisjoint(text["entry"] for text in missed[:2])
+
+
+def test_hopeless_texts_and_those_that_another_list_ships_are_not_missed(make):
+    files = media_files() | {"gazetteers/town.txt": CITIES}
+    barred = {"min_fit": 1}
+    root = make(files)
+    assert summary_of(Workspace(root, size="100%", min_fit=1), "town")["missed"]
+
+    workspace = Workspace(root, size="100%", lists={"town": barred, "film": barred})
+    assert summary_of(workspace, "town")["missed"] == []
+    workspace.decide_many(sheet("film", SEEN_FILMS, "accept"))
+    assert summary_of(workspace, "film")["missed"] == []
+
+
+def test_select_and_export_print_the_missed_entries(run, media):
+    flags = ("--use", "match", "--min-fit", "1")
+    first = run("select", media, *flags, "--json").json["missed"][0]
+    for command in (["select", media], ["export", media, "--out", media / "out"]):
+        _, table = run(*command, *flags).out.split("Accept those that are real:\n")
+        assert first["entry"] in table.splitlines()[1]
+
+
 def test_a_sample_gives_nearly_the_same_figures(media, monkeypatch):
     whole = Workspace(media, per_list=25).select()
     monkeypatch.setattr(key_sample, "_KEYS_IN_A_LIST", (30, 30))
@@ -125,7 +159,7 @@ def test_a_sample_gives_nearly_the_same_figures(media, monkeypatch):
 def test_select_and_export_report_the_same(run, media):
     report = run("select", media, "--size", "100%", "--json").json
     manifest = run("export", media, "--size", "100%", "--out", media / "out", "--json").json
-    fields = ("use", "least_fit", "expected_precision", "expected_coverage", "worst")
+    fields = ("use", "least_fit", "expected_precision", "expected_coverage", "worst", "missed")
     for reported, stored in [
         (report, manifest),
         *((each, manifest["lists"][each["list"]]) for each in report["lists"]),

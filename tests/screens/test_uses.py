@@ -57,3 +57,11 @@ async def test_the_export_dialog_shows_what_the_format_will_hold(opened, workspa
     assert manifest["worst"]
     for text in manifest["worst"]:
         assert any(row[-3:-1] == [f"{text['fit']:.2f}", str(text["count"])] for row in rows)
+
+
+async def test_the_overview_names_the_much_used_entries_that_are_left_out(opened, workspace):
+    missed = Workspace(workspace, use="match", min_fit=1).summary()["lists"][0]["missed"]
+    async with opened(screen=(80, 24), use="match", min_fit=1) as user:
+        await user.press("O")
+        table = user.page().split("much-used entries that are left out")[1].split("Accept those that are real.")[0]
+    assert missed[0]["entry"] in table

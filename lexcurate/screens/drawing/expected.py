@@ -1,20 +1,16 @@
-"""What to expect of a lexicon: its precision and coverage, and its worst entries."""
+"""What to expect of a lexicon: its precision and coverage, its worst entries, and those that it misses."""
 
 from collections.abc import Iterable
 
-from lexcurate.core.expected import Expectation, WorstText, percent
+from lexcurate.core.expected import Expectation, MissedText, NamedText, WorstText, percent
 from lexcurate.screens.drawing.blocks import Column, table
-from lexcurate.screens.drawing.spans import Line, end_direction
+from lexcurate.screens.drawing.spans import Line, end_direction, wrap
 
 PENDING = "…"
 """Stands for a figure that is being worked out."""
-_WORST_COLUMNS = (
-    Column("worst undecided entries that ship"),
-    Column("list"),
-    Column("fit", figures=True),
-    Column("count", figures=True),
-    Column("likely false", figures=True),
-)
+_TEXT_COLUMNS = (Column("list"), Column("fit", figures=True), Column("count", figures=True))
+_WORST_COLUMNS = (Column("worst undecided entries that ship"), *_TEXT_COLUMNS, Column("likely false", figures=True))
+_MISSED_COLUMNS = (Column("much-used entries that are left out"), *_TEXT_COLUMNS, Column("likely true", figures=True))
 
 
 def figures(expected: Expectation | None) -> tuple[str, str]:
@@ -46,10 +42,19 @@ def shared_use(uses: Iterable[str]) -> str:
 
 def worst_table(worst: list[WorstText], width: int) -> list[Line]:
     """Return a line for each text under a heading, or nothing if there are none."""
-    return table(_WORST_COLUMNS, [_worst_cells(text) for text in worst], width) if worst else []
+    body = [_text_cells(text, text["expected_false"], "bad") for text in worst]
+    return table(_WORST_COLUMNS, body, width) if worst else []
 
 
-def _worst_cells(text: WorstText) -> list[Line]:
+def missed_table(missed: list[MissedText], width: int) -> list[Line]:
+    """Return a line for each text under a heading, and what to do about them, or nothing if there are none."""
+    if not missed:
+        return []
+    body = [_text_cells(text, text["expected_true"], "good") for text in missed]
+    return table(_MISSED_COLUMNS, body, width) + wrap("Accept those that are real.", "muted", width)
+
+
+def _text_cells(text: NamedText, matches: float, role: str) -> list[Line]:
     entry = [(end_direction(text["entry"]), "plain")]
     if text["synonym_of"] is not None:
         entry.append((end_direction(f" ≡ {text['synonym_of']}"), "muted"))
@@ -58,5 +63,5 @@ def _worst_cells(text: WorstText) -> list[Line]:
         [(text["list"], "muted")],
         [(f"{text['fit']:.2f}", "plain")],
         [(f"{text['count']:,}", "plain")],
-        [(f"{max(text['expected_false'], 1):,.0f}", "bad")],
+        [(f"{max(matches, 1):,.0f}", role)],
     ]

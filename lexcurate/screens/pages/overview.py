@@ -14,7 +14,7 @@ from lexcurate.review.list_stats import Band, ListStats, all_list_stats
 from lexcurate.screens.drawing.blocks import Block, Column, notice, section, side_by_side, stack, table
 from lexcurate.screens.drawing.chart import Chart, Series
 from lexcurate.screens.drawing.evidence_report import evidence_sections
-from lexcurate.screens.drawing.expected import describe_cut, figures, long_figures, worst_table
+from lexcurate.screens.drawing.expected import describe_cut, figures, long_figures, missed_table, worst_table
 from lexcurate.screens.drawing.spans import Line, bar, clip_line, wrap
 from lexcurate.screens.pages.query_page import QueryPage
 from lexcurate.screens.state.app_state import AppState
@@ -81,7 +81,8 @@ class OverviewPage(QueryPage[Overview]):
 
         def draw(width: int) -> list[Line]:
             headline = wrap(f"{describe_cut(expected)}: {long_figures(expected)}.", "plain", width)
-            return headline + worst_table(expected["worst"], min(width, _WIDEST_TABLE))
+            tables = stack(partial(worst_table, expected["worst"]), partial(missed_table, expected["missed"]))
+            return headline + tables(min(width, _WIDEST_TABLE))
 
         return section(f"{list_name} as a dictionary on new text", draw)
 

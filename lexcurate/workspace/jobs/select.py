@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from lexcurate.core.progress import Progress
+from lexcurate.core.settings_file import load_settings
 from lexcurate.evidence.files_report import files_read
 from lexcurate.ranking.expectations import Expectations, expectations
 from lexcurate.ranking.selection import Selection
@@ -32,13 +33,14 @@ class SelectionSummary:
     """What there is to say about a selection. Each part is worked out only if it is asked for."""
 
     _selection: Selection
+    _is_lean_a_flag: bool = False
 
     def counts(self) -> pl.DataFrame:
         """Return `list`, `COUNTS` and the figures of `Expectation` for each list. No column is nested."""
         return pl.DataFrame(self._lists(), _TABLE)
 
     def warnings(self) -> list[str]:
-        return warnings(self._selection)
+        return warnings(self._selection, is_lean_a_flag=self._is_lean_a_flag)
 
     def report(self) -> dict[str, Any]:
         """Return the fields of `lexcurate select --json`."""
@@ -64,4 +66,5 @@ class SelectionSummary:
 
 
 def select(session: Session, progress: Progress) -> SelectionSummary:
-    return SelectionSummary(session.select(progress))
+    is_lean_a_flag = session.settings.lean != load_settings(session.layout).lean
+    return SelectionSummary(session.select(progress), is_lean_a_flag)
