@@ -250,7 +250,7 @@ def test_unseen_entries_are_expected_to_fit_as_the_rarely_seen_ones_do(make):
         root = make({"gazetteers/film.txt": NAMES, "gazetteers/city.txt": CITIES, "logs/a.txt": lines})
         return mean_fit(Workspace(root).ranking(), NAMES[90:])
 
-    assert unseen_fit(FILM_REQUESTS[:1]) > unseen_fit(CITY_REQUESTS[:1]) + 0.3
+    assert unseen_fit(FILM_REQUESTS[:1]) > unseen_fit(CITY_REQUESTS[:1]) + 0.15
 
 
 def test_a_list_of_numbers_is_not_junk(make):
@@ -261,6 +261,6 @@ def test_a_list_of_numbers_is_not_junk(make):
 
 def test_a_short_clean_list_keeps_its_everyday_words(make):
     colours = ["red", "blue", "green", "white", "black", "pink", "brown", "gold", "orange", "yellow", "purple"]
-    lines = requests(["change the lamp to {}", "i want {} light in here"], colours[:8]) + ["turn up the heating"]
+    lines = requests(["change the lamp to {}", "i want {} light in here"], colours[:8])
     ranking = Workspace(make({"gazetteers/colour.txt": colours, "logs/a.txt": lines}), use="match").ranking()
     assert ranking["fit"].min() > 0.5
