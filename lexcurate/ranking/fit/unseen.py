@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid, slices
+from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.entries import words_of
 from lexcurate.evidence.evidence import Evidence
@@ -81,8 +81,7 @@ class UnseenScorer:
 
     def _judge_alone(self, entries: pl.DataFrame) -> Judgement:
         scores = self.scores(entries)
-        odds = [self._fit.odds(entries[batch], scores[batch]) for batch in slices(len(entries), _ROWS_AT_ONCE)]
-        return Judgement(scores, np.concatenate(odds))
+        return Judgement(scores, self._fit.odds(entries, scores))
 
     def signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
         """Yield matrices of `signal_names` × entries, for some entries at a time."""

@@ -4,10 +4,12 @@ The entries that the logs have only once or twice were unseen a moment ago, so t
 a logistic regression learns to foretell their fit from what needs no mention. It starts from rules of thumb.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, find, gather, sigmoid
+from lexcurate.algorithms.arrays import Array, find, gather, sigmoid, slices
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.entries import words_of
 from lexcurate.evidence.evidence import Evidence
@@ -34,6 +36,7 @@ RULES_OF_THUMB = {
 """Each signal's weight in log odds, before the list's own matches have had their say."""
 _PENALTIES = np.array([1.0 if name == "bias" else 5.0 for name in RULES_OF_THUMB])
 _MOST_SCORE = 3
+_ROWS_AT_ONCE = 65_536
 _JUNK_BIT = SPELLING_FLAGS.index("junk")
 _SYMBOL = r"[+#$=\p{So}]"
 """What a key keeps beside letters and digits."""
@@ -59,21 +62,25 @@ class UnseenFit:
         # A shared key's fit says as much of the other lists as of this one.
         weights = (evidence.index.other_holders(keys) == 0) / counts
         fit = sigmoid(list_fit.odds[find(list_fit.keys, keys)])
-        signals = self._matrix(seen, scores).T
+        signals = np.hstack([*self._signal_batches(seen, scores)]).T
         rules = np.array(list(RULES_OF_THUMB.values()), np.float32)
         self._weights = rules + fit_logistic(signals, fit, weights, _PENALTIES, signals @ rules).astype(np.float32)
 
     def odds(self, entries: pl.DataFrame, scores: Array) -> Array:
         """Return the log odds of some entries, given their unseen scores."""
-        return self._weights @ self._matrix(entries, scores)
+        return np.concatenate([self._weights @ signals for signals in self._signal_batches(entries, scores)])
 
-    def _matrix(self, entries: pl.DataFrame, scores: Array) -> Array:
-        signals = self._signals(entries, scores)
-        return np.array([signals[name] for name in RULES_OF_THUMB], np.float32)
+    def _signal_batches(self, entries: pl.DataFrame, scores: Array) -> Iterator[Array]:
+        """Yield matrices of `RULES_OF_THUMB` × entries."""
+        # This is done for all at once, as Polars compiles the patterns again for each call.
+        bare_zipf = self._zipf_without_symbols(entries["entry"])
+        for batch in slices(len(entries), _ROWS_AT_ONCE):
+            signals = self._signals(entries[batch], scores[batch], bare_zipf[batch])
+            yield np.array([signals[name] for name in RULES_OF_THUMB], np.float32)
 
-    def _signals(self, entries: pl.DataFrame, scores: Array) -> SignalValues:
+    def _signals(self, entries: pl.DataFrame, scores: Array, bare_zipf: Array) -> SignalValues:
         tokens = words_of(entries)
-        by_chance = self._by_chance(entries["entry"], tokens)
+        by_chance = np.maximum(self._evidence.word_frequencies.by_chance(tokens), bare_zipf)
 
         own_matches = gather(self._matched_counts, find(self._matched_keys, entries["key"].to_numpy()))
         word_zipf = word_zipf_in_logs(self._evidence, tokens, own_matches)
@@ -89,18 +96,17 @@ class UnseenFit:
             "like the members": np.clip(scores, -_MOST_SCORE, _MOST_SCORE),
         }
 
-    def _by_chance(self, texts: pl.Series, tokens: Tokens) -> Array:
-        """Return how common each text is on the Zipf scale, with or without its symbols.
+    def _zipf_without_symbols(self, texts: pl.Series) -> Array:
+        """Return how common each text is once its symbols are dropped, or minus infinity if it has none.
 
-        Many systems drop those, and so does a transcript. To them, "A+" is "a".
+        Many systems drop them, and so does a transcript. To those, "A+" is "a".
         """
-        frequencies = self._evidence.word_frequencies
-        zipf = frequencies.by_chance(tokens)
+        zipf = np.full(len(texts), -np.inf, np.float32)
         with_symbols = np.flatnonzero(texts.str.contains(_SYMBOL).to_numpy())
         if len(with_symbols):
             bare = tokenize(texts.gather(with_symbols).str.replace_all(_SYMBOL, " "))
-            bare_zipf = frequencies.by_chance(Tokens(word_ids(bare.words), bare.offsets))
-            zipf[with_symbols] = np.maximum(zipf[with_symbols], np.where(bare.lengths > 0, bare_zipf, -np.inf))
+            bare_zipf = self._evidence.word_frequencies.by_chance(Tokens(word_ids(bare.words), bare.offsets))
+            zipf[with_symbols] = np.where(bare.lengths > 0, bare_zipf, -np.inf)
         return zipf
 
 
