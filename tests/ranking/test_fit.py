@@ -264,3 +264,10 @@ def test_a_short_clean_list_keeps_its_everyday_words(make):
     lines = requests(["change the lamp to {}", "i want {} light in here"], colours[:8])
     ranking = Workspace(make({"gazetteers/colour.txt": colours, "logs/a.txt": lines}), use="match").ranking()
     assert ranking["fit"].min() > 0.5
+
+
+def test_one_or_two_doubtful_matches_do_not_rank_an_entry_below_the_unseen(sample):
+    doubtful = sample.filter(pl.col("fit").is_between(0.031, 0.149), pl.col("count") > 0, list="film")
+    first_unseen = sample.filter(list="film", count=0)["rank"].min()
+    rare, frequent = doubtful.filter(pl.col("count") <= 2), doubtful.filter(pl.col("count") > 2)
+    assert rare["rank"].median() < first_unseen < frequent["rank"].min()

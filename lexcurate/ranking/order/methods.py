@@ -18,12 +18,14 @@ HARMLESS = HARMLESS_FIT
 """A matched entry that fits worse than this is harmful, and ranks below the unseen ones."""
 SUSPECT = 0.03
 """A harmful entry with this much fit might still be a member."""
+_TOO_FEW_TO_CONDEMN = 2
+"""With no more matches than this, an entry above `SUSPECT` is not harmful. It joins the last tier."""
 _TIERS = (SURE, LIKELY, PLAUSIBLE, HARMLESS)
 """The tiers are wide, so that a much used entry is not passed over for one with a slightly better fit."""
 
 _POPULARITY_WEIGHT = 0.1
 """How much the unseen score, which is high for an entry that looks popular, adds to the logarithm of its worth."""
-_CONTEXT_CERTAINTY_WEIGHT = 1.0
+_CONTEXT_CERTAINTY_WEIGHT = 1.5
 """How much is taken from the logarithm of an entry's worth where its context alone predicts the list."""
 
 CURATED_PIVOTS = 512
@@ -49,6 +51,8 @@ def curated(candidates: Candidates) -> Moves:
 
     # An entry's tier is the number of thresholds that its fit falls short of.
     tier_numbers = np.searchsorted(-np.array(_TIERS), -candidates.fit[seen])
+    is_spared = (candidates.count[seen] <= _TOO_FEW_TO_CONDEMN) & (candidates.fit[seen] > SUSPECT)
+    tier_numbers[is_spared] = np.minimum(tier_numbers[is_spared], len(_TIERS) - 1)
     tiers = [seen[tier_numbers == number] for number in range(len(_TIERS))]
     harmful = seen[tier_numbers == len(_TIERS)]
     rescored = unseen[candidates.scores[unseen] != candidates.column("score")[unseen]]
