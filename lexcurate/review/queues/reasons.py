@@ -23,4 +23,4 @@ MATCHES = (
     .otherwise(pl.format("{} matches", with_commas(pl.col("count"))))
 )
 KEPT = pl.when("kept").then(pl.lit("kept")).when("is_held_back").then(pl.lit("held back")).otherwise(pl.lit("not kept"))
-FIT = pl.format("fit {}", pl.col("fit").round(2))
+FIT = pl.format("fit {}", pl.col("fit").round(2).cast(pl.Decimal(3, 2)))
