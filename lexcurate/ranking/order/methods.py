@@ -11,7 +11,7 @@ from lexcurate.ranking.store.reader import HARMLESS_FIT
 
 # The least fit of each kind of matched entry. `--bins auto` cuts at the last three. Those cuts and the constants of
 # worth were chosen by a tagger's F1, with the query domains of docs/method.md in view.
-SURE = 0.65
+SURE = 0.7
 LIKELY = 0.5
 PLAUSIBLE = 0.3
 HARMLESS = HARMLESS_FIT
