@@ -32,10 +32,10 @@ _MOST_GROUPS_READ_SINGLY = 48
 
 # A .npy file of version 1.0 is laid out as
 #     | magic and version: 8 bytes | length of the header: 2 bytes, little-endian | header | data |
-_PARSER_LOCK = threading.Lock()
 _NPY_MAGIC_END = 8
 _NPY_LENGTH_END = 10
 
+_parser_lock = threading.Lock()
 _long_lived_maps: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 _long_lived_maps_lock = threading.Lock()
 
@@ -110,7 +110,7 @@ def read_array(folder: Path, name: str) -> Array:
 @functools.lru_cache(4096)
 def _parse_header(length_and_header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     # NumPy reads a header with Python's own parser, which in 3.11 can raise SystemError if two threads use it at once.
-    with _PARSER_LOCK:
+    with _parser_lock:
         return np.lib.format.read_array_header_1_0(io.BytesIO(length_and_header))
 
 

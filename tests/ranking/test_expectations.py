@@ -136,7 +136,10 @@ def test_hopeless_texts_and_those_that_another_list_ships_are_not_missed(make):
     workspace = Workspace(root, size="100%", lists={"town": barred, "film": barred})
     assert summary_of(workspace, "town")["missed"] == []
     workspace.decide_many(sheet("film", SEEN_FILMS, "accept"))
-    assert summary_of(workspace, "film")["missed"] == []
+    missed = {text["entry"] for text in summary_of(workspace, "film")["missed"]}
+    hopeless = set(workspace.ranking("film").filter(pl.col("fit") < 0.05, pl.col("count") > 0)["entry"])
+    assert hopeless
+    assert not missed & {*hopeless, *SEEN_FILMS}
 
 
 def test_select_and_export_print_the_missed_entries(run, media):

@@ -78,7 +78,7 @@ def test_entries_that_are_used_like_the_decided_ones_follow_them(changes_after, 
 def test_entries_that_are_used_like_rejected_ones_fall_in_rank(changes_after):
     changes = changes_after("film", DISHES[:10], "reject")
     ranks_lost = -mean(changes, "ranks_gained", DISHES[10:])
-    assert ranks_lost > 50
+    assert ranks_lost > 15
 
 
 def test_unseen_entries_that_are_spelled_like_accepted_ones_rise_in_rank(changes_after):

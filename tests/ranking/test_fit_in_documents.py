@@ -57,6 +57,7 @@ def test_capitals_count_only_where_the_lists_names_get_them(make):
     assert lead_of_capitals(name.lower() for name in FULL_NAMES) < 0.03
 
 
+@pytest.mark.slow
 def test_in_chinese_a_match_that_cuts_a_word_fits_worse(make):
     """The same two entries are matched as whole words, and with their last character starting another word."""
     names = ["张伟", "王芳", "李娜", "刘洋", "陈静", "杨丽"]

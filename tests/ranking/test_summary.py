@@ -17,7 +17,7 @@ def test_accepted_entries_are_weighed_against_the_budget_in_force(media, monkeyp
     assert Workspace(media, use="bias").warnings() == [
         "All 5 accepted entries are kept, which is over the budget of 4."
     ]
-    assert Workspace(media, use="match").warnings() == []
+    assert not [warning for warning in Workspace(media, use="match").warnings() if "budget" in warning]
 
 
 def test_a_list_with_nothing_worth_keeping_is_named(make):

@@ -8,6 +8,8 @@ import pytest
 from lexcurate.core.errors import LexcurateError
 from lexcurate.workspace.worker.client import WorkerClient
 
+pytestmark = pytest.mark.slow
+
 SCORES = {
     "NoG": (0, 78.0),
     "AllG": (250_000, 86.0),

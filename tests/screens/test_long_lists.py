@@ -7,6 +7,8 @@ import pytest
 from lexcurate.screens.state.table import query_runner, view_loader
 from lexcurate.workspace.worker.client import WorkerClient
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def large(monkeypatch):

@@ -7,6 +7,8 @@ from rich.cells import cell_len
 
 from lexcurate.screens.drawing.chart import Chart, Series
 
+pytestmark = pytest.mark.slow
+
 
 def notifications(user):
     return [notification.message for notification in user.app._notifications]
@@ -28,7 +30,6 @@ async def test_an_export_is_checked_without_taking_the_keyboard(opened, workspac
         assert check.folders == [str(workspace / "lexicon")]
 
 
-@pytest.mark.slow
 async def test_the_check_runs_again_only_when_the_selection_may_have_changed(opened, check):
     async with opened() as user:
         for keys, runs in [("", 1), ("jl", 1), ("r", 2), ("u", 3), ("R", 4)]:
@@ -40,7 +41,6 @@ async def test_the_check_runs_again_only_when_the_selection_may_have_changed(ope
 
 
 @pytest.mark.parametrize("screen", [(160, 45), (112, 30), (80, 24)])
-@pytest.mark.slow
 async def test_the_report_has_every_part(opened, screen):
     async with opened(screen) as user:
         await user.press("p")
@@ -91,7 +91,6 @@ async def test_neither_ranking_nor_quitting_waits_for_a_check(opened, check):
         assert await user.state.finish_writing()
 
 
-@pytest.mark.slow
 async def test_only_the_latest_export_gets_a_verdict(opened, check):
     check.go.clear()
     async with opened() as user:
@@ -102,7 +101,6 @@ async def test_only_the_latest_export_gets_a_verdict(opened, check):
         assert sum("Press p" in message for message in notifications(user)) == 1
 
 
-@pytest.mark.slow
 async def test_the_real_check(opened, check, workspace):
     check.real = True
     films = (workspace / "gazetteers/film.txt").read_text().splitlines()

@@ -6,6 +6,8 @@ from workspaces import write_files
 
 from lexcurate.decisions.recorder import Change, Recorder
 
+pytestmark = pytest.mark.slow
+
 
 async def page_after(user, *keys):
     await user.press(*keys)
@@ -31,7 +33,6 @@ async def test_the_query_pages_explain_and_jump(opened):
         assert (user.viewport.current.list, user.viewport.current.entry) == ("odd [b]", "東京物語")
 
 
-@pytest.mark.slow
 async def test_the_overview_says_what_was_set_aside_and_what_outside_evidence_did(opened, workspace):
     files = with_all_evidence() | {"logs/notes.txt": notes([f"[/b]\x1b {template}" for template in NOTES])}
     write_files(workspace, files | {"logs/log.txt": ""})

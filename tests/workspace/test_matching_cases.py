@@ -150,6 +150,7 @@ def test_spacy_finds_an_entry_in_every_line_where_it_was_counted(language, entry
     assert [[span.id_ for span in doc.ents] for doc in nlp.pipe(tidy_lines)] == [[entry]] * len(lines)
 
 
+@pytest.mark.slow
 def test_only_an_inflected_list_matches_inflected_forms_and_ships_them(make, tmp_path):
     files = {
         "gazetteers/city.txt": ["Москва", "Киев", "Нижний Новгород"],
