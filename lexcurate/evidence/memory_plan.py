@@ -20,8 +20,8 @@ _PROGRAM_BYTES = 220 * _MIB
 """The interpreter and the libraries."""
 _IDLE_THREAD_BYTES = 150 * _MIB
 """What a working thread takes however small its input."""
-_FIT_BYTES_PER_KEY = 200
-_HEAD_BYTES_PER_KEY = 450
+_FIT_BYTES_PER_KEY = 280
+_HEAD_BYTES_PER_KEY = 490
 """For each mentioned key of the list that is being scored."""
 _LOOSE_BYTES_PER_ENTRY = 4
 """For each entry of that list, if it is matched loosely."""

@@ -159,7 +159,7 @@ def _everyday_share(language: WordFrequencies, log_words: WordCounts) -> float:
 
 def _guess_language(log_words: WordCounts) -> str:
     """Return the language in which the logs' words are likeliest, or "none" if too few of them are its own."""
-    words = _everyday_words()
+    words = everyday_words()
     words = words.with_columns(uses=gather(log_words.counts, find(log_words.word_ids, words["id"].to_numpy())))
     uses = pl.col("uses")
     log_likelihood = (uses * (pl.col("zipf") - _ZIPF_OF_OTHER_WORDS)).sum()
@@ -170,7 +170,7 @@ def _guess_language(log_words: WordCounts) -> str:
 
 
 @functools.cache
-def _everyday_words() -> pl.DataFrame:
+def everyday_words() -> pl.DataFrame:
     """Return the `code`, `id` and `zipf` of the everyday words of every language."""
     tables = [
         _read_wordfreq_file(path, down_to=ZIPF_EVERYDAY).with_columns(code=pl.lit(code))

@@ -17,7 +17,7 @@ from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.log_matcher import LogMatcher
 from lexcurate.evidence.logs import Shard
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import _everyday_words
+from lexcurate.evidence.word_frequencies import everyday_words
 from lexcurate.storage.files import compact, key_chunks
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.spans import survivors
@@ -58,7 +58,7 @@ def draw_sample(shards: Iterable[Shard], matcher: LogMatcher, lists: Collection[
     known = np.bincount(tokens.text_of(mentions.start), _name_credit(mentions, uses, lists), len(batch.texts))
 
     # In short logs many ordinary words are rare too. The logs may be in several languages, so none is singled out.
-    everyday_words = distinct(_everyday_words()["id"].to_numpy())
+    everyday_words = distinct(everyday_words()["id"].to_numpy())
     is_unknown = (uses <= _MOST_USES_OF_A_RARE_WORD) & (find(everyday_words, word_ids(tokens.words)) < 0)
     is_unknown[ranges(mentions.start, mentions.length)] = False
     unknown = tokens.total(is_unknown.astype(np.float64))

@@ -24,21 +24,21 @@ _PENALTIES = np.array([3.0, 40.0])
 """On the shift of the log odds, and on the change in their scale."""
 _LEAST_SCALE = 0.25
 
+OddsOf = Callable[[pl.DataFrame], Array]
+
 
 class UnseenCorrection:
     """Corrects one list's entries, given a function that returns their log odds without any outside evidence."""
 
-    def __init__(
-        self, evidence: Evidence, name: str, findings: Findings, odds_of: Callable[[pl.DataFrame], Array]
-    ) -> None:
+    def __init__(self, evidence: Evidence, name: str, findings: Findings, odds_of: OddsOf) -> None:
         self._evidence = evidence
         self._name = name
-        self._odds_of = odds_of
-        self.judge = self._choose_judge(findings.judge)
+        # `odds_of` is not kept. It holds the scorer that holds this, and such a cycle would keep its tables in memory.
+        self.judge = self._choose_judge(findings.judge, odds_of)
         """The one for the unseen entries, if the list has enough scores."""
         self.signal_names = [JUDGE_SIGNAL] if self.judge else []
         """Those that decisions can be learned from."""
-        self._bias, self._scale = self._calibrate(findings.new_matches)
+        self._bias, self._scale = self._calibrate(findings.new_matches, odds_of)
 
     def correct(self, keys: Keys, scores: Array, odds: Array) -> tuple[Array, Array]:
         """Return the scores that order the entries with some sorted keys, and their log odds, both corrected."""
@@ -59,23 +59,23 @@ class UnseenCorrection:
         assert self._evidence.scores
         return self._evidence.scores.of(self._name, keys)
 
-    def _choose_judge(self, known: Judge | None) -> Judge | None:
+    def _choose_judge(self, known: Judge | None, odds_of: OddsOf) -> Judge | None:
         """Return the matched entries' judge, unless they were too few to show its worth and the unseen ones can."""
         is_settled = known and (known.weight or known.is_upside_down or known.compared >= _ENOUGH_MATCHED)
         if self._evidence.scores is None or is_settled:
             return known
 
         keys = self._evidence.scores.first_keys(self._name, _SAMPLE_SIZE)
-        keys, odds = self._odds_of_keys(keys[self._evidence.mentions.total("count", keys) == 0])
+        keys, odds = self._odds_of_keys(keys[self._evidence.mentions.total("count", keys) == 0], odds_of)
         if known and known.compared >= len(keys):
             return known
         return weigh_judge({self._name: self._scores(keys)}, {self._name: odds}).get(self._name)
 
-    def _calibrate(self, new_matches: NewMatches | None) -> tuple[float, float]:
+    def _calibrate(self, new_matches: NewMatches | None, odds_of: OddsOf) -> tuple[float, float]:
         """Return the bias and the scale under which the log odds suit the labels best."""
         if new_matches is None:
             return 0, 1
-        keys, odds = self._odds_of_keys(new_matches.keys[:_SAMPLE_SIZE])
+        keys, odds = self._odds_of_keys(new_matches.keys[:_SAMPLE_SIZE], odds_of)
         if not len(keys):
             return 0, 1
         odds = odds + self._shifts(keys)
@@ -88,9 +88,9 @@ class UnseenCorrection:
         scale = max(1 + stretch, _LEAST_SCALE)
         return float(shift + centre * (1 - scale)), float(scale)
 
-    def _odds_of_keys(self, keys: Keys) -> tuple[Keys, Array]:
+    def _odds_of_keys(self, keys: Keys, odds_of: OddsOf) -> tuple[Keys, Array]:
         """Return those of some sorted keys that an entry has, and their log odds without outside evidence."""
         entries = self._evidence.lists[self._name].with_keys(keys).filter(spelling=0)
         if entries.is_empty():
             return keys[:0], np.empty(0, np.float32)
-        return entries["key"].to_numpy(), self._odds_of(entries)
+        return entries["key"].to_numpy(), odds_of(entries)
