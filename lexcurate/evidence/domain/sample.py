@@ -58,8 +58,8 @@ def draw_sample(shards: Iterable[Shard], matcher: LogMatcher, lists: Collection[
     known = np.bincount(tokens.text_of(mentions.start), _name_credit(mentions, uses, lists), len(batch.texts))
 
     # In short logs many ordinary words are rare too. The logs may be in several languages, so none is singled out.
-    everyday_words = distinct(everyday_words()["id"].to_numpy())
-    is_unknown = (uses <= _MOST_USES_OF_A_RARE_WORD) & (find(everyday_words, word_ids(tokens.words)) < 0)
+    everyday_ids = distinct(everyday_words()["id"].to_numpy())
+    is_unknown = (uses <= _MOST_USES_OF_A_RARE_WORD) & (find(everyday_ids, word_ids(tokens.words)) < 0)
     is_unknown[ranges(mentions.start, mentions.length)] = False
     unknown = tokens.total(is_unknown.astype(np.float64))
     return Sample(batch.texts, tokens, np.minimum(known, 1), np.minimum(unknown, 1))
