@@ -22,6 +22,7 @@ examples.py          the labelled sentences that the ranking learns from
 scores.py            an outside judge's score for each key
 word_counts.py       how often each word occurs in a list or a log
 word_frequencies.py  how common each word is in the language
+spaceless_words.py   the words of a language that is written without spaces
 files_report.py      what was read, merged and skipped in each file
 memory_plan.py       how many threads a memory limit allows
 """

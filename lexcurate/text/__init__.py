@@ -10,6 +10,7 @@ spans.py             the runs of tokens that have wanted keys, and the rules for
 sentence_search.py   the same search in one short text, in plain Python
 matcher.py           the one matcher, which finds the phrases of lists in texts
 offsets.py           from a span of tokens back to the characters that were typed
+shapes.py            how a span is written, and what stands beside it
 languages.py         what libraries know of a language
 rewrites.py          the rules that turn one spelling of a name into another
 derived.py           those rules, applied to a list's entries

@@ -9,6 +9,7 @@
     vectors.npy              the head's CCA vectors
     signals.npy              the head's signals
     judge.json               the weight of an outside judge's scores
+    examples.json            what labelled examples did to the list
     summary.json             a `StoreSummary`
 
 Rows stay the same through acceptances, rejections and budgets, so the app can hold on to one. They mean nothing once
