@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, find, gather
-from lexcurate.evidence.word_counts import id_pairs, phrase_ids, word_ids
+from lexcurate.evidence.word_counts import id_pairs, phrase_ids, tokenize_to_ids
 from lexcurate.storage.files import read_array, write_arrays
 from lexcurate.text.characters import SPACELESS_SCRIPTS
 from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
-from lexcurate.text.tokens import Tokens, tokenize
+from lexcurate.text.tokens import Tokens
 
 _FOLDER = "spaceless"
 _LEAST_SHARE = 0.1
@@ -75,8 +75,7 @@ def build_spaceless_words(folder: Path, language: pl.DataFrame) -> pl.DataFrame:
     if words["share"].sum() < _LEAST_SHARE:
         return _CHARACTERS.to_frame()
 
-    tokens = tokenize(words["word"])
-    characters = Tokens(word_ids(tokens.words), tokens.offsets)
+    characters = tokenize_to_ids(words["word"])
     phrases = words.with_columns(id=phrase_ids(characters)).filter(characters.lengths > 1)
     phrases = phrases.group_by("id").agg(pl.col("zipf").max().cast(pl.Float32)).sort("id")
 

@@ -11,11 +11,12 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from lexcurate.algorithms.arrays import Array, run_starts
 from lexcurate.algorithms.hashing import hash_sequences, mix
 from lexcurate.storage.files import read_array, write_arrays
-from lexcurate.text.tokens import Tokens
+from lexcurate.text.tokens import Tokens, tokenize
 
 _WORD_ID_BITS = 24
 WORD_ID_COUNT = 1 << _WORD_ID_BITS
@@ -30,6 +31,12 @@ _BITS_DROPPED_IF_SMALL = 2
 def word_ids(hashes: Array) -> Array:
     """Return the id of each word, from its hash."""
     return (hashes >> np.uint64(64 - _WORD_ID_BITS)).astype(np.uint32)
+
+
+def tokenize_to_ids(texts: pl.Series) -> Tokens:
+    """Return the word ids of each text."""
+    tokens = tokenize(texts)
+    return Tokens(word_ids(tokens.words), tokens.offsets)
 
 
 def id_pairs(firsts: Array, seconds: Array) -> Array:

@@ -14,7 +14,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, find, gather
 from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.spaceless_words import SpacelessWords, build_spaceless_words
-from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, word_ids
+from lexcurate.evidence.word_counts import WORD_ID_COUNT, WordCounts, tokenize_to_ids, word_ids
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import read_array, read_json, write_arrays, write_json
 from lexcurate.text.languages import BANDS_PER_UNIT, ENGLISH, ZIPF_OF_ALL_WORDS, read_word_bands, wordfreq_files
@@ -66,6 +66,11 @@ def share_of(zipf: Array) -> Array:
     return 10 ** (zipf - ZIPF_OF_ALL_WORDS)
 
 
+def meeting_by_chance(phrases: Tokens, word_zipf: Array) -> Array:
+    """Return the Zipf frequency with which each phrase's words would meet by chance, given that of each word."""
+    return phrases.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+
+
 class WordFrequencies:
     """A table of the Zipf frequency of every word id."""
 
@@ -86,8 +91,15 @@ class WordFrequencies:
 
         Where each character is a token, a phrase may be one word of the language, and is then as common as that is.
         """
-        zipf = phrases.total(self.of(phrases.words) - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+        zipf = meeting_by_chance(phrases, self.of(phrases.words))
         return self.spaceless.zipf(phrases, zipf) if self.spaceless else zipf
+
+    def of_texts(self, texts: pl.Series) -> Array:
+        """Return `by_chance` for some texts, with 0 for one that has no words."""
+        if texts.is_empty():
+            return np.empty(0)
+        phrases = tokenize_to_ids(texts)
+        return np.where(phrases.lengths > 0, self.by_chance(phrases), 0)
 
 
 def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:

@@ -28,7 +28,8 @@ def break_even_fit(fit: Array, count: Array, beta: float) -> float:
     With no matches, F-beta is taken to be `LEAST_F`.
     """
     best_f = best_expected_f(fit, count, beta) if count.any() else 0
-    return max(best_f / (1 + beta**2), LEAST_F / (1 + beta**2), LOWEST_FIT)
+    break_even = max(best_f, LEAST_F) / (1 + beta**2)
+    return max(break_even, LOWEST_FIT)
 
 
 def best_expected_f(fit: Array, count: Array, beta: float) -> float:

@@ -11,9 +11,8 @@ from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.checks.perplexity.texts import Texts
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import RAREST, WordFrequencies
+from lexcurate.evidence.word_frequencies import RAREST, WordFrequencies, share_of
 from lexcurate.lm.model import LanguageModel
-from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import split_at_spaces
 
 _RARE = "RARE"
@@ -92,7 +91,7 @@ class BaseModel:
 def _shares_of_the_language(words: pl.Series, word_frequencies: WordFrequencies) -> Array:
     """Return the share of running text that each word makes up, or 0 for one that the table lacks."""
     zipf = word_frequencies.of(word_ids(split_at_spaces(words).words)).astype(np.float64)
-    return np.where(zipf > RAREST, 10 ** (zipf - ZIPF_OF_ALL_WORDS), 0)
+    return np.where(zipf > RAREST, share_of(zipf), 0)
 
 
 def _as_bytes(words: pl.Series) -> list[str]:

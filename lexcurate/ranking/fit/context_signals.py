@@ -64,12 +64,14 @@ class ContextSignals:
         likeness, like_any_entity = self._likeness(memberships)
         labels = self._likeness_of_labels(fit, memberships, _LABEL_VIEWS if with_labels else ())
         fit_in_any_list = sum_over_lists(self._lists, fit, self._counts.key_count)
+        # A handful of members shows little of how members are used.
+        trust_in_all_members = sureness(fit_in_any_list.sum())
 
         signals = {}
         for name, matched in self._lists.items():
-            # A handful of members shows little of how members are used.
-            like_own = {signal: values * sureness(fit[name].sum()) for signal, values in likeness[name].items()}
-            like_any = like_any_entity[matched.mention_indices] * sureness(fit_in_any_list.sum())
+            trust_in_members = sureness(fit[name].sum())
+            like_own = {signal: values * trust_in_members for signal, values in likeness[name].items()}
+            like_any = like_any_entity[matched.mention_indices] * trust_in_all_members
             in_context = like_own[NEAREST_WORDS] + like_own["further off"]
             trust = sureness(matched.contexts)
             fit_of_shortened = gather(fit_in_any_list, self._shortened[name])

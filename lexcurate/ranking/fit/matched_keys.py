@@ -9,13 +9,13 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find
 from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.word_counts import word_ids
+from lexcurate.evidence.word_counts import tokenize_to_ids
 from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.mention_signals import MentionSignals
 from lexcurate.ranking.fit.signals import ByList, SignalValues, as_float32
 from lexcurate.ranking.fit.word_signals import Phrases, word_signals
 from lexcurate.runtime.threads import in_parallel, pipelined
-from lexcurate.text.tokens import Tokens, tokenize
+from lexcurate.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -75,13 +75,12 @@ def _matched_phrases(entries: Entries, seen_aliases: pl.DataFrame, matched_keys:
         return Phrases(keys, names["entry"], tokens, np.ones(len(keys), bool), tokens.lengths)
 
     aliases = aliases.sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
-    alias_tokens = tokenize(aliases["text"])
     owners = best_spellings(distinct(aliases["entry_key"].to_numpy()))
     owner_lengths = words_of(owners).lengths[find(owners["key"].to_numpy(), aliases["entry_key"].to_numpy())]
 
     all_keys = np.concatenate([keys, aliases["key"].to_numpy()])
     all_texts = pl.concat([names["entry"], aliases["text"]])
-    all_tokens = Tokens.joined([tokens, Tokens(word_ids(alias_tokens.words), alias_tokens.offsets)])
+    all_tokens = Tokens.joined([tokens, tokenize_to_ids(aliases["text"])])
     name_lengths = np.concatenate([tokens.lengths, owner_lengths])
     by_key = np.argsort(all_keys, kind="stable")
     is_entry = by_key < len(keys)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.evidence.entries import Entries, words_of
@@ -25,13 +26,18 @@ class Noisiness(NamedTuple):
     """0 for a list of few, up to 1 for one that holds over a third of the language's."""
 
 
-def noisiness_of(evidence: Evidence, entries: Entries, matched_zipf: Array) -> Noisiness:
-    """Measure a list, given how common each of its matched entries is.
+def sample_of(entries: Entries) -> pl.DataFrame:
+    """Return the best spellings among a list's first entries. Keys are hashes, so those are a random sample."""
+    return entries.first(_SAMPLE_SIZE).filter(spelling=0)
+
+
+def noisiness_of(evidence: Evidence, entries: Entries, sample: pl.DataFrame, matched_zipf: Array) -> Noisiness:
+    """Measure a list, given `sample_of` it and how common each of its matched entries is.
 
     Long logs match all of a list's common words. A sample of the list stands in for short ones.
     """
-    sample = words_of(entries.first(_SAMPLE_SIZE).filter(spelling=0))
-    sample_zipf = evidence.word_frequencies.by_chance(sample.take(np.flatnonzero(sample.lengths)))
+    phrases = words_of(sample)
+    sample_zipf = evidence.word_frequencies.by_chance(phrases.take(np.flatnonzero(phrases.lengths)))
     scale = max(entries.total / _SAMPLE_SIZE, 1)
 
     def commoner_than(zipf: float) -> float:

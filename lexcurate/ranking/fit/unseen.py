@@ -15,6 +15,7 @@ from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.entries import words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.types_and_sites import KeyLabels
+from lexcurate.ranking.fit.noisiness import sample_of
 from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen_fit import UnseenFit
@@ -26,7 +27,7 @@ from lexcurate.storage.files import CHUNK_BYTES, key_chunks
 SCORED_COLUMNS = ("key", "entry", "words", "spelling_flags", "weight", "spelling")
 """The columns of an entry that the scorer reads."""
 _SAMPLE_SIZE = 8000
-"""The regression learns from at most this many matched keys, and as many entries of the list at large."""
+"""The regression learns from at most this many matched keys, and from a sample of the list at large."""
 _PENALTY = 3.0
 """The regression's L2 penalty, which holds the coefficients near the rules of thumb."""
 _MOST_OTHER_LISTS = 2
@@ -57,8 +58,7 @@ class UnseenScorer:
         self._types = self._count_labels("types", evidence.types)
         self._sites = self._count_labels("sites", evidence.sites)
 
-        # Keys are hashes, so the first entries are a random sample.
-        sample = self._entries.first(_SAMPLE_SIZE).filter(spelling=0)
+        sample = sample_of(self._entries)
         self._usual_weights = sample["weight"].drop_nulls().sort().to_numpy()
         self._own_signal_names = list(self._signals(sample.clear()))
         seen = self._entries.with_keys(self._matched_keys[:_SAMPLE_SIZE], *SCORED_COLUMNS).filter(spelling=0)

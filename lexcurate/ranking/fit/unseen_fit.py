@@ -14,14 +14,11 @@ from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.entries import words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.spellings import SPELLING_FLAGS
-from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_FUNCTION_WORD
+from lexcurate.evidence.word_frequencies import ZIPF_FUNCTION_WORD, meeting_by_chance
 from lexcurate.ranking.fit.noisiness import noisiness_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.word_signals import commonness, letters, word_zipf_in_logs
-from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
-from lexcurate.text.tokens import Tokens, tokenize
 
 RULES_OF_THUMB = {
     "bias": -0.3,
@@ -55,7 +52,7 @@ class UnseenFit:
         self._matched_keys = list_fit.keys
         self._matched_counts = evidence.mentions.total("count", list_fit.keys)
         seen_zipf = evidence.word_frequencies.by_chance(words_of(seen))
-        self._noisiness = float(np.mean(noisiness_of(evidence, evidence.lists[name], seen_zipf)))
+        self._noisiness = float(np.mean(noisiness_of(evidence, evidence.lists[name], sample, seen_zipf)))
         # A list of postcodes is all "stray numbers".
         self._junk_doubt = (1 - _is_junk(sample).sum() / max(len(sample), 1)) ** 2
 
@@ -84,7 +81,7 @@ class UnseenFit:
 
         own_matches = gather(self._matched_counts, find(self._matched_keys, entries["key"].to_numpy()))
         word_zipf = word_zipf_in_logs(self._evidence, tokens, own_matches)
-        by_chance_in_logs = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+        by_chance_in_logs = meeting_by_chance(tokens, word_zipf)
         words_meet = excess(by_chance_in_logs, over=0, at_most=5) * (tokens.lengths > 1)
         return {
             "bias": np.ones(len(entries)),
@@ -103,10 +100,8 @@ class UnseenFit:
         """
         zipf = np.full(len(texts), -np.inf, np.float32)
         with_symbols = np.flatnonzero(texts.str.contains(_SYMBOL).to_numpy())
-        if len(with_symbols):
-            bare = tokenize(texts.gather(with_symbols).str.replace_all(_SYMBOL, " "))
-            bare_zipf = self._evidence.word_frequencies.by_chance(Tokens(word_ids(bare.words), bare.offsets))
-            zipf[with_symbols] = np.where(bare.lengths > 0, bare_zipf, -np.inf)
+        bare_texts = texts.gather(with_symbols).str.replace_all(_SYMBOL, " ")
+        zipf[with_symbols] = self._evidence.word_frequencies.of_texts(bare_texts)
         return zipf
 
 

@@ -14,13 +14,13 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_frequencies import (
     LEAST_TEXT_SIZE,
     ZIPF_FUNCTION_WORD,
+    meeting_by_chance,
     share_of,
     zipf_of,
 )
-from lexcurate.ranking.fit.noisiness import noisiness_of
+from lexcurate.ranking.fit.noisiness import noisiness_of, sample_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.ranking.function_words import is_function_word
-from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.tokens import Tokens
 
 # Points on the Zipf scale.
@@ -92,7 +92,7 @@ def _signals_of_commonness(
     """A common word is in doubt only where it may have come in by accident: among titles, say, but not among genres."""
     # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
     is_accident = ~phrases.is_entry & is_function_word(evidence, phrases.keys, by_chance)
-    of_names = noisiness_of(evidence, entries, by_chance[phrases.is_entry])
+    of_names = noisiness_of(evidence, entries, sample_of(entries), by_chance[phrases.is_entry])
     length = np.maximum(of_names.length, is_accident)
     noisiness = np.maximum(of_names.everyday_words, is_accident)
     return {
@@ -129,7 +129,7 @@ def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues
     matches = evidence.mentions.total("count", phrases.keys) + evidence.mentions.total("nested", phrases.keys)
 
     word_zipf = word_zipf_in_logs(evidence, tokens, matches)
-    by_chance = tokens.total(word_zipf - ZIPF_OF_ALL_WORDS) + ZIPF_OF_ALL_WORDS
+    by_chance = meeting_by_chance(tokens, word_zipf)
     cohesion = zipf_of(matches / (evidence.log_words.total + LEAST_TEXT_SIZE)) - by_chance
     has_several = tokens.lengths > 1
     spaceless = evidence.word_frequencies.spaceless

@@ -12,13 +12,10 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Keys, find, logit, sigmoid
 from lexcurate.evidence.aliases import SYNONYM, ListAliases
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.word_counts import word_ids
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, share_of
 from lexcurate.ranking.function_words import is_function_word
 from lexcurate.ranking.store.reader import HARMLESS_FIT, Store
 from lexcurate.text.keys import Folding, identity
-from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
-from lexcurate.text.tokens import Tokens, tokenize
 
 ALIAS_SCHEMA = pl.Schema(
     {
@@ -61,9 +58,9 @@ def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: 
     keys = aliases["key"].to_numpy()
     count = evidence.mentions.total("count", keys)
     fit = sigmoid(odds[find(matched_keys, keys)]).astype(np.float32)
-    zipf = _zipf_by_chance(evidence, aliases["text"])
+    zipf = evidence.word_frequencies.of_texts(aliases["text"])
 
-    matches_by_chance = 10 ** (zipf - ZIPF_OF_ALL_WORDS) * evidence.log_words.total
+    matches_by_chance = share_of(zipf) * evidence.log_words.total
     could_harm = (count >= _FEWEST_HARMFUL_MATCHES) | (count <= _MOST_TIMES_CHANCE * matches_by_chance)
     least_fit = np.where(is_function_word(evidence, keys, zipf), _FIT_OF_A_FUNCTION_WORD, HARMLESS_FIT)
     is_harmful = could_harm & (fit < least_fit)
@@ -80,15 +77,7 @@ def is_harmful_unseen(evidence: Evidence, aliases: pl.DataFrame, folding: Foldin
     limit = np.where(aliases["kind"] == SYNONYM, ZIPF_FUNCTION_WORD, ZIPF_EVERYDAY)
     limit = limit - max(_ZIPF_FROM_EVEN_TO_HARMFUL + float(logit(np.array(least_fit))), 0)
     is_told_apart_by_case = aliases["text"].str.contains(r"\p{Lu}{2}").to_numpy() & (not folding.case)
-    return (_zipf_by_chance(evidence, aliases["text"]) > limit) & ~is_told_apart_by_case
-
-
-def _zipf_by_chance(evidence: Evidence, texts: pl.Series) -> Array:
-    if texts.is_empty():
-        return np.empty(0)
-    tokens = tokenize(texts)
-    zipf = evidence.word_frequencies.by_chance(Tokens(word_ids(tokens.words), tokens.offsets))
-    return np.where(tokens.lengths > 0, zipf, 0)
+    return (evidence.word_frequencies.of_texts(aliases["text"]) > limit) & ~is_told_apart_by_case
 
 
 def attach_to_rows(aliases: pl.DataFrame, entries: pl.DataFrame, folding: Folding) -> pl.DataFrame:
