@@ -5,22 +5,15 @@ from time import monotonic, sleep
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.search.options import Address, SearchLimits
-from lexcurate.search.replies import SearchFailed, parse_urls
+from lexcurate.search.pages import NoEngineAsked, Page, parse_page
+from lexcurate.search.queries import as_query, with_keyword_quoted
+from lexcurate.search.replies import SearchFailed
 
 MOST_ATTEMPTS = 3
 FIRST_BACK_OFF = 2.0
 """The seconds before the second attempt. The wait doubles with each further one."""
 LONGEST_WAIT = 120.0
 """If an instance asks for a wait of more seconds than this, the run stops."""
-
-_COMMAND_PREFIXES = ("!", ":", "<")
-"""SearXNG takes a word that starts with one of these for an engine, a language or a time-out."""
-
-
-def as_query(entry: str) -> str:
-    """Return the query for an entry, with quotes around any word that SearXNG would take for a command."""
-    words = [f'"{word}"' if word.startswith(_COMMAND_PREFIXES) else word for word in entry.split()]
-    return " ".join(words)
 
 
 class SearchClient:
@@ -39,24 +32,34 @@ class SearchClient:
     def is_out_of_requests(self) -> bool:
         return self.requests >= self.limits.max_requests
 
-    def search(self, entry: str, on_wait: Callable[[float], None]) -> list[str]:
-        """Return the URLs on the first page of results. `on_wait` is told the seconds before each wait.
+    def search(self, entry: str, on_wait: Callable[[float], None]) -> Page:
+        """Return the first page of results. `on_wait` is told the seconds before each wait.
 
         Raises SearchFailed if this entry got no answer, and LexcurateError if no other would get one either.
         """
+        query = as_query(entry)
+        try:
+            return self._ask(query, on_wait)
+        except NoEngineAsked:
+            quoted_query = with_keyword_quoted(query)
+            if quoted_query == query or self.is_out_of_requests:
+                raise
+        return self._ask(quoted_query, on_wait)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def _ask(self, query: str, on_wait: Callable[[float], None]) -> Page:
         failed_attempts = 0
         while True:
             self._wait_for_turn(on_wait)
             try:
-                return parse_urls(self._transport.get(as_query(entry)))
+                return parse_page(self._transport.get(query))
             except SearchFailed as failure:
                 self._back_off(failure, failed_attempts)
                 failed_attempts += 1
                 if not failure.is_temporary or failed_attempts == MOST_ATTEMPTS or self.is_out_of_requests:
                     raise
-
-    def close(self) -> None:
-        self._transport.close()
 
     def _wait_for_turn(self, on_wait: Callable[[float], None]) -> None:
         seconds = self._next_request_time - monotonic()

@@ -1,13 +1,12 @@
-"""What a SearXNG reply means: some URLs, a failure of one query, or a refusal that ends the run."""
+"""What an HTTP reply means: a body to read, a failure of one query, or a refusal that ends the run."""
 
-import json
 import zlib
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
+from typing import NamedTuple
 
-from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError
 
 LARGEST_REPLY = 4 << 20
@@ -18,8 +17,21 @@ _REFUSALS = {
     403: "refused to answer in JSON (403). Add json to search.formats in its settings.yml, and restart it.",
     404: "has no /search at that path (404). Check the URL.",
 }
+_LIMITER_ADVICE = (
+    "set server.limiter and server.public_instance to false in its settings.yml, "
+    "or add this machine's address to botdetection.ip_lists.pass_ip in its limiter.toml"
+)
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 """The `wbits` with which zlib tells the two formats apart by itself."""
+
+
+class Reply(NamedTuple):
+    """A reply with status 200."""
+
+    body: bytes
+    """Decompressed."""
+    server_timing: str
+    """The Server-Timing header, or "" if there is none."""
 
 
 class SearchFailed(Exception):
@@ -31,6 +43,17 @@ class SearchFailed(Exception):
         """Whether the same query may succeed if it is sent again."""
         self.retry_after = retry_after
         """The seconds for which the instance asks to be left alone."""
+
+
+def check_limiter(origin: str, headers: Mapping[str, str], body: bytes) -> None:
+    """Raise LexcurateError if a 429 comes from SearXNG's own limiter, and not from a proxy.
+
+    The limiter turns away every request that lacks a browser's headers, so waiting cannot help.
+    """
+    has_limiters_words = body == b"Too Many Requests" or body.startswith((b"IP is on BLOCKLIST", b"bot detected"))
+    if has_limiters_words and "retry-after" not in headers:
+        problem = "has its limiter on (429), which admits only browsers, so a lower --rate cannot help."
+        raise LexcurateError(f"{origin} {problem} To let lexcurate in, {_LIMITER_ADVICE}, and restart it.")
 
 
 def check_status(origin: str, status: int, headers: Mapping[str, str]) -> None:
@@ -45,7 +68,7 @@ def check_status(origin: str, status: int, headers: Mapping[str, str]) -> None:
 
     retry_after = _parse_retry_after(headers.get("retry-after", ""))
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        problem = "is limiting requests (429): lower --rate, or turn off its server.limiter"
+        problem = f"is limiting requests (429). If a proxy does that, lower --rate. Otherwise, {_LIMITER_ADVICE}"
         raise SearchFailed(problem, retry_after=retry_after)
 
     is_temporary = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT
@@ -82,19 +105,3 @@ def decompress(body: bytes, content_encoding: str) -> bytes:
 
     check_size(plain_body)
     return plain_body
-
-
-def parse_urls(body: bytes) -> list[str]:
-    """Return the distinct URLs of a reply's results, in their order."""
-    try:
-        reply = json.loads(body)
-    except (ValueError, RecursionError):
-        reply = None
-    if not isinstance(reply, dict) or not isinstance(reply.get("results"), list):
-        raise SearchFailed("did not answer with SearXNG's JSON: check the URL", is_temporary=False)
-
-    values = [result.get("url") for result in reply["results"] if isinstance(result, dict)]
-    urls = [url for url in values if isinstance(url, str) and url and is_unicode(url)]
-    if not urls and reply.get("unresponsive_engines"):
-        raise SearchFailed("had no results while some of its engines were unresponsive")
-    return list(dict.fromkeys(urls))

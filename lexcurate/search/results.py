@@ -12,9 +12,11 @@ import polars as pl
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
+from lexcurate.search.pages import Page
 from lexcurate.sources.inputs import site_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 adds `unresponsive` and `degraded`, and a text may have several lines."""
 _CLICKS_AT_ONCE = 100_000
 
 
@@ -25,10 +27,30 @@ class SearchResult(NamedTuple):
     urls: list[str]
 
 
-def append_result(path: Path, text: str, urls: list[str]) -> None:
+class LastSearch(NamedTuple):
+    """How the newest search for a text went, and where the URLs that count for it are."""
+
+    text: str
+    time: str
+    unresponsive: list[str] | None
+    """None in version 1, which did not record it."""
+    is_degraded: bool
+    line: int
+    """The line whose URLs count. It is an older one if the newest search was degraded and found less."""
+    url_count: int
+
+
+def append_result(path: Path, text: str, page: Page) -> None:
     """Add a result to the file, and return once it is on the disk."""
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    record = {"version": FORMAT_VERSION, "text": text, "urls": urls, "time": now}
+    record = {
+        "version": FORMAT_VERSION,
+        "text": text,
+        "urls": page.urls,
+        "unresponsive": page.unresponsive,
+        "degraded": page.is_degraded,
+        "time": now,
+    }
     line = json.dumps(record, ensure_ascii=False) + "\n"
 
     with path.open("a+b") as file:
@@ -41,23 +63,27 @@ def append_result(path: Path, text: str, urls: list[str]) -> None:
         os.fsync(file.fileno())
 
 
+def read_last_searches(path: Path) -> dict[str, LastSearch]:
+    """Return the newest search for each text, by that text."""
+    searches = [search for search, _ in _read_lines(path)]
+    # After a merge, the lines need not be in order of time. Version 1 goes first, so that a refresh always replaces it.
+    searches.sort(key=lambda search: (search.unresponsive is not None, search.time))
+
+    last_searches: dict[str, LastSearch] = {}
+    for search in searches:
+        older = last_searches.get(search.text)
+        if older and search.is_degraded and search.url_count < older.url_count:
+            search = search._replace(line=older.line, url_count=older.url_count)
+        last_searches[search.text] = search
+    return last_searches
+
+
 def read_results(path: Path) -> Iterator[SearchResult]:
-    """Yield the first result for each text. After a merge there can be more, if two people searched for it."""
-    if not path.exists():
-        return
-
-    seen_texts: set[str] = set()
-    with path.open("rb") as file:
-        for line, data in enumerate(file, 1):
-            try:
-                record = json.loads(data.decode("utf-8-sig"))
-            except (ValueError, RecursionError):
-                continue  # Torn by a kill, so its entry will be searched for again.
-
-            result = _parse_result(record, path, line)
-            if result.text not in seen_texts:
-                seen_texts.add(result.text)
-                yield result
+    """Yield the one result that counts for each text. The file is read twice, so as not to hold all its URLs."""
+    counting_lines = {search.line for search in read_last_searches(path).values()}
+    for search, urls in _read_lines(path):
+        if search.line in counting_lines:
+            yield SearchResult(search.text, urls)
 
 
 def read_as_clicks(path: Path) -> Iterator[pl.DataFrame]:
@@ -68,17 +94,46 @@ def read_as_clicks(path: Path) -> Iterator[pl.DataFrame]:
         yield table.select("text", site=site_of(pl.col("url")), count=pl.lit(1, pl.Int64)).drop_nulls()
 
 
-def _parse_result(record: Any, path: Path, line: int) -> SearchResult:
+def _read_lines(path: Path) -> Iterator[tuple[LastSearch, list[str]]]:
+    """Yield each line as if it were its text's last, with its URLs."""
+    if not path.exists():
+        return
+
+    with path.open("rb") as file:
+        for line, data in enumerate(file, 1):
+            try:
+                record = json.loads(data.decode("utf-8-sig"))
+            except (ValueError, RecursionError):
+                continue  # Torn by a kill, so its entry will be searched for again.
+            yield _parse_record(record, path, line)
+
+
+def _parse_record(record: Any, path: Path, line: int) -> tuple[LastSearch, list[str]]:
     fields = record if isinstance(record, dict) else {}
     version = fields.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise error_at(path, line, f"is in format version {version}. Upgrade lexcurate to read it.")
-
-    text = fields.get("text")
-    urls = fields.get("urls")
-    if version != FORMAT_VERSION or not isinstance(urls, list) or not all(map(_is_text, [text, *urls])):
+    if version not in (1, FORMAT_VERSION) or not _is_text(fields.get("text")) or not _is_texts(fields.get("urls")):
         raise error_at(path, line, "is not a search result, with a version, a text and urls. Delete the line.")
-    return SearchResult(str(text), urls)
+
+    unresponsive = fields.get("unresponsive")
+    if unresponsive is not None and not _is_texts(unresponsive):
+        raise error_at(path, line, "has an unresponsive that is not a list of names. Delete the line.")
+
+    time = fields.get("time")
+    search = LastSearch(
+        text=fields["text"],
+        time=time if isinstance(time, str) else "",
+        unresponsive=unresponsive,
+        is_degraded=bool(unresponsive and fields.get("degraded")),
+        line=line,
+        url_count=len(fields["urls"]),
+    )
+    return search, fields["urls"]
+
+
+def _is_texts(value: object) -> bool:
+    return isinstance(value, list) and all(map(_is_text, value))
 
 
 def _is_text(value: object) -> bool:

@@ -4,7 +4,8 @@ import asyncio
 import concurrent.futures
 import threading
 from collections.abc import Coroutine
-from contextlib import closing
+from contextlib import closing, suppress
+from http import HTTPStatus
 from typing import Any, TypeVar
 
 import httpx
@@ -12,11 +13,12 @@ import httpx
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.version import VERSION
 from lexcurate.search.options import Address
-from lexcurate.search.replies import SearchFailed, check_size, check_status, decompress
+from lexcurate.search.replies import Reply, SearchFailed, check_limiter, check_size, check_status, decompress
 
 Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_CHECKS = 0.1
+# These say what the client is. An instance's owner decides whether to let it past the limiter.
 _HEADERS = {"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": f"lexcurate/{VERSION}"}
 
 
@@ -35,8 +37,7 @@ class Transport:
             raise LexcurateError("The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY cannot be used.") from None
         self._loop = _PrivateLoop()
 
-    def get(self, query: str) -> bytes:
-        """Return the body of the reply to a query, decompressed."""
+    def get(self, query: str) -> Reply:
         # None of httpx's own messages is passed on, as they can quote the URL and its secrets.
         try:
             return self._loop.run(self._get(query))
@@ -54,16 +55,23 @@ class Transport:
         with closing(self._loop):
             self._loop.run(self._http.aclose())
 
-    async def _get(self, query: str) -> bytes:
+    async def _get(self, query: str) -> Reply:
         url = self._address.origin + self._address.path
         parameters = self._address.parameters | {"q": query, "format": "json", "pageno": "1"}
-        body = bytearray()
-        async with asyncio.timeout(self._timeout), self._http.stream("GET", url, params=parameters) as reply:
-            check_status(self._address.origin, reply.status_code, reply.headers)
-            async for chunk in reply.aiter_raw():
-                body += chunk
-                check_size(body)
-        return decompress(bytes(body), reply.headers.get("content-encoding", ""))
+        async with asyncio.timeout(self._timeout), self._http.stream("GET", url, params=parameters) as response:
+            if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+                with suppress(SearchFailed):  # Even if the body cannot be read, the status holds.
+                    check_limiter(self._address.origin, response.headers, await _read_body(response))
+            check_status(self._address.origin, response.status_code, response.headers)
+            return Reply(await _read_body(response), response.headers.get("server-timing", ""))
+
+
+async def _read_body(response: httpx.Response) -> bytes:
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += chunk
+        check_size(body)
+    return decompress(bytes(body), response.headers.get("content-encoding", ""))
 
 
 class _PrivateLoop:

@@ -115,15 +115,19 @@ class Workspace:
         *,
         all: bool = False,
         list: str | None = None,
+        refresh: bool = False,
         max_requests: int = SearchLimits.max_requests,
         rate: float = SearchLimits.rate,
         timeout: float = SearchLimits.timeout,
     ) -> dict[str, Any]:
-        """Send entries to your SearXNG instance, store its URLs, and return the fields of `lexcurate enrich --json`."""
+        """Send entries to your SearXNG instance, store its URLs, and return the fields of `lexcurate enrich --json`.
+
+        With `refresh`, the stored results that may be incomplete are searched for again first.
+        """
         from lexcurate.workspace.jobs.enrich import enrich  # Needs an HTTP client, which is slow to import.
 
         limits = SearchLimits(int(max_requests), float(rate), float(timeout))
-        return dict(enrich(self._session, self._progress, search_url, limits, every=all, name=list))
+        return dict(enrich(self._session, self._progress, search_url, limits, every=all, name=list, refresh=refresh))
 
     # Review.
 

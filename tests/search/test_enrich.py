@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import json
 import shutil
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.screens.app import LexcurateApp
 from lexcurate.search.failures import Failures
-from lexcurate.search.results import read_as_clicks, read_results
+from lexcurate.search.refresh import doubtful_first
+from lexcurate.search.results import read_as_clicks, read_last_searches, read_results
 from lexcurate.text.tokens import entry_keys
 from lexcurate.workspace.session import Session
 
@@ -26,6 +28,7 @@ FILES = {
     "kg/types.tsv": ["Typed\ttype\tcity"],
     "clicks/clicks.tsv": ["clicked\thttps://maps.example/\t2"],
 }
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 UNSEEN = ["askel", "cold sun", "dunmor", "long night", "port velin", "red tide"]
 
 
@@ -61,7 +64,10 @@ def sites(root, entry):
 def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, root):
     instance.script = [(500,), (200, {"results": []})]
     first = enrich("--max-requests", 3).json
-    assert list(first) == ["stored", "empty", "urls", "failed", "last_failure", "budget_spent", "requests", "summary"]
+    assert list(first) == [
+        *["stored", "empty", "urls", "failed", "last_failure", "budget_spent", "requests", "summary"],
+        *["refreshed", "degraded", "unresponsive", "refreshable"],
+    ]
     assert [first[name] for name in ("requests", "stored", "empty", "budget_spent")] == [3, 2, 1, True]
     assert sum(text in FILES["gazetteers/city.txt"] for text in stored(root)) == 1
     with (root / "searches.jsonl").open("ab") as file:
@@ -147,13 +153,91 @@ def test_there_is_no_default_url(run, root):
     assert "--search-url" in run("enrich", root).refusal
 
 
+def test_an_outage_of_the_web_engine_stores_nothing(enrich, instance, root):
+    instance.engines = {"google": "Suspended: CAPTCHA", "wikipedia": ["https://wiki.example/a"]}
+    assert "google (Suspended: CAPTCHA)" in enrich().refusal
+    assert not stored(root)
+
+
+@pytest.mark.slow
+def test_empty_results_are_stored_while_a_minor_engine_is_blocked(enrich, instance):
+    instance.engines = {"google": [], "wikidata": "Suspended: access denied"}
+    report = enrich().json
+    assert [report[name] for name in ("empty", "failed", "degraded", "unresponsive")] == [6, 0, 0, ["wikidata"]]
+
+    instance.engines["wikidata"] = ["https://wiki.example/a"]
+    assert enrich().json["requests"] == 0
+    report = enrich("--refresh").json
+    assert [report[name] for name in ("refreshed", "urls", "refreshable")] == [6, 6, 0]
+
+
+def test_degraded_results_are_searched_for_again_once_the_engine_is_back(enrich, instance, root):
+    instance.engines = {"google": "CAPTCHA", "brave": ["https://thin.example/"]}
+    assert enrich("--max-requests", 5).json["degraded"] == 5
+
+    # The new entry goes first. Three pages show that the engine is still down, and the rest is left for later.
+    report = enrich().json
+    assert [report[name] for name in ("requests", "refreshed", "refreshable")] == [3, 2, 6]
+    assert instance.queries[6:] == instance.queries[:2]
+
+    instance.engines = {"google": ["https://full.example/"], "brave": []}
+    assert enrich().json["refreshed"] == 6
+    assert sites(root, "Dunmor") == [("full.example", 1)]
+    assert enrich().json["summary"] == "Nothing is left to search for."
+
+
+def test_refresh_replaces_what_version_1_stored_and_resumes(enrich, instance, root):
+    old = {"port velin": ["https://old.example/"], "Askel": [], "Red Tide": [], "No Longer Listed": []}
+    lines = [json.dumps({"version": 1, "text": text, "urls": urls}) for text, urls in old.items()]
+    write_files(root, {"searches.jsonl": lines})
+    report = enrich("--list", "city").json
+    assert instance.queries == ["Dunmor"]
+    assert "2 results may be incomplete" in report["summary"]
+
+    assert enrich("--refresh", "--list", "city", "--max-requests", 1).json["budget_spent"]
+    report = Workspace(root).enrich(instance.url, list="city", refresh=True)
+    assert (report["refreshed"], report["refreshable"]) == (1, 0)
+    assert instance.queries[1:] == ["Askel", "port velin"]
+    assert sites(root, "Port Velin") == [("found.example", 2)]
+
+
+@pytest.mark.slow
+def test_a_refresh_that_fails_or_finds_less_in_an_outage_keeps_the_old_urls(enrich, instance, root):
+    shutil.copy(FIXTURES / "searches-version1" / "searches.jsonl", root)
+    before = stored(root)
+    instance.engines = {"google": "CAPTCHA"}
+    assert "No search succeeded" in enrich("--refresh", "--max-requests", 1).refusal
+
+    instance.engines["brave"] = []
+    assert enrich("--refresh").json["refreshed"] == 1
+    assert stored(root)["Port Velin"] == before["Port Velin"]
+
+
+def test_format_version_2_opens():
+    path = FIXTURES / "searches-version2" / "searches.jsonl"
+    assert dict(read_results(path)) == {
+        "Port Velin": ["https://maps.example/velin", "https://ferries.example/"],
+        "Dunmor": ["https://maps.example/dunmor"],
+        "Askel": [],
+        "青川": ["https://maps.example/qingchuan"],
+    }
+    assert [search.text for search in doubtful_first(read_last_searches(path).values())] == ["Dunmor", "青川"]
+
+
 def test_format_version_1_opens(root):
-    shutil.copy(Path(__file__).parents[1] / "fixtures" / "searches-version1" / "searches.jsonl", root)
+    shutil.copy(FIXTURES / "searches-version1" / "searches.jsonl", root)
     assert stored(root)["青川"] == []
     assert sites(root, "Port Velin") == [("maps.example", 2), ("ferries.example", 1)]
 
 
-@pytest.mark.parametrize(("line", "words"), [('{"version": 2}', "Upgrade"), ('{"version": 1}', "not a search")])
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('{"version": 3}', "Upgrade"),
+        ('{"version": 1}', "not a search"),
+        ('{"version": 2, "text": "a", "urls": [], "unresponsive": 1}', "list of names"),
+    ],
+)
 def test_other_records_are_refused(make, line, words):
     with pytest.raises(LexcurateError, match=f"line 1: .*{words}"):
         list(read_as_clicks(make({"searches.jsonl": [line]}) / "searches.jsonl"))

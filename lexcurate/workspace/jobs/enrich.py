@@ -1,16 +1,13 @@
-"""One run of live search: rank the lists, search for their entries in turn, and store each answer as it arrives."""
+"""One run of live search: rank the lists, choose the entries and their order, and search for them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import zip_longest
-from pathlib import Path
-from typing import TypedDict
+from itertools import chain, compress, zip_longest
 
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.evidence.evidence import Evidence
@@ -18,34 +15,16 @@ from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.search.client import SearchClient
 from lexcurate.search.failures import Failures
 from lexcurate.search.options import Address, SearchLimits
-from lexcurate.search.replies import SearchFailed
-from lexcurate.search.results import append_result, read_results
+from lexcurate.search.refresh import doubtful_first
+from lexcurate.search.results import LastSearch, read_last_searches
+from lexcurate.search.run import EnrichReport, Run
 from lexcurate.text.keys import Folding, identity
 from lexcurate.text.tokens import entry_keys
 from lexcurate.workspace.session import Session
 
-MOST_FAILURES_IN_A_ROW = 5
 _RANKING_SHARE = 0.05
 """The share of the progress bar that ranking gets."""
-_SHORTEST_WAIT_SHOWN = 1.5
-"""In seconds. The pause between requests at the default rate is shorter, and so is not announced."""
 _ROWS_AT_ONCE = 4096
-
-
-class EnrichReport(TypedDict):
-    """What one run did, as `enrich --json` prints it."""
-
-    stored: int
-    """The number of searches that were answered."""
-    empty: int
-    """How many of those had no results."""
-    urls: int
-    failed: int
-    last_failure: str | None
-    budget_spent: bool
-    """Whether the run reached `max_requests` with entries still left."""
-    requests: int
-    summary: str
 
 
 def enrich(
@@ -56,25 +35,33 @@ def enrich(
     *,
     every: bool = False,
     name: str | None = None,
+    refresh: bool = False,
 ) -> EnrichReport:
     """Search the SearXNG instance at `url` for the entries that have no evidence, and store the results.
 
-    With `every`, the run goes on to the other entries. `name` keeps it to one list.
+    With `every`, the run goes on to the other entries. `name` keeps it to one list. With `refresh`, it starts with
+    the stored results that some engine may have missed. Without, it ends with those that are known to be degraded.
     """
     address = Address.parse(url)
     results_path = session.layout.searches
     with _only_run_in_workspace(session):
         selection = session.select(progress_between(progress, 0, _RANKING_SHARE))
         lists = list(selection.lists.values()) if name is None else [selection.ranked(name)]
-        searched = _SearchedTexts(result.text for result in read_results(results_path))
-        entries = _entries_to_search(selection.evidence, lists, searched, every)
+        last_searches = read_last_searches(results_path)
+        doubtful = _still_listed(doubtful_first(last_searches.values()), lists)
+        new_entries = _entries_to_search(selection.evidence, lists, _SearchedTexts(last_searches), every)
+        # A result is refreshed under its stored text. Under another spelling, both results would count.
+        if refresh:
+            entries = chain((search.text for search in doubtful), new_entries)
+        else:
+            entries = chain(new_entries, (search.text for search in doubtful if search.is_degraded))
 
         entry_count = sum(ranked.total for ranked in lists)
         expected_requests = max(min(limits.max_requests, entry_count), 1)
         search_progress = progress_between(progress, _RANKING_SHARE, 1)
         failures = Failures(session.cache.folder / "failed-searches.json")
         with closing(SearchClient(address, limits)) as client:
-            run = _Run(client, results_path, failures, search_progress, expected_requests)
+            run = Run(client, results_path, failures, doubtful, search_progress, expected_requests)
             return run.search_for(entries)
 
 
@@ -92,102 +79,17 @@ def _only_run_in_workspace(session: Session) -> Iterator[None]:
         yield
 
 
-class _Run:
-    """The searches of one run, and the count of how they went."""
+def _still_listed(searches: list[LastSearch], lists: Sequence[RankedList]) -> list[LastSearch]:
+    """Return the searches whose results are evidence for some entry of the lists."""
+    if not searches:
+        return []
 
-    def __init__(
-        self, client: SearchClient, results_path: Path, failures: Failures, progress: Progress, expected_requests: int
-    ) -> None:
-        self._client = client
-        self._results_path = results_path
-        self._failures = failures
-        self._progress = progress
-        self._expected_requests = expected_requests
-
-        self._stored = 0
-        self._empty = 0
-        self._urls = 0
-        self._failed = 0
-        self._last_failure: str | None = None
-        self._failed_in_a_row: list[str] = []
-        self._ran_out_of_requests = False
-
-    def search_for(self, entries: Iterable[str]) -> EnrichReport:
-        try:
-            self._search_until_done(self._failures.spread_among(entries))
-        except LexcurateError as error:
-            message = str(error)
-            if self._stored:
-                message += f" Stored {counted(self._stored, 'search', 'searches')}; the next run resumes from there."
-            raise LexcurateError(message) from None
-
-        return EnrichReport(
-            stored=self._stored,
-            empty=self._empty,
-            urls=self._urls,
-            failed=self._failed,
-            last_failure=self._last_failure,
-            budget_spent=self._ran_out_of_requests,
-            requests=self._client.requests,
-            summary=self._summary(),
-        )
-
-    def _search_until_done(self, entries: Iterable[str]) -> None:
-        for entry in entries:
-            if self._client.is_out_of_requests:
-                self._ran_out_of_requests = True
-                break
-
-            self._search(entry)
-            if len(self._failed_in_a_row) == MOST_FAILURES_IN_A_ROW:
-                if all(map(self._failures.failed_in_earlier_run, self._failed_in_a_row)):
-                    break  # Only entries that failed before are left, so this says nothing new about the instance.
-                problem = f"Stopped, as {MOST_FAILURES_IN_A_ROW} entries in a row failed."
-                raise LexcurateError(f"{problem} {self._last_failure}")
-
-        if self._failed and not self._stored:
-            raise LexcurateError(f"No search succeeded. {self._last_failure}")
-
-    def _search(self, entry: str) -> None:
-        self._show_progress("Searching")
-        try:
-            urls = self._client.search(entry, self._show_wait)
-        except SearchFailed as failure:
-            self._failed += 1
-            self._last_failure = f"{self._client.origin} {failure}."
-            self._failed_in_a_row.append(entry)
-            self._failures.add(entry)
-            return
-
-        append_result(self._results_path, entry, urls)
-        self._stored += 1
-        self._urls += len(urls)
-        if not urls:
-            self._empty += 1
-        self._failed_in_a_row.clear()
-        self._failures.discard(entry)
-
-    def _show_wait(self, seconds: float) -> None:
-        if seconds > _SHORTEST_WAIT_SHOWN:
-            self._show_progress(f"Waiting {seconds:.0f} s")
-
-    def _show_progress(self, activity: str) -> None:
-        share_done = min(self._client.requests / self._expected_requests, 1)
-        self._progress(f"{activity}: {self._stored:,} stored", share_done)
-
-    def _summary(self) -> str:
-        if not self._client.requests:
-            return "Nothing is left to search for."
-
-        searches = counted(self._stored, "search", "searches")
-        urls = counted(self._urls, "URL")
-        requests = counted(self._client.requests, "request")
-        summary = f"Stored {searches} with {urls}, in {requests}."
-        if self._failed:
-            summary += f" {self._failed:,} failed, and will be tried again."
-        if self._ran_out_of_requests:
-            summary += " The budget is spent: search again for more."
-        return summary
+    keys = entry_keys(pl.Series([search.text for search in searches], dtype=pl.String))
+    is_listed = np.zeros(len(searches), bool)
+    for ranked in lists:
+        key_indices, _ = ranked.store.rows_with(keys)
+        is_listed[key_indices] = True
+    return list(compress(searches, is_listed))
 
 
 class _SearchedTexts:
