@@ -178,8 +178,8 @@ def _linked_state(workspace: Path, state: Path | None) -> Iterator[Path]:
 def copy_of(workspace: Path, folder: Path) -> Path:
     """Copy a workspace's inputs, without its decisions or cache, into a new folder, and return that folder."""
     layout = locate(workspace)
-    sources = {"gazetteers": layout.gazetteers, "logs": layout.logs, "clicks": layout.clicks, "kg": layout.kg}
-    for name, source in sources.items():
+    sources = {"gazetteers": layout.lists, "logs": layout.logs, "clicks": layout.clicks, "kg": layout.kg}
+    for name, (source, *_) in sources.items():
         (folder / name).mkdir(parents=True)
         for path in filter(Path.is_file, source.glob("*")):
             shutil.copyfile(path, folder / name / path.name)

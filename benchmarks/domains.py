@@ -21,9 +21,9 @@ from lexcurate.core.progress import silent
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.pipeline import EvidencePipeline
+from lexcurate.sources.file_names import stem
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.lines import read_lines
-from lexcurate.sources.lists import list_files
 from lexcurate.storage.cache import Cache
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import LOOSE
@@ -88,6 +88,13 @@ def read_answers(folder: Path) -> pl.DataFrame:
             "matches": matches.cast(pl.Int64),
         }
     )
+
+
+def list_files(folder: Path) -> dict[str, list[Path]]:
+    """Return the files of each list in a folder of plain lists, by the list's name."""
+    return {
+        stem(path): [other for other in data_files(folder) if stem(other) == stem(path)] for path in data_files(folder)
+    }
 
 
 def with_short_lists(domain: Domain, folder: Path, size: int = 200, junk_kept: float = 1.0) -> Domain:

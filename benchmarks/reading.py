@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.core.settings import ReadOptions
+from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.inputs import read_entries
 
 VOCABULARY_SIZE = 50_000

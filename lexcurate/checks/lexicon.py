@@ -10,7 +10,8 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.settings import ReadOptions, Settings
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.core.settings import Settings
 from lexcurate.exports.formats import parquet, txt
 from lexcurate.exports.formats.base import phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
@@ -20,7 +21,8 @@ from lexcurate.exports.reader import read_phrases, with_side_files
 from lexcurate.exports.side_files import SIDE_FILES
 from lexcurate.exports.targets.base import READ_SCHEMA
 from lexcurate.ranking.selection import Selection
-from lexcurate.sources.folders import data_files, stem
+from lexcurate.sources.file_names import stem
+from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_entries
 from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import PhraseList, folding_of

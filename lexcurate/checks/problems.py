@@ -11,7 +11,8 @@ from lexcurate.core.files import digests_with_either_line_end, sha256
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import caps_of
 from lexcurate.exports.side_files import SIDE_FILES
-from lexcurate.sources.folders import data_files, suffix
+from lexcurate.sources.file_names import suffix
+from lexcurate.sources.folders import data_files
 
 EXPORT_AGAIN = "Run `lexcurate export` again, and commit the result."
 _USE_DECISIONS = f"Make changes with `lexcurate decide` or the app, not in the export. {EXPORT_AGAIN}"
@@ -62,11 +63,11 @@ def edited_files(folder: Path, manifest: Manifest) -> Iterator[Problem]:
             yield problem("edited", f"{path.name} is not part of the export.", "Delete it, or move it elsewhere.")
 
 
-def changed_inputs(then: Mapping[str, str], now: Mapping[str, str], locations: Mapping[str, Path]) -> Iterator[Problem]:
+def changed_inputs(then: Mapping[str, str], now: Mapping[str, str], paths: Mapping[str, Path]) -> Iterator[Problem]:
     """Yield a problem for each input file that has gone, is new or has changed since the export.
 
-    `then` and `now` give the SHA-256 of each file by a name such as "logs/june.txt". `locations` has the folder, or the
-    one file, of each kind of input.
+    `then` and `now` give the SHA-256 of each file by a name such as "logs/june.txt". `paths` has the files that there
+    are now.
     """
     for name in sorted({*then, *now}):
         kind, _, file = name.partition("/")
@@ -77,9 +78,7 @@ def changed_inputs(then: Mapping[str, str], now: Mapping[str, str], locations: M
         elif name not in then:
             yield problem("stale", f"{name} is new since the export.")
         elif then[name] != now[name]:
-            location = locations[kind]
-            path = location / file if location.is_dir() else location
-            yield _changed_file("stale", name, path, then[name], EXPORT_AGAIN)
+            yield _changed_file("stale", name, paths[name], then[name], EXPORT_AGAIN)
 
 
 def rejected_entries(entries: pl.DataFrame) -> Iterator[Problem]:

@@ -4,6 +4,7 @@ Each command calls one method of `Session` or one function of `workspace.jobs`. 
 that the app and `--help` start fast.
 
 options.py  the flags that several commands share
+several_paths.py  the flags that take several paths
 output.py   tables, JSON, warnings and the progress bar
 app.py      open, demo
 rank.py     select, export
@@ -24,6 +25,8 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from lexcurate.cli import app, checks, decide, enrich, lm, match, rank, review
+from lexcurate.cli.output import command_warnings
+from lexcurate.cli.several_paths import with_a_flag_for_each_path
 from lexcurate.core.display import printable
 from lexcurate.core.error_log import log_unexpected
 from lexcurate.core.errors import LexcurateError, system_errors_explained
@@ -60,8 +63,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console or pipe can show every entry.
     try:
-        with system_errors_explained():
-            status = _build_parser()(arguments, exit_on_error=False, print_error=False)
+        with system_errors_explained(), command_warnings():
+            parser = _build_parser()
+            arguments = with_a_flag_for_each_path(parser, sys.argv[1:] if arguments is None else arguments)
+            status = parser(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
     except (LexcurateError, CycloptsError) as error:
         _print_error(str(error))

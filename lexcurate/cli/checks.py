@@ -116,7 +116,7 @@ def diff(
     new_dir: LexiconPath,
     /,
     *,
-    logs: Annotated[Path | None, Parameter(help="Utterances to count matches in. Default: the workspace's.")] = None,
+    logs: Annotated[list[Path] | None, Parameter(help="To count matches in. Default: the workspace's.")] = None,
     workspace: Annotated[Path | None, Parameter(help="Default: either folder's parent, or the current folder.")] = None,
     encoding: Annotated[str | None, Parameter(help="Of files with no byte order mark. Default: utf-8.")] = None,
     as_json: AsJson = False,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from lexcurate.cli.output import warn_at_the_end
 from lexcurate.core.layout import Layout, locate
 from lexcurate.core.setting_values import METHODS
 from lexcurate.core.settings import Settings
@@ -14,7 +15,9 @@ from lexcurate.core.settings import Settings
 if TYPE_CHECKING:
     from lexcurate.workspace.session import Session
 
-WorkspacePath = Annotated[Path, Parameter(help="A workspace, which holds gazetteers/, or a folder of lists.")]
+WorkspacePath = Annotated[
+    Path, Parameter(help="A workspace, a Rasa or MindMeld project, a folder of lists, or one list.")
+]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
 _PATH_FLAGS = ("logs", "clicks", "kg", "labelled", "state")
 """The flags that say where files are. Every other flag is a setting."""
@@ -43,9 +46,9 @@ def _scale(help: str) -> Parameter:
 class InputFlags:
     """The flags of every command that reads a workspace. None means that a flag was not given."""
 
-    logs: Annotated[Path | None, Parameter(help="Utterances or queries, if not in logs/.")] = None
-    clicks: Annotated[Path | None, Parameter(help="Queries and clicked URLs, if not in clicks/.")] = None
-    kg: Annotated[Path | None, Parameter(help="Graph triples, if not in kg/.")] = None
+    logs: Annotated[list[Path] | None, Parameter(help="Files, folders or patterns of utterances, if not logs/.")] = None
+    clicks: Annotated[list[Path] | None, Parameter(help="Queries and clicked URLs, if not in clicks/.")] = None
+    kg: Annotated[list[Path] | None, Parameter(help="Graph triples, if not in kg/.")] = None
     labelled: Annotated[Path | None, Parameter(help="Labelled text, if not in labelled/.")] = None
     state: Annotated[Path | None, Parameter(help="Keep decisions, settings and the cache here instead.")] = None
     encoding: Annotated[str | None, Parameter(help="Of files with no byte order mark. Default: utf-8.")] = None
@@ -72,6 +75,10 @@ class InputFlags:
     url_column: Annotated[str | None, _column("Of URLs, in clicks.")] = None
     clicks_column: Annotated[str | None, _column("Of counts, in clicks; or none.")] = None
     no_header: Annotated[str | None, _column("Tables that start with data: lists,logs,clicks,kg.")] = None
+    read_lists_as: Annotated[str | None, _column("The lists' format, if their endings mislead: lines, csv...")] = None
+    read_logs_as: Annotated[str | None, _column("The logs' format, likewise.")] = None
+    separator: Annotated[str | None, _column("Between the cells of CSV files. Default: found in each.")] = None
+    sheet: Annotated[str | None, _column("Of workbooks. Default: the first with a header.")] = None
     memory: Annotated[str | None, _scale("The most memory to use, such as 4G.")] = None
     scheduler: Annotated[str | None, _scale("A Dask scheduler to work on, such as tcp://HOST:8786.")] = None
 
@@ -87,7 +94,9 @@ class InputFlags:
         layout = self.layout(path)
         from lexcurate.workspace.session import Session  # Slow to import, so a wrong path is refused first.
 
-        return Session.open(layout, self.settings() | more_settings)
+        session = Session.open(layout, self.settings() | more_settings)
+        warn_at_the_end(session.file_warnings)
+        return session
 
 
 @Parameter(name="*", group="Inputs")

@@ -4,7 +4,8 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
@@ -20,9 +21,40 @@ def say(text: str) -> None:
     print(printable(text))
 
 
+class _Warnings(NamedTuple):
+    """The warnings of the command that is running."""
+
+    shown: set[str]
+    due: list[Iterable[str]]
+
+
+_warnings: ContextVar[_Warnings] = ContextVar("warnings")
+
+
+@contextmanager
+def command_warnings() -> Iterator[None]:
+    """Run a command in this block. Unless it fails, it ends with the warnings that are due and have not been shown."""
+    token = _warnings.set(_Warnings(set(), []))
+    try:
+        yield
+        for warnings in _warnings.get().due:
+            warn(warnings)
+    finally:
+        _warnings.reset(token)
+
+
 def warn(warnings: Iterable[str]) -> None:
+    """Print each warning that this command has not yet shown."""
+    shown = _warnings.get().shown
     for warning in warnings:
-        print(f"warning: {printable(warning)}", file=sys.stderr)
+        if warning not in shown:
+            shown.add(warning)
+            print(f"warning: {printable(warning)}", file=sys.stderr)
+
+
+def warn_at_the_end(warnings: Iterable[str]) -> None:
+    """Have the command end with whatever warnings a collection holds by then."""
+    _warnings.get().due.append(warnings)
 
 
 def print_json(value: Any) -> None:

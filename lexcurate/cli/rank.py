@@ -82,7 +82,7 @@ def export(
     /,
     *,
     out: Annotated[Path | None, Parameter(help="The folder to write. Default: `out` in lexcurate.toml.")] = None,
-    format: Annotated[str, Parameter(help=list_choices(FORMATS, DEFAULT_FORMAT))] = DEFAULT_FORMAT,
+    format: Annotated[str | None, Parameter(help=list_choices(FORMATS, DEFAULT_FORMAT))] = None,
     bins: Annotated[str | None, Parameter(help="Ranks to cut at, such as 1000,10000; auto; or none.")] = None,
     as_json: AsJson = False,
     options: RankingFlags | None = None,
@@ -94,7 +94,7 @@ def export(
     folder = out or session.layout.export_folder(session.settings.out)
 
     with progress_bar() as progress:
-        manifest = session.export(folder, format, progress)
+        manifest = session.export(folder, session.settings.format_or(format), progress)
     warn(manifest["warnings"])
     if as_json:
         print_json(manifest)

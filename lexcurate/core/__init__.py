@@ -2,10 +2,14 @@
 
 errors.py          the one error that users are meant to read
 error_log.py       the log file that any other error leaves
+paths.py           paths and patterns as users type them
 layout.py          where a workspace keeps its files
+projects.py        the projects of other tools that open as workspaces
+workspace_file.py  lexcurate.toml as plain values
 settings.py        the settings of a run
 setting_values.py  the values that each setting may have
-settings_file.py   lexcurate.toml
+settings_file.py   loading and saving the settings
+read_options.py    how one input file is to be read
 catalogue.py       every queue and export format, by name
 expected.py        the fields that say what to expect of a lexicon
 evidence_report.py the fields that say what --mixed-logs, --examples and --scores did

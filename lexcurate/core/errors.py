@@ -1,19 +1,40 @@
 """The one error that users are meant to read, and the messages that several packages give."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+_MOST_ERRORS_TOLD = 3
 
 
 class LexcurateError(Exception):
     """Bad input or usage. The message is one line that names the cause and what to do about it."""
 
 
+class UnclearInput(LexcurateError):
+    """A file that can be read in more than one way, so that a setting must choose. The app then shows its set-up."""
+
+
+def unclear_at(path: Path, line: int | None, problem: str) -> UnclearInput:
+    """Return `error_at` as an `UnclearInput`. The problem shows the readings, and names the setting."""
+    return UnclearInput(*error_at(path, line, problem).args)
+
+
 def error_at(path: Path, line: int | None, problem: str) -> LexcurateError:
     """Return an error whose message starts with the file, and with the line if there is one."""
     location = f"{path}, line {line}" if line else str(path)
     return LexcurateError(f"{location}: {problem}")
+
+
+def combined(errors: Sequence[LexcurateError]) -> LexcurateError:
+    """Return one error that tells of the first few. It is an `UnclearInput` if any of them is."""
+    messages = list(dict.fromkeys(map(str, errors)))
+    message = " Also, ".join(messages[:_MOST_ERRORS_TOLD])
+    if len(messages) > _MOST_ERRORS_TOLD:
+        message += f" Other files with errors: {len(messages) - _MOST_ERRORS_TOLD:,}."
+    is_unclear = any(isinstance(error, UnclearInput) for error in errors)
+    return UnclearInput(message) if is_unclear else LexcurateError(message)
 
 
 def no_such_list(name: str, names: list[str]) -> LexcurateError:

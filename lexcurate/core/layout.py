@@ -1,27 +1,40 @@
 """Where a workspace keeps its inputs and what is written about them."""
 
+import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from lexcurate.core.display import is_unicode
+from lexcurate.core import workspace_file
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.paths import PathLike, absolute, expand_home, names_something, split_pattern
+from lexcurate.core.projects import project_in
+from lexcurate.core.workspace_file import read_workspace_file
 
-PathLike = str | os.PathLike[str]
+Locations = tuple[Path, ...]
+"""Where one kind of input is. Each is a file, a folder or a pattern, and need not exist."""
+TypedLocations = PathLike | Sequence[PathLike] | None
+"""`Locations` as a flag or a keyword gives them."""
+
+LISTS_FOLDER = "gazetteers"
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The absolute paths of a workspace. An input other than `gazetteers` may be one file, or may not exist."""
+    """The absolute paths of a workspace."""
 
     root: Path
-    gazetteers: Path
-    logs: Path
-    clicks: Path
-    kg: Path
+    lists: Locations
+    logs: Locations
+    clicks: Locations
+    kg: Locations
     labelled: Path
     state: Path
     """The folder for all that lexcurate writes: decisions, settings, searches and the cache. By default, `root`."""
+    is_partial: bool = False
+    """Whether one file has been opened, in a workspace that may have other lists too."""
 
     @property
     def cache(self) -> Path:
@@ -37,64 +50,126 @@ class Layout:
 
     @property
     def settings_file(self) -> Path:
-        return self.state / "lexcurate.toml"
+        return self.state / workspace_file.NAME
 
     def export_folder(self, out: str | None) -> Path:
         """Return the folder that the setting `out` names. It is relative to the settings file, which a team shares."""
         return self.state / expand_home(out or "lexicon")
 
     @property
-    def inputs(self) -> tuple[Path, ...]:
-        return (self.gazetteers, self.logs, self.clicks, self.kg, self.labelled)
+    def inputs(self) -> Locations:
+        return (*self.lists, *self.logs, *self.clicks, *self.kg, self.labelled)
+
+    def as_json(self) -> dict[str, Any]:
+        """Return what `from_json` reads."""
+        fields: dict[str, Any] = json.loads(json.dumps(vars(self), default=str))
+        return fields
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Layout":
+        paths = {name: Path(value) for name, value in fields.items() if isinstance(value, str)}
+        locations = {name: tuple(map(Path, value)) for name, value in fields.items() if isinstance(value, list)}
+        values: dict[str, Any] = fields | paths | locations
+        return cls(**values)
 
 
 def locate(
     path: PathLike,
     *,
-    logs: PathLike | None = None,
-    clicks: PathLike | None = None,
-    kg: PathLike | None = None,
+    logs: TypedLocations = None,
+    clicks: TypedLocations = None,
+    kg: TypedLocations = None,
     labelled: PathLike | None = None,
     state: PathLike | None = None,
 ) -> Layout:
-    """Return the layout of `path`, which is a workspace or a folder of lists inside one."""
-    given = _absolute(path)
-    if not given.is_dir():
-        problem = "is a file" if given.exists() else "does not exist"
-        raise LexcurateError(f"{path} {problem}. Name a folder of lists, or a workspace that holds gazetteers/.")
-    gazetteers = given / "gazetteers" if (given / "gazetteers").is_dir() else given
-    root = gazetteers.parent
+    """Return the layout of `path`: a workspace, another tool's project, a folder of lists, or one file of lists.
+
+    An input is where its argument says, or else where lexcurate.toml says, or else in its usual folder.
+    """
+    given = absolute(path)
+    if not given.exists():
+        raise LexcurateError(f"{path} does not exist. Name a workspace, a folder of lists, or one list.")
+
+    own_state = None if state is None else absolute(state)
+    root = _root_of(given, own_state)
+    stored = _stored_inputs(root, own_state)
+    usual = _usual_inputs(root, is_whole=given == root)
+
+    def find(name: str, typed: TypedLocations) -> Locations:
+        if typed is not None:
+            return typed_locations(name, typed)
+        if name in stored:
+            return _stored_locations(root, name, *stored[name])
+        return usual.get(name, (root / name,))
+
+    labelled_locations = find("labelled", labelled)
+    if len(labelled_locations) != 1 or split_pattern(labelled_locations[0]):
+        raise LexcurateError("labelled must be one file or one folder.")
     return Layout(
         root=root,
-        gazetteers=gazetteers,
-        logs=_input_path(root, "logs", logs),
-        clicks=_input_path(root, "clicks", clicks),
-        kg=_input_path(root, "kg", kg),
-        labelled=_input_path(root, "labelled", labelled),
-        state=root if state is None else _absolute(state),
+        lists=find("lists", None) if given == root else (given,),
+        logs=find("logs", logs),
+        clicks=find("clicks", clicks),
+        kg=find("kg", kg),
+        labelled=labelled_locations[0],
+        state=own_state or root,
+        is_partial=given.is_file() and ("lists" in stored or (root / LISTS_FOLDER).is_dir()),
     )
 
 
-def expand_home(path: PathLike) -> Path:
-    """Return the path with ~ as the home folder. As in a shell, ~name stays as it is if there is no such user."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+def is_workspace(folder: Path, state: Path | None = None) -> bool:
+    """Return whether a folder says where its lists are, and is not just a folder of lists."""
+    if (folder / LISTS_FOLDER).is_dir():
+        return True
+    return folder.name != LISTS_FOLDER and ("lists" in _stored_inputs(folder, state) or bool(project_in(folder)))
 
 
-def require_utf8_name(path: Path) -> Path:
-    """Return the path, unless its name is in another encoding, which could not be stored in a manifest."""
-    if not is_unicode(str(path)):
-        raise error_at(path, None, "has a name that is not UTF-8. Rename it.")
-    return path
+def typed_locations(flag: str, typed: PathLike | Sequence[PathLike]) -> Locations:
+    """Return what a flag names, relative to the working directory, or raise an error if some of it does not exist."""
+    paths = [typed] if isinstance(typed, str | os.PathLike) else list(typed)
+    for path in paths:
+        if not names_something(absolute(path)):
+            raise LexcurateError(f"--{flag}: {path} {_is_missing(absolute(path))}.")
+    return tuple(map(absolute, paths))
 
 
-def _input_path(root: Path, name: str, elsewhere: PathLike | None) -> Path:
-    if elsewhere is None:
-        return root / name
-    if not _absolute(elsewhere).exists():
-        raise LexcurateError(f"--{name}: {elsewhere} does not exist.")
-    return _absolute(elsewhere)
+def _root_of(given: Path, state: Path | None) -> Path:
+    if not given.is_dir():
+        return given.parent.parent if given.parent.name == LISTS_FOLDER else given.parent
+    return given if is_workspace(given, state) else given.parent
 
 
-def _absolute(path: PathLike) -> Path:
-    # Links are not followed: a linked gazetteers/ belongs to the workspace that holds the link.
-    return require_utf8_name(Path(os.path.normpath(expand_home(path).absolute())))
+def _usual_inputs(root: Path, is_whole: bool) -> dict[str, Locations]:
+    """Return the inputs that are not in the folder of their own name, though nothing has said where they are."""
+    project = project_in(root) if is_whole and not (root / LISTS_FOLDER).is_dir() else None
+    if project is None:
+        return {"lists": (root / LISTS_FOLDER,)}
+    return {
+        "lists": tuple(root / pattern for pattern in project.lists),
+        "logs": tuple(root / pattern for pattern in project.logs),
+    }
+
+
+def _stored_inputs(root: Path, state: Path | None) -> dict[str, tuple[Path, list[str]]]:
+    """Return the file that names each input, and what it says. A separate state folder overrides the workspace."""
+    stored: dict[str, tuple[Path, list[str]]] = {}
+    for folder in (root, state or root):
+        path = folder / workspace_file.NAME
+        stored |= {name: (path, typed) for name, typed in read_workspace_file(path).inputs.items()}
+    return stored
+
+
+def _stored_locations(root: Path, name: str, settings_file: Path, typed: list[str]) -> Locations:
+    locations = tuple(absolute(location, root) for location in typed)
+    missing = [location for location in locations if not names_something(location)]
+    # A pattern may wait for its files, as long as the input has others.
+    if len(missing) < len(locations):
+        missing = [location for location in missing if not split_pattern(location)]
+    if missing:
+        problem = f"{name} in [inputs] names {missing[0]}, which {_is_missing(missing[0])}."
+        raise error_at(settings_file, None, f"{problem} Correct the path, or run `lexcurate init` again.")
+    return locations
+
+
+def _is_missing(location: Path) -> str:
+    return "matches no file" if split_pattern(location) else "does not exist"

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import webencodings
 
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, suggestion
 
@@ -32,6 +33,9 @@ COLUMN_SETTINGS = {
     "kg": (),
 }
 """The settings that pick a table's columns, for each kind of input."""
+READ_AS_SETTINGS = {"lists": "read_lists_as", "logs": "read_logs_as"}
+"""The setting that names the format of all the files of a kind. For one file, it is `read_as`."""
+SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "pipe": "|", "space": " "}
 MATCHING_SWITCHES = ("case_sensitive", "accent_sensitive", "inflected")
 """The settings that name the lists which are matched in another way than the usual."""
 
@@ -177,6 +181,54 @@ def _input_kinds(value: Any) -> tuple[str, ...]:
     return kinds
 
 
+def _separator(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(value)
+    separator = SEPARATOR_NAMES.get(value.lower(), value)
+    if len(separator) != 1 or separator in '"\r\n\0' or not is_unicode(separator):
+        raise ValueError(value)
+    return separator
+
+
+def _sheet(value: Any) -> str:
+    """Parse a sheet's name, which TOML may give as a number, such as 2026."""
+    return _text(str(value) if type(value) is int else value)
+
+
+def _texts(value: Any) -> list[str]:
+    return [_sheet(text) for text in (value if isinstance(value, list | tuple) else [value])]
+
+
+def _settings_by_file(value: Any) -> dict[str, dict[str, dict[str, Any]]]:
+    """Parse the [files.KIND."NAME"] tables."""
+    if not _is_table(value) or not all(kind in COLUMN_SETTINGS and _is_table(value[kind]) for kind in value):
+        raise ValueError(value)
+    if not all(_is_table(table) for tables in value.values() for table in tables.values()):
+        raise ValueError(value)
+    return {
+        kind: {name: _settings_of_one_file(kind, name, table) for name, table in tables.items()}
+        for kind, tables in value.items()
+    }
+
+
+def _settings_of_one_file(kind: str, file_name: str, table: Mapping[str, Any]) -> dict[str, Any]:
+    rules = _FILE_RULES | dict.fromkeys(COLUMN_SETTINGS[kind], _COLUMN_RULE)
+    heading = f'[files.{kind}."{file_name}"]'
+    settings = {}
+    for spelling, value in table.items():
+        name = spelling.replace("-", "_")
+        if name not in rules:
+            advice = suggestion(name, rules) or " A general setting must come above the first [table]."
+            if _is_table(value):
+                advice = " Put a file's name in quotes."
+            raise LexcurateError(f"{heading} has no setting {name!r}.{advice}")
+        try:
+            settings[name] = rules[name].parse(value)
+        except ValueError:
+            raise LexcurateError(f"{name} in {heading} must be {rules[name].expected}, not {value!r}.") from None
+    return settings
+
+
 def _settings_by_list(value: Any) -> dict[str, dict[str, Any]]:
     """Parse the [lists.NAME] tables."""
     if not _is_table(value) or not all(_is_table(table) for table in value.values()):
@@ -227,6 +279,7 @@ class _Rule(NamedTuple):
 
 
 _COLUMN_RULE = _Rule(_column, "a column's name, or its number from 1")
+_READ_AS_RULE = _Rule(lambda value: _text(value).lower(), "the name of a format, such as csv or lines")
 _RULES = {
     "size": _Rule(_size, "a number of entries such as 5000, or a share up to 100% such as 5%"),
     "per_list": _Rule(_whole_number, "a number of entries, at least 1"),
@@ -250,4 +303,17 @@ _RULES = {
     "min_fit": _Rule(_probability, "a fit from 0 to 1, such as 0.5"),
     **{name: _Rule(_path, "the path of a file") for name in PATH_SETTINGS},
     "mixed_logs": _Rule(_switch, "true or false"),
+    "format": _Rule(partial(_one_of, FORMATS), f"one of {', '.join(FORMATS)}"),
+    **dict.fromkeys(READ_AS_SETTINGS.values(), _READ_AS_RULE),
+    "separator": _Rule(_separator, "one character, or comma, semicolon, tab, bar or space"),
+    "sheet": _Rule(_sheet, "the name of a sheet"),
+    "files": _Rule(_settings_by_file, 'a table for each file, such as [files.lists."city.csv"]'),
 }
+_FILE_RULES = {
+    **{name: _RULES[name] for name in ("encoding", "separator", "sheet")},
+    "read_as": _READ_AS_RULE,
+    "no_header": _Rule(_switch, "true or false"),
+    "header_line": _Rule(_whole_number, "a line's number, from 1"),
+    "ignore": _Rule(_texts, "a list of the names of columns or sheets"),
+}
+"""What may be set for one file, besides its columns."""

@@ -4,17 +4,20 @@ import os
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
-from lexcurate.core.catalogue import FORMATS
-from lexcurate.core.layout import expand_home
+from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
+from lexcurate.core.paths import expand_home
+from lexcurate.core.read_options import Column, ReadOptions
 from lexcurate.core.setting_values import (
     COLUMN_SETTINGS,
     CUT_SETTINGS,
     LEANS,
     MATCHING_SWITCHES,
     PATH_SETTINGS,
+    READ_AS_SETTINGS,
     parse_setting,
     require_setting,
 )
@@ -24,23 +27,11 @@ DEFAULT_SHARE = Decimal("0.05")
 SMALLEST_DEFAULT_SIZE = 1000
 DEFAULT_PHRASES = 500
 """With no budget given, the lists for a recogniser keep at most this many entries together."""
-NOT_IN_MANIFEST = ("out", "max_perplexity", "memory", "scheduler")
+NOT_IN_MANIFEST = ("out", "format", "max_perplexity", "memory", "scheduler")
 """The settings that say where an export goes, how it is checked and how the work is run, but not what it holds."""
 
 Bins = Literal["auto", "none"] | tuple[int, ...]
 """How a kept list is cut into bins: automatically, not at all, or after these ranks."""
-Column = str | int
-"""A column's name, or its number from 1. The name `none` leaves an optional column out."""
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How one input file is to be read."""
-
-    encoding: str = "utf-8"
-    no_header: bool = False
-    columns: Mapping[str, Column] = field(default_factory=dict)
-    """The columns that the user picked, by the setting that picks each."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +89,15 @@ class Settings:
     """The path of a table of an outside judge's scores, likewise."""
     mixed_logs: bool = False
     """Whether the logs hold other domains too."""
+    format: str | None = None
+    """The format of an export, unless the command names one."""
+    read_lists_as: str | None = None
+    """The format of the lists' files, where their endings and their own declarations do not tell it."""
+    read_logs_as: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    files: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict, hash=False)
+    """How single files are read, over the settings for all: by the kind of input, and then by a name or a pattern."""
 
     @property
     def is_binned(self) -> bool:
@@ -130,6 +130,10 @@ class Settings:
         """Return the names of the settings under [lists.NAME] that say how it is read."""
         return [name for name in self.lists.get(list_name, {}) if name not in CUT_SETTINGS]
 
+    def format_or(self, named: str | None) -> str:
+        """Return the format of an export: the one that was named, or else the one that is set."""
+        return (self.format or DEFAULT_FORMAT) if named is None else named
+
     def for_format(self, format: str) -> "Settings":
         """Return the settings of an export: if no use is set, it is the one that the format implies."""
         return replace(self, use=self.use or FORMATS[format].use)
@@ -150,12 +154,13 @@ class Settings:
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
         """Return these settings under flags, where None means that the flag was not given.
 
-        A flag is for all the lists, so it also sets aside their own budgets, uses or least fits. A path is relative to
-        the working directory.
+        A flag is for all the lists, so it also sets aside their own budgets, uses or least fits, and what [files] says
+        of the same thing. A path is relative to the working directory.
         """
         changes = {name: value for name, value in flags.items() if value is not None}
         set_aside = {"size" if name == "per_list" else name for name in changes}.intersection(CUT_SETTINGS)
-        return self.without_in_lists(set_aside).overlaid(changes).with_paths_from(Path())
+        settings = self.without_in_lists(set_aside).overlaid(changes).with_paths_from(Path())
+        return settings._without_in_files(changes)
 
     def overlaid(self, changes: Mapping[str, Any]) -> "Settings":
         """Return `updated(changes)`. But `size` and `per_list` are one budget, so either sets aside both old values."""
@@ -193,15 +198,20 @@ class Settings:
         """Return the settings that a manifest has `stored`, with the paths that these settings give."""
         return Settings().updated({**stored, **self.paths()}).with_paths_from(root)
 
-    def read_options(self, kind: str, list_name: str = "") -> ReadOptions:
-        """Return how to read one kind of input ("lists", "logs", "clicks" or "kg"), or one list."""
-        of_the_list = self.lists.get(list_name, {})
-        columns = {name: of_the_list.get(name, getattr(self, name)) for name in COLUMN_SETTINGS[kind]}
-        return ReadOptions(
-            encoding=of_the_list.get("encoding", self.encoding),
-            no_header=of_the_list.get("no_header", kind in self.no_header),
-            columns={name: column for name, column in columns.items() if column is not None},
-        )
+    def read_options(self, kind: str, list_name: str = "", file_name: str = "") -> ReadOptions:
+        """Return how to read one kind of input ("lists", "logs", "clicks" or "kg"), or one list or file of it."""
+        values: dict[str, Any] = {
+            "encoding": self.encoding,
+            "no_header": kind in self.no_header,
+            "read_as": getattr(self, READ_AS_SETTINGS[kind]) if kind in READ_AS_SETTINGS else None,
+            "separator": self.separator,
+            "sheet": self.sheet,
+            **{name: getattr(self, name) for name in COLUMN_SETTINGS[kind]},
+            **self._of_file(kind, file_name),
+            **{name: self.lists[list_name][name] for name in self.read_settings_of(list_name)},
+        }
+        columns = {name: values.pop(name) for name in COLUMN_SETTINGS[kind]}
+        return ReadOptions(columns={name: column for name, column in columns.items() if column is not None}, **values)
 
     def total_budget(self, entries: int) -> int:
         """Return how many to keep in all, out of so many entries. The default is that of the use "feature"."""
@@ -226,6 +236,30 @@ class Settings:
 
     def _of_list(self, list_name: str, name: str) -> Any:
         return self.lists.get(list_name, {}).get(name)
+
+    def _of_file(self, kind: str, file_name: str) -> dict[str, Any]:
+        """Return what [files] says of a file. Its own name overrides a pattern, and a later pattern an earlier."""
+        tables = self.files.get(kind, {})
+        values: dict[str, Any] = {}
+        for pattern, table in tables.items():
+            if fnmatchcase(file_name, pattern):
+                values |= table
+        return values | dict(tables.get(file_name, {}))
+
+    def _without_in_files(self, flags: Collection[str]) -> "Settings":
+        """Return these settings without what [files] says of the things that some flags have set."""
+        if "files" in flags:
+            return self
+        files = {}
+        for kind, tables in self.files.items():
+            names = {"read_as" if flag == READ_AS_SETTINGS.get(kind) else flag for flag in flags}
+            if kind not in self.no_header:
+                names.discard("no_header")
+            files[kind] = {
+                file_name: {name: value for name, value in table.items() if name not in names}
+                for file_name, table in tables.items()
+            }
+        return replace(self, files=files)
 
     def _with_switches_gathered(self) -> "Settings":
         """Move the `MATCHING_SWITCHES` out of [lists.NAME], so that each has only one home."""

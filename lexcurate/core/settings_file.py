@@ -1,16 +1,13 @@
-"""lexcurate.toml: read it, and change it without disturbing the user's comments."""
+"""The settings in lexcurate.toml: load them, and change them without disturbing the user's comments."""
 
-import tomllib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.files import write_atomically
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
-
-FORMAT_VERSION = 1
+from lexcurate.core.workspace_file import read_text, read_workspace_file
 
 
 def load_settings(layout: Layout) -> Settings:
@@ -21,12 +18,11 @@ def load_settings(layout: Layout) -> Settings:
 
     settings = Settings()
     for path in paths:
+        values = read_workspace_file(path).settings
         try:
-            settings = settings.overlaid(_read_values(path))
-        except (LexcurateError, tomllib.TOMLDecodeError) as error:
+            settings = settings.overlaid(values)
+        except LexcurateError as error:
             raise error_at(path, None, str(error)) from None
-        except UnicodeError:
-            raise error_at(path, None, "is not UTF-8 text. Save it again as UTF-8.") from None
     return settings.with_paths_from(layout.root)
 
 
@@ -36,8 +32,8 @@ def save_settings(layout: Layout, changes: Mapping[str, Any]) -> None:
 
     load_settings(layout)  # A file that cannot be read must not be written over.
     values = Settings().updated(changes).as_dict()
-    document = tomlkit.parse(_read_text(layout.settings_file))
-    document.setdefault("version", FORMAT_VERSION)
+    document = tomlkit.parse(read_text(layout.settings_file))
+    document.setdefault("version", 1)
     for name, value in changes.items():
         if "_" in name:
             document.pop(name.replace("_", "-"), None)  # The user may have spelled it like the flag.
@@ -46,17 +42,3 @@ def save_settings(layout: Layout, changes: Mapping[str, Any]) -> None:
         else:
             document[name] = values[name]
     write_atomically(layout.settings_file, tomlkit.dumps(document))
-
-
-def _read_values(path: Path) -> dict[str, Any]:
-    values = tomllib.loads(_read_text(path))
-    version = values.pop("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
-        raise LexcurateError("is in a newer format than this release reads. Upgrade lexcurate.")
-    if "scheduler" in values:  # Whoever answers at that address can run code here, and this file comes with a clone.
-        raise LexcurateError("cannot name a scheduler. Pass --scheduler instead.")
-    return {name.replace("-", "_"): value for name, value in values.items()}
-
-
-def _read_text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig") if path.exists() else ""

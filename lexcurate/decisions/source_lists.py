@@ -12,7 +12,7 @@ import polars as pl
 
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
-from lexcurate.sources.lists import ListSource, list_sources
+from lexcurate.sources.lists import Lists, ListSource, find_lists
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.files import compact, read_json, read_table, write_json, write_table
@@ -30,9 +30,13 @@ class SourceLists:
     cache: Cache
 
     @cached_property
+    def lists(self) -> Lists:
+        return find_lists(self.layout, self.settings, self.cache)
+
+    @property
     def sources(self) -> dict[str, list[ListSource]]:
         """The sources of each list, by the list's name."""
-        return list_sources(self.layout.gazetteers, self.settings, self.cache)
+        return self.lists.sources
 
     def find_listed(self, name: str, identities: Collection[str]) -> set[str]:
         """Return those of the identities that a list's files hold."""

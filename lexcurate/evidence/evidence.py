@@ -46,6 +46,8 @@ class Evidence:
     """The folder of the `Scores`, by their file's name. It is empty without `--scores`."""
     inputs: dict[str, str]
     """The SHA-256 of each file that was read, by its kind and name, such as "logs/june.txt"."""
+    file_warnings: list[str] = field(default_factory=list)
+    """What went unused in the files, or was taken for granted."""
     set_aside_folders: dict[str, Path] = field(default_factory=dict)
     """The folder of the `SetAside`. It is empty without `--mixed-logs`."""
     in_domain_folders: dict[str, Any] = field(default_factory=dict)
@@ -148,16 +150,16 @@ class Evidence:
     def folders(self) -> dict[str, Any]:
         """Return every field that holds folders, by name. A later stage's cached result depends on these."""
         fields = asdict(self)
-        del fields["inputs"]
+        del fields["inputs"], fields["file_warnings"]
         return fields
 
     def to_json(self) -> dict[str, Any]:
-        return {"folders": _map_leaves(str, self.folders()), "inputs": self.inputs}
+        return {"folders": _map_leaves(str, self.folders()), "inputs": self.inputs, "file_warnings": self.file_warnings}
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "Evidence":
         folders = _map_leaves(Path, value["folders"])
-        return cls(**folders, inputs=value["inputs"])
+        return cls(**folders, inputs=value["inputs"], file_warnings=value["file_warnings"])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the folders' names for a worker, and not what has been loaded from them."""

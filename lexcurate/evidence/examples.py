@@ -18,7 +18,8 @@ from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.core.display import some_of
 from lexcurate.core.errors import error_at
 from lexcurate.evidence.logs import Shard, build_log
-from lexcurate.sources.folders import data_files, suffix
+from lexcurate.sources.file_names import suffix
+from lexcurate.sources.folders import data_files
 from lexcurate.sources.labelled import read_labelled
 from lexcurate.sources.lists import meant_list
 from lexcurate.sources.read_report import ReadReport

@@ -3,13 +3,15 @@
 A stage saves its files' counts beside its result, so the report is complete even when a run reads nothing.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypedDict
 
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.logs import Log
+from lexcurate.sources.file_warnings import warnings_of
+from lexcurate.sources.folders import Listing
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.files import read_json, write_json
 
@@ -33,6 +35,12 @@ FileSummary = TypedDict(
 def save_read_reports(folder: Path, reports: Mapping[str, ReadReport]) -> None:
     """Save the reports of a stage's files, by the names that the user is shown."""
     write_json(folder / _REPORTS_FILE, {file: asdict(report) for file, report in reports.items()})
+
+
+def file_warnings(folders: Iterable[Path], listings: Mapping[str, Listing]) -> list[str]:
+    """Return the warnings of the files that were read into some folders, and of those that were passed over."""
+    saved = (pair for folder in folders for pair in read_json(folder / _REPORTS_FILE).items())
+    return warnings_of(((file, ReadReport(**fields)) for file, fields in saved), listings)
 
 
 def files_read(evidence: Evidence) -> list[FileSummary]:

@@ -112,6 +112,7 @@ class EvidencePipeline:
             word_frequencies_folder=word_frequencies,
             score_folders=scores,
             inputs=fingerprints,
+            file_warnings=self.reader.warnings([*folders.all(), *scores.values()]),
             set_aside_folders=set_aside,
             in_domain_folders=in_domain,
         )
@@ -120,12 +121,10 @@ class EvidencePipeline:
         """Read one list and nothing else, and return the folder of its `Entries`."""
         return self.reader.read_list(name)
 
-    def inputs(self) -> dict[str, str]:
-        """Return what `Evidence.inputs` would be, without running any stage."""
-        return self.reader.fingerprints()
-
     def _check_list_names(self) -> None:
         """Refuse settings that name a list which does not exist."""
+        if self.layout.is_partial:
+            return  # The settings may name the lists of the other files.
         names = list(self.reader.list_files)
 
         strict_lists = {*self.settings.case_sensitive, *self.settings.accent_sensitive}

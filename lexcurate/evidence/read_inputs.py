@@ -11,24 +11,27 @@ from typing import Literal, NamedTuple, get_args
 
 import polars as pl
 
-from lexcurate.core.errors import LexcurateError
-from lexcurate.core.layout import Layout
+from lexcurate.core.errors import LexcurateError, combined
+from lexcurate.core.layout import LISTS_FOLDER, Layout
 from lexcurate.core.progress import Progress
-from lexcurate.core.settings import ReadOptions, Settings
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.entries import build_entries, save_headers
 from lexcurate.evidence.examples import LOG_NAME, build_examples
-from lexcurate.evidence.files_report import save_read_reports
+from lexcurate.evidence.files_report import file_warnings, save_read_reports
 from lexcurate.evidence.logs import Log, build_log, shards_of
 from lexcurate.evidence.scores import build_scores
 from lexcurate.evidence.types_and_sites import build_types
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.search.results import read_as_clicks
-from lexcurate.sources.folders import data_files, stem
+from lexcurate.sources.file_names import stem
+from lexcurate.sources.folders import Listing, data_files, input_files
 from lexcurate.sources.inputs import read_clicks, read_utterances
+from lexcurate.sources.lists import ListSource
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.split_tables import SPLITS
 from lexcurate.storage.cache import Cache
@@ -63,6 +66,9 @@ class InputFolders:
     types: Path
     """The folder of the graph's `KeyLabels`."""
 
+    def all(self) -> list[Path]:
+        return [*self.lists.values(), *self.logs.values(), *self.clicks.values(), self.types]
+
 
 @dataclass(frozen=True)
 class InputReader:
@@ -89,16 +95,22 @@ class InputReader:
         return {*self.list_files, *(stem(source.path) for source in sources if source.table)}
 
     @cached_property
+    def listings(self) -> dict[str, Listing]:
+        """The files of each kind of input, by the word that starts their names in reports and in the manifest."""
+        others = {kind: input_files(self.layout, kind) for kind in ("logs", "clicks", "kg")}
+        return {LISTS_FOLDER: self.source_lists.lists.listing, **others}
+
+    @cached_property
     def input_files(self) -> dict[Input, list[Path]]:
         """The files of every input. The graph is always one of the inputs, even when it has no files."""
         files = {Input("lists", name): paths for name, paths in self.list_files.items()}
-        for path in data_files(self.layout.logs):
-            files[Input("logs", path.name)] = [path]
-        for path in data_files(self.layout.clicks):
-            files[Input("clicks", path.name)] = [path]
+        for name, path in self.listings["logs"].files.items():
+            files[Input("logs", name)] = [path]
+        for name, path in self.listings["clicks"].files.items():
+            files[Input("clicks", name)] = [path]
         if self.layout.searches.exists():
             files[_SEARCHES] = [self.layout.searches]
-        files[_GRAPH] = data_files(self.layout.kg)
+        files[_GRAPH] = list(self.listings["kg"].files.values())
         return files
 
     def largest_size(self) -> int:
@@ -106,43 +118,46 @@ class InputReader:
         named_files = [path for location in self.settings.paths().values() for path in data_files(location)]
         return max(*map(self._size_of, self.input_files), *(path.stat().st_size for path in named_files), 0)
 
-    def fingerprints(self) -> dict[str, str]:
-        """Return the SHA-256 of each input file, by the name that the manifest gives it, such as "logs/june.txt"."""
-        folders = {
-            "gazetteers": self.layout.gazetteers,
-            "logs": self.layout.logs,
-            "clicks": self.layout.clicks,
-            "kg": self.layout.kg,
-            **self.settings.paths(),
-        }
+    def named_files(self) -> dict[str, Path]:
+        """Return each input file, by the name that the manifest gives it, such as "logs/june.txt"."""
         files: dict[str, Path] = {}
-        for folder_name, folder in folders.items():
-            for path in data_files(folder):
-                files[f"{folder_name}/{path.name}"] = path
+        for kind, listing in self.listings.items():
+            files |= {f"{kind}/{name}": path for name, path in listing.files.items()}
+        for setting, location in self.settings.paths().items():
+            files |= {f"{setting}/{path.name}": path for path in data_files(location)}
         if self.layout.searches.exists():
             files[self.layout.searches.name] = self.layout.searches
-        # A GATE index can name files in subfolders, which the listing above does not reach.
-        for paths in self.list_files.values():
-            for path in paths:
-                files[self._list_file_name(path)] = path
+        # A GATE index can name files in subfolders, which a listing does not reach.
+        for sources in self.source_lists.sources.values():
+            files |= {_list_file_name(source): source.path for source in sources}
+        return files
 
-        fingerprints = in_parallel(self.cache.fingerprint, files.values())
-        return dict(zip(files, fingerprints, strict=True))
+    def fingerprints(self) -> dict[str, str]:
+        """Return the SHA-256 of each of the `named_files`."""
+        files = self.named_files()
+        return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
+
+    def warnings(self, folders: Iterable[Path]) -> list[str]:
+        """Return what went unused in the files that were read into some folders, and which files went unread."""
+        return file_warnings(folders, self.listings)
 
     def read_all(self, executor: Executor, progress: Progress) -> InputFolders:
         """Read every input as a task of its own, and let the cache forget the inputs that have gone."""
         self._require_named_inputs()
         # The largest goes first, so that it does not finish alone.
         largest_first = sorted(self.input_files, key=self._size_of, reverse=True)
-        results = executor(self.read, largest_first, partial(progress, "Reading the files"))
-        folder_of = dict(zip(largest_first, results, strict=True))
+        results = executor(self._read_or_fail, largest_first, partial(progress, "Reading the files"))
+        result_of = dict(zip(largest_first, results, strict=True))
+        if errors := [error for source in self.input_files if isinstance(error := result_of[source], LexcurateError)]:
+            raise combined(errors)
+        folder_of = {source: result for source, result in result_of.items() if isinstance(result, Path)}
 
         folders: dict[Kind, dict[str, Path]] = {kind: {} for kind in get_args(Kind)}
         for source in self.input_files:
             folders[source.kind][source.name] = folder_of[source]
         for kind, folders_by_name in folders.items():
             self.cache.forget_all_but(kind, folders_by_name)
-        self.cache.forget_all_but(SPLITS, {path.name for paths in self.list_files.values() for path in paths})
+        self.cache.forget_all_but(SPLITS, self.listings[LISTS_FOLDER].files)
 
         return InputFolders(
             lists=folders["lists"],
@@ -150,6 +165,13 @@ class InputReader:
             clicks=folders["clicks"] | folders["searches"],
             types=folder_of[_GRAPH],
         )
+
+    def _read_or_fail(self, source: Input) -> Path | LexcurateError:
+        """Return the error instead of raising it, so that one run tells the user of every file that is wrong."""
+        try:
+            return self.read(source)
+        except LexcurateError as error:
+            return error
 
     def read(self, source: Input) -> Path:
         """Return the folder that holds one input, reading its files unless it is cached."""
@@ -170,17 +192,17 @@ class InputReader:
         sources = self.source_lists.sources[name]
         edits = self.edits.get(name, ListEdits())
         folding = folding_of(name, self.settings)
-        reports = {source.path: ReadReport() for source in sources}
+        reports = {_list_file_name(source): ReadReport() for source in sources}
         moved_rows, moved_reports = self._fetch_moved_rows(name, edits)
 
         def batches() -> Iterator[pl.DataFrame]:
             for source in sources:
-                yield from source.read(reports[source.path])
+                yield from source.read(reports[_list_file_name(source)])
 
         def build(folder: Path) -> None:
             build_entries(folder, batches(), edits, folding, moved_rows)
             save_headers(folder, [*reports.values(), *moved_reports])
-            save_read_reports(folder, {self._list_file_name(path): report for path, report in reports.items()})
+            save_read_reports(folder, reports)
 
         # Of another list's files, only the rows that were moved here matter.
         moved = [[rows.to_dicts() for rows in moved_rows], [report.column_names for report in moved_reports]]
@@ -237,12 +259,12 @@ class InputReader:
     def _read_log(self, source: Input, parse: _LogParser) -> Path:
         """Read one file of utterances or clicks into a `Log`."""
         [path] = self.input_files[source]
-        options = self.settings.read_options(source.kind)
+        options = self.settings.read_options(source.kind, file_name=source.name)
 
         def build(folder: Path) -> None:
             report = ReadReport()
             build_log(folder, parse(path, options, report))
-            save_read_reports(folder, {f"{source.kind}/{path.name}": report})
+            save_read_reports(folder, {f"{source.kind}/{source.name}": report})
 
         return self.cache.result(source.kind, source.name, self._describe([path], options), build)
 
@@ -259,14 +281,15 @@ class InputReader:
 
     def _read_graph(self) -> Path:
         """Read all the graph's files into one `KeyLabels` of types."""
-        paths = self.input_files[_GRAPH]
-        options = self.settings.read_options("kg")
+        paths = self.listings["kg"].files
+        files = {name: (path, self.settings.read_options("kg", file_name=name)) for name, path in paths.items()}
 
         def build(folder: Path) -> None:
-            reports = build_types(folder, paths, options)
+            reports = build_types(folder, files)
             save_read_reports(folder, {f"kg/{file_name}": report for file_name, report in reports.items()})
 
-        return self.cache.result(_GRAPH.kind, _GRAPH.name, self._describe(paths, options), build)
+        depends_on = [[name, self._describe([path], options)] for name, (path, options) in files.items()]
+        return self.cache.result(_GRAPH.kind, _GRAPH.name, depends_on, build)
 
     def _describe(self, paths: list[Path], options: ReadOptions) -> list[object]:
         """Return, as JSON, all that decides what is read from some files."""
@@ -276,8 +299,7 @@ class InputReader:
     def _size_of(self, source: Input) -> int:
         return sum(path.stat().st_size for path in self.input_files[source])
 
-    def _list_file_name(self, path: Path) -> str:
-        """Return the name that reports and the manifest give to a list's file."""
-        # When the workspace is one file, that file stands in for the folder, and its relative path is ".".
-        relative = path.relative_to(self.layout.gazetteers).as_posix().removesuffix(".")
-        return f"gazetteers/{relative or path.name}"
+
+def _list_file_name(source: ListSource) -> str:
+    """Return the name that reports and the manifest give to a list's file."""
+    return f"{LISTS_FOLDER}/{source.file.name}"

@@ -3,7 +3,7 @@
 Both are stored as `KeyLabels`. A *link* is one key with one label and a weight.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find_all
-from lexcurate.core.settings import ReadOptions
+from lexcurate.core.read_options import ReadOptions
 from lexcurate.evidence.log_matcher import LogMatcher
 from lexcurate.evidence.logs import Shard
 from lexcurate.runtime.threads import once
@@ -91,13 +91,13 @@ class KeyLabels:
         return [(self.names[int(labels[link])], int(weights[link])) for link in heaviest_first]
 
 
-def build_types(folder: Path, paths: list[Path], options: ReadOptions) -> dict[str, ReadReport]:
+def build_types(folder: Path, files: Mapping[str, tuple[Path, ReadOptions]]) -> dict[str, ReadReport]:
     """Write the `KeyLabels` of the graph's files, and return each file's report by its name."""
-    reports = {path.name: ReadReport() for path in paths}
+    reports = {name: ReadReport() for name in files}
 
     def batches() -> Iterator[pl.DataFrame]:
-        for path in paths:
-            for batch in read_types(path, options, reports[path.name]):
+        for name, (path, options) in files.items():
+            for batch in read_types(path, options, reports[name]):
                 yield pl.DataFrame({"key": entry_keys(batch["subject"]), "label": batch["type"]})
 
     _write_links(folder, batches(), weight=pl.lit(1))

@@ -13,7 +13,7 @@ from pathlib import Path
 import webencodings
 
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.sources.folders import is_gzipped
+from lexcurate.sources.file_names import is_gzipped
 from lexcurate.sources.lines import BATCH_BYTES, LONGEST_LINE, read_text
 
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}

@@ -13,7 +13,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, ranges
 from lexcurate.core.arguments import checks_arguments
 from lexcurate.core.errors import LexcurateError, system_errors_explained
-from lexcurate.core.layout import PathLike, expand_home, require_utf8_name
+from lexcurate.core.paths import PathLike, expand_home, require_utf8_name
 from lexcurate.matching.phrases import ExportedPhrases
 from lexcurate.text.matcher import PhraseMatcher
 

@@ -102,6 +102,7 @@ def warnings(selection: Selection, *, is_lean_a_flag: bool = False) -> list[str]
     `is_lean_a_flag` says that the lean was given for this run alone, and so cannot be meant for a later export.
     """
     return [
+        *selection.evidence.file_warnings,
         *_warn_of_empty_lists(selection),
         *_warn_of_unmatched_lists(selection),
         *_warn_of_unused_graph_files(selection),

@@ -1,32 +1,33 @@
 """Lists, logs, clicks and the graph, each as a stream of batches with fixed columns.
 
-A file is opened as a grid of text cells (`formats/`), its columns are found and cleaned (`tables/`), and the functions
-here give them their meaning. Each fills in a `ReadReport`, if it is given one, as its batches are consumed.
+`formats/` tells what a file is. Either that format says where the texts are, or the file is opened as a grid of text
+cells, whose columns `tables/` finds and cleans. Each function here fills in a `ReadReport`, if it is given one, as its
+batches are consumed.
 """
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.settings import ReadOptions
-from lexcurate.sources.folders import suffix
-from lexcurate.sources.formats.gate_features import FEATURES, read_features
-from lexcurate.sources.formats.multi_list import multi_list_format, read_multi_list
-from lexcurate.sources.formats.open_table import open_grid
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.file_names import suffix
+from lexcurate.sources.formats.base import Batches, Format, require_text
+from lexcurate.sources.formats.registry import format_of, open_grid
 from lexcurate.sources.limits import refuse_long_entries
 from lexcurate.sources.lines import BYTE_ORDER_MARK
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms, tidy_lines
-from lexcurate.sources.tables.columns import is_table, read_columns
+from lexcurate.sources.tables.arrays import unpack_arrays
+from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms, tidy_lines, unquote_where_needed
+from lexcurate.sources.tables.columns import read_columns
 from lexcurate.sources.tables.grid import LINES, TSV, Grid
-from lexcurate.sources.tables.headers import ColumnFinder
-from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG, InputKind
+from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
+from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG
 from lexcurate.sources.tables.stray_rows import without_footer
 
-Batches = Iterator[pl.DataFrame]
-
+_UTTERANCES_AT_ONCE = 50_000
 _TYPE_RELATION = r"(?i)(?:^|[/#.:])(?:type|is[_ ]?a|instance[_ ]?of|P31)>?$"
 _SITE = (
     r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://)?"  # scheme
@@ -37,47 +38,52 @@ _SITE = (
 
 
 def read_entries(
-    path: Path,
-    options: ReadOptions,
-    report: ReadReport | None = None,
-    name: str | None = None,
-    *,
-    whole_rows: bool = False,
+    path: Path, options: ReadOptions, report: ReadReport | None = None, *, whole_rows: bool = False
 ) -> Batches:
     """Yield batches of `entry`, with `weight`, `synonyms` and `type` if the file has them.
 
-    `name` picks one list from a file that holds several. `whole_rows` adds `ids` and `cells`, if the file has them.
+    `whole_rows` adds `ids` and `cells`, if the file has them.
     """
     report = report or ReadReport()
-    if format_name := multi_list_format(path, options.encoding):
-        report.note(format_name)
-        batches = _read_multi_list_entries(path, options, report, name)
+    format = format_of(path, LIST, options)
+    if format.read_lists:
+        batches = _read_declared_entries(path, format, options, report)
     else:
-        batches = _read_single_list_entries(path, options, report, whole_rows)
+        batches = _read_table_entries(ColumnFinder(path, LIST, options), format, report, whole_rows)
 
     for batch in batches:
         refuse_long_entries(path, batch)
         if not whole_rows:
-            batch = batch.drop("ids", strict=False)
+            batch = batch.drop("ids", "cells", strict=False)
         yield _count_as_used(batch.drop("line"), report)
 
 
 def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
     """Yield batches of `text` and `count`."""
     report = report or ReadReport()
-    grid, finder = _open(path, LOG, options, report)
-    batches = (batch.with_columns(count=parse_counts(batch, path)) for batch in _read_rows(grid, finder, report))
-    for batch in without_footer(batches, "text", report, is_table(grid, finder)):
+    format = format_of(path, LOG, options)
+    if format.read_utterances:
+        _note_format(format, report)
+        batches = _as_log_batches(path, format.read_utterances(path, options, report), report)
+    else:
+        finder = ColumnFinder(path, LOG, options)
+        grid = open_grid(finder, report, format)
+        counted = (batch.with_columns(count=parse_counts(batch, path)) for batch in _read_rows(grid, finder, report))
+        batches = _without_footer(counted, grid, "text", report)
+
+    for batch in batches:
         yield _count_as_used(batch.select("text", "count"), report)
 
 
 def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
     """Yield batches of `text` (the query), `site` and `count`."""
     report = report or ReadReport()
-    grid, finder = _open(path, CLICKS, options, report)
-    for batch in _read_rows(grid, finder, report):
+    finder = ColumnFinder(path, CLICKS, options)
+    for batch in _read_rows(open_grid(finder, report), finder, report):
         _refuse_numbers_as_urls(path, batch)
         clicks = batch.select(text="query", site=site_of(pl.col("url")), count=parse_counts(batch, path))
+        if 2 * batch["url"].str.starts_with("/").sum() > len(batch):
+            report.warn("has paths where URLs should be. Only a URL's site is used, so those clicks are skipped.")
         yield _count_as_used(clicks.drop_nulls(), report)
 
 
@@ -85,7 +91,7 @@ def read_types(path: Path, options: ReadOptions, report: ReadReport | None = Non
     """Yield batches of `subject` and `type`, from the triples whose relation says what a thing is."""
     report = report or ReadReport()
     if suffix(path) in (".nt", ".ttl"):
-        from lexcurate.sources.formats.rdf import read_rdf_types  # Its parser is slow to import.
+        from lexcurate.sources.formats.vocabularies.rdf import read_rdf_types  # Its parser is slow to import.
 
         report.note("RDF, counted in types of labelled things")
         for batch in read_rdf_types(path):
@@ -93,9 +99,10 @@ def read_types(path: Path, options: ReadOptions, report: ReadReport | None = Non
             yield _count_as_used(batch, report)
         return
 
-    grid, finder = _open(path, GRAPH, options, report)
-    for batch in _read_rows(grid, finder, report):
+    finder = ColumnFinder(path, GRAPH, options)
+    for batch in _read_rows(open_grid(finder, report), finder, report):
         type_triples = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
+        report.blank += len(batch) - len(type_triples)  # Most of any graph is about other things than types.
         yield _count_as_used(type_triples.select("subject", type="object"), report)
 
 
@@ -104,33 +111,57 @@ def site_of(url: pl.Expr) -> pl.Expr:
     return url.str.extract(_SITE).str.to_lowercase()
 
 
-def _read_multi_list_entries(path: Path, options: ReadOptions, report: ReadReport, name: str | None) -> Batches:
-    takes_ids = ColumnFinder(path, LIST, options).id_column(["id"]) is not None
-    for batch in read_multi_list(path, options.encoding):
-        if name:
-            batch = batch.filter(pl.col("list") == name)
+def _note_format(format: Format, report: ReadReport) -> None:
+    report.note(format.title)
+    report.found["read_as"] = format.name
+
+
+def _read_declared_entries(path: Path, format: Format, options: ReadOptions, report: ReadReport) -> Batches:
+    """Yield the rows of a file whose format says where the entries are."""
+    assert format.read_lists
+    _note_format(format, report)
+    report.has_types = format.names_lists
+    left_out = [role.name for role in LIST.roles[1:4] if options.columns.get(role.setting or "") == LEAVE_OUT]
+    if not format.names_lists:
+        left_out.append("type")
+
+    for batch in format.read_lists(path, options, report):
         report.read += len(batch)
-        batch = _join_lines(batch.drop("list"), "entry")
-        batch = batch.with_columns(ids=pl.when(takes_ids).then(tidy_lines(pl.col("ids"))))
-        if batch["ids"].is_not_null().any():
-            report.note("ids: id")
-        yield _drop_empty(batch, "entry")
+        batch = _join_lines(batch.drop(left_out, strict=False), "entry")
+        report.blank += int((batch["entry"] == "").sum())
+        yield _drop_empty(batch.with_columns(tidy_lines(pl.col("^(?:ids|synonyms)$"))), "entry")
 
 
-def _read_single_list_entries(path: Path, options: ReadOptions, report: ReadReport, with_cells: bool) -> Batches:
-    grid, finder = _open(path, LIST, options, report)
-    batches = (_parse_list_cells(batch, path, grid) for batch in _read_rows(grid, finder, report, with_cells))
-    return without_footer(batches, "entry", report, is_table(grid, finder))
+def _read_table_entries(finder: ColumnFinder, format: Format, report: ReadReport, with_cells: bool) -> Batches:
+    grid = open_grid(finder, report, format)
+    batches = (_parse_list_cells(batch, finder.path, grid) for batch in _read_rows(grid, finder, report, with_cells))
+    return _without_footer(batches, grid, "entry", report)
 
 
 def _parse_list_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFrame:
     if "weight" in batch.columns:
         batch = batch.with_columns(weight=parse_weights(batch, path, has_semicolons=grid.separator == ";"))
     if "synonyms" in batch.columns:
+        batch = batch.with_columns(unpack_arrays(batch["synonyms"]))
         batch = batch.with_columns(synonyms=split_synonyms(pl.col("synonyms")))
     if "ids" in batch.columns:
+        batch = batch.with_columns(unpack_arrays(batch["ids"], with_bare_items=False))
         batch = batch.with_columns(ids=tidy_lines(pl.col("ids")))
     return batch
+
+
+def _as_log_batches(path: Path, utterances: Iterable[str], report: ReadReport) -> Batches:
+    unread = iter(utterances)
+    while texts := list(itertools.islice(unread, _UTTERANCES_AT_ONCE)):
+        require_text(path, None, "".join(texts))
+        report.read += len(texts)
+        batch = pl.DataFrame({"text": texts}, {"text": pl.String}).with_columns(count=pl.lit(1, pl.Int64))
+        yield _drop_empty(_join_lines(batch, "text"), "text")
+
+
+def _without_footer(batches: Batches, grid: Grid, main_column: str, report: ReadReport) -> Batches:
+    is_verbatim = not grid.is_table and grid.format_name != LINES
+    return batches if is_verbatim else without_footer(batches, main_column, report, grid.is_table)
 
 
 def _refuse_numbers_as_urls(path: Path, batch: pl.DataFrame) -> None:
@@ -141,41 +172,31 @@ def _refuse_numbers_as_urls(path: Path, batch: pl.DataFrame) -> None:
         raise error_at(path, numeric["line"][0], f"{problem} or --query-column and --url-column name them.")
 
 
-def _open(path: Path, kind: InputKind, options: ReadOptions, report: ReadReport) -> tuple[Grid, ColumnFinder]:
-    finder = ColumnFinder(path, kind, options)
-    grid = open_grid(path, options.encoding, finder.is_header, report, with_nested=kind is LIST)
-    return grid, finder
-
-
 def _read_rows(grid: Grid, finder: ColumnFinder, report: ReadReport, with_cells: bool = False) -> Batches:
     """Yield `line` and a text column for each role that the file has, for the rows whose main cell is not empty."""
     main_column = finder.kind.main_role.name
-    if not is_table(grid, finder):
-        yield from _read_plain_lines(grid, finder, report, with_cells)
+    if not grid.is_table:
+        yield from _read_plain_lines(grid, finder, report)
         return
 
-    cells_may_span_lines = grid.format_name not in (TSV, LINES)
     for batch in read_columns(grid, finder, report, with_cells):
-        if cells_may_span_lines:
+        if grid.format_name != TSV:  # Any other format's cells may span lines.
             batch = _join_lines(batch, main_column)
         yield _drop_empty(batch, main_column)
 
 
-def _read_plain_lines(grid: Grid, finder: ColumnFinder, report: ReadReport, with_cells: bool) -> Batches:
-    report.note(LINES)
+def _read_plain_lines(grid: Grid, finder: ColumnFinder, report: ReadReport) -> Batches:
+    report.note(grid.format_name)
     column = finder.kind.main_role.name
-    is_gate_list = suffix(finder.path) == ".lst"
-    # Files that were joined end to end keep their byte order marks.
-    text = pl.col("text").str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
-    if is_gate_list:
-        text = text.str.replace(FEATURES, "")
-
     for batch in grid.batches:
+        # Files that were joined end to end keep their byte order marks.
+        texts = batch["text"].str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
+        if finder.kind is LIST and grid.format_name == LINES:
+            texts = unquote_where_needed(texts)
+        rows = _drop_empty(batch.select("line", texts.alias(column)), column)
         report.read += len(batch)
-        rows = batch.select("line", text.alias(column))
-        if is_gate_list and with_cells:
-            rows = rows.with_columns(**read_features(batch["text"], rows[column], finder, report))
-        yield _drop_empty(rows, column)
+        report.blank += len(batch) - len(rows)
+        yield rows
 
 
 def _join_lines(batch: pl.DataFrame, column: str) -> pl.DataFrame:

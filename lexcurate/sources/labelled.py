@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexcurate.core.errors import error_at
-from lexcurate.sources.folders import JSON_LINES, YAML, suffix
-from lexcurate.sources.formats.json_lines import require_text
+from lexcurate.sources.file_names import JSON_LINES, YAML, suffix
+from lexcurate.sources.formats.base import require_text
 from lexcurate.sources.lines import iter_lines
 
 _TAG = re.compile(r"O|[BIESLU][-_]\S.*")

@@ -8,7 +8,7 @@ import polars as pl
 import webencodings
 
 from lexcurate.core.errors import error_at
-from lexcurate.sources.folders import is_gzipped
+from lexcurate.sources.file_names import is_gzipped
 from lexcurate.sources.limits import refuse_bomb
 
 BATCH_BYTES = 1 << 20
@@ -17,6 +17,7 @@ LONGEST_LINE = 1_000_000
 """In bytes."""
 BYTE_ORDER_MARK = "\ufeff"
 
+_START_BYTES = 1 << 15
 _NOT_TEXT = "holds a zero byte, so it is not text. If it is UTF-16, pass --encoding utf-16."
 _UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
 
@@ -44,12 +45,23 @@ def iter_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
         yield from batch.iter_rows()
 
 
-def read_text(path: Path, encoding: str) -> Iterator[str]:
+def read_start(path: Path, encoding: str) -> list[str]:
+    """Return the file's first lines, in which it declares its format. Only a first line that is very long is cut."""
+    text = ""
+    for chunk in read_text(path, encoding, _START_BYTES):
+        text += chunk
+        if len(text) >= _START_BYTES:
+            lines = text.split("\n")
+            return lines[:-1] or lines
+    return text.split("\n")
+
+
+def read_text(path: Path, encoding: str, chunk_bytes: int | None = None) -> Iterator[str]:
     """Yield the file's text in chunks, with every line ending as LF. A byte order mark overrides `encoding`."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1
     try:
-        chunks, _ = webencodings.iter_decode(_read_bytes(path), encoding, errors="strict")
+        chunks, _ = webencodings.iter_decode(_read_bytes(path, chunk_bytes or BATCH_BYTES), encoding, errors="strict")
         for chunk in map(newlines.decode, chunks):
             if (zero_offset := chunk.find("\0")) >= 0:
                 raise error_at(path, line + chunk.count("\n", 0, zero_offset), _NOT_TEXT)
@@ -62,23 +74,23 @@ def read_text(path: Path, encoding: str) -> Iterator[str]:
         raise error_at(path, line, _UNDECODABLE.format(error.encoding.upper())) from None
 
 
-def _read_bytes(path: Path) -> Iterator[bytes]:
+def _read_bytes(path: Path, chunk_bytes: int) -> Iterator[bytes]:
     with path.open("rb") as file:
         if is_gzipped(path):
-            yield from _unzip(path, file)
+            yield from _unzip(path, file, chunk_bytes)
         else:
-            while chunk := file.read(BATCH_BYTES):
+            while chunk := file.read(chunk_bytes):
                 yield chunk
 
 
-def _unzip(path: Path, packed: io.BufferedReader) -> Iterator[bytes]:
+def _unzip(path: Path, packed: io.BufferedReader, chunk_bytes: int) -> Iterator[bytes]:
     """Unpack with ISA-L, because with the standard library's gzip, unpacking takes most of the reading time."""
     from isal import igzip, isal_zlib  # Imported here, so that other files start sooner.
 
     try:
         with igzip.IGzipFile(fileobj=packed) as file:  # type: ignore[no-untyped-call]
             unpacked_bytes = 0
-            while chunk := file.read(BATCH_BYTES):
+            while chunk := file.read(chunk_bytes):
                 unpacked_bytes += len(chunk)
                 refuse_bomb(path, packed.tell(), unpacked_bytes)
                 yield chunk

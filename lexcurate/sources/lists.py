@@ -1,4 +1,4 @@
-"""Which lists a folder holds, and the files of each."""
+"""Which lists a workspace has, and the sources of each."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -8,13 +8,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.settings import ReadOptions, Settings
-from lexcurate.sources.folders import data_files, is_export_side_file, stem, suffix
-from lexcurate.sources.formats.multi_list import list_names, multi_list_format, read_gate_index
-from lexcurate.sources.inputs import Batches, read_entries
+from lexcurate.core.layout import Layout
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.core.settings import Settings
+from lexcurate.sources.file_names import stem
+from lexcurate.sources.folders import Listing, input_files
+from lexcurate.sources.formats.base import Batches
+from lexcurate.sources.formats.registry import format_of
+from lexcurate.sources.inputs import read_entries
+from lexcurate.sources.list_files import ListFile, list_files, no_lists
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.split_tables import SplitTable, identity_of_types, split_table
 from lexcurate.sources.tables.headers import LEAVE_OUT, list_columns
+from lexcurate.sources.tables.roles import LIST
 from lexcurate.storage.cache import Cache
 
 _TYPE_SETTING = "type_column"
@@ -22,89 +28,96 @@ _TYPE_SETTING = "type_column"
 
 @dataclass(frozen=True)
 class ListSource:
-    """One file of a list, or the rows of one type in a table."""
+    """One file of a list, or the list's rows in a file that holds several."""
 
-    path: Path
+    file: ListFile
     options: ReadOptions
-    name: str
-    """Picks the list from a file that holds several. In a split table, this is the type's identity."""
     table: SplitTable | None = None
+    type_identity: str = ""
+    """Picks the list's rows from `table`."""
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
 
     def read(self, report: ReadReport) -> Batches:
         """Yield the list's whole rows."""
-        if self.table:
-            return self.table.read(self.name, report)
-        return read_entries(self.path, self.options, report, self.name, whole_rows=True)
+        if not self.table:
+            return read_entries(self.path, self.options, report, whole_rows=True)
+        left_out = ["ids"] if self.options.columns.get("id_column") == LEAVE_OUT else []
+        return (batch.drop(left_out, strict=False) for batch in self.table.read(self.type_identity, report))
 
     def describe(self, cache: Cache) -> list[object]:
         """Return, as JSON, all that decides what is read."""
-        return [self.path.name, cache.fingerprint(self.path), vars(self.options), self.name]
+        options = [vars(self.file.options), vars(self.options)]
+        return [self.file.name, cache.fingerprint(self.path), options, self.type_identity]
+
+
+class Lists(NamedTuple):
+    """All of a workspace's lists."""
+
+    sources: dict[str, list[ListSource]]
+    """By the list's name. Files that differ only in their endings are one list."""
+    listing: Listing
+    """Its `unread` takes in the files that turned out to hold no list."""
 
 
 class _Table(NamedTuple):
     """A file in which a column of types has been looked for."""
 
-    name: str
-    """The list that it would be, unsplit. Its settings are under that name."""
-    path: Path
-    options: ReadOptions
+    file: ListFile
     split: SplitTable
 
 
-def list_sources(folder: Path, settings: Settings, cache: Cache) -> dict[str, list[ListSource]]:
-    """Return the sources of each list, by the list's name. This reads any table that is to be split, unless cached."""
+def find_lists(layout: Layout, settings: Settings, cache: Cache) -> Lists:
+    """Return the lists. This reads each file whose rows name their lists, unless that is cached."""
+    files, listing = list_files(layout, settings)
     sources: dict[str, list[ListSource]] = defaultdict(list)
     tables: list[_Table] = []
-    for name, paths in list_files(folder, settings.encoding).items():
-        options = settings.read_options("lists", name)
-        for path in paths:
-            split = split_table(path, options, cache) if _is_to_be_split(path, options) else None
-            if split:
-                tables.append(_Table(name, path, options, split))
-            if not split or not split.types:
-                sources[name].append(ListSource(path, _without_types(options), name))
+    without_lists: list[_Table] = []
+    for file in files:
+        if _names_its_lists(file):
+            split = split_table(file, cache, is_exact=True)
+            for name in split.types:
+                sources[name].append(ListSource(file, settings.read_options("lists", name, file.name), split, name))
+            if not split.types and not split.report.is_companion:
+                without_lists.append(_Table(file, split))
+            continue
+
+        is_to_be_split = file.options.columns.get(_TYPE_SETTING, LEAVE_OUT) != LEAVE_OUT
+        if is_to_be_split:
+            tables.append(_Table(file, split_table(file, cache)))
+        if not is_to_be_split or not tables[-1].split.types:
+            sources[file.list_name].append(ListSource(file, _without_types(file.options)))
     _refuse_unused_type_column(settings, tables)
+    _note_files_without_lists(layout, without_lists, listing)
 
     with_own_files = set(sources)
     names = _name_types(tables, with_own_files)
-    for _, path, options, split in tables:
+    for file, split in tables:
         for type_identity in split.types:
-            sources[names[type_identity]].append(ListSource(path, options, type_identity, split))
-    _refuse_unused_read_settings(settings, sources, with_own_files | {table.name for table in tables})
-    return dict(sorted(sources.items()))
+            sources[names[type_identity]].append(ListSource(file, file.options, split, type_identity))
+    _refuse_unused_read_settings(settings, sources, with_own_files | {table.file.list_name for table in tables})
+    if not sources:
+        raise no_lists(layout, listing)
+    return Lists(dict(sorted(sources.items())), listing)
 
 
-def list_files(folder: Path, encoding: str = "utf-8") -> dict[str, list[Path]]:
-    """Return the files of each list, by the list's name. Files that differ only in their suffixes are one list.
-
-    A table counts as one list here, whether or not a column of types splits it.
-    """
-    files_by_list: dict[str, list[Path]] = {}
-    paths = [path for path in data_files(folder) if not is_export_side_file(path)]
-    distinct_pairs = dict.fromkeys(_pair_with_list_names(paths, encoding))
-    for name, path in distinct_pairs:
-        files_by_list.setdefault(unicodedata.normalize("NFC", name), []).append(path)
-
-    if not files_by_list:
-        raise LexcurateError(f"{folder} holds no lists. Put one file there for each list, such as city.txt.")
-    return dict(sorted(files_by_list.items()))
+def _names_its_lists(file: ListFile) -> bool:
+    try:
+        format = format_of(file.path, LIST, file.options)
+    except LexcurateError:
+        return False  # It comes again when the list is read, along with whatever is wrong in other files.
+    return bool(format.read_lists and format.names_lists)
 
 
-def _pair_with_list_names(paths: list[Path], encoding: str) -> list[tuple[str, Path]]:
-    """Return a list's name and a file for each list in each file. A GATE index names the files that it mentions."""
-    gate_indexes = [path for path in paths if suffix(path) == ".def"]
-    pairs = [pair for index in gate_indexes for pair in read_gate_index(index, encoding)]
-
-    gate_files = {*gate_indexes, *(path for _, path in pairs)}
-    for path in paths:
-        if path not in gate_files:
-            pairs += [(name, path) for name in list_names(path, encoding)]
-    return pairs
-
-
-def _is_to_be_split(path: Path, options: ReadOptions) -> bool:
-    is_asked_for = options.columns.get(_TYPE_SETTING, LEAVE_OUT) != LEAVE_OUT
-    return is_asked_for and not multi_list_format(path, options.encoding)
+def _note_files_without_lists(layout: Layout, tables: list[_Table], listing: Listing) -> None:
+    """Add to the listing's unread files. A project's training data is put to use even so, as a log."""
+    logs = set(input_files(layout, "logs").files.values()) if tables else set()
+    for file, split in tables:
+        if file.path not in logs:
+            reasons = split.report.all_warnings() or [f"is read as {split.report.notes[0]}, and holds no list."]
+            listing.unread[file.name] = reasons[0]
 
 
 def _without_types(options: ReadOptions) -> ReadOptions:
@@ -134,14 +147,17 @@ def _refuse_unused_type_column(settings: Settings, tables: list[_Table]) -> None
     """Raise an error if a setting picks a column of types that none of its files has, as it must be mistyped."""
     by_setting: dict[str | None, list[_Table]] = defaultdict(list)
     for table in tables:
-        has_own_setting = _TYPE_SETTING in settings.lists.get(table.name, {})
-        by_setting[table.name if has_own_setting else None].append(table)
+        picked = table.file.options.columns[_TYPE_SETTING]
+        has_own_setting = (
+            _TYPE_SETTING in settings.lists.get(table.file.list_name, {}) or picked != settings.type_column
+        )
+        by_setting[table.file.list_name if has_own_setting else None].append(table)
 
     for of_setting in by_setting.values():
-        reports = {table.path: table.split.report for table in of_setting}
+        reports = {table.file.path: table.split.report for table in of_setting}
         if any(report.has_types for report in reports.values()):
             continue
-        picked = of_setting[0].options.columns[_TYPE_SETTING]
+        picked = of_setting[0].file.options.columns[_TYPE_SETTING]
         path, report = max(reports.items(), key=lambda item: len(item[1].column_names))
         if not report.column_names:
             raise error_at(path, None, f"is not a table with a column {picked!r}, so --type-column cannot split it.")

@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.settings import ReadOptions
+from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.formats.formula_guard import unguard
-from lexcurate.sources.formats.open_table import open_grid
+from lexcurate.sources.formats.registry import open_grid
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.columns import read_columns
 from lexcurate.sources.tables.headers import ColumnFinder
@@ -24,7 +24,7 @@ _THOUSAND_OR_DECIMAL = r"^[-+]?[1-9][0-9]{0,2},[0-9]{3}$"
 def read_scores(path: Path, encoding: str, report: ReadReport) -> Iterator[pl.DataFrame]:
     """Yield batches of `line`, `list`, `entry` and `score`, for the rows that have an entry and a score."""
     finder = ColumnFinder(path, SCORES, ReadOptions(encoding))
-    grid = open_grid(path, encoding, finder.is_header, report)
+    grid = open_grid(finder, report)
     for batch in read_columns(grid, finder, report):
         rows = batch.filter(pl.col("entry") != "").with_columns(unguard(pl.col("list", "entry", "score")))
         rows = rows.with_columns(score=_parse_scores(rows, path, has_decimal_commas=grid.separator == ";"))

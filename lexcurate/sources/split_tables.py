@@ -1,4 +1,4 @@
-"""A table that a column of types splits into lists.
+"""A file that holds several lists: a table with a column of types, or a format whose rows name their lists.
 
 It is parsed once, into a cached file that keeps each type's rows in a few chunks. A list then reads only its own.
 """
@@ -14,10 +14,11 @@ from typing import BinaryIO
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.settings import ReadOptions
-from lexcurate.sources.folders import stem
-from lexcurate.sources.inputs import Batches, read_entries
+from lexcurate.sources.file_names import stem
+from lexcurate.sources.formats.base import Batches
+from lexcurate.sources.inputs import read_entries
 from lexcurate.sources.limits import LONGEST_TYPE, MOST_TYPES
+from lexcurate.sources.list_files import ListFile
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.cache import Cache
 from lexcurate.storage.external_sort import bundle
@@ -66,31 +67,39 @@ class SplitTable:
                 report.used += len(batch)
                 yield batch
 
-        # The skipped rows have no list, so the first carries their count.
-        skipped = self.report.read - self.report.used if type_identity == next(iter(self.types)) else 0
-        report.read = report.used + skipped
+        report.read = report.used
         report.notes = list(self.report.notes)
         report.column_names = self.report.column_names
         report.entry_column = self.report.entry_column
+        # What is said of the whole file has no list, so the first carries it.
+        if type_identity == next(iter(self.types)):
+            report.blank = self.report.read - self.report.used
+            report.read += report.blank
+            report.warnings = self.report.all_warnings()
         if len(rows.spellings) > 1:
             report.note(f"one list for {_some_of(sorted(rows.spellings))}")
 
 
-def split_table(path: Path, options: ReadOptions, cache: Cache) -> SplitTable:
-    """Return a file as it is split by the column of types that `options` names, reading it unless that is cached."""
+def split_table(list_file: ListFile, cache: Cache, *, is_exact: bool = False) -> SplitTable:
+    """Return a file as it is split by its rows' types, reading it unless that is cached.
+
+    With `is_exact`, a type is its own identity, as it is to the program whose format names the lists.
+    """
+    path = list_file.path
+    options = list_file.options
 
     def build(folder: Path) -> None:
         report = ReadReport()
         batches = read_entries(path, options, report, whole_rows=True)
         first_batches = list(itertools.islice(batches, 1))
         with (folder / _ROWS_FILE).open("wb") as file:
-            splitter = _Splitter(path, report, file)
+            splitter = _Splitter(path, report, file, is_exact)
             if report.has_types:
                 splitter.write(itertools.chain(first_batches, batches))
         types = {type_identity: asdict(rows) for type_identity, rows in sorted(splitter.types.items())}
         write_json(folder / _INDEX_FILE, {"report": asdict(report), "types": types})
 
-    folder = cache.result(SPLITS, path.name, [vars(options), cache.fingerprint(path)], build)
+    folder = cache.result(SPLITS, list_file.name, [vars(options), cache.fingerprint(path), is_exact], build)
     index = read_json(folder / _INDEX_FILE)
     types = {type_identity: TypeRows(**fields) for type_identity, fields in index["types"].items()}
     return SplitTable(folder, ReadReport(**index["report"]), types)
@@ -104,11 +113,13 @@ def identity_of_types(names: Iterable[str]) -> pl.Series:
 class _Splitter:
     """Writes a table's rows to a file, a type at a time."""
 
-    def __init__(self, path: Path, report: ReadReport, file: BinaryIO) -> None:
+    def __init__(self, path: Path, report: ReadReport, file: BinaryIO, is_exact: bool) -> None:
         self.types: dict[str, TypeRows] = defaultdict(TypeRows)
         self._path = path
         self._report = report
         self._file = file
+        self._is_exact = is_exact
+        self._advice = "Each type names a list." if is_exact else _ADVICE
 
     def write(self, batches: Batches) -> None:
         # The types are checked before batches are bundled, so that a wrong column is refused at once.
@@ -125,7 +136,7 @@ class _Splitter:
         cells = batch["type"].fill_null("")
         counts = cells.value_counts(name="rows")
         names = self._names_in(counts["type"])
-        names = names.with_columns(identity=identity_of_types(names["name"]))
+        names = names.with_columns(identity=names["name"] if self._is_exact else identity_of_types(names["name"]))
         names = names.unique(["type", "identity"], keep="first")
 
         for type_identity, name, count in names.join(counts, "type").select("identity", "name", "rows").iter_rows():
@@ -134,7 +145,7 @@ class _Splitter:
             if len(self.types) > MOST_TYPES:
                 examples = _some_of(cells.unique(maintain_order=True))
                 problem = f"has over {MOST_TYPES:,} different types, such as {examples}."
-                raise error_at(self._path, None, f"{problem} {_ADVICE}")
+                raise error_at(self._path, None, f"{problem} {self._advice}")
 
         identities = names.select("type", "identity")
         rows = batch.with_columns(cells).join(identities, "type", maintain_order="left")
@@ -150,8 +161,8 @@ class _Splitter:
         too_long = names["name"].filter(names["name"].str.len_bytes() > LONGEST_TYPE).sort()
         if len(too_long):
             problem = f"has a type of over {LONGEST_TYPE} bytes, which starts with {_some_of(too_long[:1])}."
-            raise error_at(self._path, None, f"{problem} {_ADVICE}")
-        if names["name"].has_nulls():
+            raise error_at(self._path, None, f"{problem} {self._advice}")
+        if names["name"].has_nulls() and not self._is_exact:
             self._report.note(f"rows with no type are in the list {stem(self._path)}")
         return names.with_columns(pl.col("name").fill_null(stem(self._path)))
 

@@ -11,9 +11,10 @@ from typing import Any, Literal
 import polars as pl
 
 from lexcurate.core.arguments import Parameters, Result, checks_arguments
-from lexcurate.core.catalogue import DEFAULT_FORMAT, DEFAULT_QUEUE
+from lexcurate.core.catalogue import DEFAULT_QUEUE
 from lexcurate.core.errors import LexcurateError, system_errors_explained
-from lexcurate.core.layout import PathLike, expand_home, locate
+from lexcurate.core.layout import locate
+from lexcurate.core.paths import PathLike, expand_home
 from lexcurate.core.progress import silent
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs import audit, check, decide, diff, queue, ranking, select, synonyms
@@ -31,8 +32,9 @@ def _public(method: Callable[Parameters, Result]) -> Callable[Parameters, Result
 class Workspace:
     """A folder of lists, with the evidence and decisions beside it.
 
-    `path` is a workspace or a folder of lists. The other folders and the settings are those of the command line:
-    `use`, `size`, `min_fit`, `method` and so on. `progress` is called with the name of a stage and the share done.
+    `path` is a workspace, a project, a folder of lists or one list. `logs`, `clicks` and `kg` each take a file, a
+    folder or a pattern, or several. The settings are those of the command line: `use`, `size`, `min_fit`, `method` and
+    so on. `progress` is called with the name of a stage and the share done.
 
     Every method computes what it needs and reuses the cache. Bad input raises `LexcurateError`.
     """
@@ -42,9 +44,9 @@ class Workspace:
         self,
         path: PathLike,
         *,
-        logs: PathLike | None = None,
-        clicks: PathLike | None = None,
-        kg: PathLike | None = None,
+        logs: PathLike | Sequence[PathLike] | None = None,
+        clicks: PathLike | Sequence[PathLike] | None = None,
+        kg: PathLike | Sequence[PathLike] | None = None,
         labelled: PathLike | None = None,
         state: PathLike | None = None,
         progress: Callable[[str, float], None] | Literal[False] | None = None,
@@ -168,10 +170,14 @@ class Workspace:
 
     @_public
     def export(
-        self, out: PathLike, *, format: str = DEFAULT_FORMAT, bins: str | int | Sequence[int | str] | None = None
+        self, out: PathLike, *, format: str | None = None, bins: str | int | Sequence[int | str] | None = None
     ) -> dict[str, Any]:
-        """Write the lexicon to a folder, and return its manifest. `bins` is "auto", "none" or the ranks to cut at."""
-        return dict(self._session.with_flags(bins=bins).export(out, format, self._progress))
+        """Write the lexicon to a folder, and return its manifest.
+
+        `format` is by default that of the settings, or else "txt". `bins` is "auto", "none" or the ranks to cut at.
+        """
+        session = self._session.with_flags(bins=bins)
+        return dict(session.export(out, session.settings.format_or(format), self._progress))
 
     @_public
     def perplexity(

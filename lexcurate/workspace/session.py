@@ -1,6 +1,6 @@
 """An open workspace. `Session.select` runs the whole flow, from the input files to a selection."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.core.layout import Layout, PathLike, expand_home, require_utf8_name
+from lexcurate.core.layout import Layout
+from lexcurate.core.paths import PathLike, expand_home, require_utf8_name
 from lexcurate.core.progress import Progress, progress_between, silent
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
@@ -26,7 +27,8 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.new import remember_export
 from lexcurate.runtime.executor import Executor, executor_at
-from lexcurate.sources.lists import list_sources
+from lexcurate.sources.folders import input_files
+from lexcurate.sources.lists import find_lists
 from lexcurate.storage.cache import Cache
 
 
@@ -58,6 +60,8 @@ class Session:
         self.layout = layout
         self.settings = settings
         self.cache = Cache(layout.cache)
+        self.file_warnings: dict[str, None] = {}
+        """What went unused in the files that have been read so far, in order. Each command shows these."""
         self._scored: _ScoredLists | None = None
 
     @classmethod
@@ -67,7 +71,16 @@ class Session:
 
     def with_flags(self, **flags: Any) -> "Session":
         """Return another session on the same workspace, with the flags that are not None over these settings."""
-        return Session(self.layout, self.settings.overridden(flags))
+        return self.with_settings(self.settings.overridden(flags))
+
+    def with_settings(self, settings: Settings) -> "Session":
+        """Return another session on the same workspace, which adds to the `file_warnings` of this one."""
+        other = Session(self.layout, settings)
+        other.file_warnings = self.file_warnings
+        return other
+
+    def warn_of_files(self, warnings: Iterable[str]) -> None:
+        self.file_warnings.update(dict.fromkeys(warnings))
 
     def select(self, progress: Progress = silent, *, reread: bool = True) -> Selection:
         """Rank every list under the decisions as they are now, and return the ranking under the budget.
@@ -94,6 +107,7 @@ class Session:
                 stores = ranking_pipeline.stores(evidence, executor, progress_between(progress, 0.55, 0.95))
             scored = _ScoredLists(evidence_pipeline, evidence, settings, self._reuse_unchanged(stores))
             self._scored = scored
+            self.warn_of_files(evidence.file_warnings)
 
         records = self.decisions.log.live()
         last_step = progress_between(progress, 0.95, 1)
@@ -120,16 +134,21 @@ class Session:
         return Recorder(self.layout, self.settings.case_sensitive)
 
     def list_names(self) -> list[str]:
-        return list(list_sources(self.layout.gazetteers, self.settings, self.cache))
+        return list(find_lists(self.layout, self.settings, self.cache).sources)
 
     def entries(self, name: str) -> Entries:
         """Return one list as it is read, without matching or ranking it."""
-        return Entries(self.evidence_pipeline().entries(name))
+        pipeline = self.evidence_pipeline()
+        folder = pipeline.entries(name)
+        self.warn_of_files(pipeline.reader.warnings([folder]))
+        return Entries(folder)
 
     def evidence(self, progress: Progress = silent) -> Evidence:
         """Read the inputs and match the lists in the logs, without ranking."""
         with self.executor() as executor:
-            return self.evidence_pipeline().evidence(progress, executor)
+            evidence = self.evidence_pipeline().evidence(progress, executor)
+        self.warn_of_files(evidence.file_warnings)
+        return evidence
 
     def evidence_pipeline(self) -> EvidencePipeline:
         """Return the first half of the flow, under the edits that have been recorded so far."""
@@ -159,7 +178,12 @@ class Session:
 
     def _export_folder(self, out: PathLike) -> Path:
         folder = require_utf8_name(expand_home(out).resolve())
-        protected = (*self.layout.inputs, self.layout.decisions, self.layout.cache)
+        # Where the workspace's own folder holds the inputs, an export has no other place than a subfolder.
+        inputs = [location for location in self.layout.inputs if location != self.layout.root]
+        protected = (*inputs, self.layout.decisions, self.layout.cache)
         if any(folder.is_relative_to(path.resolve()) for path in protected):
             raise LexcurateError(f"{out} is among the workspace's own files. Export to another folder.")
+        list_files = input_files(self.layout, "lists").files.values()
+        if any(path.parent.resolve() == folder for path in list_files):
+            raise LexcurateError(f"{out} holds the lists' own files. Export to another folder.")
         return folder

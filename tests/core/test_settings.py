@@ -64,12 +64,19 @@ def test_any_value_is_refused_or_survives_a_round_trip(name, value):
         ("szie = 5", "Did you mean 'size'"),
         ("size = 0.05", "size must be"),
         ("[lists.a]\nmin-fit = 2", r"In \[lists.a\], min-fit must be"),
-        ("version = 2", "newer"),
+        ("version = 3", "newer"),
+        ('version = "one"', "version must be a whole number"),
+        ("version = true", "version must be a whole number"),
+        ('logs = "a.csv"', r"under \[inputs\]"),
+        ("[inputs]\nlog = 'a.csv'", "Did you mean 'logs'"),
+        ("[files.lists.a.csv]\nsheet = 'x'", "name in quotes"),
+        ("[files.logs.'a.csv']\nentry_column = 1", "has no setting 'entry_column'"),
         (b"# \xe9\n", "not UTF-8"),
     ],
 )
 def test_a_bad_file_is_named_and_never_written_over(make, content, problem):
-    layout = locate(make({"gazetteers/a.txt": "", "lexcurate.toml": content}))
+    layout = locate(make({"gazetteers/a.txt": ""}))
+    make({"lexcurate.toml": content})
     before = layout.settings_file.read_bytes()
     with pytest.raises(LexcurateError, match=rf"lexcurate\.toml: .*({problem})"):
         save_settings(layout, {"size": 5})

@@ -15,10 +15,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexcurate import LexcurateError, Workspace
-from lexcurate.core.settings import ReadOptions, Settings
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.core.settings import Settings
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.lines import LONGEST_LINE
-from lexcurate.sources.lists import list_files
 from lexcurate.sources.read_report import ReadReport
 
 AWKWARD = ["NA", "null", "None", "007", "1e3", "true", '12" Single', '"Heroes', "Paris, Texas", "a;b", "\\N"]
@@ -118,12 +118,9 @@ def test_files_with_several_lists(make):
         "nlu.yml": "nlu:\n- lookup: code\n  examples: |\n    - 007\n- synonym: 007\n  examples: |\n    - Bond\n",
         "p.jsonl": [json.dumps({"label": label, "pattern": pattern}) for label, pattern in patterns],
     }
-    rows_by_list = {}
-    for name, (path,) in list_files(make(files)).items():
-        rows_by_list[name] = pl.concat(read_entries(path, ReadOptions(), name=name)).rows()
-
-    expected = {"city": ("Oslo",), "code": ("007", "Bond"), "film": ("Up", None), "song": ("hey you", None)}
-    assert rows_by_list == {name: [row] for name, row in expected.items()}
+    ranking = Workspace(make(files, "workspace/gazetteers")).ranking().sort("list")
+    expected = [("city", "Oslo", None), ("code", "007", ["Bond"]), ("film", "Up", None), ("song", "hey you", None)]
+    assert ranking.select("list", "entry", "synonyms").rows() == expected
 
 
 def test_logs_and_orcas(make):

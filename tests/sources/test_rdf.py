@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from lexcurate import LexcurateError
-from lexcurate.sources.formats.rdf import read_rdf_types
+from lexcurate.sources.formats.vocabularies.rdf import read_rdf_types
 
 WIKIDATA = """@prefix wd: <http://www.wikidata.org/entity/> . @prefix wdt: <http://www.wikidata.org/prop/direct/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .

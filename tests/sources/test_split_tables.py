@@ -10,7 +10,7 @@ from workspaces import decisions_of, write_files
 from lexcurate import LexcurateError, Workspace
 from lexcurate.core.layout import locate
 from lexcurate.sources import lines, split_tables
-from lexcurate.sources.formats.open_table import open_grid
+from lexcurate.sources.formats.registry import open_grid
 from lexcurate.workspace.session import Session
 
 ROWS = [["sku", "name", "kind"], ["007", "Paris", "city"], ["f1", "Paris", "film"], ["c2", "Oslo", "city"]]
@@ -51,9 +51,9 @@ def test_a_table_is_parsed_once_however_many_lists_and_chunks_it_has(make, monke
     monkeypatch.setattr(split_tables, "_BUNDLE_BYTES", 1000)
     opened = []
 
-    def note_and_open(path, *arguments, **keywords):
-        opened.append(path.name)
-        return open_grid(path, *arguments, **keywords)
+    def note_and_open(finder, *arguments, **keywords):
+        opened.append(finder.path.name)
+        return open_grid(finder, *arguments, **keywords)
 
     monkeypatch.setattr("lexcurate.sources.inputs.open_grid", note_and_open)
     rows = [f"entry {number},type {number % 3}" for number in range(200)]

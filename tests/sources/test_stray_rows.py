@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from lexcurate import LexcurateError
-from lexcurate.core.settings import ReadOptions
+from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources import lines
 from lexcurate.sources.inputs import read_clicks, read_entries, read_utterances
 from lexcurate.sources.read_report import ReadReport
@@ -80,12 +80,11 @@ def test_a_log_of_counts_alone_is_refused(read, name, content):
 
 
 @pytest.mark.parametrize("content", ["text,count\nplay it,3", "\nText;Count\nplay it;3"])
-def test_a_csv_under_another_ending_is_pointed_out(read, content):
-    with pytest.raises(LexcurateError, match="looks like the header of a CSV"):
-        read("a.tsv", content, read_utterances)
-    texts, notes = read("a.txt", content, read_utterances)
-    assert texts == content.strip().split("\n")
-    assert "looks like the header of a CSV" in notes
+def test_a_csv_under_another_ending_is_known_by_its_header(read, content):
+    for name in ("a.tsv", "a.txt"):
+        texts, notes = read(name, content, read_utterances)
+        assert texts == ["play it"]
+        assert notes.startswith("CSV")
     assert read("a.tsv", "Paris, Texas\nRome") == (["Paris, Texas", "Rome"], "TSV; no header; entry: column 1")
 
 

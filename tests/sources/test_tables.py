@@ -3,7 +3,7 @@
 import pytest
 
 from lexcurate import LexcurateError
-from lexcurate.core.settings import ReadOptions
+from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources import lines
 from lexcurate.sources.inputs import read_clicks, read_types
 from lexcurate.sources.tables import roles
@@ -72,5 +72,5 @@ def test_a_short_triple_is_named(read):
 
 @pytest.mark.parametrize("kind", [roles.LIST, roles.LOG, roles.CLICKS, roles.GRAPH], ids=lambda kind: kind.name)
 def test_no_header_name_belongs_to_two_roles(kind):
-    names = [name for role in kind.roles for name in role.header_names.split()]
+    names = [name for role in kind.roles for name in " ".join(role.header_names).split()]
     assert [name for name in names if names.count(name) > 1] == []

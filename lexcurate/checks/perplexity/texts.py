@@ -11,9 +11,10 @@ from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.algorithms.hashing import salted
 from lexcurate.core.errors import error_at
 from lexcurate.core.layout import Layout
-from lexcurate.core.settings import ReadOptions
+from lexcurate.core.read_options import ReadOptions
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.sources.folders import data_files, suffix
+from lexcurate.sources.file_names import suffix
+from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_utterances
 from lexcurate.sources.labelled import read_labelled
 from lexcurate.sources.running_text import sentence_keys

@@ -9,7 +9,8 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.sources.folders import data_files, stem
+from lexcurate.sources.file_names import stem
+from lexcurate.sources.folders import data_files
 from lexcurate.sources.labelled import Sentence, read_labelled
 from lexcurate.text.tokens import Tokens, tokenize
 

@@ -3,15 +3,16 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
-from lexcurate.sources.folders import data_files
+from lexcurate.sources.folders import data_files, input_files
 
 
 class Stamp(NamedTuple):
@@ -85,22 +86,25 @@ def _describe_changes(before: Stamps, after: Stamps, root: Path) -> list[str]:
 
 
 def _snapshot(layout: Layout, named_inputs: list[Path]) -> Snapshot:
-    inputs = [layout.gazetteers, layout.logs, layout.clicks, layout.kg, layout.searches, *named_inputs]
-    return Snapshot(inputs=_stamps(inputs), decisions=_stamps([layout.decisions]))
+    listings = [partial(_files_of_kind, layout, kind) for kind in ("lists", "logs", "clicks", "kg")]
+    listings += [partial(data_files, location) for location in (layout.searches, *named_inputs)]
+    decisions = [partial(data_files, layout.decisions)]
+    return Snapshot(inputs=_stamps(listings), decisions=_stamps(decisions))
 
 
-def _stamps(locations: Iterable[Path]) -> Stamps:
+def _files_of_kind(layout: Layout, kind: str) -> list[Path]:
+    return list(input_files(layout, kind).files.values())
+
+
+def _stamps(listings: Iterable[Callable[[], list[Path]]]) -> Stamps:
     stamps = {}
-    for location in locations:
-        for path in _files_in(location):
+    for list_files in listings:
+        try:
+            paths = list_files()
+        except (OSError, LexcurateError):
+            continue  # Its files show as removed, and the refresh then says what is wrong.
+        for path in paths:
             with contextlib.suppress(OSError):  # The file may have gone since it was listed.
                 status = path.stat()
                 stamps[path] = Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
     return stamps
-
-
-def _files_in(location: Path) -> list[Path]:
-    try:
-        return data_files(location)
-    except (OSError, LexcurateError):
-        return [location]  # This shows as a change, and the refresh then says what is wrong.

@@ -1,12 +1,17 @@
-"""A reader for each file format. Those for tables give a `Grid` of text cells.
+"""Which format a file is in, and a reader for each.
 
-open_table.py      which reader a file's name calls for; plain lines and TSV
-csv_files.py       CSV with commas, semicolons or tabs
+base.py            what a format is, and what its reader gives
+registry.py        every format, and the choice among them: start reading here
+not_data.py        pointers, web pages and merge conflicts under a data file's name
+text_files.py      plain lines, TSV, and lines with counts
+csv_files.py       CSV with commas, semicolons, tabs or bars
 formula_guard.py   the apostrophe that keeps a CSV cell from being run as a formula
+search_exports.py  the CSV files of Google Analytics
 json_lines.py      JSON Lines
+yaml_files.py      YAML documents
 parquet_files.py   Parquet
 xlsx_files.py      Excel workbooks
-multi_list.py      GATE, Rasa and spaCy files, which hold several lists
-gate_features.py   the ids and other columns in a GATE list
-rdf.py             types from N-Triples and Turtle
+assistants/        the entity files and example utterances of voice assistants and chatbots
+taggers/           GATE's and spaCy's lists
+vocabularies/      knowledge graphs and controlled vocabularies
 """

@@ -1,4 +1,4 @@
-"""CSV, with commas, semicolons or tabs."""
+"""CSV, with commas, semicolons, tabs or bars."""
 
 import csv
 import importlib.util
@@ -10,13 +10,21 @@ from types import ModuleType
 import polars as pl
 
 from lexcurate.core.errors import error_at
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.file_names import suffix
+from lexcurate.sources.formats.base import Format
+from lexcurate.sources.formats.text_files import first_lines, read_item_lines
 from lexcurate.sources.lines import LONGEST_LINE
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import CSV, Grid, HeaderTest, batches_from_rows
+from lexcurate.sources.tables.headers import ColumnFinder
+from lexcurate.sources.tables.roles import KINDS
 
-SEPARATORS = ",;\t"
+SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 """A control character stands in as the separator of a file with one column, whose commas are text."""
-_FORMAT_NAMES = {",": CSV, ";": f"{CSV} with semicolons", "\t": f"{CSV} with tabs", _NO_SEPARATOR: CSV}
+_SEPARATOR_NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+_ENDINGS = {".csv", ".psv"}
 
 _SAMPLE_LINES = 40
 _SAMPLE_LINE_LENGTH = 2000
@@ -43,15 +51,46 @@ def _load_private_parser() -> ModuleType:
 _parser = _load_private_parser()
 
 
-def read_csv(path: Path, line_batches: Iterator[pl.DataFrame], is_header: HeaderTest) -> Grid:
-    """Return the grid that some batches of lines hold. `path` is only for messages."""
-    lines = (text + "\n" for batch in line_batches for text in batch["text"].to_list())
-    first_lines = list(itertools.islice(lines, _SAMPLE_LINES))
-    sample = [text[:_SAMPLE_LINE_LENGTH] for text in first_lines if text.strip()]
-    separator = _choose_separator(sample, is_header)
+def _is_csv(path: Path, options: ReadOptions) -> bool:
+    """Return whether the ending says so, or else the file opens with a header whose separator is on every line."""
+    if suffix(path) in _ENDINGS:
+        return True
+    header, *rows = first_lines(path, options) or [""]
+    if not rows or options.no_header:
+        return False
+    for kind in KINDS.values():
+        separator = header_separator(header, ColumnFinder(path, kind, options).is_header)
+        # "Name, The" is more likely an entry.
+        if separator and f"{separator} " not in header and 2 * sum(separator in row for row in rows) > len(rows):
+            return True
+    return False
 
-    rows = _parse_rows(path, itertools.chain(first_lines, lines), separator)
-    return Grid(_FORMAT_NAMES[separator], batches_from_rows(rows), separator)
+
+def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
+    def is_header(text: str) -> bool:
+        return header_separator(text, finder.is_header) is not None
+
+    return read_csv(finder, read_item_lines(finder.path, finder.options, report, is_header), report)
+
+
+def read_csv(finder: ColumnFinder, line_batches: Iterator[pl.DataFrame], report: ReadReport) -> Grid:
+    """Return the grid that some batches of lines hold."""
+    lines = (text + "\n" for batch in line_batches for text in batch["text"].to_list())
+    blank_lines = 0
+    first_line = next(lines, "")
+    while first_line.isspace():  # Comments are blank by now, and there may be many.
+        blank_lines += 1
+        first_line = next(lines, "")
+    top_lines = [first_line, *itertools.islice(lines, _SAMPLE_LINES)] if first_line else []
+
+    sample = [text[:_SAMPLE_LINE_LENGTH] for text in top_lines if text.strip()]
+    separator = finder.options.separator or _choose_separator(sample, finder.is_header)
+    if any(separator in text for text in sample):
+        report.found["separator"] = separator
+
+    all_lines = itertools.chain(itertools.repeat("\n", blank_lines), top_lines, lines)
+    format_name = f"{CSV} with {_SEPARATOR_NAMES[separator]}" if separator in _SEPARATOR_NAMES else CSV
+    return Grid(format_name, batches_from_rows(_parse_rows(finder.path, all_lines, separator)), separator)
 
 
 def header_separator(text: str, is_header: HeaderTest) -> str | None:
@@ -104,3 +143,6 @@ def _has_swallowed_rows(cells: list[str], separator: str, previous_width: int) -
         return True
     separators_per_row = len(cells) - 1
     return any("\n" in cell and cell.count(separator) >= separators_per_row for cell in cells)
+
+
+CSV_FORMAT = Format("csv", CSV, {*_ENDINGS, ".txt", ".lst", ".tsv", ".tab"}, _is_csv, open_table=_open_table)

@@ -7,8 +7,14 @@ from typing import Any
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
+from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.file_names import JSON_LINES, suffix
+from lexcurate.sources.formats.base import Format, require_text
+from lexcurate.sources.formats.text_files import first_lines
 from lexcurate.sources.lines import BYTE_ORDER_MARK, iter_lines
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import JSON, Grid, batches_from_rows
+from lexcurate.sources.tables.headers import ColumnFinder
 
 
 class _Number(str):
@@ -20,8 +26,20 @@ _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_consta
 _NOT_AN_OBJECT = "is not a JSON object. JSON Lines has a whole one on each line."
 
 
-def read_json_lines(path: Path, encoding: str) -> Grid:
+def _is_json_lines(path: Path, options: ReadOptions) -> bool:
+    """Return whether the ending says so, or else the first line is a whole object with a field."""
+    if suffix(path) in JSON_LINES:
+        return True
+    try:
+        return any(line.startswith("{") and _DECODER.decode(line) for line in first_lines(path, options)[:1])
+    except (ValueError, RecursionError):
+        return False
+
+
+def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
     """Return the file as a grid, with a column for each field. The columns grow as new fields turn up."""
+    path = finder.path
+    encoding = finder.options.encoding
     column_names: list[str] = []
 
     def read_rows() -> Iterator[tuple[int, list[str]]]:
@@ -31,7 +49,7 @@ def read_json_lines(path: Path, encoding: str) -> Grid:
                 raise error_at(path, line, f"has over {_MOST_COLUMNS:,} different keys. Each key must name a column.")
             yield line, [as_cell(path, line, fields.get(name)) for name in column_names]
 
-    return Grid(JSON, batches_from_rows(read_rows()), column_names=column_names)
+    return Grid(JSON, batches_from_rows(read_rows()), column_names=column_names, may_gain_columns=True)
 
 
 def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -45,13 +63,6 @@ def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any
         if isinstance(value, list):
             raise error_at(path, line, _NOT_AN_OBJECT)
         yield line, value if isinstance(value, dict) else {"text": value}
-
-
-def require_text(path: Path, line: int | None, text: str) -> str:
-    """Return the text, unless an escape in JSON or YAML has spelled what no text file could hold."""
-    if "\0" in text or not is_unicode(text):
-        raise error_at(path, line, "has an escape for a zero or for half a character. Remove it.")
-    return text
 
 
 def as_cell(path: Path, line: int, value: Any) -> str:
@@ -80,3 +91,6 @@ def _as_json(value: Any) -> str:
         return "{" + ", ".join(f"{_as_json(name)}: {_as_json(item)}" for name, item in value.items()) + "}"
     needs_escapes = isinstance(value, str) and not is_unicode(value)
     return json.dumps(value, ensure_ascii=needs_escapes)
+
+
+JSON_LINES_FORMAT = Format("jsonl", JSON, {*JSON_LINES, ".txt"}, _is_json_lines, open_table=_open_table)

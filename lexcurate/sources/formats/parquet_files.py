@@ -1,30 +1,38 @@
 """Parquet, with every cell as text."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import polars as pl
 from polars.datatypes import DataTypeClass
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.formats.base import Format
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, batch_from_columns
-from lexcurate.sources.tables.roles import ends_in_id
+from lexcurate.sources.tables.headers import ColumnFinder
+from lexcurate.sources.tables.roles import LIST, ends_in_id
 
 _BATCH_ROWS = 250_000
 
 
-def read_parquet(path: Path, with_nested: bool = False) -> Grid:
+def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
     """Return the file as a grid, without the columns that have no form as text.
 
-    Of the nested columns, only lists of text are read, unless `with_nested` is true.
+    Of the nested columns, only lists of text are read, unless the file is a list: the others are costly as text.
     """
+    path = finder.path
+    with_nested = finder.kind is LIST
     column_names: list[str] = []
+    nested: dict[int, int] = {}
 
     def read_batches() -> Iterator[pl.DataFrame]:
         try:
             scan = pl.scan_parquet(path, glob=False)
-            columns = _text_columns(scan.collect_schema(), with_nested)
+            schema = scan.collect_schema()
+            columns = _text_columns(schema, with_nested)
             column_names.extend(columns)
+            if with_nested:  # In a log, a list of texts is an utterance's tokens.
+                nested.update({index: 1 for index, name in enumerate(columns) if schema[name].is_nested()})
             if not columns:
                 return
 
@@ -38,7 +46,7 @@ def read_parquet(path: Path, with_nested: bool = False) -> Grid:
             reason = str(error).splitlines()[0]
             raise error_at(path, None, f"is not readable Parquet ({reason}).") from None
 
-    return Grid("Parquet", read_batches(), column_names=column_names)
+    return Grid("Parquet", read_batches(), column_names=column_names, nested=nested)
 
 
 def _text_columns(schema: pl.Schema, with_nested: bool) -> dict[str, pl.Expr]:
@@ -76,3 +84,6 @@ def _as_text(column: pl.Expr, dtype: pl.DataType | DataTypeClass) -> pl.Expr:
         whole = pl.when(number == number.floor()).then(number.cast(pl.Int128, strict=False))
         return pl.coalesce(whole.cast(pl.String), number.cast(pl.String))
     return column.cast(pl.String)
+
+
+PARQUET = Format("parquet", "Parquet", {".parquet"}, open_table=_open_table)

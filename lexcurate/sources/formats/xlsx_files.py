@@ -1,16 +1,24 @@
-"""One sheet of an xlsx workbook: the first that shows anything."""
+"""One sheet of an xlsx workbook: the one that the user picked, or else the first with a header."""
 
 import re
 import zipfile
 import zlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import fastexcel
 import polars as pl
 
-from lexcurate.core.errors import error_at
+from lexcurate.core.display import some_of
+from lexcurate.core.errors import UnclearInput, error_at, unclear_at
+from lexcurate.sources.formats.base import Format
 from lexcurate.sources.limits import refuse_bomb
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, batch_from_columns
+from lexcurate.sources.tables.headers import ColumnFinder, count_filled
+from lexcurate.sources.tables.roles import simplify_name
+
+if TYPE_CHECKING:
+    import fastexcel
 
 LARGEST_WORKBOOK = 1 << 30
 """In bytes, unpacked."""
@@ -24,39 +32,76 @@ _OVERLAP_BYTES = 24
 """More than the longest cell reference, so that one that is cut between two chunks is still found."""
 
 
-def read_xlsx(path: Path) -> Grid:
-    """Return the first visible sheet that is not empty, as a grid of one batch."""
+def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
+    """Return one sheet, as a grid of one batch."""
+    import fastexcel  # Slow to import.
+
+    path = finder.path
     try:
         _refuse_oversized(path)
         book = fastexcel.read_excel(path)
-        sheet = _first_sheet_in_use(book)
-        table = sheet.to_polars()
+        sheets = _sheets_in_use(book)
+        name = _choose_sheet(finder, sheets, book.sheet_names)
+        table = sheets[name].to_polars() if name in sheets else pl.DataFrame()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError) as error:
         reason = str(error).partition("\n")[0]
         problem = f"is not a readable workbook ({reason}). Save it again as .xlsx, with no password."
         raise error_at(path, None, problem) from None
 
-    format_name = f"xlsx, sheet {sheet.name}"
-    if other_sheets := [name for name in book.sheet_names if name != sheet.name]:
-        format_name += f" (not read: {', '.join(other_sheets)})"
+    format_name = f"xlsx, sheet {name}"
+    if others := [other for other in book.sheet_names if other != name]:
+        format_name += f" (not read: {', '.join(others)})"
+    report.found["sheet"] = name
+    report.sheets = list(sheets)
+    report.unused_sheets = [other for other in sheets if other != name and other not in finder.options.ignore]
+    return _as_grid(format_name, table)
 
-    batches = [batch_from_columns(table.cast(pl.String), first_line=1)] if table.width else []
-    return Grid(format_name, iter(batches))
 
-
-def load_sheet_as_text(book: fastexcel.ExcelReader, index_or_name: int | str) -> fastexcel.ExcelSheet:
+def load_sheet_as_text(book: "fastexcel.ExcelReader", index_or_name: int | str) -> "fastexcel.ExcelSheet":
     """Return a sheet with no header, and with every row at the number that the user sees."""
     # Without skip_rows, empty rows at the top are dropped and the numbers shift.
     return book.load_sheet(index_or_name, header_row=None, skip_rows=0, dtypes="string")
 
 
-def _first_sheet_in_use(book: fastexcel.ExcelReader) -> fastexcel.ExcelSheet:
-    for index in range(len(book.sheet_names)):
-        sheet = load_sheet_as_text(book, index)
-        # A hidden sheet is not what the user takes for the first.
-        if sheet.width and sheet.visible == "visible":
-            return sheet
-    return load_sheet_as_text(book, 0)
+def _sheets_in_use(book: "fastexcel.ExcelReader") -> dict[str, "fastexcel.ExcelSheet"]:
+    """Return the sheets that are not empty, by name. A hidden one comes last, as the user does not see it first."""
+    sheets = [load_sheet_as_text(book, index) for index in range(len(book.sheet_names))]
+    visible_first = sorted(sheets, key=lambda sheet: sheet.visible != "visible")
+    return {sheet.name: sheet for sheet in visible_first if sheet.width}
+
+
+def _choose_sheet(finder: ColumnFinder, sheets: dict[str, "fastexcel.ExcelSheet"], all_names: list[str]) -> str:
+    picked = finder.options.sheet
+    if picked is not None:
+        name = next((name for name in all_names if name.strip().casefold() == picked.casefold()), None)
+        if name is None:
+            raise unclear_at(finder.path, None, f"has no sheet {picked!r} for --sheet. It has {some_of(all_names)}.")
+        return name
+
+    visible = {name: sheet for name, sheet in sheets.items() if sheet.visible == "visible"} or sheets
+    if len(visible) < 2:
+        return next(iter(visible), all_names[0])
+    # Of equally sure sheets, the first is returned.
+    return max(visible, key=lambda name: _header_sureness(finder, visible[name]))
+
+
+def _header_sureness(finder: ColumnFinder, sheet: "fastexcel.ExcelSheet") -> int:
+    """Return 0 for a sheet with no header, 1 for one that may only be a cover's title, and 2 for any other."""
+    first_rows = _as_grid("", sheet.to_polars()).first_rows()
+    try:
+        header = finder.find_header(first_rows)
+    except UnclearInput:
+        return 0
+    if header is None:
+        return 0
+    usual_names = " ".join(finder.kind.main_role.header_names).split()
+    is_usual = any(simplify_name(cell) in usual_names for cell in header.cells)
+    return 2 if is_usual or count_filled(header.cells) > 1 else 1
+
+
+def _as_grid(format_name: str, table: pl.DataFrame) -> Grid:
+    batches = [batch_from_columns(table.cast(pl.String), first_line=1)] if table.width else []
+    return Grid(format_name, iter(batches))
 
 
 def _refuse_oversized(path: Path) -> None:
@@ -99,3 +144,6 @@ def _column_number(letters: bytes) -> int:
     for letter in letters:
         number = 26 * number + letter - ord("A") + 1
     return number
+
+
+XLSX = Format("xlsx", "xlsx", {".xlsx"}, open_table=_open_table)

@@ -18,6 +18,9 @@ _COUNT = (
 _WEIGHT_IN_THOUSANDS = r"^[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+(?:\.[0-9]+)?$"
 """As in 1,200.5. In any other weight, a comma is the decimal point."""
 _AMBIGUOUS_WEIGHT = r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_QUOTED_CELL = r'^"((?:[^"]|"")*)"$'
+_NEEDS_QUOTES = r'^".*[,;"].*"$'
+"""A spreadsheet puts quotes around a cell only for these characters, so `"Heroes"` has its quotes of its own."""
 
 
 def parse_counts(batch: pl.DataFrame, path: Path) -> pl.Series:
@@ -71,6 +74,23 @@ def parse_weights(batch: pl.DataFrame, path: Path, has_semicolons: bool) -> pl.S
 def _are_all_valid(weights: pl.Series) -> bool:
     values = weights.to_numpy()  # A null becomes NaN, which fails both comparisons.
     return bool(np.all((values >= 0) & (values < np.inf)))
+
+
+def unquote(cells: pl.Series) -> pl.Series:
+    """Remove quotes only from around a whole cell, so that a stray one cannot swallow the rows after it."""
+    if not cells.str.starts_with('"').any():
+        return cells
+    unquoted = cells.str.extract(_QUOTED_CELL).str.replace_all('""', '"', literal=True)
+    return unquoted.zip_with(unquoted.is_not_null(), cells)
+
+
+def unquote_where_needed(cells: pl.Series) -> pl.Series:
+    """Remove the quotes that a spreadsheet puts in tab-separated text, and leave any others."""
+    indices = cells.str.starts_with('"').arg_true()
+    if indices.is_empty():
+        return cells
+    indices = indices.filter(cells.gather(indices).str.contains(_NEEDS_QUOTES))
+    return cells.clone().scatter(indices, unquote(cells.gather(indices)))
 
 
 def split_synonyms(cell: pl.Expr) -> pl.Expr:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
@@ -42,6 +42,12 @@ class Grid:
     separator: str = ""
     column_names: list[str] | None = None
     """For formats that name their columns outside the rows. The list can grow as the batches are read."""
+    may_gain_columns: bool = False
+    """Whether each row names its own fields, as in JSON, so that a later row may bring a new one."""
+    nested: dict[int, int] = field(default_factory=dict)
+    """The first line on which a column has held something that cannot be one text, by its index. This grows too."""
+    is_table: bool = True
+    """False for plain lines, each of which is one item."""
 
     def first_rows(self) -> list[GridRow]:
         """Return the first rows that are not blank, and leave them in `batches`."""

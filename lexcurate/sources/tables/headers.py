@@ -1,38 +1,54 @@
-"""Find a table's header, and the column for each role."""
+"""Find a table's header, by the names that its columns may have."""
 
-import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.settings import Column, ReadOptions
-from lexcurate.sources.folders import stem
+from lexcurate.core.errors import UnclearInput, error_at, unclear_at
+from lexcurate.core.read_options import Column, ReadOptions
+from lexcurate.sources.file_names import stem
 from lexcurate.sources.tables.grid import GridRow
-from lexcurate.sources.tables.roles import IDS, LIST, TYPE, InputKind, Role, ends_in_id, simplify_name
+from lexcurate.sources.tables.roles import IDS, LIST, InputKind, Role, simplify_name, words_of
+from lexcurate.sources.tables.samples import is_number
 
-ColumnIndices = dict[str, int]
-"""The index of each role's column, from 0, by the role's name."""
-
-_MOST_TITLE_ROWS = 6
 LEAVE_OUT = "none"
 """What the user picks to go without an optional column."""
-_NUMBER = re.compile(r"[0-9.,\s]+")
+
+_MOST_TITLE_ROWS = 6
+_FILLER_IN_FILE_NAMES = {"list", "names", "data", "export", "all", "final", "copy"}
 _COLUMNS_IN_MESSAGE = 40
 _CELL_LENGTH_IN_MESSAGE = 40
 
 
 @dataclass(frozen=True)
 class ColumnFinder:
-    """The rules for one file's header and columns, from its kind of input and from what the user picked."""
+    """The names that one file's columns may have, from its kind of input, its own name and what the user picked."""
 
     path: Path
     kind: InputKind
     options: ReadOptions
 
+    def picked(self, role: Role) -> Column | None:
+        """Return the name or the number of the column that the user picked for a role."""
+        return self.options.columns.get(role.setting) if role.setting else None
+
+    def names_for(self, role: Role) -> list[list[str]]:
+        """Return the simplified names that the role's column may have, in groups. The surest group comes first."""
+        picked = self.picked(role)
+        if isinstance(picked, str):
+            return [[simplify_name(picked)]]
+
+        groups = [group.split() for group in role.header_names]
+        # The entries of cities.csv may well be headed `City` or `cityLabel`, and their ids `City ID`.
+        if role is LIST.main_role:
+            groups[1] += [name + ending for name in self._list_names for ending in ("", *role.last_words)]
+        if role is IDS:
+            groups.append([f"{name}id" for name in self._list_names])
+        return groups
+
     def is_header(self, cells: list[str]) -> bool:
         """Return whether the cells name a column for every required role."""
-        names = set(map(simplify_name, cells))
-        return all(names.intersection(self._names_for(role)) for role in self.kind.required_roles)
+        return all(self._names_role(cells, role) for role in self.kind.required_roles)
 
     def find_header(self, first_rows: list[GridRow]) -> GridRow | None:
         """Return the header, if the table has one.
@@ -41,176 +57,98 @@ class ColumnFinder:
         """
         if self.options.no_header:
             return None
+        if self.options.header_line:
+            return self._row_at(self.options.header_line, first_rows)
 
-        width = max((_count_filled(row.cells) for row in first_rows), default=0)
+        width = max((count_filled(row.cells) for row in first_rows), default=0)
         for index, row in enumerate(first_rows[: _MOST_TITLE_ROWS + 1]):
-            filled = _count_filled(row.cells)
+            filled = count_filled(row.cells)
             may_be_header = index == 0 or filled > 1 or width == 1
-            if may_be_header and self.is_header(row.cells):
+            if may_be_header and self.is_header(row.cells) and not self._is_like_the_next(row, first_rows[index + 1 :]):
+                is_title = filled == 1 and width > 1 and self._has_a_fuller_header(first_rows[index + 1 :])
                 if index > 0 and width == 1:
                     self._refuse_header_right_below(first_rows[index - 1], row)
-                return row
+                if not is_title:
+                    return row
 
             is_data = filled >= max(width, 2)
             if is_data:
                 break
         return None
 
-    def refuse_numbers_alone(self, column_names: list[str] | None, first_rows: list[GridRow]) -> None:
-        """Raise an error if the only column is of counts or weights. A lone column is otherwise taken for the text."""
-        main_role, number_role = self.kind.roles[:2]
-        if self.kind.has_customary_order or self.options.no_header or self._picked(main_role):
-            return
-
-        rows = [row.cells for row in first_rows]
-        if column_names:
-            rows.insert(0, column_names)
-        if any(_count_filled(cells) > 1 for cells in rows):
-            return
-
-        name, *values = ["".join(cells).strip() for cells in rows]
-        is_named_for_numbers = simplify_name(name) in self._names_for(number_role) and not self.is_header([name])
-        if is_named_for_numbers and all(_NUMBER.fullmatch(value) for value in values):
-            problem = f"has only the column {name!r}, and no {main_role.name} column."
-            raise error_at(self.path, None, f"{problem} Add one, with the header {main_role.name}.")
-
-    def columns_by_name(self, column_names: list[str]) -> ColumnIndices:
-        """Return each role's column, in a table whose columns have names."""
-        columns = self._type_column(column_names)
-        for role in self.kind.roles:
-            picked = self._picked(role)
-            if role is TYPE or (picked == LEAVE_OUT and not role.required):
-                continue
-
-            index = self._find_named_column(role, column_names, columns)
-            if index is not None:
-                columns[role.name] = index
-            elif picked:
-                raise self._unclear(role, column_names, f"has no column {picked!r}")
-            elif role.required and len(column_names) == 1 and not columns:
-                columns[role.name] = 0
-            elif role.required:
-                raise self._unclear(role, column_names, f"has no obvious {role.name} column")
-        self._refuse_entries_as_types(columns, column_names)
-        return self._with_spare_column(columns, len(column_names))
-
-    def id_column(self, column_names: list[str]) -> int | None:
-        """Return the column of ids, in a file whose format says where the entries are."""
-        if self._picked(IDS) == LEAVE_OUT:
-            return None
-        return self._find_named_column(IDS, column_names, {})
-
-    def columns_by_order(self, cells: list[str]) -> ColumnIndices:
-        """Return each role's column, in a table with no header, given its fullest row."""
-        columns = self._type_column(cells) if isinstance(self._picked(TYPE), int) else {}
-        for usual_index, role in enumerate(self.kind.roles):
-            picked = self._picked(role)
-            if role is TYPE or (picked == LEAVE_OUT and not role.required):
-                continue
-
-            is_expected = role.required or self.kind.has_customary_order
-            if isinstance(picked, int) and picked <= len(cells):
-                columns[role.name] = picked - 1
-            elif picked:
-                raise self._unclear(role, cells, f"has no column {picked!r}")
-            elif is_expected and usual_index not in columns.values():
-                columns[role.name] = usual_index
-            elif role.required:
-                raise self._unclear(role, cells, f"has no obvious {role.name} column")
-
-        has_one_column = _count_filled(cells) == len(cells) == 1
-        if not (self.kind.has_customary_order or self.options.no_header or has_one_column):
-            raise self._unclear(self.kind.main_role, cells, "has no header that is known")
-        self._refuse_entries_as_types(columns, cells)
-        return columns
-
-    def _type_column(self, column_names: list[str]) -> ColumnIndices:
-        """Return the column of types, if there is one. It is found first, so that `type_id` is not taken for ids."""
-        if self._picked(TYPE) in (None, LEAVE_OUT) or len(column_names) == 1:
-            return {}
-        index = self._find_named_column(TYPE, column_names, {})
-        return {} if index is None else {TYPE.name: index}
-
-    def _refuse_entries_as_types(self, columns: ColumnIndices, cells: list[str]) -> None:
-        if columns.get(TYPE.name) == columns[self.kind.main_role.name]:
-            raise self._unclear(TYPE, cells, "cannot have its entries and their types in one column")
-
-    def _refuse_header_right_below(self, above: GridRow, header: GridRow) -> None:
-        """Raise an error unless a blank row sets the two apart. In one column, both could as well be entries."""
-        if above.line == header.line - 1:
-            problem = f"{''.join(header.cells)!r} may be a header below a title. Remove the rows above it"
-            raise error_at(self.path, header.line, f"{problem}, or pass --no-header {self.kind.name}.")
-
-    def _find_named_column(self, role: Role, column_names: list[str], taken: ColumnIndices) -> int | None:
-        simple_names = list(map(simplify_name, column_names))
-        picked = self._picked(role)
-        if isinstance(picked, int):
-            return picked - 1 if picked <= len(simple_names) else None
-
-        # A name may well be its own id, if the user says so. Entries that are picked as types too are refused later.
-        may_share = picked and (role is IDS or role is LIST.main_role)
-        unavailable = () if may_share else taken.values()
-        for name in self._names_for(role):
-            if name in simple_names and simple_names.index(name) not in unavailable:
-                return simple_names.index(name)
-
-        if role is IDS and not picked:
-            free_names = {index: name for index, name in enumerate(column_names) if index not in unavailable}
-            return next((index for index, name in free_names.items() if ends_in_id(name)), None)
-        return None
-
-    def _with_spare_column(self, columns: ColumnIndices, width: int) -> ColumnIndices:
-        """Give the only column without a role to the only role without a column, where the columns are customary."""
-        spare_indices = set(range(width)) - set(columns.values())
-        unfilled_roles = [role for role in self.kind.roles if role.name not in columns and not self._picked(role)]
-        if self.kind.has_customary_order and len(unfilled_roles) == len(spare_indices) == 1:
-            return columns | {unfilled_roles[0].name: spare_indices.pop()}
-        return columns
-
-    def _picked(self, role: Role) -> Column | None:
-        """Return the name or the number of the column that the user picked for a role."""
-        return self.options.columns.get(role.setting) if role.setting else None
-
-    def _names_for(self, role: Role) -> list[str]:
-        """Return the simplified names that the role's column may have, the surest first."""
-        picked = self._picked(role)
-        if isinstance(picked, str):
-            return [simplify_name(picked)]
-
-        names = role.header_names.split()
-        # The entries of city.csv may well be headed `City`, and their ids `City ID`.
-        list_name = simplify_name(stem(self.path))
-        if list_name and role is LIST.main_role:
-            names.append(list_name)
-        if list_name and role is IDS:
-            names += [f"{name}id" for name in (list_name, *_singular_forms(list_name))]
-        return names
-
-    def _unclear(self, role: Role, cells: list[str], problem: str) -> LexcurateError:
+    def unclear(self, role: Role, cells: list[str], problem: str) -> UnclearInput:
         """Return an error that lists the table's columns, and says how to pick one for the role."""
         message = f"{problem}. {list_columns(cells)}"
         if role.setting:
-            flag = "--" + role.setting.replace("_", "-")
-            message += f" Name one with {flag}, or if there is no header,"
+            message += f" Name one with {role.flag}, or if there is no header,"
             message += f" give its number and pass --no-header {self.kind.name}."
         if self.kind is LIST:
             message += f" For this list alone, set them under [lists.{stem(self.path)}] in lexcurate.toml."
-        return error_at(self.path, None, message)
+        return unclear_at(self.path, None, message)
+
+    @cached_property
+    def _list_names(self) -> list[str]:
+        """What the file's name may call one of its entries: `city` and `cities`, for us_cities_2026.csv."""
+        words = [word for word in words_of(stem(self.path)) if not word.isdigit() and word not in _FILLER_IN_FILE_NAMES]
+        names = [simplify_name(stem(self.path)), "".join(words), *words[-1:]]
+        return list(dict.fromkeys(form for name in names if name for form in _singular_and_plural(name)))
+
+    def _names_role(self, cells: list[str], role: Role) -> bool:
+        names = set(map(simplify_name, cells))
+        usual_names = {name for group in role.header_names for name in group.split()}
+        named = names.intersection(name for group in self.names_for(role) for name in group)
+        if isinstance(self.picked(role), str) or named & usual_names:
+            return bool(named)
+
+        # Data may hold the file's name too, or a name such as "Black Label", but a header seldom has a number.
+        if any(map(is_number, cells)):
+            return False
+        is_alone = count_filled(cells) == 1
+        return bool(named) or any(role.ends_in_last_word(cell, in_one_word=is_alone) for cell in cells)
+
+    def _is_like_the_next(self, row: GridRow, rows_below: list[GridRow]) -> bool:
+        """Return whether a seeming header has a column that goes on as it began, as one of codes or of types does."""
+        if not rows_below or count_filled(row.cells) == 1 or rows_below[0].cells == row.cells:
+            return False
+        without_repeats = [cell for cell, below in zip(row.cells, rows_below[0].cells, strict=False) if cell != below]
+        return not self.is_header(without_repeats + row.cells[len(rows_below[0].cells) :])
+
+    def _has_a_fuller_header(self, rows_below: list[GridRow]) -> bool:
+        row = next((row for row in rows_below if count_filled(row.cells) > 1), None)
+        return row is not None and self.is_header(row.cells)
+
+    def _row_at(self, line: int, first_rows: list[GridRow]) -> GridRow:
+        row = next((row for row in first_rows if row.line == line), None)
+        if row is None:
+            raise error_at(self.path, line, "is not among the first rows with text, so header_line cannot name it.")
+        return row
+
+    def _refuse_header_right_below(self, above: GridRow, header: GridRow) -> None:
+        """Raise an error unless a blank row sets the two apart. In one column, both could as well be entries."""
+        if above.line == header.line - 1 and not isinstance(self.picked(self.kind.main_role), str):
+            problem = f"{''.join(header.cells)!r} may be a header below a title. Remove the rows above it"
+            raise unclear_at(self.path, header.line, f"{problem}, or pass --no-header {self.kind.name}.")
 
 
 def list_columns(cells: list[str]) -> str:
     """Return a sentence that gives the number and the first cell of each column."""
-    shortened = [cell.strip()[:_CELL_LENGTH_IN_MESSAGE] for cell in cells[:_COLUMNS_IN_MESSAGE]]
-    listing = ", ".join(f"{number} {cell!r}" for number, cell in enumerate(shortened, 1))
+    listing = ", ".join(f"{number} {quoted(cell)}" for number, cell in enumerate(cells[:_COLUMNS_IN_MESSAGE], 1))
     return f"Its columns are {listing}."
 
 
-def _singular_forms(name: str) -> list[str]:
-    """Return what a name may be the English plural of, as a file is often named `cities` and its column `city_id`."""
-    endings = {"ies": "y", "es": "", "s": ""}
-    return [name.removesuffix(plural) + singular for plural, singular in endings.items() if name.endswith(plural)]
+def quoted(cell: str) -> str:
+    """Return the start of a cell, for a message."""
+    return repr(cell.strip()[:_CELL_LENGTH_IN_MESSAGE])
 
 
-def _count_filled(cells: list[str]) -> int:
+def count_filled(cells: list[str]) -> int:
     """Return how many of the cells are not blank."""
     return sum(bool(cell.strip()) for cell in cells)
+
+
+def _singular_and_plural(name: str) -> list[str]:
+    """Return a name, what it may be the English plural of, and its own plurals."""
+    endings = {"ies": "y", "es": "", "s": ""}
+    singulars = [name.removesuffix(plural) + singular for plural, singular in endings.items() if name.endswith(plural)]
+    plurals = [name.removesuffix(singular) + plural for plural, singular in endings.items() if name.endswith(singular)]
+    return [form for form in (name, *singulars, *plurals) if form]

@@ -1,21 +1,67 @@
-"""Rows that are not data: a spreadsheet's total, and the Markdown fence around text copied from a page or a chat."""
+"""Rows that are not data: comments, a spreadsheet's total, and the Markdown fence around text that was copied."""
 
+import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import polars as pl
 
 from lexcurate.sources.read_report import ReadReport
 
-_FENCE = r"^\s*`{3,}\s*[A-Za-z]*\s*$"
+COMMENT = r'^\s*"?#+(?: |[-=*#]{2}|[,;\s]*$)'
+"""Neither `#1 Crush` nor `#hashtag` is a comment."""
+_FIRST_COMMENT = r'^\s*"?#(?:#* +[^\s0-9]|[-=*#]{3}| +[0-9]{4})'
+"""What shows a file to have comments. `#` and `# 1 Crush` by themselves are entries, and a date is not."""
+FENCE = r"^\s*`{3,}\s*[A-Za-z]*\s*$"
 _LAST_LINE_TO_OPEN_FENCE = 10
+_MOST_OPENING_COMMENTS = 1000
+_MOST_BATCHES_OF_COMMENTS = 100
 
 _TOTAL = r"(?i)(?:grand |sub)?(?:totals?|sum)(?: general| général)?\W*|totaal|totale|summe|gesamt\w*|итого|合计|合計"
 _TOTAL_TOLERANCE = 0.001
 """How far a total may be from the sum of the rows, as a share of it, since spreadsheets round what they save."""
 _FEWEST_ROWS_IN_TOTAL = 2
 """Equalling a single row above it proves nothing about a row."""
+
+
+def without_comments(
+    batches: Iterator[pl.DataFrame], report: ReadReport, is_header: Callable[[str], bool] | None = None
+) -> Iterator[pl.DataFrame]:
+    """Yield batches of `line` and `text`, with the comments made blank if the file opens with one.
+
+    The last of the opening comments stays if it is the table's header, as in `# name,weight`.
+    """
+    held = []
+    for batch in batches:
+        held.append(batch)
+        if _first_item(batch) is not None or len(held) > _MOST_BATCHES_OF_COMMENTS:
+            break
+    if not held:
+        return
+
+    start = pl.concat(held)
+    first_item = _first_item(start)
+    opening = start.head(len(start) if first_item is None else first_item)
+    if not opening["text"].str.contains(_FIRST_COMMENT).any():
+        yield start
+        yield from batches
+        return
+
+    header_line = 0
+    if is_header and first_item and is_header(opening["text"][-1]) and not is_header(start["text"][first_item]):
+        header_line = opening["line"][-1]
+    report.note("skipped the lines that start with #")
+    for batch in itertools.chain([start], batches):
+        is_comment = pl.col("text").str.contains(COMMENT) & (pl.col("line") != header_line)
+        yield batch.with_columns(text=pl.when(is_comment).then(pl.lit("")).otherwise("text"))
+
+
+def _first_item(batch: pl.DataFrame) -> int | None:
+    """Return the index of the first line that is neither blank nor a comment."""
+    texts = enumerate(batch["text"].head(_MOST_OPENING_COMMENTS))
+    first = next((index for index, text in texts if text.strip() and not re.match(COMMENT, text)), None)
+    return _MOST_OPENING_COMMENTS if first is None and len(batch) > _MOST_OPENING_COMMENTS else first
 
 
 def without_fence(batches: Iterator[pl.DataFrame], report: ReadReport) -> Iterator[pl.DataFrame]:
@@ -47,7 +93,7 @@ def _find_fence_lines(batch: pl.DataFrame, ends_seen: int) -> list[int]:
 
 
 def _lines_like_fences(batch: pl.DataFrame) -> list[int]:
-    return batch["line"].filter(batch["text"].str.contains(_FENCE)).to_list()
+    return batch["line"].filter(batch["text"].str.contains(FENCE)).to_list()
 
 
 def without_footer(
@@ -72,7 +118,7 @@ def without_footer(
             amount += _sum_of_numbers(batch)
 
         last_text = batch[main_column][-1]
-        if re.match(_FENCE, last_text) or (is_table and re.fullmatch(_TOTAL, last_text)):
+        if re.match(FENCE, last_text) or (is_table and re.fullmatch(_TOTAL, last_text)):
             held_row = batch[-1:]
             batch = batch[:-1]
         if len(batch):
@@ -81,7 +127,7 @@ def without_footer(
     if held_row is None:
         return
     line, text = held_row.select("line", main_column).row(0)
-    if re.match(_FENCE, text):
+    if re.match(FENCE, text):
         report.note(f"skipped the Markdown fence on line {line}")
     elif _is_sum_of_rows_above(held_row, row_count, amount):
         report.note(f"skipped {text!r} on line {line}, which is the sum of the rows above")

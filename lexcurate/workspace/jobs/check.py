@@ -48,7 +48,7 @@ def check_export(session: Session, folder: Path, text: Path | None, progress: Pr
     except LexcurateError as error:
         return {"ok": False, "problems": [problem("manifest", str(error))], "ratio": None, "warnings": []}
 
-    inspection = _Inspection(Session(session.layout, settings), folder, manifest, progress)
+    inspection = _Inspection(session.with_settings(settings), folder, manifest, progress)
     all_problems = list(inspection.find_problems())
     if threshold is not None:
         all_problems += inspection.measure_perplexity(text, threshold)
@@ -116,10 +116,8 @@ class _Inspection:
         return list(problems.high_perplexity(self.ratio, report["verdict"], threshold))
 
     def _changed_inputs(self) -> list[Problem]:
-        layout = self.session.layout
-        locations = vars(layout) | {layout.searches.name: layout.searches} | self.session.settings.paths()
-        inputs_now = self.session.evidence_pipeline().inputs()
-        return list(problems.changed_inputs(self.manifest["inputs"], inputs_now, locations))
+        reader = self.session.evidence_pipeline().reader
+        return list(problems.changed_inputs(self.manifest["inputs"], reader.fingerprints(), reader.named_files()))
 
     def _decisions_changed(self) -> bool:
         if "decisions" in self.manifest:

@@ -114,7 +114,7 @@ def _rank_and_cut(session: Session, corpus: LabelledCorpus, progress: Progress) 
     ranking_count = len(BASELINE_METHODS) + 2
 
     def rank(method: str, number: int) -> Cutter:
-        own_session = Session(session.layout, session.settings.updated({"method": method}))
+        own_session = session.with_settings(session.settings.updated({"method": method}))
         own_progress = progress_between(progress, number / ranking_count, (number + 1) / ranking_count)
         return Cutter(own_session.select(own_progress), matcher)
 
@@ -132,7 +132,7 @@ def _kept_by_fit(session: Session, progress: Progress) -> dict[str, int]:
     names = [name for name in session.list_names() if settings.cut_of(name) != "feature"]
     if not names:
         return {}
-    kept = Session(session.layout, settings).select(progress).kept
+    kept = session.with_settings(settings).select(progress).kept
     return {name: kept[name] for name in names}
 
 

@@ -26,7 +26,7 @@ class WorkerClient:
     """
 
     def __init__(self, layout: Layout, *, interruptible: bool = False) -> None:
-        self._layout = {name: str(path) for name, path in vars(layout).items()}
+        self._layout = layout.as_json()
         self._interruptible = interruptible
         self._process: asyncio.subprocess.Process | None = None
         self._stderr: IO[bytes] | None = None

@@ -104,8 +104,7 @@ def serve() -> None:
     while True:
         request = json.loads(requests.get())
         if session is None:
-            layout = Layout(**{name: Path(path) for name, path in request["layout"].items()})
-            session = Session(layout, Settings().updated(request["settings"]))
+            session = Session(Layout.from_json(request["layout"]), Settings().updated(request["settings"]))
         _send(_run_job(session, request))
 
 

@@ -4,6 +4,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.read_report import ReadReport
+from lexcurate.sources.tables.choice import id_column
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.whole_rows import distinct_headers, encode_rows
 
@@ -28,7 +29,7 @@ def read_features(
     report.column_names = list(dict.fromkeys([report.entry_column, *report.column_names, *headers]))
     found = {"cells": encode_rows({entry_header: entries} | columns, omit_empty=True)}
 
-    id_index = finder.id_column(names)
+    id_index = id_column(finder, names)
     if id_index is not None:
         report.note(f"ids: {names[id_index]}")
         found["ids"] = columns[names[id_index]]

@@ -13,7 +13,7 @@ import polars as pl
 import pyoxigraph
 
 from lexcurate.core.errors import error_at
-from lexcurate.sources.folders import suffix
+from lexcurate.sources.file_names import suffix
 from lexcurate.sources.lines import read_text
 
 _TRIPLES_AT_ONCE = 200_000

@@ -1,0 +1,26 @@
+"""How one input file is to be read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+Column = str | int
+"""A column's name, or its number from 1. The name `none` leaves an optional column out."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The settings that bear on one file. What is None is found from the file itself."""
+
+    encoding: str = "utf-8"
+    no_header: bool = False
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that the user picked, by the setting that picks each."""
+    read_as: str | None = None
+    """The name of a format in `sources.formats.registry`."""
+    separator: str | None = None
+    """The character between the cells of a CSV file."""
+    sheet: str | None = None
+    header_line: int | None = None
+    """Where the header is, for one that no name gives away."""
+    ignore: Sequence[str] = ()
+    """The columns and sheets that the user knows to be unused, and is not warned of."""

@@ -1,0 +1,42 @@
+"""Files that have a data file's name, but hold something else: a pointer, a web page or an unfinished merge."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.core.errors import error_at
+from lexcurate.sources.file_names import suffix
+
+_START_BYTES = 200
+_STAND_INS = {
+    rb"version https://git-lfs\.": "is a Git LFS pointer. Fetch the file itself with `git lfs pull`.",
+    rb"[./]*(?:git/)?annex/objects/": "is a git-annex pointer. Fetch the file itself with `git annex get`.",
+    rb"(?i:<!doctype html|<html[ >])": "is a web page. If it came from a download link, download the raw file instead.",
+    rb"\{\\rtf1": "is rich text (RTF). Save it as plain text.",
+    rb"%PDF-1": "is a PDF document. Save its text as plain text.",
+}
+"""What to say of a file, by a pattern for its start."""
+_ARCHIVE = b"PK\x03\x04"
+_CONFLICT_START = "<<<<<<< "
+
+
+def refuse_stand_in(path: Path) -> None:
+    """Raise an error if the file starts as something does that only stands in for the data."""
+    with path.open("rb") as file:
+        start = file.read(_START_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
+    for pattern, problem in _STAND_INS.items():
+        if re.match(pattern, start):
+            raise error_at(path, None, problem)
+    if start.startswith(_ARCHIVE) and suffix(path) in (".csv", ".tsv", ".txt"):
+        raise error_at(
+            path, None, "is a workbook or an archive, and not text. If it is a workbook, rename it to .xlsx."
+        )
+
+
+def refuse_conflict_markers(path: Path, lines: pl.DataFrame) -> None:
+    """Raise an error at the start of a merge conflict, in a batch of `line` and `text`."""
+    is_marker = lines["text"].str.starts_with(_CONFLICT_START)
+    if is_marker.any():
+        problem = "has the conflict markers of an unfinished merge (<<<<<<<, ======= and >>>>>>>). Resolve it first."
+        raise error_at(path, lines["line"].filter(is_marker)[0], problem)

@@ -1,0 +1,6 @@
+"""The lists of rule-based taggers.
+
+spacy.py          spaCy's patterns
+gate.py           GATE's lists.def, and the lists that it names
+gate_features.py  the ids and other columns in a GATE list
+"""
