@@ -25,6 +25,7 @@ from typing import Any
 from lexcurate.core.errors import LexcurateError, suggestion
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, progress_between
+from lexcurate.core.setting_values import CUT_SETTINGS
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.aliases import ListAliases, build_aliases
@@ -137,6 +138,12 @@ class EvidencePipeline:
             if unknown := named.difference(existing):
                 name = min(unknown)
                 problem = f"There is no list {name!r} {purpose.format(name=name)}."
+                raise LexcurateError(problem + suggestion(name, names))
+
+        # A table that is split into lists of other names has settings for reading it, but nothing to keep.
+        for name in sorted(self.settings.lists.keys() - set(names)):
+            if misplaced := [setting for setting in self.settings.lists[name] if setting in CUT_SETTINGS]:
+                problem = f"There is no list {name!r} for [lists.{name}] to set {', '.join(misplaced)} of."
                 raise LexcurateError(problem + suggestion(name, names))
 
     def _split_logs(

@@ -22,9 +22,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import HeadIndices, sigmoid
 from lexcurate.core.display import counted
-from lexcurate.core.errors import LexcurateError, suggestion
 from lexcurate.core.progress import Progress, progress_between
-from lexcurate.core.setting_values import CUT_SETTINGS
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.aliases import ListAliases
@@ -65,7 +63,6 @@ class RankingPipeline:
     @one_blas_thread()
     def stores(self, evidence: Evidence, executor: Executor, progress: Progress) -> dict[str, Store]:
         """Score every entry, and return each list's store, in the order of the lists' names."""
-        _refuse_cuts_of_no_list(self.settings, list(evidence.lists))
         with threads_for_ranking(self.settings.memory, evidence):
             vectors, fit = self._vectors_and_fit(evidence.in_domain, executor, progress_between(progress, 0, 0.4))
             fit = self._fit_on_all_lines(evidence, fit)
@@ -196,14 +193,6 @@ class RankingPipeline:
 
         inputs = [store.folder, rules, _digest_decisions(list_records, lowered, claims)]
         return RankedList(name, store, self.cache.result(_ORDER_STAGES[rules.cut], name, inputs, build))
-
-
-def _refuse_cuts_of_no_list(settings: Settings, names: list[str]) -> None:
-    """Raise an error if [lists.NAME] says what to keep of a table that is split into lists of other names."""
-    for name in sorted(settings.lists.keys() - set(names)):
-        if misplaced := [setting for setting in settings.lists[name] if setting in CUT_SETTINGS]:
-            problem = f"There is no list {name!r} for [lists.{name}] to set {', '.join(misplaced)} of."
-            raise LexcurateError(problem + suggestion(name, names))
 
 
 def _digest_decisions(records: pl.DataFrame, lowered: HeadIndices, claims: Claims) -> str:

@@ -192,11 +192,20 @@ def _read_plain_lines(grid: Grid, finder: ColumnFinder, report: ReadReport) -> B
         # Files that were joined end to end keep their byte order marks.
         texts = batch["text"].str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
         if finder.kind is LIST and grid.format_name == LINES:
-            texts = unquote_where_needed(texts)
+            texts = _without_added_quotes(texts, report)
         rows = _drop_empty(batch.select("line", texts.alias(column)), column)
         report.read += len(batch)
         report.blank += len(batch) - len(rows)
         yield rows
+
+
+def _without_added_quotes(lines: pl.Series, report: ReadReport) -> pl.Series:
+    """Return a list's lines as they were in the spreadsheet, if one has saved them as text."""
+    unquoted = unquote_where_needed(lines)
+    if unquoted is not lines and not unquoted.equals(lines):
+        advice = "To keep them, pass --read-lists-as verbatim."
+        report.warn(f"has quotes around some lines, as a spreadsheet saves them, and they are removed. {advice}")
+    return unquoted
 
 
 def _join_lines(batch: pl.DataFrame, column: str) -> pl.DataFrame:

@@ -55,18 +55,20 @@ class ReadReport:
         """Return the warnings, and one each for the sheets, the columns and the rows that went unused."""
         warnings = list(self.warnings)
         if self.unused_sheets:
-            unused = _named("sheet", self.unused_sheets)
-            warnings.append(f"is read from the sheet {self.found['sheet']!r}, and not {unused}. --sheet picks another.")
+            unused = _unused("sheet", self.unused_sheets)
+            warnings.append(f"{unused}. Only {self.found['sheet']!r} is read, and --sheet picks another.")
         if self.unused_columns:
             used = "; ".join(note for note in self.notes if note.partition(":")[0] in self.roles)
-            warnings.append(f"has no use for {_named('column', self.unused_columns)} ({used}).")
+            advice = "If that is meant, set `ignore` for the file in lexcurate.toml."
+            warnings.append(f"{_unused('column', self.unused_columns)} ({used}). {advice}")
 
         rows = self.read - self.blank
         if 2 * self.used < rows:
-            share = "all" if not self.used else f"{rows - self.used:,} of"
-            warnings.append(f"has {share} its {rows:,} rows skipped. It is read as: {'; '.join(self.notes)}.")
+            share = f"{rows - self.used:,} of its {rows:,} rows" if self.used else "every row"
+            warnings.append(f"has {share} skipped. It is read as: {'; '.join(self.notes)}.")
         return warnings
 
 
-def _named(noun: str, names: list[str]) -> str:
-    return f"the {noun}{'s' if len(names) > 1 else ''} {some_of([repr(name) for name in names])}"
+def _unused(noun: str, names: list[str]) -> str:
+    things = f"unused {noun}s" if len(names) > 1 else f"an unused {noun}"
+    return f"has {things}: {some_of([repr(name) for name in names])}"

@@ -19,8 +19,8 @@ _WEIGHT_IN_THOUSANDS = r"^[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+(?:\.[0-9]+)?$"
 """As in 1,200.5. In any other weight, a comma is the decimal point."""
 _AMBIGUOUS_WEIGHT = r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _QUOTED_CELL = r'^"((?:[^"]|"")*)"$'
-_NEEDS_QUOTES = r'^".*[,;"].*"$'
-"""A spreadsheet puts quotes around a cell only for these characters, so `"Heroes"` has its quotes of its own."""
+_WITH_DOUBLED_QUOTES = r'^".*"".*"$'
+_WITH_A_SEPARATOR = r'^".*[,;].*"$'
 
 
 def parse_counts(batch: pl.DataFrame, path: Path) -> pl.Series:
@@ -85,12 +85,23 @@ def unquote(cells: pl.Series) -> pl.Series:
 
 
 def unquote_where_needed(cells: pl.Series) -> pl.Series:
-    """Remove the quotes that a spreadsheet puts in tab-separated text, and leave any others."""
+    """Remove the quotes that a program puts around a tab-separated cell, and leave those that are part of a name.
+
+    Any program quotes a cell that holds a quote, which it doubles. Excel also quotes every cell that holds a comma, so
+    one such cell without quotes shows that the others have theirs of their own. `"Heroes"` needs none either way.
+    """
     indices = cells.str.starts_with('"').arg_true()
     if indices.is_empty():
         return cells
-    indices = indices.filter(cells.gather(indices).str.contains(_NEEDS_QUOTES))
-    return cells.clone().scatter(indices, unquote(cells.gather(indices)))
+    bare = cells.filter(~cells.str.contains(_QUOTED_CELL))
+    if bare.str.contains('"', literal=True).any():
+        return cells
+
+    candidates = cells.gather(indices)
+    is_needed = candidates.str.contains(_WITH_DOUBLED_QUOTES)
+    if not bare.str.contains(",", literal=True).any():
+        is_needed |= candidates.str.contains(_WITH_A_SEPARATOR)
+    return cells.clone().scatter(indices.filter(is_needed), unquote(candidates.filter(is_needed)))
 
 
 def split_synonyms(cell: pl.Expr) -> pl.Expr:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.core.errors import error_at
+from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import unquote, unquote_where_needed
-from lexcurate.sources.tables.grid import CSV, Grid, GridRow
+from lexcurate.sources.tables.grid import CSV, TSV, Grid, GridRow
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.plan import Plan, make_plan
 from lexcurate.sources.tables.roles import InputKind
@@ -74,6 +74,8 @@ def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFin
         batch = batch.filter(pl.col("line") > plan.header_line)
     if grid.format_name.startswith(CSV) and plan.width is not None:
         _refuse_wide_rows(finder.path, batch, plan.width)
+    if grid.format_name == TSV and plan.quoting != "none" and plan.column_names:
+        _refuse_cells_across_lines(finder, batch, len(plan.column_names))
 
     headers = plan.headers if with_cells and len(plan.headers) > 1 else {}
     columns = _cells_by_index(batch, {*plan.columns.values(), *headers})
@@ -127,6 +129,27 @@ def _refuse_wide_rows(path: Path, batch: pl.DataFrame, width: int) -> None:
     if len(wide_rows):
         problem = f"has more than the {width} cells of the first row. Put quotes around a cell with a separator."
         raise error_at(path, wide_rows["line"][0], problem)
+
+
+def _refuse_cells_across_lines(finder: ColumnFinder, batch: pl.DataFrame, width: int) -> None:
+    """Raise an error where a quote opens a cell, and the next line closes it and completes the row.
+
+    That is how a spreadsheet saves a cell with a line break, though in TSV each line should be a row.
+    """
+    text = pl.col("text")
+    if not batch["text"].str.contains('"', literal=True).any():
+        return
+    openers = batch.with_columns(next_text=text.shift(-1)).filter(text.str.contains('"', literal=True))
+    tabs = pl.concat_str("text", "next_text").str.count_matches("\t", literal=True)
+    openers = openers.filter(
+        text.str.contains(r'(?:^|\t)"(?:[^"\t]|"")*$'),
+        pl.col("next_text").str.contains(r'^(?:[^"\t]|"")*"(?:\t|$)'),
+        tabs == width - 1,
+    )
+    if len(openers) and width > 1:
+        problem = "has a quote that is either part of a cell, or opens a cell that goes on in the next line."
+        advice = "For the second, read the file as csv: rename it to .csv. For the first, remove the quote."
+        raise unclear_at(finder.path, openers["line"][0], f"{problem} {advice}")
 
 
 def _refuse_short_rows(path: Path, batch: pl.DataFrame, columns: dict[str, pl.Series], kind: InputKind) -> None:
