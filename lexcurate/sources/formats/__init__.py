@@ -7,6 +7,7 @@ text_files.py      plain lines, TSV, and lines with counts
 csv_files.py       CSV with commas, semicolons, tabs or bars
 formula_guard.py   the apostrophe that keeps a CSV cell from being run as a formula
 search_exports.py  the CSV files of Google Analytics
+json_files.py      JSON documents: their start, the whole, or a value at a time
 json_lines.py      JSON Lines
 yaml_files.py      YAML documents
 parquet_files.py   Parquet
