@@ -17,7 +17,6 @@ from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Batches, Format, require_text
 from lexcurate.sources.formats.registry import format_of, open_grid
 from lexcurate.sources.limits import refuse_long_entries
-from lexcurate.sources.lines import BYTE_ORDER_MARK
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.arrays import unpack_arrays
 from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms, tidy_lines, unquote_where_needed
@@ -82,7 +81,7 @@ def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = No
     for batch in _read_rows(open_grid(finder, report), finder, report):
         _refuse_numbers_as_urls(path, batch)
         clicks = batch.select(text="query", site=site_of(pl.col("url")), count=parse_counts(batch, path))
-        if 2 * batch["url"].str.starts_with("/").sum() > len(batch):
+        if 2 * clicks["site"].null_count() > len(batch) and batch["url"].str.starts_with("/").any():
             report.warn("has paths where URLs should be. Only a URL's site is used, so those clicks are skipped.")
         yield _count_as_used(clicks.drop_nulls(), report)
 
@@ -189,11 +188,10 @@ def _read_plain_lines(grid: Grid, finder: ColumnFinder, report: ReadReport) -> B
     report.note(grid.format_name)
     column = finder.kind.main_role.name
     for batch in grid.batches:
-        # Files that were joined end to end keep their byte order marks.
-        texts = batch["text"].str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
+        texts = batch["text"].str.strip_chars()
         if finder.kind is LIST and grid.format_name == LINES:
             texts = _without_added_quotes(texts, report)
-        rows = _drop_empty(batch.select("line", texts.alias(column)), column)
+        rows = _drop_empty(pl.DataFrame([batch["line"], texts.alias(column)]), column)
         report.read += len(batch)
         report.blank += len(batch) - len(rows)
         yield rows

@@ -1,6 +1,7 @@
 """From a file, gzipped or not, to batches of numbered lines. Every text format is read through here."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,17 +19,28 @@ LONGEST_LINE = 1_000_000
 BYTE_ORDER_MARK = "\ufeff"
 
 _START_BYTES = 1 << 15
+_MOST_BYTES_IN_A_CHARACTER = 4
+_CONFLICT_START = re.compile(r"<<<<<<< (?<![^\n]<<<<<<< )")
+"""At the start of a line. With the marks first, the search can skip ahead to them."""
 _NOT_TEXT = "holds a zero byte, so it is not text. If it is UTF-16, pass --encoding utf-16."
 _UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
 
 
-def read_lines(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    """Yield batches of `line` (from 1) and `text`, blank lines included. Lines end at LF, CRLF or CR."""
+def read_lines(path: Path, encoding: str, *, is_input: bool = False) -> Iterator[pl.DataFrame]:
+    """Yield batches of `line` (from 1) and `text`, blank lines included. Lines end at LF, CRLF or CR.
+
+    `is_input` refuses a merge conflict, and drops the byte order marks of files that were joined end to end.
+    """
     first_line = 1
     unfinished = ""
-    for chunk in read_text(path, encoding):
-        texts = pl.Series("text", [unfinished + chunk]).str.split("\n").explode()
-        _refuse_long_lines(path, texts, first_line)
+    for chunk in filter(None, read_text(path, encoding)):
+        text = unfinished + chunk
+        if is_input:  # In the whole text, these take a fraction of the time that they would in each line.
+            text = text.removeprefix(BYTE_ORDER_MARK).replace("\n" + BYTE_ORDER_MARK, "\n")
+            _refuse_conflict(path, text, first_line)
+        texts = pl.Series("text", [text]).str.split("\n").explode()
+        if len(text) * _MOST_BYTES_IN_A_CHARACTER > LONGEST_LINE:
+            _refuse_long_lines(path, texts, first_line)
 
         unfinished = texts[-1]
         if len(texts) > 1:
@@ -96,6 +108,13 @@ def _unzip(path: Path, packed: io.BufferedReader, chunk_bytes: int) -> Iterator[
                 yield chunk
     except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise error_at(path, None, f"is a broken gzip file ({error}). Copy or compress it again.") from None
+
+
+def _refuse_conflict(path: Path, text: str, first_line: int) -> None:
+    marker = _CONFLICT_START.search(text) if "<" in text else None
+    if marker:
+        problem = "has the conflict markers of an unfinished merge (<<<<<<<, ======= and >>>>>>>). Resolve it first."
+        raise error_at(path, first_line + text.count("\n", 0, marker.start()), problem)
 
 
 def _refuse_long_lines(path: Path, texts: pl.Series, first_line: int) -> None:

@@ -4,9 +4,11 @@ import csv
 import gzip
 import io
 import json
+import re
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import polars as pl
 import pytest
@@ -175,3 +177,13 @@ def test_the_api_and_the_command_read_a_long_cell_alike(make, run, host_field_li
 
     shutil.rmtree(root / ".lexcurate")
     assert run("select", root, "--json").json["files"][0]["read"] == 2
+
+
+@pytest.mark.parametrize("batch_bytes", [4, 25, 1000])
+@given(cells=st.lists(st.sampled_from(["a", "b c", "d,e", 'f"', "g\nh", "i\n\nj"]), min_size=1, max_size=12))
+def test_csv_reads_alike_wherever_its_batches_end(tmp_path_factory, batch_bytes, cells):
+    path = tmp_path_factory.getbasetemp() / "batches.csv"
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("weight", "name"), *enumerate(cells)])
+    with mock.patch("lexcurate.sources.lines.BATCH_BYTES", batch_bytes):
+        assert rows(path) == [(re.sub("\n+", " ", cell), number) for number, cell in enumerate(cells)]

@@ -2,7 +2,7 @@
 
 base.py            what a format is, and what its reader gives
 registry.py        every format, and the choice among them: start reading here
-not_data.py        pointers, web pages and merge conflicts under a data file's name
+not_data.py        pointers and web pages under a data file's name
 text_files.py      plain lines, TSV, and lines with counts
 csv_files.py       CSV with commas, semicolons, tabs or bars
 formula_guard.py   the apostrophe that keeps a CSV cell from being run as a formula

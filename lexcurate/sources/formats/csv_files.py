@@ -16,7 +16,7 @@ from lexcurate.sources.formats.base import Format
 from lexcurate.sources.formats.text_files import first_lines, read_item_lines
 from lexcurate.sources.lines import LONGEST_LINE
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.grid import CSV, Grid, HeaderTest, batches_from_rows
+from lexcurate.sources.tables.grid import CSV, MOST_BATCHES_HELD, Grid, HeaderTest, batches_from_rows
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import KINDS
 
@@ -75,22 +75,21 @@ def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
 
 def read_csv(finder: ColumnFinder, line_batches: Iterator[pl.DataFrame], report: ReadReport) -> Grid:
     """Return the grid that some batches of lines hold."""
-    lines = (text + "\n" for batch in line_batches for text in batch["text"].to_list())
-    blank_lines = 0
-    first_line = next(lines, "")
-    while first_line.isspace():  # Comments are blank by now, and there may be many.
-        blank_lines += 1
-        first_line = next(lines, "")
-    top_lines = [first_line, *itertools.islice(lines, _SAMPLE_LINES)] if first_line else []
+    sample: list[str] = []
+    first_batches = []
+    for batch in line_batches:
+        first_batches.append(batch)
+        filled = (text[:_SAMPLE_LINE_LENGTH] + "\n" for text in batch["text"] if text.strip())
+        sample += itertools.islice(filled, _SAMPLE_LINES - len(sample))
+        if len(sample) == _SAMPLE_LINES or len(first_batches) > MOST_BATCHES_HELD:
+            break
 
-    sample = [text[:_SAMPLE_LINE_LENGTH] for text in top_lines if text.strip()]
     separator = finder.options.separator or _choose_separator(sample, finder.is_header)
     if any(separator in text for text in sample):
         report.found["separator"] = separator
-
-    all_lines = itertools.chain(itertools.repeat("\n", blank_lines), top_lines, lines)
     format_name = f"{CSV} with {_SEPARATOR_NAMES[separator]}" if separator in _SEPARATOR_NAMES else CSV
-    return Grid(format_name, batches_from_rows(_parse_rows(finder.path, all_lines, separator)), separator)
+    batches = _CsvReader(finder.path, itertools.chain(first_batches, line_batches), separator).batches()
+    return Grid(format_name, batches, separator)
 
 
 def header_separator(text: str, is_header: HeaderTest) -> str | None:
@@ -117,21 +116,48 @@ def _choose_separator(sample: list[str], is_header: HeaderTest) -> str:
         return max(SEPARATORS, key=sample_text.count)
 
 
-def _parse_rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line that each row starts on, and the row's cells."""
-    reader = _parser.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    line = 1
-    previous_width = 0
-    try:
-        for cells in reader:
-            spans_lines = reader.line_num > line
-            if spans_lines and _has_swallowed_rows(cells, separator, previous_width):
-                raise error_at(path, line, _STRAY_QUOTE)
-            yield line, cells
-            line = reader.line_num + 1
-            previous_width = len(cells) or previous_width
-    except _parser.Error:
-        raise error_at(path, line, _STRAY_QUOTE) from None
+class _CsvReader:
+    """Turns batches of lines into batches of cells."""
+
+    def __init__(self, path: Path, line_batches: Iterator[pl.DataFrame], separator: str) -> None:
+        self._path = path
+        self._line_batches = line_batches
+        self._separator = separator
+        self._last_line_taken = 0
+        self._previous_width = 0
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        for batch in self._line_batches:
+            if self._separator == " " or batch["text"].str.contains('"', literal=True).any():
+                yield from batches_from_rows(self._parse_rows(batch))
+                continue
+            # With no quotes there is nothing to parse, and Polars splits several times as fast.
+            rows = batch.select("line", cells=pl.col("text").str.split(self._separator))
+            self._previous_width = len(rows["cells"][-1])
+            yield rows
+
+    def _parse_rows(self, batch: pl.DataFrame) -> Iterator[tuple[int, list[str]]]:
+        """Yield the line that each row starts on, and the row's cells, until a row ends with a batch."""
+        reader = _parser.reader(self._lines_from(batch), delimiter=self._separator, strict=True, skipinitialspace=True)
+        first_line = line = batch["line"][0]
+        try:
+            for cells in reader:
+                next_line = first_line + reader.line_num
+                if next_line > line + 1 and _has_swallowed_rows(cells, self._separator, self._previous_width):
+                    raise error_at(self._path, line, _STRAY_QUOTE)
+                yield line, cells
+                line = next_line
+                self._previous_width = len(cells) or self._previous_width
+                if line > self._last_line_taken:
+                    return
+        except _parser.Error:
+            raise error_at(self._path, line, _STRAY_QUOTE) from None
+
+    def _lines_from(self, first_batch: pl.DataFrame) -> Iterator[str]:
+        """Yield a batch's lines, and those of the next ones if a cell goes on into them."""
+        for batch in itertools.chain([first_batch], self._line_batches):
+            self._last_line_taken = batch["line"][-1]
+            yield from (batch["text"] + "\n").to_list()
 
 
 def _has_swallowed_rows(cells: list[str], separator: str, previous_width: int) -> bool:

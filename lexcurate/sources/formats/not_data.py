@@ -1,9 +1,7 @@
-"""Files that have a data file's name, but hold something else: a pointer, a web page or an unfinished merge."""
+"""Files that have a data file's name, but hold something else, such as a pointer to the data or a web page."""
 
 import re
 from pathlib import Path
-
-import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.sources.file_names import suffix
@@ -18,7 +16,6 @@ _STAND_INS = {
 }
 """What to say of a file, by a pattern for its start."""
 _ARCHIVE = b"PK\x03\x04"
-_CONFLICT_START = "<<<<<<< "
 
 
 def refuse_stand_in(path: Path) -> None:
@@ -32,11 +29,3 @@ def refuse_stand_in(path: Path) -> None:
         raise error_at(
             path, None, "is a workbook or an archive, and not text. If it is a workbook, rename it to .xlsx."
         )
-
-
-def refuse_conflict_markers(path: Path, lines: pl.DataFrame) -> None:
-    """Raise an error at the start of a merge conflict, in a batch of `line` and `text`."""
-    is_marker = lines["text"].str.starts_with(_CONFLICT_START)
-    if is_marker.any():
-        problem = "has the conflict markers of an unfinished merge (<<<<<<<, ======= and >>>>>>>). Resolve it first."
-        raise error_at(path, lines["line"].filter(is_marker)[0], problem)

@@ -1,5 +1,6 @@
 """Text files: one item on each line, TSV, and lines with a count at one end."""
 
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterator
@@ -11,7 +12,6 @@ from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Batches, Format
-from lexcurate.sources.formats.not_data import refuse_conflict_markers
 from lexcurate.sources.lines import BYTE_ORDER_MARK, read_lines, read_start
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import LINES, TSV, Grid
@@ -20,6 +20,8 @@ from lexcurate.sources.tables.roles import LIST
 from lexcurate.sources.tables.stray_rows import COMMENT, FENCE, without_comments, without_fence
 
 _FIRST_LINES = 20
+_FILES_REMEMBERED = 16
+_NOT_AN_ITEM = re.compile(f"{COMMENT}|{FENCE}")
 _TAB_SEPARATED = {".tsv", ".tab"}
 _ANY_TEXT = {".txt", ".lst"}
 
@@ -37,18 +39,24 @@ _LONGEST_LINE_TESTED = 300
 
 def first_lines(path: Path, options: ReadOptions) -> list[str]:
     """Return the first lines that are not blank, a comment or a fence, by which a file declares its format."""
-    lines = (text.rstrip() for text in read_start(path, options.encoding))
-    items = (text for text in lines if text and not re.match(COMMENT, text) and not re.match(FENCE, text))
-    return list(itertools.islice(items, _FIRST_LINES))
+    status = path.stat()
+    return list(_read_first_lines(path, options.encoding, (status.st_mtime_ns, status.st_ctime_ns, status.st_size)))
+
+
+@functools.lru_cache(_FILES_REMEMBERED)
+def _read_first_lines(path: Path, encoding: str, _stamp: tuple[int, ...]) -> tuple[str, ...]:
+    """Each format asks for these in turn. `_stamp` keeps a changed file from being answered from memory."""
+    lines = (text.rstrip() for text in read_start(path, encoding))
+    items = (text for text in lines if text and not _NOT_AN_ITEM.match(text))
+    return tuple(itertools.islice(items, _FIRST_LINES))
 
 
 def read_item_lines(
     path: Path, options: ReadOptions, report: ReadReport, is_header: Callable[[str], bool] | None = None
 ) -> Batches:
-    """Yield batches of `line` and `text`, in which comments and Markdown fences have been made blank."""
-    for batch in without_comments(without_fence(read_lines(path, options.encoding), report), report, is_header):
-        refuse_conflict_markers(path, batch)
-        yield batch
+    """Return batches of `line` and `text`, in which comments and Markdown fences have been made blank."""
+    lines = read_lines(path, options.encoding, is_input=True)
+    return without_comments(without_fence(lines, report), report, is_header)
 
 
 def _is_tsv(path: Path, options: ReadOptions) -> bool:
@@ -105,7 +113,7 @@ def _open_lines(finder: ColumnFinder, report: ReadReport) -> Grid:
 
 
 def _open_verbatim(finder: ColumnFinder, report: ReadReport) -> Grid:
-    return Grid(VERBATIM.title, read_lines(finder.path, finder.options.encoding), is_table=False)
+    return Grid(VERBATIM.title, read_lines(finder.path, finder.options.encoding, is_input=True), is_table=False)
 
 
 def _refuse_other_readings(finder: ColumnFinder) -> None:
@@ -127,6 +135,8 @@ def _refuse_other_readings(finder: ColumnFinder) -> None:
         raise unclear_at(finder.path, None, f"has a number at the end of each line: {readings} {advice}")
 
     for separator, fewest in _FEWEST_SEPARATORS.items():
+        if not lines or separator not in lines[0]:
+            continue
         counts = {len(re.findall(rf"[{separator}](?! )", text)) for text in lines}
         if len(lines) > 1 and len(counts) == 1 and min(counts) >= fewest:
             readings = f"{lines[0][:60]!r} is either one item, or a row of {min(counts) + 1} cells."

@@ -90,9 +90,10 @@ def unquote_where_needed(cells: pl.Series) -> pl.Series:
     Any program quotes a cell that holds a quote, which it doubles. Excel also quotes every cell that holds a comma, so
     one such cell without quotes shows that the others have theirs of their own. `"Heroes"` needs none either way.
     """
-    indices = cells.str.starts_with('"').arg_true()
-    if indices.is_empty():
+    starts_with_quote = cells.str.starts_with('"')
+    if not starts_with_quote.any():
         return cells
+    indices = starts_with_quote.arg_true()
     bare = cells.filter(~cells.str.contains(_QUOTED_CELL))
     if bare.str.contains('"', literal=True).any():
         return cells

@@ -9,7 +9,7 @@ from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import unquote, unquote_where_needed
-from lexcurate.sources.tables.grid import CSV, TSV, Grid, GridRow
+from lexcurate.sources.tables.grid import CSV, Grid, GridRow
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.plan import Plan, make_plan
 from lexcurate.sources.tables.roles import InputKind
@@ -74,7 +74,8 @@ def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFin
         batch = batch.filter(pl.col("line") > plan.header_line)
     if grid.format_name.startswith(CSV) and plan.width is not None:
         _refuse_wide_rows(finder.path, batch, plan.width)
-    if grid.format_name == TSV and plan.quoting != "none" and plan.column_names:
+    has_quotes = plan.quoting != "none" and batch["text"].str.contains('"', literal=True).any()
+    if has_quotes and plan.column_names:
         _refuse_cells_across_lines(finder, batch, len(plan.column_names))
 
     headers = plan.headers if with_cells and len(plan.headers) > 1 else {}
@@ -86,7 +87,7 @@ def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFin
     for index, cells in columns.items():
         if index != plan.columns.get("synonyms"):  # A line break at the end of that cell says how it is split.
             cells = cells.str.strip_chars()
-        if plan.quoting != "none":
+        if has_quotes:
             cells = unquote(cells) if plan.quoting == "all" else unquote_where_needed(cells)
         if plan.is_imdb:
             cells = cells.set(cells == _IMDB_EMPTY_CELL, "")
@@ -137,8 +138,6 @@ def _refuse_cells_across_lines(finder: ColumnFinder, batch: pl.DataFrame, width:
     That is how a spreadsheet saves a cell with a line break, though in TSV each line should be a row.
     """
     text = pl.col("text")
-    if not batch["text"].str.contains('"', literal=True).any():
-        return
     openers = batch.with_columns(next_text=text.shift(-1)).filter(text.str.contains('"', literal=True))
     tabs = pl.concat_str("text", "next_text").str.count_matches("\t", literal=True)
     openers = openers.filter(

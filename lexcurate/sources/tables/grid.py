@@ -17,7 +17,7 @@ HeaderTest = Callable[[list[str]], bool]
 
 _FIRST_ROWS = 20
 """How many rows are looked at to find the header and the columns."""
-_MOST_BATCHES_HELD = 1000
+MOST_BATCHES_HELD = 1000
 """The search for the first rows gives up here, so that a huge blank file is not held in memory."""
 _BATCH_ROWS = 20_000
 _SCHEMA = pl.Schema({"line": pl.Int64(), "cells": pl.List(pl.String)})
@@ -56,7 +56,7 @@ class Grid:
         for batch in self.batches:
             batches_read.append(batch)
             rows += itertools.islice(_non_blank_rows(batch), _FIRST_ROWS - len(rows))
-            if len(rows) == _FIRST_ROWS or len(batches_read) > _MOST_BATCHES_HELD:
+            if len(rows) == _FIRST_ROWS or len(batches_read) > MOST_BATCHES_HELD:
                 break
 
         self.batches = itertools.chain(batches_read, self.batches)

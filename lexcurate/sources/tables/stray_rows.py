@@ -43,7 +43,7 @@ def without_comments(
     start = pl.concat(held)
     first_item = _first_item(start)
     opening = start.head(len(start) if first_item is None else first_item)
-    if not opening["text"].str.contains(_FIRST_COMMENT).any():
+    if not any(re.match(_FIRST_COMMENT, text) for text in opening["text"]):
         yield start
         yield from batches
         return
