@@ -32,9 +32,9 @@ PROJECTS = (
     ),
     Project(
         "Dialogflow",
-        (("agent.json",), ("entities",)),
-        lists=("entities/*.json",),
-        logs=("intents/*_usersays_*.json",),
+        (("agent.json",), ("entities", "entityTypes")),
+        lists=("entities/*.json", "entityTypes/*/entities/*.json"),
+        logs=("intents/*_usersays_*.json", "intents/*/trainingPhrases/*.json"),
         export_format="dialogflow",
     ),
 )

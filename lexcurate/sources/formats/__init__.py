@@ -12,6 +12,7 @@ json_lines.py      JSON Lines
 yaml_files.py      YAML documents
 parquet_files.py   Parquet
 xlsx_files.py      Excel workbooks
+documents/         plain JSON and YAML, as tables or as lists by key
 assistants/        the entity files and example utterances of voice assistants and chatbots
 taggers/           GATE's and spaCy's lists
 vocabularies/      knowledge graphs and controlled vocabularies

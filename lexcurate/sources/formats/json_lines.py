@@ -1,7 +1,7 @@
 """JSON Lines, with every value kept as it was typed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +10,15 @@ from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import JSON_LINES, suffix
 from lexcurate.sources.formats.base import Format, require_text
+from lexcurate.sources.formats.json_files import DECODER, Number
 from lexcurate.sources.formats.text_files import first_lines
 from lexcurate.sources.lines import BYTE_ORDER_MARK, iter_lines
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import JSON, Grid, batches_from_rows
 from lexcurate.sources.tables.headers import ColumnFinder
-
-
-class _Number(str):
-    """A number that is left as text, so that `1e3` is not turned into `1000.0`."""
-
+from lexcurate.sources.tables.roles import LIST
 
 _MOST_COLUMNS = 1000
-_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=_Number)
 _NOT_AN_OBJECT = "is not a JSON object. JSON Lines has a whole one on each line."
 
 
@@ -31,32 +27,76 @@ def _is_json_lines(path: Path, options: ReadOptions) -> bool:
     if suffix(path) in JSON_LINES:
         return True
     try:
-        return any(line.startswith("{") and _DECODER.decode(line) for line in first_lines(path, options)[:1])
+        return any(line.startswith("{") and DECODER.decode(line) for line in first_lines(path, options)[:1])
     except (ValueError, RecursionError):
         return False
 
 
 def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
-    """Return the file as a grid, with a column for each field. The columns grow as new fields turn up."""
+    return grid_of_objects(JSON, finder, read_objects(finder.path, finder.options.encoding))
+
+
+def grid_of_objects(format_name: str, finder: ColumnFinder, objects: Iterable[tuple[int, dict[str, Any]]]) -> Grid:
+    """Return a grid with a column for each field of some numbered objects. The columns grow as new fields turn up."""
     path = finder.path
-    encoding = finder.options.encoding
+    picked = [column for column in finder.options.columns.values() if isinstance(column, str)]
+    parents = {column[:end] for column in picked for end, character in enumerate(column) if character == "."}
     column_names: list[str] = []
+    nested: dict[int, int] = {}
 
     def read_rows() -> Iterator[tuple[int, list[str]]]:
-        for line, fields in read_objects(path, encoding):
-            column_names.extend([require_text(path, line, name) for name in fields if name not in column_names])
+        known: set[str] = set()
+        for line, fields in objects:
+            if parents:
+                fields = _flatten(fields, parents)
+            if not known.issuperset(fields):
+                column_names.extend([require_text(path, line, name) for name in fields if name not in known])
+                known.update(fields)
             if len(column_names) > _MOST_COLUMNS:
                 raise error_at(path, line, f"has over {_MOST_COLUMNS:,} different keys. Each key must name a column.")
-            yield line, [as_cell(path, line, fields.get(name)) for name in column_names]
+            yield line, as_cells(finder, line, map(fields.get, column_names), nested)
 
-    return Grid(JSON, batches_from_rows(read_rows()), column_names=column_names, may_gain_columns=True)
+    batches = batches_from_rows(read_rows())
+    return Grid(format_name, batches, column_names=column_names, may_gain_columns=True, nested=nested)
+
+
+def as_cells(finder: ColumnFinder, line: int, values: Iterable[Any], nested: dict[int, int]) -> list[str]:
+    """Return a row's values as text, and add to `nested` the columns in which one cannot be a single text."""
+    cells: list[str] = []
+    for value in values:
+        if type(value) is str and value.isprintable():
+            cells.append(value)
+            continue
+        # In a log, an array of texts is an utterance's tokens.
+        if isinstance(value, list | dict) and _is_nested(value, takes_tokens=finder.kind is not LIST):
+            nested.setdefault(len(cells), line)
+        cells.append(as_cell(finder.path, line, value))
+    return cells
+
+
+def _is_nested(value: list[Any] | dict[str, Any], takes_tokens: bool) -> bool:
+    if isinstance(value, dict) or (len(value) > 1 and not takes_tokens):
+        return True
+    return any(isinstance(item, list | dict) for item in value)
+
+
+def _flatten(fields: dict[str, Any], parents: Collection[str], prefix: str = "") -> dict[str, Any]:
+    """Return the fields with each object among `parents` replaced by its own, under names such as `name.en`."""
+    flat: dict[str, Any] = {}
+    for key, value in fields.items():
+        name = prefix + key
+        if name in parents and isinstance(value, dict):
+            flat |= _flatten(value, parents, f"{name}.")
+        else:
+            flat[name] = value
+    return flat
 
 
 def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each line's number and object. A bare value counts as its `text`, and a blank line as an empty object."""
     for line, text in iter_lines(path, encoding):
         try:
-            value = _DECODER.decode(text.removeprefix(BYTE_ORDER_MARK)) if text.strip() else {}
+            value = DECODER.decode(text.removeprefix(BYTE_ORDER_MARK)) if text.strip() else {}
         except (ValueError, RecursionError):
             raise error_at(path, line, _NOT_AN_OBJECT) from None
 
@@ -82,8 +122,8 @@ def as_cell(path: Path, line: int, value: Any) -> str:
 
 
 def _as_json(value: Any) -> str:
-    """Stand in for `json.dumps`, which would put quotes around a `_Number`."""
-    if isinstance(value, _Number):
+    """Stand in for `json.dumps`, which would put quotes around a `Number`."""
+    if isinstance(value, Number):
         return value
     if isinstance(value, list):
         return "[" + ", ".join(map(_as_json, value)) + "]"

@@ -8,9 +8,18 @@ from pathlib import Path
 from lexcurate.core.errors import LexcurateError, error_at, suggestion
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import is_gzipped, suffix
+from lexcurate.sources.formats.assistants.alexa import ALEXA
+from lexcurate.sources.formats.assistants.dialogflow import DIALOGFLOW
+from lexcurate.sources.formats.assistants.google_speech import GOOGLE_SPEECH
+from lexcurate.sources.formats.assistants.hassil import HASSIL
+from lexcurate.sources.formats.assistants.lex import LEX
 from lexcurate.sources.formats.assistants.rasa import RASA
+from lexcurate.sources.formats.assistants.snips import SNIPS
+from lexcurate.sources.formats.assistants.synonym_rows import ALEXA_ROWS, SYNONYM_ROWS
 from lexcurate.sources.formats.base import Format
 from lexcurate.sources.formats.csv_files import CSV_FORMAT
+from lexcurate.sources.formats.documents.by_key import LISTS_BY_KEY, SYNONYMS_BY_KEY
+from lexcurate.sources.formats.documents.tables import COLUMNS_BY_KEY, JSON_TABLE, YAML_TABLE
 from lexcurate.sources.formats.json_lines import JSON_LINES_FORMAT
 from lexcurate.sources.formats.not_data import refuse_stand_in
 from lexcurate.sources.formats.parquet_files import PARQUET
@@ -27,6 +36,14 @@ from lexcurate.sources.tables.roles import LIST, LOG, InputKind
 FORMATS = (
     # Assistants.
     RASA,
+    DIALOGFLOW,
+    ALEXA,
+    LEX,
+    GOOGLE_SPEECH,
+    SNIPS,
+    HASSIL,
+    SYNONYM_ROWS,
+    ALEXA_ROWS,
     # Taggers.
     SPACY,
     GATE,
@@ -34,6 +51,11 @@ FORMATS = (
     # lexcurate's own exports.
     # Tables and lines.
     JSON_LINES_FORMAT,
+    JSON_TABLE,
+    YAML_TABLE,
+    LISTS_BY_KEY,
+    SYNONYMS_BY_KEY,
+    COLUMNS_BY_KEY,
     PARQUET,
     XLSX,
     ANALYTICS,
@@ -46,7 +68,7 @@ FORMATS = (
 """The first that a file has the ending of, and declares, is its format. So the most general come last."""
 
 _PACKED = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar"}
-_UNREAD = {".json", ".xml", ".html", ".htm", ".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".rtf"}
+_UNREAD = {".xml", ".html", ".htm", ".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".rtf"}
 """With `_PACKED`, the endings of files that would give nonsense as plain lines."""
 _BINARY = {".xlsx", ".parquet"}
 _KNOWN_ENDINGS = {*_PACKED, *_UNREAD, *(ending for format in FORMATS for ending in format.endings)}
@@ -97,5 +119,5 @@ def _no_format(path: Path, candidates: list[Format]) -> LexcurateError:
         problem = f"is in none of the formats that are read from {suffix(path)}"
         problem += f" ({', '.join(format.title for format in candidates)})"
     return error_at(
-        path, None, f"{problem}. Save it as .txt, .csv, .tsv or .jsonl (gzipped or not), .xlsx or .parquet."
+        path, None, f"{problem}. Save it as .txt, .csv, .tsv, .json or .jsonl (gzipped or not), .xlsx or .parquet."
     )

@@ -1,5 +1,6 @@
 """Take the wanted columns from every batch of a grid."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -51,22 +52,27 @@ def _pair_with_plans(
     for batch in grid.batches:
         if grid.column_names is not None and len(grid.column_names) > len(plan.column_names):
             plan = make_plan(grid, first_rows, finder, report)
-        _refuse_nested_texts(grid, plan, finder)
+        _refuse_nested_texts(grid, first_rows, plan, finder)
 
         holds_header = batch["line"][0] <= plan.header_line <= batch["line"][-1]
         report.read += len(batch) - 1 if holds_header else len(batch)
         yield batch, plan
 
 
-def _refuse_nested_texts(grid: Grid, plan: Plan, finder: ColumnFinder) -> None:
+def _refuse_nested_texts(grid: Grid, first_rows: list[GridRow], plan: Plan, finder: ColumnFinder) -> None:
     role = finder.kind.main_role
     index = plan.columns[role.name]
-    if index in grid.nested:
-        problem = f"has an object or an array as its {role.name}, in {plan.column_names[index]!r}."
-        advice = (
-            f"Put one text there, or pick another field with {role.flag}." if role.setting else "Put one text there."
-        )
-        raise error_at(finder.path, grid.nested[index], f"{problem} {advice}")
+    if index not in grid.nested:
+        return
+
+    column = plan.column_names[index] if plan.column_names else f"column {index + 1}"
+    problem = f"has an object or an array as its {role.name}, in {column!r}."
+    advice = f"Put one text there, or pick another field with {role.flag}." if role.setting else "Put one text there."
+    cells = (row.cells[index] for row in first_rows if index < len(row.cells))
+    keys = [key[1] for cell in cells if (key := re.match(r'\{"([^"]{1,40})"', cell))]
+    if keys and role.setting and grid.may_gain_columns:
+        advice += f" A dot reaches into an object, as in {role.flag} {f'{column}.{keys[0]}'!r}."
+    raise unclear_at(finder.path, grid.nested[index], f"{problem} {advice}")
 
 
 def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFinder, with_cells: bool) -> pl.DataFrame:

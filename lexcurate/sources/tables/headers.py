@@ -41,9 +41,9 @@ class ColumnFinder:
         groups = [group.split() for group in role.header_names]
         # The entries of cities.csv may well be headed `City` or `cityLabel`, and their ids `City ID`.
         if role is LIST.main_role:
-            groups[1] += [name + ending for name in self._list_names for ending in ("", *role.last_words)]
+            groups[1] += [name + ending for name in self.list_names for ending in ("", *role.last_words)]
         if role is IDS:
-            groups.append([f"{name}id" for name in self._list_names])
+            groups.append([f"{name}id" for name in self.list_names])
         return groups
 
     def is_header(self, cells: list[str]) -> bool:
@@ -87,7 +87,7 @@ class ColumnFinder:
         return unclear_at(self.path, None, message)
 
     @cached_property
-    def _list_names(self) -> list[str]:
+    def list_names(self) -> list[str]:
         """What the file's name may call one of its entries: `city` and `cities`, for us_cities_2026.csv."""
         words = [word for word in words_of(stem(self.path)) if not word.isdigit() and word not in _FILLER_IN_FILE_NAMES]
         names = [simplify_name(stem(self.path)), "".join(words), *words[-1:]]

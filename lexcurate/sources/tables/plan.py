@@ -54,7 +54,8 @@ def make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, repor
     rows = [row.cells for row in first_rows if row.line > header_line]
     refuse_numbers_alone(finder, [column_names, *rows] if column_names else rows)
     columns = columns_by_name(finder, column_names, rows) if column_names else columns_by_order(finder, rows, report)
-    _refuse_wrong_cells(finder, columns, column_names, rows)
+    if columns[finder.kind.main_role.name] not in grid.nested:  # That is refused with its line.
+        _refuse_wrong_cells(finder, columns, column_names, rows)
 
     is_imdb = not _IMDB_ID_COLUMNS.isdisjoint(map(simplify_name, column_names))
     plan = Plan(

@@ -1,4 +1,13 @@
 """The entity files and example utterances of voice assistants and chatbots.
 
-rasa.py        Rasa's training data
+rasa.py              Rasa's training data
+fields.py            texts, arrays and objects from a document, each checked
+dialogflow.py        Dialogflow's entity types and training phrases
+alexa.py             Alexa's interaction models, slot types and catalogs
+lex.py               Amazon Lex's slot types and sample utterances
+google_speech.py     Google Speech-to-Text's phrase sets and custom classes
+snips.py             Snips' entities and intents
+hassil.py            Home Assistant's slot lists
+hassil_templates.py  the phrases that a template such as `[the] (lamp|light)` matches
+synonym_rows.py      CSV of a value and any number of synonyms
 """
