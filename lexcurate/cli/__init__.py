@@ -7,6 +7,7 @@ options.py  the flags that several commands share
 several_paths.py  the flags that take several paths
 output.py   tables, JSON, warnings and the progress bar
 app.py      open, demo
+init.py     init
 rank.py     select, export
 evidence_report.py  the part of select's summary on --mixed-logs, --examples and --scores
 match.py    match, which needs no workspace
@@ -24,7 +25,7 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from lexcurate.cli import app, checks, decide, enrich, lm, match, rank, review
+from lexcurate.cli import app, checks, decide, enrich, init, lm, match, rank, review
 from lexcurate.cli.output import command_warnings
 from lexcurate.cli.several_paths import with_a_flag_for_each_path
 from lexcurate.core.display import printable
@@ -40,6 +41,7 @@ INTERRUPTED = 130
 _COMMANDS: tuple[Callable[..., int | None], ...] = (
     app.open,
     app.demo,
+    init.init,
     rank.select,
     rank.export,
     match.match,

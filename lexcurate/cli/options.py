@@ -11,6 +11,7 @@ from lexcurate.cli.output import warn_at_the_end
 from lexcurate.core.layout import Layout, locate
 from lexcurate.core.setting_values import METHODS
 from lexcurate.core.settings import Settings
+from lexcurate.workspace.draft import Opening
 
 if TYPE_CHECKING:
     from lexcurate.workspace.session import Session
@@ -84,6 +85,9 @@ class InputFlags:
 
     def layout(self, path: Path) -> Layout:
         return locate(path, **{name: getattr(self, name) for name in _PATH_FLAGS})
+
+    def opening(self, path: Path) -> Opening:
+        return Opening(path, {name: getattr(self, name) for name in _PATH_FLAGS}, self.settings())
 
     def settings(self) -> dict[str, Any]:
         """Return the flags that are settings, by name."""

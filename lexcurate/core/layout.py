@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -92,29 +92,30 @@ def locate(
 
     own_state = None if state is None else absolute(state)
     root = _root_of(given, own_state)
-    stored = _stored_inputs(root, own_state)
-    usual = _usual_inputs(root, is_whole=given == root)
+    typed = {"logs": logs, "clicks": clicks, "kg": kg, "labelled": labelled}
+    if given == root:
+        return layout_at(root, typed, own_state)
+    has_other_lists = "lists" in _stored_inputs(root, own_state) or (root / LISTS_FOLDER).is_dir()
+    layout = layout_at(root, {**typed, "lists": given}, own_state)
+    return replace(layout, is_partial=given.is_file() and has_other_lists)
 
-    def find(name: str, typed: TypedLocations) -> Locations:
-        if typed is not None:
-            return typed_locations(name, typed)
+
+def layout_at(root: Path, typed: Mapping[str, TypedLocations], state: Path | None = None) -> Layout:
+    """Return the layout of a workspace at `root`, which need not exist yet, with the inputs that flags have `typed`."""
+    stored = _stored_inputs(root, state)
+    usual = _usual_inputs(root, is_whole=typed.get("lists") is None)
+
+    def find(name: str) -> Locations:
+        if (locations := typed.get(name)) is not None:
+            return typed_locations(name, locations)
         if name in stored:
             return _stored_locations(root, name, *stored[name])
         return usual.get(name, (root / name,))
 
-    labelled_locations = find("labelled", labelled)
-    if len(labelled_locations) != 1 or split_pattern(labelled_locations[0]):
+    labelled = find("labelled")
+    if len(labelled) != 1 or split_pattern(labelled[0]):
         raise LexcurateError("labelled must be one file or one folder.")
-    return Layout(
-        root=root,
-        lists=find("lists", None) if given == root else (given,),
-        logs=find("logs", logs),
-        clicks=find("clicks", clicks),
-        kg=find("kg", kg),
-        labelled=labelled_locations[0],
-        state=own_state or root,
-        is_partial=given.is_file() and ("lists" in stored or (root / LISTS_FOLDER).is_dir()),
-    )
+    return Layout(root, find("lists"), find("logs"), find("clicks"), find("kg"), labelled[0], state or root)
 
 
 def is_workspace(folder: Path, state: Path | None = None) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any
 
 Column = str | int
 """A column's name, or its number from 1. The name `none` leaves an optional column out."""
@@ -24,3 +26,15 @@ class ReadOptions:
     """Where the header is, for one that no name gives away."""
     ignore: Sequence[str] = ()
     """The columns and sheets that the user knows to be unused, and is not warned of."""
+
+
+def table_of(tables: Mapping[str, Mapping[str, Any]], file_name: str) -> dict[str, Any]:
+    """Return what the tables under [files.KIND] say of a file.
+
+    Its own name overrides a pattern, and a later pattern an earlier.
+    """
+    values: dict[str, Any] = {}
+    for pattern, table in tables.items():
+        if fnmatchcase(file_name, pattern):
+            values |= table
+    return values | dict(tables.get(file_name, {}))

@@ -4,13 +4,12 @@ import os
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.paths import expand_home
-from lexcurate.core.read_options import Column, ReadOptions
+from lexcurate.core.read_options import Column, ReadOptions, table_of
 from lexcurate.core.setting_values import (
     COLUMN_SETTINGS,
     CUT_SETTINGS,
@@ -207,7 +206,7 @@ class Settings:
             "separator": self.separator,
             "sheet": self.sheet,
             **{name: getattr(self, name) for name in COLUMN_SETTINGS[kind]},
-            **self._of_file(kind, file_name),
+            **table_of(self.files.get(kind, {}), file_name),
             **{name: self.lists[list_name][name] for name in self.read_settings_of(list_name)},
         }
         columns = {name: values.pop(name) for name in COLUMN_SETTINGS[kind]}
@@ -236,15 +235,6 @@ class Settings:
 
     def _of_list(self, list_name: str, name: str) -> Any:
         return self.lists.get(list_name, {}).get(name)
-
-    def _of_file(self, kind: str, file_name: str) -> dict[str, Any]:
-        """Return what [files] says of a file. Its own name overrides a pattern, and a later pattern an earlier."""
-        tables = self.files.get(kind, {})
-        values: dict[str, Any] = {}
-        for pattern, table in tables.items():
-            if fnmatchcase(file_name, pattern):
-                values |= table
-        return values | dict(tables.get(file_name, {}))
 
     def _without_in_files(self, flags: Collection[str]) -> "Settings":
         """Return these settings without what [files] says of the things that some flags have set."""

@@ -9,6 +9,7 @@ split_tables.py  a file that holds several lists
 lines.py         from bytes, gzipped or not, to numbered lines
 formats/         which format a file is in, and a reader for each
 tables/          from rows of text cells to the columns that are wanted
+survey/          how each file is read, from its start, for `init` and the set-up screen
 labelled.py      sentences with labelled slots
 running_text.py  those sentences with their spaces put back
 scores.py        an outside judge's scores

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 import webencodings
 
-from lexcurate.core.errors import error_at
+from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.sources.file_names import is_gzipped
 from lexcurate.sources.limits import refuse_bomb
 
@@ -24,6 +24,10 @@ _CONFLICT_START = re.compile(r"<<<<<<< (?<![^\n]<<<<<<< )")
 """At the start of a line. With the marks first, the search can skip ahead to them."""
 _NOT_TEXT = "holds a zero byte, so it is not text. If it is UTF-16, pass --encoding utf-16."
 _UNDECODABLE = "is not {} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
+
+
+class UndecodableText(LexcurateError):
+    """A file that is not text in the encoding that it is read in."""
 
 
 def read_lines(path: Path, encoding: str, *, is_input: bool = False) -> Iterator[pl.DataFrame]:
@@ -73,20 +77,21 @@ def read_text(path: Path, encoding: str, chunk_bytes: int | None = None) -> Iter
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1
     try:
-        chunks, _ = webencodings.iter_decode(_read_bytes(path, chunk_bytes or BATCH_BYTES), encoding, errors="strict")
+        chunks, _ = webencodings.iter_decode(read_bytes(path, chunk_bytes or BATCH_BYTES), encoding, errors="strict")
         for chunk in map(newlines.decode, chunks):
             if (zero_offset := chunk.find("\0")) >= 0:
-                raise error_at(path, line + chunk.count("\n", 0, zero_offset), _NOT_TEXT)
+                raise UndecodableText(*error_at(path, line + chunk.count("\n", 0, zero_offset), _NOT_TEXT).args)
             line += chunk.count("\n")
             yield chunk
         yield newlines.decode("", final=True)
     except UnicodeDecodeError as error:
         text_before = error.object[: error.start].decode(error.encoding, "replace")
         line += newlines.decode(text_before, final=True).count("\n")
-        raise error_at(path, line, _UNDECODABLE.format(error.encoding.upper())) from None
+        raise UndecodableText(*error_at(path, line, _UNDECODABLE.format(error.encoding.upper())).args) from None
 
 
-def _read_bytes(path: Path, chunk_bytes: int) -> Iterator[bytes]:
+def read_bytes(path: Path, chunk_bytes: int) -> Iterator[bytes]:
+    """Yield the file's bytes in chunks, unpacked if it is gzipped."""
     with path.open("rb") as file:
         if is_gzipped(path):
             yield from _unzip(path, file, chunk_bytes)

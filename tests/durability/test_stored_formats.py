@@ -71,3 +71,13 @@ def test_synonyms_that_were_removed(make):
     assert session.entries("city").part(0)["synonyms"].to_list() == ["NYC\nBig Apple"]
     digest = "8ddc98b9b4f61b4bee9998a702fce6dfa987cf14ff230ec6a7c1f9527b8430c2"
     assert decisions_digest(session.decisions.log.live()) == digest
+
+
+def test_settings_that_say_where_the_inputs_are_and_how_each_is_read(tmp_path):
+    root = shutil.copytree(Path(__file__).parents[1] / "fixtures/settings-version2", tmp_path / "tree") / "curation"
+    settings = load_settings(locate(root))
+    assert (settings.format, settings.use) == ("spacy", "match")
+    workspace = Workspace(root, language="none")
+    rows = workspace.ranking().select("list", "entry", "count", "ids").sort("entry").rows()
+    assert rows == [("songs", "Café Song", 2, []), ("towns", "Oslo", 0, ["c1"]), ("songs", "Waterloo", 10, [])]
+    assert not [warning for warning in workspace.warnings() if "unused" in warning]

@@ -158,7 +158,7 @@ def _report_settings(plan: Plan, grid: Grid, finder: ColumnFinder, report: ReadR
             continue
         index = plan.columns.get(role.name)
         if index is not None and (plan.column_names or index in plan.headers or role.required):
-            report.found[role.setting] = _as_setting(plan.column_names, index)
+            report.found[role.setting] = as_setting(plan.column_names, index)
         elif role is not TYPE and not grid.may_gain_columns and len(plan.headers) > 1:
             report.found[role.setting] = LEAVE_OUT
 
@@ -167,7 +167,7 @@ def _report_settings(plan: Plan, grid: Grid, finder: ColumnFinder, report: ReadR
         report.found["header_line"] = plan.header_line
 
 
-def _as_setting(column_names: list[str], index: int) -> Column:
+def as_setting(column_names: list[str], index: int) -> Column:
     """Return a column's name if that picks it, since a name outlasts a change of order, and otherwise its number."""
     name = column_names[index].strip() if column_names else ""
     simple_name = simplify_name(name)

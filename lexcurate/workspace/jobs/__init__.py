@@ -1,5 +1,7 @@
 """The operations on a session. A command and the method of `Workspace` with its name call the same function.
 
+survey.py      find how each input file is read
+init.py        store that, and where the inputs are, in lexcurate.toml
 select.py      rank, and sum up each list
 ranking.py     every entry in order, its CCA vector, and its nearest neighbours
 synonyms.py    the synonyms and derived spellings, each with its own evidence
