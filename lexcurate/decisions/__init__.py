@@ -12,4 +12,5 @@ edit_history.py    which edits were made, and which built on which
 edit_order.py      the order in which they were made, whatever the clocks say
 source_lists.py    the entries and rows that a list had before any edit
 sheet.py           a table of decisions that was made elsewhere
+contradictions.py  the rows of such a table that disagree
 """

@@ -4,6 +4,7 @@ Each method checks its arguments, and calls the same method of `Session` or func
 """
 
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -153,8 +154,11 @@ class Workspace:
 
     @_public
     def decide_many(self, decisions: pl.DataFrame) -> None:
-        """Record all the rows of a frame with `list`, `entry` and `decision`, or none of them. Nulls are skipped."""
-        decide.decide_from_frame(self._session, decisions, _ORIGIN)
+        """Record all the rows of a frame with `list`, `entry` and `decision`, or none of them. Nulls are skipped.
+
+        Rows that disagree on an entry give a `UserWarning`, which says which of them stands.
+        """
+        decide.decide_from_frame(self._session, decisions, _ORIGIN, warnings.warn)
 
     @_public
     def edit(self, list: str, entry: str | float, action: str, value: str | float | None = None) -> None:

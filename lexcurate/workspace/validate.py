@@ -6,12 +6,14 @@ list's own name and spelling.
 
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, error_at, no_such_list
+from lexcurate.decisions.contradictions import contradictions
 from lexcurate.decisions.edit_commands import edit_changes
 from lexcurate.decisions.recorder import Change
 from lexcurate.decisions.records import VERDICTS
@@ -20,17 +22,24 @@ from lexcurate.text.keys import identity
 from lexcurate.workspace.session import Session
 
 
+class CheckedDecisions(NamedTuple):
+    changes: list[Change]
+    contradictions: list[str]
+    """What to say of the rows that disagree. The changes leave out those that are overruled."""
+
+
 def one_decision(name: str, entry: str, decision: str) -> pl.DataFrame:
-    """Return a table of one row for `checked_changes`."""
+    """Return a table of one row for `checked_decisions`."""
     if not is_unicode(name + entry + decision):
         raise LexcurateError("The decision was not typed in UTF-8. Put it in a file, and use --from with --encoding.")
-    return pl.DataFrame({"list": [name], "entry": [entry], "decision": [decision]})
+    return pl.DataFrame({"list": [name], "entry": [entry], "decision": [decision]}).with_row_index()
 
 
-def checked_changes(session: Session, table: pl.DataFrame, source: Path | None = None) -> list[Change]:
+def checked_decisions(session: Session, table: pl.DataFrame, source: Path | None = None) -> CheckedDecisions:
     """Return the changes that a table of decisions asks for, or raise an error for its first bad row.
 
-    The table has `list`, `entry` and `decision`, as they were typed; and `line`, if it was read from `source`.
+    The table has `list`, `entry` and `decision`, as they were typed; and `line` if it was read from `source`, or else
+    `index`.
     """
     names = session.list_names()
     meant_lists = {typed: _find_list(typed, names) for typed in table["list"].unique()}
@@ -49,6 +58,7 @@ def checked_changes(session: Session, table: pl.DataFrame, source: Path | None =
         raise _error_for(bad_actions, source, problem)
 
     changes = []
+    by_list = []
     for (name,), decisions in table.group_by("name", maintain_order=True):
         entries = session.entries(name)
         decisions = decisions.with_columns(key=entries.keys_of(decisions["entry"]))
@@ -61,8 +71,10 @@ def checked_changes(session: Session, table: pl.DataFrame, source: Path | None =
             raise _error_for(bad_entries, source, f"The list {name} has no entry {bad_entries['entry'][0]!r}.")
         _refuse_twin_synonyms(decisions, entries, source)
         respelled = _with_listed_spellings(decisions, entries)
-        changes += [Change(name, entry, action) for entry, action in respelled.iter_rows()]
-    return changes
+        by_list.append(respelled.with_columns(subject=_subjects(respelled, entries)))
+        standing = by_list[-1].filter(pl.col("action") == pl.col("action").last().over("subject"))
+        changes += [Change(name, entry, action) for entry, action in standing.select("entry", "action").iter_rows()]
+    return CheckedDecisions(changes, contradictions(by_list))
 
 
 def checked_edit(session: Session, name: str, entry: str, action: str, value: str | None) -> list[Change]:
@@ -95,7 +107,7 @@ def checked_edit(session: Session, name: str, entry: str, action: str, value: st
 def listed_spelling(session: Session, name: str, typed: str) -> str:
     """Return the list's own spelling of the entry that a typed text stands for, or raise an error if it has none."""
     # The entry that is meant is the one that accepting the text would accept.
-    acceptance = checked_changes(session, one_decision(name, typed, "accept"))[0]
+    acceptance = checked_decisions(session, one_decision(name, typed, "accept")).changes[0]
     meant = pl.Series([acceptance.entry])
     entries = session.entries(acceptance.list)
     spellings = entries.with_keys(entries.keys_of(meant))["entry"]
@@ -133,7 +145,7 @@ def _refuse_twin_synonyms(decisions: pl.DataFrame, entries: Entries, source: Pat
 
 
 def _with_listed_spellings(decisions: pl.DataFrame, entries: Entries) -> pl.DataFrame:
-    """Return `entry` and `action`, with each loose spelling replaced by the list's own.
+    """Return the decisions, with each loose spelling replaced by the list's own.
 
     Stored as typed, "spider man" would lose to any earlier decision on "Spider-Man". An acceptance is of the best
     spelling, and anything else is of them all.
@@ -148,7 +160,14 @@ def _with_listed_spellings(decisions: pl.DataFrame, entries: Entries) -> pl.Data
     respelled = respelled.filter((pl.col("action") != "accept") | (pl.col("spelling") == 0))
     as_typed = decisions.filter(~is_loose)
     # Of two decisions on one entry the later stands, so the exact spellings come last.
-    return pl.concat([respelled.select("entry", "action"), as_typed.select("entry", "action")])
+    return pl.concat([respelled.select(decisions.columns), as_typed])
+
+
+def _subjects(decisions: pl.DataFrame, entries: Entries) -> pl.Series:
+    """Return what two decisions share if they are on one thing: an entry's identity, or an alias's key."""
+    is_listed = pl.Series(entries.holds(decisions["key"].to_numpy()))
+    identities = "entry " + identity(decisions["entry"], entries.folding)
+    return identities.zip_with(is_listed, decisions["key"].cast(pl.String))
 
 
 def _find_list(typed: str, names: list[str]) -> str | None:
@@ -163,4 +182,5 @@ def _find_list(typed: str, names: list[str]) -> str | None:
 def _error_for(bad_rows: pl.DataFrame, source: Path | None, problem: str) -> LexcurateError:
     if source is None:
         return LexcurateError(problem)
-    return error_at(source, bad_rows["line"][0], f"{problem} Nothing was recorded.")
+    in_sheet = f" That is in the sheet {bad_rows['sheet'][0]!r}." if "sheet" in bad_rows.columns else ""
+    return error_at(source, bad_rows["line"][0], f"{problem}{in_sheet} Nothing was recorded.")
