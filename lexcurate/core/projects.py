@@ -1,5 +1,7 @@
 """The projects of other tools that open as workspaces, and where each keeps its lists and its example utterances."""
 
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,20 +17,57 @@ class Project:
     logs: tuple[str, ...]
     export_format: str
     """The format that the tool loads."""
+    holds: Callable[[Path, str], bool] | None = None
+    """Whether a file that a pattern matches has "lists" or "logs" in it, for a tool that keeps others among them."""
+    without_lists: str = ""
+    """Why a project may have no lists, and what to do."""
 
     def is_in(self, folder: Path) -> bool:
         return all(any(any(folder.glob(pattern)) for pattern in group) for group in self.markers)
 
 
-_RASA_DATA = ("data/**/*.yml", "data/**/*.yaml")
+_RASA_SETTINGS = ("config.yml", "config.yaml", "nlu_config.yml", "domain.yml", "domain.yaml", "domain*/**/*.y*ml")
+_RASA_DATA = ("data/**/*.yml", "data/**/*.yaml", "data/**/*.md", "data/**/*.json", "nlu*.yml", "nlu*.md")
+_RASA_BLOCKS = {"lists": rb"(?:intent|lookup|synonym)", "logs": rb"intent"}
+_RASA_BYTES = 1 << 20
+"""How much of a file is searched. A longer one is taken to have every kind of block."""
+
+
+def _holds_rasa_data(path: Path, kind: str) -> bool:
+    """Tell NLU data from the stories, rules, responses and other files that lie among it. Rasa reads only UTF-8."""
+    with path.open("rb") as file:
+        start = file.read(_RASA_BYTES)
+    is_long = len(start) == _RASA_BYTES
+    start = b"\n" + start.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
+    blocks = _RASA_BLOCKS[kind]
+
+    if b"\0" in start or start.startswith((b"\nversion https://git-lfs", b"\n<<<<<<<")):
+        return path.name.startswith("nlu") or "lookup" in path.as_posix()  # Its reader can say what is wrong.
+    if path.suffix == ".json":
+        return b'"rasa_nlu_data"' in start and (is_long or kind == "lists" or b'"text"' in start)
+    if path.suffix == ".md":
+        return bool(re.search(rb"\n[ \t]*##+[ \t]*" + blocks + rb"[ \t]*:", start))
+    has_block = is_long or re.search(rb"""\n[ \t{"'-]*""" + blocks + rb"""["' \t]*:""", start)
+    return bool(has_block and (is_long or re.search(rb"""\n["']?nlu["' \t]*:""", start)))
+
+
 PROJECTS = (
-    Project("Rasa", (("config.yml", "domain.yml", "domain"), ("data",)), _RASA_DATA, _RASA_DATA, "rasa"),
+    Project(
+        "Rasa",
+        (_RASA_SETTINGS, _RASA_DATA),
+        lists=_RASA_DATA,
+        logs=_RASA_DATA,
+        export_format="rasa",
+        holds=_holds_rasa_data,
+        without_lists="the NLU data in data/ has no lookup table, no synonym and no labelled entity. Add one of them.",
+    ),
     Project(
         "MindMeld",
-        (("entities/*/gazetteer.txt", "entities/*/mapping.json"),),
+        (("entities/*/gazetteer.txt", "entities/*/mapping.json", "domains/*/*/train*.txt"),),
         lists=("entities/*/gazetteer.txt", "entities/*/mapping.json"),
-        logs=("domains/*/*/train*.txt",),
+        logs=("domains/*/*/*.txt",),
         export_format="txt",
+        without_lists="has no entities/NAME/gazetteer.txt and no entities/NAME/mapping.json. Add one of them.",
     ),
     Project(
         "Dialogflow",
@@ -43,3 +82,30 @@ PROJECTS = (
 def project_in(folder: Path) -> Project | None:
     """Return the kind of project that a folder is, if any."""
     return next((project for project in PROJECTS if project.is_in(folder)), None)
+
+
+def project_of(location: Path) -> Project | None:
+    """Return the kind of project that a location is one of the patterns of, if any."""
+    found = _find_pattern(location)
+    return found[0] if found else None
+
+
+def files_passed_over(locations: Sequence[Path], kind: str) -> set[Path]:
+    """Return the files that a project's patterns match, and that hold nothing of a kind. A named file is not one."""
+    passed_over: set[Path] = set()
+    for project, folder, pattern in filter(None, map(_find_pattern, locations)):
+        if project.holds and kind in ("lists", "logs"):
+            files = (path for path in folder.glob(pattern) if path.is_file())
+            passed_over.update(path for path in files if not project.holds(path, kind))
+    return passed_over.difference(locations)
+
+
+def _find_pattern(location: Path) -> tuple[Project, Path, str] | None:
+    """Return the project, its folder and the pattern that a location is made of."""
+    for project in PROJECTS:
+        for pattern in (*project.lists, *project.logs):
+            if location.as_posix().endswith(f"/{pattern}"):
+                folder = location.parents[pattern.count("/")]
+                if project.is_in(folder):
+                    return project, folder, pattern
+    return None

@@ -26,6 +26,8 @@ class ReadOptions:
     """Where the header is, for one that no name gives away."""
     ignore: Sequence[str] = ()
     """The columns and sheets that the user knows to be unused, and is not warned of."""
+    links: Any = None
+    """No setting, but what the workspace's other files tell of this one. See `sources/linked_files.py`."""
 
 
 def table_of(tables: Mapping[str, Mapping[str, Any]], file_name: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from lexcurate.core.errors import error_at
 from lexcurate.core.layout import Layout, Locations
 from lexcurate.core.paths import require_utf8_name, split_pattern
+from lexcurate.core.projects import files_passed_over
 from lexcurate.sources.file_names import is_clutter, is_code, suffix
 
 MOST_FILES = 100_000
@@ -43,6 +44,7 @@ def input_files(layout: Layout, kind: str) -> Listing:
     """
     locations: Locations = getattr(layout, kind)
     others = {*layout.inputs, layout.decisions, layout.searches}.difference(locations)
+    others |= files_passed_over(locations, kind)
     return find_files(locations, with_subfolders=kind != "lists", others=others)
 
 

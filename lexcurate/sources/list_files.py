@@ -6,10 +6,12 @@ from pathlib import Path
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.core.paths import split_pattern
+from lexcurate.core.projects import project_of
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.core.settings import Settings
 from lexcurate.sources.file_names import stem, suffix
 from lexcurate.sources.folders import Listing, input_files
+from lexcurate.sources.formats.assistants.mindmeld import entity_of
 from lexcurate.sources.formats.taggers.gate import GATE, read_gate_index
 
 _SIDE_FILE_NAMES = {"ids.tsv", "spellings.tsv"}
@@ -56,7 +58,8 @@ def list_files(layout: Layout, settings: Settings) -> tuple[list[ListFile], List
         if suffix(path) == ".lst" and path.parent in index_folders:
             listing.unread[name] = "is not read, as GATE's index beside it does not name it."
         else:
-            files.append(ListFile(name, path, stem(path), settings.read_options("lists", stem(path), name)))
+            list_name = _list_name(path, layout, listing)
+            files.append(ListFile(name, path, list_name, settings.read_options("lists", list_name, name)))
     return indexed + files, listing
 
 
@@ -67,9 +70,18 @@ def no_lists(layout: Layout, listing: Listing) -> LexcurateError:
     advice = "Put one file there for each list, such as city.txt."
     if listing.subfolders:
         advice = f"Its subfolders are not read: name one, or run `lexcurate init` with --lists '{first}/**'."
+    elif (project := project_of(first)) and project.without_lists and not listing.unread:
+        advice = f"It is a {project.name} project, and {project.without_lists}"
     elif listing.unread:
         advice = " ".join(next(iter(listing.unread.items())))
     return LexcurateError(f"{where} holds no lists. {advice}")
+
+
+def _list_name(path: Path, layout: Layout, listing: Listing) -> str:
+    """Return the file's own name, or its folder's if it is one of a MindMeld entity's files."""
+    # A gazetteer that is opened by itself may have decisions under its own name.
+    is_alone = len(listing.files) == 1 and layout.root in (path.parent, path.parent.parent)
+    return (None if is_alone else entity_of(path)) or stem(path)
 
 
 def _is_export_side_file(path: Path) -> bool:

@@ -16,6 +16,7 @@ from lexcurate.sources.folders import Listing, input_files
 from lexcurate.sources.formats.base import Batches
 from lexcurate.sources.formats.registry import format_of
 from lexcurate.sources.inputs import read_entries
+from lexcurate.sources.linked_files import with_links
 from lexcurate.sources.list_files import ListFile, list_files, no_lists
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.split_tables import SplitTable, identity_of_types, split_table
@@ -75,7 +76,7 @@ def find_lists(layout: Layout, settings: Settings, cache: Cache) -> Lists:
     sources: dict[str, list[ListSource]] = defaultdict(list)
     tables: list[_Table] = []
     without_lists: list[_Table] = []
-    for file in files:
+    for file in with_links(files, layout, settings, cache):
         if _names_its_lists(file):
             split = split_table(file, cache, is_exact=True)
             for name in split.types:

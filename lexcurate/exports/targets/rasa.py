@@ -16,11 +16,9 @@ from lexcurate.exports.list_names import safe_names
 from lexcurate.exports.targets import phrase_files
 from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists, same_match_key
 from lexcurate.exports.targets.loading import Loading
+from lexcurate.sources.formats.assistants.rasa_export import EDGE_PUNCTUATION, HEADER
+from lexcurate.sources.formats.assistants.rasa_files import UNMAPPED
 
-_HEADER = "# Keep this “non-ASCII” line. In a file that is all ASCII, Rasa takes \\u for the start of a character code."
-_UNMAPPED = "unmapped_synonyms"
-"""A key that Rasa ignores, for the phrases that it must not map."""
-_EDGE_PUNCTUATION = r"^[^\p{L}\p{N}_]+|[^\p{L}\p{N}_]+$"
 _LONGEST_FILE_NAME = 255
 """In bytes. Rasa checks whether a table's first phrase names a file, and training fails if it is too long for one."""
 _TEXT = pl.col("text")
@@ -45,7 +43,7 @@ def _ambiguous_texts(lists: Iterable[pl.DataFrame]) -> pl.Series:
 
 
 def _yaml_lines(safe_name: str, phrases: pl.DataFrame) -> Iterator[str]:
-    yield _HEADER
+    yield HEADER
     yield 'version: "3.1"'
     if phrases.is_empty():
         yield "nlu: []"
@@ -63,7 +61,7 @@ def _yaml_lines(safe_name: str, phrases: pl.DataFrame) -> Iterator[str]:
     unmapped = phrases.filter("is_ambiguous", _IS_ALIAS)
     if len(unmapped):
         yield "# These stand for other entries too, and Rasa would map them in every entity type."
-        yield f"{_UNMAPPED}:"
+        yield f"{UNMAPPED}:"
         for text, entry in unmapped.select("text", "entry").iter_rows():
             yield f"- {phrase_files.quote({'text': text, 'entry': entry})}"
 
@@ -74,7 +72,7 @@ def _table_lines(label: str, phrases: pl.DataFrame) -> Iterator[str]:
     longest_first = phrases.select("text").sort(_TEXT.str.len_chars(), descending=True, maintain_order=True)
     yield from _block_lines("lookup", label, longest_first["text"])
 
-    punctuated = longest_first.filter(_TEXT.str.contains(_EDGE_PUNCTUATION)).with_columns(bare=_strip_edges(_TEXT))
+    punctuated = longest_first.filter(_TEXT.str.contains(EDGE_PUNCTUATION)).with_columns(bare=_strip_edges(_TEXT))
     with_symbols = punctuated.filter(~same_match_key(punctuated["text"], punctuated["bare"]))
     if len(with_symbols):
         alternation = "|".join(map(re.escape, with_symbols["text"]))
@@ -90,7 +88,7 @@ def _block_lines(kind: str, name: str, examples: Iterable[str]) -> Iterator[str]
 
 
 def _strip_edges(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all(_EDGE_PUNCTUATION, "")
+    return text.str.replace_all(EDGE_PUNCTUATION, "")
 
 
 def _lower_dotted_i(text: pl.Expr) -> pl.Expr:
@@ -106,7 +104,7 @@ def _read_file(path: Path) -> Iterator[ExportedPhrase]:
     tables = {block["lookup"]: _examples(block) for block in document["nlu"] if "lookup" in block}
     synonym_blocks = [block for block in document["nlu"] if "synonym" in block]
     entry_of = {text: block["synonym"] for block in synonym_blocks for text in _examples(block)}
-    entry_of |= {phrase["text"]: phrase["entry"] for phrase in document.get(_UNMAPPED, [])}
+    entry_of |= {phrase["text"]: phrase["entry"] for phrase in document.get(UNMAPPED, [])}
 
     for label in phrase_files.finest_labels(tables):
         names_first = sorted(tables[label], key=lambda text: entry_of.get(text, text) != text)

@@ -10,6 +10,7 @@ search_exports.py  the CSV files of Google Analytics
 json_files.py      JSON documents: their start, the whole, or a value at a time
 json_lines.py      JSON Lines
 yaml_files.py      YAML documents
+markup.py          slots that are marked in a sentence
 parquet_files.py   Parquet
 xlsx_files.py      Excel workbooks
 documents/         plain JSON and YAML, as tables or as lists by key

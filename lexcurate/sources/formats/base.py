@@ -31,6 +31,19 @@ _SCHEMA = pl.Schema(
 )
 
 
+class FileLinks(NamedTuple):
+    """What one file has to do with others."""
+
+    facts: Any
+    """What its reader must know of them, as JSON. It gets this as `ReadOptions.links`."""
+    lists: Sequence[tuple[str, Path]] = ()
+    """The files of plain lines that it names, each with its list's name."""
+
+
+Linker = Callable[[Sequence[tuple[Path, ReadOptions]], bool], list[FileLinks]]
+"""Takes a workspace's files of one format, and whether they are a whole project. See `sources/linked_files.py`."""
+
+
 @dataclass(frozen=True)
 class Format:
     """A kind of file, how it is recognised, and its readers.
@@ -59,6 +72,8 @@ class Format:
     """Whether `read_lists` gives each row's list, in `type`. The file is then parsed once for all its lists."""
     read_utterances: Callable[[Path, ReadOptions, ReadReport], Iterable[str]] | None = None
     """Yields each utterance without its markup."""
+    link: Linker | None = None
+    """For a format whose files of lists refer to each other."""
 
 
 class ListRow(NamedTuple):

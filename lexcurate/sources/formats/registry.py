@@ -13,6 +13,7 @@ from lexcurate.sources.formats.assistants.dialogflow import DIALOGFLOW
 from lexcurate.sources.formats.assistants.google_speech import GOOGLE_SPEECH
 from lexcurate.sources.formats.assistants.hassil import HASSIL
 from lexcurate.sources.formats.assistants.lex import LEX
+from lexcurate.sources.formats.assistants.mindmeld import MINDMELD, MINDMELD_QUERIES
 from lexcurate.sources.formats.assistants.rasa import RASA
 from lexcurate.sources.formats.assistants.snips import SNIPS
 from lexcurate.sources.formats.assistants.synonym_rows import ALEXA_ROWS, SYNONYM_ROWS
@@ -36,6 +37,8 @@ from lexcurate.sources.tables.roles import LIST, LOG, InputKind
 FORMATS = (
     # Assistants.
     RASA,
+    MINDMELD,
+    MINDMELD_QUERIES,
     DIALOGFLOW,
     ALEXA,
     LEX,

@@ -1,6 +1,10 @@
 """The entity files and example utterances of voice assistants and chatbots.
 
-rasa.py              Rasa's training data
+rasa.py              Rasa's training data, as lists and as a log
+rasa_files.py        what one of its files holds, in YAML, Markdown or JSON
+rasa_links.py        which list each of its synonyms belongs in
+rasa_export.py       lexcurate's own export for Rasa, read back
+mindmeld.py          MindMeld's gazetteers, mappings and queries
 fields.py            texts, arrays and objects from a document, each checked
 dialogflow.py        Dialogflow's entity types and training phrases
 alexa.py             Alexa's interaction models, slot types and catalogs

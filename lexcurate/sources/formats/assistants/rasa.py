@@ -1,69 +1,111 @@
-"""Rasa's training data: its lookup tables and synonyms as lists."""
+"""Rasa's training data: its lookup tables and synonyms as lists, and its examples as a log."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from lexcurate.core.display import counted, some_of
 from lexcurate.core.read_options import ReadOptions
-from lexcurate.sources.file_names import YAML
-from lexcurate.sources.formats.base import Batches, Format, ListRow, batches_of, require_list_name, require_text
-from lexcurate.sources.formats.yaml_files import load_yaml, top_keys
+from lexcurate.sources.file_names import YAML, suffix
+from lexcurate.sources.formats.assistants.rasa_export import exported_rows, is_exported
+from lexcurate.sources.formats.assistants.rasa_files import TrainingData, is_training_data, read_training_data
+from lexcurate.sources.formats.assistants.rasa_links import Facts, link, mentions_in
+from lexcurate.sources.formats.base import Batches, Format, ListRow, batches_of, require_list_name
+from lexcurate.sources.formats.yaml_files import top_keys
 from lexcurate.sources.read_report import ReadReport
 
+_DIALOGUE_KEYS = {"stories", "rules", "flows", "test_cases", "session_config", "pipeline", "policies"}
+"""Any of these makes a file Rasa's."""
+_DOMAIN_KEYS = {"version", "intents", "entities", "slots", "responses", "forms", "actions", "e2e_actions"}
+"""Other tools have some of these too, so they make a file Rasa's only if it has no others."""
+_ALONE = Facts(lists_of={}, value_of={}, labels_are_lists=False)
 
-def _is_training_data(path: Path, options: ReadOptions) -> bool:
-    return "nlu" in top_keys(path, options.encoding)
+
+def _is_rasa(path: Path, options: ReadOptions) -> bool:
+    if suffix(path) not in YAML:
+        return is_training_data(path, options.encoding)
+    keys = top_keys(path, options.encoding)
+    is_domain = keys <= _DOMAIN_KEYS and not keys.isdisjoint({"responses", "forms", "actions"})
+    is_versioned_domain = keys <= _DOMAIN_KEYS and "version" in keys
+    return "nlu" in keys or not keys.isdisjoint(_DIALOGUE_KEYS) or is_domain or is_versioned_domain
+
+
+def _read(path: Path, options: ReadOptions, report: ReadReport) -> TrainingData:
+    if suffix(path) in YAML and _is_rasa(path, options) and not is_training_data(path, options.encoding):
+        report.is_companion = True
+        report.note("no NLU data")
+        return TrainingData()
+
+    data = read_training_data(path, options.encoding)
+    if data.unknown_blocks:
+        blocks = counted(data.unknown_blocks, "unused block")
+        report.warn(f"has {blocks}. A block is an intent, a lookup table, a synonym or a regex, with its name.")
+    return data
+
+
+def _read_utterances(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[str]:
+    data = _read(path, options, report)
+    if not data.examples and not report.is_companion:
+        report.warn("has no examples under an intent, so it adds nothing to the logs.")
+    return (example.text for example in data.marked_examples())
 
 
 def _read_lists(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
-    return batches_of(path, _read_rasa(path, options.encoding))
+    data = _read(path, options, report)
+    if data.table_files:
+        report.is_companion = True
+        report.note(f"names {some_of([typed for _, typed in data.table_files])}")
+    if is_exported(path, options.encoding):
+        return batches_of(path, exported_rows(data))
+
+    if data.regexes:
+        report.note(f"regexes left out: {some_of(list(dict.fromkeys(data.regexes)))}")
+    facts: Facts = options.links or _ALONE
+    if facts["labels_are_lists"]:
+        report.note("labelled values as lists, since the project has no lookup table")
+    return batches_of(path, _rows(path, data, facts))
 
 
-def _read_rasa(path: Path, encoding: str) -> Iterator[ListRow]:
-    """Yield each lookup table as a list. A synonym's value that is in no table goes to a list with the file's name."""
-    blocks = _read_rasa_blocks(path, encoding)
-    synonyms = _rasa_synonyms(path, blocks)
-    synonym_cells = {value.casefold(): examples for value, examples in synonyms.items()}
+def _rows(path: Path, data: TrainingData, facts: Facts) -> Iterator[ListRow]:
+    """Yield the lookup tables, then the values that have synonyms and are in none of them, then any labelled ones."""
+    synonyms: dict[str, dict[str, None]] = defaultdict(dict)
+    for value, texts in data.synonyms.items():
+        synonyms[value.casefold()].update(dict.fromkeys(texts))
+    mentions = list(dict.fromkeys(mentions_in(data)))
+    renamed = [mention for mention in mentions if mention.value.casefold() != mention.text.casefold()]
+    for mention in renamed:
+        synonyms[mention.value.casefold()][mention.text] = None
 
-    in_lookup_tables = set()
-    for block in blocks:
-        if "lookup" not in block:
+    in_tables = set()
+    for name, table in data.tables.items():
+        for entry in table:
+            if entry.casefold() in synonyms:
+                in_tables.add(entry.casefold())
+            yield ListRow(entry, name, list(synonyms.get(entry.casefold(), ())))
+
+    for value in dict.fromkeys([*data.synonyms, *(mention.value for mention in renamed)]):
+        if value.casefold() in in_tables:
             continue
-        name = require_list_name(path, None, block["lookup"])
-        for entry in _rasa_examples(path, block):
-            in_lookup_tables.add(entry.casefold())
-            yield ListRow(entry, name, synonym_cells.get(entry.casefold(), ()))
+        texts = list(synonyms[value.casefold()])
+        spellings = facts["lists_of"].get(value.casefold(), {})
+        for name, spelling in spellings.items():
+            yield ListRow(spelling or value, require_list_name(path, None, name), texts)
+        if not spellings and value in data.synonyms:
+            yield ListRow(value, None, texts)
 
-    for value in synonyms:
-        if value.casefold() not in in_lookup_tables:
-            yield ListRow(value, None, synonym_cells[value.casefold()])
-
-
-def _read_rasa_blocks(path: Path, encoding: str) -> list[dict[str, Any]]:
-    """Return the lookup tables and synonyms under `nlu`."""
-    document = load_yaml(path, encoding)
-    nlu = document.get("nlu") if isinstance(document, dict) else None
-    return [block for block in nlu or [] if isinstance(block, dict) and block.keys() & {"lookup", "synonym"}]
+    if facts["labels_are_lists"]:
+        for mention in mentions:
+            value = facts["value_of"].get(mention.value.casefold(), mention.value)
+            yield ListRow(value, require_list_name(path, None, mention.label))
 
 
-def _rasa_synonyms(path: Path, blocks: list[dict[str, Any]]) -> dict[str, list[str]]:
-    """Return the synonyms of each value that has a `synonym` block."""
-    synonyms: dict[str, list[str]] = {}
-    for block in blocks:
-        if isinstance(block.get("synonym"), str):
-            value = require_text(path, None, block["synonym"].strip())
-            synonyms.setdefault(value, []).extend(_rasa_examples(path, block))
-    return synonyms
-
-
-def _rasa_examples(path: Path, block: dict[str, Any]) -> list[str]:
-    """Return a block's examples, which are one text with a dash before each, or a list of texts or of objects."""
-    examples = block.get("examples", "")
-    if isinstance(examples, str):
-        examples = [line.strip().removeprefix("-") for line in examples.split("\n")]
-
-    texts = [example.get("text") if isinstance(example, dict) else example for example in examples]
-    return [require_text(path, None, text.strip()) for text in texts if isinstance(text, str) and text.strip()]
-
-
-RASA = Format("rasa", "Rasa", YAML, _is_training_data, read_lists=_read_lists)
+# Markdown has no ending of its own among the formats, and so comes under .txt.
+RASA = Format(
+    "rasa",
+    "Rasa",
+    {*YAML, ".json", ".txt"},
+    _is_rasa,
+    read_lists=_read_lists,
+    read_utterances=_read_utterances,
+    link=link,
+)
