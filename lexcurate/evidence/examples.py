@@ -20,6 +20,7 @@ from lexcurate.core.errors import error_at
 from lexcurate.evidence.logs import Shard, build_log
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.folders import data_files
+from lexcurate.sources.formats.assistants.rasa_files import is_training_data
 from lexcurate.sources.labelled import read_labelled
 from lexcurate.sources.lists import meant_list
 from lexcurate.sources.read_report import ReadReport
@@ -71,7 +72,8 @@ def build_examples(
     folder: Path, location: Path, encoding: str, list_names: Sequence[str], shards: list[Shard]
 ) -> dict[str, ReadReport]:
     """Write the `Examples` of a file or a folder, and their `Log`. Return a report for each file, by its name."""
-    by_file = {path.name: _read_file(path, encoding) for path in data_files(location)}
+    reports = {path.name: ReadReport() for path in data_files(location)}
+    by_file = {path.name: _read_file(path, encoding, reports[path.name]) for path in data_files(location)}
     sentences = [sentence for of_file in by_file.values() for sentence in of_file]
     list_of = _match_labels(location, _count_labels(sentences), list_names)
 
@@ -85,13 +87,15 @@ def build_examples(
     build_log(folder, [table.filter(~pl.col("is_logged")).select("text", count=pl.lit(1, pl.Int64))])
 
     write_json(folder / "examples.json", _summarise(sentences, list_of))
-    return {name: _report(_summarise(of_file, list_of)) for name, of_file in by_file.items()}
+    for name, of_file in by_file.items():
+        _note_labels(reports[name], _summarise(of_file, list_of))
+    return reports
 
 
-def _read_file(path: Path, encoding: str) -> list[RunningText]:
-    if suffix(path) in _NOT_SENTENCES:
+def _read_file(path: Path, encoding: str, report: ReadReport) -> list[RunningText]:
+    if suffix(path) in _NOT_SENTENCES and not is_training_data(path, encoding):
         raise error_at(path, None, f"is not a text file of labelled sentences. {_STYLES}")
-    return as_running_text(read_labelled(path, encoding))
+    return as_running_text(read_labelled(path, encoding, report))
 
 
 def _count_labels(sentences: list[RunningText]) -> dict[str, int]:
@@ -131,10 +135,8 @@ def _summarise(sentences: list[RunningText], list_of: Mapping[str, str]) -> Exam
     return {"sentences": len(sentences), "spans": dict(sorted(spans.items())), "unused_labels": unused_labels}
 
 
-def _report(summary: ExamplesSummary) -> ReadReport:
-    report = ReadReport(read=summary["sentences"], used=summary["sentences"], notes=["labelled sentences"])
+def _note_labels(report: ReadReport, summary: ExamplesSummary) -> None:
     if summary["spans"]:
         report.note(f"labels of {some_of(list(summary['spans']))}")
     if summary["unused_labels"]:
         report.note(f"no list for {some_of(list(summary['unused_labels']))}")
-    return report

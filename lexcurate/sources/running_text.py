@@ -53,7 +53,10 @@ def sentence_keys(texts: pl.Series) -> Keys:
 
 
 def _join(sentence: Sentence, connectors: set[str]) -> RunningText:
-    attached = sentence.attached or _guess_attached(sentence.words, connectors)
+    if written := sentence.written:
+        return RunningText(written.text, [Slot(slot.start, slot.end, slot.label) for slot in written.slots])
+
+    attached = _guess_attached(sentence.words, connectors)
     pieces: list[str] = []
     slots: list[Slot] = []
     end = 0

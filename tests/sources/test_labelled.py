@@ -41,7 +41,7 @@ def test_sentences_come_back_as_written(tmp_path_factory, sentences, row_format,
     ("line", "problem"), [("paris\tI-city", "continues nothing"), ("paris\tcity", "not a tag"), ("paris", "its tag")]
 )
 def test_a_broken_tag_is_reported_with_its_file_and_line(tmp_path, line, problem):
-    (tmp_path / "test.conll").write_text(f"-DOCSTART- O\n\nto\tO\n{line}\n")
+    (tmp_path / "test.conll").write_text(f"-DOCSTART- O\n\nto\tB-film\n{line}\n")
     with pytest.raises(LexcurateError, match=rf"test\.conll, line 4: .*{problem}"):
         read_labelled(tmp_path / "test.conll", "utf-8")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexcurate.checks.tagging.brown import bit_paths, build_clusters
 from lexcurate.checks.tagging.conditions import BASELINE_METHODS, Condition, Cutter, curated_conditions
-from lexcurate.checks.tagging.corpus import LabelledCorpus, read_corpus
+from lexcurate.checks.tagging.corpus import LabelledCorpus, read_corpus, unused_in
 from lexcurate.checks.tagging.held_out import hold_out
 from lexcurate.checks.tagging.lexicon_features import CorpusMatcher, LexiconFeatures
 from lexcurate.checks.tagging.report import EvaluationReport, describe_test_set
@@ -21,6 +21,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.labelled import as_conll, read_labelled
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.workspace.session import Session
 
 _DEFAULT_SWEEP_POINTS = 5
@@ -49,7 +50,7 @@ def evaluate(
     sizes = _parse_budgets(budgets)
 
     progress("Reading the labels", 0)
-    corpus = read_corpus(session.layout.labelled, session.settings.encoding)
+    corpus, unused = _read_labels(session)
     session, corpus, left_out = _keep_examples_apart(session, corpus)
     conditions, curated = _rank_and_cut(session, corpus, progress_between(progress, 0, 0.3))
     sweep_lexicons = _sweep_lexicons(curated, conditions, sizes) if sweep else {}
@@ -69,7 +70,7 @@ def evaluate(
         "train": {"file": corpus.train_file, "sentences": len(corpus.train)},
         "tolerance": tolerance,
         "tests": tests,
-        "warnings": left_out + corpus.warnings() + _warnings(evidence, conditions),
+        "warnings": unused + left_out + corpus.warnings() + _warnings(evidence, conditions),
     }
 
 
@@ -83,6 +84,17 @@ def _parse_budgets(budgets: Budgets | None) -> list[int | str]:
     except LexcurateError:
         raise LexcurateError(f"budgets must be sizes such as 1000,10000,5%, not {budgets!r}.") from None
     return list(sizes)
+
+
+def _read_labels(session: Session) -> tuple[LabelledCorpus, list[str]]:
+    """Return the corpus, and a warning for whatever goes unused in its folder."""
+    folder = session.layout.labelled
+    encoding = session.settings.encoding
+    reports: dict[Path, ReadReport] = {}
+    corpus = read_corpus(folder, encoding, reports)
+    location = session.settings.paths().get("examples")
+    examples = [location, *data_files(location)] if location else []
+    return corpus, unused_in(folder, encoding, reports, examples)
 
 
 def _keep_examples_apart(session: Session, corpus: LabelledCorpus) -> tuple[Session, LabelledCorpus, list[str]]:
