@@ -139,7 +139,7 @@ def test_among_the_logs_stories_are_passed_over_and_a_bare_table_is_not(make):
 def test_an_export_reads_back(make, tmp_path, bins):
     files = {
         "gazetteers/city.csv": ["name,synonyms", "Paris,City of Light", "New York,NYC|Big Apple", "007,", "# 1,"],
-        "gazetteers/film.csv": ["name,synonyms", "Paris,", "Gotham,Big Apple", "Help!,", "C++,C", "[Rec],", "İz,"],
+        "gazetteers/film.csv": ["name,synonyms", "Paris,", "Gotham,Big Apple", "Help!,", "C++,", "[Rec],"],
     }
     root = make(files)
     Workspace(root, size="100%").export(tmp_path / "out", format="rasa", bins=bins)

@@ -56,5 +56,9 @@ def _added_forms(table: list[str], entry_of: dict[str, str]) -> set[tuple[str, s
     lowered = pl.when(bare.str.contains("İ", literal=True)).then(bare.str.to_lowercase())
     forms = pl.concat(phrases.with_columns(form=form) for form in (bare, lowered))
     forms = forms.filter(pl.col("form") != pl.col("text"))
-    same_words = forms.filter(match_key(forms["form"]) == match_key(forms["text"]))
+    same_words = forms.filter(_words(forms["form"]) == _words(forms["text"]))
     return set(same_words.select("entry", "form").iter_rows())
+
+
+def _words(texts: pl.Series) -> pl.Series:
+    return match_key(texts).str.extract_all("[^ ]+")
