@@ -12,6 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from lexcurate.sources.read_report import ReadReport
 
@@ -37,7 +38,7 @@ class Columns:
     language: str = ""
     """What every word starts with."""
 
-    @property
+    @cached_property
     def fewest_cells(self) -> int:
         return max(self.word + 1, self.tag, 1) + 1
 
@@ -65,25 +66,22 @@ def find_columns(all_rows: Sequence[Cells], report: ReadReport) -> Columns:
         return Columns()
     [(width, _)] = Counter(map(len, all_rows)).most_common(1)
     columns = list(zip(*(cells for cells in all_rows if len(cells) == width), strict=True))
-    tag_counts = [sum(map(is_tag, column)) for column in columns]
-    if tag_counts[0] > tag_counts[-1] and 2 * tag_counts[0] > len(columns[0]):
+    tag_counts = [sum(count for cell, count in Counter(column).items() if is_tag(cell)) for column in columns]
+    has_tags = [2 * count > len(columns[0]) for count in tag_counts]
+    if has_tags[0] and tag_counts[0] > tag_counts[-1]:
         return Columns(word=-1, tag=0)
 
     word = 0
-    while word < width - 2 and all(map(_INDEX.fullmatch, columns[word])) and not _is_mostly_tags(columns[word + 1]):
+    while word < width - 2 and all(map(_INDEX.fullmatch, columns[word])) and not has_tags[word + 1]:
         word += 1
     is_numbered = word == 1 and "1" in columns[0] and all(_INDEX.fullmatch(cells[0]) for cells in all_rows)
-    with_tags = [index for index in range(word + 1, width) if _is_mostly_tags(columns[index])]
+    with_tags = [index for index in range(word + 1, width) if has_tags[index]]
     if not with_tags and word == 1 and width == _CONLLU_WIDTH:
         return Columns(word, is_conllu=True, has_numbered_words=is_numbered)
 
-    tag = _choose_tags(columns, with_tags, report) if with_tags else width - 1
+    tag = _choose_tags(columns, with_tags, report) if len(with_tags) > 1 else max(with_tags, default=width - 1)
     language = _language_of(columns[word])
     return Columns(word, -1 if tag == width - 1 else tag, has_numbered_words=is_numbered, language=language)
-
-
-def _is_mostly_tags(column: Cells) -> bool:
-    return 2 * sum(map(is_tag, column)) > len(column)
 
 
 def _choose_tags(columns: Sequence[Cells], candidates: list[int], report: ReadReport) -> int:
