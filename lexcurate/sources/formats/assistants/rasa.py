@@ -14,10 +14,9 @@ from lexcurate.sources.formats.base import Batches, Format, ListRow, batches_of,
 from lexcurate.sources.formats.yaml_files import top_keys
 from lexcurate.sources.read_report import ReadReport
 
-_DIALOGUE_KEYS = {"stories", "rules", "flows", "test_cases", "session_config", "pipeline", "policies"}
-"""Any of these makes a file Rasa's."""
-_DOMAIN_KEYS = {"version", "intents", "entities", "slots", "responses", "forms", "actions", "e2e_actions"}
-"""Other tools have some of these too, so they make a file Rasa's only if it has no others."""
+_TELLING_KEYS = {"version", "stories", "rules", "flows", "responses", "test_cases", "session_config", "pipeline"}
+_SHARED_KEYS = {"intents", "entities", "slots", "forms", "actions", "e2e_actions", "config", "fixtures", "policies"}
+"""Stories, rules, responses and domains have one of the telling keys, and no key that is not in these two."""
 _ALONE = Facts(lists_of={}, value_of={}, labels_are_lists=False)
 
 
@@ -25,9 +24,7 @@ def _is_rasa(path: Path, options: ReadOptions) -> bool:
     if suffix(path) not in YAML:
         return is_training_data(path, options.encoding)
     keys = top_keys(path, options.encoding)
-    is_domain = keys <= _DOMAIN_KEYS and not keys.isdisjoint({"responses", "forms", "actions"})
-    is_versioned_domain = keys <= _DOMAIN_KEYS and "version" in keys
-    return "nlu" in keys or not keys.isdisjoint(_DIALOGUE_KEYS) or is_domain or is_versioned_domain
+    return "nlu" in keys or (not keys.isdisjoint(_TELLING_KEYS) and keys <= _TELLING_KEYS | _SHARED_KEYS)
 
 
 def _read(path: Path, options: ReadOptions, report: ReadReport) -> TrainingData:
