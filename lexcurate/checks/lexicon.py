@@ -12,7 +12,7 @@ from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.core.settings import Settings
-from lexcurate.exports.formats import parquet, txt
+from lexcurate.exports.formats import csv, parquet, txt
 from lexcurate.exports.formats.base import phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
 from lexcurate.exports.list_names import split_bin_label
@@ -22,11 +22,17 @@ from lexcurate.exports.side_files import SIDE_FILES
 from lexcurate.exports.targets.base import READ_SCHEMA
 from lexcurate.ranking.selection import Selection
 from lexcurate.sources.file_names import stem
-from lexcurate.sources.folders import data_files
+from lexcurate.sources.folders import Listing, data_files
+from lexcurate.sources.formats.own_exports.rankings import RANKING_CSV
+from lexcurate.sources.formats.registry import format_of
 from lexcurate.sources.inputs import read_entries
+from lexcurate.sources.list_files import ListFile, files_in
+from lexcurate.sources.tables.roles import LIST
 from lexcurate.text.keys import Folding
 from lexcurate.text.matcher import PhraseList, folding_of
 from lexcurate.text.tokens import entry_keys, tokenize
+
+_PART_SCHEMA = pl.Schema({"type": pl.String, "list": pl.String, "bin": pl.Int64})
 
 
 @dataclass(frozen=True)
@@ -126,6 +132,8 @@ def _read_folder(
         return phrases, []
     if not is_text_export and (folder / parquet.NAME).is_file():
         return parquet.read(folder), []
+    if not is_text_export and _is_ranking(folder / csv.NAME):
+        return csv.read(folder), []
 
     side_files = [side_file.name for side_file in SIDE_FILES if side_file.is_in(folder)]
     paths = [path for path in data_files(folder) if path.name not in side_files]
@@ -140,17 +148,26 @@ def _read_folder(
         # People add lists of their own to a text export, and take lists out.
         tables.append(txt.read(folder))
         paths = [path for path in paths if path.name not in manifest["files"]]
-    for path in paths:
-        tables += _read_list_file(path, encoding)
+    listing = Listing({path.name: path for path in paths})
+    for file in files_in(listing, Settings(encoding=encoding), folder):
+        tables += _read_list_file(file)
     return with_side_files(pl.concat(tables), folder, side_files), empty_parts
 
 
-def _read_list_file(path: Path, encoding: str) -> Iterator[pl.DataFrame]:
-    """Yield the phrases of a file that is named for its list and perhaps its bin, as in city.bin2.txt."""
-    name, bin = split_bin_label(stem(path))
-    for batch in read_entries(path, ReadOptions(encoding)):
+def _is_ranking(path: Path) -> bool:
+    """Return whether a file is a whole ranking, of which only the kept entries are the lexicon."""
+    return path.is_file() and format_of(path, LIST, ReadOptions()) is RANKING_CSV
+
+
+def _read_list_file(file: ListFile) -> Iterator[pl.DataFrame]:
+    """Yield a file's phrases. Its rows name their lists and bins, or else its own name does, as in city.bin2.txt."""
+    _, own_bin = split_bin_label(stem(file.path))
+    own_name, _ = split_bin_label(file.list_name)
+    for batch in read_entries(file.path, file.options, whole_rows=True):
+        labels = batch.get_column("type", default=pl.repeat(None, len(batch), dtype=pl.String, eager=True))
+        parts = [(label, *split_bin_label(label)) for label in labels.drop_nulls().unique()]
+        parts_by_label = pl.DataFrame([*parts, (None, own_name, own_bin)], _PART_SCHEMA, orient="row")
+
+        entries = batch.with_columns(type=labels).join(parts_by_label, "type", nulls_equal=True, maintain_order="left")
         lines = [column for column in ("ids", "synonyms") if column in batch.columns]
-        entries = batch.with_columns(
-            pl.col(lines).str.extract_all(r"[^\n]+"), list=pl.lit(name), bin=pl.lit(bin, pl.Int64)
-        )
-        yield phrases_of(entries)
+        yield phrases_of(entries.with_columns(pl.col(lines).str.extract_all(r"[^\n]+")))

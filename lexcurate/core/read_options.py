@@ -28,6 +28,8 @@ class ReadOptions:
     """The columns and sheets that the user knows to be unused, and is not warned of."""
     links: Any = None
     """No setting, but what the workspace's other files tell of this one. See `sources/linked_files.py`."""
+    language: str | None = None
+    """The language of the labels to take from a vocabulary that has several, or "none" for all of them."""
 
 
 def table_of(tables: Mapping[str, Mapping[str, Any]], file_name: str) -> dict[str, Any]:

@@ -205,6 +205,7 @@ class Settings:
             "read_as": getattr(self, READ_AS_SETTINGS[kind]) if kind in READ_AS_SETTINGS else None,
             "separator": self.separator,
             "sheet": self.sheet,
+            "language": self.language if kind == "lists" and self.language != "auto" else None,
             **{name: getattr(self, name) for name in COLUMN_SETTINGS[kind]},
             **table_of(self.files.get(kind, {}), file_name),
             **{name: self.lists[list_name][name] for name in self.read_settings_of(list_name)},

@@ -6,6 +6,8 @@ A list may have any name, but a target takes only some characters, and a file's 
 import re
 from collections.abc import Callable, Iterable
 
+from lexcurate.sources.formats.own_exports.manifest import BIN_LABEL
+
 _RESERVED = {"manifest"}
 """A list of this name would be written over the export's manifest.json."""
 _ROOM_FOR_SUFFIX = 6
@@ -13,7 +15,6 @@ _ROOM_FOR_SUFFIX = 6
 _NOT_IN_A_FILE_NAME = re.compile(r"[/\\\x00-\x1f]|^\.|^$")
 _LONGEST_STEM_BYTES = 240
 """Most disks allow 255 bytes in a file's name, of which its bin and its suffix need some."""
-_BIN_LABEL = re.compile(r"(?P<name>.*)\.bin(?P<bin>[0-9]{1,9})")
 
 
 def bin_label(name: str, bin: int | None) -> str:
@@ -23,7 +24,7 @@ def bin_label(name: str, bin: int | None) -> str:
 
 def split_bin_label(label: str) -> tuple[str, int | None]:
     """Return the list and the bin of a `bin_label`. A safe name has no full stop, so it is never taken for a bin."""
-    if match := _BIN_LABEL.fullmatch(label):
+    if match := BIN_LABEL.fullmatch(label):
         return match["name"], int(match["bin"])
     return label, None
 

@@ -63,6 +63,8 @@ class Contents(Expectation):
     left_out: NotRequired[list[dict[str, Any]]]
     """The first of the entries and synonyms that were refused or held back. `left_out_counts` counts them all."""
     left_out_counts: NotRequired[list[dict[str, Any]]]
+    renamed: NotRequired[dict[str, str]]
+    """The own name of each list that the format made take another, by that other."""
 
 
 class Manifest(Contents, EvidenceReport):

@@ -33,6 +33,9 @@ def export(selection: Selection, out: Path, format: str, decisions: str) -> Mani
         else:
             contents = _write_for_target(selection, record, folder)
         contents["warnings"] += ids_warnings(folder, format)
+        labels = record.list_names(selection.lists) if record.list_names else {}
+        if renamed := {label: name for name, label in labels.items() if label != name}:
+            contents["renamed"] = renamed
         return _describe_export(selection, format, folder, decisions, contents)
 
     return replace_export(out, write_files)

@@ -7,15 +7,20 @@ batches are consumed.
 
 import itertools
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import ReadOptions
-from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Batches, Format, require_text
+from lexcurate.sources.formats.not_data import refuse_stand_in
 from lexcurate.sources.formats.registry import format_of, open_grid
+from lexcurate.sources.formats.vocabularies.rdf import read_rdf_types
+from lexcurate.sources.formats.vocabularies.skos import VOCABULARY
+from lexcurate.sources.formats.vocabularies.triples import is_rdf
+from lexcurate.sources.formats.vocabularies.wikidata import without_unlabelled_items
 from lexcurate.sources.limits import refuse_long_entries
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.arrays import unpack_arrays
@@ -89,11 +94,10 @@ def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = No
 def read_types(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
     """Yield batches of `subject` and `type`, from the triples whose relation says what a thing is."""
     report = report or ReadReport()
-    if suffix(path) in (".nt", ".ttl"):
-        from lexcurate.sources.formats.vocabularies.rdf import read_rdf_types  # Its parser is slow to import.
-
+    refuse_stand_in(path)
+    if options.read_as == VOCABULARY.name or (not options.read_as and is_rdf(path, options)):
         report.note("RDF, counted in types of labelled things")
-        for batch in read_rdf_types(path):
+        for batch in read_rdf_types(path, options.encoding):
             report.read += len(batch)
             yield _count_as_used(batch, report)
         return
@@ -133,8 +137,12 @@ def _read_declared_entries(path: Path, format: Format, options: ReadOptions, rep
 
 def _read_table_entries(finder: ColumnFinder, format: Format, report: ReadReport, with_cells: bool) -> Batches:
     grid = open_grid(finder, report, format)
+    finder = replace(
+        finder, options=replace(finder.options, columns={**grid.declared_columns, **finder.options.columns})
+    )
     batches = (_parse_list_cells(batch, finder.path, grid) for batch in _read_rows(grid, finder, report, with_cells))
-    return _without_footer(batches, grid, "entry", report)
+    labelled = (without_unlabelled_items(batch, report) for batch in batches)
+    return _without_footer(labelled, grid, "entry", report)
 
 
 def _parse_list_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.sources.file_names import stem
 from lexcurate.sources.folders import Listing, input_files
 from lexcurate.sources.formats.base import Batches
+from lexcurate.sources.formats.own_exports.side_tables import with_side_values
 from lexcurate.sources.formats.registry import format_of
 from lexcurate.sources.inputs import read_entries
 from lexcurate.sources.linked_files import with_links
@@ -43,6 +44,10 @@ class ListSource:
 
     def read(self, report: ReadReport) -> Batches:
         """Yield the list's whole rows."""
+        name = self.file.list_of(self.type_identity) if self.table else self.file.list_name
+        return with_side_values(self._read_file(report), self.file.side_tables, name, self.options, report)
+
+    def _read_file(self, report: ReadReport) -> Batches:
         if not self.table:
             return read_entries(self.path, self.options, report, whole_rows=True)
         left_out = ["ids"] if self.options.columns.get("id_column") == LEAVE_OUT else []
@@ -51,7 +56,8 @@ class ListSource:
     def describe(self, cache: Cache) -> list[object]:
         """Return, as JSON, all that decides what is read."""
         options = [vars(self.file.options), vars(self.options)]
-        return [self.file.name, cache.fingerprint(self.path), options, self.type_identity]
+        fingerprints = [cache.fingerprint(path) for path in (self.path, *self.file.companions)]
+        return [self.file.name, fingerprints, options, self.type_identity]
 
 
 class Lists(NamedTuple):
@@ -79,8 +85,9 @@ def find_lists(layout: Layout, settings: Settings, cache: Cache) -> Lists:
     for file in with_links(files, layout, settings, cache):
         if _names_its_lists(file):
             split = split_table(file, cache, is_exact=True)
-            for name in split.types:
-                sources[name].append(ListSource(file, settings.read_options("lists", name, file.name), split, name))
+            for label in split.types:
+                name = file.list_of(label)
+                sources[name].append(ListSource(file, settings.read_options("lists", name, file.name), split, label))
             if not split.types and not split.report.is_companion:
                 without_lists.append(_Table(file, split))
             continue

@@ -99,7 +99,8 @@ def split_table(list_file: ListFile, cache: Cache, *, is_exact: bool = False) ->
         types = {type_identity: asdict(rows) for type_identity, rows in sorted(splitter.types.items())}
         write_json(folder / _INDEX_FILE, {"report": asdict(report), "types": types})
 
-    folder = cache.result(SPLITS, list_file.name, [vars(options), cache.fingerprint(path), is_exact], build)
+    fingerprints = [cache.fingerprint(file) for file in (path, *list_file.companions)]
+    folder = cache.result(SPLITS, list_file.name, [vars(options), fingerprints, is_exact], build)
     index = read_json(folder / _INDEX_FILE)
     types = {type_identity: TypeRows(**fields) for type_identity, fields in index["types"].items()}
     return SplitTable(folder, ReadReport(**index["report"]), types)

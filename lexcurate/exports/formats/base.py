@@ -1,6 +1,6 @@
 """What a plain format declares. The counterpart for a target is `targets.base.Target`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,8 @@ class PlainFormat:
     """Writes the format's files into an empty folder."""
     read: Callable[[Path], pl.DataFrame]
     """Returns the phrases of the kept entries in a folder, in `READ_SCHEMA`. Each list's entries are best first."""
+    list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
+    """Returns what the files call each list, if not always by its own name."""
 
 
 def phrases_of(entries: pl.DataFrame) -> pl.DataFrame:

@@ -86,4 +86,4 @@ def read(folder: Path) -> pl.DataFrame:
     return phrases_of(pl.concat(tables))
 
 
-FORMAT = PlainFormat(write, read)
+FORMAT = PlainFormat(write, read, file_stems)

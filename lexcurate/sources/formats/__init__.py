@@ -15,6 +15,7 @@ parquet_files.py   Parquet
 xlsx_files.py      Excel workbooks
 documents/         plain JSON and YAML, as tables or as lists by key
 assistants/        the entity files and example utterances of voice assistants and chatbots
+own_exports/       lexcurate's own exports, read back as lists
 taggers/           GATE's and spaCy's lists
 vocabularies/      knowledge graphs and controlled vocabularies
 """

@@ -23,11 +23,16 @@ from lexcurate.sources.formats.documents.by_key import LISTS_BY_KEY, SYNONYMS_BY
 from lexcurate.sources.formats.documents.tables import COLUMNS_BY_KEY, JSON_TABLE, YAML_TABLE
 from lexcurate.sources.formats.json_lines import JSON_LINES_FORMAT
 from lexcurate.sources.formats.not_data import refuse_stand_in
+from lexcurate.sources.formats.own_exports.hotwords import HOT_WORDS
+from lexcurate.sources.formats.own_exports.rankings import RANKING_CSV, RANKING_PARQUET, REVIEW_XLSX
 from lexcurate.sources.formats.parquet_files import PARQUET
 from lexcurate.sources.formats.search_exports import ANALYTICS
-from lexcurate.sources.formats.taggers.gate import GATE
-from lexcurate.sources.formats.taggers.spacy import SPACY
+from lexcurate.sources.formats.taggers.gate import GATE, LST
+from lexcurate.sources.formats.taggers.spacy import EXPORTED_SPACY, SPACY
 from lexcurate.sources.formats.text_files import COUNTED, PLAIN_LINES, TSV_FORMAT, VERBATIM
+from lexcurate.sources.formats.vocabularies.obo import OBO
+from lexcurate.sources.formats.vocabularies.skos import VOCABULARY
+from lexcurate.sources.formats.vocabularies.sparql import SPARQL_JSON, SPARQL_TSV, SPARQL_XML
 from lexcurate.sources.formats.xlsx_files import XLSX
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid
@@ -48,10 +53,21 @@ FORMATS = (
     SYNONYM_ROWS,
     ALEXA_ROWS,
     # Taggers.
+    EXPORTED_SPACY,
     SPACY,
     GATE,
+    LST,
     # Vocabularies.
+    VOCABULARY,
+    OBO,
+    SPARQL_TSV,
+    SPARQL_JSON,
+    SPARQL_XML,
     # lexcurate's own exports.
+    RANKING_CSV,
+    RANKING_PARQUET,
+    REVIEW_XLSX,
+    HOT_WORDS,
     # Tables and lines.
     JSON_LINES_FORMAT,
     JSON_TABLE,

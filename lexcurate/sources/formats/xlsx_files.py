@@ -3,6 +3,8 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,21 +34,26 @@ _OVERLAP_BYTES = 24
 """More than the longest cell reference, so that one that is cut between two chunks is still found."""
 
 
-def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
-    """Return one sheet, as a grid of one batch."""
+@contextmanager
+def open_workbook(path: Path) -> Iterator["fastexcel.ExcelReader"]:
+    """Open a workbook that is within the limits, and explain whatever is wrong with it as its sheets are loaded."""
     import fastexcel  # Slow to import.
 
-    path = finder.path
     try:
         _refuse_oversized(path)
-        book = fastexcel.read_excel(path)
-        sheets = _sheets_in_use(book)
-        name = _choose_sheet(finder, sheets, book.sheet_names)
-        table = sheets[name].to_polars() if name in sheets else pl.DataFrame()
+        yield fastexcel.read_excel(path)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError) as error:
         reason = str(error).partition("\n")[0]
         problem = f"is not a readable workbook ({reason}). Save it again as .xlsx, with no password."
         raise error_at(path, None, problem) from None
+
+
+def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
+    """Return one sheet, as a grid of one batch."""
+    with open_workbook(finder.path) as book:
+        sheets = _sheets_in_use(book)
+        name = _choose_sheet(finder, sheets, book.sheet_names)
+        table = sheets[name].to_polars() if name in sheets else pl.DataFrame()
 
     format_name = f"xlsx, sheet {name}"
     if others := [other for other in book.sheet_names if other != name]:

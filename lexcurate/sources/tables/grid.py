@@ -48,6 +48,8 @@ class Grid:
     """The first line on which a column has held something that cannot be one text, by its index. This grows too."""
     is_table: bool = True
     """False for plain lines, each of which is one item."""
+    declared_columns: dict[str, str] = field(default_factory=dict)
+    """The columns of a list that the format itself points to, by the setting that would pick each."""
 
     def first_rows(self) -> list[GridRow]:
         """Return the first rows that are not blank, and leave them in `batches`."""

@@ -1,8 +1,11 @@
-"""The features of a GATE list, which follow an entry on its line: a tab, and then `name=value`, for each."""
+"""The features of a GATE list, which follow an entry on its line: a separator, and then `name=value`, for each."""
+
+from urllib.parse import unquote
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.formats.base import require_text
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.choice import id_column
 from lexcurate.sources.tables.headers import ColumnFinder
@@ -11,11 +14,51 @@ from lexcurate.sources.tables.whole_rows import distinct_headers, encode_rows
 FEATURES = r"\s*\t[^\t=]+=.*"
 """All that follows the entry."""
 _ONE_FEATURE = r"\t[^\t=]+=[^\t]*"
+_FEATURE_NAME = r"[\p{L}_][\w.-]*="
+"""What must come right after any separator but a tab, so that 12:30 and "Einstein: E=mc2" stay whole."""
+_EXPORTED_FEATURES = r"^[^\t]*(?:\tentry=(?P<entry>[^\t=]+))?(?:\tids=(?P<ids>[^\t=]+))?$"
+"""As `exports/targets/gate.py` writes them: the entry that a phrase stands for, and its ids between bars."""
 _MOST_NAMES = 1000
 _ENTRY_HEADER = "name"
 
 
-def read_features(
+def with_tabs(lines: pl.Series, separator: str) -> pl.Series:
+    """Return the lines with a tab before each feature. In a line that has a tab already, the separator is text."""
+    if separator == "\t" or not lines.str.contains("=", literal=True).any():
+        return lines
+    replaced = lines.str.replace_all(f"{pl.escape_regex(separator)}({_FEATURE_NAME})", "\t${1}")
+    return lines.zip_with(lines.str.contains(FEATURES), replaced)
+
+
+def read_rows(lines: pl.DataFrame, finder: ColumnFinder, report: ReadReport) -> pl.DataFrame:
+    """Return a batch of `Format.read_lists`, from one of `line` and `text` that has tabs before its features."""
+    texts = lines["text"]
+    if not texts.str.contains("\t", literal=True).any():
+        return lines.select("line", entry="text")
+
+    rows = lines.select("line", entry=texts.str.replace(FEATURES, "").str.strip_chars())
+    if texts.str.contains(_EXPORTED_FEATURES).all():
+        return _with_exported_features(rows, texts, finder)
+    return rows.with_columns(**_read_features(texts, rows["entry"], finder, report))
+
+
+def _with_exported_features(rows: pl.DataFrame, texts: pl.Series, finder: ColumnFinder) -> pl.DataFrame:
+    """Return the rows with their ids, and with a phrase that names another entry as that entry's synonym."""
+    features = texts.str.extract_groups(_EXPORTED_FEATURES).struct.unnest()
+    names = _decode(features["entry"], finder)
+    ids = _decode(features["ids"].str.replace_all("|", "\n", literal=True), finder)
+    synonyms = pl.when(names.is_not_null()).then("entry")
+    return rows.with_columns(entry=pl.coalesce(names, "entry"), synonyms=synonyms, ids=ids)
+
+
+def _decode(values: pl.Series, finder: ColumnFinder) -> pl.Series:
+    """Undo the percent codes that an export has for what the format cannot hold."""
+    indices = values.str.contains("%[0-9A-F]{2}").arg_true()
+    decoded = [require_text(finder.path, None, unquote(value)) for value in values.gather(indices)]
+    return values.clone().scatter(indices, pl.Series(decoded, dtype=pl.String))
+
+
+def _read_features(
     lines: pl.Series, entries: pl.Series, finder: ColumnFinder, report: ReadReport
 ) -> dict[str, pl.Series]:
     """Return `cells` for a batch of lines that has features, and `ids` if one of them is an id."""

@@ -1,30 +1,21 @@
-"""Types from N-Triples or Turtle, where a thing's names and its types are separate triples about one IRI."""
+"""Types from RDF, where a thing's names and its types are separate triples about one IRI."""
 
-import io
-import itertools
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 import polars as pl
-import pyoxigraph
 
-from lexcurate.core.errors import error_at
-from lexcurate.sources.file_names import suffix
-from lexcurate.sources.lines import read_text
-
-_TRIPLES_AT_ONCE = 200_000
-_SCHEMA = pl.Schema(dict.fromkeys(("thing", "relation", "value", "language"), pl.String))
-"""A literal value has a language, if only an empty one. For an IRI, the language is null."""
-_SchemaRow = tuple[str, str, str, str | None]
+from lexcurate.sources.formats.vocabularies.triples import BLANK_NODE, read_triples
 
 _NAME_RELATION = r"[/#](?:label|prefLabel|altLabel|name|type\.object\.name|common\.topic\.alias)$"
 _ALIAS_RELATION = "(?i)alt|alias"
 _TYPE_RELATION = r"(?:rdf-syntax-ns#type|/prop/direct/P31|/type\.object\.type)$"
 _END_OF_IRI = r"([^/#]*)/?$"
+_NAME_IN_IRI = r"^https?://[^/]*(?:dbpedia\.org/resource|wikipedia\.org/wiki|yago-knowledge\.org/resource)/(.+)$"
+"""These sites name a thing after its article, so all the rest is the name, as in AC/DC and Face/Off."""
 _OPAQUE_ID = r"^(?:[QPL][0-9]+|[mg]\.[0-9a-z_]+|[0-9]*)$"
 """The end of an IRI that is no name: Wikidata's Q42, Freebase's m.02mjmr, or a number."""
 
@@ -35,20 +26,20 @@ def read_rdf_types(path: Path, encoding: str = "utf-8") -> Iterator[pl.DataFrame
     A thing or a type with no name goes by the end of its IRI, as in DBpedia. A thing is left out if that is only an id.
     """
     with tempfile.TemporaryDirectory() as scratch:
-        parts = _save_names_and_types(_read_triples(path, encoding), Path(scratch))
+        parts = _save_names_and_types(read_triples(path, encoding), Path(scratch))
         if not parts:
             return
         for batch in _join_names_to_types(pl.scan_parquet(parts, glob=False)).collect_batches():
             yield _fill_names_from_iris(batch)
 
 
-def _save_names_and_types(triples: Iterator[_SchemaRow], folder: Path) -> list[Path]:
+def _save_names_and_types(triples: Iterator[pl.DataFrame], folder: Path) -> list[Path]:
     """Write the triples that name or type a thing to Parquet files, as a dump may not fit in memory."""
     is_wanted = pl.col("relation").str.contains(f"{_NAME_RELATION}|{_TYPE_RELATION}")
     parts: list[Path] = []
-    while rows := list(itertools.islice(triples, _TRIPLES_AT_ONCE)):
+    for batch in triples:
         part = folder / f"{len(parts)}.parquet"
-        pl.DataFrame(rows, _SCHEMA, orient="row").filter(is_wanted).write_parquet(part)
+        batch.filter(is_wanted).write_parquet(part)
         parts.append(part)
     return parts
 
@@ -58,7 +49,8 @@ def _join_names_to_types(triples: pl.LazyFrame) -> pl.LazyFrame:
     is_literal = pl.col("language").is_not_null()
     relation = pl.col("relation")
     names = triples.filter(is_literal, relation.str.contains(_NAME_RELATION))
-    types = triples.filter(~is_literal, relation.str.contains(_TYPE_RELATION)).select("thing", type_iri="value")
+    is_iri = ~is_literal & ~pl.col("value").str.starts_with(BLANK_NODE)
+    types = triples.filter(is_iri, relation.str.contains(_TYPE_RELATION)).select("thing", type_iri="value")
 
     # A thing counts under every name, but a type needs just one.
     english_labels = names.filter(pl.col("language").is_in(["", "en"]), ~relation.str.contains(_ALIAS_RELATION))
@@ -69,7 +61,7 @@ def _join_names_to_types(triples: pl.LazyFrame) -> pl.LazyFrame:
 
 def _fill_names_from_iris(batch: pl.DataFrame) -> pl.DataFrame:
     nameless = batch.filter(pl.col("subject").is_null())["thing"].unique()
-    iri_ends = nameless.str.extract(_END_OF_IRI)
+    iri_ends = nameless.str.extract(_NAME_IN_IRI).fill_null(nameless.str.extract(_END_OF_IRI))
     names = pl.Series(list(map(_name_in_iri, nameless, iri_ends)), dtype=pl.String)
 
     subject_from_iri = pl.col("thing").replace_strict(nameless, names, default=None)
@@ -79,48 +71,7 @@ def _fill_names_from_iris(batch: pl.DataFrame) -> pl.DataFrame:
 
 
 def _name_in_iri(iri: str, iri_end: str) -> str | None:
-    is_blank_node = iri.startswith("_:")
+    is_blank_node = iri.startswith(BLANK_NODE)
     if is_blank_node or re.match(_OPAQUE_ID, iri_end):
         return None
     return unquote(iri_end).replace("_", " ")
-
-
-def _read_triples(path: Path, encoding: str) -> Iterator[_SchemaRow]:
-    syntax = pyoxigraph.RdfFormat.N_TRIPLES if suffix(path) == ".nt" else pyoxigraph.RdfFormat.TURTLE
-    stream = io.BufferedReader(_Utf8Stream(read_text(path, encoding)))
-    try:
-        # Lenient, because public dumps are full of IRIs and language tags that are not quite valid.
-        for triple in pyoxigraph.parse(stream, syntax, base_iri="file:///", lenient=True):
-            subject = triple.subject
-            if isinstance(subject, pyoxigraph.Triple):
-                continue
-            thing = str(subject) if isinstance(subject, pyoxigraph.BlankNode) else subject.value
-
-            value = triple.object
-            if isinstance(value, pyoxigraph.Literal):
-                yield thing, triple.predicate.value, value.value, value.language or ""
-            elif isinstance(value, pyoxigraph.NamedNode):
-                yield thing, triple.predicate.value, value.value, None
-    except SyntaxError as error:
-        raise error_at(path, error.lineno, f"is not valid {syntax.name} ({error.msg}). Correct that line.") from None
-    except MemoryError:
-        raise error_at(path, None, "has a statement that is too long to read. Is a quote left open?") from None
-
-
-class _Utf8Stream(io.RawIOBase):
-    """Chunks of decoded text, as the stream of UTF-8 bytes that the parser wants."""
-
-    def __init__(self, chunks: Iterator[str]) -> None:
-        self._chunks = filter(None, chunks)  # An empty chunk would look like the end of the stream.
-        self._unread = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if not self._unread:
-            self._unread = memoryview(next(self._chunks, "").encode())
-        size = min(len(buffer), len(self._unread))
-        buffer[:size] = self._unread[:size]
-        self._unread = self._unread[size:]
-        return size

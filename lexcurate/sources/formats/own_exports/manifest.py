@@ -1,0 +1,61 @@
+"""What an export's manifest says of its files and lists. `exports/manifest.py` writes it."""
+
+import functools
+import json
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexcurate.core.errors import error_at
+from lexcurate.sources.folders import is_export
+
+BIN_LABEL = re.compile(r"(?P<name>.*)\.bin(?P<bin>[0-9]{1,9})")
+"""What an export calls one bin of a list, as in film.bin2."""
+_MANIFESTS_REMEMBERED = 16
+
+
+@dataclass(frozen=True)
+class Export:
+    """The part of a manifest that tells how to read the export back."""
+
+    manifest: Path
+    format: str
+    files: Collection[str]
+    kept: Mapping[str, int]
+    """The number of entries of each list."""
+    renamed: Mapping[str, str]
+    """Each list's own name, by the one that the format made it take."""
+    is_binned: bool
+
+
+def export_of(path: Path) -> Export | None:
+    """Return the export that a file is a part of, if the manifest beside it says so."""
+    if not is_export(path.parent):
+        return None
+    manifest = path.with_name("manifest.json")
+    status = manifest.stat()
+    export = _read_manifest(manifest, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    return export if path.name in export.files else None
+
+
+def original_list(label: str, export: Export | None) -> str:
+    """Return the list that a label or a file's stem stands for, in an export whose manifest may have been lost."""
+    bin = BIN_LABEL.fullmatch(label)
+    if bin and bin["name"] and (export is None or export.is_binned):
+        label = bin["name"]
+    return export.renamed.get(label, label) if export else label
+
+
+@functools.lru_cache(_MANIFESTS_REMEMBERED)
+def _read_manifest(path: Path, _stamp: tuple[int, ...]) -> Export:
+    """Parse a manifest once for all its files. `_stamp` keeps a changed one from being answered from memory."""
+    try:
+        fields = json.loads(path.read_bytes())
+        kept = {name: int(counts["kept"]) for name, counts in fields["lists"].items()}
+        renamed = {label: name for label, name in fields.get("renamed", {}).items() if name in kept}
+        is_binned = fields["settings"].get("bins") not in (None, "none")
+        "".join(kept).encode()  # An escape may have spelled half a character.
+        return Export(path, str(fields["format"]), frozenset(fields["files"]), kept, renamed, is_binned)
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        raise error_at(path, None, "is not as lexcurate wrote it. Export it again, or remove it.") from None

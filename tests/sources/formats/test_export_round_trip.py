@@ -1,0 +1,153 @@
+"""Every format that is written is read back as the lists that it was made from."""
+
+import json
+import shutil
+
+import polars as pl
+import pytest
+from read_back import read_back
+from workspaces import write_files
+
+from lexcurate import LexcurateError, Workspace
+from lexcurate.checks.lexicon import as_table, read_export
+from lexcurate.core.catalogue import FORMATS
+from lexcurate.exports.formats import xlsx
+from lexcurate.exports.manifest import read_manifest
+from lexcurate.exports.reader import read_phrases
+
+AWKWARD = ["# x", '"a, b"', "=LOVE", "'=x", "007", "null", "a:b=c", "50% off", "Mr. O'Neil", "青川", "C++", "[x] | y"]
+LISTS = {"odd names": AWKWARD, "city": ["Port Velin", "Orsa", "Tarn", "name"]}
+WITHOUT_SYNONYMS = {"hotwords", "google-speech"}
+WITHOUT_LIST_NAMES = {"hotwords"}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    files = {
+        "gazetteers/odd names.jsonl": [json.dumps({"name": name}) for name in AWKWARD],
+        "gazetteers/city.csv": [
+            "name,id,synonyms,land",
+            'Port Velin,Q1,"Velin, Old|Big Port",Brask',
+            "Port Velin,a=b|c,,",
+            "Orsa,Q2,,",
+            "Tarn,,Tarn Town,",
+            "name,,,",
+        ],
+        "logs/log.txt": ["fly to port velin", "fly to orsa"],
+    }
+    return Workspace(write_files(tmp_path_factory.mktemp("original"), files), size="100%", bins=[2], language="none")
+
+
+@pytest.fixture(scope="module")
+def exports(workspace, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exports")
+    for format in FORMATS:
+        workspace.export(folder / format, format=format)
+    return folder
+
+
+@pytest.fixture
+def copy_of(exports, tmp_path):
+    return lambda format: shutil.copytree(exports / format, tmp_path / "lists")
+
+
+@pytest.mark.parametrize("has_manifest", [True, False], ids=["with its manifest", "without"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_is_read_back(copy_of, format, has_manifest):
+    folder = copy_of(format)
+    # A target may refuse some of the entries, and says so.
+    shipped = read_phrases(folder, read_manifest(folder))
+    expected = {name: set(shipped.filter(list=name)["entry"]) for name in LISTS}
+    assert expected["city"] == set(LISTS["city"]) and len(expected["odd names"]) > len(AWKWARD) / 2
+
+    if not has_manifest:
+        (folder / "manifest.json").unlink()
+    read = read_back(folder)
+    entries = {name: set(of_list) for name, of_list in read.entries.items()}
+
+    if has_manifest:
+        assert entries == expected
+    elif format in WITHOUT_LIST_NAMES:
+        assert list(entries.values()) == [expected["city"] | expected["odd names"]]
+        return
+    else:
+        # Only the manifest has a list's own name, and says that a line is neither a comment nor in quotes.
+        assert entries.pop("city") == expected["city"]
+        (odd_names,) = entries.values()
+        assert odd_names ^ expected["odd names"] <= {"# x", '"a, b"', "a, b", "a:b=c", "a"}
+
+    assert {entry: set(ids) for entry, ids in read.ids.items()} == {"Port Velin": {"Q1", "a=b|c"}, "Orsa": {"Q2"}}
+    if format not in WITHOUT_SYNONYMS:
+        assert {"Velin, Old", "Big Port"} <= set(read.synonyms["Port Velin"])
+        assert read.synonyms["Tarn"] == ["Tarn Town"]
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet", "xlsx"])
+def test_a_ranking_keeps_the_users_columns(copy_of, format):
+    cells = [row["cells"] for row in read_back(copy_of(format)).rows if row["entry"] == "Port Velin"]
+    assert "Brask" in {row.get("land") for of_entry in cells for row in json.loads(of_entry)}
+
+
+def test_an_export_is_in_utf8_whatever_the_settings_say(copy_of):
+    assert "青川" in read_back(copy_of("txt"), encoding="windows-1252").entries["odd names"]
+
+
+def test_side_tables_follow_edits_and_bring_no_entry_back(copy_of):
+    folder = copy_of("txt")
+    for path in folder.glob("city*.txt"):
+        path.write_text(path.read_text().replace("Orsa\n", ""))
+    assert set(read_back(folder).ids) == {"Port Velin"}
+    assert not read_back(folder, id_column="none").ids
+
+
+def test_a_list_that_is_only_named_like_an_exports_file_stays_a_list(make):
+    files = {"ids.tsv": "name\tid\nOrsa\t7\n", "film.bin2.txt": "Up\n", "ranking.csv": "entry,rank\nTarn,1\n"}
+    assert read_back(make(files)).entries == {"film.bin2": ["Up"], "ids": ["Orsa"], "ranking": ["Tarn"]}
+
+
+def test_a_ranking_says_that_it_has_more_than_was_kept_but_a_check_sees_only_that(copy_of):
+    folder = copy_of("csv")
+    (folder / "manifest.json").unlink()
+    table = pl.read_csv(folder / "ranking.csv", infer_schema=False)
+    table = table.with_columns(kept=pl.col("entry") != "Orsa")
+    table.write_csv(folder / "ranking.csv")
+    assert "Orsa" not in as_table(read_export(folder, "utf-8"))["entry"]
+
+    table.write_csv(folder / "ranking.csv", separator=";", include_bom=True)  # As a spreadsheet saves it.
+    read = read_back(folder)
+    assert set(read.entries["city"]) == set(LISTS["city"])
+    assert "did not keep" in read.warnings
+
+
+def test_every_sheet_of_a_review_is_read(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 5)
+    workspace.export(tmp_path / "out", format="xlsx")
+    read = read_back(tmp_path / "out")
+    assert {name: set(entries) for name, entries in read.entries.items()} == {name: {*LISTS[name]} for name in LISTS}
+    assert not read.warnings
+
+
+def test_hot_words_that_were_edited_are_one_list(copy_of):
+    folder = copy_of("hotwords")
+    assert set(read_back(folder).entries) == set(LISTS)
+    with (folder / "hotwords.txt").open("a") as file:
+        file.write("Kell :3\n")
+    read = read_back(folder)
+    assert list(read.entries) == ["hotwords"]
+    assert "cannot be told apart" in read.warnings
+
+
+def test_a_damaged_manifest_is_named(copy_of):
+    manifest = copy_of("txt") / "manifest.json"
+    manifest.write_text(manifest.read_text()[:300])
+    with pytest.raises(LexcurateError, match=r"manifest\.json: is not as lexcurate wrote it"):
+        read_back(manifest.parent)
+
+
+@pytest.mark.parametrize("format", ["spacy", "gate", "xlsx"])
+def test_a_check_gets_each_rows_own_list_from_a_folder_with_no_manifest(copy_of, format):
+    folder = copy_of(format)
+    (folder / "manifest.json").unlink()
+    phrases = as_table(read_export(folder, "utf-8")).filter(list="city")
+    assert set(phrases["entry"]) == set(LISTS["city"])
+    assert phrases.filter(text="Tarn Town")["entry"].to_list() == ["Tarn"]
