@@ -29,7 +29,12 @@ class Number(str):
     """A number that is left as text, so that `1e3` is not turned into `1000.0`."""
 
 
-DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number)
+def _parse_constant(word: str) -> Number | None:
+    """Take NaN for null, as it is what Python saves for an empty cell of pandas'."""
+    return None if word == "NaN" else Number(word)
+
+
+DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=_parse_constant)
 
 
 def top_keys(path: Path, encoding: str) -> set[str]:

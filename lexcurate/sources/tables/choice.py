@@ -11,6 +11,8 @@ ColumnIndices = dict[str, int]
 Rows = list[list[str]]
 """The cells of a table's first rows of data."""
 
+SYNONYM_ROWS_ADVICE = "If each row is an entry and its synonyms, pass --read-lists-as synonym-rows."
+
 
 def columns_by_name(finder: ColumnFinder, column_names: list[str], rows: Rows) -> ColumnIndices:
     """Return each role's column, in a table whose columns have names."""
@@ -62,9 +64,10 @@ def columns_by_order(finder: ColumnFinder, rows: Rows, report: ReadReport) -> Co
     if _is_text_and_amount(finder, rows, columns):
         return _with_amounts(finder, columns, report)
     if count_filled(cells) > 1 or not cells[0].strip():
-        raise finder.unclear(
-            kind.main_role, rows[0] if count_filled(rows[0]) > 1 else cells, "has no header that is known"
-        )
+        problem = "has no header that is known"
+        if kind is LIST and len(set(map(count_filled, rows))) > 1:
+            problem += f". {SYNONYM_ROWS_ADVICE.removesuffix('.')}"
+        raise finder.unclear(kind.main_role, rows[0] if count_filled(rows[0]) > 1 else cells, problem)
     _check_first_entry(finder, rows[0][0], report)
     return columns
 

@@ -10,10 +10,11 @@ from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import unquote, unquote_where_needed
+from lexcurate.sources.tables.choice import SYNONYM_ROWS_ADVICE
 from lexcurate.sources.tables.grid import CSV, Grid, GridRow
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.plan import Plan, make_plan
-from lexcurate.sources.tables.roles import InputKind
+from lexcurate.sources.tables.roles import LIST, InputKind
 from lexcurate.sources.tables.whole_rows import encode_rows
 
 _IMDB_EMPTY_CELL = "\\N"
@@ -79,7 +80,7 @@ def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFin
     if batch["line"][0] <= plan.header_line:
         batch = batch.filter(pl.col("line") > plan.header_line)
     if grid.format_name.startswith(CSV) and plan.width is not None:
-        _refuse_wide_rows(finder.path, batch, plan.width)
+        _refuse_wide_rows(finder, batch, plan.width)
     has_quotes = plan.quoting != "none" and batch["text"].str.contains('"', literal=True).any()
     if has_quotes and plan.column_names:
         _refuse_cells_across_lines(finder, batch, len(plan.column_names))
@@ -128,14 +129,16 @@ def _cells_by_index(batch: pl.DataFrame, indices: set[int]) -> dict[int, pl.Seri
     return {index: batch["cells"].list.get(index, null_on_oob=True) for index in indices}
 
 
-def _refuse_wide_rows(path: Path, batch: pl.DataFrame, width: int) -> None:
+def _refuse_wide_rows(finder: ColumnFinder, batch: pl.DataFrame, width: int) -> None:
     """Raise an error at a row with text past the last column, where a separator in a cell has probably split it."""
     extra_text = pl.col("cells").list.slice(width).list.join("")
     wide_rows = batch.filter(pl.col("cells").list.len() > width)
     wide_rows = wide_rows.filter(extra_text.str.contains(r"\S"))
     if len(wide_rows):
         problem = f"has more than the {width} cells of the first row. Put quotes around a cell with a separator."
-        raise error_at(path, wide_rows["line"][0], problem)
+        if finder.kind is LIST:
+            problem += f" {SYNONYM_ROWS_ADVICE}"
+        raise error_at(finder.path, wide_rows["line"][0], problem)
 
 
 def _refuse_cells_across_lines(finder: ColumnFinder, batch: pl.DataFrame, width: int) -> None:

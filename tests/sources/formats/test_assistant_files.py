@@ -178,7 +178,7 @@ def test_a_dialogflow_definition_only_describes_its_entries(make):
     ],
 )
 def test_rows_that_do_not_repeat_their_value_need_a_setting(read, read_as, content, expected):
-    with pytest.raises(LexcurateError):
+    with pytest.raises(LexcurateError, match="--read-lists-as synonym-rows"):
         read("a.csv", content)
     assert read("a.csv", content, read_lists_as=read_as) == (expected, "")
 
@@ -186,6 +186,14 @@ def test_rows_that_do_not_repeat_their_value_need_a_setting(read, read_as, conte
 @pytest.mark.parametrize("content", ["Oslo,Oslo,Norway\nRome,Rome,Italy", "Oslo,Oslo,7,\nRome,Rome,9,old"])
 def test_a_table_with_a_repeated_column_has_no_synonyms(read, content):
     assert read("a.csv", content, no_header="lists", entry_column=1)[0] == ["Oslo", "Rome"]
+
+
+def test_a_name_that_repeats_a_word_does_not_make_a_column_into_synonyms(read):
+    assert read("a.csv", "name\nNew York, New York\nBora, Bora")[0] == ["New York, New York", "Bora, Bora"]
+
+
+def test_a_log_with_no_examples_is_said_to_have_none(read):
+    assert read("a.json", ENTITY_TYPE, "logs") == ([], "is read as Dialogflow, and holds no utterances.")
 
 
 @pytest.mark.parametrize("template", ["[the] (a|b c) lamp[s]", "a|b [c|d]", "x (a;b [c];d)", r"a \[b\] (c\|d|e)"])

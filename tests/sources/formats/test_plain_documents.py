@@ -60,6 +60,8 @@ def read(make, monkeypatch):
         ("a.json", {"schema": {"fields": [{"name": "name"}]}, "data": RECORDS}, WEIGHED),
         ("a.json", {"Oslo": {"population": 12}, "Rome": {"population": 3}}, WEIGHED),
         ("a.json", {"Rome": {"synonyms": ["Roma"], "id": "R"}}, ["Rome|Roma|R"]),
+        ("a.json", '[{"name": "Oslo", "weight": NaN}, {"name": NaN}, {"name": "NaN"}]', ["Oslo", "NaN"]),
+        ("all_entries_new.json", RECORDS, WEIGHED),
         ("a.json", [], []),
         ("a.json", "", []),
         ("a.json.gz", gzip.compress(json.dumps(RECORDS).encode()), WEIGHED),
@@ -95,6 +97,7 @@ def test_what_is_assumed_or_unused_is_said(read, content, expected, warning):
         ({"Rome": ["Roma"], "Oslo": []}, "read_lists_as", "synonyms-by-key", ["Rome|Roma", "Oslo"]),
         ({"Rome": ["Roma"]}, "read_lists_as", "synonyms-by-key", ["Rome|Roma"]),
         ({"city": TOWNS, "film": ["Up"]}, "read_lists_as", "lists-by-key", ["city|Oslo", "city|Rome", "film|Up"]),
+        ([{"label": "city", "pattern": "Oslo"}], "entry_column", "pattern", ["Oslo"]),
         ({"name": TOWNS, "land": ["no", "it"]}, "read_lists_as", "columns-by-key", TOWNS),
         ({"NO": "Oslo", "IT": "Rome"}, "entry_column", "value", TOWNS),
         ({"Oslo": 0, "Rome": 1, "Bern": 2, "Riga": 3}, "entry_column", "key", [*TOWNS, "Bern", "Riga"]),
@@ -203,6 +206,10 @@ def test_each_limit_is_stated(read, monkeypatch, module, limit, name, content):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(LexcurateError, match="limit of 100 "):
         read(name, content)
+
+
+def test_a_lone_key_is_no_wrapper_if_the_setting_says_what_it_is(read):
+    assert read("a.json", {"city": TOWNS}, read_lists_as="lists-by-key") == (["city|Oslo", "city|Rome"], "")
 
 
 def test_a_minified_array_is_streamed(read, monkeypatch):

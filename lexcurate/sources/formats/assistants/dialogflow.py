@@ -42,7 +42,8 @@ _DEFINITIONS = (
 def _is_dialogflow(path: Path, options: ReadOptions) -> bool:
     start = document_start(path, options.encoding)
     if isinstance(start, list):
-        return bool(_ENTRIES_FILE.fullmatch(stem(path))) or _is_user_says(path, start)
+        has_entities = not start or _is_entity(start[0])
+        return (has_entities and bool(_ENTRIES_FILE.fullmatch(stem(path)))) or _is_user_says(path, start)
     return (
         any(has_keys(start, *keys) for keys in _DEFINITIONS)
         or _is_entity_type(start)
@@ -53,7 +54,13 @@ def _is_dialogflow(path: Path, options: ReadOptions) -> bool:
 
 
 def _is_user_says(path: Path, start: list[Any]) -> bool:
-    return "_usersays_" in path.name or has_keys(find(start, 0), "data", "isTemplate")
+    if "_usersays_" in path.name:
+        return not start or has_keys(start[0], "data")
+    return has_keys(find(start, 0), "data", "isTemplate")
+
+
+def _is_entity(value: Any) -> bool:
+    return has_keys(value, "value") and value.keys() <= _ENTITY_KEYS
 
 
 def _is_entity_type(start: Any) -> bool:
@@ -61,7 +68,7 @@ def _is_entity_type(start: Any) -> bool:
     if has_keys(start, "displayName") and isinstance(kind, str) and kind.startswith("KIND_"):
         return True
     entity = find(start, "entities", 0)
-    return has_keys(entity, "value", "synonyms") and entity.keys() <= _ENTITY_KEYS
+    return _is_entity(entity) and "synonyms" in entity
 
 
 def _read_rows(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[ListRow]:

@@ -45,7 +45,12 @@ def document_format(
 
     def read_texts(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[str]:
         assert read_utterances
-        return checked(read_utterances, path, options, report)
+        is_empty = True
+        for text in checked(read_utterances, path, options, report):
+            is_empty = False
+            yield text
+        if is_empty:
+            report.warn(f"is read as {title}, and holds no utterances.")
 
     texts = read_texts if read_utterances else None
     return Format(name, title, endings, is_declared_by, read_lists=read_lists, read_utterances=texts)

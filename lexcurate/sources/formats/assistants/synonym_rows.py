@@ -30,7 +30,10 @@ def _repeats_its_values(path: Path, options: ReadOptions) -> bool:
     lines = first_lines(path, options)
     rows = _parse(lines, _separator_of(lines, options))
     with_synonyms = [cells for cells in rows if len(cells) > 1]
-    if not with_synonyms or not all(cells[0].casefold() in map(str.casefold, cells[1:]) for cells in with_synonyms):
+    # A lone cell at the top may be a title, or the header of one column in which a name has a comma.
+    if 2 * len(with_synonyms) <= len(rows) or len(rows[0]) == 1:
+        return False
+    if not all(cells[0].casefold() in map(str.casefold, cells[1:]) for cells in with_synonyms):
         return False
 
     widths = set(map(len, rows))

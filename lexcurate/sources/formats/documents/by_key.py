@@ -6,17 +6,10 @@ from pathlib import Path
 from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.formats.base import Batches, Format, ListRow, batches_of, require_list_name
-from lexcurate.sources.formats.documents.shapes import Cursor, is_container, open_document
+from lexcurate.sources.formats.documents.shapes import Cursor, is_container, open_object
 from lexcurate.sources.formats.json_lines import as_cell
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.headers import quoted
-
-
-def _read_members(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[tuple[str, Cursor]]:
-    document = open_document(path, options, report)
-    if not isinstance(document.outline, dict):
-        raise error_at(path, None, "is not an object with an array for each key. Remove its setting read_as.")
-    return document.members()
 
 
 def _read_texts(key: str, cursor: Cursor) -> Iterator[tuple[int, str]]:
@@ -31,7 +24,7 @@ def _read_texts(key: str, cursor: Cursor) -> Iterator[tuple[int, str]]:
 
 def _read_lists(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
     def read_rows() -> Iterator[ListRow]:
-        for key, cursor in _read_members(path, options, report):
+        for key, cursor in open_object(path, options, report).members():
             name = require_list_name(path, cursor.line, key)
             yield from (ListRow(text, name, line=line) for line, text in _read_texts(key, cursor))
 
@@ -39,13 +32,13 @@ def _read_lists(path: Path, options: ReadOptions, report: ReadReport) -> Batches
 
 
 def _read_utterances(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[str]:
-    for key, cursor in _read_members(path, options, report):
+    for key, cursor in open_object(path, options, report).members():
         yield from (str(text) for _, text in _read_texts(key, cursor))
 
 
 def _read_synonyms(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
     def read_rows() -> Iterator[ListRow]:
-        for key, cursor in _read_members(path, options, report):
+        for key, cursor in open_object(path, options, report).members():
             line = cursor.line
             yield ListRow(key, synonyms=[text for _, text in _read_texts(key, cursor)], line=line)
 

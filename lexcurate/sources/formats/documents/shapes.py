@@ -85,9 +85,18 @@ class Document:
         cursor.require_end()
 
 
-def open_document(path: Path, options: ReadOptions, report: ReadReport, syntax: str | None = None) -> Document:
+def open_object(path: Path, options: ReadOptions, report: ReadReport) -> Document:
+    """Return the object whose keys the user has given a meaning to, with the setting `read_as`."""
+    document = open_document(path, options, report, "YAML" if suffix(path) in YAML else "JSON", only_objects=True)
+    if not isinstance(document.outline, dict):
+        raise error_at(path, None, f"is not one object, so it cannot be read as {options.read_as}. Drop that setting.")
+    return document
+
+
+def open_document(
+    path: Path, options: ReadOptions, report: ReadReport, syntax: str, *, only_objects: bool = False
+) -> Document:
     """Return the part that the setting `sheet` names, or else the whole document less whatever only wraps it."""
-    syntax = syntax or ("YAML" if suffix(path) in YAML else "JSON")
     document = _read_outline(path, options.encoding, syntax)
     picked = _picked_keys(document.outline, options.sheet or "")
     if picked:
@@ -96,6 +105,8 @@ def open_document(path: Path, options: ReadOptions, report: ReadReport, syntax: 
         _refuse_configuration(document)
 
     while key := picked.pop(0) if picked else _wrapper_key(document):
+        if only_objects and not isinstance(document.outline[key], dict):
+            break
         _report_other_keys(document, key, options, report)
         document = document.at(key)
     if document.keys:

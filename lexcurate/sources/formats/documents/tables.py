@@ -13,7 +13,14 @@ from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import YAML
 from lexcurate.sources.formats.base import Format, require_text
 from lexcurate.sources.formats.documents.by_key import LISTS_BY_KEY, SYNONYMS_BY_KEY
-from lexcurate.sources.formats.documents.shapes import Document, is_container, is_split_frame, no_rows, open_document
+from lexcurate.sources.formats.documents.shapes import (
+    Document,
+    is_container,
+    is_split_frame,
+    no_rows,
+    open_document,
+    open_object,
+)
 from lexcurate.sources.formats.json_lines import as_cell, as_cells, grid_of_objects
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, batches_from_rows
@@ -56,10 +63,7 @@ def _open_table(syntax: str, finder: ColumnFinder, report: ReadReport) -> Grid:
 
 
 def _open_columns(finder: ColumnFinder, report: ReadReport) -> Grid:
-    document = open_document(finder.path, finder.options, report)
-    if not isinstance(document.outline, dict):
-        raise error_at(finder.path, None, "is an array, and not an object of columns. Remove its setting read_as.")
-    return _grid_of_columns(document, finder)
+    return _grid_of_columns(open_object(finder.path, finder.options, report), finder)
 
 
 def _array_grid(document: Document, finder: ColumnFinder) -> Grid:
@@ -67,6 +71,9 @@ def _array_grid(document: Document, finder: ColumnFinder) -> Grid:
     if isinstance(first, list):
         return _grid_of_arrays(document, finder, None)
     if isinstance(first, dict):
+        if {"label", "pattern"} <= first.keys() and finder.kind is LIST and not finder.picked(LIST.main_role):
+            advice = "Save them as .jsonl, one on each line, or pass --entry-column pattern --type-column label."
+            raise unclear_at(finder.path, None, f"has the fields of spaCy's patterns. {advice}")
         return grid_of_objects(document.syntax, finder, _of_kind(document, document.items(), dict))
     return _grid_of_texts(document, finder, document.items())
 
@@ -116,9 +123,8 @@ def _grid_of_pairs(document: Document, finder: ColumnFinder, report: ReadReport)
     main_role, number_role = finder.kind.roles[:2]
     picked = finder.picked(main_role)
     values = _sample(outline.values())
-    names = (_KEY, _VALUE)
-    if picked in names or not outline:
-        pass
+    if picked in (_KEY, _VALUE) or not outline:
+        names = (_KEY, _VALUE)
     elif values.has_amounts and not _are_settings_or_ids(outline):
         names = (main_role.name, number_role.name)
         if not finder.picked(number_role):
