@@ -5,6 +5,7 @@ error_log.py       the log file that any other error leaves
 paths.py           paths and patterns as users type them
 layout.py          where a workspace keeps its files
 projects.py        the projects of other tools that open as workspaces
+project_files.py   which files of such a project hold lists or logs
 workspace_file.py  lexcurate.toml as plain values
 settings.py        the settings of a run
 setting_values.py  the values that each setting may have

@@ -1,9 +1,10 @@
 """The projects of other tools that open as workspaces, and where each keeps its lists and its example utterances."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from lexcurate.core.project_files import holds_mindmeld_data, holds_rasa_data
 
 
 @dataclass(frozen=True)
@@ -28,28 +29,6 @@ class Project:
 
 _RASA_SETTINGS = ("config.yml", "config.yaml", "nlu_config.yml", "domain.yml", "domain.yaml", "domain*/**/*.y*ml")
 _RASA_DATA = ("data/**/*.yml", "data/**/*.yaml", "data/**/*.md", "data/**/*.json", "nlu*.yml", "nlu*.md")
-_RASA_BLOCKS = {"lists": rb"(?:intent|lookup|synonym)", "logs": rb"intent"}
-_RASA_BYTES = 1 << 20
-"""How much of a file is searched. A longer one is taken to have every kind of block."""
-
-
-def _holds_rasa_data(path: Path, kind: str) -> bool:
-    """Tell NLU data from the stories, rules, responses and other files that lie among it. Rasa reads only UTF-8."""
-    with path.open("rb") as file:
-        start = file.read(_RASA_BYTES)
-    is_long = len(start) == _RASA_BYTES
-    start = b"\n" + start.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
-    blocks = _RASA_BLOCKS[kind]
-
-    if b"\0" in start or start.startswith((b"\nversion https://git-lfs", b"\n<<<<<<<")):
-        return path.name.startswith("nlu") or "lookup" in path.as_posix()  # Its reader can say what is wrong.
-    if path.suffix == ".json":
-        return b'"rasa_nlu_data"' in start and (is_long or kind == "lists" or b'"text"' in start)
-    if path.suffix == ".md":
-        return bool(re.search(rb"\n[ \t]*##+[ \t]*" + blocks + rb"[ \t]*:", start))
-    has_block = is_long or re.search(rb"""\n[ \t{"'-]*""" + blocks + rb"""["' \t]*:""", start)
-    return bool(has_block and (is_long or re.search(rb"""\n["']?nlu["' \t]*:""", start)))
-
 
 PROJECTS = (
     Project(
@@ -58,7 +37,7 @@ PROJECTS = (
         lists=_RASA_DATA,
         logs=_RASA_DATA,
         export_format="rasa",
-        holds=_holds_rasa_data,
+        holds=holds_rasa_data,
         without_lists="the NLU data in data/ has no lookup table, no synonym and no labelled entity. Add one of them.",
     ),
     Project(
@@ -67,7 +46,8 @@ PROJECTS = (
         lists=("entities/*/gazetteer.txt", "entities/*/mapping.json"),
         logs=("domains/*/*/*.txt",),
         export_format="txt",
-        without_lists="has no entities/NAME/gazetteer.txt and no entities/NAME/mapping.json. Add one of them.",
+        holds=holds_mindmeld_data,
+        without_lists="no entities/NAME/gazetteer.txt or mapping.json has an entry. Add some.",
     ),
     Project(
         "Dialogflow",

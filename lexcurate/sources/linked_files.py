@@ -42,7 +42,7 @@ def with_links(files: list[ListFile], layout: Layout, settings: Settings, cache:
         for file, (facts, lists) in zip(group, _links_of(group, link, is_project, cache), strict=True):
             linked[file.name] = replace(file, options=replace(file.options, links=facts))
             for list_name, path in lists:
-                named[Path(path), list_name] = _named_file(Path(path), list_name, layout, settings)
+                named[Path(path), list_name] = _named_file(Path(path), list_name, file, layout, settings)
 
     # A file that another names is that list, and not also one of its own name.
     named_paths = {path for path, _ in named}
@@ -75,8 +75,9 @@ def _links_of(group: list[ListFile], link: Linker, is_project: bool, cache: Cach
     return links
 
 
-def _named_file(path: Path, list_name: str, layout: Layout, settings: Settings) -> ListFile:
+def _named_file(path: Path, list_name: str, naming_file: ListFile, layout: Layout, settings: Settings) -> ListFile:
     name = Path(os.path.relpath(path, layout.root)).as_posix()
     options = settings.read_options("lists", list_name, name)
-    is_plain = options.read_as is None or options.read_as == settings.read_lists_as
+    # A setting that is meant for the files around it may take this one in too.
+    is_plain = options.read_as in (None, naming_file.options.read_as)
     return ListFile(name, path, list_name, replace(options, read_as=PLAIN_LINES.name) if is_plain else options)

@@ -64,7 +64,7 @@ def test_a_rasa_project_opens_as_it_is(make):
     examples = [
         "to [Orsa](city) on [Monday](day)",
         "to [the Port](city:Port Velin)",
-        'to [PV]{"entity": "city", "value": "port velin"} [sic]',
+        'to [PV]{"entity": "city", "value": "port\xa0velin"} [sic]',
         'see [Mar][{"entity": "city"}, {"entity": "film"}]',
     ]
     files = {
@@ -97,7 +97,7 @@ def test_without_lookup_tables_only_a_project_takes_its_lists_from_the_labels(ma
     ("files", "reason"),
     [
         (RASA_PROJECT | {"data/nlu.yml": nlu(["intent: greet", "hi"])}, "Rasa project.*no lookup table"),
-        ({"__init__.py": "import os", "domains/a/b/train.txt": "hi"}, "MindMeld project.*no entities"),
+        ({"__init__.py": "import os", "domains/a/b/train.txt": "hi"}, "MindMeld project.*no entities/"),
         (RASA_PROJECT | {"data/nlu.md": "## lookup:city\ndata/gone.txt"}, "gone.txt', which does not exist"),
         (RASA_PROJECT | {"data/nlu.md": "## lookup:city\n../city.txt"}, "from the project's folder"),
     ],
@@ -150,10 +150,11 @@ def test_a_mindmeld_project_opens_as_it_is(make):
     queries = ["[{tea|dish} with {no {milk|food}|option}|dish] to {NYC|city|to}\tremark", "- {a|b}", "", "hi"]
     files = {
         "__init__.py": "import os",
-        "entities/city/gazetteer.txt": ["5\tNew York", "null\tOrsa", "0.5\t1984"],
+        "entities/city/gazetteer.txt": ["5\tNew York", "null\tOrsa", "3\t", "0.5\t1984"],
         "entities/city/mapping.json": MAPPING,
         "entities/dish/gazetteer.txt": ["name", "tea, 2"],
         "entities/dish/mapping.json": '{"entities": []}',
+        "entities/sys_time/gazetteer.txt": "",
         "domains/shop/order/train.txt": queries,
         "domains/shop/order/test.txt": ["bye"],
     }

@@ -23,6 +23,7 @@ from lexcurate.sources.tables.cells import parse_weights
 _GAZETTEER = ("gazetteer", ".txt")
 _MAPPING = ("mapping", ".json")
 _WITH_POPULARITY = re.compile(r"\s*(?:[0-9][0-9.eE+-]*|\.[0-9]+|null) *\t[^\t]*")
+_WITHOUT_A_NAME = r"^[0-9.]+\t\s*$"
 _OF_A_TABLE = re.compile(r"\t|^ +[0-9]+ ")
 """Cells, or the counts of `uniq -c`, which would be lost."""
 _MOST_LINES_PER_MARKED_LINE = 10
@@ -102,6 +103,10 @@ def _read_gazetteer(path: Path, options: ReadOptions, report: ReadReport) -> Bat
         report.note("popularity as weight")
     for batch in read_item_lines(path, options, report):
         texts = batch["text"].str.strip_prefix(BYTE_ORDER_MARK).str.strip_chars()
+        if has_popularity:  # A popularity with no name is an empty row.
+            texts = (
+                pl.select(pl.when(~batch["text"].str.contains(_WITHOUT_A_NAME)).then(texts)).to_series().fill_null("")
+            )
         is_wrong = (texts.str.count_matches("\t", literal=True) != int(has_popularity)) & (texts != "")
         if is_wrong.any():
             problem = "is not like the first. Either each line is a name, or each is a popularity, a tab and a name."

@@ -9,7 +9,7 @@ from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import YAML, suffix
 from lexcurate.sources.formats.assistants.rasa_export import exported_rows, is_exported
 from lexcurate.sources.formats.assistants.rasa_files import TrainingData, is_training_data, read_training_data
-from lexcurate.sources.formats.assistants.rasa_links import Facts, link, mentions_in
+from lexcurate.sources.formats.assistants.rasa_links import Facts, folded, link, mentions_in
 from lexcurate.sources.formats.base import Batches, Format, ListRow, batches_of, require_list_name
 from lexcurate.sources.formats.yaml_files import top_keys
 from lexcurate.sources.read_report import ReadReport
@@ -67,24 +67,25 @@ def _rows(path: Path, data: TrainingData, facts: Facts) -> Iterator[ListRow]:
     """Yield the lookup tables, then the values that have synonyms and are in none of them, then any labelled ones."""
     synonyms: dict[str, dict[str, None]] = defaultdict(dict)
     for value, texts in data.synonyms.items():
-        synonyms[value.casefold()].update(dict.fromkeys(texts))
+        synonyms[folded(value)].update(dict.fromkeys(texts))
     mentions = list(dict.fromkeys(mentions_in(data)))
-    renamed = [mention for mention in mentions if mention.value.casefold() != mention.text.casefold()]
+    renamed = [mention for mention in mentions if folded(mention.value) != folded(mention.text)]
     for mention in renamed:
-        synonyms[mention.value.casefold()][mention.text] = None
+        synonyms[folded(mention.value)][mention.text] = None
 
     in_tables = set()
     for name, table in data.tables.items():
         for entry in table:
-            if entry.casefold() in synonyms:
-                in_tables.add(entry.casefold())
-            yield ListRow(entry, name, list(synonyms.get(entry.casefold(), ())))
+            key = folded(entry)
+            if key in synonyms:
+                in_tables.add(key)
+            yield ListRow(entry, name, list(synonyms.get(key, ())))
 
     for value in dict.fromkeys([*data.synonyms, *(mention.value for mention in renamed)]):
-        if value.casefold() in in_tables:
+        if folded(value) in in_tables:
             continue
-        texts = list(synonyms[value.casefold()])
-        spellings = facts["lists_of"].get(value.casefold(), {})
+        texts = list(synonyms[folded(value)])
+        spellings = facts["lists_of"].get(folded(value), {})
         for name, spelling in spellings.items():
             yield ListRow(spelling or value, require_list_name(path, None, name), texts)
         if not spellings and value in data.synonyms:
@@ -92,7 +93,7 @@ def _rows(path: Path, data: TrainingData, facts: Facts) -> Iterator[ListRow]:
 
     if facts["labels_are_lists"]:
         for mention in mentions:
-            value = facts["value_of"].get(mention.value.casefold(), mention.value)
+            value = facts["value_of"].get(folded(mention.value), mention.value)
             yield ListRow(value, require_list_name(path, None, mention.label))
 
 

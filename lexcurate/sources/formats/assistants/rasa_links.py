@@ -9,6 +9,7 @@ A synonym names only its value, and no list. The value's lists are the first of 
 """
 
 import contextlib
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
@@ -27,12 +28,12 @@ class Facts(TypedDict):
     """What one file's reader needs to know of the others."""
 
     lists_of: dict[str, dict[str, str]]
-    """The lists of each value, with its case folded, that none of the file's own tables holds.
+    """The lists of each value, `folded`, that none of the file's own tables holds.
 
     Each has the value's spelling in its table, or "" if no table has the value.
     """
     value_of: dict[str, str]
-    """The value of each text that the file's examples label, with its case folded, if any file makes it a synonym."""
+    """The value of each text that the file's examples label, `folded`, if any file makes it a synonym."""
     labels_are_lists: bool
     """Whether the project has no lookup table, so that the values that its examples label are all that it has."""
 
@@ -43,6 +44,11 @@ class Mention(NamedTuple):
     label: str
     value: str
     text: str
+
+
+def folded(value: str) -> str:
+    """Return what a value is known by, whatever its case, its spaces and its Unicode form."""
+    return " ".join(unicodedata.normalize("NFC", value).casefold().split())
 
 
 def mentions_in(data: TrainingData) -> Iterator[Mention]:
@@ -68,9 +74,9 @@ def link(files: Sequence[tuple[Path, ReadOptions]], is_project: bool) -> list[Fi
     in_tables: dict[str, dict[str, str]] = defaultdict(dict)
     for (_, options), data, named in zip(files, contents, table_files, strict=True):
         for name, phrase in _table_phrases(data, named, options.encoding) if wanted else ():
-            if phrase.casefold() in wanted:
-                in_tables[phrase.casefold()].setdefault(name, phrase)
-    value_of = {text.casefold(): value for data in contents for value, texts in data.synonyms.items() for text in texts}
+            if folded(phrase) in wanted:
+                in_tables[folded(phrase)].setdefault(name, phrase)
+    value_of = {folded(text): value for data in contents for value, texts in data.synonyms.items() for text in texts}
     labels = _labels_of_values(set().union(*mentions), value_of) if is_project else {}
 
     links = []
@@ -78,7 +84,7 @@ def link(files: Sequence[tuple[Path, ReadOptions]], is_project: bool) -> list[Fi
         lists_of = {
             value: in_tables.get(value) or dict.fromkeys(sorted(labels.get(value, ())), "") for value in sorted(values)
         }
-        labelled = sorted({mention.value.casefold() for mention in of_file} & value_of.keys())
+        labelled = sorted({folded(mention.value) for mention in of_file} & value_of.keys())
         own_values = {text: value_of[text] for text in labelled}
         facts = Facts(lists_of=lists_of, value_of=own_values, labels_are_lists=labels_are_lists)
         links.append(FileLinks(facts, named))
@@ -86,10 +92,10 @@ def link(files: Sequence[tuple[Path, ReadOptions]], is_project: bool) -> list[Fi
 
 
 def _homeless_values(data: TrainingData, mentions: set[Mention]) -> set[str]:
-    values = {value.casefold() for value in data.synonyms}
-    values.update(mention.value.casefold() for mention in mentions if mention.value != mention.text)
+    values = {folded(value) for value in data.synonyms}
+    values.update(folded(mention.value) for mention in mentions if mention.value != mention.text)
     if values:
-        values.difference_update(phrase.casefold() for table in data.tables.values() for phrase in table)
+        values.difference_update(folded(phrase) for table in data.tables.values() for phrase in table)
     return values
 
 
@@ -104,9 +110,9 @@ def _labels_of_values(mentions: set[Mention], value_of: dict[str, str]) -> dict[
     """Return the labels that each value has in the examples, under its own name or a synonym."""
     labels: dict[str, set[str]] = defaultdict(set)
     for mention in mentions:
-        labels[mention.value.casefold()].add(mention.label)
-        if value := value_of.get(mention.value.casefold()):
-            labels[value.casefold()].add(mention.label)
+        labels[folded(mention.value)].add(mention.label)
+        if value := value_of.get(folded(mention.value)):
+            labels[folded(value)].add(mention.label)
     return labels
 
 
