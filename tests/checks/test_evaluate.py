@@ -60,7 +60,7 @@ def test_the_command_prints_tables(tiny, run):
         ("train", None, "nothing to train on"),
         ("test", None, "nothing to test on"),
         ("train", "", "marks no slots"),
-        ("test", "to O\nrome I-city\n", r"test\.conll.*2.*continues nothing"),
+        ("test", "to B-film\nrome I-city\n", r"test\.conll.*2.*continues nothing"),
     ],
 )
 def test_bad_labels_are_explained(tiny, name, text, message):

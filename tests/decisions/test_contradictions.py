@@ -44,6 +44,7 @@ def test_rows_that_disagree_are_both_named(run, root, first, second, standing):
     assert f"line {standing} stands" in said
 
 
+@pytest.mark.slow
 def test_a_frame_warns_of_rows_that_disagree_and_of_no_others(root):
     workspace = Workspace(root)
     entries = ["Heat", "heat", "Amélie", "Amelie", "Spider-Man", "Web-Head"]

@@ -191,6 +191,7 @@ DOCUMENTS = st.recursive(
 PIECES = ["## lookup:", "## intent:", "- ", "\n", "a", "1", "\t", "{", "|", "}", "[", "]", "<!--", "-->", "/"]
 
 
+@pytest.mark.slow
 @given(DOCUMENTS, st.lists(st.sampled_from(PIECES)).map("".join), st.binary(max_size=20))
 def test_any_file_gives_rows_or_an_error(tmp_path_factory, document, text, noise):
     parts = dict.fromkeys(["lookup_tables", "entity_synonyms", "common_examples"], (document,))
