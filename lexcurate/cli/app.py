@@ -18,9 +18,10 @@ _DEMO_FLAG_FILE = ".lexcurate-demo"
 
 def open(path: WorkspacePath, /, *, options: RankingFlags | None = None) -> int:
     """Rank the lists, and review them by keyboard."""
-    options = options or RankingFlags()
-    layout = options.layout(path)
-    settings = load_settings(layout).overridden(options.settings())
+    opening = (options or RankingFlags()).opening(path)
+    draft = opening.draft() if opening.needs_setup() else None
+    layout = draft.layout if draft else opening.locate()[0]
+    settings = load_settings(layout).overridden(opening.flags)
 
     gc.disable()  # Imports make no garbage, and searching them for it delays the first paint.
     from lexcurate.screens.app import LexcurateApp
@@ -28,7 +29,7 @@ def open(path: WorkspacePath, /, *, options: RankingFlags | None = None) -> int:
     gc.freeze()
     gc.enable()
 
-    app = LexcurateApp(layout, settings)
+    app = LexcurateApp(layout, settings, opening, draft)
     app.run()
     return app.return_code or 0
 

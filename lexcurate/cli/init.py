@@ -11,9 +11,10 @@ from lexcurate.cli.options import AsJson, RankingFlags, list_choices
 from lexcurate.cli.output import print_json, progress_bar, say, warn
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.display import counted, some_of
-from lexcurate.core.errors import LexcurateError
+from lexcurate.core.errors import LexcurateError, UnclearInput
 from lexcurate.core.settings import Settings
-from lexcurate.workspace.draft import READING_FLAGS
+from lexcurate.core.settings_file import load_settings
+from lexcurate.workspace.draft import READING_FLAGS, Draft
 
 _FEWEST_SHOWN_TOGETHER = 4
 """So many files that read alike are shown as the first of them, and the names of the others."""
@@ -43,8 +44,13 @@ def init(
 
     from lexcurate.workspace.jobs.init import init
 
-    with progress_bar() as progress:
-        report = init(draft, changes, progress)
+    try:
+        with progress_bar() as progress:
+            report = init(draft, changes, progress)
+    except UnclearInput:
+        if as_json or not _is_on_a_terminal():
+            raise
+        report = _ask(draft, changes)
 
     if as_json:
         print_json(report)
@@ -53,6 +59,24 @@ def init(
         say(f"Wrote {report['settings_file']}")
     sys.stdout.flush()  # So that the warnings come last, where both streams go to one pipe.
     warn(report["warnings"])
+
+
+def _is_on_a_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def _ask(draft: Draft, changes: dict[str, Any]) -> dict[str, Any]:
+    """Show the set-up screen, and return the report of what it saved."""
+    from lexcurate.screens.app import InitApp
+
+    typed = {name: str(value) if isinstance(value, Path) else value for name, value in changes.items()}
+    app = InitApp(draft, load_settings(draft.layout), typed)
+    app.run()
+    if app.return_code:
+        raise SystemExit(app.return_code)  # The app has said what went wrong.
+    if app.report is None:
+        raise LexcurateError("The set-up was left unfinished, and nothing was written.")
+    return app.report
 
 
 def _print_readings(files: list[dict[str, Any]]) -> None:

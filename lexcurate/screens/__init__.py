@@ -2,6 +2,7 @@
 
 app.py          the app, which joins the state to the screens; `lexcurate.tcss` is its stylesheet
 main/           the main screen, and what each key does there
+setup/          the screen that shows how each input file is read, and changes that
 pages/          the screens that cover it: the overview, the look-ups and the reports
 dialogs/        the dialogs that open over it
 navigate.py     takes the table to an entry, from another screen

@@ -92,6 +92,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("E", "evaluate", "Evaluate with a tagger"),
         Action("I", "enrich", "Enrich by live search"),
         Action("R", "rank", "Read the inputs, and rank"),
+        Action("F", "app.set_up", "Set up the files"),
     ),
     "Inspect": (
         Action("O", "overview", "Overview, with charts"),
@@ -124,12 +125,19 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 ACTIONS = tuple(action for group in GROUPS.values() for action in group)
 
 
-def bindings() -> list[BindingType]:
+def bindings(actions: tuple[Action, ...] = ACTIONS) -> list[BindingType]:
     """Return a binding for each action.
 
     With priority, a key acts as it arrives. Otherwise it would bubble up, and later keys could overtake it.
     """
     return [
-        Binding(action.keys, action.call, action.footer or action.title, show=bool(action.footer), priority=True)
-        for action in ACTIONS
+        Binding(
+            action.keys,
+            action.call,
+            action.footer or action.title,
+            show=bool(action.footer),
+            key_display=action.shown_keys if action.footer else None,
+            priority=True,
+        )
+        for action in actions
     ]

@@ -3,18 +3,27 @@
 import subprocess
 import sys
 
+import pytest
+
 FIRST_PAINT = """
+import asyncio
 import sys
 
 from lexcurate.cli import main
 from lexcurate.screens.app import LexcurateApp
 from lexcurate.screens.state.app_state import AppState
+from lexcurate.workspace.worker.client import WorkerClient
 
 def report_and_quit(state, reread):
     '''Stands in for the first ranking, which is asked for once the screen has been painted.'''
     slow = {"numpy", "polars", "httpx", "plotext"} & sys.modules.keys()
     print("painted with", sorted(slow), file=sys.__stdout__)
     apps[0].exit()
+
+async def wait_for_the_paint(*arguments, **keywords):
+    '''Stands in for the survey that a set-up starts with.'''
+    apps[0].call_after_refresh(report_and_quit, None, None)
+    await asyncio.Event().wait()
 
 def run_headless(app):
     apps.append(app)
@@ -24,6 +33,7 @@ apps = []
 run = LexcurateApp.run
 LexcurateApp.run = run_headless
 AppState.request_ranking = report_and_quit
+WorkerClient.run = wait_for_the_paint
 main(["open", sys.argv[1]])
 """
 
@@ -45,6 +55,11 @@ def output_of(code, *arguments):
 
 def test_nothing_slow_is_imported_before_the_first_paint(workspace):
     assert output_of(FIRST_PAINT, workspace) == "painted with []\n"
+
+
+@pytest.mark.slow
+def test_nor_before_that_of_the_set_up_screen(make):
+    assert output_of(FIRST_PAINT, make({"city.txt": ["Oslo"]})) == "painted with []\n"
 
 
 def test_no_screen_imports_what_only_a_worker_needs():

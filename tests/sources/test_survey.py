@@ -137,7 +137,7 @@ def test_only_the_start_of_a_long_file_is_read(survey):
 def test_a_file_with_a_problem_shows_its_rows_and_gets_a_proposal(survey, kind, name, content, expected):
     path, under = survey(kind, name, content)
     assert under({}).problem and under({}).rows
-    table, proposed = propose_reading(path, kind, {}, under)
+    table, proposed = propose_reading(path, kind, {}, under({}), under)
     assert entries(proposed) == entries(under(table | proposed.found)) == expected
 
 

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from lexcurate.core.catalogue import DEFAULT_FORMAT
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.expected import Expectation
 from lexcurate.core.setting_values import CUT_SETTINGS, LEANS, USES
@@ -21,7 +21,7 @@ from lexcurate.screens.widgets.choice_field import ChoiceField
 
 _BY_FORMAT = "by format"
 _MEANINGS = {
-    None: "Each export is cut for its format's use. This is the cut for feature.",
+    None: "Each export is cut for its format's use. This is the cut for {use}.",
     "match": "Your system takes every match for a mention.",
     "feature": "Your system gives the matches to a tagger, which can learn to distrust them.",
     "bias": "Your system biases a speech recogniser towards a few phrases.",
@@ -76,7 +76,7 @@ class BudgetDialog(PreviewForm):
         self.dismiss()
 
     def question(self) -> tuple[Settings, str] | None:
-        return None if self._problem() else (self._typed_settings(), DEFAULT_FORMAT)
+        return None if self._problem() else (self._typed_settings(), self._format)
 
     def draw_preview(self, width: int) -> list[Line]:
         if problem := self._problem() or self.state.preview.failure:
@@ -91,6 +91,10 @@ class BudgetDialog(PreviewForm):
             lambda width: [line for note in _notes(settings, contents) for line in wrap(note, "muted", width)],
             lambda width: worst_table(contents["worst"] if contents else [], width),
         )(width)
+
+    @property
+    def _format(self) -> str:
+        return self.state.settings.format_or(None)
 
     def _typed_budget(self) -> dict[str, str | None]:
         use = self.query_one("#use", ChoiceField).chosen
@@ -108,7 +112,9 @@ class BudgetDialog(PreviewForm):
         return self.query_one(f"#{name}", Input).value.strip()
 
     def _typed_settings(self) -> Settings:
-        return self.state.given_settings.updated(self._typed_budget()).with_default_bins()
+        """Return the settings as an export in the workspace's own format would have them."""
+        typed = self.state.given_settings.updated(self._typed_budget())
+        return replace(typed, bins=typed.for_format(self._format).with_default_bins().bins)
 
     def _problem(self) -> str | None:
         """Return what is wrong with the settings as typed, if anything."""
@@ -138,8 +144,10 @@ class BudgetDialog(PreviewForm):
         """Return what the ranking on show can tell at once. That includes the counts, if only the budget differs."""
         assert self.state.review is not None
         selection = self.state.review.selection
-        rows = [_Row(name, settings.use_of(name), ranked.total) for name, ranked in selection.lists.items()]
-        if settings.for_ranking() != selection.settings.for_ranking():
+        exported = settings.for_format(self._format)
+        rows = [_Row(name, exported.use_of(name), ranked.total) for name, ranked in selection.lists.items()]
+        is_cut_as_on_show = exported.use == (settings.use or "feature") and not FORMATS[self._format].is_target
+        if settings.for_ranking() != selection.settings.for_ranking() or not is_cut_as_on_show:
             return rows
 
         selection = replace(selection, settings=settings)
@@ -155,7 +163,10 @@ def _setting_field(name: str, value: object, label: str, hint: str) -> Horizonta
 
 def _notes(settings: Settings, expected: Expectation | None) -> list[str]:
     """Return what the use means, the fit that entries need, and which lists have settings of their own."""
-    notes = [_MEANINGS[settings.use]]
+    format = FORMATS[settings.format_or(None)]
+    notes = [_MEANINGS[settings.use].format(use=format.use)]
+    if format.is_target:
+        notes[0] += f" The counts are within the limits of {format.name}."
     if expected and expected["least_fit"]:
         notes[0] += f" Entries need fit {expected['least_fit']:g}."
     for name, of_list in settings.lists.items():

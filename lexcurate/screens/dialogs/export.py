@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.display import counted
 from lexcurate.core.expected import Expectation
 from lexcurate.core.settings import Settings
@@ -41,7 +41,7 @@ class ExportDialog(PreviewForm):
 
     def fields(self) -> ComposeResult:
         yield field("Folder", Input(self._default_folder, placeholder=self._default_folder, compact=True))
-        yield field("Format", ChoiceField(list(FORMATS), DEFAULT_FORMAT, id="format"))
+        yield field("Format", ChoiceField(list(FORMATS), self.state.settings.format_or(None), id="format"))
 
     def closing_buttons(self) -> Horizontal:
         return buttons("Export")

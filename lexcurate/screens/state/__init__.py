@@ -9,6 +9,7 @@ jobs.py              a worker process with its progress, and a job whose result 
 preview.py           what an export or another budget would hold, for a dialog
 ranking_status.py    what the next ranking must do, and how the last one ended
 file_watch.py        notices what other programs do to the workspace
+setup.py             the set-up screen's files, and the changes to how they are read
 last_ranking.py      the worker's last answer, kept for the next start
 
 In need of NumPy and Polars, and so imported while the first ranking runs:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lexcurate.core.errors import UnclearInput
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import save_settings
@@ -35,6 +36,10 @@ class AppState:
         self.layout = layout
         self.given_settings = settings
         """As the user has set them, without the app's default for the bins."""
+        self.saved_settings: set[str] = set()
+        """The names of the settings that the app has saved, and that no flag overrides any longer."""
+        self.on_unclear_input: Callable[[str], object] = lambda message: None
+        """Called when a ranking fails because a file can be read in more than one way."""
         self.messages = Messages()
         self.review: Review | None = None
         self.steps = TaskQueue(self._fail_step)
@@ -101,6 +106,7 @@ class AppState:
         async def step() -> None:
             earlier = self.settings
             self.given_settings = self.given_settings.updated(budget)
+            self.saved_settings.update(budget)
             # Another use may mean scoring every entry again, which deserves a progress bar as an edit does.
             self.ranking_status.has_edits |= earlier.for_ranking() != self.settings.for_ranking()
             if self.review:
@@ -263,9 +269,13 @@ class AppState:
         self.messages.fail(error)
 
     def _fail_ranking(self, error: Exception) -> None:
-        self.ranking_status.failure = f"{explain_error(error)} Press R to rank again."
+        is_unclear = isinstance(error, UnclearInput)
+        advice = "Press F to set up the files." if is_unclear else "Press R to rank again."
+        self.ranking_status.failure = f"{explain_error(error)} {advice}"
         self.messages.failure = self.ranking_status.failure
         self.messages.announce_change()
+        if is_unclear:
+            self.on_unclear_input(str(error))
 
 
 def _import_review() -> type[Review]:

@@ -49,17 +49,20 @@ def propose_kind(path: Path, survey: Survey) -> str:
     return LOG.name if lengths and statistics.median(lengths) >= _WORDS_IN_A_SENTENCE else LIST.name
 
 
-def propose_reading(path: Path, kind: str, table: Table, surveyor: Surveyor) -> tuple[Table, Survey] | None:
-    """Return a table under which a file with a problem can be read, and its survey, or None if none is found."""
+def propose_reading(
+    path: Path, kind: str, table: Table, survey: Survey, surveyor: Surveyor
+) -> tuple[Table, Survey] | None:
+    """Return a table that settles the problem in a file's survey, and its own survey, or None if none is found."""
 
-    def search(table: Table, steps: int) -> tuple[Table, Survey] | None:
-        survey = surveyor(table)
+    def search(table: Table, survey: Survey, steps: int) -> tuple[Table, Survey] | None:
         if not survey.problem:
             return table, survey
-        candidates = _next_tables(path, KINDS[kind], table, survey) if steps else iter([])
-        return next(filter(None, (search(other, steps - 1) for other in candidates if other != table)), None)
+        for other in _next_tables(path, KINDS[kind], table, survey) if steps else ():
+            if other != table and (proposal := search(other, surveyor(other), steps - 1)):
+                return proposal
+        return None
 
-    return search(table, _MOST_STEPS)
+    return search(table, survey, _MOST_STEPS)
 
 
 def _next_tables(path: Path, kind: InputKind, table: Table, survey: Survey) -> Iterator[Table]:
@@ -103,11 +106,12 @@ def _full_rows(survey: Survey) -> list[list[str]]:
 
 
 def _looks_like_a_header(cells: list[str], rows_below: list[list[str]]) -> bool:
-    """Return whether every cell is in words, and none comes again in its own column."""
-    filled = {index: cell.strip() for index, cell in enumerate(cells) if cell.strip()}
-    return all(
-        Sample([cell]).has_words and cell not in Sample.of(rows_below, index).cells for index, cell in filled.items()
-    )
+    """Return whether no cell is a number or comes again below, and all are words or one stands over numbers."""
+    names = {index: Sample.of([cells], index) for index, cell in enumerate(cells) if cell.strip()}
+    columns = {index: Sample.of(rows_below, index) for index in names}
+    if any(name.has_numbers or set(name.cells) & set(columns[index].cells) for index, name in names.items()):
+        return False
+    return all(name.has_words for name in names.values()) or any(column.has_numbers for column in columns.values())
 
 
 def _merit(path: Path, kind: InputKind, survey: Survey, index: int) -> tuple[bool, bool, bool, bool, float]:

@@ -94,7 +94,10 @@ class InputFile:
     @property
     def pinned(self) -> Table:
         """The table that leaves nothing to be found."""
-        return self.table | self.survey.found
+        table = self.table | self.survey.found
+        if "ignore" in table:  # It reads best below the columns that are used.
+            table["ignore"] = table.pop("ignore")
+        return table
 
     @property
     def problem(self) -> str | None:

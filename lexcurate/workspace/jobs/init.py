@@ -9,7 +9,7 @@ from typing import Any
 from lexcurate.core.display import some_of
 from lexcurate.core.errors import LexcurateError, UnclearInput, combined
 from lexcurate.core.layout import Layout, Locations
-from lexcurate.core.paths import absolute, names_something
+from lexcurate.core.paths import absolute, names_something, split_pattern
 from lexcurate.core.progress import Progress
 from lexcurate.core.setting_values import COLUMN_SETTINGS, PATH_SETTINGS
 from lexcurate.core.settings import Settings
@@ -55,7 +55,7 @@ def save(draft: Draft, files: list[InputFile], changes: Mapping[str, Any]) -> di
     moved = {kind for file in files if file.kind != file.found_among for kind in (file.kind, file.found_among)}
     locations["labelled"] = (layout.labelled,)
     inputs = {
-        name: [stored_path(location, layout.root) for location in of_input if names_something(location)]
+        name: [stored_path(location, layout.root) for location in _worth_storing(of_input)]
         for name, of_input in locations.items()
         if name in draft.to_store or name in moved
     }
@@ -103,6 +103,13 @@ def _locations_of(kind: str, draft: Draft, files: list[InputFile]) -> Locations:
             locations += [path for path in held if path in in_listing and path not in gone]
     locations += [Path(file.path) for file in files if file.kind == kind != file.found_among]
     return tuple(dict.fromkeys(locations))
+
+
+def _worth_storing(locations: Locations) -> list[Path]:
+    """Return the locations, less a usual folder that does not exist. A pattern may wait, if the input has files."""
+    if not any(map(names_something, locations)):
+        return []
+    return [location for location in locations if location.exists() or split_pattern(location)]
 
 
 def _by_name(layout: Layout, settings: Settings, files: list[InputFile]) -> dict[str, dict[str, InputFile]]:

@@ -52,24 +52,33 @@ def survey_inputs(draft: Draft, settings: Settings, progress: Progress = silent)
     return SurveyedInputs(files, warnings_of([], listings), unused_flags)
 
 
-def survey_again(settings: Settings, file: InputFile, *, may_propose: bool) -> None:
-    """Survey a file whose kind or table has changed. With `may_propose`, a problem is met with a proposal."""
-    file.doubt = None
-    if file.kind != LEFT_OUT:
-        _set_table(settings, file, file.table)
-    if may_propose:
-        propose(settings, file)
+def survey_again(settings: Settings, files: list[InputFile], progress: Progress = silent) -> None:
+    """Survey files whose kinds or tables the user has chosen, and which are so no longer in doubt."""
+    for index, file in enumerate(files):
+        progress("Looking at the files", index / len(files))
+        file.doubt = None
+        if file.kind != LEFT_OUT:
+            _set_table(settings, file, file.table)
 
 
-def propose(settings: Settings, file: InputFile) -> None:
-    """Give a file that has a problem a table under which it can be read, if one is found, and mark it as in doubt."""
-    if not file.problem:
-        return
-    path = Path(file.path)
-    surveyor = partial(survey_file, path, file.kind, settings=settings)
-    if proposal := propose_reading(path, file.kind, file.table, surveyor):
-        file.doubt = file.problem
-        file.table, file.survey = proposal
+def propose(settings: Settings, files: list[InputFile], progress: Progress = silent) -> None:
+    """Give each file that has a problem a table that settles it, if one is found, and mark the file as in doubt."""
+    # Logs that start alike come from one source. They get one proposal, which also saves searching for each.
+    by_start: dict[str, Table] = {}
+    with_problems = [file for file in files if file.problem]
+    for index, file in enumerate(with_problems):
+        progress("Looking at the files", index / len(with_problems))
+        path = Path(file.path)
+        surveyor = partial(survey_file, path, file.kind, settings=settings)
+        start = repr((file.kind, path.suffix, file.table, file.survey.rows[:1]))
+
+        table = by_start.get(start, file.table)
+        survey = surveyor(table) if start in by_start else file.survey
+        if proposal := propose_reading(path, file.kind, table, survey, surveyor):
+            file.doubt = file.problem
+            file.table, file.survey = proposal
+            if file.kind != "lists":  # A list's own name bears on its columns.
+                by_start[start] = file.table
 
 
 def _input_files(layout: Layout, settings: Settings, listings: dict[str, Listing]) -> Iterator[InputFile]:
@@ -94,7 +103,8 @@ def _propose_kind(draft: Draft, settings: Settings, file: InputFile) -> None:
     path = Path(file.path)
     survey = file.survey
     if survey.is_undecodable:  # Any encoding will do to show the header.
-        in_any_encoding = propose_reading(path, "lists", {}, partial(survey_file, path, "lists", settings=settings))
+        surveyor = partial(survey_file, path, "lists", settings=settings)
+        in_any_encoding = propose_reading(path, "lists", file.table, survey, surveyor)
         survey = in_any_encoding[1] if in_any_encoding else survey
 
     kind = propose_kind(path, survey)

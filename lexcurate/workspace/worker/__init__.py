@@ -3,5 +3,6 @@
 client.py   the app's end: start the process, send a job, follow its progress
 server.py   the process itself, and the jobs that it runs
 queries.py  slow questions about a selection, such as a sorted view of a long list
+setup.py    the jobs of the set-up screen
 previews.py what an export would hold under other settings
 """

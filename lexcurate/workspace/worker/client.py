@@ -8,7 +8,7 @@ import tempfile
 from typing import IO, Any
 
 from lexcurate.core.error_log import log_traceback
-from lexcurate.core.errors import LexcurateError
+from lexcurate.core.errors import LexcurateError, UnclearInput
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, silent
 from lexcurate.core.settings import Settings
@@ -46,7 +46,8 @@ class WorkerClient:
                     await self.close()
                 raise
         if "error" in reply:
-            raise LexcurateError(reply["error"])
+            error_class = UnclearInput if reply.get("is_unclear") else LexcurateError
+            raise error_class(reply["error"])
         return reply["result"]
 
     async def start(self) -> None:

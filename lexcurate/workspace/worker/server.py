@@ -5,6 +5,8 @@ Each message is one line of JSON:
     stdin     {"job": "rank", "layout": {...}, "settings": {...}, "with": {"reread": true}}
     stdout    {"stage": "CCA", "done": 0.6}, any number of times; and then {"result": ...} or {"error": "..."}
 
+An error comes with "is_unclear": true if a setting must say how a file is read.
+
 An empty line on stdin stops the running job at its next report of progress.
 """
 
@@ -18,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from lexcurate.core.error_log import log_unexpected
-from lexcurate.core.errors import LexcurateError, system_errors_explained
+from lexcurate.core.errors import LexcurateError, UnclearInput, system_errors_explained
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
@@ -27,6 +29,7 @@ from lexcurate.runtime.allocator import tune_process
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs.queue import missing_phrases
 from lexcurate.workspace.session import Session
+from lexcurate.workspace.worker import setup
 from lexcurate.workspace.worker.previews import PreviewServer
 from lexcurate.workspace.worker.queries import QueryServer
 
@@ -88,6 +91,9 @@ JOBS: dict[str, Callable[..., Any]] = {
     "missing": _missing,
     "enrich": _enrich,
     "answer": _answer,
+    "survey": setup.survey,
+    "survey_again": setup.survey_changed,
+    "save_setup": setup.save_files,
 }
 """Each takes a session, a `Progress` and the request's own arguments, and returns something that JSON can hold."""
 
@@ -115,7 +121,7 @@ def _run_job(session: Session, request: dict[str, Any]) -> dict[str, Any]:
             job = JOBS[request["job"]]
             return {"result": job(session, _report_progress, **request["with"])}
     except LexcurateError as error:
-        return {"error": str(error)}
+        return {"error": str(error), "is_unclear": isinstance(error, UnclearInput)}
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in Polars is no Exception.
