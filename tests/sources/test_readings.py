@@ -49,6 +49,8 @@ def read(request, make, monkeypatch):
         ("a.csv", "placeName\nOslo\nRome", TOWNS),
         ("cities.csv", "Cities\n\nname,weight\nOslo,120\nRome,30", WEIGHED),
         ("a.csv", "name|weight\nOslo|120\nRome|30", WEIGHED),
+        ("a.csv", "sep=~\nname~weight\nOslo~120\nRome~30", WEIGHED),
+        ("city.csv", "sep=,\nCity\nOslo\nRome", TOWNS),
         ("a.psv", "name|weight\nOslo|120\nRome|30", WEIGHED),
         ("a.txt", "name|weight\nOslo|120\nRome|30", WEIGHED),
         ("a.csv", "name,synonyms\nRome,Roma|Rom", [("Rome", "Roma\nRom")]),

@@ -1,5 +1,6 @@
 """The text that the base model learns from, and the text that a lexicon is judged on."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,13 +12,17 @@ from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.algorithms.hashing import salted
 from lexcurate.core.errors import error_at
 from lexcurate.core.layout import Layout
-from lexcurate.core.read_options import ReadOptions
+from lexcurate.core.settings import Settings
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.sources.file_names import suffix
-from lexcurate.sources.folders import data_files
+from lexcurate.sources.file_warnings import warnings_of
+from lexcurate.sources.folders import data_files, find_files
 from lexcurate.sources.inputs import read_utterances
 from lexcurate.sources.labelled import read_labelled
+from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.running_text import sentence_keys
+from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
+from lexcurate.sources.tables.roles import LOG, simplify_name
 from lexcurate.text.keys import match_key
 from lexcurate.text.tokens import Tokens, tokenize
 
@@ -52,7 +57,7 @@ class Texts:
     """Whether the ranking has read `check`, which flatters the lexicon."""
     base_is_given: bool
     warnings: list[str]
-    """What was left out because the ranking learned from it."""
+    """What went unused in the files, and what was left out because the ranking learned from it."""
 
     @property
     def halves(self) -> Array:
@@ -69,23 +74,23 @@ class Texts:
         return [pl.concat([self.base, other_half[:lines_to_adapt_on]]) for other_half in other_halves]
 
 
-def choose_texts(
-    layout: Layout, evidence: Evidence, options: ReadOptions, seed: int, text: Path | None, base: Path | None
-) -> Texts:
+def choose_texts(layout: Layout, evidence: Evidence, settings: Settings, text: Path | None, base: Path | None) -> Texts:
     """Sample the two texts.
 
     The lexicon is judged on `text`, or else on the labelled text, or else on the logs. The base model learns from
     `base`, or else from the logs, or else from other lines of the text that is judged on. Neither has any sentence that
     the ranking learned from as an example.
     """
+    seed = settings.seed
+    reports: dict[str, ReadReport] = {}
     learned = _LearnedSentences(evidence)
     logs = _sample(learned.left_out_of(_log_lines(evidence, seed)), _LOG_LINES, seed)
 
     if text is not None:
-        lines = _given_lines(text, options)
+        lines = _given_lines(text, settings, reports)
         source = text.name
     else:
-        lines = (_labelled_lines(path, options.encoding) for path in data_files(layout.labelled))
+        lines = (_labelled_lines(path, settings.encoding) for path in data_files(layout.labelled))
         source = "the labelled text"
     check = _sample(learned.left_out_of(lines, source), CHECK_LINES, seed)
     if text is None and check.is_empty():
@@ -94,7 +99,9 @@ def choose_texts(
     optimistic = check is logs or _is_mostly_in_the_logs(check, evidence, seed)
 
     if base is not None:
-        base_lines = _sample(learned.left_out_of(_given_lines(base, options), base.name), GIVEN_BASE_LINES, seed)
+        base_lines = _sample(
+            learned.left_out_of(_given_lines(base, settings, reports), base.name), GIVEN_BASE_LINES, seed
+        )
     elif len(logs) and not optimistic:
         base_lines = logs[:BASE_LINES]
     else:
@@ -103,7 +110,8 @@ def choose_texts(
         base_lines = shared[: min(BASE_LINES, len(shared) // 2)]
 
     unread = check.filter(~pl.col("draw").is_in(base_lines["draw"].implode()))
-    return Texts(base_lines, unread[:CHECK_LINES], source, optimistic, base is not None, learned.warnings)
+    warnings = warnings_of(reports.items(), {}) + learned.warnings
+    return Texts(base_lines, unread[:CHECK_LINES], source, optimistic, base is not None, warnings)
 
 
 class _LearnedSentences:
@@ -130,17 +138,23 @@ class _LearnedSentences:
             self.warnings.append(f"Left out {share} of {source}, which the ranking learned from.")
 
 
-def _given_lines(location: Path, options: ReadOptions) -> Iterator[pl.Series]:
-    """Read a file or a folder as the logs are read. Only distinct lines matter, so it needs no count column."""
+def _given_lines(location: Path, settings: Settings, reports: dict[str, ReadReport]) -> Iterator[pl.Series]:
+    """Read a file or a folder as the logs are read, and add each file's report."""
     if not location.exists():
         raise error_at(location, None, "does not exist.")
-    options = replace(options, columns={**options.columns, "count_column": "none"})
-    for path in data_files(location):
+    for name, path in find_files((location,)).files.items():
+        options = settings.read_options("logs", file_name=name)
         if suffix(path) in _CONLL_SUFFIXES:
             yield _labelled_lines(path, options.encoding)
-        else:
-            for batch in read_utterances(path, options):
-                yield batch["text"]
+            continue
+
+        # Only distinct lines matter, so the file needs no count column, and one that it has is not missed.
+        count_names = set(itertools.chain(*ColumnFinder(path, LOG, options).names_for(LOG.roles[1])))
+        options = replace(options, columns={**options.columns, "count_column": LEAVE_OUT})
+        report = reports[name] = ReadReport()
+        for batch in read_utterances(path, options, report):
+            yield batch["text"]
+        report.unused_columns = [column for column in report.unused_columns if simplify_name(column) not in count_names]
 
 
 def _labelled_lines(path: Path, encoding: str) -> pl.Series:

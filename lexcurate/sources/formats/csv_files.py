@@ -3,6 +3,7 @@
 import csv
 import importlib.util
 import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
@@ -24,6 +25,8 @@ SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 """A control character stands in as the separator of a file with one column, whose commas are text."""
 _SEPARATOR_NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?\n')
+"""By this first line, a file tells Excel its separator."""
 _ENDINGS = {".csv", ".psv"}
 
 _SAMPLE_LINES = 40
@@ -84,7 +87,11 @@ def read_csv(finder: ColumnFinder, line_batches: Iterator[pl.DataFrame], report:
         if len(sample) == _SAMPLE_LINES or len(first_batches) > MOST_BATCHES_HELD:
             break
 
-    separator = finder.options.separator or _choose_separator(sample, finder.is_header)
+    declared = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
+    if declared:
+        made_blank = pl.col("text").replace(declared[0].removesuffix("\n"), "")
+        first_batches = [batch.with_columns(made_blank) for batch in first_batches]
+    separator = finder.options.separator or (declared and declared[1]) or _choose_separator(sample, finder.is_header)
     if any(separator in text for text in sample):
         report.found["separator"] = separator
     format_name = f"{CSV} with {_SEPARATOR_NAMES[separator]}" if separator in _SEPARATOR_NAMES else CSV

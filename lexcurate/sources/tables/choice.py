@@ -4,7 +4,7 @@ from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder, count_filled, quoted
 from lexcurate.sources.tables.roles import IDS, LIST, LOG, TYPE, Role, ends_in_id, simplify_name
-from lexcurate.sources.tables.samples import Sample
+from lexcurate.sources.tables.samples import Sample, is_number
 
 ColumnIndices = dict[str, int]
 """The index of each role's column, from 0, by the role's name."""
@@ -88,7 +88,8 @@ def refuse_numbers_alone(finder: ColumnFinder, rows: Rows) -> None:
         return
 
     name, *values = ["".join(cells).strip() for cells in rows]
-    is_named_for_numbers = simplify_name(name) in finder.names_for(number_role)[0] and not finder.is_header([name])
+    is_named_for_numbers = any(simplify_name(name) in names for names in finder.names_for(number_role))
+    is_named_for_numbers &= not finder.is_header([name])
     if is_named_for_numbers and (not values or Sample(values).has_numbers):
         problem = f"has only the column {name!r}, and no {main_role.name} column."
         raise error_at(finder.path, None, f"{problem} Add one, with the header {main_role.name}.")
@@ -147,7 +148,7 @@ def _find_named_column(
         for name in group:
             for index in (index for index in free if simple_names[index] == name):
                 # `users` is a count only if it holds numbers.
-                if not (role.holds_numbers and rank > 0) or Sample.of(rows, index).has_numbers:
+                if not (role.holds_numbers and rank > 0) or any(map(is_number, Sample.of(rows, index).cells)):
                     return index
 
     if role is IDS and not picked:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _NUMBER = re.compile(r"[-+−]?[0-9][0-9.,\s]*(?:[eE][-+]?[0-9]+)?%?")
-_AMOUNT = re.compile(r"(?:0|[1-9][0-9]{0,8}|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,2})(?:[.,][0-9]+)?(?:[eE]-?[0-9]+)?")
+_AMOUNT = re.compile(r"(?:0|[1-9][0-9]{0,8}|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,2})(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
 """A postcode may start with a zero, and a timestamp has ten digits or more, so neither is an amount."""
 _URL = re.compile(r"<?(?:[a-zA-Z][a-zA-Z0-9+.-]*://|urn:|www\.)\S+")
 _CODE = re.compile(r"[!-~]*[0-9][!-~]*(?: [0-9:.+Z]+)?")

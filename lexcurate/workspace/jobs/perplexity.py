@@ -129,9 +129,7 @@ class PerplexityCheck:
 
     @cached_property
     def _texts(self) -> Texts:
-        settings = self.session.settings
-        options = settings.read_options("logs")
-        return choose_texts(self.session.layout, self.evidence, options, settings.seed, self.text, self.base)
+        return choose_texts(self.session.layout, self.evidence, self.session.settings, self.text, self.base)
 
     @cached_property
     def _scores_folder(self) -> Path:
