@@ -1,9 +1,11 @@
 """Which of the files in another tool's project hold "lists" or "logs". Every command asks, so nothing is parsed."""
 
-import codecs
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+
+import webencodings
 
 _CHUNK = 1 << 20
 _START = 1 << 13
@@ -41,9 +43,11 @@ def _has(path: Path, pattern: str | re.Pattern[str]) -> bool:
 
 
 def _chunks(path: Path, size: int) -> Iterator[str]:
-    """Yield whole lines, with a line break before the first. The keys are ASCII, so other characters do not matter."""
-    with path.open("rb") as raw:
-        is_utf16 = raw.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    with path.open(encoding="utf-16" if is_utf16 else "utf-8-sig", errors="replace") as file:
-        while text := file.read(size):
-            yield "\n" + text + file.readline(size)
+    """Yield the text in pieces that each open with a line break. The keys are ASCII, so the encoding hardly matters."""
+    unfinished = "\n"
+    with path.open("rb") as file:
+        chunks, _ = webencodings.iter_decode(iter(partial(file.read, size), b""), "utf-8")
+        for chunk in chunks:
+            text = unfinished + chunk.replace("\r", "\n")
+            yield text
+            unfinished = text[text.rfind("\n") :][:_START]

@@ -9,6 +9,7 @@ from pathlib import Path
 from lexcurate.core.errors import error_at
 from lexcurate.core.layout import Layout, Locations
 from lexcurate.core.paths import require_utf8_name, split_pattern
+from lexcurate.core.project_files import holds_rasa_data
 from lexcurate.core.projects import files_passed_over
 from lexcurate.sources.file_names import is_clutter, is_code, suffix
 
@@ -125,7 +126,13 @@ class _Search:
             yield path
 
     def _is_passed_over(self, path: Path) -> bool:
-        return is_clutter(path) or path in self._others or is_export(path)
+        return (is_clutter(path) and not _is_rasa_markdown(path)) or path in self._others or is_export(path)
+
+
+def _is_rasa_markdown(path: Path) -> bool:
+    """Return whether a file that is named like documentation declares itself to be training data."""
+    may_be = path.suffix == ".md" and not is_clutter(path.with_suffix("")) and path.is_file()
+    return may_be and holds_rasa_data(path, "lists")
 
 
 def _told_apart(names: dict[Path, str]) -> dict[Path, str]:

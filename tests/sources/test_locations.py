@@ -37,6 +37,12 @@ def test_logs_are_files_folders_and_patterns(loose, logs, names):
     assert Layout.from_json(layout.as_json()) == layout
 
 
+def test_markdown_is_documentation_unless_it_declares_training_data(loose):
+    (loose / "more/notes.md").write_text("## Sources")
+    (loose / "more/nlu.md").write_text("## intent:greet\r- hi", "utf-16")
+    assert list(input_files(locate("city.csv", logs="more"), "logs").files) == ["a.txt", "nlu.md"]
+
+
 def test_a_link_back_to_a_folder_above_is_followed_once(loose):
     (loose / "more/again").symlink_to(loose / "more")
     assert list(input_files(locate("city.csv", logs="more"), "logs").files) == ["a.txt"]

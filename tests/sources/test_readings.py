@@ -190,6 +190,7 @@ def test_two_readings_are_refused_until_a_setting_chooses(read, kind, name, cont
         ("a.log", '{"user": "u1", "text": "to \\u006fslo", "count": 120}\n{"text": "to rome", "count": 30}'),
         ("a.csv", "utt,text,n\nu-01,to oslo,120\nu-02,to rome,30"),
         ("a.csv", "time,user_utterance,count\n2026-01-03 10:00,to oslo,120\n2026-01-03 10:01,to rome,30"),
+        ("a.csv", f"{BANNER}Site search\n\nSearch term,Event count\nto oslo,120\n,\nto rome,30\n"),
         ("Queries.csv", "Top queries,Clicks,Impressions,CTR,Position\nto oslo,3,120,2.5%,1.2\nto rome,0,30,0%,8"),
         ("a.csv", f"{BANNER}Search term,Total users,Event count\n,9,150,Grand total\nto oslo,5,120\nto rome,4,30\n"),
         ("a.csv", f"{BANNER}\nSearch Term,Total Unique Searches\nto oslo,120\nto rome,30\n,150\n\nDay,Total\n1/1,7\n"),
