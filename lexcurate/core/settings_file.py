@@ -58,19 +58,27 @@ def save_setup(layout: Layout, setup: Setup) -> None:
         document["version"] = FORMAT_VERSION
     _change_settings(document, setup.settings)
 
-    for name, locations in setup.inputs.items():
-        stored = _table_at(document, "inputs")
-        if [stored.get(name)] != locations:  # One location may have been typed without its brackets.
-            _set(stored, name, locations)
-    for kind, tables in setup.files.items():
-        for name, values in tables.items():
-            _replace_values(_table_at(document, "files", kind, name), values)
     for list_name, names in setup.superseded.items():
         for name in names:
             _remove(document.get("lists", {}).get(list_name, {}), name)
 
+    new_tables = []
+    for name, locations in setup.inputs.items():
+        if "inputs" in document and [document["inputs"].get(name)] != locations:  # One may lack its brackets.
+            _set(document["inputs"], name, locations)
+    if setup.inputs and "inputs" not in document:
+        new_tables.append(_as_text(["inputs"], setup.inputs))
+    for kind, tables in setup.files.items():
+        for name, values in tables.items():
+            if (table := _table_to_edit(document, ["files", kind, name])) is not None:
+                _replace_values(table, values)
+            else:
+                new_tables.append(_as_text(["files", kind, name], values))
+
+    # As text at the end, since tomlkit would put a new table between a comment and its table, or among dotted keys.
+    text = "\n".join([document.as_string().rstrip("\n") + "\n", *new_tables])
     layout.root.mkdir(parents=True, exist_ok=True)
-    write_atomically(layout.settings_file, document.as_string())
+    write_atomically(layout.settings_file, text)
 
 
 def _load_document(layout: Layout) -> Any:
@@ -89,17 +97,28 @@ def _change_settings(document: Any, changes: Mapping[str, Any]) -> None:
             _set(document, name, values[name])
 
 
-def _table_at(document: Any, *names: str) -> Any:
-    """Return a table such as [files.lists."city.csv"], which is added if the document lacks it."""
-    import tomlkit
+def _table_to_edit(document: Any, names: list[str]) -> Any:
+    """Return the table at a path, or None if there is none. One is made only in braces, where no heading reaches."""
+    from tomlkit import inline_table
     from tomlkit.items import InlineTable
 
-    for depth, name in enumerate(names, 1):
+    for name in names:
         if name not in document:
-            is_inline = isinstance(document, InlineTable)
-            document[name] = tomlkit.inline_table() if is_inline else tomlkit.table(depth < len(names))
+            if not isinstance(document, InlineTable):
+                return None
+            document[name] = inline_table()
         document = document[name]
     return document
+
+
+def _as_text(names: list[str], values: Mapping[str, Any]) -> str:
+    """Return a table with its heading."""
+    import tomlkit
+
+    table = tomlkit.document()
+    _replace_values(table, values)
+    heading = ".".join(tomlkit.key(name).as_string() for name in names)
+    return f"[{heading}]\n{table.as_string()}"
 
 
 def _replace_values(table: Any, values: Mapping[str, Any]) -> None:

@@ -28,6 +28,8 @@ def read_workspace_file(path: Path) -> WorkspaceFile:
         values = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise error_at(path, None, str(error)) from None
+    except RecursionError:
+        raise error_at(path, None, "has a value that is nested too deeply. Remove it.") from None
     except UnicodeError:
         raise error_at(path, None, "is not UTF-8 text. Save it again as UTF-8.") from None
 

@@ -103,6 +103,25 @@ def test_running_it_again_keeps_what_the_user_wrote(tree, run):
     assert snapshot(tree / "ws/decisions") == decisions
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[files.logs."x"]\nread_as = "csv"\n# About songs\n[lists.song]\nuse = "bias"\n[files.lists.y]\nsheet = "a"',
+        'files = {lists = {"song.csv" = {entry-column = "name"}}}\ninputs.logs = "../data/logs"\n',
+        'files.lists."song.csv".entry_column = "name"\r\nfiles.logs.x.read_as = "csv"\r\n',
+        '[files]\nlists."*".read_as = "csv"',
+    ],
+)
+def test_the_settings_file_may_be_in_any_style(tree, run, text):
+    Path("ws").mkdir()
+    Path("ws/lexcurate.toml").write_text(text, newline="")
+    flags = ["--lists", "data/*.csv", "--logs", "data/logs", "--entry-column", "song", "--use", "match", "--json"]
+    first = examples(run("init", "ws", *flags))
+    assert (first["song.csv"], stored()["use"]) == (["Waterloo"], "match")
+    assert examples(run("init", "ws", "--json")) == first
+    assert ("songs\n[lists" in text) == ("songs\n[lists" in Path("ws/lexcurate.toml").read_text())
+
+
 def test_without_lists_the_folders_own_files_are_used(make, run):
     loose = make({"catalogue.csv": ["title", "Up"], "export.csv": LOG, "logo.png": b"\x89PNG\0"}, "loose")
     warnings = run("init", loose).err

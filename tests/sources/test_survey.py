@@ -17,7 +17,7 @@ from lexcurate.sources.survey.patterns import merged_tables
 from lexcurate.sources.survey.proposals import propose_kind, propose_reading
 from lexcurate.sources.survey.reading import survey_file
 from lexcurate.sources.survey.results import InputFile
-from lexcurate.sources.tables.roles import LIST
+from lexcurate.sources.tables.roles import CLICKS, LIST
 
 READERS = {
     "lists": partial(read_entries, whole_rows=True),
@@ -70,6 +70,10 @@ FILES = [
     ("lists", "a.jsonl", json_lines({"name": "Oslo", "x": 1}, {"name": "Rome", "synonyms": ["Roma"]})),
     ("lists", "a.jsonl", json_lines({"label": "city", "pattern": "Oslo"})),
     ("lists", "a.yml", "nlu:\n- lookup: city\n  examples: |\n    - Oslo\n"),
+    ("lists", "a.json", '["Oslo", "Rome"]'),
+    ("lists", "a.json", '{"items": [{"name": "Oslo", "id": 7, "area": "n"}]}'),
+    ("lists", "a.yaml", "- name: Oslo\n  aliases: [Kristiania]\n"),
+    ("lists", "a.obo", "format-version: 1.2\n\n[Term]\nid: X:1\nname: Oslo\n"),
     ("lists", "a.parquet", parquet(name=["Oslo"], id=[7], area=["n"])),
     ("lists", "a.xlsx", workbook(Cover=[["About"]], Towns=[["Towns"], [], ["name", "weight"], ["Oslo", 3]])),
     ("logs", "a.txt", "to oslo\nto rome"),
@@ -131,6 +135,7 @@ def test_only_the_start_of_a_long_file_is_read(survey):
         ("lists", "a.txt", "Oslo,120\nRome,30", ["Oslo", "Rome"]),
         ("lists", "a.csv", "Nr;Ort\n1;Tromsø".encode("cp1252"), ["Tromsø"]),
         ("lists", "a.txt", "Oslo\nRome".encode("utf-16-le"), ["Oslo", "Rome"]),
+        ("clicks", "a.tsv", "https://a.example/x\toslo hotels\t3", ["oslo hotels"]),
         ("logs", "a.csv", "who,said\nann,go to oslo\nbo,and to rome", ["go to oslo", "and to rome"]),
     ],
 )
@@ -174,6 +179,15 @@ def test_roles_and_the_header_can_be_changed_in_any_order(survey):
     assert results(changes.with_role(file, 1, synonyms)) == [("Abba", "Waterloo")]
     assert results(changes.with_header(file, None)) == [("name", None), ("Abba", "Waterloo")]
     assert results(changes.with_header(file, 1)) == [("Abba", 3, "Waterloo")]
+
+
+def test_two_required_columns_can_be_chosen_one_after_the_other(survey):
+    path, under = survey("clicks", "a.tsv", "https://a.example/x\tto the inn\toslo hotels")
+    file = InputFile(str(path), "clicks", "clicks", {"clicks_column": "none"}, under({}))
+    for index, role in zip((2, 0), CLICKS.roles, strict=False):
+        file.table = changes.with_role(file, index, role)
+        file.survey = under(file.table)
+    assert file.survey.results == [{"text": "oslo hotels", "site": "a.example", "count": 1}]
 
 
 def test_a_pattern_is_used_only_where_all_its_files_read_alike():

@@ -1,5 +1,6 @@
 """Likely answers to what the readers refuse to guess. Each is shown to the user as a proposal, and is no more."""
 
+import re
 import statistics
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -77,8 +78,9 @@ def _next_tables(path: Path, kind: InputKind, table: Table, survey: Survey) -> I
     elif survey.is_table:
         yield from _tables_with_columns(path, kind, table, survey)
     elif "read_as" not in table:
-        is_document = any(cells[0].lstrip().startswith(("{", "[", "<", "@")) for cells in survey.rows[:1])
-        for format in () if is_document else ("counted", "csv", "lines"):
+        # The problem names the formats that the file could be in. Any text could be lines, so that comes last.
+        named = [name for name in re.findall(r"-as ([\w-]+)", str(survey.problem)) if name != "lines"]
+        for format in [*named, "lines"] if named and suffix(path) in _TEXT_ENDINGS else named:
             yield opened_with(table, "read_as", format)
 
 
@@ -96,6 +98,9 @@ def _tables_with_columns(path: Path, kind: InputKind, table: Table, survey: Surv
     if role.setting and survey.picks:
         best = max(range(len(survey.picks)), key=lambda index: _merit(path, kind, survey, index))
         chosen = without_columns(table) | {role.setting: survey.picks[best]}
+        with_urls = [pick for index, pick in enumerate(survey.picks) if Sample.of(survey.data_rows, index).has_urls]
+        if kind is CLICKS and with_urls:
+            chosen["url_column"] = with_urls[0]
         yield pin_header(chosen, kind.name, survey.header_line) if survey.header else chosen | {"no_header": True}
 
 

@@ -33,6 +33,7 @@ _READERS: dict[str, Callable[[Path, ReadOptions, ReadReport], Batches]] = {
     "clicks": read_clicks,
     "kg": read_types,
 }
+_PLAIN_FORMATS = ("lines", "counted", "csv", "tsv", "verbatim")
 _ROWS = 12
 _LONGEST_CELL = 200
 _ROWS_READ = 1000
@@ -44,7 +45,7 @@ def survey_file(path: Path, kind: str, table: Table, settings: Settings) -> Surv
     """Return how a file is read as a kind of input, with `table` for all that is set for it alone."""
     own_settings = replace(settings, lists={}, files={kind: {"*": table}})
     options = own_settings.read_options(kind)
-    survey = Survey(formats={name: format.title for name, format in formats_for(KINDS[kind]).items()})
+    survey = Survey(formats=_formats_to_offer(path, kind))
 
     report = ReadReport()
     try:
@@ -63,6 +64,13 @@ def survey_file(path: Path, kind: str, table: Table, settings: Settings) -> Surv
         with contextlib.suppress(LexcurateError, OSError):
             _read_text(path, options.encoding, survey)
     return survey
+
+
+def _formats_to_offer(path: Path, kind: str) -> dict[str, str]:
+    """Return each format's title: first the plain ones, then those that have the file's ending, and then the rest."""
+    formats = formats_for(KINDS[kind])
+    with_ending = [name for name, format in formats.items() if suffix(path) in format.endings]
+    return {name: formats[name].title for name in (*_PLAIN_FORMATS, *with_ending, *formats)}
 
 
 def _read_results(batches: Batches, report: ReadReport, survey: Survey) -> None:
@@ -108,6 +116,9 @@ def _read_table(finder: ColumnFinder, survey: Survey) -> None:
     width = max(map(len, [names, *survey.rows]))
     survey.header = [_shortened(name) for name in names]
     survey.picks = [as_setting(names, index) if index < len(names) else index + 1 for index in range(width)]
+    if not survey.roles:  # One role is still in want of a column, and those that have theirs are to keep them.
+        picked = {role.name: finder.picked(role) for role in finder.kind.roles}
+        survey.roles = {name: survey.picks.index(pick) for name, pick in picked.items() if pick in survey.picks}
 
 
 def _column_names(finder: ColumnFinder, declared: list[str] | None, rows: list[GridRow], survey: Survey) -> list[str]:

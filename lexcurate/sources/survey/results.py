@@ -5,12 +5,17 @@ from typing import Any
 
 from lexcurate.core.display import counted
 from lexcurate.core.read_options import Column
+from lexcurate.core.setting_values import COLUMN_SETTINGS
 
 Table = dict[str, Any]
 """One file's settings under [files]."""
 
 LEFT_OUT = "left out"
 """The kind of a file that is not read."""
+_ORDER_OF_SETTINGS = (
+    *("encoding", "read_as", "separator", "sheet", "no_header", "header_line"),
+    *(name for names in COLUMN_SETTINGS.values() for name in names),
+)
 _NOUNS = {
     "lists": ("entry", "entries"),
     "logs": ("utterance", "utterances"),
@@ -95,9 +100,7 @@ class InputFile:
     def pinned(self) -> Table:
         """The table that leaves nothing to be found."""
         table = self.table | self.survey.found
-        if "ignore" in table:  # It reads best below the columns that are used.
-            table["ignore"] = table.pop("ignore")
-        return table
+        return {name: table[name] for name in dict.fromkeys([*_ORDER_OF_SETTINGS, *table]) if name in table}
 
     @property
     def problem(self) -> str | None:
