@@ -208,6 +208,7 @@ def _explain_proposal(file: InputFile) -> str:
 def _as_sentence(problem: str) -> str:
     """Return a problem, which is worded to follow a file's name, as a sentence by itself."""
     problem = _ADVICE_ON_FLAGS.sub("", problem)
+    problem = re.sub(r"\(--read-\w+-as ", "(the format ", problem)
     if not problem.startswith("line "):
         return f"It {problem}"
     line, _, rest = problem.partition(": ")

@@ -111,6 +111,8 @@ class SetupScreen(StyledScreen):
             keys = [("←→", "column"), *numbered, ("0", "unused")]
         elif file and (file.survey.is_undecodable or "encoding" in file.table):
             keys.append(("e", "encoding"))
+        elif file:
+            keys.append(("f", "another format"))
         return [span for key, label in keys for span in ((f" {key}", "cut"), (f" {label} ", "plain"))]
 
     # Moving, and changing a file
