@@ -168,9 +168,7 @@ async def test_the_kind_the_header_the_format_and_the_encoding_are_changed_by_ke
         await user.press("pagedown", "enter")
         assert user.results() == ["東京", "大阪"]
 
-        await user.press("g", "f")
-        lines_index = list(user.setup.current.survey.formats).index("lines")
-        await user.press(*["down"] * (lines_index - user.app.screen.cursor), "enter")
+        await user.press("g", "f", "up", "enter")
         assert user.results() == ["Oslo,120", "Rome,30"]
         await user.press("G", "H", "up", "enter")
         assert user.results() == ["name", "Bern"]
