@@ -17,13 +17,20 @@ from lexcurate.sources.file_names import stem, suffix
 from lexcurate.sources.folders import Listing, input_files
 from lexcurate.sources.formats.assistants.mindmeld import entity_of
 from lexcurate.sources.formats.own_exports.hotwords import HOT_WORDS
-from lexcurate.sources.formats.own_exports.manifest import BIN_LABEL, Export, export_of, original_list
+from lexcurate.sources.formats.own_exports.manifest import (
+    BIN_LABEL,
+    Export,
+    export_of,
+    has_damaged_manifest,
+    original_list,
+)
 from lexcurate.sources.formats.own_exports.side_tables import side_tables_in
 from lexcurate.sources.formats.taggers.gate import GATE, could_be_gate_list, read_gate_index
 from lexcurate.sources.formats.taggers.spacy import EXPORTED_SPACY
 from lexcurate.sources.formats.text_files import VERBATIM
 
 _USUAL_INDEX = "lists.def"
+_DAMAGED_MANIFEST = "is not read, as it is damaged, so the lists may not be as they were exported. Export them again."
 _EXPORTED_AS = {"txt": VERBATIM, "gate": GATE, "spacy": EXPORTED_SPACY, "hotwords": HOT_WORDS}
 """The formats of an export whose files do not always declare themselves, so that the manifest has to."""
 
@@ -81,6 +88,9 @@ def files_in(listing: Listing, settings: Settings, root: Path) -> list[ListFile]
             files += [_gate_list(name, path, label, settings) for label in types_in(path.parent)[path]]
         else:
             files.append(_list_file(name, path, _own_label(path, root, listing), settings))
+    for folder, name in {file.path.parent: file.name for file in files}.items():
+        if has_damaged_manifest(folder):
+            listing.unread[Path(name).with_name("manifest.json").as_posix()] = _DAMAGED_MANIFEST
     return _with_side_tables(files)
 
 

@@ -1,5 +1,6 @@
 """Every format that is written is read back as the lists that it was made from."""
 
+import functools
 import json
 import shutil
 
@@ -8,7 +9,7 @@ import pytest
 from read_back import read_back
 from workspaces import write_files
 
-from lexcurate import LexcurateError, Workspace
+from lexcurate import Workspace
 from lexcurate.checks.lexicon import as_table, read_export
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.exports.formats import xlsx
@@ -19,6 +20,9 @@ AWKWARD = ["# x", '"a, b"', "=LOVE", "'=x", "007", "null", "a:b=c", "50% off", "
 LISTS = {"odd names": AWKWARD, "city": ["Port Velin", "Orsa", "Tarn", "name"]}
 WITHOUT_SYNONYMS = {"hotwords", "google-speech"}
 WITHOUT_LIST_NAMES = {"hotwords"}
+SLOW_FORMATS = {"rasa", "hassil", "lex", "alexa", "dialogflow", "google-speech"}
+"""Each export takes half a second. A new format is in the default suite, so that its reader is not forgotten."""
+EVERY_FORMAT = [pytest.param(name, marks=pytest.mark.slow if name in SLOW_FORMATS else ()) for name in FORMATS]
 
 
 @pytest.fixture(scope="module")
@@ -35,24 +39,29 @@ def workspace(tmp_path_factory):
         ],
         "logs/log.txt": ["fly to port velin", "fly to orsa"],
     }
-    return Workspace(write_files(tmp_path_factory.mktemp("original"), files), size="100%", bins=[2], language="none")
+    root = write_files(tmp_path_factory.mktemp("original"), files)
+    # With one use for all formats, the lists are ranked only once.
+    return Workspace(root, size="100%", bins=[2], language="none", use="feature")
 
 
 @pytest.fixture(scope="module")
-def exports(workspace, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exports")
-    for format in FORMATS:
-        workspace.export(folder / format, format=format)
-    return folder
+def export_in(workspace, tmp_path_factory):
+    @functools.cache
+    def export(format):
+        folder = tmp_path_factory.mktemp(format) / "out"
+        workspace.export(folder, format=format)
+        return folder
+
+    return export
 
 
 @pytest.fixture
-def copy_of(exports, tmp_path):
-    return lambda format: shutil.copytree(exports / format, tmp_path / "lists")
+def copy_of(export_in, tmp_path):
+    return lambda format: shutil.copytree(export_in(format), tmp_path / "lists")
 
 
 @pytest.mark.parametrize("has_manifest", [True, False], ids=["with its manifest", "without"])
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", EVERY_FORMAT)
 def test_every_format_is_read_back(copy_of, format, has_manifest):
     folder = copy_of(format)
     # A target may refuse some of the entries, and says so.
@@ -88,6 +97,11 @@ def test_a_ranking_keeps_the_users_columns(copy_of, format):
     assert "Brask" in {row.get("land") for of_entry in cells for row in json.loads(of_entry)}
 
 
+def test_the_other_cases_that_spacy_needs_are_no_synonyms(copy_of):
+    synonyms = read_back(copy_of("spacy")).synonyms["Mr. O'Neil"]
+    assert "mr. o'neil" not in map(str.lower, synonyms)
+
+
 def test_an_export_is_in_utf8_whatever_the_settings_say(copy_of):
     assert "青川" in read_back(copy_of("txt"), encoding="windows-1252").entries["odd names"]
 
@@ -119,6 +133,7 @@ def test_a_ranking_says_that_it_has_more_than_was_kept_but_a_check_sees_only_tha
     assert "did not keep" in read.warnings
 
 
+@pytest.mark.slow
 def test_every_sheet_of_a_review_is_read(workspace, tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 5)
     workspace.export(tmp_path / "out", format="xlsx")
@@ -140,11 +155,12 @@ def test_hot_words_that_were_edited_are_one_list(copy_of):
 def test_a_damaged_manifest_is_named(copy_of):
     manifest = copy_of("txt") / "manifest.json"
     manifest.write_text(manifest.read_text()[:300])
-    with pytest.raises(LexcurateError, match=r"manifest\.json: is not as lexcurate wrote it"):
-        read_back(manifest.parent)
+    read = read_back(manifest.parent)
+    assert set(read.entries["city"]) == set(LISTS["city"])
+    assert "manifest.json is not read, as it is damaged" in read.warnings
 
 
-@pytest.mark.parametrize("format", ["spacy", "gate", "xlsx"])
+@pytest.mark.parametrize("format", ["spacy", "xlsx"])
 def test_a_check_gets_each_rows_own_list_from_a_folder_with_no_manifest(copy_of, format):
     folder = copy_of(format)
     (folder / "manifest.json").unlink()

@@ -87,7 +87,7 @@ def test_skos_in_every_syntax(make, ending):
     assert read.entries == {"town": ["Port Vélin", "Orsa"]}
     assert read.synonyms == {"Port Vélin": ["Velin, <Old> & New", "Port Velinn"], "Orsa": ["Orsa Bay"]}
     assert read.ids == {"Port Vélin": ["urn:x:1"], "Orsa": ["urn:x:2"]}
-    assert "1 term skipped, for being obsolete" in read.warnings and "1 labelled thing skipped" in read.warnings
+    assert "1 term skipped, for being obsolete" in read.warnings and "1 named thing skipped" in read.warnings
 
 
 def test_owl_with_the_synonyms_of_obo(make):
@@ -96,6 +96,7 @@ def test_owl_with_the_synonyms_of_obo(make):
         :p a owl:ObjectProperty ; rdfs:label "part of" . :q rdfs:label "has cause" ; rdfs:domain :1 .
         :1 a owl:Class ; rdfs:label "fever" ; obo:id "X:1" ; obo:hasAlternativeId "X:9" ;
            obo:hasExactSynonym "pyrexia" ; obo:hasBroadSynonym "heat" .
+        :author <http://xmlns.com/foaf/0.1/name> "Ann Kell" .
         [] a owl:Axiom ; rdfs:label "a source" .
         :2 rdfs:label "ague" ; rdfs:subClassOf obo:ObsoleteClass ."""
     read = read_back(make({"ill.owl": ontology}))
@@ -191,6 +192,11 @@ def test_a_result_has_the_synonyms_of_its_first_thing_and_says_that_languages_ar
     read = read_back(make({"a.tsv": ["?town\t?townLabel\t?townAltLabel\t?landLabel", *rows]}))
     assert (read.entries, read.synonyms) == ({"a": ["Orsa", "Orsen"]}, {"Orsa": ["Orsa Bay", "OB"]})
     assert "several languages" in read.warnings and "unused column: '?landLabel'" in read.warnings
+
+
+@pytest.mark.parametrize("row", ['"<urn:1>"\t"""Orsa""@en"\t', "<urn:1>\tOrsa@en\tseen"])
+def test_a_result_that_has_been_through_a_spreadsheet(make, row):
+    assert read_back(make({"a.tsv": ['"?town"\t"?townLabel"\tRemarks', row]})).ids == {"Orsa": ["urn:1"]}
 
 
 def test_a_plain_download_from_wikidata_loses_its_unlabelled_items(make):

@@ -7,7 +7,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexcurate.core.errors import error_at
 from lexcurate.sources.folders import is_export
 
 BIN_LABEL = re.compile(r"(?P<name>.*)\.bin(?P<bin>[0-9]{1,9})")
@@ -31,12 +30,13 @@ class Export:
 
 def export_of(path: Path) -> Export | None:
     """Return the export that a file is a part of, if the manifest beside it says so."""
-    if not is_export(path.parent):
-        return None
-    manifest = path.with_name("manifest.json")
-    status = manifest.stat()
-    export = _read_manifest(manifest, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-    return export if path.name in export.files else None
+    export = _export_in(path.parent) if is_export(path.parent) else None
+    return export if export and path.name in export.files else None
+
+
+def has_damaged_manifest(folder: Path) -> bool:
+    """Return whether a folder is an export, but has to be read as if it had no manifest."""
+    return is_export(folder) and _export_in(folder) is None
 
 
 def original_list(label: str, export: Export | None) -> str:
@@ -47,8 +47,14 @@ def original_list(label: str, export: Export | None) -> str:
     return export.renamed.get(label, label) if export else label
 
 
+def _export_in(folder: Path) -> Export | None:
+    manifest = folder / "manifest.json"
+    status = manifest.stat()
+    return _read_manifest(manifest, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+
+
 @functools.lru_cache(_MANIFESTS_REMEMBERED)
-def _read_manifest(path: Path, _stamp: tuple[int, ...]) -> Export:
+def _read_manifest(path: Path, _stamp: tuple[int, ...]) -> Export | None:
     """Parse a manifest once for all its files. `_stamp` keeps a changed one from being answered from memory."""
     try:
         fields = json.loads(path.read_bytes())
@@ -58,4 +64,4 @@ def _read_manifest(path: Path, _stamp: tuple[int, ...]) -> Export:
         "".join(kept).encode()  # An escape may have spelled half a character.
         return Export(path, str(fields["format"]), frozenset(fields["files"]), kept, renamed, is_binned)
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
-        raise error_at(path, None, "is not as lexcurate wrote it. Export it again, or remove it.") from None
+        return None

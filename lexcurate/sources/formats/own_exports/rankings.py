@@ -63,8 +63,8 @@ def _read_ranking_csv(path: Path, options: ReadOptions, report: ReadReport) -> B
         ids = _lines_of_arrays(path, columns.get("entry_ids"), len(rows))
         # Only a kept entry has its synonyms in our column. The user's own column has those of the rest.
         synonyms = [_lines_of_arrays(path, columns.get("kept_synonyms"), len(rows)), *_own_synonyms(own)]
-        table = rows.select("line", entry=columns["entry"], type=columns["list"], ids=ids)
-        table = table.with_columns(synonyms=pl.concat_str(map(pl.lit, synonyms), separator="\n", ignore_nulls=True))
+        all_synonyms = pl.concat_str(map(pl.lit, synonyms), separator="\n", ignore_nulls=True)
+        table = rows.select("line", entry=columns["entry"], type=columns["list"], synonyms=all_synonyms, ids=ids)
         yield _with_cells(table, own, report)
 
 
@@ -76,7 +76,9 @@ def _lines_of_arrays(path: Path, arrays: pl.Series | None, length: int) -> pl.Se
         lines = arrays.replace("", None).str.json_decode(pl.List(pl.String)).list.join("\n")
     except pl.exceptions.PolarsError:
         raise error_at(path, None, _DAMAGED) from None
-    return _without_zeros(path, lines)
+    if lines.str.contains("\0", literal=True).any():
+        raise error_at(path, None, _DAMAGED)
+    return lines
 
 
 def _own_synonyms(own: dict[str, pl.Series]) -> list[pl.Series]:
@@ -105,9 +107,9 @@ def _read_ranking_parquet(path: Path, options: ReadOptions, report: ReadReport) 
         for start in range(0, scan.select(pl.len()).collect().item(), _BATCH_ROWS):
             rows = scan.slice(start, _BATCH_ROWS).collect()
             _warn_of_entries_not_kept(rows["kept"], report)
-            if "cells" in rows.columns:
-                _note_headers(_headers_in(rows["cells"]), report)
-            yield rows.drop("kept")
+            headers = _headers_in(rows["cells"]) if "cells" in rows.columns else []
+            _note_headers(headers, report)
+            yield rows.drop("kept") if headers else rows.drop("kept", "cells", strict=False)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError):
         raise error_at(path, None, _DAMAGED) from None
 
@@ -177,12 +179,6 @@ def _note_headers(headers: list[str], report: ReadReport) -> None:
 def _warn_of_entries_not_kept(kept: pl.Series | None, report: ReadReport) -> None:
     if kept is not None and (kept.str.to_lowercase() == "false").any():
         report.warn("is a whole ranking, so the entries that it did not keep are read too.")
-
-
-def _without_zeros(path: Path, texts: pl.Series) -> pl.Series:
-    if texts.str.contains("\0", literal=True).any():
-        raise error_at(path, None, _DAMAGED)
-    return texts
 
 
 RANKING_CSV = Format("ranking-csv", "lexcurate's ranking", {".csv"}, _is_ranking_csv, read_lists=_read_ranking_csv)

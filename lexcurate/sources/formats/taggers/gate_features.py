@@ -37,9 +37,9 @@ def read_rows(lines: pl.DataFrame, finder: ColumnFinder, report: ReadReport) -> 
         return lines.select("line", entry="text")
 
     rows = lines.select("line", entry=texts.str.replace(FEATURES, "").str.strip_chars())
-    if texts.str.contains(_EXPORTED_FEATURES).all():
-        return _with_exported_features(rows, texts, finder)
-    return rows.with_columns(**_read_features(texts, rows["entry"], finder, report))
+    other_lines = texts.set(texts.str.contains(_EXPORTED_FEATURES), "")
+    rows = rows.with_columns(**_read_features(other_lines, rows["entry"], finder, report))
+    return _with_exported_features(rows, texts, finder)
 
 
 def _with_exported_features(rows: pl.DataFrame, texts: pl.Series, finder: ColumnFinder) -> pl.DataFrame:
@@ -47,7 +47,12 @@ def _with_exported_features(rows: pl.DataFrame, texts: pl.Series, finder: Column
     features = texts.str.extract_groups(_EXPORTED_FEATURES).struct.unnest()
     names = _decode(features["entry"], finder)
     ids = _decode(features["ids"].str.replace_all("|", "\n", literal=True), finder)
-    synonyms = pl.when(names.is_not_null()).then("entry")
+    if names.is_null().all() and ids.is_null().all():
+        return rows
+    if "ids" in rows.columns:
+        ids = ids.fill_null(rows["ids"])
+    # An export repeats a name with İ in lower case, for gatenlp.
+    synonyms = pl.when(pl.col("entry") != names.str.to_lowercase()).then("entry")
     return rows.with_columns(entry=pl.coalesce(names, "entry"), synonyms=synonyms, ids=ids)
 
 

@@ -1,8 +1,7 @@
 """spaCy's patterns, as JSON Lines: a list for each label."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,6 @@ _EXPORTED_KEYS = (["label", "pattern", "id"], ["label", "pattern", "id", "entry"
 _FIRST_PATTERNS = 20
 
 _Fields = dict[str, Any]
-_RowMaker = Callable[[Path, int, _Fields, str | None], ListRow]
 
 
 def _first_objects(path: Path, options: ReadOptions, count: int) -> list[_Fields]:
@@ -48,44 +46,53 @@ def _has_exported_keys(fields: _Fields) -> bool:
     return list(fields) in _EXPORTED_KEYS and all(isinstance(fields[key], str) for key in fields if key != "ids")
 
 
-def _read_lists(make_row: _RowMaker, path: Path, options: ReadOptions, report: ReadReport) -> Batches:
-    return batches_of(path, _read_rows(make_row, path, options, report))
+def _read_patterns(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
+    return batches_of(path, (row for row, _ in _read_rows(path, options, report)))
 
 
-def _read_rows(make_row: _RowMaker, path: Path, options: ReadOptions, report: ReadReport) -> Iterator[ListRow]:
+def _read_exported_patterns(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
+    return batches_of(path, _as_synonyms(path, _read_rows(path, options, report)))
+
+
+def _read_rows(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[tuple[ListRow, _Fields]]:
+    """Yield each pattern as an entry, and as it is in the file."""
     from lexcurate.sources.formats.taggers.spacy_tokens import fixed_phrase  # Its patterns are slow to compile.
 
     skipped = 0
     for line, fields in read_objects(path, options.encoding):
-        if fields:
-            phrase = fixed_phrase(fields.get("pattern"))
-            skipped += phrase is None
-            yield make_row(path, line, fields, phrase)
+        if not fields:
+            continue
+        name = require_list_name(path, line, fields.get("label"))
+        phrase = fixed_phrase(fields.get("pattern"))
+        skipped += phrase is None
+        yield ListRow(phrase, name, ids=[as_cell(path, line, fields.get("id"))], line=line), fields
     if skipped:
         report.warn(f"has {counted(skipped, 'pattern')} skipped, for matching more than one fixed phrase.")
 
 
-def _pattern_row(path: Path, line: int, fields: _Fields, phrase: str | None) -> ListRow:
-    name = require_list_name(path, line, fields.get("label"))
-    return ListRow(phrase, name, ids=[as_cell(path, line, fields.get("id"))], line=line)
+def _as_synonyms(path: Path, rows: Iterator[tuple[ListRow, _Fields]]) -> Iterator[ListRow]:
+    """Yield each phrase as a synonym of its entry, unless it is a pattern of another shape, which somebody has added.
+
+    An export repeats some of an entry's phrases in other cases, for spaCy's tokeniser. Those are left out.
+    """
+    previous_entry = None
+    phrases: set[str] = set()
+    for row, fields in rows:
+        if not _has_exported_keys(fields):
+            yield row
+            continue
+        entry = fields["entry" if "entry" in fields else "id"]
+        if entry != previous_entry:
+            previous_entry = entry
+            phrases = {entry.casefold()}
+
+        phrase = fields["pattern"]
+        synonyms = [] if phrase.casefold() in phrases else [phrase]
+        phrases.add(phrase.casefold())
+        yield row._replace(entry=entry, synonyms=synonyms, ids=[as_cell(path, row.line or 0, fields.get("ids"))])
 
 
-def _exported_row(path: Path, line: int, fields: _Fields, phrase: str | None) -> ListRow:
-    """Return a phrase as a synonym of its entry, unless it is a pattern of another shape, which somebody has added."""
-    row = _pattern_row(path, line, fields, phrase)
-    if not _has_exported_keys(fields):
-        return row
-    entry = fields["entry" if "entry" in fields else "id"]
-    # An export repeats a name in other cases, for spaCy's tokeniser.
-    synonyms = [] if fields["pattern"] in (entry.lower(), entry.upper()) else [fields["pattern"]]
-    return row._replace(entry=entry, synonyms=synonyms, ids=[as_cell(path, line, fields.get("ids"))])
-
-
-SPACY = Format("spacy", "spaCy patterns", JSON_LINES, _is_patterns, read_lists=partial(_read_lists, _pattern_row))
+SPACY = Format("spacy", "spaCy patterns", JSON_LINES, _is_patterns, read_lists=_read_patterns)
 EXPORTED_SPACY = Format(
-    "exported-spacy",
-    "lexcurate's spaCy patterns",
-    JSON_LINES,
-    _is_exported,
-    read_lists=partial(_read_lists, _exported_row),
+    "exported-spacy", "lexcurate's spaCy patterns", JSON_LINES, _is_exported, read_lists=_read_exported_patterns
 )

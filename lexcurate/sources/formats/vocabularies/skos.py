@@ -6,7 +6,7 @@ then sorted by their thing, in bounded memory.
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,8 @@ from lexcurate.storage.external_sort import sorted_parts
 
 _ROLE = pl.col("role")
 _IS_NAME = _ROLE.is_in(terms.NAMES)
+_IS_LINK = _ROLE.is_in(terms.LABELS) & pl.col("language").is_null()
+"""A label of SKOS-XL, whose text is in a triple of its own."""
 
 
 @dataclass
@@ -35,12 +37,20 @@ class _Statements:
     files: list[Path] = field(default_factory=list)
     names: Counter[str] = field(default_factory=Counter)
     """The number of names in each language that any label has."""
-    has_concepts: bool = False
+    roles: set[str] = field(default_factory=set)
+
+    @property
+    def signs_of_a_term(self) -> list[str]:
+        """The roles of which a thing needs one to be an entry. A vocabulary also names its authors and publishers."""
+        preferred, label, _ = terms.NAMES
+        if terms.CONCEPT in self.roles:
+            return [terms.CONCEPT, preferred]
+        return [preferred, label] if terms.ONTOLOGY in self.roles else list(terms.NAMES)
 
     def save(self, rows: pl.DataFrame) -> None:
         is_label = _ROLE.is_in(terms.LABELS) & pl.col("language").is_not_null()
         self.names.update(dict(rows.filter(is_label).group_by("language").agg(_IS_NAME.sum()).rows()))
-        self.has_concepts |= bool((rows["role"] == terms.CONCEPT).any())
+        self.roles.update(rows["role"].unique())
         self.files.append(self.folder / f"{len(self.files)}.parquet")
         rows.write_parquet(self.files[-1], compression="lz4")
 
@@ -58,7 +68,7 @@ def _read_lists(path: Path, options: ReadOptions, report: ReadReport) -> Batches
             statements.save(rows)
 
         languages = choose_languages(statements.names, options.language, report)
-        describe = partial(_describe_things, languages=languages, only_concepts=statements.has_concepts)
+        describe = partial(_describe_things, languages=languages, signs_of_a_term=statements.signs_of_a_term)
         totals: Counter[str] = Counter()
         for things in sorted_parts(_keyed_by_thing(statements.read()), "key", statements.folder, describe):
             entries = things.filter(status="entry")
@@ -82,10 +92,9 @@ def _read_statements(path: Path, encoding: str) -> Batches:
 
 def _keyed_by_label(batches: Iterable[pl.DataFrame]) -> Batches:
     """Yield SKOS-XL's two halves, the links to labels and the labels' texts, with a `key` that they share."""
-    is_link = _ROLE.is_in(terms.LABELS) & pl.col("language").is_null()
     for batch in batches:
-        halves = batch.filter(is_link | (_ROLE == terms.FORM))
-        yield halves.with_columns(key=_key_of(pl.when(is_link).then("value").otherwise("thing")))
+        halves = batch.filter(_IS_LINK | (_ROLE == terms.FORM))
+        yield halves.with_columns(key=_key_of(pl.when(_IS_LINK).then("value").otherwise("thing")))
 
 
 def _with_texts_of_labels(halves: pl.DataFrame) -> pl.DataFrame:
@@ -95,10 +104,9 @@ def _with_texts_of_labels(halves: pl.DataFrame) -> pl.DataFrame:
     return links.join(texts, "label").select("thing", "role", "value", "language", "order")
 
 
-def _keyed_by_thing(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    is_link = _ROLE.is_in(terms.LABELS) & pl.col("language").is_null()
+def _keyed_by_thing(batches: Iterable[pl.DataFrame]) -> Batches:
     for batch in batches:
-        yield batch.filter(~is_link).with_columns(key=_key_of(pl.col("thing")))
+        yield batch.filter(~_IS_LINK).with_columns(key=_key_of(pl.col("thing")))
 
 
 def _key_of(iri: pl.Expr) -> pl.Expr:
@@ -106,7 +114,7 @@ def _key_of(iri: pl.Expr) -> pl.Expr:
     return iri.hash()
 
 
-def _describe_things(rows: pl.DataFrame, languages: list[str], only_concepts: bool) -> pl.DataFrame:
+def _describe_things(rows: pl.DataFrame, languages: list[str], signs_of_a_term: list[str]) -> pl.DataFrame:
     """Return a row for each thing that has a name, in the file's order, with its `status` and an entry's columns."""
     rows = rows.sort("order", "value")
     names = _best_names(rows, languages)
@@ -126,12 +134,12 @@ def _describe_things(rows: pl.DataFrame, languages: list[str], only_concepts: bo
         return pl.col("roles").list.contains(role)
 
     status = (
-        pl.when(has(terms.NO_ENTRY) | has(terms.FORM))
+        pl.when(has(terms.NO_ENTRY) | has(terms.ONTOLOGY) | has(terms.FORM))
         .then(pl.lit("structure"))
         .when(has(terms.DEPRECATED))
         .then(pl.lit("deprecated"))
-        .when(pl.lit(only_concepts) & ~has(terms.CONCEPT) & ~has(terms.NAMES[0]))
-        .then(pl.lit("no concept"))
+        .when(~pl.any_horizontal(map(has, signs_of_a_term)))
+        .then(pl.lit("no term"))
         .otherwise(pl.lit("entry"))
     )
     iri = pl.when(~pl.col("thing").str.starts_with(BLANK_NODE)).then(pl.col("thing").str.strip_prefix(BASE))
@@ -159,9 +167,10 @@ def _best_names(rows: pl.DataFrame, languages: list[str]) -> pl.DataFrame:
 
 def _report_totals(totals: Counter[str], language: str, report: ReadReport) -> None:
     report_terms(totals["entry"], totals["deprecated"], totals["inexact"], report)
-    if totals["no concept"]:
-        things = counted(totals["no concept"], "labelled thing")
-        report.warn(f"has {things} skipped, for being neither a skos:Concept nor named by a skos:prefLabel.")
+    if totals["no term"]:
+        things = counted(totals["no term"], "named thing")
+        rule = "In SKOS a term is a concept, and in OWL it has an rdfs:label."
+        report.warn(f"has {things} skipped, for being no term of the vocabulary. {rule}")
     if totals["is_foreign"]:
         entries = counted(totals["is_foreign"], "entry", "entries")
         report.warn(f"has {entries} with no name in {language!r}, for which a name in another language is read.")

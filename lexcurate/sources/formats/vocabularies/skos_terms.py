@@ -24,6 +24,7 @@ FORM = "form"
 ID = "id"
 OTHER_ID = "other id"
 CONCEPT = "concept"
+ONTOLOGY = "ontology"
 DEPRECATED = "deprecated"
 NO_ENTRY = "no entry"
 """The thing is a part of the vocabulary's own structure, such as a scheme or a property."""
@@ -54,13 +55,14 @@ _STRUCTURE = (
     f"{_SKOS_XL}Label",
     "http://wikiba.se/ontology#Property",
     *(f"{_SKOS}{name}" for name in ("ConceptScheme", "Collection", "OrderedCollection")),
-    *(f"{_OWL}{name}" for name in ("Ontology", "Axiom", "Restriction")),
+    *(f"{_OWL}{name}" for name in ("Axiom", "Restriction")),
     *(f"{_OWL}{kind}Property" for kind in ("Object", "Datatype", "Annotation", "Ontology", "Deprecated")),
     *(f"{_OWL}{kind}Property" for kind in ("Functional", "InverseFunctional", "Transitive", "Symmetric")),
 )
 _ROLES_OF_CLASSES = {
     **dict.fromkeys(_STRUCTURE, NO_ENTRY),
     f"{_SKOS}Concept": CONCEPT,
+    f"{_OWL}Ontology": ONTOLOGY,
     f"{_OWL}DeprecatedClass": DEPRECATED,
     f"{_OBO}ObsoleteClass": DEPRECATED,
 }

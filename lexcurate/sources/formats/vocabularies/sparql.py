@@ -25,7 +25,11 @@ from lexcurate.sources.tables.roles import LIST, simplify_name
 
 _TITLE = "SPARQL results"
 _MOST_VARIABLES = 1000
-_TSV_HEADER = re.compile(r"\?\w+(?:\t\?\w+)*")
+_VARIABLE = re.compile(r"\?\w+")
+_REQUOTED = re.compile(r'"(?:""|<|\?)(?:[^"]|"")*+"')
+"""A term or a variable that a spreadsheet has saved, with quotes of its own around it."""
+_WITHOUT_QUOTES = re.compile(r"(?P<text>.+)@(?P<language>[a-z]{2,3}(?:-[A-Za-z]+)*)")
+"""A text that a spreadsheet has opened, taking its quotes off and leaving its language."""
 _TSV_TERM = re.compile(r"""<(?P<iri>.*)>|(?P<quote>["'])(?P<text>.*)(?P=quote)(?:@(?P<language>[\w-]+)|\^\^\S+)?""")
 _ESCAPE = re.compile(r"""(?:\\u[0-9A-Fa-f]{4})+|\\U00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4}|\\[tbnrf"'\\]""")
 _ESCAPED = {"t": "\t", "b": " ", "n": "\n", "r": "\n", "f": " "}
@@ -97,8 +101,24 @@ def _stands_for_a_label(variable: str, term: _Term) -> bool:
 def _is_tsv(path: Path, options: ReadOptions) -> bool:
     """Return whether the header is variables. One alone could be an entry, unless a term follows it."""
     header, *rows = first_lines(path, options) or [""]
-    has_terms = any(_TSV_TERM.fullmatch(row) for row in rows)
-    return bool(_TSV_HEADER.fullmatch(header)) and ("\t" in header or has_terms)
+    if not header.lstrip('" ').startswith("?"):
+        return False
+    are_variables = [bool(_VARIABLE.fullmatch(cell)) for cell in _cells_of(header)]
+    has_terms = any(_TSV_TERM.fullmatch(cell) for row in rows for cell in _cells_of(row))
+    return are_variables[0] and (has_terms or (len(are_variables) > 1 and all(are_variables)))
+
+
+def _cells_of(text: str) -> list[str]:
+    return [_without_added_quotes(cell.strip()) for cell in text.rstrip().split("\t")]
+
+
+def _without_added_quotes(cell: str) -> str:
+    """Return a cell as it was before a spreadsheet quoted it. A text such as "?" or "<b>" keeps its own quotes."""
+    if not _REQUOTED.fullmatch(cell):
+        return cell
+    inside = cell[1:-1].replace('""', '"')
+    is_term = inside.startswith('"') or _VARIABLE.fullmatch(inside) or re.fullmatch(r"<\w+:.*>", inside)
+    return inside if is_term else cell
 
 
 def _open_tsv(finder: ColumnFinder, report: ReadReport) -> Grid:
@@ -108,7 +128,7 @@ def _open_tsv(finder: ColumnFinder, report: ReadReport) -> Grid:
     def read_solutions() -> Iterator[_Solution]:
         for batch in read_item_lines(path, finder.options, report):
             for line, text in batch.iter_rows():
-                cells = [cell.strip() for cell in text.rstrip().split("\t")]
+                cells = _cells_of(text)
                 if not variables:
                     variables.extend(cell.removeprefix("?") for cell in cells if text.strip())
                 elif len(cells) > len(variables):
@@ -123,7 +143,8 @@ def _parse_term(cell: str) -> _Term:
     """Return the term in a cell. A number, a truth value and a blank node stay as they are."""
     term = _TSV_TERM.fullmatch(cell)
     if not term:
-        return _Term(cell)
+        tagged = _WITHOUT_QUOTES.fullmatch(cell)
+        return _Term(tagged["text"], tagged["language"]) if tagged else _Term(cell)
     text = term["iri"] or term["text"] or ""
     return _Term(_ESCAPE.sub(_unescape, text) if "\\" in text else text, term["language"] or "")
 
