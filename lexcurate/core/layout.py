@@ -135,9 +135,21 @@ def typed_locations(flag: str, typed: PathLike | Sequence[PathLike]) -> Location
 
 
 def _root_of(given: Path, state: Path | None) -> Path:
-    if not given.is_dir():
-        return given.parent.parent if given.parent.name == LISTS_FOLDER else given.parent
-    return given if is_workspace(given, state) else given.parent
+    if given.is_dir():
+        return given if is_workspace(given, state) else given.parent
+    folder = given.parent
+    is_in_a_subfolder = folder.name == LISTS_FOLDER or (_names_list(folder.parent, given) and not is_workspace(folder))
+    return folder.parent if is_in_a_subfolder else folder
+
+
+def _names_list(root: Path, file: Path) -> bool:
+    """Return whether a folder's lexcurate.toml has a file among its lists."""
+    for typed in read_workspace_file(root / workspace_file.NAME).inputs.get("lists", ()):
+        location = absolute(typed, root)
+        pattern = split_pattern(location)
+        if location in (file, file.parent) or (pattern and file in pattern[0].glob(pattern[1])):
+            return True
+    return False
 
 
 def _usual_inputs(root: Path, is_whole: bool) -> dict[str, Locations]:

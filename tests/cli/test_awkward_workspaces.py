@@ -49,7 +49,8 @@ def test_a_missing_folder(run, tmp_path, command):
 
 
 def test_a_file_instead_of_a_folder(run, make):
-    assert "is a file" in run("select", make(CITIES) / "gazetteers/city.txt").refusal
+    report = run("select", make(CITIES) / "gazetteers/city.txt", "--json").json
+    assert [summary["list"] for summary in report["lists"]] == ["city"]
 
 
 def test_a_folder_with_no_lists(run, make):

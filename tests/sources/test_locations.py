@@ -140,3 +140,9 @@ def test_one_file_of_a_workspace_shares_its_logs_and_decisions(make):
     Workspace(root).decide("city", "Oslo", "accept")
     ranking = Workspace(root / "gazetteers/city.txt").ranking()
     assert ranking.select("entry", "count", "decision").rows() == [("Oslo", 1, "accept")]
+
+
+@pytest.mark.parametrize(("location", "root"), [("data", "."), ("data/*.txt", "."), ("data/b.txt", "data")])
+def test_a_file_in_a_subfolder_belongs_to_the_workspace_that_names_it(make, location, root):
+    folder = make({"data/a.txt": "", "data/b.txt": "", "lexcurate.toml": f'[inputs]\nlists = "{location}"'})
+    assert locate(folder / "data/a.txt").root == folder / root

@@ -19,6 +19,7 @@ _LOG_WORDS = "log logs query queries utterance utterances searches transcripts r
 """In a file's name."""
 _LIST_COLUMNS = frozenset({"entry", "name", "title", "synonyms", "aliases"})
 _LOG_COLUMNS = frozenset(LOG.main_role.header_names[0].split()) - {"text"}
+_EVENT_WORDS = frozenset({"timestamp", "session", "conversation", "intent"})
 _TEXT_ENDINGS = (".txt", ".csv", ".tsv", ".tab", ".psv", ".lst", ".log", ".jsonl", ".ndjson")
 _LABELLED_ENDINGS = (".conll", ".conllu", ".iob", ".bio")
 _WORDS_IN_A_SENTENCE = 5
@@ -37,7 +38,8 @@ def propose_kind(path: Path, survey: Survey) -> str:
     name_words = set(words_of(stem(path)))
     if "clicks" in name_words and all(_has_usual_name(columns, role) for role in CLICKS.required_roles):
         return CLICKS.name
-    if columns & _LOG_COLUMNS and not columns & _LIST_COLUMNS:
+    has_log_columns = columns & _LOG_COLUMNS or any(map(_is_named_as_in_a_log, header))
+    if has_log_columns and not columns & _LIST_COLUMNS:
         return LOG.name
     if columns & _LIST_COLUMNS and not columns & {*_LOG_COLUMNS, "text"}:
         return LIST.name
@@ -46,8 +48,22 @@ def propose_kind(path: Path, survey: Survey) -> str:
     if columns & _LIST_COLUMNS or any("type" in result for result in survey.results):
         return LIST.name
 
-    lengths = [len(result["entry"].split()) for result in survey.results]
+    texts = [result["entry"] for result in survey.results] or _first_column_of_words(survey)
+    lengths = [len(text.split()) for text in texts]
     return LOG.name if lengths and statistics.median(lengths) >= _WORDS_IN_A_SENTENCE else LIST.name
+
+
+def _is_named_as_in_a_log(column_name: str) -> bool:
+    """Return whether a header is such as `User Query` or `session_id`. A catalogue may have an `alt_text`."""
+    words = words_of(column_name)
+    names_the_text = LOG.main_role.ends_in_last_word(column_name) and words[-1] != "text"
+    return names_the_text or not _EVENT_WORDS.isdisjoint(words[:1])
+
+
+def _first_column_of_words(survey: Survey) -> list[str]:
+    """Return cells of a table that has given no results. A catalogue's descriptions come after its names."""
+    samples = (Sample.of(survey.rows[1:], index) for index in range(max(map(len, survey.rows), default=0)))
+    return next((sample.cells for sample in samples if sample.has_words), [])
 
 
 def propose_reading(
