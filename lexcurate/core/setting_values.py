@@ -1,21 +1,29 @@
-"""The values that each setting may have, whether it comes from a flag, a keyword or lexcurate.toml.
+"""The values that each setting may have, whether it comes from a flag, a keyword or lexcurate.toml."""
 
-Each parser returns the value in its usual form, or raises ValueError.
-"""
-
-import itertools
-import math
-import os
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-import webencodings
-
 from lexcurate.core.catalogue import FORMATS
-from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, suggestion
+from lexcurate.core.value_parsers import (
+    parse_bins,
+    parse_column,
+    parse_encoding,
+    parse_names,
+    parse_one_of,
+    parse_path,
+    parse_probability,
+    parse_ratio,
+    parse_separator,
+    parse_sheet,
+    parse_size,
+    parse_switch,
+    parse_text,
+    parse_texts,
+    parse_whole_number,
+)
 
 METHODS = ("curated", "rrqr", "leverage", "frequency", "random")
 USES = ("match", "feature", "bias")
@@ -35,7 +43,6 @@ COLUMN_SETTINGS = {
 """The settings that pick a table's columns, for each kind of input."""
 READ_AS_SETTINGS = {"lists": "read_lists_as", "logs": "read_logs_as"}
 """The setting that names the format of all the files of a kind. For one file, it is `read_as`."""
-SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "pipe": "|", "space": " "}
 MATCHING_SWITCHES = ("case_sensitive", "accent_sensitive", "inflected")
 """The settings that name the lists which are matched in another way than the usual."""
 
@@ -68,65 +75,6 @@ def size_in_bytes(size: str) -> int:
     return int(float(match["number"]) * _SIZE_UNITS[match["unit"] or ""])
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, str) or not value.strip():
-        raise ValueError(value)
-    return value.strip()
-
-
-def _whole_number(value: Any, least: int = 1) -> int:
-    """Parse a number such as 5000, which may have its thousands set apart: 5,000 or 5_000 or 5 000."""
-    text = str(value).strip()
-    if not re.fullmatch(r"\d+|\d{1,3}([,_ ]\d{3})+", text):
-        raise ValueError(text)
-    number = int(re.sub(r"\D", "", text))
-    if not least <= number < 2**63:
-        raise ValueError(text)
-    return number
-
-
-def _size(value: Any) -> int | str:
-    """Parse a number of entries, or a share such as "5%"."""
-    share = re.fullmatch(r"\s*(\d+(?:\.\d+)?|\.\d+)\s*%\s*", str(value))
-    if not share:
-        return _whole_number(value)
-    if not 0 < float(share[1]) <= 100:
-        raise ValueError(value)
-    return f"{share[1]}%"
-
-
-def _bins(value: Any) -> str | tuple[int, ...]:
-    text = str(value).strip().lower()
-    if text in ("auto", "none"):
-        return text
-    ranks = value if isinstance(value, list | tuple | range) else text.split(",")
-    cuts = tuple(_whole_number(rank) for rank in ranks)
-    if not cuts or any(earlier >= later for earlier, later in itertools.pairwise(cuts)):
-        raise ValueError(value)
-    return cuts
-
-
-def _ratio(value: Any) -> float:
-    ratio = float(str(value))
-    if not 0 < ratio < math.inf:
-        raise ValueError(value)
-    return ratio
-
-
-def _probability(value: Any) -> float:
-    probability = float(str(value))
-    if not 0 <= probability <= 1:
-        raise ValueError(value)
-    return probability
-
-
-def _one_of(choices: Collection[str], value: Any) -> str:
-    choice = str(value).strip().lower()
-    if choice not in choices:
-        raise ValueError(value)
-    return choice
-
-
 def _lean(value: Any) -> str | float:
     """Parse the name of a lean, or a beta."""
     name = str(value).strip().lower()
@@ -138,65 +86,11 @@ def _lean(value: Any) -> str | float:
     return beta
 
 
-def _switch(value: Any) -> bool:
-    if value not in (True, False):
-        raise ValueError(value)
-    return bool(value)
-
-
-def _path(value: Any) -> str:
-    path = os.fspath(value) if isinstance(value, os.PathLike) else value
-    if not isinstance(path, str) or not path.strip() or "\0" in path or not is_unicode(path):
-        raise ValueError(value)
-    return path
-
-
-def _encoding(value: Any) -> str:
-    label = str(value).strip().lower()
-    # People type "latin-1", where the standard has only "latin1".
-    encoding = webencodings.lookup(label) or webencodings.lookup(label.replace("-", "").replace("_", ""))
-    if encoding is None:
-        raise ValueError(value)
-    return str(encoding.name)
-
-
-def _names(value: Any) -> tuple[str, ...]:
-    """Parse a list of names, or one text with commas between them."""
-    names = value if isinstance(value, list | tuple) else _text(value).split(",")
-    return tuple(sorted({_text(name) for name in names}))
-
-
-def _column(value: Any) -> str | int:
-    """Parse a column's name, or its number from 1."""
-    if type(value) is int:
-        return _whole_number(value)
-    text = _text(value)
-    return _whole_number(text) if re.fullmatch(r"-?[0-9]+", text) else text
-
-
 def _input_kinds(value: Any) -> tuple[str, ...]:
-    kinds = _names(value)
+    kinds = parse_names(value)
     if any(kind not in COLUMN_SETTINGS for kind in kinds):
         raise ValueError(value)
     return kinds
-
-
-def _separator(value: Any) -> str:
-    if not isinstance(value, str):
-        raise ValueError(value)
-    separator = SEPARATOR_NAMES.get(value.lower(), value)
-    if len(separator) != 1 or separator in '"\r\n\0' or not is_unicode(separator):
-        raise ValueError(value)
-    return separator
-
-
-def _sheet(value: Any) -> str:
-    """Parse a sheet's name, which TOML may give as a number, such as 2026."""
-    return _text(str(value) if type(value) is int else value)
-
-
-def _texts(value: Any) -> list[str]:
-    return [_sheet(text) for text in (value if isinstance(value, list | tuple) else [value])]
 
 
 def _settings_by_file(value: Any) -> dict[str, dict[str, dict[str, Any]]]:
@@ -278,42 +172,42 @@ class _Rule(NamedTuple):
     """What the setting takes, in words that follow "must be"."""
 
 
-_COLUMN_RULE = _Rule(_column, "a column's name, or its number from 1")
-_READ_AS_RULE = _Rule(lambda value: _text(value).lower(), "the name of a format, such as csv or lines")
+_COLUMN_RULE = _Rule(parse_column, "a column's name, or its number from 1")
+_READ_AS_RULE = _Rule(lambda value: parse_text(value).lower(), "the name of a format, such as csv or lines")
 _RULES = {
-    "size": _Rule(_size, "a number of entries such as 5000, or a share up to 100% such as 5%"),
-    "per_list": _Rule(_whole_number, "a number of entries, at least 1"),
-    "method": _Rule(partial(_one_of, METHODS), f"one of {', '.join(METHODS)}"),
-    "seed": _Rule(lambda value: _whole_number(value, least=0), "a whole number, at least 0"),
-    "bins": _Rule(_bins, "auto, none, or rising ranks such as 1000,10000"),
-    "out": _Rule(_text, "the name of a folder"),
-    "encoding": _Rule(_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
-    "case_sensitive": _Rule(_names, "the names of lists"),
-    "accent_sensitive": _Rule(_names, "the names of lists"),
-    "inflected": _Rule(_names, "the names of lists"),
+    "size": _Rule(parse_size, "a number of entries such as 5000, or a share up to 100% such as 5%"),
+    "per_list": _Rule(parse_whole_number, "a number of entries, at least 1"),
+    "method": _Rule(partial(parse_one_of, METHODS), f"one of {', '.join(METHODS)}"),
+    "seed": _Rule(lambda value: parse_whole_number(value, least=0), "a whole number, at least 0"),
+    "bins": _Rule(parse_bins, "auto, none, or rising ranks such as 1000,10000"),
+    "out": _Rule(parse_text, "the name of a folder"),
+    "encoding": _Rule(parse_encoding, "the name of an encoding, such as utf-8, windows-1252 or shift_jis"),
+    "case_sensitive": _Rule(parse_names, "the names of lists"),
+    "accent_sensitive": _Rule(parse_names, "the names of lists"),
+    "inflected": _Rule(parse_names, "the names of lists"),
     **{name: _COLUMN_RULE for names in COLUMN_SETTINGS.values() for name in names},
     "no_header": _Rule(_input_kinds, f"some of {', '.join(COLUMN_SETTINGS)}"),
     "lists": _Rule(_settings_by_list, "a table for each list, such as [lists.city]"),
-    "language": _Rule(_text, "auto, none, or a language code such as de"),
-    "max_perplexity": _Rule(_ratio, "a ratio above 0, such as 0.9"),
+    "language": _Rule(parse_text, "auto, none, or a language code such as de"),
+    "max_perplexity": _Rule(parse_ratio, "a ratio above 0, such as 0.9"),
     "memory": _Rule(lambda value: size_in_bytes(str(value)), "a size such as 500M or 4G"),
-    "scheduler": _Rule(_text, "an address such as tcp://HOST:8786"),
-    "use": _Rule(partial(_one_of, USES), f"one of {', '.join(USES)}"),
+    "scheduler": _Rule(parse_text, "an address such as tcp://HOST:8786"),
+    "use": _Rule(partial(parse_one_of, USES), f"one of {', '.join(USES)}"),
     "lean": _Rule(_lean, f"one of {', '.join(LEANS)}, or the beta of F-beta from 0.01 to 100"),
-    "min_fit": _Rule(_probability, "a fit from 0 to 1, such as 0.5"),
-    **{name: _Rule(_path, "the path of a file") for name in PATH_SETTINGS},
-    "mixed_logs": _Rule(_switch, "true or false"),
-    "format": _Rule(partial(_one_of, FORMATS), f"one of {', '.join(FORMATS)}"),
+    "min_fit": _Rule(parse_probability, "a fit from 0 to 1, such as 0.5"),
+    **{name: _Rule(parse_path, "the path of a file") for name in PATH_SETTINGS},
+    "mixed_logs": _Rule(parse_switch, "true or false"),
+    "format": _Rule(partial(parse_one_of, FORMATS), f"one of {', '.join(FORMATS)}"),
     **dict.fromkeys(READ_AS_SETTINGS.values(), _READ_AS_RULE),
-    "separator": _Rule(_separator, "one character, or comma, semicolon, tab, bar or space"),
-    "sheet": _Rule(_sheet, "the name of a sheet"),
+    "separator": _Rule(parse_separator, "one character, or comma, semicolon, tab, bar or space"),
+    "sheet": _Rule(parse_sheet, "the name of a sheet"),
     "files": _Rule(_settings_by_file, 'a table for each file, such as [files.lists."city.csv"]'),
 }
 _FILE_RULES = {
     **{name: _RULES[name] for name in ("encoding", "separator", "sheet")},
     "read_as": _READ_AS_RULE,
-    "no_header": _Rule(_switch, "true or false"),
-    "header_line": _Rule(_whole_number, "a line's number, from 1"),
-    "ignore": _Rule(_texts, "a list of the names of columns or sheets"),
+    "no_header": _Rule(parse_switch, "true or false"),
+    "header_line": _Rule(parse_whole_number, "a line's number, from 1"),
+    "ignore": _Rule(parse_texts, "a list of the names of columns or sheets"),
 }
 """What may be set for one file, besides its columns."""

@@ -2,7 +2,8 @@
 
 pipeline.py          the stages in order; start reading here
 evidence.py          the result: a handle on everything that the stages cached
-read_inputs.py       find the input files, and read each kind
+input_files.py       the workspace's input files, by task and by name
+read_inputs.py       read each kind of input
 columns.py           the columns of an entry, declared once
 entries.py           a list's distinct entries, sorted by key
 spellings.py         merge the rows that are one entry, and choose the plainest spelling

@@ -75,8 +75,8 @@ class EvidencePipeline:
         progress("Reading the files", 0)
         self._check_list_names()
 
-        with threads_for_reading(self.settings.memory, self.reader.largest_size()):
-            fingerprints = self.reader.fingerprints()
+        with threads_for_reading(self.settings.memory, self.reader.files.largest_size()):
+            fingerprints = self.reader.files.fingerprints()
             folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
 
             progress("Matching the logs", 0.7)
@@ -113,7 +113,7 @@ class EvidencePipeline:
             word_frequencies_folder=word_frequencies,
             score_folders=scores,
             inputs=fingerprints,
-            file_warnings=self.reader.warnings([*folders.all(), *scores.values()]),
+            file_warnings=self.reader.files.warnings([*folders.all(), *scores.values()]),
             set_aside_folders=set_aside,
             in_domain_folders=in_domain,
         )
@@ -126,13 +126,13 @@ class EvidencePipeline:
         """Refuse settings that name a list which does not exist."""
         if self.layout.is_partial:
             return  # The settings may name the lists of the other files.
-        names = list(self.reader.list_files)
+        names = list(self.reader.files.by_list)
 
         strict_lists = {*self.settings.case_sensitive, *self.settings.accent_sensitive}
         uses = [
             (strict_lists, names, "to make case- or accent-sensitive"),
             (set(self.settings.inflected), names, "to match in inflected forms"),
-            (set(self.settings.lists), self.reader.configurable_names, "for [lists.{name}] to set"),
+            (set(self.settings.lists), self.reader.files.configurable_names, "for [lists.{name}] to set"),
         ]
         for named, existing, purpose in uses:
             if unknown := named.difference(existing):

@@ -1,13 +1,13 @@
-"""The first stage: find a workspace's input files, and read each into a cached folder.
+"""The first stage: read each of a workspace's inputs into a cached folder.
 
-Parsing is done by `sources/`. This module says which files make up an input, and what its cached result depends on.
+Parsing is done by `sources/`. This module says what each cached result depends on.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import get_args
 
 import polars as pl
 
@@ -17,40 +17,24 @@ from lexcurate.core.progress import Progress
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
-from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.entries import build_entries, save_headers
 from lexcurate.evidence.examples import LOG_NAME, build_examples
-from lexcurate.evidence.files_report import file_warnings, save_read_reports
+from lexcurate.evidence.files_report import save_read_reports
+from lexcurate.evidence.input_files import GRAPH, SEARCHES, Input, InputFiles, Kind, list_file_name
 from lexcurate.evidence.logs import Log, build_log, shards_of
 from lexcurate.evidence.scores import build_scores
 from lexcurate.evidence.types_and_sites import build_types
 from lexcurate.runtime.executor import Executor
-from lexcurate.runtime.threads import in_parallel
 from lexcurate.search.results import read_as_clicks
-from lexcurate.sources.file_names import stem
-from lexcurate.sources.folders import Listing, data_files, input_files
+from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_clicks, read_utterances
-from lexcurate.sources.lists import ListSource
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.split_tables import SPLITS
 from lexcurate.storage.cache import Cache
 from lexcurate.text.matcher import folding_of
 
-Kind = Literal["lists", "logs", "clicks", "searches", "types"]
-"""A kind of input, which is also the name of its stage in the cache."""
 _LogParser = Callable[[Path, ReadOptions, ReadReport], Iterable[pl.DataFrame]]
-
-
-class Input(NamedTuple):
-    """One task of reading: a list, a log file, a click file, the stored searches, or the whole graph."""
-
-    kind: Kind
-    name: str
-
-
-_SEARCHES = Input("searches", "live search")
-_GRAPH = Input("types", "all")
 
 
 @dataclass(frozen=True)
@@ -80,90 +64,34 @@ class InputReader:
     edits: Mapping[str, ListEdits]
 
     @cached_property
-    def source_lists(self) -> SourceLists:
-        return SourceLists(self.layout, self.settings, self.cache)
-
-    @cached_property
-    def list_files(self) -> dict[str, list[Path]]:
-        """The files of each list, by the list's name."""
-        return {name: [source.path for source in sources] for name, sources in self.source_lists.sources.items()}
-
-    @property
-    def configurable_names(self) -> set[str]:
-        """The names that [lists.NAME] may have: those of the lists, and of the tables that are split into lists."""
-        sources = [source for of_list in self.source_lists.sources.values() for source in of_list]
-        return {*self.list_files, *(stem(source.path) for source in sources if source.table)}
-
-    @cached_property
-    def listings(self) -> dict[str, Listing]:
-        """The files of each kind of input, by the word that starts their names in reports and in the manifest."""
-        others = {kind: input_files(self.layout, kind) for kind in ("logs", "clicks", "kg")}
-        return {LISTS_FOLDER: self.source_lists.lists.listing, **others}
-
-    @cached_property
-    def input_files(self) -> dict[Input, list[Path]]:
-        """The files of every input. The graph is always one of the inputs, even when it has no files."""
-        files = {Input("lists", name): paths for name, paths in self.list_files.items()}
-        for name, path in self.listings["logs"].files.items():
-            files[Input("logs", name)] = [path]
-        for name, path in self.listings["clicks"].files.items():
-            files[Input("clicks", name)] = [path]
-        if self.layout.searches.exists():
-            files[_SEARCHES] = [self.layout.searches]
-        files[_GRAPH] = list(self.listings["kg"].files.values())
-        return files
-
-    def largest_size(self) -> int:
-        """Return the size in bytes of the largest input."""
-        named_files = [path for location in self.settings.paths().values() for path in data_files(location)]
-        return max(*map(self._size_of, self.input_files), *(path.stat().st_size for path in named_files), 0)
-
-    def named_files(self) -> dict[str, Path]:
-        """Return each input file, by the name that the manifest gives it, such as "logs/june.txt"."""
-        files: dict[str, Path] = {}
-        for kind, listing in self.listings.items():
-            files |= {f"{kind}/{name}": path for name, path in listing.files.items()}
-        for setting, location in self.settings.paths().items():
-            files |= {f"{setting}/{path.name}": path for path in data_files(location)}
-        if self.layout.searches.exists():
-            files[self.layout.searches.name] = self.layout.searches
-        # A GATE index can name files in subfolders, which a listing does not reach.
-        for sources in self.source_lists.sources.values():
-            files |= {_list_file_name(source): source.path for source in sources}
-        return files
-
-    def fingerprints(self) -> dict[str, str]:
-        """Return the SHA-256 of each of the `named_files`."""
-        files = self.named_files()
-        return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
-
-    def warnings(self, folders: Iterable[Path]) -> list[str]:
-        """Return what went unused in the files that were read into some folders, and which files went unread."""
-        return file_warnings(folders, self.listings)
+    def files(self) -> InputFiles:
+        return InputFiles(self.layout, self.settings, self.cache)
 
     def read_all(self, executor: Executor, progress: Progress) -> InputFolders:
         """Read every input as a task of its own, and let the cache forget the inputs that have gone."""
         self._require_named_inputs()
         # The largest goes first, so that it does not finish alone.
-        largest_first = sorted(self.input_files, key=self._size_of, reverse=True)
+        largest_first = sorted(self.files.by_input, key=self.files.size_of, reverse=True)
         results = executor(self._read_or_fail, largest_first, partial(progress, "Reading the files"))
         result_of = dict(zip(largest_first, results, strict=True))
-        if errors := [error for source in self.input_files if isinstance(error := result_of[source], LexcurateError)]:
+        if errors := [
+            error for source in self.files.by_input if isinstance(error := result_of[source], LexcurateError)
+        ]:
             raise combined(errors)
         folder_of = {source: result for source, result in result_of.items() if isinstance(result, Path)}
 
         folders: dict[Kind, dict[str, Path]] = {kind: {} for kind in get_args(Kind)}
-        for source in self.input_files:
+        for source in self.files.by_input:
             folders[source.kind][source.name] = folder_of[source]
         for kind, folders_by_name in folders.items():
             self.cache.forget_all_but(kind, folders_by_name)
-        self.cache.forget_all_but(SPLITS, self.listings[LISTS_FOLDER].files)
+        self.cache.forget_all_but(SPLITS, self.files.listings[LISTS_FOLDER].files)
 
         return InputFolders(
             lists=folders["lists"],
             logs=folders["logs"] | self._read_examples(folders["logs"]),
             clicks=folders["clicks"] | folders["searches"],
-            types=folder_of[_GRAPH],
+            types=folder_of[GRAPH],
         )
 
     def _read_or_fail(self, source: Input) -> Path | LexcurateError:
@@ -189,15 +117,15 @@ class InputReader:
 
     def read_list(self, name: str) -> Path:
         """Return the folder of a list's `Entries`: its files as one list, with the reviewers' edits applied."""
-        sources = self.source_lists.sources[name]
+        sources = self.files.source_lists.sources[name]
         edits = self.edits.get(name, ListEdits())
         folding = folding_of(name, self.settings)
-        reports = {_list_file_name(source): ReadReport() for source in sources}
+        reports = {list_file_name(source): ReadReport() for source in sources}
         moved_rows, moved_reports = self._fetch_moved_rows(name, edits)
 
         def batches() -> Iterator[pl.DataFrame]:
             for source in sources:
-                yield from source.read(reports[_list_file_name(source)])
+                yield from source.read(reports[list_file_name(source)])
 
         def build(folder: Path) -> None:
             build_entries(folder, batches(), edits, folding, moved_rows)
@@ -230,7 +158,7 @@ class InputReader:
         if location is None:
             return {}
         options = ReadOptions(self.settings.encoding)
-        names = list(self.list_files)
+        names = list(self.files.by_list)
 
         def build(folder: Path) -> None:
             reports = build_examples(folder, location, options.encoding, names, shards_of(log_folders))
@@ -251,14 +179,16 @@ class InputReader:
         reports = []
         for source_name, pairs in edits.heirs_of_moved_rows().items():
             heirs = pl.DataFrame(pairs, ["identity", "heir"], orient="row")
-            rows, source_reports = self.source_lists.find_rows(source_name, list(heirs["identity"]), f"move to {name}")
+            rows, source_reports = self.files.source_lists.find_rows(
+                source_name, list(heirs["identity"]), f"move to {name}"
+            )
             tables.append(rows.join(heirs, "identity", maintain_order="left_right"))
             reports += source_reports
         return tables, reports
 
     def _read_log(self, source: Input, parse: _LogParser) -> Path:
         """Read one file of utterances or clicks into a `Log`."""
-        [path] = self.input_files[source]
+        [path] = self.files.by_input[source]
         options = self.settings.read_options(source.kind, file_name=source.name)
 
         def build(folder: Path) -> None:
@@ -277,11 +207,11 @@ class InputReader:
             lines = Log(folder).summary["read"]
             save_read_reports(folder, {path.name: ReadReport(read=lines, used=lines, notes=["search results"])})
 
-        return self.cache.result(_SEARCHES.kind, _SEARCHES.name, [self.cache.fingerprint(path)], build)
+        return self.cache.result(SEARCHES.kind, SEARCHES.name, [self.cache.fingerprint(path)], build)
 
     def _read_graph(self) -> Path:
         """Read all the graph's files into one `KeyLabels` of types."""
-        paths = self.listings["kg"].files
+        paths = self.files.listings["kg"].files
         files = {name: (path, self.settings.read_options("kg", file_name=name)) for name, path in paths.items()}
 
         def build(folder: Path) -> None:
@@ -289,17 +219,9 @@ class InputReader:
             save_read_reports(folder, {f"kg/{file_name}": report for file_name, report in reports.items()})
 
         depends_on = [[name, self._describe([path], options)] for name, (path, options) in files.items()]
-        return self.cache.result(_GRAPH.kind, _GRAPH.name, depends_on, build)
+        return self.cache.result(GRAPH.kind, GRAPH.name, depends_on, build)
 
     def _describe(self, paths: list[Path], options: ReadOptions) -> list[object]:
         """Return, as JSON, all that decides what is read from some files."""
         files = [[path.name, self.cache.fingerprint(path)] for path in paths]
         return [vars(options), files]
-
-    def _size_of(self, source: Input) -> int:
-        return sum(path.stat().st_size for path in self.input_files[source])
-
-
-def _list_file_name(source: ListSource) -> str:
-    """Return the name that reports and the manifest give to a list's file."""
-    return f"{LISTS_FOLDER}/{source.file.name}"

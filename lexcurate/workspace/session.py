@@ -140,7 +140,7 @@ class Session:
         """Return one list as it is read, without matching or ranking it."""
         pipeline = self.evidence_pipeline()
         folder = pipeline.entries(name)
-        self.warn_of_files(pipeline.reader.warnings([folder]))
+        self.warn_of_files(pipeline.reader.files.warnings([folder]))
         return Entries(folder)
 
     def evidence(self, progress: Progress = silent) -> Evidence:

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 CITIES = {"gazetteers/city.txt": ["Oslo", "New York"]}
 LOGS = {"logs/a.txt": ["fly to oslo", "the weather in new york"]}
-ZIPPED = gzip.compress(b"Oslo\nRome\n" * 50)
+ZIPPED = gzip.compress(b"Oslo\nRome\n" * 50, mtime=0)
 WORKABLE = {
     "an empty list": (CITIES | LOGS | {"gazetteers/film.txt": ""}, 2, "film is empty"),
     "all lists empty": (LOGS | {"gazetteers/city.txt": "\n \n"}, 0, "city is empty"),

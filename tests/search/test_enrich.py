@@ -76,7 +76,7 @@ def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, r
     assert sorted(query.lower() for query in instance.queries[1:]) == UNSEEN
     assert enrich("--all").json["stored"] == 3
     assert sites(root, "Clicked") == [("found.example", 2), ("maps.example", 2)]
-    assert "searches.jsonl" in Session(locate(root), Settings()).evidence_pipeline().reader.fingerprints()
+    assert "searches.jsonl" in Session(locate(root), Settings()).evidence_pipeline().reader.files.fingerprints()
 
 
 def test_the_python_api_searches_as_the_command_does(enrich, instance, root, ranked, tmp_path):

@@ -64,7 +64,7 @@ FILES = [
     ("lists", "a.csv", "name,name,none,7\nOslo,x,y,z"),
     ("lists", "a.csv", "Our towns\n\nsku;Place Name;aliases;city_id\nc1;Oslo;Kristiania|Tiger;7"),
     ("lists", "a.csv", "name,weight\nOslo,1\nname,weight\nRome,2\nBern,3\nTotal,6"),
-    ("lists", "cities.csv.gz", gzip.compress(b"City,value\nOslo,1")),
+    ("lists", "cities.csv.gz", gzip.compress(b"City,value\nOslo,1", mtime=0)),
     ("lists", "a.csv", "name,weight\nTromsø,1".encode("utf-16")),
     ("lists", "XV.txt", POSTAL),
     ("lists", "a.jsonl", json_lines({"name": "Oslo", "x": 1}, {"name": "Rome", "synonyms": ["Roma"]})),

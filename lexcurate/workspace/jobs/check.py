@@ -116,8 +116,8 @@ class _Inspection:
         return list(problems.high_perplexity(self.ratio, report["verdict"], threshold))
 
     def _changed_inputs(self) -> list[Problem]:
-        reader = self.session.evidence_pipeline().reader
-        return list(problems.changed_inputs(self.manifest["inputs"], reader.fingerprints(), reader.named_files()))
+        files = self.session.evidence_pipeline().reader.files
+        return list(problems.changed_inputs(self.manifest["inputs"], files.fingerprints(), files.by_name()))
 
     def _decisions_changed(self) -> bool:
         if "decisions" in self.manifest:

@@ -64,7 +64,7 @@ def read(make, monkeypatch):
         ("all_entries_new.json", RECORDS, WEIGHED),
         ("a.json", [], []),
         ("a.json", "", []),
-        ("a.json.gz", gzip.compress(json.dumps(RECORDS).encode()), WEIGHED),
+        ("a.json.gz", gzip.compress(json.dumps(RECORDS).encode(), mtime=0), WEIGHED),
         ("a.json", '["Zürich"]'.encode("utf-16"), ["Zürich"]),
         ("a.yaml", "# Towns\n- 007\n- No\n- null\n- 'a: b'\n-\n", ["007", "No", "null", "a: b"]),
         ("a.yml", "- name: Oslo\n  weight: 12\n- name: Rome\n  weight: 3\n", WEIGHED),

@@ -23,11 +23,11 @@ from lexcurate.sources.formats.assistants.fields import (
 )
 from lexcurate.sources.formats.assistants.hassil_templates import BadTemplate, Expander, NoFixedPhrases
 from lexcurate.sources.formats.base import ListRow, require_list_name
+from lexcurate.sources.formats.own_exports.manifest import BIN_LABEL
 from lexcurate.sources.formats.yaml_files import read_documents, top_keys
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.headers import quoted
 
-_BIN_LABEL = re.compile(r"(?P<name>.*)\.bin[0-9]+")
 _CODE = re.compile(r"-?[0-9.]+|true|false|[a-z0-9]+(?:[._][a-z0-9]+)+")
 """An `out` such as 100 or light.kitchen, which is for the program, and which nobody says."""
 
@@ -56,7 +56,7 @@ def _read_rows(path: Path, options: ReadOptions, report: ReadReport) -> Iterator
             slot_lists = object_in(section, "lists")
             for label, slot_list in slot_lists.items():
                 # lexcurate's export has each list whole, and then again in bins.
-                if (bin := _BIN_LABEL.fullmatch(label)) and bin["name"] in slot_lists:
+                if (bin := BIN_LABEL.fullmatch(label)) and bin["name"] in slot_lists:
                     continue
                 if "values" not in as_object(slot_list, label):
                     without_values.append(label)
