@@ -28,7 +28,7 @@ from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_sy
 from lexcurate.sources.tables.columns import read_columns
 from lexcurate.sources.tables.grid import LINES, TSV, Grid
 from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
-from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG
+from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG, TYPE
 from lexcurate.sources.tables.stray_rows import without_footer
 
 _UTTERANCES_AT_ONCE = 50_000
@@ -72,11 +72,15 @@ def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None 
     else:
         finder = ColumnFinder(path, LOG, options)
         grid = open_grid(finder, report, format)
-        counted = (batch.with_columns(count=parse_counts(batch, path)) for batch in _read_rows(grid, finder, report))
+        counted = (_with_counts(batch, path) for batch in _read_rows(grid, finder, report))
         batches = _without_footer(counted, grid, "text", report)
 
     for batch in batches:
-        yield _count_as_used(batch.select("text", "count"), report)
+        if batch["count"].min() == 0:  # Nobody said those, and an entry that only they mention would have no count.
+            report.note("skipped the rows with a count of 0")
+            batch = batch.filter(pl.col("count") > 0)
+        if len(batch):
+            yield _count_as_used(batch["text", "count"], report)
 
 
 def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
@@ -124,7 +128,8 @@ def _read_declared_entries(path: Path, format: Format, options: ReadOptions, rep
     assert format.read_lists
     _note_format(format, report)
     report.has_types = format.names_lists
-    left_out = [role.name for role in LIST.roles[1:4] if options.columns.get(role.setting or "") == LEAVE_OUT]
+    optional_roles = [role for role in LIST.roles if not role.required and role is not TYPE]
+    left_out = [role.name for role in optional_roles if options.columns.get(role.setting or "") == LEAVE_OUT]
     if not format.names_lists:
         left_out.append("type")
 
@@ -137,9 +142,8 @@ def _read_declared_entries(path: Path, format: Format, options: ReadOptions, rep
 
 def _read_table_entries(finder: ColumnFinder, format: Format, report: ReadReport, with_cells: bool) -> Batches:
     grid = open_grid(finder, report, format)
-    finder = replace(
-        finder, options=replace(finder.options, columns={**grid.declared_columns, **finder.options.columns})
-    )
+    columns = {**grid.declared_columns, **finder.options.columns}
+    finder = replace(finder, options=replace(finder.options, columns=columns))
     batches = (_parse_list_cells(batch, finder.path, grid) for batch in _read_rows(grid, finder, report, with_cells))
     labelled = (without_unlabelled_items(batch, report) for batch in batches)
     return _without_footer(labelled, grid, "entry", report)
@@ -152,9 +156,14 @@ def _parse_list_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFra
         batch = batch.with_columns(unpack_arrays(batch["synonyms"]))
         batch = batch.with_columns(synonyms=split_synonyms(pl.col("synonyms")))
     if "ids" in batch.columns:
-        batch = batch.with_columns(unpack_arrays(batch["ids"], with_bare_items=False))
-        batch = batch.with_columns(ids=tidy_lines(pl.col("ids")))
+        ids = unpack_arrays(batch["ids"], with_bare_items=False)
+        has_lines = ids.str.contains("\n", literal=True).any()
+        batch = batch.with_columns(ids=tidy_lines(pl.lit(ids)) if has_lines else ids.set(ids == "", None))
     return batch
+
+
+def _with_counts(batch: pl.DataFrame, path: Path) -> pl.DataFrame:
+    return pl.DataFrame({"line": batch["line"], "text": batch["text"], "count": parse_counts(batch, path)})
 
 
 def _as_log_batches(path: Path, utterances: Iterable[str], report: ReadReport) -> Batches:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import webencodings
 
@@ -130,5 +131,4 @@ def _refuse_long_lines(path: Path, texts: pl.Series, first_line: int) -> None:
 
 
 def _with_line_numbers(texts: pl.Series, first_line: int) -> pl.DataFrame:
-    lines = pl.int_range(first_line, first_line + len(texts), eager=True)
-    return pl.DataFrame([lines.alias("line"), texts])
+    return pl.DataFrame([pl.Series("line", np.arange(first_line, first_line + len(texts), dtype=np.int64)), texts])

@@ -18,6 +18,7 @@ from lexcurate.sources.folders import Listing, input_files
 from lexcurate.sources.formats.assistants.mindmeld import entity_of
 from lexcurate.sources.formats.own_exports.hotwords import HOT_WORDS
 from lexcurate.sources.formats.own_exports.manifest import (
+    BIN_LABEL,
     Export,
     export_of,
     has_damaged_manifest,
@@ -152,7 +153,7 @@ def _gate_list(name: str, path: Path, major_type: str, settings: Settings) -> Li
 def _list_file(name: str, path: Path, label: str, settings: Settings) -> ListFile:
     """Return a file whose list is called `label`, unless it comes from an export, which calls its lists otherwise."""
     export = export_of(path)
-    list_name = original_list(label, export) if export else label
+    list_name = original_list(label, export) if export or _is_one_of_the_bins(path) else label
     options = settings.read_options("lists", list_name, name)
     if export:
         # The settings for all files are meant for the user's own.
@@ -160,6 +161,14 @@ def _list_file(name: str, path: Path, label: str, settings: Settings) -> ListFil
     if export and export.format in _EXPORTED_AS and not options.read_as:
         options = replace(options, read_as=_EXPORTED_AS[export.format].name)
     return ListFile(name, path, list_name, options, export)
+
+
+def _is_one_of_the_bins(path: Path) -> bool:
+    """Return whether a file is named as a text export names a bin, among others. Alone, x.bin1 is a list's name."""
+    bin = BIN_LABEL.fullmatch(path.stem)
+    if bin is None or path.suffix != ".txt":
+        return False
+    return all(path.with_stem(f"{bin['name']}.bin{number}").is_file() for number in (1, 2))
 
 
 def _with_side_tables(files: list[ListFile]) -> list[ListFile]:

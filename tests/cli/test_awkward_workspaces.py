@@ -70,7 +70,7 @@ def test_a_folder_with_no_lists(run, make):
         ("gazetteers/b.csv", b"place,size\nOslo,1\n", "--entry-column"),
         ("logs/b.jsonl", b'{"said": "hi", "by": "me"}\n', "--text-column"),
         ("logs/b.ndjson", b'{"text": "hi"\n', "not a JSON object"),
-        ("gazetteers/b.txt.bz2", b"BZh91AY&SY\xff", "not plain lines"),
+        ("gazetteers/b.txt.bz2", b"BZh91AY&SY\xff", "is an archive"),
         ("decisions/b.jsonl", b"=======\n", "line 1: is not a decision record"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

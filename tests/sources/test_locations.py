@@ -146,3 +146,8 @@ def test_one_file_of_a_workspace_shares_its_logs_and_decisions(make):
 def test_a_file_in_a_subfolder_belongs_to_the_workspace_that_names_it(make, location, root):
     folder = make({"data/a.txt": "", "data/b.txt": "", "lexcurate.toml": f'[inputs]\nlists = "{location}"'})
     assert locate(folder / "data/a.txt").root == folder / root
+
+
+def test_a_query_that_was_counted_zero_times_is_no_mention(make):
+    root = make({"gazetteers/city.txt": ["Oslo", "Rome"], "logs/a.csv": ["query,clicks", "to oslo,0", "to rome,5"]})
+    assert Workspace(root).ranking().sort("entry")["count"].to_list() == [0, 5]

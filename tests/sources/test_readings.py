@@ -38,7 +38,7 @@ def read(request, make, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("a.txt", "# Towns\n#\n\nOslo\n# South\nRome\n", TOWNS),
+        ("a.txt", "# Towns\n#\n\nOslo\nRome\n", TOWNS),
         ("a.txt", "#####\n## Towns\nOslo\n#1 Crush\n#tag", [("Oslo",), ("#1 Crush",), ("#tag",)]),
         ("a.txt", "# 1 Crush\n#\nOslo\n# x", [("# 1 Crush",), ("#",), ("Oslo",), ("# x",)]),
         ("a.csv", "# Saved in May, by hand\n" * 50 + "name,weight\nOslo,120\nRome,30", WEIGHED),
@@ -51,6 +51,11 @@ def read(request, make, monkeypatch):
         ("a.csv", "name|weight\nOslo|120\nRome|30", WEIGHED),
         ("a.csv", "sep=~\nname~weight\nOslo~120\nRome~30", WEIGHED),
         ("city.csv", "sep=,\nCity\nOslo\nRome", TOWNS),
+        ("a.txt", "// Towns\n;; of May\n#Source: a map\nOslo\nRome", TOWNS),
+        ("a.txt", "| name | weight |\n|---|--:|\n| Oslo | 120 |\n| Rome | 30 |", WEIGHED),
+        ("a.csv", " name | weight\n------+-------\n Oslo | 120\n Rome | 30\n(2 rows)\n", WEIGHED),
+        ("a.txt", "Up (2009)\nHeat (1995)", [("Up (2009)",), ("Heat (1995)",)]),
+        ("a.txt", "# of rooms\nis it 1,000", [("# of rooms",), ("is it 1,000",)]),
         ("a.psv", "name|weight\nOslo|120\nRome|30", WEIGHED),
         ("a.txt", "name|weight\nOslo|120\nRome|30", WEIGHED),
         ("a.csv", "name,synonyms\nRome,Roma|Rom", [("Rome", "Roma\nRom")]),
@@ -86,6 +91,11 @@ def test_only_the_quotes_that_a_program_added_are_removed(make, name, content, e
         ("a.csv", "item,itemLabel\nhttp://a.example/Q1,Oslo\nhttp://a.example/Q2,Rome", TOWNS, "column: 'item'"),
         ("a.csv", "sku,Place Name,area\nc1,Oslo,north\nc2,Rome,south", TOWNS, "columns: 'sku', 'area'"),
         ("a.csv", "name,label\nOslo,city\nRome,city", TOWNS, "column: 'label'"),
+        ("a.txt", "# Towns\nOslo\n# South\nRome\n", TOWNS, "line 3 and any others like it are skipped"),
+        ("a.txt", "Oslo\nRome\nBern\t3", [*TOWNS, ("Bern\t3",)], "a tab inside line 3"),
+        ("a.txt", "Apollo 13\nDistrict 9\nRocky 2", [("Apollo 13",), ("District 9",), ("Rocky 2",)], "as counted"),
+        ("cities.txt", "City\nOslo", [("City",), ("Oslo",)], "If it is a header"),
+        ("a.csv", "Oslo\nlabel\nRome", [("Oslo",), ("label",), ("Rome",)], "'Oslo' is read as an entry"),
         ("XV.txt", POSTAL, TOWNS, "'postal code'"),
         ("a.txt", "Oslo\t120\nRome\t30", WEIGHED, "second column is read as the weight"),
         ("a.csv", "Oslo,120\nRome,30", WEIGHED, "--weight-column none"),
@@ -118,6 +128,44 @@ def test_ignored_columns_and_empty_rows_are_not_warned_of(read):
         ("lists", "a.csv", "name,title\nAbba,Oslo\nQueen,Rome", "--entry-column", {"entry_column": "title"}, TOWNS),
         ("lists", "city.csv", "city,label\nQ1,Oslo\nQ2,Rome", "or 'label'", {"entry_column": "label"}, TOWNS),
         ("lists", "a.csv", "place,owner_name\nOslo,Ann\nRome,Bo", "no obvious entry", {"entry_column": "place"}, TOWNS),
+        ("lists", "a.csv", "value,label\nNO,Oslo\nIT,Rome", "or 'label'", {"entry_column": "label"}, TOWNS),
+        ("lists", "town.csv", "town,ort\n101,Oslo\n102,Rome", "or 'ort'", {"entry_column": "ort"}, TOWNS),
+        ("lists", "a.tsv", 'label\n"Oslo"@en\n"Rome"@en', "RDF's quotes", {"read_lists_as": "sparql-tsv"}, TOWNS),
+        (
+            "lists",
+            "a.txt",
+            "Oslo|NO|1\nRome|IT|2\nBern",
+            "as csv",
+            {"read_lists_as": "csv", "no_header": "lists", "entry_column": 1},
+            [*TOWNS, ("Bern",)],
+        ),
+        ("logs", "a.txt", "120,to oslo\n30,to rome", "as counted", {"read_logs_as": "counted"}, COUNTED),
+        ("logs", "a.txt", "to oslo (120)\nto rome (30)", "as counted", {"read_logs_as": "counted"}, COUNTED),
+        ("logs", "a.txt", "Suche,Zahl\nto oslo,120\nto rome,30", "as counted", {"read_logs_as": "counted"}, COUNTED),
+        (
+            "logs",
+            "a.txt",
+            "10:00 {'text': 'hi'}",
+            "objects on most",
+            {"read_logs_as": "lines"},
+            [("10:00 {'text': 'hi'}", 1)],
+        ),
+        (
+            "clicks",
+            "a.tsv",
+            "hi\ta.example\t20260501",
+            "--clicks-column none",
+            {"clicks_column": "none"},
+            [("hi", "a.example", 1)],
+        ),
+        (
+            "clicks",
+            "a.csv",
+            "Wort,Ziel,Zahl\nhi,a.example,3",
+            "no header",
+            {"query_column": "Wort", "url_column": "Ziel", "clicks_column": "Zahl"},
+            [("hi", "a.example", 3)],
+        ),
         ("lists", "XV.txt", "XV\tOslo\nXV\tRome", "no header", {"entry_column": 2, "no_header": "lists"}, TOWNS),
         ("lists", "a.tsv", "title\tOslo\ntitle\tRome", "no header", {"entry_column": 2, "no_header": "lists"}, TOWNS),
         ("lists", "a.txt", "Oslo\t0150\nRome\t0018", "no header", {"no_header": "lists"}, TOWNS),
@@ -127,7 +175,7 @@ def test_ignored_columns_and_empty_rows_are_not_warned_of(read):
             "lists",
             "a.txt",
             "Oslo|N\nRome|I",
-            "a row of 2 cells",
+            "a row of cells",
             {"read_lists_as": "lines"},
             [("Oslo|N",), ("Rome|I",)],
         ),
@@ -198,6 +246,25 @@ def test_two_readings_are_refused_until_a_setting_chooses(read, kind, name, cont
 )
 def test_a_log_keeps_its_counts(read, name, content):
     assert read("logs", name, content)[0] == COUNTED
+
+
+def test_a_log_with_braces_or_labels_is_still_plain_lines(read):
+    texts = ["-5 in oslo", "what is {a|b}", "hi"]
+    assert read("logs", "test.txt", [*texts, *"abcdefghijkl"])[0][:3] == [(text, 1) for text in texts]
+    assert "with labels" in read("logs", "a.txt", "fly to [Oslo](city)")[1]
+
+
+@pytest.mark.parametrize("odd", ["a|{}", "&lt;b&gt;{}", "x{0},{0}", "{0} Nights {0}", '{{"a": {}', "["])
+def test_the_odd_entries_at_the_top_of_a_long_list_decide_nothing(make, odd):
+    entries = [*(odd.format(number) for number in range(30, 0, -1)), *["Oslo", "Rome"] * 100]
+    report = ReadReport()
+    batches = read_entries(make({"a.txt": entries}) / "a.txt", Settings().read_options("lists"), report)
+    assert (pl.concat(batches)["entry"].to_list(), report.all_warnings()) == (entries, [])
+
+
+def test_a_stored_separator_that_no_longer_fits_is_named(read):
+    with pytest.raises(UnclearInput, match="its separator is set to ','"):
+        read("lists", "a.csv", "name;weight\nOslo;1", separator=",")
 
 
 def test_a_second_table_in_an_analytics_export_is_pointed_out(read):
@@ -290,7 +357,7 @@ def test_a_nested_column_of_parquet_is_not_an_entry(tmp_path):
 )
 def test_a_cover_sheet_is_passed_over(tmp_path, flags, entries, unused):
     with xlsxwriter.Workbook(tmp_path / "city.xlsx") as book:
-        sheets = {"About": ["Cities", "Made in May"], "Data": ["Name", "Oslo"], "Empty": [], "Old": ["name", "Rome"]}
+        sheets = {"About": ["Title", "Made in May"], "Data": ["Name", "Oslo"], "Empty": [], "Old": ["name", "Rome"]}
         for name, cells in sheets.items():
             book.add_worksheet(name).write_column(0, 0, cells)
     report = ReadReport()

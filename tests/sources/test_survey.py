@@ -199,6 +199,9 @@ def test_a_pattern_is_used_only_where_all_its_files_read_alike():
     wanted = {"web-01.csv": one, "web-02.csv": one, "app.csv": other, "x.txt": other, "y.txt": other}
     assert merged_tables("logs", {}, wanted) == {"*.txt": other, "web-*.csv": one, "app.csv": other}
 
+    in_latin = {"may.csv": {**one, "encoding": "windows-1252"}}
+    assert merged_tables("logs", {}, in_latin, may_grow=True) == {"*.csv": one, **in_latin}
+
     tables = merged_tables("logs", {"*": one}, wanted)
     assert {name: table_of(tables, name) for name in wanted} == wanted
     assert merged_tables("logs", tables, wanted) == tables

@@ -3,7 +3,9 @@
 base.py            what a format is, and what its reader gives
 registry.py        every format, and the choice among them: start reading here
 not_data.py        pointers and web pages under a data file's name
-text_files.py      plain lines, TSV, and lines with counts
+text_files.py      plain lines and TSV
+line_shapes.py     what else a file of plain lines could be
+counted_lines.py   lines with a count at one end
 csv_files.py       CSV with commas, semicolons, tabs or bars
 formula_guard.py   the apostrophe that keeps a CSV cell from being run as a formula
 search_exports.py  the CSV files of Google Analytics

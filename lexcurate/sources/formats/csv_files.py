@@ -10,7 +10,7 @@ from types import ModuleType
 
 import polars as pl
 
-from lexcurate.core.errors import error_at
+from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Format
@@ -64,7 +64,11 @@ def _is_csv(path: Path, options: ReadOptions) -> bool:
     for kind in KINDS.values():
         separator = header_separator(header, ColumnFinder(path, kind, options).is_header)
         # "Name, The" is more likely an entry.
-        if separator and f"{separator} " not in header and 2 * sum(separator in row for row in rows) > len(rows):
+        if (
+            separator
+            and (separator == "|" or f"{separator} " not in header)
+            and 2 * sum(separator in row for row in rows) > len(rows)
+        ):
             return True
     return False
 
@@ -94,6 +98,9 @@ def read_csv(finder: ColumnFinder, line_batches: Iterator[pl.DataFrame], report:
     separator = finder.options.separator or (declared and declared[1]) or _choose_separator(sample, finder.is_header)
     if any(separator in text for text in sample):
         report.found["separator"] = separator
+    elif finder.options.separator and sample and (other := header_separator(sample[0], finder.is_header)):
+        problem = f"has {other!r} between its cells, though its separator is set to {separator!r}."
+        raise unclear_at(finder.path, None, f"{problem} Pass --separator, or change that in lexcurate.toml.")
     format_name = f"{CSV} with {_SEPARATOR_NAMES[separator]}" if separator in _SEPARATOR_NAMES else CSV
     batches = _CsvReader(finder.path, itertools.chain(first_batches, line_batches), separator).batches()
     return Grid(format_name, batches, separator)

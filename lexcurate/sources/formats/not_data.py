@@ -11,6 +11,7 @@ _STAND_INS = {
     rb"version https://git-lfs\.": "is a Git LFS pointer. Fetch the file itself with `git lfs pull`.",
     rb"[./]*(?:git/)?annex/objects/": "is a git-annex pointer. Fetch the file itself with `git annex get`.",
     rb"(?i:<!doctype html|<html[ >])": "is a web page. If it came from a download link, download the raw file instead.",
+    rb"40[0-4]: [A-Za-z ]+\s*$": "is a web server's error, and not the file that was asked for. Download it again.",
     rb"\{\\rtf1": "is rich text (RTF). Save it as plain text.",
     rb"%PDF-1": "is a PDF document. Save its text as plain text.",
 }

@@ -18,6 +18,7 @@ from lexcurate.sources.formats.assistants.rasa import RASA
 from lexcurate.sources.formats.assistants.snips import SNIPS
 from lexcurate.sources.formats.assistants.synonym_rows import ALEXA_ROWS, SYNONYM_ROWS
 from lexcurate.sources.formats.base import Format
+from lexcurate.sources.formats.counted_lines import COUNTED
 from lexcurate.sources.formats.csv_files import CSV_FORMAT
 from lexcurate.sources.formats.documents.by_key import LISTS_BY_KEY, SYNONYMS_BY_KEY
 from lexcurate.sources.formats.documents.tables import COLUMNS_BY_KEY, JSON_TABLE, YAML_TABLE
@@ -29,7 +30,7 @@ from lexcurate.sources.formats.parquet_files import PARQUET
 from lexcurate.sources.formats.search_exports import ANALYTICS
 from lexcurate.sources.formats.taggers.gate import GATE, LST
 from lexcurate.sources.formats.taggers.spacy import EXPORTED_SPACY, SPACY
-from lexcurate.sources.formats.text_files import COUNTED, PLAIN_LINES, TSV_FORMAT, VERBATIM
+from lexcurate.sources.formats.text_files import PLAIN_LINES, TSV_FORMAT, VERBATIM
 from lexcurate.sources.formats.vocabularies.obo import OBO
 from lexcurate.sources.formats.vocabularies.skos import VOCABULARY
 from lexcurate.sources.formats.vocabularies.sparql import SPARQL_JSON, SPARQL_TSV, SPARQL_XML

@@ -29,6 +29,7 @@ MOST_CELLS = 50_000_000
 
 _CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([0-9]{1,10})["']""")
 """The attribute that gives a cell's column and row in a sheet's XML, as in r="AB12"."""
+_COVER_NAMES = {"about", "cover", "info", "readme", "notes", "metadata", "summary", "instructions", "contents"}
 _CHUNK_BYTES = 1 << 20
 _OVERLAP_BYTES = 24
 """More than the longest cell reference, so that one that is cut between two chunks is still found."""
@@ -101,6 +102,10 @@ def _header_sureness(finder: ColumnFinder, sheet: "fastexcel.ExcelSheet") -> int
         return 0
     if header is None:
         return 0
+    has_a_digit = any(character.isdigit() for cell in header.cells for character in cell)
+    is_title_and_value = count_filled(header.cells) == 2 and has_a_digit
+    if is_title_and_value or simplify_name(sheet.name) in _COVER_NAMES:
+        return 1
     usual_names = " ".join(finder.kind.main_role.header_names).split()
     is_usual = any(simplify_name(cell) in usual_names for cell in header.cells)
     return 2 if is_usual or count_filled(header.cells) > 1 else 1

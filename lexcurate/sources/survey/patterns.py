@@ -14,8 +14,14 @@ _FEWEST_FOR_A_PATTERN = {"lists": 50, "logs": 2, "clicks": 2, "kg": 2}
 """A pattern also takes in the files that come later. A log is the next of a series, but a list is something new."""
 
 
-def merged_tables(kind: str, stored: Mapping[str, Mapping[str, Any]], wanted: dict[str, Table]) -> dict[str, Table]:
-    """Return the stored tables of one kind of input, changed so that each file has just the table that is wanted."""
+def merged_tables(
+    kind: str, stored: Mapping[str, Mapping[str, Any]], wanted: dict[str, Table], *, may_grow: bool = False
+) -> dict[str, Table]:
+    """Return the stored tables of one kind of input, changed so that each file has just the table that is wanted.
+
+    `may_grow` says that the input is a folder or a pattern, so that even one log is the start of a series.
+    """
+    fewest = 1 if may_grow and kind != "lists" else _FEWEST_FOR_A_PATTERN[kind]
     tables = {name: dict(table) for name, table in stored.items()}
     for pattern in tables.keys() - wanted.keys():
         # A file's own table can override a pattern's setting, but it cannot take one away.
@@ -27,10 +33,11 @@ def merged_tables(kind: str, stored: Mapping[str, Mapping[str, Any]], wanted: di
     for pattern in dict.fromkeys(pattern for level in _patterns_by_level(without_own) for pattern in level):
         names = _matching(wanted, pattern)
         are_alike = all(wanted[name] == wanted[names[0]] for name in names)
-        if are_alike and len(set(names) - covered) >= _FEWEST_FOR_A_PATTERN[kind]:
+        if are_alike and len(set(names) - covered) >= fewest:
             covered.update(names)
             if any(table_of(tables, name) != wanted[name] for name in names):
-                tables[pattern] = wanted[names[0]]
+                # A later file in the wrong encoding would be garbled without a word, so each has its own.
+                tables[pattern] = {name: value for name, value in wanted[names[0]].items() if name != "encoding"}
 
     patterns = {pattern: table for pattern, table in tables.items() if pattern not in wanted}
     for name, table in wanted.items():

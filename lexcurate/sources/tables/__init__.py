@@ -6,6 +6,7 @@ dumps.py        public data sets that have no header
 samples.py      what a column's first cells are like
 headers.py      finding the header
 choice.py       choosing the column for each role
+wrong_cells.py  columns whose first cells do not suit their role
 plan.py         the header and the columns together, and what the report says of them
 columns.py      taking those columns from every batch
 cells.py        counts, weights, synonyms and ids, from the text of their cells

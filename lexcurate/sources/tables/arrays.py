@@ -12,6 +12,8 @@ ARRAY = rf"(?:\[|\{{|c?\()\s*{_ITEM}(?:[,\s]+{_ITEM})*[,\s]*[\])}}]\s*$"
 """Texts in brackets, as JSON, Python, NumPy and R write them."""
 OBJECT = r"""\{\s*["'][^"']*["']\s*:"""
 """The start of an object."""
+_START = r"^\s*(?:[\[{(]|c\(|set\()"
+_START_WITH_QUOTES = r"""^\[\s*["'\]]"""
 _BARE_ARRAY = r"^\s*(?:\[\s*\]|set\(\)|\{.*\}|\[[^\[\]]*,[^\[\]]*\])\s*$"
 """An empty array, or one whose items need no quotes, as PostgreSQL and Spark write them."""
 
@@ -21,8 +23,10 @@ def unpack_arrays(cells: pl.Series, *, with_bare_items: bool = True) -> pl.Serie
 
     Without `with_bare_items` only items in quotes count, as an id may well be a GUID in braces.
     """
-    start = r"^\s*(?:[\[{(]|c\(|set\()" if with_bare_items else r"""^\s*\[\s*["'\]]"""
-    indices = cells.str.contains(start).arg_true()
+    may_be_array = cells.str.contains(_START) if with_bare_items else cells.str.starts_with("[")
+    indices = may_be_array.arg_true()
+    if not with_bare_items:
+        indices = indices.filter(cells.gather(indices).str.contains(_START_WITH_QUOTES))
     if indices.is_empty():
         return cells
     return cells.clone().scatter(indices, pl.Series(map(_unpack_array, cells.gather(indices)), dtype=pl.String))

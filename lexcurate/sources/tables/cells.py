@@ -26,7 +26,7 @@ _WITH_A_SEPARATOR = r'^".*[,;].*"$'
 def parse_counts(batch: pl.DataFrame, path: Path) -> pl.Series:
     """Return the batch's `count` column as whole numbers. A row with no count stands for one."""
     if "count" not in batch.columns:
-        return pl.repeat(1, len(batch), dtype=pl.Int64, eager=True)
+        return pl.Series(np.ones(len(batch), np.int64))
 
     plain_counts = batch["count"].cast(pl.Int64, strict=False)
     if not plain_counts.null_count() and (plain_counts >= 0).all():

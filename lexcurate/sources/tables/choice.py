@@ -116,6 +116,9 @@ def _find_text_column(finder: ColumnFinder, column_names: list[str], rows: Rows,
     candidates = [index for index in groups[0] if index in with_words]
     if not candidates:
         rivals = [index for group in groups[1:] for index in group if index in with_words]
+        # A column that is only named like the file may hold its ids, beside names under a header that is not known.
+        if simplify_name(free[groups[0][0]]) in finder.list_names:
+            rivals += with_words
         is_surest = simplify_name(free[groups[0][0]]) in finder.names_for(role)[0] and finder.kind is LIST
         candidates = groups[0][:1] if is_surest else [groups[0][0], *rivals[:1]]
     # A header that is merely repeated leaves no choice between names.

@@ -77,8 +77,8 @@ def _refuse_nested_texts(grid: Grid, first_rows: list[GridRow], plan: Plan, find
 
 
 def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFinder, with_cells: bool) -> pl.DataFrame:
-    if batch["line"][0] <= plan.header_line:
-        batch = batch.filter(pl.col("line") > plan.header_line)
+    if batch["line"][0] <= plan.last_header_line:
+        batch = batch.filter(pl.col("line") > plan.last_header_line)
     if grid.format_name.startswith(CSV) and plan.width is not None:
         _refuse_wide_rows(finder, batch, plan.width)
     has_quotes = plan.quoting != "none" and batch["text"].str.contains('"', literal=True).any()
@@ -109,7 +109,9 @@ def _take_columns(batch: pl.DataFrame, plan: Plan, grid: Grid, finder: ColumnFin
 
 def _count_blank_rows(batch: pl.DataFrame, plan: Plan) -> int:
     """Return how many rows are a title or have no text at all."""
-    is_blank = ~_row_text(batch).str.contains(r"\S") | (pl.col("line") < plan.header_line)
+    is_blank = ~_row_text(batch).str.contains(r"\S") | (
+        (pl.col("line") <= plan.last_header_line) & (pl.col("line") != plan.header_line)
+    )
     return int(batch.select(is_blank.sum()).item())
 
 
@@ -173,6 +175,9 @@ def _refuse_short_rows(path: Path, batch: pl.DataFrame, columns: dict[str, pl.Se
 def _drop_repeated_headers(table: pl.DataFrame, plan: Plan, kind: InputKind) -> pl.DataFrame:
     """Drop the headers that files which were joined end to end have in the middle."""
     if kind.has_customary_order:
+        last_role = kind.required_roles[-1].name
+        if not (table[last_role].str.len_bytes() == len(last_role)).any():  # This is far quicker than the full test.
+            return table
         names_its_role = [pl.col(role.name).str.to_lowercase() == role.name for role in kind.required_roles]
         return table.filter(~pl.all_horizontal(names_its_role))
 

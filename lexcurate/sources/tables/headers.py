@@ -15,6 +15,7 @@ LEAVE_OUT = "none"
 """What the user picks to go without an optional column."""
 
 _MOST_TITLE_ROWS = 6
+_SURE_GROUPS = 3
 _FILLER_IN_FILE_NAMES = {"list", "names", "data", "export", "all", "final", "copy"}
 _COLUMNS_IN_MESSAGE = 40
 _CELL_LENGTH_IN_MESSAGE = 40
@@ -63,7 +64,8 @@ class ColumnFinder:
         width = max((count_filled(row.cells) for row in first_rows), default=0)
         for index, row in enumerate(first_rows[: _MOST_TITLE_ROWS + 1]):
             filled = count_filled(row.cells)
-            may_be_header = index == 0 or filled > 1 or width == 1
+            is_below_a_title = index > 0 and width == 1 and self._may_be_below_a_title(row, first_rows[index - 1])
+            may_be_header = index == 0 or filled > 1 or is_below_a_title
             if may_be_header and self.is_header(row.cells) and not self._is_like_the_next(row, first_rows[index + 1 :]):
                 is_title = filled == 1 and width > 1 and self._has_a_fuller_header(first_rows[index + 1 :])
                 if index > 0 and width == 1:
@@ -105,6 +107,12 @@ class ColumnFinder:
             return False
         is_alone = count_filled(cells) == 1
         return bool(named) or any(role.ends_in_last_word(cell, in_one_word=is_alone) for cell in cells)
+
+    def _may_be_below_a_title(self, row: GridRow, above: GridRow) -> bool:
+        """In a run of one column, `label` or the file's name in the plural is far more likely an item."""
+        surest_names = " ".join(self.kind.main_role.header_names[:_SURE_GROUPS]).split()
+        is_sure = simplify_name("".join(row.cells)) in (*surest_names, simplify_name(stem(self.path)))
+        return is_sure or above.line < row.line - 1 or isinstance(self.picked(self.kind.main_role), str)
 
     def _is_like_the_next(self, row: GridRow, rows_below: list[GridRow]) -> bool:
         """Return whether a seeming header has a column that goes on as it began, as one of codes or of types does."""

@@ -5,21 +5,19 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import Column
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.arrays import ARRAY, OBJECT
 from lexcurate.sources.tables.cells import unquote
 from lexcurate.sources.tables.choice import ColumnIndices, Rows, columns_by_name, columns_by_order, refuse_numbers_alone
 from lexcurate.sources.tables.dumps import known_dump
 from lexcurate.sources.tables.grid import TSV, Grid, GridRow
-from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder, count_filled, quoted
-from lexcurate.sources.tables.roles import CLICKS, LIST, TYPE, simplify_name
-from lexcurate.sources.tables.samples import Sample
+from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
+from lexcurate.sources.tables.roles import TYPE, simplify_name
+from lexcurate.sources.tables.stray_rows import RULE
 from lexcurate.sources.tables.whole_rows import distinct_headers
+from lexcurate.sources.tables.wrong_cells import check_cells
 
 _IMDB_ID_COLUMNS = {"tconst", "nconst", "titleid"}
-_TIMESTAMP = re.compile(r"[0-9]{10}|[0-9]{13}")
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,8 @@ class Plan:
     """The most cells that a row may fill, or None if it may have any number."""
     header_line: int
     """0 if no row is a header."""
+    last_header_line: int
+    """That of the rule below the header, if there is one."""
     headers: dict[int, str]
     """What each column is called in `cells`, by its index."""
     quoting: str
@@ -51,11 +51,13 @@ def make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, repor
         header_line, column_names = header
 
     column_names = list(column_names or [])
-    rows = [row.cells for row in first_rows if row.line > header_line]
+    has_rule = any(row.line == header_line + 1 and re.match(RULE, ",".join(row.cells)) for row in first_rows)
+    last_header_line = header_line + 1 if header_line and has_rule else header_line
+    rows = [row.cells for row in first_rows if row.line > last_header_line]
     refuse_numbers_alone(finder, [column_names, *rows] if column_names else rows)
     columns = columns_by_name(finder, column_names, rows) if column_names else columns_by_order(finder, rows, report)
     if columns[finder.kind.main_role.name] not in grid.nested:  # That is refused with its line.
-        _refuse_wrong_cells(finder, columns, column_names, rows)
+        check_cells(finder, columns, column_names, rows, report)
 
     is_imdb = not _IMDB_ID_COLUMNS.isdisjoint(map(simplify_name, column_names))
     plan = Plan(
@@ -63,6 +65,7 @@ def make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, repor
         column_names=column_names,
         width=_width(finder, column_names, rows),
         header_line=header_line,
+        last_header_line=last_header_line,
         headers=_choose_headers(column_names, rows, columns),
         quoting="none" if dump or is_imdb or grid.format_name != TSV else _quoting(finder, first_rows, column_names),
         is_imdb=is_imdb,
@@ -98,35 +101,6 @@ def _choose_headers(column_names: list[str], rows: Rows, columns: ColumnIndices)
     names = unquote(pl.Series(column_names, dtype=pl.String).str.strip_chars()).to_list()
     unnamed = [""] * (max(filled) + 1 - len(names))
     return distinct_headers(names + unnamed, filled)
-
-
-def _refuse_wrong_cells(finder: ColumnFinder, columns: ColumnIndices, column_names: list[str], rows: Rows) -> None:
-    """Raise an error if the first rows show that a column cannot have the role that it was given."""
-    main_role = finder.kind.main_role
-    texts = Sample.of(rows, columns[main_role.name])
-    whole_cells = [cells[columns[main_role.name]].strip() for cells in rows if len(cells) > columns[main_role.name]]
-    if finder.kind is LIST and whole_cells and all(re.match(f"{ARRAY}|{OBJECT}", cell) for cell in whole_cells):
-        problem = f"has an array or an object for each entry, such as {quoted(whole_cells[0])}."
-        raise error_at(
-            finder.path, None, f"{problem} Put one name in each cell, or pick another column with --entry-column."
-        )
-    if finder.kind is not CLICKS or not rows:
-        return
-
-    query, url, count = CLICKS.roles
-    cells = column_names or max(rows, key=count_filled)
-    urls = Sample.of(rows, columns[url.name])
-    have_spaces = 2 * sum(bool(re.match(r"[^/]*\s", cell)) for cell in urls.cells) > len(urls.cells)
-    if have_spaces or (texts.has_urls and urls.cells and not any("." in cell for cell in urls.cells)):
-        problem = f"has no URLs in column {columns[url.name] + 1}, which starts with {quoted(urls.cells[0])}"
-        raise finder.unclear(
-            url, cells, f"{problem}. The usual order is query, URL and count, and {query.flag} moves the first"
-        )
-    counts = Sample.of(rows, columns[count.name]) if count.name in columns else Sample([])
-    if not column_names and not finder.picked(count) and counts.cells and all(map(_TIMESTAMP.fullmatch, counts.cells)):
-        raise finder.unclear(
-            count, cells, f"has times or counts in column 3. If they are times, pass {count.flag} none"
-        )
 
 
 def _report_columns(plan: Plan, finder: ColumnFinder, report: ReadReport) -> None:

@@ -56,8 +56,8 @@ _OTHER_COUNT_NAMES = "counts cnt n hits"
 _ENTRY_NAMES = ("entry primarytitle primaryname", "name title names entries", "value text query term phrase", "label")
 _QUERY_NAMES = "query queries searchterm searchterms searchquery topqueries"
 _SEARCH_COUNT_NAMES = (
-    "searches querycount searchcount totaluniquesearches eventcount impressions searchvolume sessions views "
-    "totalusers activeusers users clicks"
+    "searches totalsearches querycount searchcount totaluniquesearches eventcount impressions searchvolume "
+    "sessions views totalusers activeusers users clicks"
 )
 """As Google Analytics and Search Console have them, with the nearest to "times that it was typed" first."""
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 _NUMBER = re.compile(r"[-+−]?[0-9][0-9.,\s]*(?:[eE][-+]?[0-9]+)?%?")
 _AMOUNT = re.compile(r"(?:0|[1-9][0-9]{0,8}|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,2})(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
 """A postcode may start with a zero, and a timestamp has ten digits or more, so neither is an amount."""
+_TIME = re.compile(r"[0-9]{10}|[0-9]{13}|(?:19|20)[0-9]{2}[01][0-9][0-3][0-9](?:[0-9]{6})?")
+"""Seconds or milliseconds since 1970, or a date such as 20260501."""
 _URL = re.compile(r"<?(?:[a-zA-Z][a-zA-Z0-9+.-]*://|urn:|www\.)\S+")
-_CODE = re.compile(r"[!-~]*[0-9][!-~]*(?: [0-9:.+Z]+)?")
-"""One ASCII word with a digit in it, such as Q42 or SKU-7, or a date and a time."""
+_CODE = re.compile(r"[!-~]*[0-9][!-~]*(?: [0-9:.+Z]+)?|[A-Z]{2,3}")
+"""One ASCII word with a digit in it, such as Q42; a date and a time; or the code of a country or an airport."""
 _LONGEST_CELL_TESTED = 200
 
 
@@ -31,7 +33,11 @@ class Sample:
     @property
     def has_amounts(self) -> bool:
         """Whether the cells could be counts or weights."""
-        return self._are_all(_AMOUNT)
+        return self._are_all(_AMOUNT) and not self.has_times
+
+    @property
+    def has_times(self) -> bool:
+        return self._are_all(_TIME)
 
     @property
     def has_urls(self) -> bool:

@@ -9,10 +9,13 @@ import polars as pl
 
 from lexcurate.sources.read_report import ReadReport
 
-COMMENT = r'^\s*"?#+(?: |[-=*#]{2}|[,;\s]*$)'
+COMMENT = r'^\s*"?(?:#+(?: |[-=*#]{2}|[,;\s]*$|\w+: )|(?://|;;+|--) )'
 """Neither `#1 Crush` nor `#hashtag` is a comment."""
-_FIRST_COMMENT = r'^\s*"?#(?:#* +[^\s0-9]|[-=*#]{3}| +[0-9]{4})'
-"""What shows a file to have comments. `#` and `# 1 Crush` by themselves are entries, and a date is not."""
+_FIRST_COMMENT = r'^\s*"?(?:#(?:#* +(?!of )[^\s0-9]|[-=*#]{3}| +[0-9]{4}|\w+: )|(?://|;;+|--) +\w)'
+"""What shows a file to have comments. `#`, `# 1 Crush` and `# of rooms` by themselves are items, and a date is not."""
+RULE = r"^[\s|+:,;]*[-=]{3}[-=\s|+:,;]*$"
+"""The line below a header, in Markdown and in what a database's shell prints."""
+_ROW_COUNT = r"\([0-9]+ rows?(?: affected)?\)"
 FENCE = r"^\s*`{3,}\s*[A-Za-z]*\s*$"
 _LAST_LINE_TO_OPEN_FENCE = 10
 _MOST_OPENING_COMMENTS = 1000
@@ -51,10 +54,17 @@ def without_comments(
     header_line = 0
     if is_header and first_item and is_header(opening["text"][-1]) and not is_header(start["text"][first_item]):
         header_line = opening["line"][-1]
-    report.note("skipped the lines that start with #")
+    report.note("skipped the comments")
+    last_opening_line = opening["line"][-1]
+    later_lines: list[int] = []
     for batch in itertools.chain([start], batches):
-        is_comment = pl.col("text").str.contains(COMMENT) & (pl.col("line") != header_line)
-        yield batch.with_columns(text=pl.when(is_comment).then(pl.lit("")).otherwise("text"))
+        is_comment = batch["text"].str.contains(COMMENT) & (batch["line"] != header_line)
+        yield batch.with_columns(batch["text"].set(is_comment, ""))
+        later_lines = later_lines or batch["line"].filter(is_comment & (batch["line"] > last_opening_line)).to_list()
+    if later_lines:
+        report.warn(
+            f"opens with a comment, so line {later_lines[0]} and any others like it are skipped as comments too."
+        )
 
 
 def _first_item(batch: pl.DataFrame) -> int | None:
@@ -87,7 +97,7 @@ def _find_fence_lines(batch: pl.DataFrame, ends_seen: int) -> list[int]:
         return _lines_like_fences(batch)[:1]
 
     rows_at_top = _LAST_LINE_TO_OPEN_FENCE + 1 - batch["line"][0]
-    if rows_at_top > 0 and _lines_like_fences(batch.head(rows_at_top)):
+    if rows_at_top > 0 and any(re.match(FENCE, text) for text in batch["text"][:rows_at_top].to_list()):
         return _lines_like_fences(batch)[:2]
     return []
 
@@ -118,7 +128,7 @@ def without_footer(
             amount += _sum_of_numbers(batch)
 
         last_text = batch[main_column][-1]
-        if re.match(FENCE, last_text) or (is_table and re.fullmatch(_TOTAL, last_text)):
+        if re.match(FENCE, last_text) or (is_table and re.fullmatch(f"{_TOTAL}|{_ROW_COUNT}", last_text)):
             held_row = batch[-1:]
             batch = batch[:-1]
         if len(batch):
@@ -129,6 +139,8 @@ def without_footer(
     line, text = held_row.select("line", main_column).row(0)
     if re.match(FENCE, text):
         report.note(f"skipped the Markdown fence on line {line}")
+    elif re.fullmatch(_ROW_COUNT, text):
+        report.note(f"skipped {text!r} on line {line}")
     elif _is_sum_of_rows_above(held_row, row_count, amount):
         report.note(f"skipped {text!r} on line {line}, which is the sum of the rows above")
     else:

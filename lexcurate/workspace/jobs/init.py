@@ -59,10 +59,11 @@ def save(draft: Draft, files: list[InputFile], changes: Mapping[str, Any]) -> di
         for name, of_input in locations.items()
         if name in draft.to_store or name in moved
     }
-    tables = {
-        kind: merged_tables(kind, settings.files.get(kind, {}), {name: file.pinned for name, file in of_kind.items()})
-        for kind, of_kind in named.items()
-    }
+    tables = {}
+    for kind, of_kind in named.items():
+        wanted = {name: file.pinned for name, file in of_kind.items()}
+        may_grow = not all(location.is_file() for location in locations[kind])
+        tables[kind] = merged_tables(kind, settings.files.get(kind, {}), wanted, may_grow=may_grow)
     paths = {name: stored_path(absolute(changes[name]), layout.root) for name in PATH_SETTINGS if name in changes}
     superseded = _superseded(layout, settings, named["lists"])
     save_setup(layout, Setup({**changes, **paths}, inputs, tables, superseded))

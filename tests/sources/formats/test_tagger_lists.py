@@ -22,7 +22,11 @@ def test_gate_features_follow_a_colon_but_a_name_keeps_its_own(make):
 
 @pytest.mark.parametrize(
     ("lines", "settings", "entries"),
-    [(["a:b=c", "Orsa\tid=1"], {}, ["a:b=c", "Orsa"]), (["AT&T&kind=firm"], {"separator": "&"}, ["AT&T"])],
+    [
+        (["a:b=c", "Orsa\tid=1"], {}, ["a:b=c", "Orsa"]),
+        (["AT&T&kind=firm"], {}, ["AT&T"]),
+        (["a#b=c"], {"separator": "#"}, ["a"]),
+    ],
 )
 def test_a_gate_list_has_one_separator(make, lines, settings, entries):
     assert read_back(make({"lists.def": "a.lst:a\n", "a.lst": lines}), **settings).entries == {"a": entries}

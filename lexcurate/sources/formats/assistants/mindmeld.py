@@ -120,17 +120,21 @@ def _read_gazetteer(path: Path, options: ReadOptions, report: ReadReport) -> Bat
         yield rows.with_columns(weight=parse_weights(rows, path, has_semicolons=False))
 
 
+def _is_in_an_intent(path: Path) -> bool:
+    return suffix(path) == ".txt" and path.parent.parent.parent.name == "domains"
+
+
 def _is_queries(path: Path, options: ReadOptions) -> bool:
-    is_in_an_intent = suffix(path) == ".txt" and path.parent.parent.parent.name == "domains"
     is_named_so = path.name.lower().startswith(("train", "test"))
-    if is_in_an_intent and (is_named_so or any(path.parent.glob("train*.txt"))):
+    if _is_in_an_intent(path) and (is_named_so or any(path.parent.glob("train*.txt"))):
         return True
 
     lines = [text for text in read_start(path, options.encoding) if text.strip()]
     marked = [text for text in lines if "|" in text and MINDMELD_SLOT.search(text)]
     if not marked or any(map(_OF_A_TABLE.search, marked)) or not any(map(parse_mindmeld, marked)):
         return False
-    return is_named_so or len(marked) * _MOST_LINES_PER_MARKED_LINE >= len(lines)
+    is_common = len(marked) * _MOST_LINES_PER_MARKED_LINE >= len(lines)
+    return is_common or (is_named_so and len(marked) > 1)
 
 
 def _read_queries(path: Path, options: ReadOptions, report: ReadReport) -> Iterator[str]:
@@ -141,6 +145,8 @@ def _read_queries(path: Path, options: ReadOptions, report: ReadReport) -> Itera
             query = query_of(text)
             if query is None:
                 report.note("lines that start with a dash are skipped")
+                if not _is_in_an_intent(path):  # Elsewhere, the file may only look like MindMeld's.
+                    report.warn("has lines that start with a dash, which are skipped, as in MindMeld.")
                 yield ""
             elif query:
                 parsed = parse_mindmeld(query)

@@ -18,6 +18,7 @@ from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import LIST
 
+_FIRST_FEATURE = re.compile(r"([:&|;@$])[^\W\d][\w.-]*=")
 _USUAL_SEPARATOR = ":"
 """GATE's default. The index does not say which separator its lists have."""
 _OTHER_FIELDS = ("minor types", "languages", "annotation types")
@@ -79,13 +80,20 @@ def _has_no_cells(path: Path, options: ReadOptions) -> bool:
 def _read_indexed_list(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
     """Read every line, as GATE does. It has no comments."""
     finder = ColumnFinder(path, LIST, options)
-    has_tabs = any(re.search(r"\t[^\t=]+=", text) for text in first_lines(path, options))
-    separator = options.separator or ("\t" if has_tabs else _USUAL_SEPARATOR)
+    separator = options.separator or _separator_in(first_lines(path, options))
     for batch in read_lines(path, options.encoding, is_input=True):
         if not options.separator and batch["line"][0] == 1 and batch["text"][0].startswith("# "):
             advice = "GATE has no comments, so remove it if it is one."
             report.warn(f"starts with {batch['text'][0][:40]!r}, which is read as an entry. {advice}")
         yield read_rows(batch.with_columns(with_tabs(batch["text"], separator)), finder, report)
+
+
+def _separator_in(lines: list[str]) -> str:
+    """Return what comes before `name=value`. GATE leaves the choice to each application, and no file records it."""
+    if any(re.search(r"\t[^\t=]+=", text) for text in lines):
+        return "\t"
+    marks = [feature[1] for text in lines if (feature := _FIRST_FEATURE.search(text))]
+    return max(marks, key=marks.count, default=_USUAL_SEPARATOR)
 
 
 def _read_lone_list(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
