@@ -9,6 +9,7 @@ import re
 from lexcurate.core.errors import UnclearInput, unclear_at
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.headers import ColumnFinder, quoted
+from lexcurate.sources.tables.roles import LIST
 
 COUNT_FIRST = r"^\s*(?P<count>[0-9]+)(?:[ \t]+|[,;|]\s*)(?P<text>\S.*)$"
 COUNT_LAST = r"^(?P<text>.*?\S)\s*[ \t,;|:=]\s*\(?(?P<count>[0-9]+)\)?\s*$"
@@ -23,6 +24,7 @@ _COMMA = re.compile(r",(?! |[0-9]{3}\b)")
 _SET_OFF_COUNT = re.compile(r"[^,;|]*[^\W\d][^,;|]*?(?:[,;|]|(?<![0-9])[:=])[0-9]+|[0-9]+[,;|][^\W\d][^,;|]*")
 """A number and a text with only a separator between them, as in `Oslo,120`, but not `John 3:16`."""
 _THOUSANDS = re.compile(r"[0-9],[0-9]{3}$")
+_BOOST = re.compile(r"\S :-?[0-9]+(?:\.[0-9]+)?(?: [#@]\S+)*$")
 _YEARS = range(1800, 2100)
 _CLEAR_FALLS = ((2, 100), (3, 20), (6, 0))
 """Falling numbers are taken for counts in this many lines, if the first is at least this large. Sequels are not so."""
@@ -59,6 +61,8 @@ def check_plain_lines(lines: list[str], finder: ColumnFinder, report: ReadReport
     for pattern, shape in _LESSER_SHAPES.items():
         if _is_most([bool(re.search(pattern, text)) for text in lines]):
             report.warn(f"has lines such as {quoted(lines[0])}, with {shape}. {advice}")
+    if finder.kind is LIST and (boosted := next(filter(_BOOST.search, lines), None)):
+        report.warn(f"has {quoted(boosted)}, which is read as one entry. If it ends in a boost, pass {flag} hotwords.")
     if finder.is_header(lines[:1]):
         report.warn(f"starts with {quoted(lines[0])}, which is read like any line. If it is a header, pass {flag} csv.")
 

@@ -149,7 +149,7 @@ def test_a_change_to_the_examples_is_noticed(make, run):
     [
         ("see [it](movie)", "has no label that is the name of a list. Its labels: movie. The lists: city, film."),
         ("see O\nit O", "marks no slots"),
-        ("see O\nit I-film", "line 2: I-film continues nothing"),
+        ("see B-city\nit I-film", "line 2: I-film continues nothing"),
         (None, "--examples: "),
     ],
 )

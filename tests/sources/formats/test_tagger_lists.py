@@ -114,11 +114,19 @@ def test_other_peoples_ids_stay_ids_and_what_is_skipped_is_said(make):
 @pytest.mark.parametrize(
     ("name", "lines", "entries"),
     [
-        ("a.txt", ["PORT VELIN :3.5", "ORSA", "TRACK #1"], ["PORT VELIN", "ORSA", "TRACK #1"]),
+        ("hotwords.txt", ["PORT VELIN :3.5", "ORSA", "TRACK #1"], ["PORT VELIN", "ORSA", "TRACK #1"]),
         ("a.txt", ["青 川 :2", "语音识别 :3"], ["青川", "语音识别"]),
         ("keywords.txt", ["▁OR SA ▁BAY :2 #0.35", "q īng ch uān @青川", "▁TA RN"], ["ORSA BAY", "青川", "TARN"]),
-        ("a.txt", ["Orsa :3", "Tarn", "Kell"], ["Orsa :3", "Tarn", "Kell"]),
     ],
 )
 def test_hot_words_lose_their_marks(make, name, lines, entries):
     assert list(read_back(make({name: lines})).entries.values()) == [entries]
+
+
+@pytest.mark.parametrize("line", ["Orsa :3", "Orsa :3.5", "Orsa :3.5 #0.2"])
+def test_a_few_boosts_in_a_plain_list_are_kept_and_pointed_out(make, line):
+    root = make({"a.txt": [line, "Tarn", "Kell"]})
+    read = read_back(root)
+    assert read.entries == {"a": [line, "Tarn", "Kell"]}
+    assert "If it ends in a boost, pass --read-lists-as hotwords" in read.warnings
+    assert read_back(root, read_lists_as="hotwords").entries == {"a": ["Orsa", "Tarn", "Kell"]}

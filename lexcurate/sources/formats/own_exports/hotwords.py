@@ -18,20 +18,20 @@ from lexcurate.sources.tables.roles import simplify_name
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,20})?"
 _MARKS = rf"((?:[ \t]+(?::-?{_NUMBER}|#0\.[0-9]+|@\S+))+)$"
 """All that follows the phrase. A threshold is below 1, which tells it from "Track #1"."""
-_BOOST_AT_END = re.compile(rf"\S :-?(?P<boost>{_NUMBER})(?: #0\.[0-9]+)?(?: @\S+)?$")
+_BOOST_AT_END = re.compile(rf"\S :-?{_NUMBER}(?: #0\.[0-9]+)?(?: @\S+)?$")
 _USUAL_NAMES = ("hotword", "keyword")
 _START_OF_A_WORD = "▁"
 """A file that has been cut into a model's tokens has this where the text had a space."""
 
 
 def _is_hot_words(path: Path, options: ReadOptions) -> bool:
-    """Return whether the first lines have boosts. As each is optional, one will do if it cannot be part of a name."""
+    """Return whether half the first lines have boosts. As each is optional, one will do in a file of a usual name."""
     lines = first_lines(path, options)
-    boosts = [match["boost"] for text in lines if " :" in text and (match := _BOOST_AT_END.search(text))]
-    if not boosts or any("\t" in text for text in lines):
+    boosted = [text for text in lines if " :" in text and _BOOST_AT_END.search(text)]
+    if not boosted or any("\t" in text for text in lines):
         return False
     has_usual_name = any(name in simplify_name(stem(path)) for name in _USUAL_NAMES)
-    return has_usual_name or 2 * len(boosts) >= len(lines) or any("." in boost for boost in boosts)
+    return has_usual_name or 2 * len(boosted) >= len(lines)
 
 
 def _read_lists(path: Path, options: ReadOptions, report: ReadReport) -> Batches:
