@@ -28,6 +28,7 @@ from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_sy
 from lexcurate.sources.tables.columns import read_columns
 from lexcurate.sources.tables.grid import LINES, TSV, Grid
 from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
+from lexcurate.sources.tables.placeholders import with_placeholders_emptied, without_unknown_queries
 from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG, TYPE
 from lexcurate.sources.tables.stray_rows import without_footer
 
@@ -74,6 +75,8 @@ def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None 
         grid = open_grid(finder, report, format)
         counted = (_with_counts(batch, path) for batch in _read_rows(grid, finder, report))
         batches = _without_footer(counted, grid, "text", report)
+        if grid.is_table:
+            batches = (without_unknown_queries(batch, report) for batch in batches)
 
     for batch in batches:
         if batch["count"].min() == 0:  # Nobody said those, and an entry that only they mention would have no count.
@@ -144,8 +147,9 @@ def _read_table_entries(finder: ColumnFinder, format: Format, report: ReadReport
     grid = open_grid(finder, report, format)
     columns = {**grid.declared_columns, **finder.options.columns}
     finder = replace(finder, options=replace(finder.options, columns=columns))
-    batches = (_parse_list_cells(batch, finder.path, grid) for batch in _read_rows(grid, finder, report, with_cells))
-    labelled = (without_unlabelled_items(batch, report) for batch in batches)
+    rows = (with_placeholders_emptied(batch, report) for batch in _read_rows(grid, finder, report, with_cells))
+    parsed = (_parse_list_cells(batch, finder.path, grid) for batch in rows)
+    labelled = (without_unlabelled_items(batch, report) for batch in parsed)
     return _without_footer(labelled, grid, "entry", report)
 
 

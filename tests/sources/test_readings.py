@@ -109,6 +109,20 @@ def test_what_goes_unused_or_is_taken_for_granted_is_said(read, name, content, e
     assert warning in warnings
 
 
+@pytest.mark.parametrize("placeholder", ["NULL", "\\N", "#N/A"])
+def test_a_placeholder_is_no_weight_synonym_or_id(make, placeholder):
+    rows = ["name,weight,synonyms,id", ",".join([placeholder] * 4), "Rome,3,Roma,Q2"]
+    batches = read_entries(make({"a.csv": rows}) / "a.csv", Settings().read_options("lists"), whole_rows=True)
+    table = pl.concat(batches).select("entry", "weight", "synonyms", "ids")
+    assert table.rows() == [(placeholder, None, None, None), ("Rome", 3, "Roma", "Q2")]
+
+
+def test_a_placeholder_that_could_be_a_name_is_kept_and_pointed_out(read):
+    rows, warnings = read("lists", "a.csv", "name,weight,synonyms\nNamibia,NA,NA\nRome,3,Roma")
+    assert (rows, warnings) == ([("Namibia", None, "NA"), ("Rome", 3, "Roma")], "")
+    assert "has NA as the synonyms of several rows" in read("lists", "b.csv", "name,synonyms\n" + "O,NA\n" * 9)[1]
+
+
 def test_ignored_columns_and_empty_rows_are_not_warned_of(read):
     files = {"lists": {"*.csv": {"ignore": ["area"]}}}
     assert read("lists", "a.csv", "name,area\nOslo,n\nRome,s\n" + ",\n" * 9, files=files) == (TOWNS, "")
@@ -239,6 +253,7 @@ def test_two_readings_are_refused_until_a_setting_chooses(read, kind, name, cont
         ("a.csv", "utt,text,n\nu-01,to oslo,120\nu-02,to rome,30"),
         ("a.csv", "time,user_utterance,count\n2026-01-03 10:00,to oslo,120\n2026-01-03 10:01,to rome,30"),
         ("a.csv", f"{BANNER}Site search\n\nSearch term,Event count\nto oslo,120\n,\nto rome,30\n"),
+        ("a.csv", "Search term,Event count\n(not set),9\nto oslo,120\nto rome,30\n(other),1\nTotal,160"),
         ("Queries.csv", "Top queries,Clicks,Impressions,CTR,Position\nto oslo,3,120,2.5%,1.2\nto rome,0,30,0%,8"),
         ("a.csv", f"{BANNER}Search term,Total users,Event count\n,9,150,Grand total\nto oslo,5,120\nto rome,4,30\n"),
         ("a.csv", f"{BANNER}\nSearch Term,Total Unique Searches\nto oslo,120\nto rome,30\n,150\n\nDay,Total\n1/1,7\n"),
