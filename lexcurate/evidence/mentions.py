@@ -268,12 +268,13 @@ def make_draws(owners: Array, hashes: Array) -> Array:
 def choose_sample(draws: Array, weights: Array) -> tuple[Array, Array]:
     """Return the indices of the mentions to keep, in the order of their draws, and the weight of each.
 
-    Each key keeps its `CONTEXTS_PER_KEY` smallest distinct draws. Equal draws are one context, so one of them stands
-    for the others and takes their weight.
+    Each key keeps its `CONTEXTS_PER_KEY` smallest distinct draws. Equal draws are one context, so the first of them
+    stands for the others and takes their weight.
     """
     order = np.argsort(draws)
     context_starts = run_starts(draws[order])
-    contexts = order[context_starts]
+    # NumPy's order among equals depends on the processor, and a stable sort is slower.
+    contexts = np.minimum.reduceat(order, context_starts)
     context_weights = np.add.reduceat(weights[order], context_starts).astype(np.float32)
 
     key_starts = run_starts(draws[contexts] >> _HASH_BITS)

@@ -1,11 +1,12 @@
 """What is counted for each match in a log."""
 
+import numpy as np
 import polars as pl
 from workspaces import SMALL_SIZES, media_files
 
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
-from lexcurate.evidence.mentions import TOTALS
+from lexcurate.evidence.mentions import TOTALS, choose_sample
 from lexcurate.text.tokens import entry_keys
 from lexcurate.workspace.session import Session
 
@@ -52,3 +53,11 @@ def test_a_mentions_location_leads_to_its_words_after_merging_in_rounds(make, mo
         phrases.append(" ".join(line.split()[first : first + length]))
 
     assert entry_keys(pl.Series(phrases)).tolist() == mentions.keys[mentions.owners].tolist()
+
+
+def test_the_first_mention_of_a_context_stands_for_it_on_any_processor():
+    draws = np.random.default_rng(0).integers(8, size=1000).astype(np.uint64)
+    chosen, weights = choose_sample(draws, np.ones(len(draws)))
+    _, first_indices, counts = np.unique(draws, return_index=True, return_counts=True)
+    assert chosen.tolist() == first_indices.tolist()
+    assert weights.tolist() == counts.tolist()
