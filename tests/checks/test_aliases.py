@@ -31,6 +31,7 @@ def causes(workspace, lexicon):
 
 
 @pytest.mark.parametrize("format", ["txt", "csv", "spacy", "dialogflow"])
+@pytest.mark.slow
 def test_a_rejected_synonym_fails_until_it_is_exported_without(make, out, format):
     workspace = Workspace(make(FILES))
     workspace.export(out, format=format)
@@ -95,6 +96,7 @@ def test_the_perplexity_check_credits_an_entry_with_its_synonyms(nicknames, out)
     assert workspace.perplexity(out)["coverage"] == 0
 
 
+@pytest.mark.slow
 def test_the_tagger_sees_a_synonym_unless_it_is_rejected(nicknames):
     def recall():
         (test,) = Workspace(nicknames).evaluate(sweep=False)["tests"]

@@ -131,6 +131,7 @@ def test_a_note_makes_stale_just_the_formats_that_it_changes(cities):
 
 
 @pytest.mark.parametrize("entry", ["Oslo", "St. Louis"], ids=["its own", "another spelling's"])
+@pytest.mark.slow
 def test_a_parquet_export_is_current_only_with_the_notes_as_they_are(cities, problems, entry):
     record(cities, entry, "note", "First.")
     Workspace(cities).export(cities / "lexicon", format="parquet")

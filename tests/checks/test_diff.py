@@ -50,6 +50,7 @@ def test_parquet_compares_with_text(media, run):
 
 
 @pytest.mark.parametrize("format", ["txt", "csv", "spacy", "lex"])
+@pytest.mark.slow
 def test_changed_synonyms_and_ids_are_reported_and_matched(make, run, format):
     logs = ["fly to nyc", "fly to nyc", "fly to gotham"]
     old_rows = ["id,name,synonyms", "1,New York,NYC", "2,Oslo,", "3,Oslo,", "4,Rome,Roma"]

@@ -52,6 +52,7 @@ def test_padding_with_junk_is_worse_and_is_compared_with_the_last_export(sample)
     assert (before["previous"], after["previous"]) == (None, {"ratio": before["ratio"], "entries": 2000})
 
 
+@pytest.mark.slow
 def test_bins_count_towards_their_list(sample):
     Workspace(sample, size=2000).export(sample / "binned", bins=[30])
     report = Workspace(sample).perplexity(sample / "binned")
@@ -68,6 +69,7 @@ def test_text_that_the_ranking_has_read_is_marked_optimistic(run, sample):
     assert "optimistic" in outcome.err
 
 
+@pytest.mark.slow
 def test_with_no_logs_the_base_model_learns_from_other_lines_of_the_text(sample):
     whole = Workspace(sample).perplexity(sample / "lexicon")
     shutil.rmtree(sample / "logs")

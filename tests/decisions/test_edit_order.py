@@ -301,6 +301,7 @@ def test_random_edits_under_any_clocks(team, seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_random_chains_of_the_first_release_under_any_clocks(team, seed):
     rng = random.Random(seed)
     make_random_edits(team, rng, entries_can_meet=False)

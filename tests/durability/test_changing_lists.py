@@ -1,10 +1,12 @@
 """Decisions outlast the lists that they were made on."""
 
+import pytest
 from workspaces import decisions_of, lines_of, write_files
 
 from lexcurate import Workspace
 
 
+@pytest.mark.slow
 def test_decisions_follow_their_entries_through_each_new_list(make):
     root = make(
         {"gazetteers/city.txt": ["St. Louis", "New York", "The", "Oslo"], "lexcurate.toml": 'language = "none"'}

@@ -83,6 +83,7 @@ def test_the_app_and_a_command_write_at_once(root):
     assert dict(live.select("entry", "action").iter_rows()).items() >= expected.items()
 
 
+@pytest.mark.slow
 def test_a_decision_on_a_full_disk_is_refused_whole(root):
     Workspace(root).decide("film", FILMS[0], "accept")
     before = snapshot(root / "decisions")

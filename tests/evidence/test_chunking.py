@@ -1,11 +1,13 @@
 """Splitting the work into parts, shards and chunks changes nothing in the ranking."""
 
+import pytest
 from polars.testing import assert_frame_equal
 from workspaces import BARE_FILMS, FILMS, SMALL_SIZES, media_files, sheet
 
 from lexcurate import Workspace
 
 
+@pytest.mark.slow
 def test_many_parts_and_shards_rank_as_one_does(make, monkeypatch):
     files = media_files()
     files["gazetteers/film.txt"] += [film.upper() for film in FILMS[::9]] + [f"{film}!" for film in FILMS[::11]]

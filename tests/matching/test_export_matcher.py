@@ -20,6 +20,7 @@ def found(matcher, text):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_every_format_gives_the_same_entries_offsets_and_ids(small_workspace, tmp_path, format):
     Workspace(small_workspace).export(tmp_path, format=format, bins=[2])
     matcher = Matcher(tmp_path)

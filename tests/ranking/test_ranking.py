@@ -97,6 +97,7 @@ def test_the_seed_decides_the_random_order(media):
 
 
 @pytest.mark.parametrize("method", ["curated", "rrqr", "random"])
+@pytest.mark.slow
 def test_the_order_of_the_input_does_not_matter(media, make, method):
     shuffled = {name: random.Random(0).sample(lines, len(lines)) for name, lines in media_files().items()}
     expected = Workspace(media, method=method, size=50).ranking()

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from rich.cells import cell_len
 
 from lexcurate.screens.keymap import ACTIONS
@@ -17,6 +18,7 @@ async def test_search_takes_letters_that_are_otherwise_keys(opened):
         assert len(user.viewport) == 146
 
 
+@pytest.mark.slow
 async def test_a_burst_of_letters_and_editing_keys_acts_in_order(opened):
     async with opened() as user:
         await user.press("/", *"roxx", "backspace", "backspace", *"sx", "left", "a", "enter", "a")
@@ -82,6 +84,7 @@ def test_no_key_is_bound_to_two_actions():
     assert [key for key in keys if keys.count(key) > 1] == []
 
 
+@pytest.mark.slow
 async def test_the_palette_runs_actions(opened):
     async with opened() as user:
         await user.press("ctrl+p")

@@ -11,6 +11,7 @@ from lexcurate.screens.state.table.row_cache import Entry
 from lexcurate.workspace.worker.client import WorkerClient
 
 
+@pytest.mark.slow
 async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opened):
     async with opened() as user:
         await user.press("Q", "j", "enter")
@@ -28,6 +29,7 @@ async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opene
         assert "Undone: 2 decisions" in user.text("#status")
 
 
+@pytest.mark.slow
 async def test_marked_rows_are_decided_together(opened, monkeypatch):
     async with opened((80, 24)) as user:
         first = user.entries()
@@ -100,6 +102,7 @@ async def test_edits_show_at_once_and_are_folded_in(opened, monkeypatch):
         assert [counts.total for counts in user.state.review.list_totals()] == [146, 8]
 
 
+@pytest.mark.slow
 async def test_missing_phrases_are_added_or_dismissed(opened, monkeypatch):
     run = WorkerClient.run
     phrases = [{"entry": text, "count": 3, "fit": 0.8, "reason": "[b]why", "example": text} for text in ("aa", "bb")]

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from lexcurate.decisions.log import DecisionLog
 
 
@@ -36,6 +38,7 @@ async def test_quitting_at_once_loses_nothing(opened):
     assert user.saved() == [(first[0], "accept"), (first[1], "reject")]
 
 
+@pytest.mark.slow
 async def test_re_ranking_moves_nothing_on_screen(opened):
     async with opened(size=40) as user:
         await user.press("x")
@@ -55,6 +58,7 @@ async def test_re_ranking_moves_nothing_on_screen(opened):
         assert "reorders" not in user.text("#status")
 
 
+@pytest.mark.slow
 async def test_working_down_a_queue_meets_each_entry_once(opened):
     async with opened((80, 24)) as user:
         await user.press("n")
@@ -84,6 +88,7 @@ async def test_a_decision_is_shown_from_the_disk_before_any_ranking_has_it(opene
         assert user.app.return_code is None
 
 
+@pytest.mark.slow
 async def test_the_cursor_and_undo_follow_an_entry_through_changed_inputs(opened, workspace):
     async with opened() as user:
         await user.press(*"jjjjr")

@@ -4,6 +4,8 @@ import asyncio
 import json
 import shutil
 
+import pytest
+
 from lexcurate.core.settings_file import load_settings
 from lexcurate.workspace.worker.client import WorkerClient
 
@@ -32,6 +34,7 @@ async def test_budget_and_export(opened, workspace):
         assert load_settings(user.state.layout).out == "[b]out"
 
 
+@pytest.mark.slow
 async def test_a_failure_is_shown_and_ranking_can_be_tried_again(opened, workspace):
     broken = workspace / "gazetteers/broken.txt.gz"
     broken.write_bytes(b"\x1f\x8b not gzip")
@@ -44,6 +47,7 @@ async def test_a_failure_is_shown_and_ranking_can_be_tried_again(opened, workspa
         assert len(user.viewport) == 146
 
 
+@pytest.mark.slow
 async def test_ranking_can_be_cancelled_and_started_again(opened, monkeypatch):
     may_start = asyncio.Event()
     start = WorkerClient._ensure_started
@@ -63,6 +67,7 @@ async def test_ranking_can_be_cancelled_and_started_again(opened, monkeypatch):
         assert len(user.viewport) == 146
 
 
+@pytest.mark.slow
 async def test_warnings_are_in_sight(opened, workspace):
     shutil.rmtree(workspace / "logs")
     (workspace / "gazetteers/empty.txt").touch()

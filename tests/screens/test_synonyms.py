@@ -1,10 +1,12 @@
 """A synonym is shown with its entry, and is decided alone."""
 
+import pytest
 from workspaces import write_files
 
 from lexcurate import Workspace
 
 
+@pytest.mark.slow
 async def test_a_synonym_is_rejected_from_its_queue_and_its_entry_stays(opened, workspace):
     rows = ["id,name,synonyms,country", "Q60,Port Velinor,PVH,Zorland"]
     write_files(workspace, {"gazetteers/a port.csv": rows, "logs/ports.txt": ["sail to pvh", "ferry to PVH today"]})

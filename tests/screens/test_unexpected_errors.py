@@ -44,6 +44,7 @@ def without_breaks(text):
     return "".join(text.split())
 
 
+@pytest.mark.slow
 async def test_a_caught_error_is_logged_once_and_its_log_is_named_on_screen(opened, check, new_log, monkeypatch):
     monkeypatch.setattr(History, "record", fail)
     monkeypatch.setattr(overview, "all_list_stats", fail)
@@ -65,6 +66,7 @@ async def test_a_caught_error_is_logged_once_and_its_log_is_named_on_screen(open
         assert str(new_log()) in without_breaks(user.text("Pager"))
 
 
+@pytest.mark.slow
 async def test_the_log_of_an_error_in_the_worker_is_named_too(opened, new_log, monkeypatch):
     async def fail_as_the_worker_does(*arguments, **keywords):
         try:

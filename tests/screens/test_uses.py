@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from lexcurate import Workspace
 from lexcurate.core.expected import percent
 from lexcurate.core.settings_file import load_settings
@@ -15,6 +17,7 @@ def preview_rows(user):
     return [line.split() for line in user.page().splitlines()]
 
 
+@pytest.mark.slow
 async def test_the_use_is_previewed_saved_and_shown(opened, workspace):
     film = Workspace(workspace, use="match", lean="recall", min_fit=0.2).select().row(0, named=True)
     async with opened(screen=(80, 24)) as user:
@@ -37,6 +40,7 @@ async def test_the_use_is_previewed_saved_and_shown(opened, workspace):
         assert load_settings(user.state.layout).lean == "recall"
 
 
+@pytest.mark.slow
 async def test_the_export_dialog_shows_what_the_format_will_hold(opened, workspace):
     async with opened(lists={"odd [b]": {"use": "feature"}}) as user:
         await user.press("e")
@@ -59,6 +63,7 @@ async def test_the_export_dialog_shows_what_the_format_will_hold(opened, workspa
         assert any(row[-3:-1] == [f"{text['fit']:.2f}", str(text["count"])] for row in rows)
 
 
+@pytest.mark.slow
 async def test_the_overview_names_the_much_used_entries_that_are_left_out(opened, workspace):
     missed = Workspace(workspace, use="match", min_fit=1).summary()["lists"][0]["missed"]
     async with opened(screen=(80, 24), use="match", min_fit=1) as user:

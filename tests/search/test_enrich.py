@@ -61,6 +61,7 @@ def sites(root, entry):
     return evidence.sites.describe(int(entry_keys(pl.Series([entry]))[0]))
 
 
+@pytest.mark.slow
 def test_runs_resume_and_results_reach_the_ranking_as_clicks(enrich, instance, root):
     instance.script = [(500,), (200, {"results": []})]
     first = enrich("--max-requests", 3).json

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from workspaces import write_files
 
 SET_BY_COMMANDS = ("OPENBLAS_NUM_THREADS", "_RJEM_MALLOC_CONF")
@@ -46,6 +47,7 @@ print(json.dumps([before, settings()]))
 """
 
 
+@pytest.mark.slow
 def test_importing_and_calling_the_api_changes_nothing(media, tmp_path):
     long_cell = "play " * 40_000  # Past the default limit of the csv module.
     write_files(media, {"logs/july.csv": f'text,count\n"{long_cell}",2\n"play ""up""",1\n'})

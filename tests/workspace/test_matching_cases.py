@@ -23,6 +23,7 @@ SLOW_CASES = ("arabic", "attached", "cyrillic", "inside-katakana")
     [pytest.param(case, marks=pytest.mark.slow) if case.name.startswith(SLOW_CASES) else case for case in CASES],
     ids=lambda case: case.name,
 )
+@pytest.mark.slow
 def test_a_case_is_counted_as_expected_by_the_ranking_and_by_its_export(case, tmp_path):
     root = Path(shutil.copytree(case, tmp_path / "case"))
     [(name, expected)] = json.loads((root / "expected.json").read_bytes())["counts"].items()
@@ -112,6 +113,7 @@ QUICK = ("en", "de", "fr", "ko")
 @pytest.mark.parametrize(
     "language", [code if code in QUICK else pytest.param(code, marks=pytest.mark.slow) for code in MEMBERS]
 )
+@pytest.mark.slow
 def test_other_members_of_each_kind(language, make, tmp_path):
     entries, lines, written = zip(*MEMBERS[language], strict=True)
     workspace = Workspace(

@@ -12,6 +12,7 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.workspace.worker.client import WorkerClient
 
 
+@pytest.mark.slow
 async def test_the_worker_outlives_a_cancellation_and_a_failure(media, tmp_path):
     client, settings, stages = WorkerClient(locate(media)), Settings(per_list=3), []
     try:

@@ -125,6 +125,7 @@ def test_an_entry_never_becomes_a_boost(export, tmp_path):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_check_and_diff_read_it_back(format, root, export, tmp_path, run):
     from lexcurate.checks.lexicon import as_table, read_export
 
