@@ -17,13 +17,7 @@ from lexcurate.sources.file_names import stem, suffix
 from lexcurate.sources.folders import Listing, input_files
 from lexcurate.sources.formats.assistants.mindmeld import entity_of
 from lexcurate.sources.formats.own_exports.hotwords import HOT_WORDS
-from lexcurate.sources.formats.own_exports.manifest import (
-    BIN_LABEL,
-    Export,
-    export_of,
-    has_damaged_manifest,
-    original_list,
-)
+from lexcurate.sources.formats.own_exports.manifest import Export, export_of, has_damaged_manifest, original_list
 from lexcurate.sources.formats.own_exports.side_tables import side_tables_in
 from lexcurate.sources.formats.taggers.gate import GATE, could_be_gate_list, read_gate_index
 from lexcurate.sources.formats.taggers.spacy import EXPORTED_SPACY
@@ -153,7 +147,7 @@ def _gate_list(name: str, path: Path, major_type: str, settings: Settings) -> Li
 def _list_file(name: str, path: Path, label: str, settings: Settings) -> ListFile:
     """Return a file whose list is called `label`, unless it comes from an export, which calls its lists otherwise."""
     export = export_of(path)
-    list_name = original_list(label, export) if export or _is_one_of_the_bins(path) else label
+    list_name = original_list(label, export)
     options = settings.read_options("lists", list_name, name)
     if export:
         # The settings for all files are meant for the user's own.
@@ -161,14 +155,6 @@ def _list_file(name: str, path: Path, label: str, settings: Settings) -> ListFil
     if export and export.format in _EXPORTED_AS and not options.read_as:
         options = replace(options, read_as=_EXPORTED_AS[export.format].name)
     return ListFile(name, path, list_name, options, export)
-
-
-def _is_one_of_the_bins(path: Path) -> bool:
-    """Return whether a file is named as a text export names a bin, among others. Alone, x.bin1 is a list's name."""
-    bin = BIN_LABEL.fullmatch(path.stem)
-    if bin is None or path.suffix != ".txt":
-        return False
-    return all(path.with_stem(f"{bin['name']}.bin{number}").is_file() for number in (1, 2))
 
 
 def _with_side_tables(files: list[ListFile]) -> list[ListFile]:

@@ -72,7 +72,10 @@ def test_every_format_is_read_back(copy_of, format, has_manifest):
     if not has_manifest:
         (folder / "manifest.json").unlink()
     read = read_back(folder)
-    entries = {name: set(of_list) for name, of_list in read.entries.items()}
+    entries = {}
+    for name, of_list in read.entries.items():
+        # Only the manifest says that city.bin1 is a bin, and no list of its own.
+        entries.setdefault(name if has_manifest else name.partition(".bin")[0], set()).update(of_list)
 
     if has_manifest:
         assert entries == expected
@@ -119,6 +122,17 @@ def test_a_list_that_is_only_named_like_an_exports_file_stays_a_list(make):
     assert read_back(make(files)).entries == {"film.bin2": ["Up"], "ids": ["Orsa"], "ranking": ["Tarn"]}
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"film.bin1.txt": "Up\n", "film.bin2.txt": "Heat\n"},
+        {"a.jsonl": ['{"label": "film.bin1", "pattern": "Up"}', '{"label": "film.bin2", "pattern": "Heat"}']},
+    ],
+)
+def test_lists_that_are_named_like_bins_keep_the_names_that_their_decisions_are_under(make, files):
+    assert read_back(make(files)).entries == {"film.bin1": ["Up"], "film.bin2": ["Heat"]}
+
+
 def test_a_ranking_says_that_it_has_more_than_was_kept_but_a_check_sees_only_that(copy_of):
     folder = copy_of("csv")
     (folder / "manifest.json").unlink()
@@ -156,7 +170,7 @@ def test_a_damaged_manifest_is_named(copy_of):
     manifest = copy_of("txt") / "manifest.json"
     manifest.write_text(manifest.read_text()[:300])
     read = read_back(manifest.parent)
-    assert set(read.entries["city"]) == set(LISTS["city"])
+    assert {*read.entries["city.bin1"], *read.entries["city.bin2"]} == set(LISTS["city"])
     assert "manifest.json is not read, as it is damaged" in read.warnings
 
 

@@ -40,11 +40,18 @@ def has_damaged_manifest(folder: Path) -> bool:
 
 
 def original_list(label: str, export: Export | None) -> str:
-    """Return the list that a label or a file's stem stands for, in an export whose manifest may have been lost."""
+    """Return the list that a label or a file's stem stands for. Outside an export, x.bin1 is a name like any other."""
+    if export is None:
+        return label
+    if export.is_binned:
+        label = without_bin(label)
+    return export.renamed.get(label, label)
+
+
+def without_bin(label: str) -> str:
+    """Return film for film.bin2, and any other label as it is."""
     bin = BIN_LABEL.fullmatch(label)
-    if bin and bin["name"] and (export is None or export.is_binned):
-        label = bin["name"]
-    return export.renamed.get(label, label) if export else label
+    return bin["name"] if bin and bin["name"] else label
 
 
 def _export_in(folder: Path) -> Export | None:

@@ -12,6 +12,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.formats.base import Batches
 from lexcurate.sources.formats.csv_files import read_csv
+from lexcurate.sources.formats.own_exports.manifest import without_bin
 from lexcurate.sources.lines import read_lines, read_start
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import tidy_lines
@@ -60,7 +61,9 @@ def _values_by_entry(path: Path, list_name: str) -> pl.DataFrame:
     """Return each `entry` of a list that the table has, and its values as `added`, one on each line."""
     finder = ColumnFinder(path, LIST, ReadOptions(separator="\t"))
     list_cell, entry, value = (pl.col("cells").list.get(index, null_on_oob=True) for index in range(3))
+    # Where the manifest is lost, each bin is a list, whereas the table has the name of the whole.
+    is_of_list = list_cell.is_in([list_name, without_bin(list_name)])
     tables = [_SCHEMA.to_frame()]
     for batch in read_csv(finder, read_lines(path, "utf-8"), ReadReport()).batches:
-        tables.append(batch.filter(pl.col("line") > 1, list_cell == list_name).select(entry=entry, added=value))
+        tables.append(batch.filter(pl.col("line") > 1, is_of_list).select(entry=entry, added=value))
     return pl.concat(tables).group_by("entry").agg(pl.col("added").str.join("\n"))

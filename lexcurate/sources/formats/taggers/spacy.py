@@ -10,7 +10,7 @@ from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import JSON_LINES, stem
 from lexcurate.sources.formats.base import Batches, Format, ListRow, batches_of, require_list_name
 from lexcurate.sources.formats.json_lines import as_cell, read_objects
-from lexcurate.sources.formats.own_exports.manifest import original_list
+from lexcurate.sources.formats.own_exports.manifest import without_bin
 from lexcurate.sources.read_report import ReadReport
 
 _EXPORTED_KEYS = (["label", "pattern", "id"], ["label", "pattern", "id", "entry", "ids"])
@@ -34,7 +34,7 @@ def _is_exported(path: Path, options: ReadOptions) -> bool:
         return False
     phrases = set()
     for fields in _first_objects(path, options, _FIRST_PATTERNS):
-        if not _has_exported_keys(fields) or original_list(fields["label"], None) != stem(path):
+        if not _has_exported_keys(fields) or without_bin(fields["label"]) != stem(path):
             return False
         phrases.add(fields["pattern"])
         if "entry" not in fields and fields["id"] not in phrases:
