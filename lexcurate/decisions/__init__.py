@@ -5,6 +5,7 @@ log.py             the log's files: appending to them, and following them as the
 log_snapshot.py    what the log has come to so far, and its cache
 recorder.py        recording a decision, undo and redo: all writing goes through here
 conflicts.py       what several reviewers' decisions on one entry come to
+line_verdicts.py   what their verdicts on single log lines come to
 edit_commands.py   the changes that one edit makes
 synonym_edits.py   those of them that are about synonyms
 list_edits.py      what the recorded edits do to the lists as they are read

@@ -6,7 +6,7 @@ ways. It then counts as undecided, and stays where it is, until somebody decides
 
 import polars as pl
 
-from lexcurate.decisions.records import PLACEMENTS, VERDICTS
+from lexcurate.decisions.records import LINE_ACTIONS, PLACEMENTS, VERDICTS
 
 
 def opinions(records: pl.DataFrame) -> pl.DataFrame:
@@ -17,7 +17,8 @@ def opinions(records: pl.DataFrame) -> pl.DataFrame:
     """
     action = pl.col("action")
     verdicts = records.filter(action.is_in(VERDICTS)).with_columns(disputed=False)
-    disputed = records.join(disputed_placements(records), ["list", "identity"], "semi").with_columns(disputed=True)
+    disputed = records.join(disputed_placements(records), ["list", "identity"], "semi")
+    disputed = disputed.filter(~action.is_in(LINE_ACTIONS)).with_columns(disputed=True)
     # An answer to the audit stays one when somebody else has decided the same entry.
     origin = pl.when((pl.col("origin") == "audit").any()).then(pl.lit("audit")).otherwise(pl.col("origin").max())
     entries = pl.concat([verdicts, disputed]).group_by("list", "key", "identity")

@@ -6,7 +6,9 @@ import polars as pl
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import LexcurateError, no_such_list
+from lexcurate.decisions.line_verdicts import line_verdicts
 from lexcurate.decisions.recorder import Change
+from lexcurate.decisions.records import RIGHT, UNJUDGE
 from lexcurate.decisions.synonym_edits import (
     EditedEntry,
     ListedEntries,
@@ -18,6 +20,7 @@ from lexcurate.decisions.synonym_edits import (
     repeat_inherited_merges,
 )
 from lexcurate.text.keys import Folding
+from lexcurate.text.tokens import entry_keys
 
 EDITS = ("add", "respell", "move", "merge", "synonym", "unsynonym", "note")
 
@@ -107,5 +110,26 @@ def _changes_that_follow(action: str, old: EditedEntry, new: EditedEntry) -> lis
     if old.records["action"].is_in(["accept", "reject"]).any():
         changes.append(old.change("clear"))
     if action == "move":
-        changes += [*carry_synonym_verdicts(old, new), new.change("accept")]
+        changes += [*carry_synonym_verdicts(old, new), *_carry_right_lines(old, new), new.change("accept")]
+    return changes
+
+
+def _carry_right_lines(old: EditedEntry, new: EditedEntry) -> list[Change]:
+    """Return the changes that take the lines that rightly match an entry, or its synonyms, to the list it moves to.
+
+    The wrong ones stay, as a match that was wrong for the old list may be the very reason for the move. No other edit
+    needs this: a line verdict is on the words that matched, and holds for whichever entry or synonym has their key.
+    """
+    # Where a synonym is an entry too, or is another entry's as well, its lines are not this entry's to take.
+    own_synonyms = [
+        synonym
+        for synonym in old.synonyms.values()
+        if not old.entries.has_key_of(synonym) and old.entries.count_with_synonym(synonym) <= 1
+    ]
+    keys = pl.Series(entry_keys(pl.Series([old.text, *own_synonyms])))
+    right_lines = line_verdicts(old.list_records).filter("is_right", pl.col("key").is_in(keys.implode()))
+
+    changes = []
+    for text, line in right_lines.select("entry", "line").iter_rows():
+        changes += [Change(new.list_name, text, RIGHT, line), Change(old.list_name, text, UNJUDGE, line)]
     return changes

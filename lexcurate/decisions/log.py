@@ -47,7 +47,7 @@ class DecisionLog:
         return _git_user(self.folder.parent) or _login_name()
 
     def live(self) -> pl.DataFrame:
-        """Return the records that no other supersedes, with the columns of `records.SCHEMA`."""
+        """Return the records that no other supersedes, but for `UNJUDGE`, with the columns of `records.SCHEMA`."""
         with self._snapshot_lock:
             return self._catch_up().live
 

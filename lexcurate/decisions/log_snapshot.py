@@ -11,7 +11,7 @@ import polars as pl
 
 from lexcurate.core.files import scratch_name
 from lexcurate.core.version import VERSION
-from lexcurate.decisions.records import LIST_EDITS, SCHEMA, no_records
+from lexcurate.decisions.records import LIST_EDITS, SCHEMA, UNJUDGE, no_records
 
 _TAIL_BYTES = 256
 """How much of the end of what was read is kept, to recognise the file by."""
@@ -75,7 +75,9 @@ class LogSnapshot:
 
         # The short side of the test goes second, so that one new record does not cost a hash table of the whole log.
         already_superseded = self.superseded_ids.filter(self.superseded_ids.is_in(records["id"].implode()))
-        newly_live = records.unique("id", maintain_order=True).filter(~pl.col("id").is_in(already_superseded.implode()))
+        # Clearing a line verdict does nothing but supersede it, so no reader of the live records need know of that.
+        is_live = ~pl.col("id").is_in(already_superseded.implode()) & (pl.col("action") != UNJUDGE)
+        newly_live = records.unique("id", maintain_order=True).filter(is_live)
         self.live = pl.concat([still_live, newly_live], rechunk=still_live.n_chunks() > _MOST_CHUNKS_OF_RECORDS)
 
     def save(self, path: Path, case_sensitive: list[str]) -> None:

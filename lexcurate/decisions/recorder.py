@@ -9,9 +9,10 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError, no_such_list
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.log import DecisionLog
-from lexcurate.decisions.records import LIST_EDITS, UNDO, Record, aspect, disagree
+from lexcurate.decisions.records import LINE_ACTIONS, LIST_EDITS, UNDO, UNJUDGE, Record, aspect, disagree
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import identity_in
+from lexcurate.text.tokens import entry_keys
 
 _COPIED_FIELDS = ("author", "time", "origin", "list", "entry", "action", "value", "listed")
 """What a record keeps when an undo or a rename appends it again."""
@@ -39,11 +40,12 @@ class Batch:
     """For each change, the records that it superseded."""
 
     def earlier_actions(self) -> list[str]:
-        """Return the verdict that undoing gives each change's entry: "accept", "reject" or "clear"."""
+        """Return the verdict that undoing gives each change's entry, or for one of the `LINE_ACTIONS`, its line."""
         verdicts = []
-        for records in self.replaced:
-            actions = {record["action"] for record in records} & {"accept", "reject"}
-            verdicts.append(actions.pop() if len(actions) == 1 else "clear")
+        for change, records in zip(self.changes, self.replaced, strict=True):
+            actions = {record["action"] for record in records} & {"accept", "reject", *LINE_ACTIONS}
+            no_verdict = UNJUDGE if change.action in LINE_ACTIONS else "clear"
+            verdicts.append(actions.pop() if len(actions) == 1 else no_verdict)
         return verdicts
 
 
@@ -51,7 +53,8 @@ class _Subject(NamedTuple):
     """What a record settles. A new record supersedes the live ones with the same subject."""
 
     list: str
-    identity: str
+    identity: str | int
+    """For a line verdict this may be the key: see `Recorder._subject`."""
     aspect: str
 
 
@@ -83,6 +86,8 @@ class Recorder:
             for change, current, earlier in zip(changes, replaced_by_undo, batch.replaced, strict=True):
                 if earlier:
                     drafts += [_draft(_copy(record), current) for record in earlier]
+                elif change.action in LINE_ACTIONS:
+                    drafts.append(_draft(vars(change) | {"action": UNJUDGE}, current))
                 else:
                     drafts.append(_draft({"list": change.list, "entry": change.entry, "action": UNDO}, current))
             self.log.append(drafts, UNDO)
@@ -134,12 +139,15 @@ class Recorder:
         lists = pl.Series([change.list for change in changes], dtype=pl.String)
         entries = pl.Series([change.entry for change in changes], dtype=pl.String)
         identities = identity_in(lists, entries, self.log.case_sensitive)
+        # Only line verdicts need keys, and a decision in the app should not wait for them.
+        judged = [change.entry for change in changes if change.action in LINE_ACTIONS]
+        keys = dict(zip(judged, entry_keys(pl.Series(judged)).tolist(), strict=True)) if judged else {}
         last_changes = {
-            _Subject(change.list, identity, aspect(change.action, change.value)): change
+            self._subject(vars(change) | {"identity": identity, "key": keys.get(change.entry)}): change
             for change, identity in zip(changes, identities, strict=True)
         }
 
-        live_records = self._live_records_by_subject(identities)
+        live_records = self._live_records_by_subject(identities, list(keys.values()))
         for subject, records in list(live_records.items()):
             # Deciding an entry settles a dispute over where it should go, by leaving it where it is.
             if subject.aspect == "placement" and subject not in last_changes and disagree(records):
@@ -148,13 +156,20 @@ class Recorder:
         replaced = [tuple(live_records.get(subject, ())) for subject in last_changes]
         return list(last_changes.values()), replaced
 
-    def _live_records_by_subject(self, identities: pl.Series) -> dict[_Subject, list[Record]]:
-        records = self.log.live().filter(pl.col("identity").is_in(identities.implode()))
+    def _live_records_by_subject(self, identities: pl.Series, keys: list[int]) -> dict[_Subject, list[Record]]:
+        is_wanted = pl.col("identity").is_in(identities.implode())
+        if keys:
+            is_wanted |= pl.col("key").is_in(pl.Series(keys, dtype=pl.UInt64).implode())
         by_subject: dict[_Subject, list[Record]] = {}
-        for record in records.iter_rows(named=True):
-            subject = _Subject(record["list"], record["identity"], aspect(record["action"], record["value"]))
-            by_subject.setdefault(subject, []).append(record)
+        for record in self.log.live().filter(is_wanted).iter_rows(named=True):
+            by_subject.setdefault(self._subject(record), []).append(record)
         return by_subject
+
+    def _subject(self, record: Record) -> _Subject:
+        """Return what a record settles. The spellings of a key have the same matches, and so share line verdicts."""
+        is_shared = record["action"] in LINE_ACTIONS and record["list"] not in self.log.case_sensitive
+        identity = record["key"] if is_shared else record["identity"]
+        return _Subject(record["list"], identity, aspect(record["action"], record["value"]))
 
 
 def _copy(record: Record) -> Record:

@@ -16,8 +16,8 @@ import polars as pl
 from lexcurate.core.errors import error_at
 from lexcurate.text.tokens import entry_keys
 
-FORMAT_VERSION = 2
-"""The newest that can be read. Version 2 adds the field `listed`."""
+FORMAT_VERSION = 3
+"""The newest that can be read. Version 2 adds the field `listed`, and version 3 the `LINE_ACTIONS`."""
 
 VERDICTS = ("accept", "reject", "clear")
 PLACEMENTS = ("respell", "move", "merge")
@@ -26,7 +26,12 @@ LIST_EDITS = ("add", *PLACEMENTS)
 """The edits that change which entries a list has, and so must be applied in order."""
 UNDO = "undo"
 """An action that says nothing itself. It is there to supersede a record that had replaced nothing."""
-_ACTIONS_WITH_VALUE = (*PLACEMENTS, "note", "synonym", "unsynonym")
+RIGHT = "right"
+WRONG = "wrong"
+UNJUDGE = "unjudge"
+LINE_ACTIONS = (RIGHT, WRONG, UNJUDGE)
+"""The verdicts on an entry's match in one log line, which is their `value`, and the action that clears one."""
+_ACTIONS_WITH_VALUE = (*PLACEMENTS, *LINE_ACTIONS, "note", "synonym", "unsynonym")
 _ACTIONS = (*VERDICTS, *_ACTIONS_WITH_VALUE, "add", UNDO)
 
 ADDS_SYNONYM = (pl.col("action") == "synonym") & (pl.col("value") != "")
@@ -67,6 +72,8 @@ _FROM_NEWER_RELEASE = "was written by a newer release. Upgrade lexcurate."
 
 def oldest_version_for(record: Record) -> int:
     """Return the version to write a record in, so that an earlier release refuses only what it would misread."""
+    if record["action"] in LINE_ACTIONS:
+        return 3
     return 2 if record.get("listed") else 1
 
 
@@ -74,6 +81,8 @@ def aspect(action: str, value: str | None) -> str:
     """Return what an action settles about an entry. A record supersedes only those that settled the same thing."""
     if action in ("synonym", "unsynonym"):
         return f"synonym {value}"
+    if action in LINE_ACTIONS:
+        return f"line {value}"
     if action in (*VERDICTS, UNDO):
         return "verdict"
     if action in PLACEMENTS:

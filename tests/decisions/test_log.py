@@ -107,7 +107,7 @@ def test_a_damaged_line_is_named(root, damage):
         open_recorder(root).log.live()
 
 
-@pytest.mark.parametrize("newer", [line("a", version=3), line("a", version=3, supersedes={"ids": []})])
+@pytest.mark.parametrize("newer", [line("a", version=4), line("a", version=4, supersedes={"ids": []})])
 def test_a_newer_record_asks_for_an_upgrade(root, newer):
     write_files(root, {"decisions/ann.jsonl": [newer]})
     with pytest.raises(LexcurateError, match="Upgrade"):

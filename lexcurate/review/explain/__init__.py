@@ -1,6 +1,7 @@
 """Answers to a reviewer's questions about one entry, or one piece of text.
 
 - `dossier.py`: the evidence for an entry: examples, contexts, sites, types and related entries.
+- `log_lines.py`: the log lines in which an entry matches, and the verdicts on them.
 - `nearest.py`: the entries of a list that are used most like a given one.
 - `lookup.py`: which lists hold a text, and why each keeps it or leaves it out.
 - `sentence.py`: what the lexicon matches in a sentence.

@@ -50,10 +50,10 @@ class Review:
         on_change = messages.announce_change
 
         self.viewport = Viewport(cache, _USUAL_HEIGHT)
-        self.prefetcher = Prefetcher(self.viewport, on_change, messages.fail)
+        self.changes = UnrankedChanges(layout, settings().case_sensitive, lambda: self.selection)
+        self.prefetcher = Prefetcher(self.viewport, self.changes.live_records, on_change, messages.fail)
         self.queries = QueryRunner(layout, on_change)
         self.views = ViewLoader(self.viewport, steps, self.queries, self._lay_out, on_change)
-        self.changes = UnrankedChanges(layout, settings().case_sensitive, lambda: self.selection)
         self.marked = MarkedRows(self.viewport, steps, messages.say, self.refresh, lambda: bool(self.views.bad_filter))
         self.commands = Commands(self.viewport, self.changes, self.marked, steps, messages.say, self._after_save)
 

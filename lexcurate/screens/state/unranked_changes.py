@@ -12,7 +12,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.edit_commands import edit_changes
 from lexcurate.decisions.recorder import Change, History, Recorder
-from lexcurate.decisions.records import VERDICTS
+from lexcurate.decisions.records import VERDICTS, no_records
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.table.view import find_row
@@ -84,6 +84,13 @@ class UnrankedChanges:
             log.live()
             _ = log.author  # Asks git, once.
             log.exclusively()  # Makes the lock, without taking it.
+
+    def live_records(self) -> pl.DataFrame:
+        """Return the log's live records, or none if it is damaged, which the next ranking reports. This reads files."""
+        try:
+            return self._recorder.log.live()
+        except (LexcurateError, OSError):
+            return no_records()
 
     async def save_verdicts(self, verdicts: list[tuple[EntryRef, str]], origin: str) -> None:
         changes = []

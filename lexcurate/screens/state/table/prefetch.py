@@ -2,13 +2,19 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import polars as pl
+
+from lexcurate.decisions.line_verdicts import stored_line
+from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.dossier import Dossier, dossier
+from lexcurate.review.explain.log_lines import verdicts_by_line
 from lexcurate.screens.state.table.row_cache import Entry, RowCache
 from lexcurate.screens.state.table.viewport import Viewport
 from lexcurate.screens.state.task_queue import OnFailure, RepeatedTask
 from lexcurate.storage.files import release_pages
+from lexcurate.text.offsets import Example
 
 READ_AHEAD = 120
 """How many rows are read on each side of the screen."""
@@ -24,13 +30,29 @@ class EntryEvidence:
 
     entry: Entry
     dossier: Dossier
+    line_verdicts: dict[str, bool] = field(default_factory=dict)
+    """Whether each judged line of the entry and its aliases is right, by the line as it is stored."""
+
+    def is_right(self, example: Example) -> bool | None:
+        """Return the verdict on one of the dossier's examples, or None if it has none."""
+        return self.line_verdicts.get(stored_line(example)) if self.line_verdicts else None
 
 
 class Prefetcher:
-    """Two background tasks that follow the viewport: one reads rows, and the other evidence."""
+    """Two background tasks that follow the viewport: one reads rows, and the other evidence.
 
-    def __init__(self, viewport: Viewport, on_change: Callable[[], None], on_failure: OnFailure) -> None:
+    `live_records` returns those of the decision log, and is called in a thread.
+    """
+
+    def __init__(
+        self,
+        viewport: Viewport,
+        live_records: Callable[[], pl.DataFrame],
+        on_change: Callable[[], None],
+        on_failure: OnFailure,
+    ) -> None:
         self._viewport = viewport
+        self._live_records = live_records
         self._on_change = on_change
         self._row_reads = RepeatedTask(self._read_rows, on_failure)
         self._evidence_reads = RepeatedTask(self._read_evidence, on_failure)
@@ -68,8 +90,12 @@ class Prefetcher:
             self.evidence = None
             self._evidence_is_for = None
         elif self._evidence_is_for != (cache, entry.row):
-            entry_dossier = await asyncio.to_thread(dossier, cache.selection, entry.list, entry.row)
+            self.evidence = await asyncio.to_thread(self._evidence_for, cache.selection, entry)
             release_pages()
-            self.evidence = EntryEvidence(entry, entry_dossier)
             self._evidence_is_for = (cache, entry.row)
         self._on_change()
+
+    def _evidence_for(self, selection: Selection, entry: Entry) -> EntryEvidence:
+        entry_dossier = dossier(selection, entry.list, entry.row)
+        texts = [entry.entry, *(alias.text for alias in entry_dossier.aliases)]
+        return EntryEvidence(entry, entry_dossier, verdicts_by_line(self._live_records(), entry.list, texts))
