@@ -42,7 +42,10 @@ QUEUE_KINDS = {
         QueueKind("junk", "5", "markup and debris"),
         QueueKind("overlap", "6", "in several lists", "Press enter to decide an entry in all its lists, side by side."),
         QueueKind("missing", "7", "only in the logs"),
-        QueueKind("new", "8", "since the last export"),
+        QueueKind("new", "8", "since the last export", "What the list has gained since the shipped export."),
+        QueueKind(
+            "changed", "D", "entered or left the export", "What an export would gain and lose against the shipped one."
+        ),
         QueueKind("conflicts", "9", "disputed"),
         QueueKind(
             "audit", "0", "sample for precision", "Decide these one by one, in order. Only they feed the estimate."

@@ -1,6 +1,8 @@
 """What an export holds, and what to expect of it. The manifest and the app's preview both come from here."""
 
 import tempfile
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +17,35 @@ from lexcurate.ranking.expectations import Expectations, Shipped, expectations
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_totals, warnings
 from lexcurate.text.tokens import keys_under
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An export before it is written: a selection in a format. It is fitted to a target's caps only once."""
+
+    selection: Selection
+    record: PlainFormat | Target
+
+    @cached_property
+    def capped(self) -> CappedLexicon | None:
+        """What a target takes of the selection. It is None for a plain format, which takes it all."""
+        if isinstance(self.record, PlainFormat):
+            return None
+        with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
+            return apply_caps(self.selection, self.record, Path(scratch))
+
+    @cached_property
+    def shipped(self) -> dict[str, Shipped]:
+        """Which ranks of each list it holds."""
+        if self.capped is None:
+            return {name: Shipped(kept) for name, kept in self.selection.kept.items()}
+        return {name: _shipped(self.capped, name) for name in self.capped.kept}
+
+    def preview(self) -> Contents:
+        """Return what it would hold."""
+        if self.capped is None:
+            return plain_contents(self.selection)
+        return capped_contents(self.capped, self.capped.target_lists())
 
 
 def plain_contents(selection: Selection) -> Contents:
@@ -39,15 +70,6 @@ def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
     if loading := lexicon.target.loading:
         contents["warnings"][:0] = loading.warnings(lists, selection.settings.is_binned)
     return contents
-
-
-def preview(selection: Selection, record: PlainFormat | Target) -> Contents:
-    """Return what an export would hold, without writing it."""
-    if isinstance(record, PlainFormat):
-        return plain_contents(selection)
-    with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
-        lexicon = apply_caps(selection, record, Path(scratch))
-    return capped_contents(lexicon, lexicon.target_lists())
 
 
 def _shipped(lexicon: CappedLexicon, name: str) -> Shipped:

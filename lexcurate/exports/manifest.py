@@ -53,6 +53,13 @@ class PerplexityNote(TypedDict):
     text: str
 
 
+class ListedKeys(TypedDict):
+    """What an export records of all of a list's keys, kept or not. `checks.shipped.listed` explains it."""
+
+    digest: str
+    filter: NotRequired[str]
+
+
 class Contents(Expectation):
     """The fields of a manifest that are known before any file is written. Early manifests lack `Expectation`'s."""
 
@@ -81,6 +88,8 @@ class Manifest(Contents, EvidenceReport):
     """The SHA-256 of each input file, by a name such as "logs/june.txt"."""
     decisions: NotRequired[str]
     """`decisions_digest`. The earliest manifests lack it."""
+    listed: NotRequired[dict[str, ListedKeys]]
+    """By the list's name. Early manifests lack it."""
     files: dict[str, str | None]
     """The SHA-256 of each file of the export, by name. While it is `incomplete`, a file that is to go has None."""
     perplexity: NotRequired[PerplexityNote]

@@ -1,42 +1,45 @@
 """The steps of writing an export: its files, its side files and its manifest."""
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from lexcurate.core.evidence_report import without_quotations
 from lexcurate.core.files import sha256
 from lexcurate.core.settings import NOT_IN_MANIFEST
 from lexcurate.core.version import VERSION
-from lexcurate.exports.caps.apply import apply_caps
-from lexcurate.exports.contents import capped_contents, plain_contents
+from lexcurate.exports.caps.apply import CappedLexicon
+from lexcurate.exports.contents import Plan, capped_contents, plain_contents
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.formats.shipment import Shipment
-from lexcurate.exports.manifest import FORMAT_VERSION, MAKER, Contents, Manifest
-from lexcurate.exports.registry import load_format
+from lexcurate.exports.manifest import FORMAT_VERSION, MAKER, Contents, ListedKeys, Manifest
 from lexcurate.exports.replace_folder import replace_export
 from lexcurate.exports.side_files import IDS, ids_warnings
-from lexcurate.exports.targets.base import Target
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import evidence_report
 
 
-def export(selection: Selection, out: Path, format: str, decisions: str) -> Manifest:
+def export(plan: Plan, out: Path, format: str, decisions: str, listed: dict[str, ListedKeys]) -> Manifest:
     """Replace the export in the folder `out`, and return its manifest.
 
-    `decisions` is the digest of the decisions that the selection was made under.
+    `format` names the plan's format. `decisions` is the digest of the decisions that its selection was made under.
     """
-    record = load_format(format)
+    selection = plan.selection
+    record = plan.record
 
     def write_files(folder: Path) -> Manifest:
         if isinstance(record, PlainFormat):
             contents = _write_plain(selection, record, folder)
         else:
-            contents = _write_for_target(selection, record, folder)
+            contents = _write_for_target(cast(CappedLexicon, plan.capped), folder)
         contents["warnings"] += ids_warnings(folder, format)
         labels = record.list_names(selection.lists) if record.list_names else {}
         if renamed := {label: name for name, label in labels.items() if label != name}:
             contents["renamed"] = renamed
-        return _describe_export(selection, format, folder, decisions, contents)
+
+        origin = _describe_origin(selection, format, decisions)
+        report = without_quotations(evidence_report(selection))
+        files = {path.name: sha256(path) for path in sorted(folder.iterdir())}
+        return cast(Manifest, {**origin, **contents, **report, "listed": listed, "files": files})
 
     return replace_export(out, write_files)
 
@@ -53,8 +56,8 @@ def _write_plain(selection: Selection, record: PlainFormat, folder: Path) -> Con
     return contents
 
 
-def _write_for_target(selection: Selection, target: Target, folder: Path) -> Contents:
-    lexicon = apply_caps(selection, target, folder)
+def _write_for_target(lexicon: CappedLexicon, folder: Path) -> Contents:
+    target = lexicon.target
     lists = lexicon.target_lists()
     target.write(lists, folder)
     if not target.holds_all_ids(lists):
@@ -63,10 +66,10 @@ def _write_for_target(selection: Selection, target: Target, folder: Path) -> Con
     return capped_contents(lexicon, lists)
 
 
-def _describe_export(selection: Selection, format: str, folder: Path, decisions: str, contents: Contents) -> Manifest:
-    """Return the manifest for the files that have just been written to `folder`. `decisions` is their digest."""
+def _describe_origin(selection: Selection, format: str, decisions: str) -> dict[str, Any]:
+    """Return the fields of a manifest that say what its export was made from."""
     settings = {name: value for name, value in selection.settings.as_dict().items() if name not in NOT_IN_MANIFEST}
-    origin = {
+    return {
         "version": FORMAT_VERSION,
         "made_by": f"{MAKER} {VERSION}",
         "format": format,
@@ -74,5 +77,3 @@ def _describe_export(selection: Selection, format: str, folder: Path, decisions:
         "inputs": selection.evidence.inputs,
         "decisions": decisions,
     }
-    files = {path.name: sha256(path) for path in sorted(folder.iterdir())}
-    return cast(Manifest, {**origin, **contents, **without_quotations(evidence_report(selection)), "files": files})

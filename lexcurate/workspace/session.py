@@ -1,12 +1,15 @@
 """An open workspace. `Session.select` runs the whole flow, from the input files to a selection."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from lexcurate.checks.shipped.export import find_shipped, remember_last_export
+from lexcurate.checks.shipped.listed import describe_keys, remember_keys
+from lexcurate.core.catalogue import DEFAULT_FORMAT
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.core.paths import PathLike, expand_home, require_utf8_name
@@ -19,13 +22,13 @@ from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.pipeline import EvidencePipeline
+from lexcurate.exports.contents import Plan
 from lexcurate.exports.manifest import Manifest, decisions_digest
-from lexcurate.exports.registry import check_format
+from lexcurate.exports.registry import check_format, load_format
 from lexcurate.exports.writer import export
 from lexcurate.ranking.pipeline import RankingPipeline
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
-from lexcurate.review.queues.new import remember_export
 from lexcurate.runtime.executor import Executor, executor_at
 from lexcurate.sources.folders import input_files
 from lexcurate.sources.lists import find_lists
@@ -51,6 +54,16 @@ class _ScoredLists:
     def _is_in_the_cache(self) -> bool:
         folders = [self.evidence.mentions_folder, *(store.folder for store in self.stores.values())]
         return all(folder.is_dir() for folder in folders)
+
+
+class PreparedExport(NamedTuple):
+    """An export that is ready to be written."""
+
+    plan: Plan
+    folder: Path
+    format: str
+    decisions: str
+    """The digest of the decisions that it was ranked under."""
 
 
 class Session:
@@ -113,8 +126,25 @@ class Session:
         last_step = progress_between(progress, 0.95, 1)
         return ranking_pipeline.select(scored.evidence, scored.stores, records, last_step)
 
+    def recut(self, selection: Selection, settings: Settings, progress: Progress) -> Selection:
+        """Return the ranking of a selection's evidence under another cut. Only another use or method takes work."""
+        # A use that is not set ranks as that of the default format does.
+        ranked_under = selection.settings.for_format(DEFAULT_FORMAT).for_ranking()
+        if settings.for_format(DEFAULT_FORMAT).for_ranking() == ranked_under:
+            return replace(selection, settings=settings)
+
+        pipeline = RankingPipeline(settings, self.cache)
+        with self.executor() as executor:
+            stores = pipeline.stores(selection.evidence, executor, progress_between(progress, 0, 0.7))
+        records = self.decisions.log.live()
+        return pipeline.select(selection.evidence, stores, records, progress_between(progress, 0.7, 0.8))
+
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
         """Rank, write the lexicon to the folder `out`, and return its manifest."""
+        return self.write_export(self.prepare_export(out, format, progress, reread=reread), progress)
+
+    def prepare_export(self, out: PathLike, format: str, progress: Progress, *, reread: bool) -> PreparedExport:
+        """Rank for an export to the folder `out`, and write nothing."""
         check_format(format)
         folder = self._export_folder(out)
         # The digest is taken first: a decision that lands meanwhile then makes the export look stale, never current.
@@ -122,11 +152,19 @@ class Session:
         settings = self.settings.for_format(format)
         selection = self._select(settings, progress_between(progress, 0, 0.9), reread)
         selection = replace(selection, settings=settings.for_manifest(self.layout.root))
+        return PreparedExport(Plan(selection, load_format(format)), folder, format, decisions)
 
+    def write_export(self, prepared: PreparedExport, progress: Progress) -> Manifest:
+        """Write an export, and keep in the cache what the queue `new` will need of it."""
+        plan, folder, format, decisions = prepared
         progress("Writing the export", 0.9)
         with self.export_lock():
-            manifest = export(selection, folder, format, decisions)
-            remember_export(selection)
+            manifest = export(plan, folder, format, decisions, describe_keys(plan.selection))
+            remember_last_export(self.layout, folder)
+            shipped = None
+            with suppress(LexcurateError):  # A trial export does not depend on the state of the shipped one.
+                shipped = find_shipped(self.layout, self.settings.out)
+            remember_keys(plan.selection, shipped)
         return manifest
 
     @cached_property

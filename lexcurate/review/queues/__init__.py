@@ -12,7 +12,9 @@ write the module, name it in `registry.QUEUES`, and give it a key and a title in
 - `near_spellings.py`: the hashing that finds those spellings.
 - `junk.py`: entries with markup and other debris.
 - `overlap.py`: entries that are in several lists.
-- `new.py`: entries that have arrived since the last export.
+- `new.py`: entries that have arrived since the shipped export.
+- `changed.py`: entries that have entered or left since the shipped export.
+- `compared.py`: the comparison with that export, which those two are given.
 - `conflicts.py`: entries that reviewers disagree on.
 - `synonyms.py`: the synonyms and derived spellings that the logs mention.
 - `audit.py`: a random sample of the kept entries.

@@ -12,7 +12,19 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.aliases import SYNONYM
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
-from lexcurate.review.queues import audit, conflicts, cut, duplicates, harm, junk, new, overlap, synonyms, unsure
+from lexcurate.review.queues import (
+    audit,
+    changed,
+    conflicts,
+    cut,
+    duplicates,
+    harm,
+    junk,
+    new,
+    overlap,
+    synonyms,
+    unsure,
+)
 from lexcurate.review.row_status import row_status
 
 SCHEMA = pl.Schema({"row": pl.Int64, "priority": pl.Float64, "reason": pl.String, "partner": pl.Int64})
@@ -44,6 +56,7 @@ QUEUES = {
     "junk": Queue(junk.find_entries, junk.give_reasons),
     "overlap": Queue(overlap.find_entries, overlap.give_reasons),
     "new": Queue(new.find_entries, new.give_reasons),
+    "changed": Queue(changed.find_entries, changed.give_reasons),
     "conflicts": Queue(conflicts.find_entries, conflicts.give_reasons),
     "synonyms": Queue(synonyms.find_entries, synonyms.give_reasons),
     "audit": Queue(audit.find_entries, audit.give_reasons),

@@ -6,6 +6,7 @@ select.py      rank, and sum up each list
 ranking.py     every entry in order, its CCA vector, and its nearest neighbours
 synonyms.py    the synonyms and derived spellings, each with its own evidence
 queue.py       the entries to review next
+shipped.py     the queues that compare a ranking with the shipped export
 audit.py       the precision that the answers to the audit queue imply
 decide.py      record decisions and edits, and carry them over to a renamed list
 enrich.py      fetch more evidence by live search

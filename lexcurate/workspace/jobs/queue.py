@@ -8,6 +8,8 @@ from lexcurate.core.progress import Progress
 from lexcurate.exports.formats import parquet
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.queues import missing, registry
+from lexcurate.review.queues.compared import COMPARING_QUEUES
+from lexcurate.workspace.jobs.shipped import compared_queue
 from lexcurate.workspace.session import Session
 
 _MOST_TOKENS_SEARCHED = 4_000_000
@@ -21,6 +23,9 @@ def queue(session: Session, progress: Progress, kind: str, name: str | None, lim
     """
     registry.check_request(kind, limit)
     selection = session.select(progress)
+    if kind in COMPARING_QUEUES:
+        return compared_queue(session, selection, kind, name, limit, progress)
+
     names = selection.names(name)
     if kind == "missing":
         phrases = registry.front(missing_phrases(session, selection, names), limit)

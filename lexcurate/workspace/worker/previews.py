@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from lexcurate.core.progress import Progress, progress_between
-from lexcurate.exports.contents import preview
+from lexcurate.exports.contents import Plan
 from lexcurate.exports.manifest import Contents
 from lexcurate.exports.registry import load_format
 from lexcurate.ranking.pipeline import RankingPipeline
@@ -35,7 +35,7 @@ class PreviewServer:
         self._selection = Selection.from_json(selection.to_json(), self._selection)
 
         progress("Fitting it to the format", 0.7)
-        return preview(self._selection, load_format(format))
+        return Plan(self._selection, load_format(format)).preview()
 
 
 def _mark_as_used(selection: Selection) -> None:

@@ -9,9 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.scan import reporting_to
+from lexcurate.review.table.view import View, ViewSpec
 from lexcurate.storage.files import mapped_file, release_pages
 
 _ALIGNMENT = 64
@@ -24,6 +26,13 @@ Extents = list[tuple[int, int]]
 def encode_query(function: Callable[..., object], *arguments: object) -> str:
     """Return a text that asks a worker for `function(selection, *arguments)`."""
     return pickle.dumps((function, arguments)).hex()
+
+
+def compared_view(selection: Selection, spec: ViewSpec, layout: Layout) -> View:
+    """The query for the view of `new` or `changed`."""
+    from lexcurate.workspace.jobs.shipped import build_compared_view  # The app names this query, but never runs it.
+
+    return build_compared_view(selection, spec, layout)
 
 
 def read_answer(path: Path, extents: Extents) -> Any:

@@ -22,7 +22,7 @@ def test_a_queue_gives_undecided_rows_once_with_reasons(reviewed, kind):
     assert table.schema == SCHEMA
     assert table["row"].is_unique().all()
     assert not table["reason"].has_nulls()
-    assert table.is_empty() == (kind in ("new", "conflicts"))
+    assert table.is_empty() == (kind in ("new", "changed", "conflicts"))
     assert reviewed.describe("film", table["row"].to_numpy())["decision"].is_null().all()
 
 

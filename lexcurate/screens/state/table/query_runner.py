@@ -10,9 +10,10 @@ from typing import TypeVar, TypeVarTuple, cast
 
 from lexcurate.core.layout import Layout
 from lexcurate.ranking.selection import Selection
+from lexcurate.review.table.view import View, ViewSpec
 from lexcurate.screens.state.jobs import Stage
 from lexcurate.workspace.worker.client import WorkerClient
-from lexcurate.workspace.worker.queries import encode_query, read_answer
+from lexcurate.workspace.worker.queries import compared_view, encode_query, read_answer
 
 Arguments = TypeVarTuple("Arguments")
 Answer = TypeVar("Answer")
@@ -34,6 +35,7 @@ class QueryRunner:
 
     def __init__(self, layout: Layout, on_change: Callable[[], None]) -> None:
         self._client = WorkerClient(layout, interruptible=True)
+        self._layout = layout
         self._on_change = on_change
         self.stage: Stage | None = None
         """How far the worker has got with the query in hand."""
@@ -50,7 +52,15 @@ class QueryRunner:
         """Return `query(selection, *arguments)`. The function, its arguments and its result must pickle."""
         if not is_large(selection):
             return await asyncio.to_thread(query, selection, *arguments)
+        return await self._run_in_worker(query, selection, *arguments)
 
+    async def build_compared_view(self, selection: Selection, spec: ViewSpec) -> View:
+        """Return the view of a queue that compares with the shipped export. That may mean ranking for another use."""
+        return await self._run_in_worker(compared_view, selection, spec, self._layout)
+
+    async def _run_in_worker(
+        self, query: Callable[[Selection, *Arguments], Answer], selection: Selection, *arguments: *Arguments
+    ) -> Answer:
         with _answer_file() as path:
             try:
                 extents = await self._client.run(

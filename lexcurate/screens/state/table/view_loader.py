@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from lexcurate.core.errors import LexcurateError
+from lexcurate.review.queues.compared import COMPARING_QUEUES
 from lexcurate.review.table.filters import HELP, parse
 from lexcurate.review.table.view import SORTS, ViewSpec, build_view
 from lexcurate.screens.state.table.loaded_ranking import LoadedRanking
@@ -128,7 +129,9 @@ class ViewLoader:
         if spec.is_the_ranking:  # This takes no work.
             return RowCache(ranking, spec, build_view(selection, spec))
         view = self._viewport.cache.reusable_view(selection, spec)
-        if view is None:
+        if view is None and spec.queue in COMPARING_QUEUES:
+            view = await self._queries.build_compared_view(selection, spec)
+        elif view is None:
             view = await self._queries.run(build_view, selection, spec)
         return RowCache(ranking, spec, view)
 

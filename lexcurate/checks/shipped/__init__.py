@@ -1,0 +1,6 @@
+"""What has changed since the *shipped* export, which is the one in the workspace's `out` folder.
+
+- `export.py`: the shipped export: where it is, what it was made from, and the keys that it holds.
+- `listed.py`: what an export records of the whole lists, and which entries have arrived in them since.
+- `changes.py`: the texts that an export made now would gain and lose, and why.
+"""
