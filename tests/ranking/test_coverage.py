@@ -77,6 +77,16 @@ def test_the_first_few_entries_of_the_default_method_cover_the_uses(root):
     assert covered >= len(USES) - 1
 
 
+def test_much_used_entries_lead_a_list_although_rare_ones_are_used_in_newer_ways(make):
+    famous, rare = FILMS[:10], FILMS[10:70]
+    logs = [f"{use} the film {film} {day}" for film in famous for use in USES for day in ("now", "today", "again")]
+    logs += [f"watch the film {film} {word}" for film, word in zip(rare, invented(len(rare), "ly"), strict=True)]
+    root = make({"gazetteers/film.txt": famous + rare, "logs/june.txt": logs})
+
+    first = Workspace(root).ranking("film")["entry"][: len(famous)]
+    assert set(first) == set(famous)
+
+
 @pytest.mark.parametrize("baseline", ["leverage", "frequency"])
 def test_rrqr_leaves_less_of_the_list_unexplained_than_a_baseline(root, baseline):
     def residual(method):

@@ -28,10 +28,17 @@ _POPULARITY_WEIGHT = 0.1
 _CONTEXT_CERTAINTY_WEIGHT = 1.5
 """How much is taken from the logarithm of an entry's worth where its context alone predicts the list."""
 
+_LEADERS_FIT_POWER = 6
+"""At the top of a list, an entry that fits 0.6 needs 11 times the mentions of one that fits 0.9."""
+_COUNT_DISCOUNT = 0.75
+"""The usual absolute discount: what was said once will be said about a quarter of a time in as much text again."""
+_BAND_RATIO = 3
+"""The most prominent entry of a band is at most this many times as prominent as the least."""
+
 CURATED_PIVOTS = 512
 """How many of a list's entries RRQR picks under `curated`. The rest go by worth, which keeps the cut steady."""
 _CURATED_POOL = 4096
-"""RRQR picks from this many of a tier's worthiest entries."""
+"""RRQR picks from this many of a tier's most prominent entries."""
 RRQR_PIVOTS = 10_000
 """How many entries RRQR picks under `rrqr`."""
 _RRQR_POOL = 2 * RRQR_PIVOTS
@@ -67,19 +74,47 @@ def curated(candidates: Candidates) -> Moves:
 def _order_tiers(candidates: Candidates, tiers: list[HeadIndices]) -> HeadIndices:
     """Return the tiers end to end, each by falling worth, except that RRQR picks the list's first entries.
 
-    Each vector is scaled so that its squared length is the entry's worth. RRQR then prefers worthy entries, but passes
-    over those that are used just like the ones that it has picked already.
+    It picks from the first two tiers together, so that a famous name with a middling fit is not behind every rare one.
     """
-    lengths = np.sqrt(_worth(candidates)).astype(np.float32)
+    worth = _worth(candidates)
+    prominence = _prominence(candidates)
+    sure, likely, plausible, harmless = tiers
+
     top = np.empty(0, np.int64)
-    for tier in tiers:
-        by_worth = candidates.sort_by_falling(tier, lengths)
-        pool = by_worth[:_CURATED_POOL]
-        vectors = candidates.vectors(pool) * lengths[pool, None]
-        pivots_left = CURATED_PIVOTS - len(top)
-        picks = select_in_rounds(vectors, pivots_left, candidates.draws(pool))
-        top = np.concatenate([top, _move_to_front(by_worth, picks)])
+    for group in ([sure, likely], [plausible], [harmless]):
+        leaders = _pick_leaders(candidates, np.concatenate(group), prominence, CURATED_PIVOTS - len(top))
+        others = [candidates.sort_by_falling(tier[~np.isin(tier, leaders)], worth) for tier in group]
+        top = np.concatenate([top, leaders, *others])
     return top
+
+
+def _pick_leaders(candidates: Candidates, indices: HeadIndices, prominence: Array, count: int) -> HeadIndices:
+    """Return up to `count` of some entries: bands of falling prominence, each in the order in which RRQR picks.
+
+    RRQR passes over entries that are used just like those that it has picked already. It sees one band at a time,
+    because the vector of a name with one mention is mostly noise, and so looks newer than that of any much used name.
+    """
+    leaders = np.empty(0, np.int64)
+    if count <= 0:
+        return leaders
+
+    pool = candidates.sort_by_falling(indices, prominence)[:_CURATED_POOL]
+    while len(pool) and len(leaders) < count:
+        is_in_band = prominence[pool] * _BAND_RATIO >= prominence[pool[0]]
+        band = pool[is_in_band]
+        pool = pool[~is_in_band]
+
+        lengths = np.sqrt(prominence[band]).astype(np.float32)
+        vectors = candidates.vectors(band) * lengths[:, None]
+        picks = select_in_rounds(vectors, count - len(leaders), candidates.draws(band))
+        leaders = np.concatenate([leaders, _move_to_front(band, picks)])
+    return leaders[:count]
+
+
+def _prominence(candidates: Candidates) -> Array:
+    """Return how surely the list's owner expects an entry at its top: it is plainly a member, and much used."""
+    count = np.maximum(candidates.count - _COUNT_DISCOUNT, 0) * candidates.column("own_share")
+    return candidates.fit**_LEADERS_FIT_POWER * count
 
 
 def _worth(candidates: Candidates) -> Array:
