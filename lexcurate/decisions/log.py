@@ -18,7 +18,7 @@ import polars as pl
 
 from lexcurate.core.files import sync, write_atomically
 from lexcurate.decisions.log_snapshot import Bookmark, LogSnapshot, read_bytes_from
-from lexcurate.decisions.records import Record, oldest_version_for, parse_records
+from lexcurate.decisions.records import Record, no_records, oldest_version_for, parse_records
 from lexcurate.text.keys import identity_in
 
 _RECORDS_WORTH_CACHING = 2000
@@ -55,6 +55,11 @@ class DecisionLog:
         """Return every record of `LIST_EDITS`, live or not, and those written with one, in the order of each file."""
         with self._snapshot_lock:
             return self._catch_up().edit_history
+
+    def read_all(self) -> pl.DataFrame:
+        """Return the stored fields of every record, live or not. This parses the whole log."""
+        tables = [parse_records(path.read_bytes(), path, first_line=1) for path in self._paths()]
+        return pl.concat([no_records(), *tables]).unique("id", keep="first", maintain_order=True)
 
     def append(self, drafts: Sequence[Record], origin: str) -> list[Record]:
         """Complete the drafts as one batch of records, and return them once they are on the disk.
@@ -106,9 +111,12 @@ class DecisionLog:
         if not old_size:
             sync(self.folder)  # A new file lasts only once its folder is on the disk too.
 
+    def _paths(self) -> list[Path]:
+        return sorted(path for path in self.folder.glob("*.jsonl") if not path.name.startswith("."))
+
     def _catch_up(self) -> LogSnapshot:
         """Return the snapshot, with whatever the files have gained since the last call."""
-        paths = sorted(path for path in self.folder.glob("*.jsonl") if not path.name.startswith("."))
+        paths = self._paths()
         case_sensitive = sorted(self.case_sensitive)
         if self._snapshot is None or not _files_only_grew(self._snapshot, paths):
             self._snapshot = LogSnapshot.load(self._snapshot_file, self.folder, case_sensitive)

@@ -1,7 +1,7 @@
 """Record decisions and edits in the log, and take them back. Nothing is ever removed from it: an undo appends."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import polars as pl
@@ -9,7 +9,7 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError, no_such_list
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.log import DecisionLog
-from lexcurate.decisions.records import LINE_ACTIONS, LIST_EDITS, UNDO, UNJUDGE, Record, aspect, disagree
+from lexcurate.decisions.records import LINE_ACTIONS, LIST_EDITS, UNDO, UNJUDGE, VERDICTS, Record, aspect, disagree
 from lexcurate.storage.cache import Cache
 from lexcurate.text.keys import identity_in
 from lexcurate.text.tokens import entry_keys
@@ -38,6 +38,8 @@ class Batch:
     origin: str
     replaced: tuple[tuple[Record, ...], ...] = field(repr=False)
     """For each change, the records that it superseded."""
+    id: str = ""
+    """The `batch` of its records, if it has any."""
 
     def earlier_actions(self) -> list[str]:
         """Return the verdict that undoing gives each change's entry, or for one of the `LINE_ACTIONS`, its line."""
@@ -74,8 +76,8 @@ class Recorder:
             for draft in drafts:
                 if draft["action"] in LIST_EDITS and (earlier_ids := self._edits_built_on(draft)):
                     draft["after"] = earlier_ids
-            self.log.append(drafts, origin)
-        return Batch(tuple(changes), origin, tuple(replaced))
+            records = self.log.append(drafts, origin)
+        return Batch(tuple(changes), origin, tuple(replaced), records[0]["batch"] if records else "")
 
     def undo(self, batch: Batch) -> None:
         """Append the records that a batch replaced once more, with their first author, time and origin."""
@@ -91,6 +93,15 @@ class Recorder:
                 else:
                     drafts.append(_draft({"list": change.list, "entry": change.entry, "action": UNDO}, current))
             self.log.append(drafts, UNDO)
+
+    def undo_by_id(self, batch_id: str) -> int:
+        """Undo a stored batch of verdicts, but for those that have since been superseded. Return how many it undid."""
+        self._cache.prepare()
+        with self.log.exclusively():
+            replaced_by = _standing_changes(self.log.read_all(), batch_id)
+            changes, _ = self._find_replaced(list(replaced_by))
+            self.undo(Batch(tuple(changes), UNDO, tuple(replaced_by[change] for change in changes)))
+        return len(changes)
 
     def rename(self, old: str, new: str, names: list[str]) -> int:
         """Append every live record that names the old list again, naming the new one, and return how many there were.
@@ -172,6 +183,25 @@ class Recorder:
         return _Subject(record["list"], identity, aspect(record["action"], record["value"]))
 
 
+def _standing_changes(stored: pl.DataFrame, batch_id: str) -> dict[Change, tuple[Record, ...]]:
+    """Return the changes of a batch that nothing has superseded, each with the records that it superseded itself."""
+    batch = stored.filter(batch=batch_id)
+    if batch.is_empty():
+        raise LexcurateError(f"There is no batch {batch_id!r} in the decision log.")
+    if not batch["action"].is_in([*VERDICTS, *LINE_ACTIONS]).all():
+        raise LexcurateError(f"The batch {batch_id} holds more than decisions, so it cannot be undone in this way.")
+
+    def is_superseded_in(records: pl.DataFrame) -> pl.Expr:
+        return pl.col("id").is_in(records["supersedes"].explode(empty_as_null=False).drop_nulls().implode())
+
+    earlier = {record["id"]: record for record in stored.filter(is_superseded_in(batch)).iter_rows(named=True)}
+    changes = {}
+    for record in batch.filter(~is_superseded_in(stored)).iter_rows(named=True):
+        change = Change(record["list"], record["entry"], record["action"], record["value"])
+        changes[change] = tuple(earlier[found] for found in record["supersedes"] or () if found in earlier)
+    return changes
+
+
 def _copy(record: Record) -> Record:
     return {name: record[name] for name in _COPIED_FIELDS}
 
@@ -209,6 +239,26 @@ class History:
         self._undone.append(batch)
         return batch
 
+    def take_back(self, batch_ids: Collection[str]) -> list[Batch]:
+        """Undo some batches, even if others have followed them, and return what was undone, the latest first.
+
+        A batch that is undone already is passed over, and so is a change whose entry a later batch has decided again.
+        """
+        undone = []
+        decided_since: set[tuple[str, str, str]] = set()
+        for index in reversed(range(len(self._done))):
+            batch = self._done[index]
+            if batch.id not in batch_ids:
+                decided_since.update(map(_typed_subject, batch.changes))
+                continue
+            batch = _without(batch, decided_since)
+            if batch.changes:
+                self._recorder.undo(batch)
+                del self._done[index]
+                self._undone.append(batch)
+                undone.append(batch)
+        return undone
+
     def redo(self) -> Batch | None:
         """Record the last undone changes afresh and return their batch, or return None if there are none."""
         if not self._undone:
@@ -218,3 +268,14 @@ class History:
         self._undone.pop()
         self._done.append(batch)
         return batch
+
+
+def _typed_subject(change: Change) -> tuple[str, str, str]:
+    """Return what a change settles, by its entry's spelling, which within one sitting stays the same."""
+    return change.list, change.entry, aspect(change.action, change.value)
+
+
+def _without(batch: Batch, subjects: set[tuple[str, str, str]]) -> Batch:
+    indices = [index for index, change in enumerate(batch.changes) if _typed_subject(change) not in subjects]
+    changes = tuple(batch.changes[index] for index in indices)
+    return replace(batch, changes=changes, replaced=tuple(batch.replaced[index] for index in indices))

@@ -45,8 +45,10 @@ class Action:
         return " ".join(_KEY_NAMES.get(key, key) for key in self.keys.split(","))
 
 
+_QUEUES_IN_THE_FOOTER = {"next": "next"}
 _QUEUE_ACTIONS = [
-    Action(kind.keys, f"toggle_queue('{name}')", f"{name.title()}: {kind.title}") for name, kind in QUEUE_KINDS.items()
+    Action(kind.keys, f"toggle_queue('{name}')", f"{name.title()}: {kind.title}", _QUEUES_IN_THE_FOOTER.get(name, ""))
+    for name, kind in QUEUE_KINDS.items()
 ]
 
 GROUPS: dict[str, tuple[Action, ...]] = {
@@ -55,6 +57,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("r", "decide('reject')", "Reject, and move on", "reject"),
         Action("c", "decide('clear')", "Clear the decision"),
         Action("enter,B", "decide_in_all_lists", "Decide in all its lists"),
+        Action("d", "judge_lines", "Judge its log lines"),
+        Action("z", "show_effects", "See what decisions moved"),
         Action("u", "undo", "Undo", "undo"),
         Action("U,ctrl+r", "redo", "Redo"),
     ),
@@ -88,7 +92,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Lexicon": (
         Action("b", "budget", "Set the budget, bins and use", "budget"),
         Action("e", "export", "Export", "export"),
-        Action("p", "perplexity", "Check perplexity", "check"),
+        Action("p", "perplexity", "Check perplexity"),
         Action("E", "evaluate", "Evaluate with a tagger"),
         Action("I", "enrich", "Enrich by live search"),
         Action("R", "rank", "Read the inputs, and rank"),

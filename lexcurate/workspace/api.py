@@ -148,9 +148,13 @@ class Workspace:
         return dict(audit.audit(self._session, self._progress, list))
 
     @_public
-    def decide(self, list: str | int, entry: str | float, decision: str) -> None:
-        """Record "accept", "reject" or "clear" for one entry or synonym. A name such as 1984 may be a number."""
-        decide.decide(self._session, str(list), str(entry), decision, _ORIGIN)
+    def decide(self, list: str | int, entry: str | float, decision: str, *, line: str | None = None) -> None:
+        """Record "accept", "reject" or "clear" for one entry or synonym. A name such as 1984 may be a number.
+
+        With a `line` of the logs, record "right", "wrong" or "clear" for the entry's match in that line.
+        """
+        changes = decide.typed_changes(self._session, str(list), str(entry), decision, line)
+        decide.record(self._session, changes, _ORIGIN)
 
     @_public
     def decide_many(self, decisions: pl.DataFrame) -> None:

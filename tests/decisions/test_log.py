@@ -192,3 +192,17 @@ def test_a_long_log_is_cached_but_a_change_anywhere_in_it_is_seen(tmp_path):
     (path,) = (tmp_path / "decisions").glob("*.jsonl")
     path.write_text(path.read_text().replace("accept", "reject", 1))
     assert live().filter(action="reject")["entry"].to_list() == ["f0"]
+
+
+def test_earlier_batches_are_taken_back_without_the_later_ones(root):
+    recorder = open_recorder(root)
+    history = History(recorder)
+    first = history.record([Change("city", "Paris", "accept"), Change("city", "Oslo", "accept")], "table")
+    second = history.record([Change("city", "Paris", "reject")], "table")
+    history.record([Change("city", "Oslo", "reject"), Change("city", "Rome", "accept")], "table")
+
+    assert len(history.take_back({first.id, second.id})) == 2
+    assert verdicts(recorder) == [("Oslo", "reject"), ("Rome", "accept")]
+    assert history.take_back({first.id, second.id}) == []
+    history.redo()
+    assert verdicts(recorder) == [("Oslo", "reject"), ("Paris", "accept"), ("Rome", "accept")]

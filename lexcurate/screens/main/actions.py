@@ -28,6 +28,7 @@ class MainActions(StyledScreen):
     def __init__(self, state: AppState, classes: str) -> None:
         super().__init__(classes=classes)
         self.state = state
+        state.messages.on_warning = self._show_warning
 
     # Deciding
 
@@ -60,6 +61,23 @@ class MainActions(StyledScreen):
             decide = partial(review.commands.decide_in_lists, review.viewport.cache)
             entries = await review.read_in_every_list(entry)
             await self.app.push_screen(OverlapDialog(entries, decide))
+
+    async def action_judge_lines(self) -> None:
+        review = await self._review_after_earlier_keys()
+        if review and (entry := await review.viewport.read_current()):
+            from lexcurate.screens.dialogs.log_lines import LogLinesDialog
+
+            if lines := await review.read_log_lines(entry):
+                await self.app.push_screen(LogLinesDialog(self.state, review, entry, lines))
+            else:
+                self.state.messages.say(f"The logs never mention “{entry.entry}”.")
+
+    async def action_show_effects(self) -> None:
+        if review := await self._review_after_earlier_keys():
+            from lexcurate.screens.dialogs.effects import EffectsDialog
+
+            self.app.clear_notifications()
+            await self.app.push_screen(EffectsDialog(self.state, review))
 
     def action_undo(self) -> None:
         if review := self.state.review:
@@ -186,7 +204,7 @@ class MainActions(StyledScreen):
         warnings = [warning for warning in manifest["warnings"] if warning not in on_show]
         if warnings:
             others = f" manifest.json has {counted(len(warnings) - 1, 'more warning')}." if len(warnings) > 1 else ""
-            self.notify(printable(warnings[0] + others), severity="warning", timeout=_WARNING_SECONDS, markup=False)
+            self._show_warning(warnings[0] + others)
 
     async def action_enrich(self) -> None:
         if await self._review_after_earlier_keys() is None:
@@ -266,6 +284,9 @@ class MainActions(StyledScreen):
             return False
         self.app.clear_notifications()
         return True
+
+    def _show_warning(self, warning: str) -> None:
+        self.notify(printable(warning), severity="warning", timeout=_WARNING_SECONDS, markup=False)
 
     def _warn_of_no_ranking(self, verb: str) -> None:
         self.notify(f"There is no ranking to {verb} yet.", severity="warning")

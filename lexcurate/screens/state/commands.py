@@ -1,13 +1,14 @@
 """Every command that writes to the decision log: decisions, edits, undo and redo."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from lexcurate.core.display import counted
-from lexcurate.decisions.records import VERDICTS
+from lexcurate.decisions.records import LINE_ACTIONS, RIGHT, UNJUDGE, VERDICTS, WRONG
 from lexcurate.screens.state.marked_rows import MarkedRows
+from lexcurate.screens.state.table.effect_watch import Cause
 from lexcurate.screens.state.table.row_cache import Entry, EntryRef, RowCache
 from lexcurate.screens.state.table.viewport import Viewport
 from lexcurate.screens.state.task_queue import TaskQueue
@@ -15,6 +16,7 @@ from lexcurate.screens.state.unranked_changes import SavedChange, UnrankedChange
 
 _PAST_TENSES = {"accept": "Accepted", "reject": "Rejected", "clear": "Cleared"}
 _OUTCOMES = {"accept": "accepted", "reject": "rejected", "clear": "undecided"}
+_LINE_OUTCOMES = {RIGHT: "right", WRONG: "wrong", UNJUDGE: "unjudged"}
 _EDIT_NOUNS = {"add": "addition", "respell": "respelling", "unsynonym": "removal of synonyms"}
 """For the edits whose action is not a noun already."""
 _EDIT_REMARKS = {
@@ -31,7 +33,7 @@ class Commands:
     """Each command adds a step, which saves one batch, moves the cursor, and says what it did.
 
     A `verdict` is "accept", "reject" or "clear". `on_saved` is called after each batch, and is told whether the batch
-    was an edit.
+    was an edit, and what it was.
     """
 
     def __init__(
@@ -41,7 +43,7 @@ class Commands:
         marked: MarkedRows,
         steps: TaskQueue,
         say: Callable[[str], None],
-        on_saved: Callable[[bool], None],
+        on_saved: Callable[[bool, Cause], None],
     ) -> None:
         self._viewport = viewport
         self._changes = changes
@@ -88,6 +90,16 @@ class Commands:
             self._viewport.hold()
             entries = counted(len(refs), "entry", "entries")
             self._report_saved(f"{_PAST_TENSES[verdict]} {entries}. u undoes them all.")
+
+        self._steps.add(step)
+
+    def judge_line(self, list_name: str, text: str, line: str, action: str) -> None:
+        """Save one of the `LINE_ACTIONS`, on the match of an entry or an alias in a line. The cursor stays."""
+
+        async def step() -> None:
+            await self._changes.save_line_verdict(list_name, text, line, action)
+            self._viewport.hold()
+            self._report_saved(f"A line of “{text}” is {_LINE_OUTCOMES[action]}.")
 
         self._steps.add(step)
 
@@ -158,6 +170,17 @@ class Commands:
 
         self._steps.add(step)
 
+    def take_back(self, batch_ids: Collection[str]) -> None:
+        """Undo some batches, and leave those that have followed them."""
+
+        async def step() -> None:
+            if batch := await self._changes.take_back(batch_ids):
+                self._return_to(batch, "Undone")
+            else:
+                self._say("Nothing to undo: that was an undo itself, or has been undone or decided again since.")
+
+        self._steps.add(step)
+
     def redo(self) -> None:
         async def step() -> None:
             if batch := await self._changes.redo():
@@ -187,12 +210,14 @@ class Commands:
             if position is not None:
                 self._viewport.move_to(position)
 
-        edited = change.action not in VERDICTS
+        edited = change.action not in (*VERDICTS, *LINE_ACTIONS)
         if edited:
             self._viewport.follow(change.list, change.entry)
             outcome = f"the {_EDIT_NOUNS.get(change.action, change.action)} of “{change.entry}”"
         elif len(batch) > 1:
             outcome = f"{len(batch):,} decisions"
+        elif change.action in LINE_ACTIONS:
+            outcome = f"a line of “{change.entry}” is {_LINE_OUTCOMES[change.action]}"
         else:
             outcome = f"“{change.entry}” is {_OUTCOMES[change.action]}"
 
@@ -200,5 +225,5 @@ class Commands:
         self._report_saved(f"{what_happened}: {outcome}{where}.", edited=edited)
 
     def _report_saved(self, remark: str, *, edited: bool = False) -> None:
-        self._on_saved(edited)
+        self._on_saved(edited, Cause(remark, self._changes.last_batch_id))
         self._say(remark)

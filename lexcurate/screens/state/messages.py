@@ -21,6 +21,10 @@ class Messages:
     def __init__(self) -> None:
         self.remark = ""
         """What the user's last action came to, for the status line."""
+        self._wordings: tuple[str, ...] = ("",)
+        self._role = "plain"
+        self.on_warning: Callable[[str], object] = lambda warning: None
+        """Shows a warning that must outlast the next key."""
         self.failure: str | None = None
         """What last went wrong, for the notice bar."""
         self.failure_count = 0
@@ -43,10 +47,22 @@ class Messages:
         for listener in self._listeners:
             listener()
 
-    def say(self, remark: str) -> None:
-        """Put a remark in the status line."""
+    def say(self, remark: str, *shorter: str, role: str = "plain") -> None:
+        """Put a remark in the status line. It may have ever shorter wordings, for a narrow screen."""
         self.remark = remark
+        self._wordings = (remark, *shorter)
+        self._role = role
         self.announce_change()
+
+    @property
+    def remark_role(self) -> str:
+        """The role that the remark is drawn in."""
+        return self._role if self.remark == self._wordings[0] else "plain"
+
+    def remark_within(self, width: int) -> str:
+        """Return the fullest wording of the remark that fits in so many cells, or else the shortest."""
+        wordings = self._wordings if self.remark == self._wordings[0] else (self.remark,)
+        return next((wording for wording in wordings if cell_len(wording) <= width), wordings[-1])
 
     def fail(self, error: Exception) -> None:
         """Show in the notice bar why an action failed."""

@@ -9,11 +9,13 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.dossier import dossier
+from lexcurate.review.explain.log_lines import LogLine, log_lines
 from lexcurate.review.table.view import ViewSpec, build_view, find_row
 from lexcurate.screens.state.commands import Commands
 from lexcurate.screens.state.last_ranking import RankingJson
 from lexcurate.screens.state.marked_rows import MarkedRows
 from lexcurate.screens.state.messages import Messages
+from lexcurate.screens.state.table.effect_watch import Cause, EffectWatch
 from lexcurate.screens.state.table.loaded_ranking import ListTotals, LoadedRanking
 from lexcurate.screens.state.table.prefetch import READ_AHEAD, Prefetcher
 from lexcurate.screens.state.table.query_runner import QueryRunner
@@ -55,6 +57,7 @@ class Review:
         self.queries = QueryRunner(layout, on_change)
         self.views = ViewLoader(self.viewport, steps, self.queries, self._lay_out, on_change)
         self.marked = MarkedRows(self.viewport, steps, messages.say, self.refresh, lambda: bool(self.views.bad_filter))
+        self.effects = EffectWatch(cache.ranking, messages)
         self.commands = Commands(self.viewport, self.changes, self.marked, steps, messages.say, self._after_save)
 
     @classmethod
@@ -91,7 +94,7 @@ class Review:
 
     @property
     def busy(self) -> bool:
-        return self.prefetcher.busy or self.views.busy
+        return self.prefetcher.busy or self.views.busy or self.effects.busy
 
     def list_totals(self) -> list[ListTotals]:
         """Return each list's counts. The number reviewed includes decisions that no ranking has yet."""
@@ -113,6 +116,11 @@ class Review:
 
         entries = await asyncio.to_thread(read)
         return [self.changes.overlay(ranked_entry) for ranked_entry in entries]
+
+    async def read_log_lines(self, entry: Entry) -> list[LogLine]:
+        """Return an entry's log lines, with the verdicts that they have now."""
+        selection = self.selection
+        return await asyncio.to_thread(lambda: log_lines(selection, entry.list, entry.row, self.changes.live_records()))
 
     def move(self, cursor_move: CursorMove, screen_line: int | None = None) -> None:
         """Move the cursor, once the earlier keys have acted."""
@@ -166,9 +174,13 @@ class Review:
     async def close(self) -> None:
         self.views.close()
         await self.prefetcher.close()
+        await self.effects.close()
         await self.queries.close()
 
-    def _after_save(self, edited: bool) -> None:
+    def _after_save(self, edited: bool, cause: Cause) -> None:
+        if edited:
+            cause = cause._replace(batch_id=None)  # A note moves nothing, and any other edit ends the comparison.
+        self.effects.add_cause(cause)
         self._on_saved(edited)
         self.refresh()
 
@@ -209,6 +221,8 @@ class Review:
             # The rows of the unranked changes mean nothing in this ranking, and one that includes them is on its way.
             return
         self.changes.forget(batches_included)
+        if batches_included == self.changes.batches_saved:
+            self.effects.settle(cache.ranking)
         self.refresh()
 
     async def _lay_out_at_same_entry(self, cache: RowCache) -> None:

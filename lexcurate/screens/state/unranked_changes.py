@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,8 +11,8 @@ import polars as pl
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.decisions.edit_commands import edit_changes
-from lexcurate.decisions.recorder import Change, History, Recorder
-from lexcurate.decisions.records import VERDICTS, no_records
+from lexcurate.decisions.recorder import Batch, Change, History, Recorder
+from lexcurate.decisions.records import LINE_ACTIONS, VERDICTS, no_records
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.table.view import find_row
@@ -76,6 +76,8 @@ class UnrankedChanges:
         self._edits: dict[_ListRow, _ShownEdit] = {}
         self.batches_saved = 0
         """A ranking includes the batches that were saved before it was asked for. An undo counts as a batch."""
+        self.last_batch_id: str | None = None
+        """That of the batch that was saved last, or None if that was an undo."""
 
     def warm_up(self) -> None:
         """Load what would otherwise slow the first decision. That decision will report any failure."""
@@ -125,19 +127,17 @@ class UnrankedChanges:
         """Reject a phrase of the `missing` queue."""
         await self._save([Change(list_name, phrase, "reject")], "missing")
 
+    async def save_line_verdict(self, list_name: str, text: str, line: str, action: str) -> None:
+        await self._save([Change(list_name, text, action, line)], "lines")
+
     async def undo(self) -> list[SavedChange]:
         """Undo the last batch, if any. Return its changes, with each verdict replaced by the one that it restored."""
         undone = await asyncio.to_thread(self._history.undo)
-        if undone is None:
-            return []
+        return await self._show_undone([undone] if undone else [])
 
-        changes = [
-            replace(change, action=earlier_action) if change.action in VERDICTS else change
-            for change, earlier_action in zip(undone.changes, undone.earlier_actions(), strict=True)
-        ]
-        batch = await asyncio.to_thread(self._with_rows, changes)
-        self._show(batch, undone=True)
-        return batch
+    async def take_back(self, batch_ids: Collection[str]) -> list[SavedChange]:
+        """Undo some batches that need not be the last. Return their changes as `undo` does."""
+        return await self._show_undone(await asyncio.to_thread(self._history.take_back, batch_ids))
 
     async def redo(self) -> list[SavedChange]:
         """Save the last batch that was undone again, if any, and return its changes."""
@@ -146,7 +146,7 @@ class UnrankedChanges:
             return []
 
         batch = await asyncio.to_thread(self._with_rows, redone.changes)
-        self._show(batch)
+        self._show(batch, redone.id)
         return batch
 
     def overlay(self, entry: Entry) -> Entry:
@@ -175,12 +175,26 @@ class UnrankedChanges:
         self._edits = {row: shown for row, shown in self._edits.items() if shown.batch > batches_included}
 
     async def _save(self, changes: list[Change], origin: str) -> None:
-        def write() -> list[SavedChange]:
-            self._history.record(changes, origin)
-            return self._with_rows(changes)
+        def write() -> tuple[list[SavedChange], str]:
+            recorded = self._history.record(changes, origin)
+            return self._with_rows(changes), recorded.id
 
-        batch = await asyncio.to_thread(write)
-        self._show(batch)
+        batch, batch_id = await asyncio.to_thread(write)
+        self._show(batch, batch_id)
+
+    async def _show_undone(self, latest_first: list[Batch]) -> list[SavedChange]:
+        """Show some batches as undone. Return their changes, the earliest first, each with the verdict it restored."""
+        changes = [
+            replace(change, action=earlier_action) if change.action in (*VERDICTS, *LINE_ACTIONS) else change
+            for undone in reversed(latest_first)
+            for change, earlier_action in zip(undone.changes, undone.earlier_actions(), strict=True)
+        ]
+        if not changes:
+            return []
+        batch = await asyncio.to_thread(self._with_rows, changes)
+        # If several batches decided one entry, it is back to what it had before the earliest.
+        self._show(batch[::-1], None)
+        return batch
 
     def _with_rows(self, changes: Sequence[Change]) -> list[SavedChange]:
         selection = self._selection()
@@ -198,16 +212,18 @@ class UnrankedChanges:
             return ref.row
         return find_spelling(store, change.entry) if may_look_up else None
 
-    def _show(self, batch: list[SavedChange], *, undone: bool = False) -> None:
+    def _show(self, batch: list[SavedChange], batch_id: str | None) -> None:
+        """Show a batch that has been saved, or that was undone if it has no id."""
         self.batches_saved += 1
+        self.last_batch_id = batch_id
         for change, row in batch:
-            if row is None:
+            if row is None or change.action in LINE_ACTIONS:
                 continue
             list_row = _ListRow(change.list, row)
             if change.action in VERDICTS:
                 decision = None if change.action == "clear" else change.action
                 self._decisions[list_row] = _ShownDecision(self.batches_saved, decision)
-            elif undone:
+            elif batch_id is None:
                 self._edits.pop(list_row, None)
             else:
                 self._show_edit(list_row, change)
