@@ -59,6 +59,7 @@ class InputFlags:
     language: Annotated[str | None, Parameter(help="Of the logs: auto (the default), none, or a code.")] = None
     examples: Annotated[Path | None, Parameter(help="Labelled sentences that the ranking may learn from.")] = None
     scores: Annotated[Path | None, Parameter(help="An outside judge's table of list, entry and score.")] = None
+    offensive_words: Annotated[Path | None, Parameter(help="Words for the junk queue to flag, one a line.")] = None
     mixed_logs: Annotated[
         bool | None, Parameter(negative="--no-mixed-logs", help="The logs hold other domains too.")
     ] = None

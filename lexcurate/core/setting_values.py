@@ -32,8 +32,10 @@ LEANS = {"precision": 0.5, "balanced": 1.0, "recall": 2.0}
 """The beta of the F-beta that each named lean aims for."""
 CUT_SETTINGS = ("size", "use", "min_fit")
 """The settings under [lists.NAME] that say what the list keeps. The others there say how it is read."""
-PATH_SETTINGS = ("examples", "scores")
-"""The settings that name an input file."""
+INPUT_SETTINGS = ("examples", "scores")
+"""The settings that name a file which the ranking reads."""
+PATH_SETTINGS = (*INPUT_SETTINGS, "offensive_words")
+"""All the settings that name a file to read."""
 COLUMN_SETTINGS = {
     "lists": ("entry_column", "weight_column", "synonym_column", "id_column", "type_column"),
     "logs": ("text_column", "count_column"),

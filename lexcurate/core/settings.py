@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.paths import expand_home
 from lexcurate.core.read_options import Column, ReadOptions, table_of
 from lexcurate.core.setting_values import (
     COLUMN_SETTINGS,
     CUT_SETTINGS,
+    INPUT_SETTINGS,
     LEANS,
     MATCHING_SWITCHES,
     PATH_SETTINGS,
@@ -26,8 +28,8 @@ DEFAULT_SHARE = Decimal("0.05")
 SMALLEST_DEFAULT_SIZE = 1000
 DEFAULT_PHRASES = 500
 """With no budget given, the lists for a recogniser keep at most this many entries together."""
-NOT_IN_MANIFEST = ("out", "format", "max_perplexity", "memory", "scheduler")
-"""The settings that say where an export goes, how it is checked and how the work is run, but not what it holds."""
+NOT_IN_MANIFEST = ("out", "format", "max_perplexity", "memory", "scheduler", "offensive_words")
+"""The settings that say where an export goes, and how it is reviewed, checked and worked out, but not what it holds."""
 
 Bins = Literal["auto", "none"] | tuple[int, ...]
 """How a kept list is cut into bins: automatically, not at all, or after these ranks."""
@@ -97,6 +99,8 @@ class Settings:
     sheet: str | None = None
     files: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict, hash=False)
     """How single files are read, over the settings for all: by the kind of input, and then by a name or a pattern."""
+    offensive_words: str | None = None
+    """The path of a list of words and phrases, whose entries the `junk` queue holds."""
 
     @property
     def is_binned(self) -> bool:
@@ -159,6 +163,9 @@ class Settings:
         changes = {name: value for name, value in flags.items() if value is not None}
         set_aside = {"size" if name == "per_list" else name for name in changes}.intersection(CUT_SETTINGS)
         settings = self.without_in_lists(set_aside).overlaid(changes).with_paths_from(Path())
+        # Only one queue reads this file, so any other command would pass over a mistyped flag.
+        if "offensive_words" in changes and not Path(settings.offensive_words or "").exists():
+            raise LexcurateError(f"--offensive-words: {settings.offensive_words} does not exist.")
         return settings._without_in_files(changes)
 
     def overlaid(self, changes: Mapping[str, Any]) -> "Settings":
@@ -175,21 +182,21 @@ class Settings:
                 lists[list_name] = remaining
         return replace(self, lists=lists)
 
-    def paths(self) -> dict[str, Path]:
-        """Return the input that each of the `PATH_SETTINGS` names, for those that are set."""
-        return {name: Path(path) for name in PATH_SETTINGS if (path := getattr(self, name))}
+    def paths(self, names: Collection[str] = INPUT_SETTINGS) -> dict[str, Path]:
+        """Return the file that each of some settings names, if it is set. By default, those that the ranking reads."""
+        return {name: Path(path) for name in names if (path := getattr(self, name))}
 
     def with_paths_from(self, folder: Path) -> "Settings":
         """Return these settings with absolute paths. Those that were relative start at `folder`."""
         absolute: dict[str, Any] = {}
-        for name, path in self.paths().items():
+        for name, path in self.paths(PATH_SETTINGS).items():
             absolute[name] = os.path.normpath((folder / expand_home(path)).absolute())
         return replace(self, **absolute)
 
     def for_manifest(self, root: Path) -> "Settings":
         """Return these settings with paths relative to the workspace, and without those that lead out of it."""
         relative: dict[str, Any] = {}
-        for name, path in self.paths().items():
+        for name, path in self.paths(PATH_SETTINGS).items():
             relative[name] = path.relative_to(root).as_posix() if path.is_relative_to(root) else None
         return replace(self, **relative)
 

@@ -1,4 +1,7 @@
-"""The `junk` queue: entries with markup, mojibake and the other debris that `evidence.spellings` recognises."""
+"""The `junk` queue: entries with markup, mojibake and the other debris that `evidence.spellings` recognises.
+
+If the user has named a list of offensive words, it also holds the entries and synonyms that have one.
+"""
 
 import numpy as np
 import polars as pl
@@ -9,6 +12,7 @@ from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.memo import memoise
+from lexcurate.review.queues.offensive import describe_offences, offensive_rows
 from lexcurate.review.queues.reasons import KEPT, MATCHES, kept_first, with_commas
 from lexcurate.review.row_status import undecided_status
 from lexcurate.review.scan import with_progress
@@ -18,15 +22,24 @@ _QUOTED_CHARACTERS = 24
 
 
 def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
-    """Put the kept entries first, and otherwise go by the number of matches."""
-    entries = undecided_status(selection, ranked, _junk_rows(ranked.store))
-    return entries.select("row", priority=kept_first(pl.col("count")))
+    """Put the kept entries first, then the offensive ones before debris, and otherwise go by the number of matches."""
+    rows = _junk_rows(ranked.store)
+    offensive = offensive_rows(selection, ranked)
+    if len(offensive):
+        rows = np.union1d(rows, offensive)
+
+    entries = undecided_status(selection, ranked, rows)
+    entries = entries.with_columns(is_offensive=pl.col("row").is_in(pl.Series(offensive).implode()))
+    weight = pl.col("is_offensive") + pl.col("count") / (1 + pl.col("count"))
+    return entries.select("row", "is_offensive", priority=kept_first(weight))
 
 
 def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:
     """Name and quote everything that is wrong with each entry."""
-    text = pl.lit(ranked.store.take(entries["row"].to_numpy(), ["entry"])["entry"])
-    faults = [_describe_fault(text, name, pattern) for name, pattern in JUNK_PATTERNS.items()]
+    rows = entries["row"].to_numpy()
+    text = pl.lit(ranked.store.texts(rows))
+    faults: list[pl.Expr] = [pl.when("is_offensive").then(describe_offences(selection, ranked, rows))]
+    faults += [_describe_fault(text, name, pattern) for name, pattern in JUNK_PATTERNS.items()]
     length = text.str.len_chars()
     faults.append(pl.when(length > LONGEST_PLAUSIBLE).then(pl.format("{} characters", with_commas(length))))
 
