@@ -9,18 +9,22 @@ from lexcurate.algorithms.arrays import Array, find, offsets_of, offsets_within,
 from lexcurate.algorithms.hashing import mix, offset_weights
 from lexcurate.evidence.spellings import LONGEST_PLAUSIBLE
 from lexcurate.review.scan import report_progress
+from lexcurate.text.characters import SPACELESS_SCRIPTS
 from lexcurate.text.keys import match_key
 
 SHORTEST_EDITED = 6
 """Edits count only between texts of this many characters or more. Among shorter names, one edit makes another name."""
 
-_ARTICLE_APART = "But for an article, the same as"
-_REORDERED = "In another order, the words of"
-_ONE_EDIT_APART = "One edit from"
-LIKENESSES = (_ARTICLE_APART, _REORDERED, _ONE_EDIT_APART)
+SAME_LETTERS = "But for case or marks, the same as"
+RESPACED = "But for the spaces, the same as"
+ARTICLE_APART = "But for an article, the same as"
+REORDERED = "In another order, the words of"
+ONE_EDIT_APART = "One edit from"
+LIKENESSES = (SAME_LETTERS, RESPACED, ARTICLE_APART, REORDERED, ONE_EDIT_APART)
 """The ways in which two texts can be alike, as words to put before the other text."""
 
 _LEADING_ARTICLE = r"^(?:the|an?|l[ae]s?|el|los|il|der|die|das) "
+_SPACED_OUT = rf"([{SPACELESS_SCRIPTS}]\p{{M}}*) ([{SPACELESS_SCRIPTS}])"
 _NUMBER = r"\p{N}+|\b(?:[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 
 
@@ -31,18 +35,30 @@ class _Pairs(NamedTuple):
     other: Array
 
 
+def folded_words(texts: pl.Series) -> pl.Series:
+    """Return each text's match key with single spaces, and with none inside a run of a script that has no spaces."""
+    folded = match_key(texts).str.replace_all(" +", " ").str.strip_chars(" ")
+    # Twice, as the matches of one pass cannot overlap.
+    return folded.str.replace_all(_SPACED_OUT, "$1$2").str.replace_all(_SPACED_OUT, "$1$2")
+
+
+def without_article(folded: pl.Series) -> pl.Series:
+    return folded.str.replace(_LEADING_ARTICLE, "")
+
+
 def similar_pairs(texts: pl.Series) -> pl.DataFrame:
     """Return the pairs of similar texts: `one` and `other`, which index `texts`, and `likeness`, one of `LIKENESSES`.
 
-    Texts are compared after folding. A pair may be listed more than once.
+    Texts are compared as `folded_words`. A pair is listed once, with the lower index first and its first likeness.
     """
-    folded = match_key(texts).str.replace_all(" +", " ").str.strip_chars(" ")
-    without_article = folded.str.replace(_LEADING_ARTICLE, "")
+    folded = folded_words(texts)
     report_progress("Comparing spellings", 0.2)
     pairs_by_likeness = {
-        _ARTICLE_APART: _equal_pairs(without_article.hash().to_numpy()),
-        _REORDERED: _equal_pairs(_bag_of_words_hashes(folded)),
-        _ONE_EDIT_APART: _one_edit_pairs(folded),
+        SAME_LETTERS: _equal_pairs(folded.hash().to_numpy()),
+        RESPACED: _equal_pairs(folded.str.replace_all(" ", "", literal=True).hash().to_numpy()),
+        ARTICLE_APART: _equal_pairs(without_article(folded).hash().to_numpy()),
+        REORDERED: _equal_pairs(_bag_of_words_hashes(folded)),
+        ONE_EDIT_APART: _one_edit_pairs(folded),
     }
 
     # Sequels, seasons and volumes are different things, so a pair must have the same numbers in it.
@@ -50,9 +66,10 @@ def similar_pairs(texts: pl.Series) -> pl.DataFrame:
     has_words = (folded != "").to_numpy()
     tables = []
     for likeness, (one, other) in pairs_by_likeness.items():
-        table = pl.DataFrame({"one": one, "other": other, "likeness": pl.repeat(likeness, len(one), eager=True)})
+        table = pl.DataFrame({"one": np.minimum(one, other), "other": np.maximum(one, other)})
+        table = table.with_columns(likeness=pl.repeat(likeness, len(one), dtype=pl.String, eager=True))
         tables.append(table.filter((numbers[one] == numbers[other]) & (one != other) & has_words[one]))
-    return pl.concat(tables)
+    return pl.concat(tables).unique(["one", "other"], keep="first", maintain_order=True)
 
 
 def _bag_of_words_hashes(texts: pl.Series) -> Array:
