@@ -119,7 +119,7 @@ def with_clues(pairs: pl.DataFrame, store: Store, entries: pl.Series, background
     fewer = one["count"].zip_with(one["count"] < other["count"], other["count"])
     more = one["count"] + other["count"] - fewer
 
-    clues = {
+    clues: dict[str, pl.Series | Array] = {
         "other_ids": one["ids"].list.set_intersection(other["ids"]).list.len() == 0,
         "inverted": (likeness == REORDERED) & is_inverted,
         "used_alike": cosines >= _COSINE_IF_ALIKE,
@@ -136,7 +136,7 @@ def with_clues(pairs: pl.DataFrame, store: Store, entries: pl.Series, background
         clues[clue.name] = pl.repeat(False, len(pairs), eager=True).scatter(edited, clue)
     # A well-known name has many misspellings, and those do not make one another less likely.
     is_crowded = pl.Series(neighbours.max(axis=0) > _MOST_NEIGHBOURS)
-    clues["crowded"] = is_an_edit & is_crowded & ~clues["unknown_word"]
+    clues["crowded"] = is_an_edit & is_crowded & ~pl.Series(clues["unknown_word"])
 
     table = pl.DataFrame(clues).fill_null(False)
     bits = pl.sum_horizontal(pl.col(name) * (1 << bit) for bit, name in enumerate(CLUES))
@@ -174,7 +174,7 @@ def _cosines(store: Store, pairs: pl.DataFrame, are_seen: pl.Series) -> pl.Serie
     ones = to_float32(store.vectors[find(store.head_rows, seen["row"].to_numpy())])
     others = to_float32(store.vectors[find(store.head_rows, seen["partner"].to_numpy())])
     cosines = pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True)
-    have_vectors = ones.any(axis=1) & others.any(axis=1)
+    have_vectors = np.logical_and(ones.any(axis=1), others.any(axis=1))
     return cosines.scatter(are_seen.arg_true().filter(have_vectors), (ones * others).sum(axis=1)[have_vectors])
 
 

@@ -42,7 +42,9 @@ _MEMBER_FIT = 0.5
 _MOST_NAMES_OF_AN_ID = 20
 """An id that more entries share is that of a category, such as their country."""
 
-_PAIRS = pl.Schema({"row": pl.Int64, "partner": pl.Int64, "likeness": LIKENESS, "clues": pl.Int64, "odds": pl.Float64})
+_PAIRS = pl.Schema(
+    {"row": pl.Int64(), "partner": pl.Int64(), "likeness": LIKENESS, "clues": pl.Int64(), "odds": pl.Float64()}
+)
 
 
 def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:

@@ -54,7 +54,7 @@ def edit_clues(ones: pl.Series, others: pl.Series, entries: pl.Series, language:
     is_slip = pl.col("is_a_slip")
     is_spaceless = pl.col("one").str.contains(f"[{SPACELESS_SCRIPTS}]")
     return edits.select(
-        real_words=pl.Series(is_real.all(axis=0)),
+        real_words=pl.Series(is_real[0] & is_real[1]),
         unknown_word=pl.Series(has_one_real_word & has_an_unknown_word),
         rarer_word=pl.Series(has_one_real_word & ~has_an_unknown_word),
         slip=is_slip,
