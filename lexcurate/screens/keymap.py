@@ -119,6 +119,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("J", "scroll_evidence(1)", "Scroll evidence down"),
         Action("K", "scroll_evidence(-1)", "Scroll evidence up"),
         Action("L", "toggle_lists", "Show or hide lists"),
+        Action("P", "toggle_leverage", "Show or hide leverage"),
         Action("w", "warnings", "Show the warnings"),
         Action("t", "app.toggle_dark", "Light or dark theme"),
         Action("question_mark", "help", "Help", "help"),

@@ -2,6 +2,7 @@
 
 import pytest
 from rich.cells import cell_len
+from workspaces import write_files
 
 from lexcurate.screens.keymap import ACTIONS
 from lexcurate.screens.state.messages import Messages
@@ -77,6 +78,19 @@ async def test_a_new_budget_is_no_effect_of_a_decision(opened):
         await user.press("a")
         [outcome] = user.state.review.effects.outcomes
         assert outcome.effects.crossings == []
+
+
+@pytest.mark.slow
+async def test_enter_goes_to_a_synonym_that_moved(opened, workspace):
+    ports = ["name,synonyms", "Port Velinor,PVH|Velinor Docks"]
+    logs = ["sail to pvh", "ferry to velinor docks", "see velinor docks"]
+    write_files(workspace, {"gazetteers/a port.csv": ports, "logs/ports.txt": logs})
+    async with opened(size="100%") as user:
+        await user.press("r")
+        await user.press("z", "j")
+        assert "out PVH (for Port Velinor)" in user.lines("#choices")[1]
+        await user.press("enter")
+        assert user.viewport.current.entry == "PVH"
 
 
 def test_a_remark_takes_the_fullest_wording_that_fits():
