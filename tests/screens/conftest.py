@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from textual import events
+from travel import write_travel
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import locate
@@ -117,6 +118,10 @@ class User:
     def text(self, selector="EntryTable"):
         return "\n".join(self.lines(selector))
 
+    def whole_screen(self):
+        """Every line of the terminal, with any dialog over what is behind it."""
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
     def entries(self):
         return [self.viewport.cache.entries[row].entry for row in self.viewport.rows_in_sight().tolist()]
 
@@ -181,3 +186,16 @@ def opened(workspace, check):
             yield user
 
     return open_app
+
+
+@pytest.fixture(scope="session")
+def ranked_travel(tmp_path_factory):
+    root = write_travel(tmp_path_factory.mktemp("travel"))
+    Session(locate(root), Settings()).select()
+    return root
+
+
+@pytest.fixture
+def travel(ranked_travel, tmp_path):
+    """A copy of the workspace in `travel.py`. To have `opened` use it, a test file names it its `workspace`."""
+    return shutil.copytree(ranked_travel, tmp_path / "travel")

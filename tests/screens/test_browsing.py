@@ -67,7 +67,7 @@ async def test_users_text_is_shown_as_it_is_and_in_line(opened):
 async def test_a_small_screen_without_colour_has_everything(opened, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with opened((80, 24)) as user:
-        assert user.lines()[0].split() == ["rank↑", "entry", "fit", "leverage", "count", "bin", "decision"]
+        assert user.lines()[0].split() == ["rank↑", "entry", "fit", "count", "bin", "decision"]
         assert "in the logs" in user.text("EvidencePane")
         await user.press("s", "s", "s", "s", "G", "t")
         assert "unseen" in user.text()

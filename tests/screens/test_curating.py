@@ -16,7 +16,7 @@ async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opene
     async with opened() as user:
         await user.press("Q", "j", "enter")
         assert "unsure queue" in user.text("#title")
-        assert user.viewport.current.reason[:12] in user.lines()[1]
+        assert user.viewport.current.reason in user.lines()[2]
         assert "Why: " in user.text("EvidencePane")
 
         await user.press("0", "a", "space", "space", "r", "y")
@@ -81,7 +81,7 @@ async def test_edits_show_at_once_and_are_folded_in(opened, monkeypatch):
         entry = user.viewport.current.entry
         await user.press("#", *"[b]ok", "enter", "y", *"alias", "enter")
         assert "Note: [b]ok" in user.text("EvidencePane")
-        assert "Synonyms: alias" in user.text("EvidencePane")
+        assert re.search(r"Synonyms ─+\nalias +unseen", user.text("EvidencePane"))
 
         with monkeypatch.context() as paused:
             paused.setattr(user.state, "request_ranking", lambda reread: None)
@@ -120,9 +120,9 @@ async def test_missing_phrases_are_added_or_dismissed(opened, monkeypatch):
 
 
 def test_any_script_keeps_the_columns_in_line():
-    columns = rows.choose_columns(100, 10, in_queue=True)
+    columns = rows.choose_columns(100, 10, with_leverage=False)
     for text in ("plain", "東京物語" * 20, "Zoe\u0308 q\u0301", "שָׁלוֹם 2", "ألف ليلة وليلة" * 9, "\u202eabc"):
-        entry = Entry("film", 0, 0, text, 1, 0.5, None, 1, True, 1, None, False, reason=text, pending=text)
+        entry = Entry("film", 0, 0, text, 1, 0.5, None, 1, True, 1, None, False, pending=text)
         line = "".join(part for part, _ in rows.entry_line(columns, entry, True, True))
         before = line.split("0.50")[0]
         assert (cell_len(before), cell_len(line)) == (rows.GUTTER + columns[0].width + columns[1].width + 4, 100)

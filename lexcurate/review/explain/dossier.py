@@ -1,8 +1,9 @@
 """The evidence for one entry, as the app shows it beside the table."""
 
 import json
+import re
 from dataclasses import dataclass, fields, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import WINDOW
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.shipped_texts import JUDGED_ALIASES
+from lexcurate.review.explain.graph_types import GraphType, telling_types
 from lexcurate.review.explain.nearest import nearest_rows
 from lexcurate.text.offsets import Example, highlight, words_around
 
@@ -23,6 +25,7 @@ MAX_CELLS = 40
 MAX_RELATED = 8
 """A dossier has at most this many nearest entries, and as many other spellings."""
 
+_SEPARATOR = re.compile(r"\s*[|;,]\s*")
 _CONTEXT_COLUMNS = [0, 1, WINDOW]
 """The columns of `Mentions.neighbours` that make a context: the two words before a mention, and the one after."""
 
@@ -59,6 +62,7 @@ class Alias:
     fit: float | None
     decision: str | None
     is_held_back: bool
+    is_synonym: bool
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,9 @@ class Dossier:
     """Log lines that mention the entry, the commonest first."""
     contexts: list[Context]
     sites: list[tuple[str, int]]
-    types: list[str]
+    types: list[GraphType]
+    """The few that say most about whether the entry belongs to its list."""
+    more_types: int
     nearest: list[Related]
     """The entries of its list that are used most like it."""
     other_lists: list[Related]
@@ -85,7 +91,7 @@ class Dossier:
     written_forms: list[tuple[str, int]]
     """How the logs write the entry's name, and how often, the commonest first."""
     columns: list[tuple[str, str]]
-    """The header and the text of each other cell in the entry's rows."""
+    """The header and the text of each cell in the entry's rows, but for those of its name, ids and synonyms."""
 
 
 class _Spans(NamedTuple):
@@ -106,7 +112,7 @@ def dossier(selection: Selection, name: str, row: int) -> Dossier:
     key = entry["key"]
     keys = np.array([key], np.uint64)
 
-    aliases = _aliases(selection, name, described)
+    aliases = _aliases(selection, name, described).with_columns(is_synonym=pl.col("kind") == SYNONYM)
     counted_keys = np.unique(np.append(keys, aliases.filter(~pl.col("is_held_back"))["key"].to_numpy()))
     _, sample = evidence.mentions.samples_of(counted_keys)
     forms = evidence.written_forms.of(keys, described["entry"]).group_by("text").agg(pl.col("count").sum())
@@ -114,19 +120,21 @@ def dossier(selection: Selection, name: str, row: int) -> Dossier:
     _, spellings = store.rows_with(keys)
     other_spellings = spellings[spellings != row][:MAX_RELATED]
     nearest = nearest_rows(selection, name, row, MAX_RELATED)
+    types, more_types = telling_types(store, evidence.types, key)
     return Dossier(
         nested=int(evidence.mentions.total("nested", keys)[0]),
         examples=_examples(evidence, sample),
         contexts=_contexts(evidence, sample),
         sites=evidence.sites.describe(key),
-        types=[label for label, _ in evidence.types.describe(key)],
+        types=types,
+        more_types=more_types,
         nearest=_related(selection, name, nearest),
         other_lists=_in_other_lists(selection, name, keys),
         other_spellings=_related(selection, name, other_spellings),
         variants=entry["variants"].split("\n") if entry["variants"] else [],
         aliases=[Alias(*alias) for alias in aliases.select(field.name for field in fields(Alias)).iter_rows()],
         written_forms=forms.sort(-pl.col("count"), "text").head(MAX_RELATED).rows(),
-        columns=_other_cells(entry["cells"], selection.evidence.lists[name].entry_column),
+        columns=_other_cells(entry, selection.evidence.lists[name].entry_column),
     )
 
 
@@ -143,10 +151,14 @@ def _aliases(selection: Selection, name: str, entry: pl.DataFrame) -> pl.DataFra
     return aliases.sort("count", descending=True, maintain_order=True).head(MAX_ALIASES)
 
 
-def _other_cells(cells: str | None, entry_column: str | None) -> list[tuple[str, str]]:
-    rows = json.loads(cells) if cells else []
-    pairs = dict.fromkeys(cell for row in rows for cell in row.items() if cell[1] and cell[0] != entry_column)
-    return list(pairs)[:MAX_CELLS]
+def _other_cells(entry: dict[str, Any], entry_column: str | None) -> list[tuple[str, str]]:
+    rows = json.loads(entry["cells"]) if entry["cells"] else []
+    cells = dict.fromkeys(cell for row in rows for cell in row.items() if cell[1] and cell[0] != entry_column)
+
+    # The store does not say which columns the ids and the synonyms came from.
+    names = {*(entry["ids"] or ()), *(entry["synonyms"] or ())}
+    repeats = {text for _, text in cells if text in names or set(_SEPARATOR.split(text)) <= names}
+    return [(header, text) for header, text in cells if text not in repeats][:MAX_CELLS]
 
 
 def _related(selection: Selection, name: str, rows: Rows) -> list[Related]:

@@ -5,6 +5,7 @@ blocks.py    blocks of lines; tables, and ways to arrange blocks on a page
 chart.py     line charts
 rows.py      the entry table's heading, rows and cut line
 evidence.py  the evidence for an entry
+names.py     its ids, synonyms and spellings
 expected.py  expected precision and coverage, and the worst and the missed entries
 evidence_report.py  what --mixed-logs, --examples and --scores did
 bars.py      the title, the status line and the notices

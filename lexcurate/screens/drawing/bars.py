@@ -66,8 +66,9 @@ def status_line(state: AppState, width: int) -> Line:
     if review and not review.views.bad_filter and review.views.wanted != review.viewport.spec:
         return spread([(" Reading the list…", "plain")], position, width)
 
-    remark = [(f" {state.messages.remark}", "plain")]
-    return spread(remark, [spaces(1), *_background_work(state), *position], width)
+    right = [spaces(1), *_background_work(state), *position]
+    remark = state.messages.remark_within(width - line_width(right) - 2)
+    return spread([(f" {remark}", state.messages.remark_role)], right, width)
 
 
 def filter_hint_lines(state: AppState, width: int) -> list[Line]:

@@ -5,91 +5,114 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lexcurate.core.display import counted
+from lexcurate.screens.drawing.names import brief_names, id_lines, spelling_lines, synonym_lines
 from lexcurate.screens.drawing.rows import decision_label, decision_symbol, fit_role
-from lexcurate.screens.drawing.spans import Line, clip_left, clip_line, line_width, spread, text_width, wrap
+from lexcurate.screens.drawing.spans import Line, Span, clip_left, clip_line, spread, text_width, wrap
 
 if TYPE_CHECKING:  # For start-up time: these need NumPy.
-    from lexcurate.review.explain.dossier import Alias, Context, Dossier, Related
+    from lexcurate.review.explain.dossier import Context, Dossier, Related
+    from lexcurate.review.explain.graph_types import GraphType
+    from lexcurate.screens.state.table.prefetch import EntryEvidence
     from lexcurate.screens.state.table.row_cache import Entry
     from lexcurate.text.offsets import Example
 
 _MOST_EXAMPLES = 8
-_MOST_IDS = 8
 _MOST_SITES = 5
 _MOST_NEAREST = 6
+_VERDICT_MARKS: dict[bool | None, Span] = {True: ("✓ ", "good"), False: ("✗ ", "bad"), None: ("  ", "plain")}
 
 
-def evidence_lines(entry: Entry, dossier: Dossier, width: int, *, compact: bool) -> list[Line]:
-    """Return a summary, and a section for each kind of evidence that there is.
+def evidence_lines(entry: Entry, evidence: EntryEvidence, width: int) -> list[Line]:
+    """Return a summary, and a section for each kind of evidence that there is."""
+    lines = _summary(entry, evidence.dossier, width) + _reason(entry, width)
+    lines += _edit(entry, width) + id_lines(entry, width) + _note(entry, width)
 
-    In a `compact` pane only the first few lines are in sight, so the log lines come at once and no line is blank.
-    """
-    lines = _summary(entry, dossier, width, compact=compact) + _remarks(entry, width)
-    examples = [_example(example, width) for example in dossier.examples[:_MOST_EXAMPLES]]
-    sections = _other_sections(dossier, width)
-    if compact:
-        lines += examples
-    else:
-        sections = {"In the logs": examples} | sections
-
+    sections = {"In the logs": _log_lines(evidence, width)} | _other_sections(entry, evidence.dossier, width)
     for title, body in sections.items():
-        if not body:
-            continue
-        if not compact:
-            lines.append([])
-        lines.append([(f"{title} ", "heading"), ("─" * width, "faint")])
-        lines += body
+        if body:
+            lines += [[], _heading(title, width), *body]
     return lines
 
 
-def _summary(entry: Entry, dossier: Dossier, width: int, *, compact: bool) -> list[Line]:
-    matches = f"{counted(entry.count, 'match', 'matches')} in the logs" if entry.count else "No log evidence"
-    if dossier.nested:
-        matches += f"; {dossier.nested:,} in longer ones"
-    matches_role = "muted" if entry.count else "doubt"
+def compact_evidence_lines(entry: Entry, evidence: EntryEvidence, width: int) -> list[Line]:
+    """Return the same for a pane that has only a few lines in sight.
 
-    title = wrap(entry.entry, "strong", width)
-    fits_on_one_line = len(title) == 1 and line_width(title[0]) + 2 + text_width(matches) <= width
-    if compact and fits_on_one_line:
-        return [spread(title[0], [(matches, matches_role)], width)]
+    The reason is whole. The name, the ids and the note get a line each, and are given in full below the log lines.
+    """
+    dossier = evidence.dossier
+    title = spread([(entry.entry, "strong")], [_matches(entry, dossier)], width)
+    note = [clip_line([(f"✎ Note: {entry.note}", "plain")], width)] if entry.note else []
+    lines = [title, *_reason(entry, width), *_edit(entry, width), *brief_names(entry, dossier, width), *note]
+    lines += _log_lines(evidence, width)
 
+    in_full = wrap(entry.entry, "plain", width) if title[0][0] != entry.entry else []
+    for remark in (id_lines(entry, width), _note(entry, width)):
+        if len(remark) > 1:
+            in_full += remark
+
+    for heading, body in ({"In full": in_full} | _other_sections(entry, dossier, width)).items():
+        if body:
+            lines += [_heading(heading, width), *body]
+    return lines
+
+
+def _heading(title: str, width: int) -> Line:
+    return [(f"{title} ", "heading"), ("─" * width, "faint")]
+
+
+def _summary(entry: Entry, dossier: Dossier, width: int) -> list[Line]:
     left_out = "held back" if entry.is_held_back else "left out"
     outcome = f"bin {entry.bin}" if entry.kept else left_out
     figures = [(f"rank {entry.rank:,} · {outcome} · fit ", "muted"), (f"{entry.fit:.2f}", fit_role(entry.fit))]
-    return [*title, spread(figures, decision_label(entry), width), *wrap(matches, matches_role, width)]
+    matches = wrap(*_matches(entry, dossier), width)
+    return [*wrap(entry.entry, "strong", width), spread(figures, decision_label(entry), width), *matches]
 
 
-def _remarks(entry: Entry, width: int) -> list[Line]:
-    more_ids = f" and {len(entry.ids) - _MOST_IDS:,} more" if len(entry.ids) > _MOST_IDS else ""
-    remarks = [
-        ("Why: ", entry.reason, "doubt"),
-        ("Edited: ", entry.pending, "accent"),
-        ("Ids: " if len(entry.ids) > 1 else "Id: ", ", ".join(entry.ids[:_MOST_IDS]) + more_ids, "plain"),
-        ("≡ Synonyms: ", ", ".join(entry.synonyms), "plain"),
-        ("✎ Note: ", entry.note, "plain"),
-    ]
-    lines: list[Line] = []
-    for label, text, role in remarks:
-        if text:
-            lines += wrap(label + text, role, width)
-    return lines
+def _matches(entry: Entry, dossier: Dossier) -> Span:
+    matches = f"{counted(entry.count, 'match', 'matches')} in the logs" if entry.count else "No log evidence"
+    if dossier.nested:
+        matches += f"; {dossier.nested:,} in longer ones"
+    return (matches, "muted" if entry.count else "doubt")
 
 
-def _other_sections(dossier: Dossier, width: int) -> dict[str, list[Line]]:
+def _reason(entry: Entry, width: int) -> list[Line]:
+    return wrap(f"Why: {entry.reason}", "doubt", width) if entry.reason else []
+
+
+def _edit(entry: Entry, width: int) -> list[Line]:
+    return wrap(f"Edited: {entry.pending}", "accent", width) if entry.pending else []
+
+
+def _note(entry: Entry, width: int) -> list[Line]:
+    return wrap(f"✎ Note: {entry.note}", "plain", width) if entry.note else []
+
+
+def _other_sections(entry: Entry, dossier: Dossier, width: int) -> dict[str, list[Line]]:
     """Return the lines of each section after the log lines, by its title."""
-    spellings = [_related(other.entry, other, width) for other in dossier.other_spellings]
-    variants = [clip_line([(variant, "plain")], width) for variant in dossier.variants]
+    types = [_graph_type(graph_type, width) for graph_type in dossier.types]
+    if dossier.more_types:
+        types.append([(f"and {dossier.more_types:,} more", "muted")])
     return {
-        "Synonyms and spellings": [_alias(alias, width) for alias in dossier.aliases],
+        "Synonyms": synonym_lines(entry, dossier, width),
+        "Spellings": spelling_lines(entry, dossier, width),
+        "Also in": [_related(other.list, other, width) for other in dossier.other_lists],
+        "Graph types": types,
         "Columns": [clip_line([(f"{header}: ", "muted"), (text, "plain")], width) for header, text in dossier.columns],
         "Typical contexts": [_context(context, width) for context in dossier.contexts],
         "Clicked sites": [_counted(site, clicks, width) for site, clicks in dossier.sites[:_MOST_SITES]],
-        "Graph types": wrap(", ".join(dossier.types), "plain", width) if dossier.types else [],
-        "Also in": [_related(other.list, other, width) for other in dossier.other_lists],
         "Nearest entries": [_related(other.entry, other, width) for other in dossier.nearest[:_MOST_NEAREST]],
-        "Other spellings": spellings + variants,
-        "Written in the logs as": [_counted(text, count, width) for text, count in dossier.written_forms],
     }
+
+
+def _log_lines(evidence: EntryEvidence, width: int) -> list[Line]:
+    """Return the commonest log lines. If any has been judged, they get a margin for the verdicts."""
+    examples = evidence.dossier.examples[:_MOST_EXAMPLES]
+    verdicts = [evidence.is_right(example) for example in examples]
+    if all(verdict is None for verdict in verdicts):
+        return [_example(example, width) for example in examples]
+
+    marks = [_VERDICT_MARKS[verdict] for verdict in verdicts]
+    return [[mark, *_example(example, width - len(mark[0]))] for mark, example in zip(marks, examples, strict=True)]
 
 
 def _example(example: Example, width: int) -> Line:
@@ -100,21 +123,23 @@ def _example(example: Example, width: int) -> Line:
     return clip_line([(before, "plain"), (example.match, "match"), (example.after, "plain")], width)
 
 
+def _graph_type(graph_type: GraphType, width: int) -> Line:
+    is_against = graph_type.share_of_members < graph_type.share_of_graph / 2
+    share = (f"{_percent(graph_type.share_of_members)} of members", "doubt" if is_against else "muted")
+    return spread([(graph_type.name, "plain")], [share], width)
+
+
 def _context(context: Context, width: int) -> Line:
     words = [(f"{context.before} ".lstrip(), "plain"), ("___", "accent"), (f" {context.after}", "plain")]
-    share = f"{context.share:.0%}" if context.share >= 0.005 else "<1%"
-    return spread(words, [(share, "muted")], width)
+    return spread(words, [(_percent(context.share), "muted")], width)
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def _counted(text: str, count: int, width: int) -> Line:
     return spread([(text, "plain")], [(f"{count:,}", "muted")], width)
-
-
-def _alias(alias: Alias, width: int) -> Line:
-    outcome = (" held back ", "bad") if alias.is_held_back else (" ", "plain")
-    count = (f"{alias.count:,} × " if alias.count else "unseen", "muted")
-    fit = [(f"{alias.fit:.2f}", fit_role(alias.fit))] if alias.count and alias.fit is not None else []
-    return spread([(alias.text, "plain")], [decision_symbol(alias.decision), outcome, count, *fit], width)
 
 
 def _related(label: str, other: Related, width: int) -> Line:

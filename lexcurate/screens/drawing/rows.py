@@ -18,9 +18,9 @@ GUTTER = 2
 _GAP = 2
 _NARROWEST_ENTRY = 18
 """Other columns are dropped to leave the entry this many cells."""
-_FIRST_TO_GO = ("leverage", "bin", "count")
-_REASONS_FROM = 82
-"""The narrowest table in which a queue's reasons have a column."""
+_FIRST_TO_GO = ("bin", "count", "leverage")
+LEVERAGE_FROM = 82
+"""The narrowest table that shows leverage without being asked to."""
 _LONG_FIT_BAR_FROM = 96
 _ASCENDING_SORTS = ("rank", "entry")
 _DECISION_SYMBOLS: dict[str | None, Span] = {"accept": ("✓", "good"), "reject": ("✗", "bad")}
@@ -38,7 +38,7 @@ class TableColumn:
     """Whether it aligns to the right."""
 
 
-def choose_columns(width: int, total: int, in_queue: bool = False) -> list[TableColumn]:
+def choose_columns(width: int, total: int, *, with_leverage: bool) -> list[TableColumn]:
     """Return the columns for a list of `total` entries.
 
     The entry takes the room that is left. On a very small screen, the least needed columns give it theirs.
@@ -53,12 +53,8 @@ def choose_columns(width: int, total: int, in_queue: bool = False) -> list[Table
         TableColumn("decision", 10, _decision_cell),
     ]
 
-    if in_queue and width >= _REASONS_FROM:
-        columns = _without(columns, "leverage", "bin")
-        room_for_both = _spare_width(columns, width) - _GAP
-        room_for_entry = max(room_for_both * 3 // 5, _NARROWEST_ENTRY)
-        columns.append(TableColumn("reason", room_for_both - room_for_entry, _reason_cell))
-
+    if not with_leverage:
+        columns = _without(columns, "leverage")
     for name in _FIRST_TO_GO:
         if _spare_width(columns, width) < _NARROWEST_ENTRY:
             columns = _without(columns, name)
@@ -99,6 +95,18 @@ def entry_line(columns: list[TableColumn], entry: Entry, is_current: bool, is_ma
     return _table_line(cursor + mark, columns, cells)
 
 
+def reason_line(columns: list[TableColumn], entry: Entry, is_current: bool, width: int) -> Line:
+    """Return the line under a queue's row. It starts under the entry, or as much further left as the reason needs."""
+    reason = entry.reason or ""
+    if entry.synonym_of is not None:  # The row has said whose alias this is.
+        reason = reason.split(f" of “{entry.synonym_of}”. ", maxsplit=1)[-1]
+
+    under_entry = GUTTER + columns[0].width + _GAP
+    margin = max(min(under_entry, width - text_width(reason)), GUTTER)
+    cursor = "▌" if is_current else " "
+    return [(cursor.ljust(margin), "accent"), (clip(reason, width - margin), "muted")]
+
+
 def cut_line(kept: int, total: int, reverse: bool, width: int) -> Line:
     kept_side = "↓" if reverse else "↑"
     out_side = "↑" if reverse else "↓"
@@ -131,8 +139,8 @@ def decision_label(entry: Entry) -> Line:
     return [(f"{symbol} {entry.decision}", role)] if symbol else []
 
 
-def _without(columns: list[TableColumn], *names: str) -> list[TableColumn]:
-    return [column for column in columns if column.name not in names]
+def _without(columns: list[TableColumn], name: str) -> list[TableColumn]:
+    return [column for column in columns if column.name != name]
 
 
 def _spare_width(columns: list[TableColumn], width: int) -> int:
@@ -200,7 +208,3 @@ def _bin_cell(entry: Entry, width: int) -> Line:
 
 def _decision_cell(entry: Entry, width: int) -> Line:
     return decision_label(entry)
-
-
-def _reason_cell(entry: Entry, width: int) -> Line:
-    return [(entry.reason or "", "muted")]

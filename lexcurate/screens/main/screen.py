@@ -213,5 +213,8 @@ class MainScreen(MainActions):
         lines = max(pane.size.height - 2, 1)  # Two lines stay in sight.
         pane.scroll_relative(y=direction * lines, animate=False)
 
+    def action_toggle_leverage(self) -> None:
+        self._table.toggle_leverage()
+
     def action_toggle_lists(self) -> None:
         self.toggle_class("-lists-toggled")

@@ -23,6 +23,8 @@ if TYPE_CHECKING:  # For start-up time: these need NumPy.
     from lexcurate.screens.state.table.viewport import Viewport
 
 _HEADING_LINES = 1
+_REASONS_FROM_HEIGHT = 16
+"""In a queue, a table of this many lines gives each row a second line for its reason."""
 _UNREAD_ROW: Line = [("  …", "faint")]
 
 
@@ -65,9 +67,12 @@ class EntryTable(StyledLines, can_focus=True):
         super().__init__()
         self._state = state
         self._columns: list[rows.TableColumn] = []
-        self._columns_are_for: tuple[int, int, bool] | None = None
+        self._columns_are_for: tuple[int, int, bool, int] | None = None
+        self._lines_a_row = 1
+        self._wants_leverage: bool | None = None
+        """What the user has asked for. Until they do, the width decides."""
         self._screen_lines: list[_ScreenLine] = []
-        self._row_lines: dict[_RowAppearance, Line] = {}
+        self._row_lines: dict[_RowAppearance, list[Line]] = {}
         """The rows last drawn, as a key seldom changes more than two of them."""
         self._is_following_viewport = False
 
@@ -87,6 +92,11 @@ class EntryTable(StyledLines, can_focus=True):
         if changed:
             self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
 
+    def toggle_leverage(self) -> None:
+        """Hide the leverage column if it is on show, and otherwise show it."""
+        self._wants_leverage = all(column.name != "leverage" for column in self._columns)
+        self.sync()
+
     def render_line(self, y: int) -> Strip:
         if y >= len(self._screen_lines):
             return self.strip([])
@@ -105,7 +115,7 @@ class EntryTable(StyledLines, can_focus=True):
         if self._state.review is None:
             return
         viewport = self._state.review.viewport
-        screen_line = event.y - _HEADING_LINES
+        screen_line = (event.y - _HEADING_LINES) // self._lines_a_row
         line = viewport.top + screen_line
 
         if screen_line < 0:
@@ -117,13 +127,16 @@ class EntryTable(StyledLines, can_focus=True):
     def _follow_viewport(self, review: Review) -> None:
         """Give the viewport this widget's height, and take its length and its top for the scroll bar."""
         viewport = review.viewport
-        height = max(self.size.height - _HEADING_LINES, 1)
+        has_reasons = viewport.spec.queue and self.size.height >= _REASONS_FROM_HEIGHT
+        self._lines_a_row = 2 if has_reasons else 1
+        height = max((self.size.height - _HEADING_LINES) // self._lines_a_row, 1)
         if viewport.height != height:
             viewport.resize(height)
             review.prefetcher.catch_up()
 
         self._is_following_viewport = True
-        self.virtual_size = Size(0, viewport.line_count + _HEADING_LINES)
+        # The widget scrolls by rows, so it can go as far as the number of those that are out of sight.
+        self.virtual_size = Size(0, self.size.height + viewport.line_count - height)
         if self.scroll_offset.y != viewport.top:
             self.scroll_to(y=viewport.top, animate=False, force=True, immediate=True)
         self._is_following_viewport = False
@@ -131,20 +144,25 @@ class EntryTable(StyledLines, can_focus=True):
     def _draw_table(self, review: Review) -> list[_ScreenLine]:
         viewport = review.viewport
         width = self.scrollable_content_region.width
-        self._update_columns(width, viewport.cache.store.total, bool(viewport.spec.queue))
+        self._update_columns(width, viewport.cache.store.total, viewport.spec.sort)
 
-        lines = self._draw_rows(review) if len(viewport) else self._draw_message(_why_empty(viewport.spec))
+        lines = self._draw_rows(review, width) if len(viewport) else self._draw_message(_why_empty(viewport.spec))
         if viewport.cut is not None and viewport.cut_is_in_sight:
             lines.insert(viewport.cut - viewport.top, _ScreenLine(_cut_line(viewport, width)))
         return [_ScreenLine(rows.heading_line(self._columns, viewport.spec), "band"), *lines]
 
-    def _update_columns(self, width: int, total: int, in_queue: bool) -> None:
-        if self._columns_are_for != (width, total, in_queue):
-            self._columns_are_for = (width, total, in_queue)
-            self._columns = rows.choose_columns(width, total, in_queue)
+    def _update_columns(self, width: int, total: int, sort: str) -> None:
+        with_leverage = self._wants_leverage
+        if with_leverage is None:
+            with_leverage = width >= rows.LEVERAGE_FROM or sort == "leverage"
+
+        layout = (width, total, with_leverage, self._lines_a_row)
+        if self._columns_are_for != layout:
+            self._columns_are_for = layout
+            self._columns = rows.choose_columns(width, total, with_leverage=with_leverage)
             self._row_lines = {}
 
-    def _draw_rows(self, review: Review) -> list[_ScreenLine]:
+    def _draw_rows(self, review: Review, width: int) -> list[_ScreenLine]:
         viewport = review.viewport
         earlier_lines = self._row_lines
         self._row_lines = {}
@@ -152,13 +170,20 @@ class EntryTable(StyledLines, can_focus=True):
         screen_lines = []
         for position, row in enumerate(viewport.rows_in_sight().tolist(), viewport.positions_in_sight().start):
             is_current = position == viewport.cursor
-            line = _UNREAD_ROW
+            lines = [_UNREAD_ROW] * self._lines_a_row
             if entry := viewport.cache.entries.get(row):
                 appearance = _RowAppearance(review.changes.overlay(entry), is_current, row in review.marked.rows)
-                line = earlier_lines.get(appearance) or rows.entry_line(self._columns, *appearance)
-                self._row_lines[appearance] = line
-            screen_lines.append(_ScreenLine(line, "cursor" if is_current else "plain"))
+                lines = earlier_lines.get(appearance) or self._draw_row(appearance, width)
+                self._row_lines[appearance] = lines
+            background = "cursor" if is_current else "plain"
+            screen_lines += [_ScreenLine(line, background) for line in lines]
         return screen_lines
+
+    def _draw_row(self, appearance: _RowAppearance, width: int) -> list[Line]:
+        lines = [rows.entry_line(self._columns, *appearance)]
+        if self._lines_a_row > 1:
+            lines.append(rows.reason_line(self._columns, appearance.entry, appearance.is_current, width))
+        return lines
 
     def _draw_message(self, text: str) -> list[_ScreenLine]:
         """Return the text, centred a third of the way down."""

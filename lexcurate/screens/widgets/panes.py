@@ -9,7 +9,7 @@ from textual.message import Message
 
 from lexcurate.core.expected import Expectation
 from lexcurate.screens.drawing.bars import notice_lines
-from lexcurate.screens.drawing.evidence import evidence_lines
+from lexcurate.screens.drawing.evidence import compact_evidence_lines, evidence_lines
 from lexcurate.screens.drawing.expected import short_figures
 from lexcurate.screens.drawing.spans import Line, spaces, spread
 from lexcurate.screens.state.app_state import AppState
@@ -126,7 +126,8 @@ class EvidencePane(Lines):
         if self._entry_on_show != (entry.list, entry.entry):
             self._entry_on_show = (entry.list, entry.entry)
             self.scroll_to(y=0, animate=False)
-        return evidence_lines(entry, evidence.dossier, width, compact=compact)
+        draw = compact_evidence_lines if compact else evidence_lines
+        return draw(entry, evidence, width)
 
 
 class NoticeBar(Lines):
