@@ -9,6 +9,7 @@ In reading order:
     fit/              how much each entry is used like its list's real members, without any labels
     outside/          what labelled examples and an outside judge's scores add to that
     store/            a scored list on disk, whose rows stay the same through decisions
+    reviewer.py       what an acceptance, a rejection or a judged log line says about a text's matches
     order/            a list's order under one method and one set of decisions
     budget.py         the cut: how many entries each list keeps
     shipped_texts.py  the synonyms and spellings that ship with an entry, and those that are held back

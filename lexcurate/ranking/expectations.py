@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, gather, logit, sigmoid
 from lexcurate.algorithms.phrases import outermost
@@ -23,20 +24,33 @@ from lexcurate.ranking.break_even import HOPELESS_FIT
 from lexcurate.ranking.key_sample import Holders, KeySample, key_sample
 from lexcurate.ranking.order.alias_verdicts import is_held_back
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.reviewer import ACCEPTED_AT_WORST, fit_given_verdicts
 from lexcurate.ranking.selection import Selection
 
 MOST_NAMED = 5
 """How many of the worst texts, and of the missed ones, are named, for each list and for all."""
 _FEWEST_MATCHES = 0.5
 """A text is not worth naming for fewer false matches than this, or for fewer true ones."""
-_ACCEPTANCE_ODDS = np.log(5)
-"""This assumes that a reviewer accepts one in five of the real names whose matches are mostly false."""
 _DECIMALS = 3
+
+
+class Matches(NamedTuple):
+    """Numbers of matches in new text that is as long as the logs."""
+
+    shipped: float
+    shipped_true: float
+    all_true: float
+
+    @classmethod
+    def total(cls, of_lists: Iterable["Matches"]) -> "Matches":
+        return cls(*map(sum, zip(*of_lists, strict=True)))
 
 
 class Expectations(NamedTuple):
     overall: Expectation
     lists: dict[str, Expectation]
+    matches: dict[str, Matches]
+    """What each list's figures were worked out from."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +74,8 @@ class _Texts(NamedTuple):
     key_indices: Array
     fit: Array
     """Verdicts do not make this 0 or 1."""
+    unseen_fit: Array
+    """That of the unseen entries that it stands for, which no decision on a seen one changes."""
     is_accepted: Array
     is_rejected: Array
     """Or settled, which is to say accepted by another list, so that none of its matches is this one's."""
@@ -71,14 +87,6 @@ class _Texts(NamedTuple):
     @property
     def true_share(self) -> Array:
         return np.where(self.is_rejected, 0, self.fit)
-
-
-class _Matches(NamedTuple):
-    """Numbers of matches in new text that is as long as the logs."""
-
-    shipped: float
-    shipped_true: float
-    all_true: float
 
 
 def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = None) -> Expectations:
@@ -101,7 +109,7 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
         for name in texts
     }
 
-    all_matches = _Matches(*map(sum, zip(*matches.values(), strict=True)))
+    all_matches = Matches.total(matches.values())
     all_worst = [text for of_list in worst.values() for text in of_list]
     all_worst.sort(key=lambda text: -text["expected_false"])
     all_missed = [text for of_list in missed.values() for text in of_list]
@@ -110,7 +118,7 @@ def expectations(selection: Selection, shipped: Mapping[str, Shipped] | None = N
     least_fit = least_fits.pop() if len(least_fits) == 1 else 0
     use = selection.settings.use or "feature"
     overall = _describe(use, least_fit, all_matches, all_worst[:MOST_NAMED], all_missed[:MOST_NAMED])
-    return Expectations(overall, lists)
+    return Expectations(overall, lists, matches)
 
 
 def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shipped: Shipped, least_fit: float) -> _Texts:
@@ -123,6 +131,7 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
     is_rejected = (ranks > ranked.ends.eligible) | ((entry_fit == 0) & (rows < ranked.total))
     is_refused = np.isin(ranks, shipped.refused_ranks)
     goes_with_entry = np.ones(len(rows), bool)
+    odds = holders.odds.copy()
 
     aliases = np.flatnonzero(rows >= ranked.total)
     if len(aliases):
@@ -132,27 +141,40 @@ def _judge_texts(ranked: RankedList, sample: KeySample, holders: Holders, shippe
         is_refused_alias = find(distinct(shipped.refused_aliases), judged["key"].to_numpy()) >= 0
         is_refused[aliases] |= is_refused_alias
         goes_with_entry[aliases] = ~judged["is_held_back"].to_numpy() & ~is_refused_alias
+        has_lines = judged.select(pl.col("right").is_not_null() & pl.col("fit").is_between(0, 1, "none")).to_series()
+        odds[aliases[has_lines.to_numpy()]] = logit(judged["fit"].filter(has_lines).to_numpy())
 
-    fit = _fit_of_texts(ranked, holders, entry_fit, sample.counts[holders.key_indices] > 0, is_accepted)
+    fit = _fit_of_texts(ranked, holders, odds, entry_fit, sample.counts[holders.key_indices] > 0, is_accepted)
     ships = shipped.holds(ranks) & goes_with_entry
     would_ship_unseen = shipped.holds(ranked.order.position_of(holders.unseen_rows) + 1) & goes_with_entry
 
     by_preference = np.lexsort((ranks, ~is_accepted, ~ships))
     _, firsts = np.unique(holders.key_indices[by_preference], return_index=True)
-    columns = (rows, holders.key_indices, fit, is_accepted, is_rejected, is_refused, ships, would_ship_unseen)
-    return _Texts(*(column[by_preference[firsts]] for column in columns))
+    texts = _Texts(
+        rows=rows,
+        key_indices=holders.key_indices,
+        fit=fit,
+        unseen_fit=sigmoid(holders.odds),
+        is_accepted=is_accepted,
+        is_rejected=is_rejected,
+        is_refused=is_refused,
+        ships=ships,
+        would_ship_unseen=would_ship_unseen,
+    )
+    return _Texts(*(column[by_preference[firsts]] for column in texts))
 
 
 def _fit_of_texts(
-    ranked: RankedList, holders: Holders, entry_fit: Array, is_mentioned: Array, is_accepted: Array
+    ranked: RankedList, holders: Holders, odds: Array, entry_fit: Array, is_mentioned: Array, is_accepted: Array
 ) -> Array:
-    """Return each text's own fit. A name gains what its entry has learned from the decisions on others."""
-    is_a_name = holders.rows < ranked.total
-    entry_odds = gather(ranked.store.head["odds"], holders.head_indices)
-    is_a_verdict = (entry_fit == 0) | (entry_fit == 1)
-    learned = np.where(is_a_name & ~is_a_verdict, logit(entry_fit) - logit(sigmoid(entry_odds)), 0)
+    """Return each text's own fit, given its `odds`. A name gains what its entry has learned from the decisions."""
+    indices = holders.head_indices
+    learned = gather(ranked.head_odds, indices) - gather(ranked.store.head["odds"], indices)
+    is_a_live_name = (holders.rows < ranked.total) & (entry_fit > 0)
+    fit = sigmoid(odds + learned * is_a_live_name)
 
-    fit = sigmoid(holders.odds + learned + _ACCEPTANCE_ODDS * is_accepted)
+    fit = np.where(is_accepted, fit_given_verdicts(fit, is_accepted, ACCEPTED_AT_WORST), fit)
+    is_a_verdict = (entry_fit == 0) | (entry_fit == 1)
     return np.where(is_mentioned | is_a_verdict, fit, entry_fit)
 
 
@@ -195,17 +217,16 @@ def _exposed_matches(sample: KeySample, lists: Iterable[_Texts], ships: Array) -
     return np.bincount(inner, uncovered[outer], size), np.bincount(inner, uncovered[outer] * false_share, size)
 
 
-def _count_matches(sample: KeySample, texts: _Texts, exposed: Array, exposed_alone: Array) -> _Matches:
+def _count_matches(sample: KeySample, texts: _Texts, exposed: Array, exposed_alone: Array) -> Matches:
     indices = texts.key_indices
     own, of_unseen = _future_counts(sample.counts[indices], sample.stands_for[indices])
     own_true = own * texts.true_share
-    # A rejection says nothing against the unseen entries that a text stands for.
-    unseen_true = of_unseen * texts.fit
+    unseen_true = of_unseen * texts.unseen_fit
     exposed_true = (exposed_alone[indices] * texts.true_share)[texts.ships].sum()
 
     shipped = (own + exposed[indices])[texts.ships].sum() + of_unseen[texts.would_ship_unseen].sum()
     shipped_true = own_true[texts.ships].sum() + unseen_true[texts.would_ship_unseen].sum() + exposed_true
-    return _Matches(float(shipped), float(shipped_true), float(own_true.sum() + unseen_true.sum() + exposed_true))
+    return Matches(float(shipped), float(shipped_true), float(own_true.sum() + unseen_true.sum() + exposed_true))
 
 
 def _worst_texts(ranked: RankedList, sample: KeySample, texts: _Texts) -> list[WorstText]:
@@ -249,7 +270,7 @@ def _name_the_most(ranked: RankedList, texts: _Texts, counts: Array, matches: Ar
 
 
 def _describe(
-    use: str, least_fit: float, matches: _Matches, worst: list[WorstText], missed: list[MissedText]
+    use: str, least_fit: float, matches: Matches, worst: list[WorstText], missed: list[MissedText]
 ) -> Expectation:
     return Expectation(
         use=use,

@@ -8,7 +8,9 @@ In reading order:
     alias_verdicts.py  the verdicts on aliases, and what they do to their entries' counts
     fixed_rows.py      the rows whose section no method can change
     other_lists.py     under the use "match", what the verdicts in other lists do to this one
-    feedback.py        learning from the verdicts, which changes the fit of undecided entries
+    judged_lines.py    the verdicts on log lines, and what they do to their own entries
+    feedback.py        learning from the decisions, which changes the fit of undecided entries
+    restraint.py       the limits on that, so that a few decisions cannot overturn the evidence of the logs
     candidates.py      what a method is given, and what it returns
     methods.py         `curated`, the paper's `rrqr`, and the baselines
     by_gain.py         `curated` under the uses "match" and "bias"

@@ -9,15 +9,28 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find
 from lexcurate.evidence.aliases import ListAliases
+from lexcurate.ranking.reviewer import fit_given_lines
 from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence, holds_alias
-from lexcurate.ranking.store.reader import Store
+from lexcurate.ranking.store.reader import HARMLESS_FIT, Store
 from lexcurate.text.keys import LOOSE
 from lexcurate.text.tokens import keys_under
 
 ALIAS_VERDICTS = pl.Schema(
-    {"key": pl.UInt64, "decision": pl.String, "conflict": pl.Boolean, "dispute": pl.String, "is_settled": pl.Boolean}
+    {
+        "key": pl.UInt64,
+        "decision": pl.String,
+        "conflict": pl.Boolean,
+        "dispute": pl.String,
+        "is_settled": pl.Boolean,
+        # How many of its log lines were judged each way. Both are null if none was.
+        "right": pl.Int64,
+        "wrong": pl.Int64,
+    }
 )
 """Sorted by key, which is under the list's own folding. `other_lists` says what it is for a text to be settled."""
+
+_FIT_THAT_CLEARS = 0.5
+"""An alias that was thought harmful stays so until its judged lines raise its fit to this."""
 
 
 def opinions_on_aliases(opinions: pl.DataFrame, store: Store, aliases: ListAliases) -> pl.DataFrame:
@@ -33,22 +46,31 @@ def resolve_alias_verdicts(opinions: pl.DataFrame) -> pl.DataFrame:
     """Return `ALIAS_VERDICTS` from `opinions_on_aliases`. Of those on several spellings of a key, the latest stands."""
     latest = opinions.sort("alias_key", "time", "identity").unique("alias_key", keep="last", maintain_order=True)
     verdicts = latest.filter(pl.col("decision").is_not_null() | pl.col("conflict"))
-    return verdicts.select("decision", "conflict", "dispute", key="alias_key", is_settled=False).select(
-        ALIAS_VERDICTS.names()
-    )
+    verdicts = verdicts.select("decision", "conflict", "dispute", key="alias_key", is_settled=False)
+    return pl.concat([ALIAS_VERDICTS.to_frame(), verdicts], how="diagonal")
 
 
 def with_settled_keys(verdicts: pl.DataFrame, keys: Keys) -> pl.DataFrame:
     """Return `ALIAS_VERDICTS` with the keys that other lists have accepted."""
-    if not len(keys):
+    return _with_facts(verdicts, pl.DataFrame({"key": keys}).with_columns(is_settled=True))
+
+
+def with_judged_lines(verdicts: pl.DataFrame, tallies: pl.DataFrame, store: Store) -> pl.DataFrame:
+    """Return `ALIAS_VERDICTS` with those of a list's `LINE_TALLIES` that are of aliases in the logs."""
+    return _with_facts(verdicts, tallies.filter(np.isin(tallies["key"].to_numpy(), store.aliases["key"])))
+
+
+def _with_facts(verdicts: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:
+    """Return `ALIAS_VERDICTS` with some columns taken from another table by `key`, and with rows for its other keys."""
+    if facts.is_empty():
         return verdicts
-    settled = pl.DataFrame({"key": keys}).with_columns(is_settled=True)
-    verdicts = verdicts.drop("is_settled").join(settled, "key", "full", coalesce=True)
-    return verdicts.with_columns(pl.col("conflict", "is_settled").fill_null(False)).sort("key")
+    verdicts = verdicts.drop(facts.drop("key").columns).join(facts, "key", "full", coalesce=True)
+    verdicts = verdicts.with_columns(pl.col("conflict", "is_settled").fill_null(False))
+    return verdicts.select(ALIAS_VERDICTS.names()).sort("key")
 
 
 def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
-    """Add `ALIAS_VERDICTS` and `is_held_back` to a table with `key`, `synonym_key`, `fit` and `is_harmful`.
+    """Add `ALIAS_VERDICTS` and `is_held_back` to a table with `key`, `synonym_key`, `count`, `fit`, `is_harmful`.
 
     A verdict makes the fit 0 or 1. The rejection of a synonym also holds back the spellings that are derived from it.
     """
@@ -57,11 +79,21 @@ def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame
     is_settled = pl.col("is_settled").fill_null(False)
     rejected_keys = verdicts.filter(is_rejected)["key"].implode()
     is_from_a_rejected_one = pl.col("synonym_key").is_in(rejected_keys).fill_null(False)
-    return aliases.join(verdicts, "key", "left", maintain_order="left").with_columns(
+    aliases = aliases.join(verdicts, "key", "left", maintain_order="left")
+    if verdicts["right"].count():
+        aliases = _after_judged_lines(aliases)
+    return aliases.with_columns(
         pl.col("conflict", "is_settled").fill_null(False),
         fit=pl.when(is_accepted).then(1).when(is_rejected | is_settled).then(0).otherwise("fit").cast(pl.Float32),
         is_held_back=~is_accepted & (is_rejected | is_from_a_rejected_one | pl.col("is_harmful")),
     )
+
+
+def _after_judged_lines(aliases: pl.DataFrame) -> pl.DataFrame:
+    """Correct `fit` and `is_harmful` where there are figures in `right` and `wrong`."""
+    fit = fit_given_lines(pl.col("fit"), pl.col("count"), pl.col("right"), pl.col("wrong"))
+    least_fit = pl.when("is_harmful").then(_FIT_THAT_CLEARS).otherwise(HARMLESS_FIT)
+    return aliases.with_columns(fit=fit.fill_null(pl.col("fit")), is_harmful=pl.coalesce(fit < least_fit, "is_harmful"))
 
 
 def is_held_back(least_fit: float) -> pl.Expr:

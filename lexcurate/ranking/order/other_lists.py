@@ -1,7 +1,9 @@
 """What the verdicts in other lists do to a list that is cut for the use "match", where a match belongs to one list.
 
 A text that another list has accepted is *settled*: it is that list's, and its fit here is 0 unless it is accepted here
-too. A text that other lists have rejected gains the share of its matches that they were thought to have.
+too. But an acceptance may only mean "this is a real name", so it takes nothing from a list that the logs favour.
+
+A text that other lists have rejected gains the share of its matches that they were thought to have.
 """
 
 from collections.abc import Mapping
@@ -23,6 +25,8 @@ DECIDED_TEXTS = pl.Schema(
 )
 """`key` is the loose one. `fit` is that of the entry before any decision, and 0 for an alias."""
 
+_FAVOURED_FIT = 0.5
+"""The logs favour a list in which a text has this fit, as its fits in all the lists add up to 1 at most."""
 _LEAST_DOUBT = 0.1
 """A rejection shows that a text was misjudged, so at least this chance is left that its matches are no list's."""
 _SETTLED_ODDS = -32
@@ -91,7 +95,9 @@ def claims_on(name: str, store: Store, aliases: ListAliases, decided: pl.DataFra
     if texts.is_empty():
         return Claims()
 
-    texts = texts.with_columns(key=_own_keys(store, texts))
+    own_keys = _own_keys(store, texts)
+    is_contested = pl.col("is_accepted") & pl.lit(pl.Series(_is_favoured(store, own_keys)))
+    texts = texts.with_columns(key=own_keys).filter(~is_contested)
     # The spellings of a key share one fit, so a list that rejects several frees it only once.
     freed = pl.col("fit").filter(pl.col("list").is_first_distinct()).sum()
     texts = texts.group_by("key").agg(is_settled=pl.col("is_accepted").any(), freed=freed).sort("key")
@@ -106,6 +112,14 @@ def claims_on(name: str, store: Store, aliases: ListAliases, decided: pl.DataFra
         freed=texts["freed"].to_numpy()[owners[by_row]],
         alias_keys=keys[is_settled & holds_alias(store, aliases, keys)],
     )
+
+
+def _is_favoured(store: Store, keys: Keys) -> Array:
+    """Return whether the logs mention each key, and mostly as a member of this list."""
+    entries = store.head_indices_with(keys)
+    is_likely = (store.head["count"][entries] > 0) & (sigmoid(store.head["odds"][entries]) >= _FAVOURED_FIT)
+    alias_keys = store.aliases["key"][store.aliases["fit"] >= _FAVOURED_FIT]
+    return np.isin(keys, np.concatenate([store.head["key"][entries[is_likely]], alias_keys]))
 
 
 def _own_keys(store: Store, texts: pl.DataFrame) -> Keys:

@@ -68,13 +68,18 @@ class RankedList:
         return mapped_array(self.folder, "fit")
 
     @cached_property
+    def head_odds(self) -> Array:
+        """The log odds that each entry's matches are true. Unlike `head_fit`, these leave out its own verdict."""
+        return mapped_array(self.folder, "odds")
+
+    @cached_property
     def head_count(self) -> Array:
         """The count of each entry of the head, after the decisions on its aliases."""
         return mapped_array(self.folder, "count")
 
     @cached_property
     def alias_verdicts(self) -> pl.DataFrame:
-        """The `ALIAS_VERDICTS` of the decided or disputed aliases, whether or not the logs mention them."""
+        """The `ALIAS_VERDICTS` of the decided, disputed or judged aliases, whether or not the logs mention them."""
         return read_table(self.folder / "alias-verdicts.parquet")
 
     @cached_property
@@ -122,7 +127,7 @@ class RankedList:
 
     def open_files(self) -> None:
         """Open the files that describing and cutting the list read, so that the cache may drop them from now on."""
-        _ = self.order, self.ends, self.head_fit, self.head_count, self.alias_verdicts, self.verdicts
+        _ = self.order, self.ends, self.head_fit, self.head_odds, self.head_count, self.alias_verdicts, self.verdicts
         _ = self._summary, self.settled_rows, self.outlier_rows, self._outlier_fit, self._head_scores
 
     @cached_property

@@ -28,6 +28,7 @@ from lexcurate.ranking.order.alias_verdicts import (
     evidence_after_verdicts,
     opinions_on_aliases,
     resolve_alias_verdicts,
+    with_judged_lines,
     with_settled_keys,
 )
 from lexcurate.ranking.order.by_gain import Placed, by_gain, place_unseen
@@ -40,6 +41,7 @@ from lexcurate.ranking.order.decided_rows import (
 )
 from lexcurate.ranking.order.feedback import learn_from_decisions
 from lexcurate.ranking.order.fixed_rows import FixedRows
+from lexcurate.ranking.order.judged_lines import JudgedEntries, tally_lines
 from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
 from lexcurate.ranking.order.other_lists import Claims
 from lexcurate.ranking.order.ranked_list import OrderSummary
@@ -85,9 +87,10 @@ def build_order(
     That is `claims` under the use "match", and otherwise the `lowered` entries, which they have accepted.
     """
     verdicts, alias_verdicts, dormant = _all_verdicts(records, store, aliases)
-    alias_verdicts = with_settled_keys(alias_verdicts, claims.alias_keys)
+    line_tallies = tally_lines(records, store)
+    alias_verdicts = with_judged_lines(with_settled_keys(alias_verdicts, claims.alias_keys), line_tallies, store)
     count, odds = evidence_after_verdicts(store, alias_verdicts, max(store.least_fit, rules.min_fit))
-    odds, scores = learn_from_decisions(store, count, odds, verdicts, lowered)
+    odds, scores = learn_from_decisions(store, count, odds, verdicts, JudgedEntries.of(store, line_tallies), lowered)
     odds = claims.corrected(store.head_rows, odds)
     outliers = _Outliers.of(store, claims)
 
@@ -111,7 +114,7 @@ def build_order(
         moved_positions=order.moved_positions,
         rows_by_position=order.rows_by_position,
     )
-    write_arrays(folder, fit=fit, count=count, scores=scores, settled_rows=claims.rows[claims.is_settled])
+    write_arrays(folder, fit=fit, odds=odds, count=count, scores=scores, settled_rows=claims.rows[claims.is_settled])
     write_arrays(folder, outlier_rows=outliers.rows, outlier_fit=sigmoid(outliers.odds))
     write_json(folder / "sections.json", asdict(sections))
     write_json(folder / "summary.json", summary)
