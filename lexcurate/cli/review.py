@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from lexcurate.cli.options import AsJson, RankingFlags, WorkspacePath, list_choices
 from lexcurate.cli.output import print_json, print_table, progress_bar, say
 from lexcurate.core.catalogue import DEFAULT_QUEUE, QUEUE_KINDS
+from lexcurate.core.expected import Expectation, Outlook, describe_outlook, percent
 
 
 def queue(
@@ -22,7 +23,7 @@ def queue(
 ) -> None:
     """List the undecided entries to review next."""
     session = (options or RankingFlags()).open(path)
-    from lexcurate.workspace.jobs.queue import queue
+    from lexcurate.workspace.jobs.queue import estimate, queue
 
     with progress_bar() as progress:
         table = queue(session, progress, kind, name, limit)
@@ -31,6 +32,16 @@ def queue(
     else:
         columns = ["list", "entry", "fit", "count", "rank", "kept", "reason"]
         print_table(columns, table.select(columns).iter_rows())
+        if kind == "next":
+            _print_estimate(*estimate(session, name))
+
+
+def _print_estimate(expected: Expectation, outlook: Outlook) -> None:
+    precision = percent(expected["expected_precision"])
+    coverage = percent(expected["expected_coverage"])
+    print()
+    say(f"Cut for {expected['use']}: expected precision {precision}, coverage {coverage}.")
+    say(describe_outlook(outlook))
 
 
 def audit(

@@ -35,8 +35,10 @@ DEFAULT_QUEUE = "unsure"
 QUEUE_KINDS = {
     kind.name: kind
     for kind in (
+        QueueKind("next", "n", "start here", "Accept an entry if its matches in the log lines are mostly right."),
         QueueKind("harm", "1", "match often, fit badly"),
-        QueueKind("unsure", "2,n", "teach the most"),
+        QueueKind("missed", "X", "left out, but may be real"),
+        QueueKind("unsure", "2", "teach the most"),
         QueueKind("cut", "3", "near the cut"),
         QueueKind("duplicates", "4", "near spellings", "Press M to merge an entry under its partner."),
         QueueKind("junk", "5", "markup and debris"),

@@ -1,6 +1,11 @@
-"""The fields that say what to expect of a lexicon, in reports and manifests. `ranking.expectations` fills them in."""
+"""The fields that say what to expect of a lexicon and of more review, and how they are put to a user.
+
+`ranking.expectations` and `review.outlook` fill them in.
+"""
 
 from typing import TypedDict
+
+from lexcurate.core.display import counted
 
 
 class NamedText(TypedDict):
@@ -44,6 +49,35 @@ class Expectation(TypedDict):
     """The most true matches first."""
 
 
+class Outlook(TypedDict):
+    """What the first decisions of the `next` queue would add, apart from what they would teach the ranking."""
+
+    decisions: int
+    """Ten, or as many as the queue still has."""
+    precision_gain: float
+    coverage_gain: float
+    pays: bool
+    """Whether that is enough to be worth a reviewer's time."""
+
+
 def percent(share: float | None) -> str:
     """Return an expected precision or coverage as a user is shown it."""
     return "–" if share is None else f"{share:.0%}"
+
+
+def points(gain: float) -> str:
+    """Return a change in a share as percentage points, with its sign."""
+    return f"{100 * gain:+z.1f}"
+
+
+def describe_outlook(outlook: Outlook) -> str:
+    """Say what the next decisions would add, and whether it is time to stop."""
+    if not outlook["decisions"]:
+        return "More review no longer pays: no decision is expected to improve the export."
+    decisions = counted(outlook["decisions"], "decision") if outlook["decisions"] > 1 else "decision"
+    gains = (
+        f"{points(outlook['precision_gain'])} points of precision and {points(outlook['coverage_gain'])} of coverage"
+    )
+    if outlook["pays"]:
+        return f"The next {decisions} should bring {gains}."
+    return f"More review no longer pays: the next {decisions} would bring {gains}."

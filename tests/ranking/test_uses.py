@@ -1,5 +1,6 @@
 """The cut under each use. Fit is set by the tests here, so that they hold whatever the ranking makes of the logs."""
 
+import itertools
 import shutil
 
 import numpy as np
@@ -14,10 +15,14 @@ from lexcurate.core.layout import locate
 from lexcurate.decisions.recorder import Change
 from lexcurate.ranking import budget, pipeline
 from lexcurate.ranking.break_even import break_even_fit
+from lexcurate.ranking.expectations import expectations
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import UnseenScorer
+from lexcurate.ranking.reviewer import ACCEPTED_AT_WORST
 from lexcurate.ranking.store import shared_keys, writer
+from lexcurate.review import worth
 from lexcurate.review.explain.lookup import look_up
+from lexcurate.review.outlook import outlooks
 from lexcurate.review.queues.registry import QUEUES, queue
 from lexcurate.review.table import sort_orders
 from lexcurate.review.table.view import ViewSpec, build_view
@@ -269,7 +274,22 @@ def test_a_synonym_must_break_even_too(root):
     assert column(queue(selection, "synonyms", ["city"], 9), "reason")[POOR_SYNONYM].endswith("held back")
 
     decide(root, ("city", POOR_SYNONYM, "accept"), ("film", GOOD_SYNONYM, "accept"))
-    assert shipped_synonyms(select(root)) == [POOR_SYNONYM]
+    assert shipped_synonyms(select(root)) == [GOOD_SYNONYM, POOR_SYNONYM]
+
+
+def test_an_acceptance_takes_no_text_from_a_list_that_the_logs_favour(root):
+    decide(root, ("city", SEEN_FOR_FILM, "accept"), ("city", UNSEEN_FOR_FILM, "accept"))
+    selection = select(root)
+    assert kept_in(selection, SEEN_FOR_FILM) == ["city", "film"]
+    assert kept_in(selection, UNSEEN_FOR_FILM) == ["city"]
+
+
+def test_an_acceptance_settles_a_synonym_that_the_logs_do_not_favour(make):
+    files = {"gazetteers/city.csv": ["name,synonyms", f"{WITH_SYNONYMS},{GOOD_SYNONYM}"]}
+    root = make(files | {"gazetteers/film.txt": [GOOD_SYNONYM]})
+    assert shipped_synonyms(select(root)) == [GOOD_SYNONYM]
+    decide(root, ("film", GOOD_SYNONYM, "accept"))
+    assert shipped_synonyms(select(root)) == []
 
 
 @pytest.mark.parametrize("settings", [{"use": "match"}, {"use": "feature"}, {"method": "frequency"}, *SLOW_VARIANTS])
@@ -374,3 +394,76 @@ def test_a_long_list_is_sorted_by_the_fit_that_decisions_have_left(root, monkeyp
     assert sorted(rows) == list(range(127))
     assert np.diff(selection.lists["film"].fit_of(rows)).max() <= 0
     assert view.positions_of(rows).tolist() == list(range(127))
+
+
+def test_judged_lines_let_a_synonym_in_or_hold_it_back(root):
+    def lines(synonym, verdict):
+        return [("city", synonym, verdict, f"{number} about {synonym}") for number in range(5)]
+
+    decide(root, *lines(GOOD_SYNONYM, "wrong"), *lines(POOR_SYNONYM, "right"))
+    selection = select(root)
+    assert shipped_synonyms(selection) == [POOR_SYNONYM]
+    fit = column(queue(selection, "synonyms", ["city"], 9), "fit")
+    assert fit[GOOD_SYNONYM] == pytest.approx(0.8 * 10**0.5 / (10**0.5 + 5), abs=0.001)
+
+
+def test_next_mixes_likely_harm_and_likely_misses_across_lists(ranked_root):
+    selection = select(ranked_root)
+    entries = queue(selection, "next", ["city", "film"], 1000)
+    assert entries["priority"].is_sorted(descending=True)
+    assert set(entries.head(15).select("list", "kept").rows()) == set(itertools.product(LISTS, [True, False]))
+    assert column(entries, "reason")[POOR_SYNONYM] == (
+        f"Synonym of “{WITH_SYNONYMS}”. Left out, but about 5 of its 20 matches may be true"
+    )
+    assert entries.filter("kept")["reason"][0].startswith("Kept, but about")
+    assert entries["reason"].str.starts_with("Teaches").any()
+
+
+def test_next_does_not_offer_what_one_slip_would_make_harmful(ranked_root):
+    assert JUNK in queue(select(ranked_root), "harm", ["film"], 1000)["entry"]
+    assert JUNK not in queue(select(ranked_root), "next", ["film"], 1000)["entry"]
+
+
+def test_next_does_not_offer_what_a_full_budget_has_no_better_use_for(ranked_root):
+    selection = select(ranked_root, per_list=5)
+    left_out = ranking(selection, "film").filter(~pl.col("kept"), pl.col("true_matches").is_between(1.5, 4))
+    assert set(left_out["entry"]) & set(queue(select(ranked_root), "next", ["film"], 1000)["entry"])
+    assert set(left_out["entry"]).isdisjoint(queue(selection, "next", ["film"], 1000)["entry"])
+
+
+def test_missed_holds_what_is_left_out_with_a_fair_fit(ranked_root):
+    selection = select(ranked_root)
+    entries = queue(selection, "missed", ["city"], 1000)
+    expected = ranking(selection, "city").filter(~pl.col("kept"), pl.col("count") > 0, pl.col("fit") >= 0.15)
+    assert set(entries["entry"]) == {*expected["entry"], POOR_SYNONYM}
+    assert (entries["fit"] ** 2 * entries["count"]).is_sorted(descending=True)
+    assert entries["reason"].str.contains("Short of the least fit").all()
+    assert queue(select(ranked_root, per_list=5), "missed", ["city"], 1)["reason"][0].startswith("Below the budget")
+
+
+def test_the_outlook_is_the_mean_of_what_the_next_decisions_may_bring(ranked_root):
+    selection = select(ranked_root)
+    now = expectations(selection).matches["film"]
+    ahead = queue(selection, "next", ["film"], 10)
+    chance = worth._chance_of_being_true(ahead["fit"].to_numpy(), ahead["count"].to_numpy())
+    draws = np.random.default_rng(0).random((2, 20_000, 10))
+    is_true = draws[0] < chance
+    is_accepted = is_true | (draws[1] < ACCEPTED_AT_WORST)
+    added = (is_accepted.astype(int) - ahead["kept"].to_numpy()) * (ahead["count"].to_numpy() - 0.75)
+    true_matches = now.shipped_true + (added * is_true).sum(axis=1)
+
+    outlook = outlooks(selection, expectations(selection).matches).lists["film"]
+    precision = (true_matches / (now.shipped + added.sum(axis=1))).mean()
+    assert outlook["precision_gain"] == pytest.approx(precision - now.shipped_true / now.shipped, abs=0.01)
+    assert outlook["coverage_gain"] == pytest.approx((true_matches.mean() - now.shipped_true) / now.all_true, abs=0.005)
+    assert outlook["pays"]
+
+
+def test_review_stops_paying_once_the_queue_is_answered(root, run):
+    assert "The next 10 decisions should bring" in run("queue", root, "--kind", "next", "--use", "match").out
+    while len(entries := queue(select(root), "next", ["city", "film"], 1000)):
+        verdicts = entries.select("list", "entry", pl.when("kept").then(pl.lit("accept")).otherwise(pl.lit("reject")))
+        decide(root, *verdicts.rows())
+    assert "More review no longer pays" in run("queue", root, "--kind", "next", "--use", "match").out
+    report = run("select", root, "--use", "match", "--json").json
+    assert report["outlook"] == {"decisions": 0, "precision_gain": 0, "coverage_gain": 0, "pays": False}

@@ -6,6 +6,8 @@ write the module, name it in `registry.QUEUES`, and give it a key and a title in
 - `registry.py`: the code behind each queue's name, and how a queue is ordered and read.
 - `reasons.py`: the pieces that reasons and priorities are made of.
 - `harm.py`: entries that match often and fit badly. This is the one to copy.
+- `next_up.py`: the decisions that are worth most, of any kind.
+- `missed.py`: entries that are left out, but may be real.
 - `unsure.py`: entries whose fit is nearest to one half.
 - `cut.py`: entries on either side of the budget line.
 - `duplicates.py`: groups of near-identical spellings.

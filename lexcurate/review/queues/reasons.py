@@ -10,10 +10,19 @@ def with_commas(number: pl.Expr) -> pl.Expr:
     return backwards.str.reverse()
 
 
+def about(matches: pl.Expr) -> pl.Expr:
+    """Return an expected number of matches as text, rounded, and never as none."""
+    return pl.format("about {}", with_commas((matches + 0.5).floor().clip(1).cast(pl.Int64)))
+
+
 def kept_first(weight: pl.Expr) -> pl.Expr:
     """Return a priority that puts the kept entries before the others, and orders both by a weight of 0 or more."""
     return pl.col("kept").cast(pl.Float64) + weight / (1 + weight)
 
+
+TRUE_MATCHES = pl.col("count") * pl.col("fit")
+FALSE_MATCHES = pl.col("count") * (1 - pl.col("fit"))
+"""These two are expected numbers. The rest are text."""
 
 MATCHES = (
     pl.when(pl.col("count") == 0)

@@ -20,7 +20,9 @@ from lexcurate.review.queues import (
     duplicates,
     harm,
     junk,
+    missed,
     new,
+    next_up,
     overlap,
     synonyms,
     unsure,
@@ -49,6 +51,8 @@ class Queue(NamedTuple):
 
 
 QUEUES = {
+    "next": Queue(next_up.find_entries, next_up.give_reasons),
+    "missed": Queue(missed.find_entries, missed.give_reasons),
     "harm": Queue(harm.find_entries, harm.give_reasons),
     "unsure": Queue(unsure.find_entries, unsure.give_reasons),
     "cut": Queue(cut.find_entries, cut.give_reasons),

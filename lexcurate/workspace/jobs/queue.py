@@ -4,9 +4,12 @@ import math
 
 import polars as pl
 
+from lexcurate.core.expected import Expectation, Outlook
 from lexcurate.core.progress import Progress
 from lexcurate.exports.formats import parquet
+from lexcurate.ranking.expectations import expectations
 from lexcurate.ranking.selection import Selection
+from lexcurate.review.outlook import outlooks
 from lexcurate.review.queues import missing, registry
 from lexcurate.review.queues.compared import COMPARING_QUEUES
 from lexcurate.workspace.jobs.shipped import compared_queue
@@ -35,6 +38,17 @@ def queue(session: Session, progress: Progress, kind: str, name: str | None, lim
     else:
         table = registry.queue(selection, kind, names, limit)
     return parquet.public_columns(selection, table).with_columns(table.select("reason", "synonym_of"))
+
+
+def estimate(session: Session, name: str | None) -> tuple[Expectation, Outlook]:
+    """Return what to expect of one list or of all, and what more review would add, for the inputs as last read."""
+    selection = session.select(reread=False)
+    expected = expectations(selection)
+    outlook = outlooks(selection, expected.matches)
+    if name is None:
+        return expected.overall, outlook.overall
+    name = selection.ranked(name).name
+    return expected.lists[name], outlook.lists[name]
 
 
 def missing_phrases(session: Session, selection: Selection, names: list[str]) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from lexcurate.evidence.files_report import files_read
 from lexcurate.ranking.expectations import Expectations, expectations
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import evidence_report, list_totals, objective, warnings
+from lexcurate.review.outlook import outlooks
 from lexcurate.workspace.session import Session
 
 COUNTS = ("total", "kept", "seen", "harmful", "accepted", "rejected")
@@ -44,13 +45,18 @@ class SelectionSummary:
 
     def report(self) -> dict[str, Any]:
         """Return the fields of `lexcurate select --json`."""
-        lists = [{**counts, "objective": objective(self._selection, counts["list"])} for counts in self._lists()]
+        outlook = outlooks(self._selection, self._expected.matches)
+        lists = [
+            {**counts, "objective": objective(self._selection, name), "outlook": outlook.lists[name]}
+            for name, counts in zip(self._selection.lists, self._lists(), strict=True)
+        ]
         totals = {name: sum(counts[name] for counts in lists) for name in COUNTS}
         return {
             "method": self._selection.settings.method,
             "language": self._selection.evidence.language,
             **totals,
             **self._expected.overall,
+            "outlook": outlook.overall,
             "lists": lists,
             "files": files_read(self._selection.evidence),
             **evidence_report(self._selection),
