@@ -1,7 +1,8 @@
 """The `missing` queue: phrases in the logs that stand where a list's members stand, but are in no list.
 
-A *member* is an entry that fits its list well. The two words before a member, such as "fly to", tend to open one, and
-the two after it tend to close one. A candidate is a run of tokens between such an opening and such a closing.
+A *member* is an entry that fits its list well. The words before a member, such as "fly to", tend to open one, and those
+after it tend to close one. A candidate is a run of tokens between such an opening and such a closing, with no member
+and no punctuation in it. Its score is high if its own words are those of names, and the words beside it are not.
 """
 
 from functools import cached_property
@@ -10,19 +11,18 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, find, gather, offsets_within, ranges
-from lexcurate.algorithms.hashing import salted
+from lexcurate.algorithms.arrays import Array, Keys, find, gather, offsets_of, ranges, reduce_segments
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.logs import Shard
-from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
+from lexcurate.review.queues.name_edges import Edges, LogTokens, NameWords
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
-from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
 from lexcurate.text.offsets import highlight, words_around
 from lexcurate.text.spans import KeySet, find_spans, survivors
+from lexcurate.text.tokens import Tokens
 
 SCHEMA = pl.Schema(
     {
@@ -36,13 +36,19 @@ SCHEMA = pl.Schema(
     }
 )
 _MOST_PHRASES_PER_LIST = 300
-_MOST_TOKENS_IN_A_CANDIDATE = 6
+_MOST_WORDS = 6
+_MOST_CHARACTERS = 12
+"""The longest candidate, in a language with spaces and in one without."""
+_MOST_CANDIDATES = 1_000_000
+"""Only so many uses are scored for a list, those in the best contexts."""
 _MEMBER_FIT = 0.5
 """An entry with at least this fit counts as a member."""
-_LEAST_SCORE = 0.12
-"""An opening's rate must reach this for a candidate to start there, and a phrase's fit for it to be shown."""
-_PSEUDO_USES = 5
-"""This is added to the uses of each context, so that a rare one cannot have a high rate."""
+_LEAST_RATE = 0.02
+"""A candidate needs this rate at each of its `Edges`."""
+_LEAST_FITS = (0.1, 0.2)
+"""A phrase needs half the fit of the list's best, within these bounds. In running text, no context is a sure one."""
+_POWER_OF_INNER_WORDS = 0.15
+"""Any word may be inside a name, so the least likely one counts for much less than the first and the last do."""
 
 
 class _Candidates(NamedTuple):
@@ -51,6 +57,9 @@ class _Candidates(NamedTuple):
     start: Array
     length: Array
     score: Array
+
+    def take(self, indices: Array) -> "_Candidates":
+        return _Candidates(*(column[indices] for column in self))
 
 
 class _KnownMatches(NamedTuple):
@@ -69,13 +78,9 @@ class MissingPhraseFinder:
     def __init__(self, selection: Selection, shards: list[Shard]) -> None:
         self._selection = selection
         self._lines = TextBatch(pl.concat(shard.lines()["text"] for shard in shards))
-        self._tokens = self._lines.tokens()
-        self._line_counts = np.concatenate([shard.counts() for shard in shards])
-
-        lengths = self._tokens.lengths
-        self._tokens_before = offsets_within(lengths)
-        self._tokens_left = np.repeat(lengths, lengths) - self._tokens_before
-        """For each token, how many its line has from there on, itself included."""
+        self._language = selection.evidence.word_frequencies
+        self._tokens = LogTokens(self._lines, np.concatenate([shard.counts() for shard in shards]), self._language)
+        self._longest = _MOST_CHARACTERS if self._language.spaceless else _MOST_WORDS
 
     def best_phrases(self, name: str, dismissed: pl.Series) -> pl.DataFrame:
         """Return the phrases that a list most probably lacks, best first, other than those that were dismissed.
@@ -84,26 +89,26 @@ class MissingPhraseFinder:
         Phrases are told apart and counted under the list's folding, as they would be once they were added to it.
         """
         entries = self._selection.evidence.lists[name]
-        folding = entries.folding
-        candidates = self._candidates(self._selection.lists[name])
-        keys = self._lines.span_keys(candidates.start, candidates.length, folding)
-        is_wanted = ~self._is_in_a_list(candidates) & ~np.isin(keys, entries.keys_of(dismissed))
-        is_wanted &= ~self._lines.splits_a_word(candidates.start, candidates.length)
-        is_wanted &= ~self._lines.crosses_sentences(candidates.start, candidates.length)
+        known = self._known_matches
+        fit = _fit_of(self._selection.lists[name], known.keys)[known.key_indices]
+        members = known.spans.take(fit >= _MEMBER_FIT)
+        candidates = self._candidates(self._tokens.edges(members, fit[fit >= _MEMBER_FIT]))
+        if not len(candidates.start):
+            return pl.DataFrame()
 
-        lines = self._tokens.text_of(candidates.start)
-        example = {"line": lines, "first": self._tokens_before[candidates.start], "length": candidates.length}
-        uses = pl.DataFrame({"key": keys, "score": candidates.score, "weight": self._line_counts[lines], **example})
-        best_use_first = uses.filter(is_wanted).sort("score", descending=True, maintain_order=True)
-        total_score = (pl.col("score") * pl.col("weight")).sum()
-        phrases = best_use_first.group_by("key").agg(pl.col(list(example)).first(), total_score=total_score).sort("key")
+        keys = self._lines.span_keys(candidates.start, candidates.length, entries.folding)
+        counts = self._count_uses(keys, entries.folding)
+        words = self._tokens.name_words(entries.word_counts(), members, self._is_in_a_member)
+        candidates = candidates._replace(score=candidates.score * self._word_scores(candidates, counts, words))
+        # A phrase that is listed or dismissed competes too, so that a piece of it is not offered in its stead.
+        is_wanted = self._beats_its_rivals(candidates) & ~np.isin(keys, entries.keys_of(dismissed))
+        is_wanted[is_wanted] = ~self._is_in_a_list(candidates.take(is_wanted))
 
-        # Every use of a phrase counts, so one that is mostly used in other ways drops out.
-        phrases = phrases.with_columns(count=self._count_uses(phrases["key"].to_numpy(), folding))
-        phrases = phrases.with_columns(fit=pl.col("total_score") / pl.col("count"))
-        phrases = phrases.filter(pl.col("fit") >= _LEAST_SCORE)
-        phrases = phrases.with_columns(priority=pl.col("fit") * pl.col("count").log1p())
-        return phrases.sort("priority", "key", descending=True).head(_MOST_PHRASES_PER_LIST)
+        start = candidates.start
+        example = {"line": self._lines.text_of(start), "first": self._tokens.offsets_in_line[start]}
+        example["length"] = candidates.length
+        facts = {"key": keys, "count": counts, "score": candidates.score, "weight": self._tokens.weights[start]}
+        return _best_phrases(pl.DataFrame(facts | example).filter(is_wanted))
 
     def describe(self, name: str, phrases: pl.DataFrame) -> pl.DataFrame:
         """Return a list's `best_phrases` as `SCHEMA`, each spelled as in its example."""
@@ -120,47 +125,52 @@ class MissingPhraseFinder:
         texts = {"list": [name] * len(phrases), "entry": spellings, "reason": reasons, "example": examples}
         return phrases.with_columns(pl.DataFrame(texts, dict.fromkeys(texts, pl.String))).select(SCHEMA.names())
 
-    def _candidates(self, ranked: RankedList) -> _Candidates:
-        """Return, from each token where members tend to start, the run that best ends where they tend to end."""
-        known = self._known_matches
-        fit = _fit_of(ranked, known.keys)[known.key_indices]
-        last_tokens = known.spans.start + known.spans.length - 1
-        opening_rates = _member_rates(self._context_ids(-1, self._tokens_before), known.spans.start, fit)
-        closing_rates = _member_rates(self._context_ids(+1, self._tokens_left - 1), last_tokens, fit)
+    def _candidates(self, edges: Edges) -> _Candidates:
+        """Return the runs from where members tend to start to where they tend to end, scored by those contexts."""
+        can_be_inside = ~self._is_in_a_member
+        can_go_on_to = np.append(can_be_inside & ~self._tokens.follows_a_break, False)
+        starts = np.flatnonzero(can_be_inside & (edges.opening >= _LEAST_RATE))
 
-        starts = np.flatnonzero(opening_rates >= _LEAST_SCORE)
-        end_scores = self._end_scores(starts, closing_rates)
-        has_an_end = end_scores.any(axis=1)
-        starts = starts[has_an_end]
-        lengths = end_scores.argmax(axis=1)[has_an_end] + 1
-        best_end_scores = end_scores.max(axis=1)[has_an_end]
-        return _Candidates(starts, lengths, np.sqrt(opening_rates[starts] * best_end_scores))
+        found = _Candidates(starts[:0], starts[:0], np.empty(0))
+        for length in range(1, self._longest + 1):
+            ending = starts[edges.closing[starts + length - 1] >= _LEAST_RATE]
+            scores = np.sqrt(edges.opening[ending] * edges.closing[ending + length - 1])
+            runs = _Candidates(ending, np.full(len(ending), length), scores)
+            runs = runs.take(self._is_unusual(runs) & ~self._lines.splits_a_word(runs.start, runs.length))
+            found = _Candidates(*map(np.concatenate, zip(found, runs, strict=True)))
+            if len(found.start) > _MOST_CANDIDATES:
+                found = found.take(np.argsort(-found.score, kind="stable")[:_MOST_CANDIDATES])
+            starts = starts[can_go_on_to[starts + length]]
+        return found
 
-    def _end_scores(self, starts: Array, closing_rates: Array) -> Array:
-        """Return how well a phrase would end after 1, 2, 3... tokens from each start, as starts × lengths."""
-        steps = np.arange(_MOST_TOKENS_IN_A_CANDIDATE)
-        tokens = np.minimum(starts[:, None] + steps, len(closing_rates) - 1)
-        is_in_the_line = steps < self._tokens_left[starts, None]
-        avoids_members = np.cumsum(self._is_in_a_member[tokens], axis=1) == 0
+    def _is_unusual(self, runs: _Candidates) -> Array:
+        """Return whether each run, less any article, is rarer than an everyday word if its words meet by chance."""
+        skipped = self._tokens.is_grammar[runs.start] & (runs.length > 1)
+        phrases = Tokens.from_ranges(self._tokens.words, runs.start + skipped, runs.length - skipped)
+        return self._language.by_chance(phrases) < ZIPF_EVERYDAY
 
-        # The Zipf value of a run, if its words were independent. An everyday one is no candidate.
-        word_zipf = self._selection.evidence.word_frequencies.of(word_ids(self._tokens.words[tokens]))
-        is_unusual = np.cumsum(word_zipf - ZIPF_OF_ALL_WORDS, axis=1) + ZIPF_OF_ALL_WORDS < ZIPF_EVERYDAY
+    def _word_scores(self, candidates: _Candidates, counts: Array, words: NameWords) -> Array:
+        """Return a score from 0 to 1 for being a whole name, by each candidate's words and by its neighbours.
 
-        # Past the first likely end, a phrase would run on into the rest of the line.
-        goes_on = 1 - np.sqrt(closing_rates[tokens[:, :-1]])
-        not_ended_yet = np.cumprod(np.hstack([np.ones((len(starts), 1)), goes_on]), axis=1)
-        return np.where(is_in_the_line & avoids_members & is_unusual, closing_rates[tokens] * not_ended_yet, 0)
+        A first or last word that is seldom in a name makes it an extension. A neighbour that mostly is, a fragment.
+        """
+        firsts = candidates.start
+        lasts = firsts + candidates.length - 1
+        at_the_edges = np.minimum(words.likeness(firsts, counts), words.likeness(lasts, counts))
+        of_each_word = words.likeness(ranges(firsts, candidates.length), np.repeat(counts, candidates.length))
+        of_any_word = reduce_segments(np.minimum, of_each_word, offsets_of(candidates.length))
 
-    def _context_ids(self, direction: int, room: Array) -> Array:
-        """Return an id for the two words before each token (-1) or after it (+1). Its line has `room` on that side."""
+        following = np.minimum(lasts + 1, len(self._tokens.words) - 1)
+        starts_earlier = words.likeness(firsts - 1, 1) * self._tokens.is_joined_to_previous[firsts]
+        ends_later = words.likeness(following, 1) * self._tokens.is_joined_to_next[lasts]
+        return np.sqrt(at_the_edges) * of_any_word**_POWER_OF_INNER_WORDS * (1 - starts_earlier) * (1 - ends_later)
 
-        def neighbours(distance: int) -> Array:
-            shifted = np.roll(self._tokens.words, -direction * distance)
-            return np.where(room >= distance, shifted, np.uint64(0))
-
-        pairs = salted(neighbours(1), 0) + neighbours(2)
-        return np.unique(pairs, return_inverse=True)[1]
+    def _beats_its_rivals(self, candidates: _Candidates) -> Array:
+        """Return whether each candidate has the best score of all those that share a token with it."""
+        tokens = ranges(candidates.start, candidates.length)
+        best_at_token = np.zeros(len(self._tokens.words))
+        np.maximum.at(best_at_token, tokens, np.repeat(candidates.score, candidates.length))
+        return candidates.score >= reduce_segments(np.maximum, best_at_token[tokens], offsets_of(candidates.length))
 
     @cached_property
     def _foldings(self) -> list[Folding]:
@@ -180,10 +190,7 @@ class MissingPhraseFinder:
         """Whether each token is inside a member of any list."""
         known = self._known_matches
         best_fit = np.max([_fit_of(ranked, known.keys) for ranked in self._selection.lists.values()], axis=0)
-        members = known.spans.take(best_fit[known.key_indices] >= _MEMBER_FIT)
-        is_inside = np.zeros(len(self._tokens.words), bool)
-        is_inside[ranges(members.start, members.length)] = True
-        return is_inside
+        return self._tokens.covered_by(known.spans.take(best_fit[known.key_indices] >= _MEMBER_FIT))
 
     def _is_in_a_list(self, candidates: _Candidates) -> Array:
         """Return whether some list has each candidate as an entry or an alias, under that list's own folding."""
@@ -197,21 +204,25 @@ class MissingPhraseFinder:
         return is_listed
 
     def _count_uses(self, keys: Keys, folding: Folding) -> Array:
-        """Return how often each of the sorted, distinct keys occurs in the lines, in any context."""
-        spans = find_spans(self._lines, [KeySet.in_memory(folding, [keys], _MOST_TOKENS_IN_A_CANDIDATE)])
-        weights = self._line_counts[self._tokens.text_of(spans.start)]
-        return np.bincount(find(keys, spans.phrase), weights, len(keys)).astype(np.int64)
+        """Return how often each key occurs in the lines, in any context."""
+        distinct_keys, key_indices = np.unique(keys, return_inverse=True)
+        spans = find_spans(self._lines, [KeySet.in_memory(folding, [distinct_keys], self._longest)])
+        counts = np.bincount(find(distinct_keys, spans.phrase), self._tokens.weights[spans.start], len(distinct_keys))
+        return counts.astype(np.int64)[key_indices]
 
 
-def _member_rates(context_ids: Array, edge_tokens: Array, fit: Array) -> Array:
-    """Return, for each token, how often its context stands beside a member.
+def _best_phrases(uses: pl.DataFrame) -> pl.DataFrame:
+    """Return `MissingPhraseFinder.best_phrases`, from the scored uses of each phrase."""
+    best_use_first = uses.sort("score", descending=True, maintain_order=True)
+    total_score = (pl.col("score") * pl.col("weight")).sum()
+    phrases = best_use_first.group_by("key").agg(pl.col("count", "line", "first", "length").first(), total=total_score)
 
-    `edge_tokens` has the token of each known match that is next to the context, and `fit` the fit of its entry.
-    """
-    uses = np.bincount(context_ids)
-    beside_members = np.bincount(context_ids[edge_tokens], fit * (fit >= _MEMBER_FIT), len(uses))
-    rates = beside_members / (uses + _PSEUDO_USES)
-    return rates[context_ids]
+    # Every use of a phrase counts, so one that is mostly used in other ways drops out. A score is a product of rates,
+    # and is low even for a true name, so its root is nearer to the scale of fit.
+    phrases = phrases.filter(pl.col("count") > 0).with_columns(fit=(pl.col("total") / pl.col("count")).sqrt())
+    phrases = phrases.filter(pl.col("fit") >= (pl.col("fit").max() / 2).clip(*_LEAST_FITS))
+    phrases = phrases.with_columns(priority=pl.col("fit") * pl.col("count").log1p())
+    return phrases.sort("priority", "key", descending=True).head(_MOST_PHRASES_PER_LIST)
 
 
 def _fit_of(ranked: RankedList, keys: Keys) -> Array:
