@@ -7,19 +7,21 @@ its entries, and from how common each word is.
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 import regex
 
-from lexcurate.algorithms.arrays import Array, find, offsets_within, ranges
+from lexcurate.algorithms.arrays import Array, find, offsets_within, ranges, slices
 from lexcurate.algorithms.hashing import salted
 from lexcurate.algorithms.phrases import Spans
 from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.evidence.word_frequencies import WordFrequencies, share_of
 from lexcurate.text.batch import TextBatch
-from lexcurate.text.shapes import Gap, Shape, surroundings
+from lexcurate.text.shapes import Gap, Shape, Surroundings, surroundings
 from lexcurate.text.words import OPENS_SENTENCE
 
 _BEFORE = -1
 _AFTER = 1
+_TOKENS_AT_ONCE = 1_000_000
 _PSEUDO_USES = 5
 """A context's rate leans by this many uses towards that of a wider context, so that a rare one says little."""
 
@@ -74,8 +76,7 @@ class LogTokens:
         self.offsets_in_line = offsets_within(self._tokens.lengths)
         self._word_indices = _numbered(self.words)
 
-        every_token = np.arange(len(self.words))
-        self._written = surroundings(lines, Spans.of_whole_words(every_token, np.ones_like(every_token)))
+        self._written = _surroundings_of_each_token(lines)
         self._contexts = {side: self._contexts_on(side) for side in (_BEFORE, _AFTER)}
         self.follows_a_break = self._find_breaks(lines)
         """Whether the start of a line or a sentence, a comma, a bracket or the like is just before each token."""
@@ -126,10 +127,10 @@ class LogTokens:
 
     def _member_rates(self, side: int, edge_tokens: Array, fit: Array) -> Array:
         """Return, for each token, how often its context on one side is beside a member, whose edges are given."""
-        rates = np.full(len(self.words), fit.sum() / len(self.words))
+        rates = np.full(len(self.words), fit.sum() / len(self.words), np.float32)
         for contexts in self._contexts[side]:
-            uses = np.bincount(contexts)
-            beside_members = np.bincount(contexts[edge_tokens], fit, len(uses))
+            uses = np.bincount(contexts).astype(np.float32)
+            beside_members = np.bincount(contexts[edge_tokens], fit, len(uses)).astype(np.float32)
             rates = (beside_members[contexts] + _PSEUDO_USES * rates) / (uses[contexts] + _PSEUDO_USES)
         return rates
 
@@ -158,8 +159,8 @@ class LogTokens:
 
     def _find_breaks(self, lines: TextBatch) -> Array:
         codes = lines.code_points()
-        is_a_mark = np.bincount(codes) > 0
-        used_codes = np.flatnonzero(is_a_mark).tolist()
+        used_codes = pl.Series(codes).unique().to_list()
+        is_a_mark = np.zeros(max(used_codes) + 1, bool)
         is_a_mark[used_codes] = [bool(_BREAKING_MARK.match(chr(code))) for code in used_codes]
 
         starts, ends = lines.token_offsets
@@ -173,6 +174,18 @@ class LogTokens:
         return follows_a_mark | follows_a_dash | (lines.flags[:-1] & OPENS_SENTENCE > 0) | (self.offsets_in_line == 0)
 
 
+def _surroundings_of_each_token(lines: TextBatch) -> Surroundings:
+    """Return how each token is written, in a byte for each fact. They are found in parts, to bound the memory."""
+    parts = []
+    for part in slices(int(lines.offsets[-1]), _TOKENS_AT_ONCE):
+        tokens = np.arange(part.start, part.stop)
+        parts.append(np.array(surroundings(lines, Spans.of_whole_words(tokens, np.ones_like(tokens))), np.uint8))
+    return Surroundings(*np.hstack(parts))
+
+
 def _numbered(values: Array) -> Array:
-    """Return the index of each value among the distinct ones."""
-    return np.unique(values, return_inverse=True)[1].astype(np.int32)
+    """Return the index of each value among the distinct ones.
+
+    For 4 million hashes this took 0.5 s of CPU time, and `np.unique` 1.2 s.
+    """
+    return (pl.Series(values).rank("dense") - 1).to_numpy()
