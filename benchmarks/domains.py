@@ -164,7 +164,7 @@ def with_plain_logs(domain: Domain, folder: Path, share: float = 1.0) -> Domain 
 
     Return None if the labelled text has no punctuation to take.
     """
-    sentences = _read_conll(domain.folder / "labelled" / "train.conll")
+    sentences = read_conll(domain.folder / "labelled" / "train.conll")
     if pl.Series([sentence.text for sentence in sentences]).str.contains(r"\p{P}").mean() < LEAST_PUNCTUATED_SHARE:
         return None
     _copy_inputs(domain, folder, "gazetteers", "kg")
@@ -182,7 +182,7 @@ def with_careless_logs(domain: Domain, folder: Path) -> Domain | None:
 
 def with_mined_slots(domain: Domain, folder: Path) -> Domain | None:
     """Replace the lists with small noisy ones, for the slots of the training text that have none, if there are any."""
-    sentences = _read_conll(domain.folder / "labelled" / "train.conll")
+    sentences = read_conll(domain.folder / "labelled" / "train.conll")
     texts = [sentence.text for sentence in sentences]
     mentions = Counter(mention for sentence in sentences for mention in sentence.mentions)
     slots = {mention.slot for mention in mentions} - set(list_files(domain.folder / "gazetteers"))
@@ -245,7 +245,7 @@ def _answers_for(lists: dict[str, list[str]], texts: list[str], mentions: Counte
     return pl.DataFrame(sorted(answers), schema, orient="row").with_columns(true=_IS_TRUE)
 
 
-def _read_conll(path: Path) -> list[Sentence]:
+def read_conll(path: Path) -> list[Sentence]:
     sentences = []
     for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
         words = []

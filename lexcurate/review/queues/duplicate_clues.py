@@ -83,7 +83,7 @@ _MOST_NEIGHBOURS = 2
 _MOST_NEIGHBOURS_WEIGHED = 4
 """Entries that are each one edit from more than this are of a series, such as codes, with millions of pairs."""
 _MOST_CLUES_SAID = 2
-_SIGNS = r"[?*−\p{Math_Symbol}]|\(-\)"
+_SIGNS = r"[?−\p{Math_Symbol}]|\(-\)"
 """Keys leave these out, though they are more than punctuation: (+)-carvone is not (-)-carvone."""
 _LETTER_AFTER_APOSTROPHE = rf"{APOSTROPHE}\p{{L}}\b"
 _INVERTING_COMMA = r"^[^,]+, [^,]+$"
