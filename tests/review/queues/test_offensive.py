@@ -35,6 +35,7 @@ def test_whole_words_are_flagged_in_any_case_and_script_and_the_reason_names_the
     assert reasons(Workspace(root)) == expected
 
 
+@pytest.mark.slow
 def test_a_list_that_minds_accents_minds_them_here_but_case_never_counts(root):
     flagged = reasons(Workspace(root, accent_sensitive=["film"], case_sensitive=["film"]))
     assert set(flagged) == set(FLAGGED) - {"Holy Crepe"}
@@ -63,6 +64,7 @@ def test_a_synonym_is_flagged_until_it_is_decided(make):
     assert reasons(workspace) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content"),
     [
