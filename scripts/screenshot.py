@@ -4,25 +4,36 @@ import asyncio
 import tempfile
 from pathlib import Path
 
+from textual.pilot import Pilot
+
 from lexcurate.core.layout import locate
 from lexcurate.core.settings import Settings
 from lexcurate.sample_data import copy_sample
 from lexcurate.screens.app import LexcurateApp
 
 SCREENSHOT = Path(__file__).parent.parent / "docs/screenshot.svg"
-KEYS = "ll" + "ssss" + "r" * 6 + "j" * 17
-"""Go to the third list, sort it by count, reject its six commonest entries, and move down."""
-SECONDS_TO_SETTLE = 3
+KEYS = "ll" + "1" + "ra" + "j" * 2
+"""Go to the third list, open its harm queue, reject a false entry, accept a real one, and move down."""
+
+
+async def settle(app: LexcurateApp, pilot: Pilot[None]) -> None:
+    """Wait until the app has ranked, and has drawn the result."""
+    await pilot.pause()
+    while app.state.review is None or app.state.busy:
+        if app.state.messages.failure:
+            raise SystemExit(app.state.messages.failure)
+        await pilot.pause(0.1)
+    await pilot.pause()
 
 
 async def take_screenshot(workspace: Path) -> str:
     """Return the app as SVG, once `KEYS` have acted."""
     app = LexcurateApp(locate(workspace), Settings(size=2000))
     async with app.run_test(size=(160, 45)) as pilot:
-        while app.state.review is None:
-            await pilot.pause(0.1)
-        await pilot.press(*KEYS)
-        await pilot.pause(SECONDS_TO_SETTLE)
+        await settle(app, pilot)
+        for key in KEYS:
+            await pilot.press(key)
+            await settle(app, pilot)
         svg = app.export_screenshot()
 
     # Some renderers would drop the spaces that line the columns up.

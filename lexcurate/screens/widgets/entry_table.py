@@ -69,8 +69,7 @@ class EntryTable(StyledLines, can_focus=True):
         self._columns: list[rows.TableColumn] = []
         self._columns_are_for: tuple[int, int, bool, int] | None = None
         self._lines_a_row = 1
-        self._wants_leverage: bool | None = None
-        """What the user has asked for. Until they do, the width decides."""
+        self._leverage_is_toggled = False
         self._screen_lines: list[_ScreenLine] = []
         self._row_lines: dict[_RowAppearance, list[Line]] = {}
         """The rows last drawn, as a key seldom changes more than two of them."""
@@ -93,8 +92,8 @@ class EntryTable(StyledLines, can_focus=True):
             self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
 
     def toggle_leverage(self) -> None:
-        """Hide the leverage column if it is on show, and otherwise show it."""
-        self._wants_leverage = all(column.name != "leverage" for column in self._columns)
+        """Show or hide the leverage column. A view that is sorted by it always has it."""
+        self._leverage_is_toggled = not self._leverage_is_toggled
         self.sync()
 
     def render_line(self, y: int) -> Strip:
@@ -152,9 +151,8 @@ class EntryTable(StyledLines, can_focus=True):
         return [_ScreenLine(rows.heading_line(self._columns, viewport.spec), "band"), *lines]
 
     def _update_columns(self, width: int, total: int, sort: str) -> None:
-        with_leverage = self._wants_leverage
-        if with_leverage is None:
-            with_leverage = width >= rows.LEVERAGE_FROM or sort == "leverage"
+        has_room = width >= rows.LEVERAGE_FROM
+        with_leverage = has_room != self._leverage_is_toggled or sort == "leverage"
 
         layout = (width, total, with_leverage, self._lines_a_row)
         if self._columns_are_for != layout:
@@ -175,9 +173,13 @@ class EntryTable(StyledLines, can_focus=True):
                 appearance = _RowAppearance(review.changes.overlay(entry), is_current, row in review.marked.rows)
                 lines = earlier_lines.get(appearance) or self._draw_row(appearance, width)
                 self._row_lines[appearance] = lines
-            background = "cursor" if is_current else "plain"
+            background = "cursor" if is_current else self._background_at(position)
             screen_lines += [_ScreenLine(line, background) for line in lines]
         return screen_lines
+
+    def _background_at(self, position: int) -> str:
+        """Return the role of a row's background. Stripes show which row a reason belongs to."""
+        return "band" if self._lines_a_row > 1 and position % 2 else "plain"
 
     def _draw_row(self, appearance: _RowAppearance, width: int) -> list[Line]:
         lines = [rows.entry_line(self._columns, *appearance)]
