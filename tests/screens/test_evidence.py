@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 
 from lexcurate.core.layout import locate
@@ -11,6 +12,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.decisions.recorder import Change
 from lexcurate.review.explain.dossier import dossier
 from lexcurate.review.explain.lookup import look_up
+from lexcurate.review.queues.registry import QUEUES
 from lexcurate.screens.drawing import rows
 from lexcurate.screens.drawing.evidence import compact_evidence_lines, evidence_lines
 from lexcurate.screens.state.table.prefetch import EntryEvidence
@@ -100,7 +102,19 @@ def test_a_long_reason_is_whole_under_its_row(selection):
     entry = evidence_for(selection, "New York City").entry
     synonym = replace(entry, entry="NYC", synonym_of="New York City", reason=OPENING + LONG_REASON)
     columns = rows.choose_columns(width, 62_000_000, with_leverage=True)
-    assert as_text([rows.reason_line(columns, synonym, False, width)]) == [LONG_REASON.rjust(width)]
+    assert as_text(rows.reason_lines(columns, synonym, False, width, count=1)) == [LONG_REASON.rjust(width)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(80, 24), (160, 45)])
+async def test_a_reason_of_any_length_can_be_read_in_full(opened, monkeypatch, size):
+    reason = " ".join([LONG_REASON] * 2) + " at last"
+    monkeypatch.setitem(QUEUES, "harm", QUEUES["harm"]._replace(give_reasons=lambda *_: pl.lit(reason)))
+    async with opened(size) as user:
+        await user.press("1", "G")
+        assert reason in " ".join(user.text("EvidencePane").split())
+        if size == (160, 45):
+            assert " ".join(user.text().replace("▌", "").split()).count(reason) == len(user.viewport)
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lexcurate.screens.drawing.blocks import join_cells
-from lexcurate.screens.drawing.spans import Line, Span, align, bar, clip, clip_line, end_direction, text_width
+from lexcurate.screens.drawing.spans import Line, Span, align, bar, clip, clip_line, end_direction, text_width, wrap
 
 if TYPE_CHECKING:  # For start-up time: these need NumPy.
     from lexcurate.review.table.view import ViewSpec
@@ -95,16 +95,26 @@ def entry_line(columns: list[TableColumn], entry: Entry, is_current: bool, is_ma
     return _table_line(cursor + mark, columns, cells)
 
 
-def reason_line(columns: list[TableColumn], entry: Entry, is_current: bool, width: int) -> Line:
-    """Return the line under a queue's row. It starts under the entry, or as much further left as the reason needs."""
+def wrapped_reason(entry: Entry, width: int) -> list[str]:
+    """Return the lines that an entry's reason takes under its row, in a table of this width."""
     reason = entry.reason or ""
     if entry.synonym_of is not None:  # The row has said whose alias this is.
         reason = reason.split(f" of “{entry.synonym_of}”. ", maxsplit=1)[-1]
+    if text_width(reason) <= width - GUTTER:
+        return [reason]
+    return [text for [(text, _)] in wrap(reason, "muted", width - GUTTER)]
 
+
+def reason_lines(columns: list[TableColumn], entry: Entry, is_current: bool, width: int, count: int) -> list[Line]:
+    """Return `count` lines for under a queue's row. They start under the entry, or as much further left as need be."""
+    texts = wrapped_reason(entry, width)
     under_entry = GUTTER + columns[0].width + _GAP
-    margin = max(min(under_entry, width - text_width(reason)), GUTTER)
-    cursor = "▌" if is_current else " "
-    return [(cursor.ljust(margin), "accent"), (clip(reason, width - margin), "muted")]
+    margin = min(under_entry, width - max(map(text_width, texts)))
+    gutter = ("▌" if is_current else " ").ljust(margin)
+
+    texts += [""] * (count - len(texts))
+    last = clip(" ".join(texts[count - 1 :]), width - margin)
+    return [[(gutter, "accent"), (text, "muted")] for text in [*texts[: count - 1], last]]
 
 
 def cut_line(kept: int, total: int, reverse: bool, width: int) -> Line:

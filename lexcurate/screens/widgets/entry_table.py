@@ -23,8 +23,9 @@ if TYPE_CHECKING:  # For start-up time: these need NumPy.
     from lexcurate.screens.state.table.viewport import Viewport
 
 _HEADING_LINES = 1
-_REASONS_FROM_HEIGHT = 16
-"""In a queue, a table of this many lines gives each row a second line for its reason."""
+_FEWEST_ROWS = 8
+"""A queue's reasons get lines under their rows only so far as this many rows still fit."""
+_MOST_LINES_A_ROW = 4
 _UNREAD_ROW: Line = [("  …", "faint")]
 
 
@@ -69,6 +70,7 @@ class EntryTable(StyledLines, can_focus=True):
         self._columns: list[rows.TableColumn] = []
         self._columns_are_for: tuple[int, int, bool, int] | None = None
         self._lines_a_row = 1
+        self._lines_are_for: tuple[str, str | None, Size] | None = None
         self._leverage_is_toggled = False
         self._screen_lines: list[_ScreenLine] = []
         self._row_lines: dict[_RowAppearance, list[Line]] = {}
@@ -126,8 +128,7 @@ class EntryTable(StyledLines, can_focus=True):
     def _follow_viewport(self, review: Review) -> None:
         """Give the viewport this widget's height, and take its length and its top for the scroll bar."""
         viewport = review.viewport
-        has_reasons = viewport.spec.queue and self.size.height >= _REASONS_FROM_HEIGHT
-        self._lines_a_row = 2 if has_reasons else 1
+        self._make_room_for_reasons(viewport)
         height = max((self.size.height - _HEADING_LINES) // self._lines_a_row, 1)
         if viewport.height != height:
             viewport.resize(height)
@@ -139,6 +140,22 @@ class EntryTable(StyledLines, can_focus=True):
         if self.scroll_offset.y != viewport.top:
             self.scroll_to(y=viewport.top, animate=False, force=True, immediate=True)
         self._is_following_viewport = False
+
+    def _make_room_for_reasons(self, viewport: Viewport) -> None:
+        """Give every row the lines that the longest reason in sight needs. So as not to jump about, they only grow."""
+        spec = viewport.spec
+        if self._lines_are_for != (spec.list, spec.queue, self.size):
+            self._lines_are_for = (spec.list, spec.queue, self.size)
+            self._lines_a_row = 1
+        most_lines = min(self.size.height // _FEWEST_ROWS, _MOST_LINES_A_ROW)
+        if not spec.queue or self._lines_a_row >= most_lines:
+            return
+
+        width = self.scrollable_content_region.width
+        rows_that_fit = (self.size.height - _HEADING_LINES) // max(self._lines_a_row, 2)
+        in_sight = [viewport.cache.entries.get(row) for row in viewport.rows_in_sight()[:rows_that_fit].tolist()]
+        longest = max((len(rows.wrapped_reason(entry, width)) for entry in in_sight if entry), default=1)
+        self._lines_a_row = min(max(self._lines_a_row, 1 + longest), most_lines)
 
     def _draw_table(self, review: Review) -> list[_ScreenLine]:
         viewport = review.viewport
@@ -184,7 +201,8 @@ class EntryTable(StyledLines, can_focus=True):
     def _draw_row(self, appearance: _RowAppearance, width: int) -> list[Line]:
         lines = [rows.entry_line(self._columns, *appearance)]
         if self._lines_a_row > 1:
-            lines.append(rows.reason_line(self._columns, appearance.entry, appearance.is_current, width))
+            entry, is_current, _ = appearance
+            lines += rows.reason_lines(self._columns, entry, is_current, width, count=self._lines_a_row - 1)
         return lines
 
     def _draw_message(self, text: str) -> list[_ScreenLine]:
