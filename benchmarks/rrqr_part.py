@@ -15,6 +15,8 @@ from unittest import mock
 
 import numpy as np
 
+from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.rrqr import select_in_rounds
 from lexcurate.checks.tagging.conditions import Cutter
 from lexcurate.checks.tagging.corpus import read_corpus
 from lexcurate.checks.tagging.lexicon_features import CorpusMatcher, LexiconFeatures
@@ -37,11 +39,16 @@ class Lexicon(NamedTuple):
     features: LexiconFeatures
 
 
-def lexicons(session: Session, matcher: CorpusMatcher, pivots: int) -> list[Lexicon]:
-    """Return the lexicon at each budget, when RRQR picks so many of each list's entries."""
-    # The cache does not know of the constant.
+def pick_nothing(rows: Array, count: int, draws: Array) -> Array:
+    return np.empty(0, np.int64)
+
+
+def lexicons(session: Session, matcher: CorpusMatcher, *, with_rrqr: bool) -> list[Lexicon]:
+    """Return the lexicon at each budget, where a band of leading entries is ordered by RRQR, or by prominence alone."""
+    select = select_in_rounds if with_rrqr else pick_nothing
+    # The cache does not know of the change.
     shutil.rmtree(session.layout.cache / "order", ignore_errors=True)
-    with mock.patch.object(methods, "CURATED_PIVOTS", pivots):
+    with mock.patch.object(methods, "select_in_rounds", select):
         selection = session.select()
 
     results = []
@@ -66,8 +73,8 @@ def measure(domain: Path, scratch: Path) -> None:
 
     session = Session(locate(domain, logs=logs, state=scratch), Settings())
     matcher = CorpusMatcher(corpus)
-    with_rrqr = lexicons(session, matcher, methods.CURATED_PIVOTS)
-    without_rrqr = lexicons(session, matcher, 0)
+    with_rrqr = lexicons(session, matcher, with_rrqr=True)
+    without_rrqr = lexicons(session, matcher, with_rrqr=False)
     tagger = Tagger(corpus, _bit_paths(session, session.evidence(), corpus))
     labels = [sentence.tags for sentence in corpus.tests[test_set]]
 
