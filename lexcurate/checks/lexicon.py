@@ -16,7 +16,14 @@ from lexcurate.exports.formats import csv, parquet, txt
 from lexcurate.exports.formats.base import phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
 from lexcurate.exports.list_names import split_bin_label
-from lexcurate.exports.manifest import NAME, Manifest, folding_settings, read_manifest
+from lexcurate.exports.manifest import (
+    NAME,
+    Manifest,
+    UnmergedExport,
+    folding_settings,
+    read_manifest,
+    refuse_unmerged_files,
+)
 from lexcurate.exports.reader import read_phrases, with_side_files
 from lexcurate.exports.side_files import SIDE_FILES
 from lexcurate.exports.targets.base import READ_SCHEMA
@@ -118,9 +125,14 @@ def with_keys(entries: pl.Series, folding: Folding) -> pl.DataFrame:
 
 def _our_manifest(folder: Path) -> Manifest | None:
     try:
-        return read_manifest(folder)
+        manifest = read_manifest(folder)
+    except UnmergedExport:
+        raise
     except LexcurateError:  # A folder of lists may hold someone else's manifest.
         return None
+    if manifest:
+        refuse_unmerged_files(folder, manifest)
+    return manifest
 
 
 def _read_folder(

@@ -13,6 +13,7 @@ from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.expected import Expectation, NamedText
+from lexcurate.core.since_shipped import WORSE, SinceShipped, summary_of
 
 _EXPECTED_FIELDS = ("use", "least_fit", "expected_precision", "expected_coverage")
 """The columns of the table of what to expect. One that would be blank is left out."""
@@ -84,22 +85,46 @@ def export(
     out: Annotated[Path | None, Parameter(help="The folder to write. Default: `out` in lexcurate.toml.")] = None,
     format: Annotated[str | None, Parameter(help=list_choices(FORMATS, DEFAULT_FORMAT))] = None,
     bins: Annotated[str | None, Parameter(help="Ranks to cut at, such as 1000,10000; auto; or none.")] = None,
+    dry_run: Annotated[bool, Parameter(negative="", help="Say what it would hold, and write no export.")] = False,
     as_json: AsJson = False,
     options: RankingFlags | None = None,
 ) -> None:
-    """Write the lexicon, and its manifest.json."""
+    """Write the lexicon and its manifest.json, and say what got worse since the shipped export."""
     session = (options or RankingFlags()).open(path, bins=bins)
-    if out is None and session.settings.out is None:
+    if out is None and session.settings.out is None and not dry_run:
         raise LexcurateError("Name the folder to write with --out.")
     folder = out or session.layout.export_folder(session.settings.out)
+    from lexcurate.workspace.jobs.export import export
 
     with progress_bar() as progress:
-        manifest = session.export(folder, session.settings.format_or(format), progress)
-    warn(manifest["warnings"])
+        report = export(session, folder, session.settings.format_or(format), progress, dry_run=dry_run)
+    since_shipped = report.get("since_shipped")
+    warn(report["warnings"])
+    if since_shipped:
+        warn(f"{WORSE}: {warning}" for warning in since_shipped["worse"])
     if as_json:
-        print_json(manifest)
+        print_json(report)
+        return
+
+    kept = f"{report['kept']:,} of {counted(report['total'], 'entry', 'entries')}"
+    if dry_run:
+        say(f"Would keep {kept}. Wrote nothing to {folder}")
     else:
-        entries = counted(manifest["total"], "entry", "entries")
-        files = counted(len(manifest["files"]), "file")
-        say(f"Kept {manifest['kept']:,} of {entries}. Wrote {files} to {folder}")
-        _print_expectations(manifest, manifest["lists"])
+        say(f"Kept {kept}. Wrote {counted(len(report['files']), 'file')} to {folder}")
+    _print_expectations(report, report["lists"])
+    if since_shipped:
+        _print_since_shipped(since_shipped)
+
+
+def _print_since_shipped(report: SinceShipped) -> None:
+    print()
+    for sentence in summary_of(report):
+        say(sentence)
+    if report["worst_entered"]:
+        print("\nUndecided entries that enter, and are likely false:")
+        rows = [_text_row(text, text["expected_false"]) for text in report["worst_entered"]]
+        print_table(["list", "entry", "fit", "count", "likely false"], rows)
+    if report["best_left"]:
+        print("\nUndecided entries that leave, and are likely true:")
+        rows = [_text_row(text, text["expected_true"]) for text in report["best_left"]]
+        print_table(["list", "entry", "fit", "count", "likely true"], rows)

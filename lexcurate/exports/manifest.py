@@ -3,15 +3,17 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 import polars as pl
 
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.evidence_report import EvidenceReport
 from lexcurate.core.expected import Expectation
-from lexcurate.core.files import write_atomically
+from lexcurate.core.files import digests_with_either_line_end, write_atomically
+from lexcurate.core.git_merges import first_marker_line, has_conflict, sides_of
 from lexcurate.core.settings import Settings
+from lexcurate.core.since_shipped import SinceShipped
 from lexcurate.decisions.records import HIDES_SYNONYM, UNDO
 
 NAME = "manifest.json"
@@ -25,6 +27,20 @@ HELD_BACK = "is harmful or rejected"
 """The `reason` in `left_out` for a synonym or spelling that the ranking holds back."""
 _BRING_THEIR_OWN_SPELLING = ("add", "move")
 _FOLDING_SETTINGS = ("case_sensitive", "accent_sensitive")
+_NOT_OURS = "is not a manifest that lexcurate wrote. Move it, or choose another folder."
+
+
+class UnmergedExport(LexcurateError):
+    """An export in which git has left a conflict. Nothing can read it, but the next export can replace it."""
+
+    remedy = "Do not merge it by hand: run `lexcurate export` into that folder again, and commit the result."
+
+    def __init__(self, path: Path, line: int | None, sides: list[dict[str, str | None]]) -> None:
+        self.path = path
+        self.cause = str(error_at(path, line, "has a conflict from a git merge."))
+        self.sides = sides
+        """The `files` of each side's manifest."""
+        super().__init__(f"{self.cause} {self.remedy}")
 
 
 class ListCounts(Expectation):
@@ -72,6 +88,8 @@ class Contents(Expectation):
     left_out_counts: NotRequired[list[dict[str, Any]]]
     renamed: NotRequired[dict[str, str]]
     """The own name of each list that the format made take another, by that other."""
+    since_shipped: NotRequired[SinceShipped]
+    """Only in what a command or the app is told. Stored, it would make a manifest depend on the one before."""
 
 
 class Manifest(Contents, EvidenceReport):
@@ -126,18 +144,65 @@ def read_manifest(folder: Path) -> Manifest | None:
     if not path.exists():
         return None
 
-    not_ours = error_at(path, None, "is not a manifest that lexcurate wrote. Move it, or choose another folder.")
+    content = path.read_bytes()
     try:
-        manifest: Manifest = json.loads(path.read_bytes())
+        return _checked(path, json.loads(content))
+    except (ValueError, RecursionError):
+        text = content.decode(errors="replace")
+    line = first_marker_line(text)
+    if line is None:
+        raise error_at(path, None, _NOT_OURS)
+    raise UnmergedExport(path, line, [files_named_in(path, side) for side in sides_of(text)])
+
+
+def files_named_in(path: Path, lines: list[str]) -> dict[str, str | None]:
+    """Return the `files` of one side of a merged manifest, which is checked as `read_manifest` checks a whole one.
+
+    Git mixes the other side's changes in wherever they do not conflict, so a side need not be JSON. But
+    `write_manifest` gives each field and each file a line of its own, and those are read one at a time.
+    """
+    fields: dict[str, Any] = {}
+    is_among_files = False
+    for line in lines:
+        if line.startswith('  "files": {'):
+            fields.setdefault("files", {})
+            is_among_files = True
+        elif line.startswith(('  "', "  }")):
+            is_among_files = False
+            fields |= _parse_member(line)
+        elif is_among_files:
+            fields["files"] |= _parse_member(line)
+    return _checked(path, fields)["files"]
+
+
+def refuse_unmerged_files(folder: Path, manifest: Manifest) -> None:
+    """Raise `UnmergedExport` if a merge has left a conflict in a file of the export, whose lines would be misread."""
+    for name, digest in manifest["files"].items():
+        path = folder / Path(name).name
+        # An entry that was added by hand may look like a marker.
+        if path.is_file() and has_conflict(path) and digest not in digests_with_either_line_end(path):
+            raise UnmergedExport(path, None, [manifest["files"]])
+
+
+def _parse_member(line: str) -> dict[str, Any]:
+    """Return the name and the value on a line of a JSON object, or nothing if the line does not hold both."""
+    try:
+        return dict(json.loads("{" + line.rstrip().removesuffix(",") + "}"))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _checked(path: Path, manifest: Any) -> Manifest:
+    try:
         is_ours = manifest["made_by"].startswith(MAKER) and isinstance(manifest["files"], dict)
         is_newer = manifest["version"] > FORMAT_VERSION
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise not_ours from None
+    except (LookupError, TypeError, AttributeError):
+        raise error_at(path, None, _NOT_OURS) from None
     if not is_ours:
-        raise not_ours
+        raise error_at(path, None, _NOT_OURS)
     if is_newer:
         raise error_at(path, None, "was written by a newer release. Upgrade lexcurate.")
-    return manifest
+    return cast(Manifest, manifest)
 
 
 def folding_settings(manifest: Manifest) -> Settings | None:

@@ -9,11 +9,13 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.files import sync
-from lexcurate.exports.manifest import NAME, Manifest, read_manifest, write_manifest
+from lexcurate.core.files import digests_with_either_line_end, sha256, sync
+from lexcurate.core.git_merges import merged_versions
+from lexcurate.exports.manifest import NAME, Manifest, UnmergedExport, files_named_in, read_manifest, write_manifest
 
 _STAGING = ".lexcurate-staging"
 
@@ -30,8 +32,7 @@ def replace_export(out: Path, write_files: Callable[[Path], Manifest]) -> Manife
     """
     if out.exists() and not out.is_dir():
         raise error_at(out, None, "is a file. Name a folder for the export.")
-    old_manifest = read_manifest(out)
-    old_files = set(old_manifest["files"]) if old_manifest else set()
+    old_files = _files_we_wrote(out)
 
     out.parent.mkdir(parents=True, exist_ok=True)
     swappable = _can_be_swapped(out)
@@ -58,6 +59,53 @@ def replace_export(out: Path, write_files: Callable[[Path], Manifest]) -> Manife
         return manifest
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def _files_we_wrote(out: Path) -> set[str]:
+    """Return the names of the files in `out` that an export put there, on this branch or on one that was merged."""
+    try:
+        manifest = read_manifest(out)
+    except UnmergedExport as unmerged:
+        # The markers do not show which side a cleanly merged line came from, but git still knows.
+        sides = _sides_in_git(out)
+        is_this_merge = len(sides) == 2 and {*sides[0], *sides[1]} >= {*unmerged.sides[0], *unmerged.sides[1]}
+        return _files_of_both_sides(out, *(sides if is_this_merge else unmerged.sides))
+
+    # Whoever settles the conflict by taking one side's manifest still has the other side's files.
+    own_files = set(manifest["files"]) if manifest else set()
+    if others := _names_in(out) - own_files - {NAME, _STAGING}:
+        for files in _sides_in_git(out):
+            own_files |= {name for name in others & files.keys() if _has_digest(out / name, files[name])}
+    return own_files
+
+
+def _sides_in_git(out: Path) -> list[dict[str, str | None]]:
+    """Return the `files` of the manifest on each side of the present or the last merge."""
+    sides = []
+    for text in merged_versions(out / NAME):
+        with suppress(LexcurateError):  # That side had no export here.
+            sides.append(files_named_in(out / NAME, text.split("\n")))
+    return sides
+
+
+def _files_of_both_sides(out: Path, ours: dict[str, str | None], theirs: dict[str, str | None]) -> set[str]:
+    """Return the files that a conflicted manifest vouches for.
+
+    Where only one side names a file, the other may have had someone's own file of that name. So it must be as that side
+    wrote it, unless git took it for a new name of a file of the other side's, and merged the two.
+    """
+    present = _names_in(out)
+    own_files = ours.keys() & theirs.keys()
+    for side, other in ((ours, theirs), (theirs, ours)):
+        may_be_renamed = bool(other.keys() - side.keys() - present)
+        for name in (side.keys() - other.keys()) & present:
+            if may_be_renamed or _has_digest(out / name, side[name]):
+                own_files.add(name)
+    return own_files
+
+
+def _has_digest(path: Path, digest: str | None) -> bool:
+    return path.is_file() and (sha256(path) == digest or digest in digests_with_either_line_end(path))
 
 
 def _names_in(folder: Path) -> set[str]:

@@ -12,7 +12,7 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import error_at
 from lexcurate.core.files import digests_with_either_line_end, sha256
 from lexcurate.core.settings import Settings
-from lexcurate.exports.manifest import NAME, Manifest, folding_settings, read_manifest
+from lexcurate.exports.manifest import NAME, Manifest, folding_settings, read_manifest, refuse_unmerged_files
 from lexcurate.exports.reader import read_phrases
 from lexcurate.text.characters import APOSTROPHE
 from lexcurate.text.matcher import PhraseList, PhraseMatcher, folding_of
@@ -153,6 +153,7 @@ def _whole_manifest(folder: Path) -> Manifest:
     for name in manifest["files"]:
         if not _path_of(folder, name).is_file():
             raise error_at(_path_of(folder, name), None, f"is missing from the export. {_EXPORT_AGAIN}")
+    refuse_unmerged_files(folder, manifest)
     return manifest
 
 

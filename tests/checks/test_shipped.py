@@ -2,9 +2,21 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
-from workspaces import BARE_FILMS, CITIES, EVERYDAY, FILMS, SEEN_CITIES, SEEN_FILMS, column, invented, write_files
+from workspaces import (
+    BARE_FILMS,
+    CITIES,
+    EVERYDAY,
+    FILMS,
+    SEEN_CITIES,
+    SEEN_FILMS,
+    column,
+    invented,
+    lines_of,
+    write_files,
+)
 
 from lexcurate import LexcurateError, Workspace
 from lexcurate.checks.shipped import listed
@@ -152,6 +164,23 @@ def test_a_long_list_has_no_filter_and_new_says_when_it_cannot_know(media, monke
     assert "perhaps new" in found[ARRIVALS[0]]
     assert not found.keys() & set(BARE_FILMS)
     assert "film: nothing here records" in outcome.err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_a_whole_ranking_tells_what_is_new_in_a_long_list(media, monkeypatch, format):
+    monkeypatch.setattr(listed, "_MOST_KEYS_IN_FILTERS", 0)
+    Workspace(media, per_list=50).export(media / "lexicon", format=format)
+    mine_again(media, [*FILMS, *ARRIVALS])
+    forget_the_cache(media)
+    assert set(reasons(media, "new")) == set(ARRIVALS)
+
+
+@pytest.mark.slow
+def test_a_stored_filter_still_tells_what_is_new(tmp_path):
+    root = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "listed-version1", tmp_path / "workspace")
+    write_files(root, {"gazetteers/city.txt": [*lines_of(root / "gazetteers/city.txt"), "Bergen"]})
+    assert list(reasons(root, "new")) == ["Bergen"]
 
 
 @pytest.mark.slow

@@ -6,14 +6,17 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.algorithms.arrays import Keys, distinct
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.files import write_atomically
 from lexcurate.core.layout import Layout
 from lexcurate.core.setting_values import CUT_SETTINGS
 from lexcurate.core.settings import NOT_IN_MANIFEST, Settings
-from lexcurate.exports.manifest import NAME, Manifest, read_manifest
+from lexcurate.exports.formats.base import PlainFormat
+from lexcurate.exports.manifest import NAME, Manifest, read_manifest, refuse_unmerged_files
 from lexcurate.exports.reader import read_phrases
+from lexcurate.exports.registry import load_format
 from lexcurate.exports.targets.base import READ_SCHEMA
 from lexcurate.review.queues.compared import Difference
 from lexcurate.sources.folders import is_export
@@ -25,7 +28,7 @@ from lexcurate.text.tokens import keys_under
 
 _LAST_EXPORT = "last-export"
 """A file in the cache, with the folder that was last exported to."""
-_MOST_ENTRIES = 5_000_000
+MOST_ENTRIES = 5_000_000
 """An export is read back whole, so a larger one would take too much memory."""
 _SETTINGS_OF_THE_CUT = ("use", "lean", "min_fit", "method", "seed")
 _EXPORT_AGAIN = "Run `lexcurate export` to replace it."
@@ -97,6 +100,22 @@ class ShippedExport:
         inputs = [self.format, self._fingerprints(), {name: asdict(folding) for name, folding in foldings.items()}]
         return read_table(self.cache.result("shipped", "all", inputs, build) / f"{digest(name)}.parquet")
 
+    def listed_keys(self, name: str, settings: Settings) -> Keys | None:
+        """Return the sorted keys of all that a list had, or None unless the export's own files hold it all."""
+        counts = self.manifest["lists"].get(name)
+        if counts is None or counts.get("kept") == counts.get("total"):
+            return distinct(self.phrases(name, settings)["entry_key"].to_numpy())
+
+        record = load_format(self.format)
+        is_short_enough = isinstance(counts.get("total"), int) and counts["total"] <= MOST_ENTRIES
+        if not (isinstance(record, PlainFormat) and record.scan_all and is_short_enough):
+            return None
+        try:
+            entries = record.scan_all(self.folder).filter(list=name).drop_nulls().collect()["entry"]
+        except (OSError, pl.exceptions.PolarsError):
+            raise error_at(self.folder, None, f"is not as lexcurate wrote it. {_EXPORT_AGAIN}") from None
+        return distinct(keys_under(folding_of(name, settings), entries))
+
     def _fingerprints(self) -> dict[str, str]:
         """Return the digests of the files as they are now. A merge or an editor may have changed them."""
         paths = [self.folder / Path(name).name for name in self.manifest["files"]]
@@ -106,8 +125,8 @@ class ShippedExport:
         return {path.name: self.cache.fingerprint(path) for path in paths}
 
     def _read(self) -> pl.DataFrame:
-        if self.manifest["kept"] > _MOST_ENTRIES:
-            raise error_at(self.folder, None, f"has over {_MOST_ENTRIES:,} entries, which is too many to compare.")
+        if self.manifest["kept"] > MOST_ENTRIES:
+            raise error_at(self.folder, None, f"has over {MOST_ENTRIES:,} entries, which is too many to compare.")
         phrases = read_phrases(self.folder, self.manifest)
         return READ_SCHEMA.to_frame() if phrases is None else phrases
 
@@ -119,7 +138,14 @@ def _with_keys(phrases: pl.DataFrame, folding: Folding) -> pl.DataFrame:
 
 
 def find_shipped(layout: Layout, out: str | None, destination: Path | None = None) -> ShippedExport | None:
-    """Return the export in the folder that the setting `out` names, if there is one.
+    """Return the export in `shipped_folder`, if there is one. One that cannot be compared with is an error."""
+    folder = shipped_folder(layout, out, destination)
+    manifest = read_manifest(folder) if folder else None
+    return _checked(folder, manifest, Cache(layout.cache)) if folder and manifest else None
+
+
+def shipped_folder(layout: Layout, out: str | None, destination: Path | None = None) -> Path | None:
+    """Return the folder that the setting `out` names, if it holds an export.
 
     If `out` is not set and its default has no export, nothing says which one ships. Then it is the one that an export
     to `destination` would replace, or else the last that was made here.
@@ -127,10 +153,7 @@ def find_shipped(layout: Layout, out: str | None, destination: Path | None = Non
     folders = [layout.export_folder(out)]
     if out is None:
         folders += filter(None, [destination, _last_export(layout)])
-    for folder in folders:
-        if is_export(folder) and (manifest := read_manifest(folder)):
-            return _checked(folder, manifest, Cache(layout.cache))
-    return None
+    return next(filter(is_export, folders), None)
 
 
 def remember_last_export(layout: Layout, folder: Path) -> None:
@@ -150,6 +173,7 @@ def _last_export(layout: Layout) -> Path | None:
 def _checked(folder: Path, manifest: Manifest, cache: Cache) -> ShippedExport:
     if manifest.get("incomplete"):
         raise error_at(folder, None, f"is an export that was interrupted. {_EXPORT_AGAIN}")
+    refuse_unmerged_files(folder, manifest)
 
     damaged = error_at(folder / NAME, None, f"is not as lexcurate wrote it. {_EXPORT_AGAIN}")
     needed_fields = {"format": str, "settings": dict, "inputs": dict, "lists": dict, "kept": int}

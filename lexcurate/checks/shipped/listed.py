@@ -77,9 +77,8 @@ def find_arrivals(shipped: ShippedExport, selection: Selection, name: str) -> Ro
         old_keys = read_array(folder, listed["digest"])
         return _rows_without(ranked.store, lambda keys: find(old_keys, keys) >= 0)
 
-    counts = shipped.manifest["lists"].get(name)
-    if counts is None or counts.get("kept") == counts.get("total"):  # The export holds all that the list had.
-        exported_keys = distinct(shipped.phrases(name, selection.settings)["entry_key"].to_numpy())
+    exported_keys = shipped.listed_keys(name, selection.settings)
+    if exported_keys is not None:
         _, exported_rows = ranked.store.rows_with(exported_keys)
         is_new = np.ones(ranked.total, bool)
         is_new[exported_rows] = False

@@ -20,6 +20,8 @@ class PlainFormat:
     """Returns the phrases of the kept entries in a folder, in `READ_SCHEMA`. Each list's entries are best first."""
     list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
     """Returns what the files call each list, if not always by its own name."""
+    scan_all: Callable[[Path], pl.LazyFrame] | None = None
+    """Returns the `list` and `entry` of every entry in a folder, for a format that also holds those not kept."""
 
 
 def phrases_of(entries: pl.DataFrame) -> pl.DataFrame:

@@ -126,4 +126,9 @@ def read(folder: Path) -> pl.DataFrame:
     return phrases_of(entries)
 
 
-FORMAT = PlainFormat(write, read)
+def scan_all(folder: Path) -> pl.LazyFrame:
+    lines = pl.scan_csv(folder / NAME, infer_schema=False, glob=False)
+    return lines.select(unguard(pl.col("list")), unguard(pl.col("entry")))
+
+
+FORMAT = PlainFormat(write, read, scan_all=scan_all)

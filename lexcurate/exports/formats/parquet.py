@@ -83,4 +83,8 @@ def _in_schema(entries: pl.DataFrame) -> pl.DataFrame:
     return entries.select(pl.col(name).cast(dtype) for name, dtype in SCHEMA.items())
 
 
-FORMAT = PlainFormat(write, read)
+def scan_all(folder: Path) -> pl.LazyFrame:
+    return scan_table(folder / NAME).select("list", "entry")
+
+
+FORMAT = PlainFormat(write, read, scan_all=scan_all)

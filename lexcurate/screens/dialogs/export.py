@@ -1,24 +1,29 @@
 """The dialog that chooses where to export and in what format, and shows what that export would hold."""
 
 from functools import partial
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
 
 from lexcurate.core.catalogue import FORMATS
-from lexcurate.core.display import counted
+from lexcurate.core.display import counted, printable
 from lexcurate.core.expected import Expectation
 from lexcurate.core.settings import Settings
-from lexcurate.exports.manifest import Contents
+from lexcurate.core.since_shipped import WORSE
+from lexcurate.exports.manifest import Contents, Manifest
+from lexcurate.review.queues.compared import COMPARING_QUEUES
 from lexcurate.screens.dialogs.dialog import buttons, field
 from lexcurate.screens.dialogs.preview_form import PreviewForm
 from lexcurate.screens.drawing.blocks import Column, stack, table, warning_notices
 from lexcurate.screens.drawing.expected import figures, long_figures, shared_use, worst_table
+from lexcurate.screens.drawing.since_shipped import changed_tables, since_shipped_lines
 from lexcurate.screens.drawing.spans import Line, clip_left, wrap
 from lexcurate.screens.state.app_state import AppState, OnExported
 from lexcurate.screens.widgets.choice_field import ChoiceField
 
+_WARNING_SECONDS = 20
 _COLUMNS = (
     Column("list"),
     Column("use"),
@@ -47,16 +52,33 @@ class ExportDialog(PreviewForm):
         return buttons("Export")
 
     def submit(self) -> None:
-        self.state.export(self._typed_folder(), self._chosen_format(), self._on_done)
+        app = self.app
+
+        def on_done(folder: Path, manifest: Manifest) -> None:
+            self._on_done(folder, manifest)
+            if self.state.review and self.state.review.views.wanted.queue in COMPARING_QUEUES:
+                self.state.review.views.show(queue=None)  # It was compared with the export that has just been replaced.
+            # Enter does not wait for the preview, so the user may not have seen these.
+            since_shipped = manifest.get("since_shipped")
+            if since_shipped and since_shipped["worse"]:
+                message = printable(" ".join(since_shipped["worse"]))
+                app.notify(message, title=WORSE, severity="warning", timeout=_WARNING_SECONDS, markup=False)
+
+        self.state.export(self._typed_folder(), self._chosen_format(), on_done)
         self.dismiss()
 
     def question(self) -> tuple[Settings, str]:
         return self.state.export_settings(self._chosen_format()), self._chosen_format()
 
-    def draw_preview(self, width: int) -> list[Line]:
+    def destination(self) -> Path | None:
         try:
-            folder = self.state.layout.export_folder(self._typed_folder())
+            return self.state.layout.export_folder(self._typed_folder())
         except RuntimeError:  # "~x", on the way to typing something else, is nobody's home.
+            return None
+
+    def draw_preview(self, width: int) -> list[Line]:
+        folder = self.destination()
+        if folder is None:
             return wrap("✗ There is no such home folder.", "bad", width)
 
         destination = [[("To ", "muted"), (clip_left(str(folder), width - len("To ")), "plain")]]
@@ -87,11 +109,18 @@ class ExportDialog(PreviewForm):
                 "Its lists are split into bins. For whole lists, set the bins to none (b).", "muted", width
             )
 
+        since_shipped = contents.get("since_shipped")
+        if since_shipped:
+            headline += since_shipped_lines(since_shipped, width)
+        elif preview.stage:
+            headline += wrap("Comparing with the shipped export…", "muted", width)
+
         # A target that leaves things out has a warning for each list, and those can wait.
         on_show = self.state.review.ranking.warnings if self.state.review else []
         warnings = [warning for warning in contents["warnings"] if warning not in on_show]
         return stack(
             lambda width: headline + warning_notices(warnings[:1], width),
+            partial(changed_tables, since_shipped),
             partial(worst_table, contents["worst"]),
             partial(_lists_table, contents),
             partial(warning_notices, warnings[1:]),

@@ -1,5 +1,7 @@
 """The base of a form that shows what its choices would lead to."""
 
+from pathlib import Path
+
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -31,6 +33,10 @@ class PreviewForm(Form):
         """Return the settings and the format to preview, or None while a field is wrong."""
         raise NotImplementedError
 
+    def destination(self) -> Path | None:
+        """Return the folder of the export that the form is about to make, if it makes one."""
+        return None
+
     def draw_preview(self, width: int) -> list[Line]:
         """Return what there is to say, which depends on how far `state.preview` has got."""
         raise NotImplementedError
@@ -55,5 +61,5 @@ class PreviewForm(Form):
             return
         question = self.question()
         if question and self.state.review:
-            self.state.preview.ask(self.state.review.ranking, *question)
+            self.state.preview.ask(self.state.review.ranking, *question, self.destination())
         self._pager.sync()

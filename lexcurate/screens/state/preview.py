@@ -6,11 +6,13 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
+from lexcurate.core.settings_file import load_settings
 from lexcurate.screens.state.jobs import JobRunner, Stage
 from lexcurate.screens.state.messages import explain_error
 from lexcurate.screens.state.task_queue import TaskQueue
@@ -31,11 +33,12 @@ class Preview:
     """
 
     def __init__(self, layout: Layout, on_change: Callable[[], None]) -> None:
+        self._layout = layout
         self._worker = JobRunner(layout, on_change, interruptible=True)
         self._on_change = on_change
         self._runs = TaskQueue(self._fail)
         self._ranking: LoadedRanking | None = None
-        self._question: tuple[Settings, str] | None = None
+        self._question: tuple[Settings, str, Path | None] | None = None
 
         self.contents: Contents | None = None
         self.failure: str | None = None
@@ -48,15 +51,18 @@ class Preview:
     def stage(self) -> Stage | None:
         return self._worker.stage
 
-    def ask(self, ranking: LoadedRanking, settings: Settings, format: str) -> None:
-        """Start on what a format would hold under some settings, given the ranking on show, unless that is in hand."""
+    def ask(self, ranking: LoadedRanking, settings: Settings, format: str, out: Path | None = None) -> None:
+        """Start on what a format would hold under some settings, given the ranking on show, unless that is in hand.
+
+        Given the folder `out` of an export, the answer will also have `since_shipped`, which may come later.
+        """
         settings = _of_export(settings, format)
-        if ranking is self._ranking and (settings, format) == self._question:
+        if ranking is self._ranking and (settings, format, out) == self._question:
             return
         self._drop_question()
         self._ranking = ranking
-        self._question = (settings, format)
-        self._runs.add(partial(self._answer, ranking, settings, format))
+        self._question = (settings, format, out)
+        self._runs.add(partial(self._answer, ranking, settings, format, out))
 
     def stop(self) -> None:
         """Drop the question, and free the memory that answering it took."""
@@ -75,17 +81,28 @@ class Preview:
         self.contents = None
         self.failure = None
 
-    async def _answer(self, ranking: LoadedRanking, settings: Settings, format: str) -> None:
+    async def _answer(self, ranking: LoadedRanking, settings: Settings, format: str, out: Path | None) -> None:
         from lexcurate.exports.contents import describe  # For start-up time.
 
         selection = ranking.selection
         is_on_show = settings == _of_export(selection.settings, format) and not FORMATS[format].is_target
         if is_on_show and ranking.expected:
             self.contents = await asyncio.to_thread(describe, selection, ranking.expected)
-        else:
-            await asyncio.sleep(_PAUSE_SECONDS)
-            self.contents = await self._worker.run("preview", settings, on_show=selection.to_json(), format=format)
+            self._on_change()
+            if out is None or not await asyncio.to_thread(self._has_an_export, out):
+                return
+
+        await asyncio.sleep(_PAUSE_SECONDS)
+        folder = str(out) if out else None
+        on_show = selection.to_json()
+        self.contents = await self._worker.run("preview", settings, on_show=on_show, format=format, out=folder)
         self._on_change()
+
+    def _has_an_export(self, out: Path) -> bool:
+        """Return whether there is a shipped export to compare with, which is worth starting the worker for."""
+        from lexcurate.checks.shipped.export import shipped_folder  # For start-up time.
+
+        return shipped_folder(self._layout, load_settings(self._layout).out, out) is not None
 
     def _fail(self, error: Exception) -> None:
         self.failure = explain_error(error)

@@ -7,6 +7,7 @@ ranking.py     every entry in order, its CCA vector, and its nearest neighbours
 synonyms.py    the synonyms and derived spellings, each with its own evidence
 queue.py       the entries to review next
 shipped.py     the queues that compare a ranking with the shipped export
+export.py      write an export, and say what got worse since the shipped one
 audit.py       the precision that the answers to the audit queue imply
 decide.py      record decisions and edits, and carry them over to a renamed list
 enrich.py      fetch more evidence by live search

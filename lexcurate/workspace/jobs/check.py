@@ -17,7 +17,14 @@ from lexcurate.checks.problems import CheckReport, Problem, problem
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.progress import Progress
 from lexcurate.decisions.conflicts import opinions
-from lexcurate.exports.manifest import NAME, Manifest, decisions_digest, read_manifest
+from lexcurate.exports.manifest import (
+    NAME,
+    Manifest,
+    UnmergedExport,
+    decisions_digest,
+    read_manifest,
+    refuse_unmerged_files,
+)
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import list_totals
 from lexcurate.review.queues import registry
@@ -45,6 +52,9 @@ def check_export(session: Session, folder: Path, text: Path | None, progress: Pr
     try:
         manifest = _read_whole_manifest(folder)
         settings = session.settings.as_exported(manifest["settings"], session.layout.root)
+    except UnmergedExport as error:
+        unmerged = problem("manifest" if error.path.name == NAME else "edited", error.cause, error.remedy)
+        return {"ok": False, "problems": [unmerged], "ratio": None, "warnings": []}
     except LexcurateError as error:
         return {"ok": False, "problems": [problem("manifest", str(error))], "ratio": None, "warnings": []}
 
@@ -67,6 +77,7 @@ def _read_whole_manifest(folder: Path) -> Manifest:
     for name, expected_type in _NEEDED_FIELDS.items():
         if not isinstance(manifest.get(name), expected_type):
             raise error_at(folder / NAME, None, f"has lost its {name!r}.")
+    refuse_unmerged_files(folder, manifest)
     return manifest
 
 

@@ -27,6 +27,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.ranking.expectations import expectations
 from lexcurate.runtime.allocator import tune_process
 from lexcurate.search.options import SearchLimits
+from lexcurate.workspace.jobs.export import export
 from lexcurate.workspace.jobs.queue import missing_phrases
 from lexcurate.workspace.session import Session
 from lexcurate.workspace.worker import setup
@@ -46,12 +47,12 @@ def _rank(session: Session, progress: Progress, reread: bool) -> Any:
     return {**selection.to_json(), "expected": expectations(selection)._asdict()}
 
 
-def _preview(session: Session, progress: Progress, on_show: dict[str, Any], format: str) -> Any:
-    return _previews.run(session, on_show, format, progress)
+def _preview(session: Session, progress: Progress, on_show: dict[str, Any], format: str, out: str | None) -> Any:
+    return _previews.run(session, on_show, format, out, progress)
 
 
 def _export(session: Session, progress: Progress, out: str, format: str) -> Any:
-    return session.export(out, format, progress, reread=False)
+    return export(session, out, format, progress, reread=False)
 
 
 def _perplexity(session: Session, progress: Progress, out: str | None) -> Any:
