@@ -18,7 +18,7 @@ class Flow(TypedDict):
 
 
 class Figure(TypedDict):
-    """An expected precision or coverage, as the shipped manifest has it and as it is now."""
+    """An expected precision or coverage, of the shipped export and of this one. Both go by today's fits."""
 
     before: float | None
     after: float | None
@@ -53,7 +53,7 @@ def summary_of(report: SinceShipped) -> list[str]:
     flows = f"Since the shipped export, {_describe(entered, 'entered')}, and {_describe(left, 'left')}."
     precision = _from_to(report["expected_precision"])
     coverage = _from_to(report["expected_coverage"])
-    return [flows, f"Expected precision {precision}, coverage {coverage}.", *report["notes"]]
+    return [flows, f"By today's fits, expected precision {precision}, coverage {coverage}.", *report["notes"]]
 
 
 def _describe(flow: Flow, verb: str) -> str:

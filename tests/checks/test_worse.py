@@ -79,6 +79,15 @@ def test_rejecting_junk_is_not_worse(shipped, run):
         Workspace(shipped).decide("film", word, "reject")
     since = run("export", shipped, "--size", "100%", "--json").json["since_shipped"]
     assert (since["worse"], since["left"]["entries"], since["left"]["undecided_entries"]) == ([], 5, 0)
+    assert since["expected_precision"]["before"] < since["expected_precision"]["after"]
+
+
+def test_a_figure_is_not_worse_just_because_the_estimate_has_moved(shipped, run):
+    path = shipped / "lexicon/manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"expected_precision": 1}))
+    since = run("export", shipped, "--per-list", 51, "--dry-run", "--json").json["since_shipped"]
+    assert (since["entered"]["entries"], since["worse"]) == (2, [])
+    assert since["expected_precision"]["before"] < 0.99
 
 
 def test_an_export_that_cannot_be_read_is_replaced_with_a_note(shipped, run):

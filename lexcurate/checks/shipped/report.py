@@ -7,24 +7,22 @@ leaves by the higher.
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
 from lexcurate.checks.shipped.changes import find_changes, find_lost
 from lexcurate.checks.shipped.export import ShippedExport
+from lexcurate.checks.shipped.figures import fallen_figures, figure, judge_again
 from lexcurate.core.display import counted
 from lexcurate.core.expected import MissedText, WorstText
-from lexcurate.core.since_shipped import Figure, Flow, SinceShipped
+from lexcurate.core.since_shipped import Flow, SinceShipped
 from lexcurate.exports.contents import Plan
 from lexcurate.exports.manifest import Contents
 from lexcurate.ranking.expectations import MOST_NAMED
 from lexcurate.review.queues.compared import Cause
 
-_FALL_WORTH_A_WARNING = 0.01
-"""Of the expected precision or coverage of all the lists together."""
-_FALL_IN_ONE_LIST = 0.1
 _SHARE_WORTH_A_WARNING = 0.005
 """Likely false matches that enter, or likely true ones that leave, as a share of the shipped export's matches."""
 _FEWEST_MATCHES = 10
@@ -47,9 +45,6 @@ _LOST_SCHEMA = pl.Schema({"entry": pl.String, "count": pl.Int64})
 _UNDECIDED_ENTERED = pl.col("is_undecided") & pl.col("entered")
 _UNDECIDED_LEFT = pl.col("is_undecided") & ~pl.col("entered")
 
-FigureName = Literal["expected_precision", "expected_coverage"]
-_FIGURES: dict[FigureName, str] = {"expected_precision": "precision", "expected_coverage": "coverage"}
-
 
 @dataclass
 class Comparison:
@@ -58,7 +53,7 @@ class Comparison:
     plan: Plan
     folder: Path
     manifest: dict[str, Any] = field(default_factory=dict)
-    """The shipped one. Only its figures are read, which a user may have damaged."""
+    """The shipped one. Its figures stand in if its entries cannot be read."""
     notes: list[str] = field(default_factory=list)
     changes: pl.DataFrame | None = None
     """In `_SCHEMA`. It is None if the shipped entries have not been read."""
@@ -76,12 +71,13 @@ class Comparison:
 
     def report(self, contents: Contents) -> SinceShipped:
         """Return the report on an export with these contents."""
+        before = self.manifest if self.changes is None else judge_again(self.plan, self.changes)
         report = SinceShipped(
             folder=str(self.folder),
             notes=self.notes,
             worse=[],
-            expected_precision=_figure("expected_precision", self.manifest, contents),
-            expected_coverage=_figure("expected_coverage", self.manifest, contents),
+            expected_precision=figure("expected_precision", before, contents),
+            expected_coverage=figure("expected_coverage", before, contents),
             entered=None,
             left=None,
             worst_entered=[],
@@ -89,9 +85,7 @@ class Comparison:
         )
         if self.changes is not None:
             self._add_changes(report, self.changes)
-        # With the same entries, only the estimate has moved, as it does with every decision.
-        if self.changes is None or len(self.changes) or len(self.lost):
-            report["worse"] += self._fallen_figures(contents)
+        report["worse"] += fallen_figures(before, contents)
         return report
 
     def _add_changes(self, report: SinceShipped, changes: pl.DataFrame) -> None:
@@ -133,19 +127,6 @@ class Comparison:
             named.append(fields | figures)
         return named
 
-    def _fallen_figures(self, contents: Contents) -> list[str]:
-        warnings = []
-        for name, noun in _FIGURES.items():
-            overall = _figure(name, self.manifest, contents)
-            if _fall(overall) >= _FALL_WORTH_A_WARNING:
-                warnings.append(f"Expected {noun} fell {_from_to(overall)}.")
-                continue
-            for list_name, counts in contents["lists"].items():
-                figure = _figure(name, self.manifest.get("lists", {}).get(list_name, {}), counts)
-                if _fall(figure) >= _FALL_IN_ONE_LIST:
-                    warnings.append(f"Expected {noun} of {list_name} fell {_from_to(figure)}.")
-        return warnings
-
 
 def _changes_of(plan: Plan, shipped: ShippedExport, name: str) -> pl.DataFrame:
     fits = ("fit", "unlearned_fit")
@@ -182,18 +163,3 @@ def _matches_in(plan: Plan) -> int:
         ranks = ranked.order.position_of(ranked.store.head_rows[is_seen]) + 1
         total += int(ranked.head_count[is_seen][plan.shipped[name].holds(ranks)].sum())
     return total
-
-
-def _figure(name: FigureName, before: dict[str, Any], after: Any) -> Figure:
-    stored = before.get(name)
-    return Figure(before=stored if isinstance(stored, float | int) and 0 <= stored <= 1 else None, after=after[name])
-
-
-def _fall(figure: Figure) -> float:
-    if figure["before"] is None or figure["after"] is None:
-        return 0
-    return round(figure["before"] - figure["after"], 3)
-
-
-def _from_to(figure: Figure) -> str:
-    return f"from {figure['before']:.1%} to {figure['after']:.1%}"
