@@ -145,7 +145,11 @@ def test_whatever_reads_a_conflicted_export_says_how_to_mend_it(ranked_media, ex
     )
     write_files(out, exports["more"] | {conflicted: conflict})
 
-    messages = [run("diff", out, out).refusal, run("match", out, out / "city.txt").refusal]
+    messages = [
+        run("diff", out, out).refusal,
+        run("perplexity", ranked_media, out).refusal,
+        run("match", out, out / "city.txt").refusal,
+    ]
     checked = run("check", ranked_media, out)
     assert checked.status == 1
     messages.append(checked.out)

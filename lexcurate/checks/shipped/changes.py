@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, gather, sigmoid
-from lexcurate.checks.shipped.export import ShippedExport
+from lexcurate.checks.shipped.export import MOST_ENTRIES, ShippedExport
+from lexcurate.core.errors import LexcurateError
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.exports.contents import Plan
 from lexcurate.ranking.order.ranked_list import RankedList
@@ -30,6 +31,8 @@ def find_changes(plan: Plan, shipped: ShippedExport, name: str) -> pl.DataFrame:
     The columns are those of `row_status` in the plan's selection, with `key`, `entered`, a `cause` from `Cause`, and
     `unlearned_fit`, which is the fit before any decision.
     """
+    if sum(ranks.last_rank for ranks in plan.shipped.values()) > MOST_ENTRIES:
+        raise LexcurateError(f"An export of over {MOST_ENTRIES:,} entries is too large to compare. Set a budget.")
     ranked = plan.selection.lists[name]
     phrases = shipped.phrases(name, plan.selection.settings)
     old_keys = distinct(phrases["entry_key"].to_numpy())

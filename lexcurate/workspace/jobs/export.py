@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lexcurate.checks.shipped.export import MOST_ENTRIES, find_shipped, shipped_folder
+from lexcurate.checks.shipped.export import find_shipped, shipped_folder
 from lexcurate.checks.shipped.report import Comparison
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.paths import PathLike
@@ -48,8 +48,6 @@ def compare_with_shipped(session: Session, plan: Plan, format: str, destination:
         comparison.manifest = dict(shipped.manifest)
         if shipped.format != format:
             comparison.notes.append(f"The shipped export is in another format, {shipped.format}.")
-        if sum(ranks.last_rank for ranks in plan.shipped.values()) > MOST_ENTRIES:
-            raise LexcurateError(f"This one has over {MOST_ENTRIES:,}.")
         comparison.read_changes(shipped, with_lost_lists=not session.layout.is_partial)
     except UnmergedExport:
         comparison.notes.append(f"{_NOT_COMPARED} A git merge had left a conflict in it.")
