@@ -1,8 +1,8 @@
 """The commands that rank and export without the app."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -63,14 +63,17 @@ def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
     print()
     print_table(["list", *(field.replace("_", " ") for field in fields)], rows)
 
-    if overall["worst"]:
-        print("\nThe worst undecided entries that ship:")
-        rows = [_text_row(text, text["expected_false"]) for text in overall["worst"]]
-        print_table(["list", "entry", "fit", "count", "likely false"], rows)
-    if overall["missed"]:
-        print("\nMuch-used undecided entries that are left out. Accept those that are real:")
-        rows = [_text_row(text, text["expected_true"]) for text in overall["missed"]]
-        print_table(["list", "entry", "fit", "count", "likely true"], rows)
+    _print_texts("The worst undecided entries that ship:", overall["worst"], "false")
+    missed = "Much-used undecided entries that are left out. Accept those that are real:"
+    _print_texts(missed, overall["missed"], "true")
+
+
+def _print_texts(heading: str, texts: Sequence[Any], truth: Literal["true", "false"]) -> None:
+    """Print some `MissedText` or `WorstText` with their true or false matches, or nothing if there are none."""
+    if texts:
+        print(f"\n{heading}")
+        rows = [_text_row(text, text[f"expected_{truth}"]) for text in texts]
+        print_table(["list", "entry", "fit", "count", f"likely {truth}"], rows)
 
 
 def _text_row(text: NamedText, matches: float) -> list[Any]:
@@ -120,11 +123,5 @@ def _print_since_shipped(report: SinceShipped) -> None:
     print()
     for sentence in summary_of(report):
         say(sentence)
-    if report["worst_entered"]:
-        print("\nUndecided entries that enter, and are likely false:")
-        rows = [_text_row(text, text["expected_false"]) for text in report["worst_entered"]]
-        print_table(["list", "entry", "fit", "count", "likely false"], rows)
-    if report["best_left"]:
-        print("\nUndecided entries that leave, and are likely true:")
-        rows = [_text_row(text, text["expected_true"]) for text in report["best_left"]]
-        print_table(["list", "entry", "fit", "count", "likely true"], rows)
+    _print_texts("Undecided entries that enter, and are likely false:", report["worst_entered"], "false")
+    _print_texts("Undecided entries that leave, and are likely true:", report["best_left"], "true")

@@ -66,11 +66,9 @@ def awkward(tmp_path_factory):
     return root
 
 
-@pytest.mark.parametrize(
-    "format",
-    [name if name in ("txt", "lex") else pytest.param(name, marks=pytest.mark.slow) for name in FORMATS],
-)
-@pytest.mark.parametrize("flags", [{"size": "100%", "bins": [2]}, pytest.param({}, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("flags", [{"size": "100%", "bins": [2]}, {}])
 def test_nothing_has_changed_right_after_an_export(awkward, format, flags):
     assert Workspace(awkward, **flags).export(awkward / "lexicon", format=format)["kept"]
     assert reasons(awkward) == reasons(awkward, "new") == {}

@@ -137,7 +137,7 @@ def test_a_marker_that_was_left_behind_is_mended(ranked_media, exports, out, mar
     assert snapshot(out) == exports["base"]
 
 
-@pytest.mark.parametrize("conflicted", ["manifest.json", "film.txt"])
+@pytest.mark.parametrize("conflicted", ["manifest.json", slow("film.txt")])
 def test_whatever_reads_a_conflicted_export_says_how_to_mend_it(ranked_media, exports, out, run, conflicted):
     conflict = b"<<<<<<< HEAD\n%b=======\n%b>>>>>>> theirs\n" % (
         exports["more"][conflicted],
