@@ -12,8 +12,8 @@ from lexcurate.sample_data import copy_sample
 from lexcurate.screens.app import LexcurateApp
 
 SCREENSHOT = Path(__file__).parent.parent / "docs/screenshot.svg"
-KEYS = "ll" + "1" + "ra" + "j" * 2
-"""Go to the third list, open its harm queue, reject a false entry, accept a real one, and move down."""
+KEYS = "ll" + "n" + "rra" + "j" * 2
+"""Go to the third list, open its `next` queue, reject two false entries, accept a real one, and move down."""
 
 
 async def settle(app: LexcurateApp, pilot: Pilot[None]) -> None:
