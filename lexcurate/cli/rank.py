@@ -64,7 +64,7 @@ def _print_expectations(overall: Any, lists: Mapping[str, Expectation]) -> None:
     print_table(["list", *(field.replace("_", " ") for field in fields)], rows)
 
     _print_texts("The worst undecided entries that ship:", overall["worst"], "false")
-    missed = "Much-used undecided entries that are left out. Accept those that are real:"
+    missed = "Much-used undecided entries that are left out. Accept those whose matches are right:"
     _print_texts(missed, overall["missed"], "true")
 
 

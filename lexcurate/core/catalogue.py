@@ -37,17 +37,15 @@ QUEUE_KINDS = {
     for kind in (
         QueueKind("next", "n", "start here", "Accept an entry if its matches in the log lines are mostly right."),
         QueueKind("harm", "1", "match often, fit badly"),
-        QueueKind("missed", "X", "left out, but may be real"),
+        QueueKind("missed", "X", "out, but maybe real"),
         QueueKind("unsure", "2", "teach the most"),
         QueueKind("cut", "3", "near the cut"),
-        QueueKind("duplicates", "4", "near spellings", "Press M to merge an entry under its partner."),
-        QueueKind("junk", "5", "markup and debris"),
+        QueueKind("duplicates", "4", "one thing twice", "Press M to merge an entry under its partner."),
+        QueueKind("junk", "5", "debris, offensive words"),
         QueueKind("overlap", "6", "in several lists", "Press enter to decide an entry in all its lists, side by side."),
         QueueKind("missing", "7", "only in the logs"),
         QueueKind("new", "8", "since the last export", "What the list has gained since the shipped export."),
-        QueueKind(
-            "changed", "D", "entered or left the export", "What an export would gain and lose against the shipped one."
-        ),
+        QueueKind("changed", "D", "entered or left", "What an export would gain and lose against the shipped one."),
         QueueKind("conflicts", "9", "disputed"),
         QueueKind(
             "audit", "0", "sample for precision", "Decide these one by one, in order. Only they feed the estimate."

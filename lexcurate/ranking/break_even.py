@@ -18,6 +18,8 @@ LEAST_F = 0.4
 """The best F-beta is taken to be at least this. Or logs in which only junk matches would let that junk break even."""
 LOWEST_FIT = 0.01
 """No use but "feature" asks for less than this, so that a text which is sure to be false is never worth keeping."""
+COUNT_DISCOUNT = 0.75
+"""The usual absolute discount: what was said once will be said about a quarter of a time in as much text again."""
 HOPELESS_FIT = 0.05
 """A user is not told that a text with a lower fit is left out. It is nearly always an ordinary word."""
 

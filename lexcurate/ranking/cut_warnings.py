@@ -70,7 +70,7 @@ def _warn_of_short_logs(selection: Selection) -> list[str]:
     entries = counted(left_out, "seen entry is", "seen entries are")
     return [
         f"{entries} left out on the evidence of only {counted(lines, 'distinct line')} of logs. "
-        "Add more logs, accept the real ones in the cut queue, or keep everything with --size 100%."
+        "Add more logs, review the missed queue, or keep everything with --size 100%."
     ]
 
 

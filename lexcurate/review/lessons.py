@@ -12,6 +12,7 @@ from lexcurate.algorithms.arrays import Array, find, sigmoid
 from lexcurate.algorithms.float16 import to_float32
 from lexcurate.ranking.order.feedback import MOST_EXAMPLES, VECTOR_PENALTY
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.runtime.threads import one_blas_thread
 
 _MOST_MATCHES = 5
 """An entry counts for no more matches than this. One with many is asked about for its own sake."""
@@ -19,6 +20,7 @@ _WORTH_OF_VARIANCE = 0.01
 """Turns a fall in the variance of the log odds into matches. It was chosen on the domains of docs/method.md."""
 
 
+@one_blas_thread()
 def lessons(ranked: RankedList, texts: pl.DataFrame) -> Array:
     """Return the worth, in matches, of what each of some undecided texts would teach about the rest of them.
 

@@ -12,6 +12,8 @@ from lexcurate.review.worth import worthwhile_decisions
 DECISIONS_AHEAD = 10
 LEAST_GAIN = 0.002
 """Review pays while the decisions ahead add this much to the expected precision and coverage together."""
+_TIMES_BETTER = 2
+"""A reviewer is sent to another list only if that is worth this much more, so as not to be sent to and fro."""
 _DECIMALS = 4
 
 
@@ -19,19 +21,36 @@ class Outlooks(NamedTuple):
     overall: Outlook
     lists: dict[str, Outlook]
     """Each list's, by its own next decisions and its own matches."""
-    best_list: str | None
-    """The list whose next decisions are worth most, or None if no list has any."""
+    worth: dict[str, float]
+    """What each list's next decisions are worth together."""
+
+    def better_list_than(self, name: str) -> str | None:
+        """Return the list that is most worth reviewing, if it is clearly more so than this one."""
+        best = max(self.worth, key=self.worth.__getitem__)
+        return best if self.worth[best] > _TIMES_BETTER * self.worth[name] else None
 
 
 def outlooks(selection: Selection, matches: dict[str, Matches]) -> Outlooks:
     """Return the outlooks of a selection, given the `matches` of its `Expectations`."""
-    ahead = {name: worthwhile_decisions(selection, selection.lists[name]).head(DECISIONS_AHEAD) for name in matches}
-    lists = {name: _outlook(ahead[name], matches[name]) for name in matches}
-
+    ahead = {name: _decisions_ahead(selection, name) for name in matches}
     all_ahead = pl.concat(ahead.values()).sort("worth", descending=True, maintain_order=True).head(DECISIONS_AHEAD)
-    overall = _outlook(all_ahead, Matches.total(matches.values()))
-    best_list = max(ahead, key=lambda name: ahead[name]["worth"].sum()) if len(all_ahead) else None
-    return Outlooks(overall, lists, best_list)
+    return Outlooks(
+        overall=_outlook(all_ahead, Matches.total(matches.values())),
+        lists={name: _outlook(ahead[name], matches[name]) for name in matches},
+        worth={name: float(ahead[name]["worth"].sum()) for name in matches},
+    )
+
+
+def _decisions_ahead(selection: Selection, name: str) -> pl.DataFrame:
+    """Return the front of a list's queue. The last one is kept with its store, as a decision changes few lists."""
+    ranked = selection.lists[name]
+    cut = (ranked.folder, selection.kept[name], selection.least_fit(name))
+    known_cut, ahead = ranked.store.memos.get(Outlooks, (None, None))
+    if known_cut != cut:
+        ahead = worthwhile_decisions(selection, ranked).head(DECISIONS_AHEAD)
+        ranked.store.memos[Outlooks] = (cut, ahead)
+    assert isinstance(ahead, pl.DataFrame)
+    return ahead
 
 
 def _outlook(ahead: pl.DataFrame, now: Matches) -> Outlook:

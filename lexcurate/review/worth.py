@@ -10,8 +10,9 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Rows, logit, sigmoid
-from lexcurate.ranking.order.methods import PLAUSIBLE
+from lexcurate.ranking.break_even import COUNT_DISCOUNT
 from lexcurate.ranking.order.ranked_list import RankedList
+from lexcurate.ranking.order.tiers import PLAUSIBLE
 from lexcurate.ranking.reviewer import ACCEPTED_AT_WORST
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.lessons import lessons
@@ -19,8 +20,6 @@ from lexcurate.review.row_status import alias_rows, most_matched, row_status, un
 
 _MOST_CANDIDATES = 20_000
 """Worth grows with the matches, so only this many of a list's most matched entries are weighed."""
-_DISCOUNT = 0.75
-"""New text as long as the logs has about this many fewer matches of a seen text, as unseen ones take their share."""
 _LAST_KEPT = 20
 """This many entries, just above a budget's line, stand for the one that an acceptance would push out."""
 _MOST_SHARPENING = 0.8
@@ -31,7 +30,8 @@ _LEAST_WORTH = 0.1
 """This keeps out most texts with one match. Such a line says too little of the matches to come."""
 
 _FIT = pl.col("fit")
-_MATCHES = pl.col("count") - _DISCOUNT
+_MATCHES = pl.col("count") - COUNT_DISCOUNT
+"""In new text as long as the logs."""
 
 
 def worthwhile_decisions(selection: Selection, ranked: RankedList) -> pl.DataFrame:

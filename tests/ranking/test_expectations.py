@@ -146,7 +146,7 @@ def test_select_and_export_print_the_missed_entries(run, media):
     flags = ("--use", "match", "--min-fit", "1")
     first = run("select", media, *flags, "--json").json["missed"][0]
     for command in (["select", media], ["export", media, "--out", media / "out"]):
-        _, table = run(*command, *flags).out.split("Accept those that are real:\n")
+        _, table = run(*command, *flags).out.split("Accept those whose matches are right:\n")
         assert first["entry"] in table.splitlines()[1]
 
 

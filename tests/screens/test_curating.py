@@ -14,7 +14,7 @@ from lexcurate.workspace.worker.client import WorkerClient
 @pytest.mark.slow
 async def test_queues_give_reasons_and_only_single_verdicts_feed_the_audit(opened):
     async with opened() as user:
-        await user.press("Q", "j", "enter")
+        await user.press("Q", "j", "j", "j", "enter")
         assert "unsure queue" in user.text("#title")
         assert user.viewport.current.reason in user.lines()[2]
         assert "Why: " in user.text("EvidencePane")

@@ -61,7 +61,7 @@ async def test_re_ranking_moves_nothing_on_screen(opened):
 @pytest.mark.slow
 async def test_working_down_a_queue_meets_each_entry_once(opened):
     async with opened((80, 24)) as user:
-        await user.press("n")
+        await user.press("2")
         for _ in range(4):
             await user.press(*"rarrarra")
         assert len(set(user.saved("entry"))) == 32

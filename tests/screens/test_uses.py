@@ -68,5 +68,5 @@ async def test_the_overview_names_the_much_used_entries_that_are_left_out(opened
     missed = Workspace(workspace, use="match", min_fit=1).summary()["lists"][0]["missed"]
     async with opened(screen=(80, 24), use="match", min_fit=1) as user:
         await user.press("O")
-        table = user.page().split("much-used entries that are left out")[1].split("Accept those that are real.")[0]
+        table = user.page().split("much-used entries that are left out")[1].split("Accept those whose matches")[0]
     assert missed[0]["entry"] in table

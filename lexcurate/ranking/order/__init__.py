@@ -4,6 +4,7 @@ In reading order:
 
     stage.py           the steps, from a list's decision records to its order
     sections.py        the sections of a ranked list, from the accepted entries down to the rejected
+    tiers.py           the fits at which one kind of seen entry ends and the next begins
     decided_rows.py    which rows the records are about: their verdicts and notes
     alias_verdicts.py  the verdicts on aliases, and what they do to their entries' counts
     fixed_rows.py      the rows whose section no method can change

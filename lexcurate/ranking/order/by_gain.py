@@ -15,7 +15,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, Rows, sigmoid
 from lexcurate.ranking.order.candidates import Candidates, Moves
-from lexcurate.ranking.order.methods import LIKELY
+from lexcurate.ranking.order.tiers import LIKELY
 from lexcurate.ranking.store.reader import Store
 
 

@@ -6,37 +6,28 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array, HeadIndices
 from lexcurate.algorithms.rrqr import select_in_rounds
+from lexcurate.ranking.break_even import COUNT_DISCOUNT
 from lexcurate.ranking.order.candidates import Candidates, Moves
-from lexcurate.ranking.store.reader import HARMLESS_FIT
+from lexcurate.ranking.order.tiers import HARMLESS, LIKELY, PLAUSIBLE, SURE, SUSPECT
 
-# The least fit of each kind of matched entry. `--bins auto` cuts at the last three. Those cuts and the constants of
-# worth were chosen by a tagger's F1, with the query domains of docs/method.md in view.
-SURE = 0.7
-LIKELY = 0.5
-PLAUSIBLE = 0.3
-HARMLESS = HARMLESS_FIT
-"""A matched entry that fits worse than this is harmful, and ranks below the unseen ones."""
-SUSPECT = 0.03
-"""A harmful entry with this much fit might still be a member."""
 _TOO_FEW_TO_CONDEMN = 2
 """With no more matches than this, an entry above `SUSPECT` is not harmful. It joins the last tier."""
 _TIERS = (SURE, LIKELY, PLAUSIBLE, HARMLESS)
 """The tiers are wide, so that a much used entry is not passed over for one with a slightly better fit."""
 
+# The constants of priority were chosen by a tagger's F1, with the query domains of docs/method.md in view.
 _POPULARITY_WEIGHT = 0.1
-"""How much the unseen score, which is high for an entry that looks popular, adds to the logarithm of its worth."""
+"""How much the unseen score, which is high for an entry that looks popular, adds to the logarithm of its priority."""
 _CONTEXT_CERTAINTY_WEIGHT = 1.5
-"""How much is taken from the logarithm of an entry's worth where its context alone predicts the list."""
+"""How much is taken from the logarithm of an entry's priority where its context alone predicts the list."""
 
 _LEADERS_FIT_POWER = 6
 """At the top of a list, an entry that fits 0.6 needs 11 times the mentions of one that fits 0.9."""
-_COUNT_DISCOUNT = 0.75
-"""The usual absolute discount: what was said once will be said about a quarter of a time in as much text again."""
 _BAND_RATIO = 3
 """The most prominent entry of a band is at most this many times as prominent as the least."""
 
 CURATED_PIVOTS = 512
-"""How many of a list's entries RRQR picks under `curated`. The rest go by worth, which keeps the cut steady."""
+"""How many of a list's entries RRQR picks under `curated`. The rest go by priority, which keeps the cut steady."""
 _CURATED_POOL = 4096
 """RRQR picks from this many of a tier's most prominent entries."""
 RRQR_PIVOTS = 10_000
@@ -46,7 +37,7 @@ _RRQR_POOL = 2 * RRQR_PIVOTS
 
 
 def curated(candidates: Candidates) -> Moves:
-    """Order by fit and worth. This is the default method, as it is for a tagger.
+    """Order by fit and priority. This is the default method, as it is for a tagger.
 
     The matched entries that are not harmful go on top, in tiers of fit. The unseen entries follow by score, which is
     their stored order, so only those whose scores a decision has changed need to move. The harmful entries go last.
@@ -72,18 +63,18 @@ def curated(candidates: Candidates) -> Moves:
 
 
 def _order_tiers(candidates: Candidates, tiers: list[HeadIndices]) -> HeadIndices:
-    """Return the tiers end to end, each by falling worth, except that RRQR picks the list's first entries.
+    """Return the tiers end to end, each by falling priority, except that RRQR picks the list's first entries.
 
     It picks from the first two tiers together, so that a famous name with a middling fit is not behind every rare one.
     """
-    worth = _worth(candidates)
+    priority = _priority(candidates)
     prominence = _prominence(candidates)
     sure, likely, plausible, harmless = tiers
 
     top = np.empty(0, np.int64)
     for group in ([sure, likely], [plausible], [harmless]):
         leaders = _pick_leaders(candidates, np.concatenate(group), prominence, CURATED_PIVOTS - len(top))
-        others = [candidates.sort_by_falling(tier[~np.isin(tier, leaders)], worth) for tier in group]
+        others = [candidates.sort_by_falling(tier[~np.isin(tier, leaders)], priority) for tier in group]
         top = np.concatenate([top, leaders, *others])
     return top
 
@@ -113,12 +104,12 @@ def _pick_leaders(candidates: Candidates, indices: HeadIndices, prominence: Arra
 
 def _prominence(candidates: Candidates) -> Array:
     """Return how surely the list's owner expects an entry at its top: it is plainly a member, and much used."""
-    count = np.maximum(candidates.count - _COUNT_DISCOUNT, 0) * candidates.column("own_share")
+    count = np.maximum(candidates.count - COUNT_DISCOUNT, 0) * candidates.column("own_share")
     return candidates.fit**_LEADERS_FIT_POWER * count
 
 
-def _worth(candidates: Candidates) -> Array:
-    """Return the priority within a tier: fit² × count, lowered where the context alone predicts the list.
+def _priority(candidates: Candidates) -> Array:
+    """Return what orders a tier: fit² × count, lowered where the context alone predicts the list.
 
     A tagger finds the name after "directed by" without any list. An entry that looks popular is raised, as it is the
     likelier to be said again. Entries that share an alias share its matches, as one of them would catch them all.

@@ -42,10 +42,11 @@ from lexcurate.ranking.order.decided_rows import (
 from lexcurate.ranking.order.feedback import learn_from_decisions
 from lexcurate.ranking.order.fixed_rows import FixedRows
 from lexcurate.ranking.order.judged_lines import JudgedEntries, tally_lines
-from lexcurate.ranking.order.methods import LIKELY, METHODS, PLAUSIBLE, SUSPECT
+from lexcurate.ranking.order.methods import METHODS
 from lexcurate.ranking.order.other_lists import Claims
 from lexcurate.ranking.order.ranked_list import OrderSummary
 from lexcurate.ranking.order.sections import Sections
+from lexcurate.ranking.order.tiers import LIKELY, PLAUSIBLE, SUSPECT
 from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.files import release_pages, write_arrays, write_json, write_table
 

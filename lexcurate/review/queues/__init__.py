@@ -10,9 +10,12 @@ write the module, name it in `registry.QUEUES`, and give it a key and a title in
 - `missed.py`: entries that are left out, but may be real.
 - `unsure.py`: entries whose fit is nearest to one half.
 - `cut.py`: entries on either side of the budget line.
-- `duplicates.py`: groups of near-identical spellings.
-- `near_spellings.py`: the hashing that finds those spellings.
+- `duplicates.py`: groups of entries that seem to be one thing.
+- `near_spellings.py`: the hashing that finds similar spellings.
+- `duplicate_clues.py`: the odds that a pair is one thing, and why.
+- `edit_clues.py`: whether one edit is a slip, or makes another word.
 - `junk.py`: entries with markup and other debris.
+- `offensive.py`: the entries in `junk` that have one of the user's offensive words.
 - `overlap.py`: entries that are in several lists.
 - `new.py`: entries that have arrived since the shipped export.
 - `changed.py`: entries that have entered or left since the shipped export.
@@ -21,4 +24,5 @@ write the module, name it in `registry.QUEUES`, and give it a key and a title in
 - `synonyms.py`: the synonyms and derived spellings that the logs mention.
 - `audit.py`: a random sample of the kept entries.
 - `missing.py`: phrases in the logs that no list has. They are not rows, so this queue is outside the registry.
+- `name_edges.py`: where in the logs a missing name may start and end.
 """

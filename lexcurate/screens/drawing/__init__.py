@@ -7,6 +7,7 @@ rows.py      the entry table's heading, rows and cut line
 evidence.py  the evidence for an entry
 names.py     its ids, synonyms and spellings
 expected.py  expected precision and coverage, and the worst and the missed entries
+outlook.py   what more review would add
 since_shipped.py  how an export differs from the shipped one
 evidence_report.py  what --mixed-logs, --examples and --scores did
 bars.py      the title, the status line and the notices

@@ -51,7 +51,7 @@ def missed_table(missed: list[MissedText], width: int) -> list[Line]:
     if not missed:
         return []
     body = [_text_cells(text, text["expected_true"], "good") for text in missed]
-    return table(_MISSED_COLUMNS, body, width) + wrap("Accept those that are real.", "muted", width)
+    return table(_MISSED_COLUMNS, body, width) + wrap("Accept those whose matches are right.", "muted", width)
 
 
 def _text_cells(text: NamedText, matches: float, role: str) -> list[Line]:

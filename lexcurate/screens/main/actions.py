@@ -147,10 +147,11 @@ class MainActions(StyledScreen):
     # Queues
 
     async def action_toggle_queue(self, name: str) -> None:
-        """Open a queue, or leave it if it is open."""
+        """Open a queue, or leave it if it is open. The `next` queue is left only where no other list pays more."""
         if review := self.state.review:
-            is_open = review.views.wanted.queue == name
-            await self._open_queue(None if is_open else name)
+            wanted = review.views.wanted
+            moves_on = name == "next" and review.ranking.better_list_than(wanted.list)
+            await self._open_queue(None if wanted.queue == name and not moves_on else name)
 
     async def action_choose_queue(self) -> None:
         if review := self.state.review:
@@ -163,7 +164,10 @@ class MainActions(StyledScreen):
         if name == "missing":
             await self._open_missing_dialog()
         elif review := self.state.review:
-            review.views.show(queue=name, sort="rank", reverse=False)
+            list_name = review.views.wanted.list
+            if name == "next":
+                list_name = review.ranking.better_list_than(list_name) or list_name
+            review.views.show(list=list_name, queue=name, sort="rank", reverse=False)
             self.state.messages.say(QUEUE_KINDS[name].hint if name else "")
 
     async def _open_missing_dialog(self) -> None:

@@ -16,7 +16,7 @@ from lexcurate.screens.navigate import SEARCHING
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.entry_table import EntryTable
 from lexcurate.screens.widgets.keyboard import wait_for_typing
-from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar
+from lexcurate.screens.widgets.panes import EvidencePane, ListsPane, NoticeBar, OutlookBar
 from lexcurate.screens.widgets.styled_lines import Lines, StyledLines
 
 _WIDTH_CLASSES = [(0, "-narrow"), (130, "-medium"), (156, "-wide")]
@@ -44,6 +44,7 @@ class MainScreen(MainActions):
 
     def compose(self) -> ComposeResult:
         yield Lines(lambda width: [bars.title_line(self.state, width)], id="title")
+        yield OutlookBar(self.state)
         with Horizontal(id="body"):
             yield ListsPane(self.state)
             with Container(id="work"):

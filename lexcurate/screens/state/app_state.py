@@ -118,7 +118,7 @@ class AppState:
         self.steps.add(step)
 
     def export(self, out: str, format: str, on_done: OnExported) -> None:
-        """Export in the background, start the export's perplexity check, and make `out` the default folder."""
+        """Export in the background, start the export's perplexity check, and store `out` if it is the first."""
 
         async def work() -> None:
             await self.steps.finish()  # Every key pressed before this one counts.
@@ -130,7 +130,8 @@ class AppState:
             self.messages.failure = None
             on_done(folder, manifest)
             self.perplexity.run(subject, settings, out=str(folder))
-            if folder != self.layout.export_folder(self.settings.out):
+            # Once there is a shipped export, one to another folder is only a trial.
+            if self.settings.out is None and not self.layout.export_folder(None).exists():
                 self.given_settings = self.given_settings.updated({"out": out})
                 await asyncio.to_thread(save_settings, self.layout, {"out": out})
 

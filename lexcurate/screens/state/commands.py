@@ -7,6 +7,7 @@ import numpy as np
 
 from lexcurate.core.display import counted
 from lexcurate.decisions.records import LINE_ACTIONS, RIGHT, UNJUDGE, VERDICTS, WRONG
+from lexcurate.ranking.store.reader import HARMLESS_FIT
 from lexcurate.screens.state.marked_rows import MarkedRows
 from lexcurate.screens.state.table.effect_watch import Cause
 from lexcurate.screens.state.table.row_cache import Entry, EntryRef, RowCache
@@ -27,6 +28,14 @@ _EDIT_REMARKS = {
     "unsynonym": "Took the synonym “{value}” from “{entry}”.",
     "note": "Left a note on “{entry}”.",
 }
+_FEWEST_FALSE_TO_CAUTION = 20
+
+
+def _caution(entry: Entry) -> str:
+    """Return words to follow an acceptance that ships many false matches, as that of a real but everyday name does."""
+    false_matches = round(entry.count * (1 - entry.fit))
+    is_harmful = entry.decision is None and entry.fit < HARMLESS_FIT and false_matches >= _FEWEST_FALSE_TO_CAUTION
+    return f" About {false_matches:,} of its matches look false." if is_harmful else ""
 
 
 class Commands:
@@ -62,7 +71,8 @@ class Commands:
             ref = self._viewport.cache.ref_to(entry)
             await self._changes.save_verdicts([(ref, verdict)], self._origin(single=True))
             self._viewport.advance()
-            self._report_saved(f"{_PAST_TENSES[verdict]} “{entry.entry}”.")
+            remark = f"{_PAST_TENSES[verdict]} “{entry.entry}”."
+            self._report_saved(remark + _caution(entry) if verdict == "accept" else remark)
 
         self._steps.add(step)
 

@@ -160,7 +160,7 @@ class Review:
     async def apply_budget(self) -> None:
         """Show the same ranking under the budget of the present settings. Call this from a step."""
         ranking = await asyncio.to_thread(
-            LoadedRanking.from_selection, self.selection, self.ranking.expected, self._settings()
+            LoadedRanking.from_selection, self.selection, self.ranking.expected, self.ranking.outlooks, self._settings()
         )
         cache = await self.views.build(ranking, self.viewport.spec)
         await self._lay_out_at_same_entry(cache)

@@ -1,4 +1,4 @@
-"""The panes around the table: the lists, the evidence and the notice bar."""
+"""The panes around the table: the lists, the evidence, and the bars that come and go."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,7 @@ from lexcurate.core.expected import Expectation
 from lexcurate.screens.drawing.bars import notice_lines
 from lexcurate.screens.drawing.evidence import compact_evidence_lines, evidence_lines
 from lexcurate.screens.drawing.expected import short_figures
+from lexcurate.screens.drawing.outlook import outlook_lines
 from lexcurate.screens.drawing.spans import Line, spaces, spread
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import Lines
@@ -130,11 +131,8 @@ class EvidencePane(Lines):
         return draw(entry, evidence, width)
 
 
-class NoticeBar(Lines):
-    """A failure, or else the warnings. It takes no room when there are none."""
-
-    def __init__(self, state: AppState) -> None:
-        super().__init__(partial(notice_lines, state))
+class _Bar(Lines):
+    """Lines across the screen, which take no room when there are none."""
 
     def sync(self) -> None:
         lines = self._draw(self.screen.size.width)  # While it takes no room, it has no width of its own.
@@ -142,3 +140,17 @@ class NoticeBar(Lines):
             self.lines = lines
             self.styles.height = len(lines)
             self.refresh()
+
+
+class NoticeBar(_Bar):
+    """A failure, or else the warnings."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(partial(notice_lines, state))
+
+
+class OutlookBar(_Bar):
+    """In the `next` queue, what more review would add."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(lambda width: outlook_lines(state.review, width))

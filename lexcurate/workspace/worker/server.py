@@ -25,6 +25,7 @@ from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.expectations import expectations
+from lexcurate.review.outlook import outlooks
 from lexcurate.runtime.allocator import tune_process
 from lexcurate.search.options import SearchLimits
 from lexcurate.workspace.jobs.export import export
@@ -44,7 +45,9 @@ _interrupted = threading.Event()
 
 def _rank(session: Session, progress: Progress, reread: bool) -> Any:
     selection = session.select(progress, reread=reread)
-    return {**selection.to_json(), "expected": expectations(selection)._asdict()}
+    expected = expectations(selection)
+    outlook = outlooks(selection, expected.matches)
+    return {**selection.to_json(), "expected": expected._asdict(), "outlooks": outlook._asdict()}
 
 
 def _preview(session: Session, progress: Progress, on_show: dict[str, Any], format: str, out: str | None) -> Any:
