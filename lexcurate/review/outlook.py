@@ -25,9 +25,12 @@ class Outlooks(NamedTuple):
     """What each list's next decisions are worth together."""
 
     def better_list_than(self, name: str) -> str | None:
-        """Return the list that is most worth reviewing, if it is clearly more so than this one."""
-        best = max(self.worth, key=self.worth.__getitem__)
-        return best if self.worth[best] > _TIMES_BETTER * self.worth[name] else None
+        """Return the list that is most worth reviewing, if review still pays and a reviewer should leave this one."""
+        paying = [other for other, outlook in self.lists.items() if outlook["pays"]]
+        if not paying or not self.overall["pays"]:
+            return None
+        best = max(paying, key=self.worth.__getitem__)
+        return best if name not in paying or self.worth[best] > _TIMES_BETTER * self.worth[name] else None
 
 
 def outlooks(selection: Selection, matches: dict[str, Matches]) -> Outlooks:

@@ -27,7 +27,7 @@ _MATCHES_FOR_HALF = 20
 """These two are from the domains of docs/method.md. There, of the texts with 20 matches or more, 6% of those with a fit
 near 0.15 were true, and 95% of those with one near 0.85."""
 _LEAST_WORTH = 0.1
-"""This keeps out most texts with one match. Such a line says too little of the matches to come."""
+"""This keeps out a text with one match, unless it teaches. One line says too little of the matches to come."""
 
 _FIT = pl.col("fit")
 _MATCHES = pl.col("count") - COUNT_DISCOUNT
@@ -61,7 +61,9 @@ def worthwhile_decisions(selection: Selection, ranked: RankedList) -> pl.DataFra
     cost = _cost_of_a_match(selection, ranked)
     of_matches = (1 - cost) * pl.col("added_true") - cost * pl.col("added_false")
     of_room = _worth_of_room(selection, ranked, cost) * pl.col("added_entries") * (pl.col("row") < ranked.total)
-    texts = texts.with_columns(gain=of_matches - of_room, lesson=lessons(ranked, texts)).drop("added_entries")
+    lesson = lessons(ranked, texts)
+    # What a verdict may do to other entries is restrained, so its lesson never comes to a whole match.
+    texts = texts.with_columns(gain=of_matches - of_room, lesson=lesson / (1 + lesson)).drop("added_entries")
     texts = texts.with_columns(worth=pl.col("gain") + pl.col("lesson")).filter(pl.col("worth") >= _LEAST_WORTH)
     return texts.sort("worth", "row", descending=[True, False])
 

@@ -416,7 +416,7 @@ def test_next_mixes_likely_harm_and_likely_misses_across_lists(ranked_root):
         f"Synonym of “{WITH_SYNONYMS}”. Left out, but about 5 of its 20 matches may be true"
     )
     assert entries.filter("kept")["reason"][0].startswith("Kept, but about")
-    assert entries["reason"].str.starts_with("Teaches").any()
+    assert entries["reason"].str.starts_with("Doubtful, and would teach").any()
 
 
 def test_next_does_not_offer_what_one_slip_would_make_harmful(ranked_root):

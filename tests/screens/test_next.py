@@ -25,10 +25,12 @@ async def test_n_opens_the_list_that_pays_and_says_when_to_stop(opened, workspac
         await user.press("n")
         assert (user.viewport.spec.list, user.viewport.spec.queue) == ("song", "next")
 
-        for _ in range(10):
-            if len(user.viewport):
-                await user.press("*", "a", "y", "o")
-            await user.press("right")
+        for _ in range(20):
+            await user.press("*", "a", "y")
+            if "n goes to" in user.text("OutlookBar"):
+                await user.press("n")
+            elif "no longer pays" in user.text("OutlookBar"):
+                break
         assert "More review no longer pays" in user.text("OutlookBar")
         assert set(user.saved("origin")) == {("next",)}
 

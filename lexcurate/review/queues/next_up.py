@@ -16,7 +16,7 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
 
 def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:
     """Say what is at stake: false matches that ship, true ones that do not, or entries like this one."""
-    teaches = pl.format("Teaches: it is used like other doubtful entries; {}", MATCHES)
+    teaches = pl.format("Doubtful, and would teach about entries like it; {}", MATCHES)
     may_harm = pl.format("Kept, but {} of its {} may be false", about(FALSE_MATCHES), MATCHES)
     may_be_missed = pl.format("Left out, but {} of its {} may be true", about(TRUE_MATCHES), MATCHES)
     single = (

@@ -26,19 +26,18 @@ def outlook_lines(review: Review | None, width: int) -> list[Line]:
     if better_list := outlooks.better_list_than(name):
         advice = [("n", "accent"), (f" goes to {clip(better_list, _WIDEST_LIST_NAME)}, which pays more ", "plain")]
 
-    if not outlooks.overall["pays"]:
-        return [spread([(" More review no longer pays.", "good")], [("e", "accent"), (" exports ", "plain")], width)]
-    if not outlooks.lists[name]["pays"]:
+    if outlooks.lists[name]["pays"]:
+        return [spread(_gains(outlooks.lists[name], width - line_width(advice) - 1), advice, width)]
+    if advice:
         return [spread([(" Little is left to gain in this list.", "plain")], advice, width)]
-    return [spread(_gains(outlooks.lists[name], width - line_width(advice) - 1), advice, width)]
+    return [spread([(" More review no longer pays.", "good")], [("e", "accent"), (" exports ", "plain")], width)]
 
 
 def _gains(outlook: Outlook, room: int) -> Line:
     """Return the fullest account of the gains that fits."""
     precision = points(outlook["precision_gain"])
     coverage = points(outlook["coverage_gain"])
-    full = (
-        f" The next {outlook['decisions']} here should bring {precision} points of precision, {coverage} of coverage."
-    )
-    brief = f" Next {outlook['decisions']}: P {precision}, C {coverage} points."
+    decisions = outlook["decisions"]
+    full = f" The next {decisions} here should bring {precision} points of precision, {coverage} of coverage."
+    brief = f" Next {decisions}: P {precision}, C {coverage} points."
     return [(full if len(full) <= room else brief, "plain")]

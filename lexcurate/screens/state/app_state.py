@@ -257,7 +257,7 @@ class AppState:
             self.review = await review_class.open(
                 answer, self.layout, lambda: self.settings, self.steps, self.messages, self._rank_after_save
             )
-            self.messages.remark = "Ranked. Press 1 for the most harmful entries, or Q for all queues."
+            self.messages.remark = "Ranked. Press n for the decisions that are worth most."
 
         if self.messages.failure == self.ranking_status.failure:
             self.messages.failure = None
