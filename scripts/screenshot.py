@@ -12,8 +12,8 @@ from lexcurate.sample_data import copy_sample
 from lexcurate.screens.app import LexcurateApp
 
 SCREENSHOT = Path(__file__).parent.parent / "docs/screenshot.svg"
-KEYS = "ll" + "n" + "rra" + "j" * 2
-"""Go to the third list, open its `next` queue, reject two false entries, accept a real one, and move down."""
+KEYS = "n" + "rrr" + "j" * 4
+"""Open the `next` queue, reject three false entries, and move down."""
 
 
 async def settle(app: LexcurateApp, pilot: Pilot[None]) -> None:
@@ -28,7 +28,7 @@ async def settle(app: LexcurateApp, pilot: Pilot[None]) -> None:
 
 async def take_screenshot(workspace: Path) -> str:
     """Return the app as SVG, once `KEYS` have acted."""
-    app = LexcurateApp(locate(workspace), Settings(size=2000))
+    app = LexcurateApp(locate(workspace), Settings(use="match"))
     async with app.run_test(size=(160, 45)) as pilot:
         await settle(app, pilot)
         for key in KEYS:

@@ -41,7 +41,7 @@ QUEUE_KINDS = {
         QueueKind("unsure", "2", "teach the most"),
         QueueKind("cut", "3", "near the cut"),
         QueueKind("duplicates", "4", "one thing twice", "Press M to merge an entry under its partner."),
-        QueueKind("junk", "5", "debris, offensive words"),
+        QueueKind("junk", "5", "debris or offensive"),
         QueueKind("overlap", "6", "in several lists", "Press enter to decide an entry in all its lists, side by side."),
         QueueKind("missing", "7", "only in the logs"),
         QueueKind("new", "8", "since the last export", "What the list has gained since the shipped export."),

@@ -91,6 +91,7 @@ def shell(run, monkeypatch, tmp_path):
     "page",
     [
         "docs/tutorial.md",
+        "docs/review.md",
         "docs/concepts.md",
         "docs/the-cut.md",
         "docs/other-evidence.md",
