@@ -12,7 +12,7 @@ from lexcurate.sample_data import copy_sample
 from lexcurate.screens.app import LexcurateApp
 
 SCREENSHOT = Path(__file__).parent.parent / "docs/screenshot.svg"
-KEYS = "n" + "rrr" + "j" * 4
+KEYS = "n" + "rrr" + "j" * 2
 """Open the `next` queue, reject three false entries, and move down."""
 
 

@@ -46,7 +46,8 @@ def decide(
 
     if undo is not None:
         undone = job.undo(session, undo)
-        message = f"Took back {counted(undone, 'decision')}." if undone else "None of that batch still stands."
+        nothing = "Later decisions or edits have replaced all of that batch. To drop one of those, decide it as clear."
+        message = f"Took back {counted(undone, 'decision')}." if undone else nothing
         _print_outcome(undone, as_json, message)
         return
 

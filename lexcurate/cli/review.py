@@ -41,7 +41,7 @@ def _print_estimate(expected: Expectation, outlook: Outlook) -> None:
     coverage = percent(expected["expected_coverage"])
     print()
     say(f"Cut for {expected['use']}: expected precision {precision}, coverage {coverage}.")
-    say(describe_outlook(outlook))
+    say(describe_outlook(expected, outlook))
 
 
 def audit(

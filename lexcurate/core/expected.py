@@ -7,6 +7,8 @@ from typing import TypedDict
 
 from lexcurate.core.display import counted
 
+NO_MATCHES = "Nothing matches in the logs, so there is no telling what to review."
+
 
 class NamedText(TypedDict):
     """An undecided name, synonym or spelling. Its figures are its own, without its entry's other texts."""
@@ -70,8 +72,10 @@ def points(gain: float) -> str:
     return f"{100 * gain:+z.1f}"
 
 
-def describe_outlook(outlook: Outlook) -> str:
+def describe_outlook(expected: Expectation, outlook: Outlook) -> str:
     """Say what the next decisions would add, and whether it is time to stop."""
+    if expected["expected_coverage"] is None and not outlook["decisions"]:
+        return NO_MATCHES
     if not outlook["decisions"]:
         return "More review no longer pays: no decision is expected to improve the export."
     decisions = counted(outlook["decisions"], "decision") if outlook["decisions"] > 1 else "decision"

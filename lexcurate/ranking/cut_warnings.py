@@ -13,9 +13,21 @@ _SHORT_LOGS = 500
 
 def cut_warnings(selection: Selection, is_lean_a_flag: bool) -> list[str]:
     return [
+        *warn_of_another_use(selection.settings),
         *_warn_of_idle_lean(selection, is_lean_a_flag),
         *_warn_of_idle_min_fit(selection),
         *_warn_of_short_logs(selection),
+    ]
+
+
+def warn_of_another_use(settings: Settings) -> list[str]:
+    """Warn if the workspace's format will ship another cut than the one that is being reviewed."""
+    shipped_use = settings.for_format(settings.format_or(None)).use
+    if settings.use or shipped_use == "feature" or settings.method != "curated":
+        return []
+    return [
+        f"This is the cut for feature, but {settings.format} ships the one for {shipped_use}. "
+        f'To review that, set use = "{shipped_use}" in lexcurate.toml, or with b in the app.'
     ]
 
 

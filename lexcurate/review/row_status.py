@@ -80,6 +80,19 @@ def alias_rows(ranked: RankedList) -> Rows:
     return ranked.total + np.sort(by_rank[np.delete(firsts, has_entry)])
 
 
+def aliases_to_judge_alone(selection: Selection, ranked: RankedList) -> Rows:
+    """Return the `alias_rows` whose matches no decision on their entry settles.
+
+    An alias of a rejected entry cannot ship. One that ships with its entry, and makes most of its matches, shows the
+    reviewer the same log lines as the entry does.
+    """
+    rows = alias_rows(ranked)
+    aliases = row_status(selection, ranked, rows)
+    entries = row_status(selection, ranked, ranked.store.entry_rows(rows))
+    has_its_own_say = aliases["is_held_back"] | (entries["kept"] & (2 * aliases["count"] <= entries["count"]))
+    return rows[(has_its_own_say & entries["decision"].ne_missing("reject")).to_numpy()]
+
+
 def most_matched(store: Store, limit: int) -> HeadIndices:
     """Return up to `limit` of the head's most matched entries, ascending. A tie goes to the better scored."""
     counts = store.head["count"]

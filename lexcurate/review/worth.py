@@ -16,7 +16,7 @@ from lexcurate.ranking.order.tiers import PLAUSIBLE
 from lexcurate.ranking.reviewer import ACCEPTED_AT_WORST
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.lessons import lessons
-from lexcurate.review.row_status import alias_rows, most_matched, row_status, undecided_status
+from lexcurate.review.row_status import aliases_to_judge_alone, most_matched, row_status, undecided_status
 
 _MOST_CANDIDATES = 20_000
 """Worth grows with the matches, so only this many of a list's most matched entries are weighed."""
@@ -44,7 +44,7 @@ def worthwhile_decisions(selection: Selection, ranked: RankedList) -> pl.DataFra
         lesson                    the worth of what the ranking learns about other entries
         worth                     `gain` + `lesson`
     """
-    texts = undecided_status(selection, ranked, _candidate_rows(ranked))
+    texts = undecided_status(selection, ranked, _candidate_rows(selection, ranked))
     # A fit of 0 or 1 comes of a decision on another spelling, or in another list.
     texts = texts.filter(pl.col("count") > 0, _FIT.is_between(0, 1, closed="none"))
 
@@ -68,12 +68,12 @@ def worthwhile_decisions(selection: Selection, ranked: RankedList) -> pl.DataFra
     return texts.sort("worth", "row", descending=[True, False])
 
 
-def _candidate_rows(ranked: RankedList) -> Rows:
+def _candidate_rows(selection: Selection, ranked: RankedList) -> Rows:
     """Return one row for each of the most matched texts. The other spellings of a key share its matches."""
     store = ranked.store
     indices = most_matched(store, _MOST_CANDIDATES)
     rows = store.head_rows[indices[ranked.head_count[indices] > 0]]
-    return np.concatenate([rows[rows < store.best_spellings], alias_rows(ranked)])
+    return np.concatenate([rows[rows < store.best_spellings], aliases_to_judge_alone(selection, ranked)])
 
 
 def _chance_of_being_true(fit: Array, count: Array) -> Array:

@@ -1,7 +1,8 @@
 """Every action of the main screen, once. The key bindings, the help and the command palette all come from here.
 
 An action's `call`, such as `decide('accept')`, makes Textual call the method `action_decide("accept")`. The methods
-that change the view or move about in it are in `main/screen.py`, and the others in `main/actions.py`.
+that change the view or move about in it are in `main/screen.py`, and the others in `main/actions.py` and
+`main/lexicon_actions.py`.
 """
 
 from dataclasses import dataclass

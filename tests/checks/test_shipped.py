@@ -190,8 +190,8 @@ def test_an_export_of_the_first_release_is_compared(stored_v1):
     assert column(workspace.queue("changed"), "reason")[entry].startswith("Left: rejected")
 
 
-def test_without_an_export_the_queue_is_empty_and_says_so(ranked_media, run):
-    outcome = run("queue", ranked_media, "--kind", "changed", "--json")
+def test_without_an_export_the_queue_is_empty_and_says_so(make, run):
+    outcome = run("queue", make({"gazetteers/a.txt": ["x"]}), "--kind", "changed", "--json")
     assert outcome.json == []
     assert "There is no export in" in outcome.err
 

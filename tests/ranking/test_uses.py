@@ -467,3 +467,20 @@ def test_review_stops_paying_once_the_queue_is_answered(root, run):
     assert "More review no longer pays" in run("queue", root, "--kind", "next", "--use", "match").out
     report = run("select", root, "--use", "match", "--json").json
     assert report["outlook"] == {"decisions": 0, "precision_gain": 0, "coverage_gain": 0, "pays": False}
+
+
+def test_next_and_missed_ask_about_a_synonym_only_where_its_entry_does_not_settle_it(root):
+    def asked():
+        selection = select(root)
+        return {entry for kind in ("next", "missed") for entry in queue(selection, kind, ["city"], 1000)["entry"]}
+
+    assert asked() & {WITH_SYNONYMS, GOOD_SYNONYM, POOR_SYNONYM} == {WITH_SYNONYMS, POOR_SYNONYM}
+    decide(root, ("city", WITH_SYNONYMS, "reject"))
+    assert asked().isdisjoint([WITH_SYNONYMS, GOOD_SYNONYM, POOR_SYNONYM])
+
+
+def test_reviewing_another_cut_than_the_format_ships_is_warned_of(root, run):
+    write_files(root, {"lexcurate.toml": ['format = "spacy"']})
+    for command in (["select"], ["queue", "--kind", "next"]):
+        assert 'set use = "match"' in run(*command, root).err
+        assert "set use" not in run(*command, root, "--use", "match").err

@@ -31,7 +31,7 @@ async def test_budget_and_export(opened, workspace):
         await user.press("right")
         await user.press("enter")
         assert (workspace / "[b]out/ranking.parquet").exists()
-        assert load_settings(user.state.layout).out == "[b]out"
+        assert load_settings(user.state.layout).out == "lexicon"
 
 
 @pytest.mark.slow

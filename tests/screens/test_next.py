@@ -4,7 +4,6 @@ import re
 import shutil
 
 import pytest
-from workspaces import write_files
 
 from lexcurate.core.settings_file import load_settings
 from lexcurate.sample_data import copy_sample
@@ -35,7 +34,7 @@ async def test_n_opens_the_list_that_pays_and_says_when_to_stop(opened, workspac
         assert set(user.saved("origin")) == {("next",)}
 
         await user.press("n")
-        assert user.viewport.spec.queue is None
+        assert user.viewport.spec.queue == "next"
 
 
 async def test_accepting_an_everyday_word_says_how_many_matches_look_false(opened):
@@ -45,9 +44,13 @@ async def test_accepting_an_everyday_word_says_how_many_matches_look_false(opene
 
 
 @pytest.mark.slow
-async def test_a_trial_export_does_not_become_the_shipped_one(opened, workspace):
-    write_files(workspace, {"lexcurate.toml": ['out = "shipped"']})
-    async with opened(out="shipped") as user:
-        await user.press("e", "ctrl+u", *"trial", "enter")
-        assert (workspace / "trial/manifest.json").exists()
-        assert load_settings(user.state.layout).out == "shipped"
+async def test_the_shipped_export_is_remembered_and_a_trial_is_not(opened, workspace):
+    async with opened() as user:
+        await user.press("D")
+        assert "There is no export to compare with" in user.text("#status")
+
+        await user.press("e", "tab", "right", "enter")
+        await user.press("e", "ctrl+u", *"trial", "tab", "right", "enter")
+        assert (workspace / "trial/ranking.csv").exists()
+        settings = load_settings(user.state.layout)
+        assert (settings.out, settings.format) == ("lexicon", "parquet")

@@ -147,8 +147,8 @@ def find_shipped(layout: Layout, out: str | None, destination: Path | None = Non
 def shipped_folder(layout: Layout, out: str | None, destination: Path | None = None) -> Path | None:
     """Return the folder that the setting `out` names, if it holds an export.
 
-    If `out` is not set and its default has no export, nothing says which one ships. An export is then compared only with
-    the one at its `destination`, as one elsewhere may be for another system. A queue takes the last that was made here.
+    If `out` is not set and its default has no export, nothing says which one ships. An export is then compared with the
+    one at its `destination`, as one elsewhere may be for another system. A queue takes the last one made here.
     """
     folders = [layout.export_folder(out)]
     if out is None:

@@ -21,6 +21,7 @@ from lexcurate.core.since_shipped import Flow, SinceShipped
 from lexcurate.exports.contents import Plan
 from lexcurate.exports.manifest import Contents
 from lexcurate.ranking.expectations import MOST_NAMED
+from lexcurate.ranking.store.reader import HARMLESS_FIT
 from lexcurate.review.queues.compared import Cause
 
 _SHARE_WORTH_A_WARNING = 0.005
@@ -103,8 +104,10 @@ class Comparison:
 
         shipped_matches = _matches_in(self.plan) - int(entered["count"].sum()) + int(left["count"].sum())
         fewest = max(_FEWEST_MATCHES, _SHARE_WORTH_A_WARNING * shipped_matches)
-        if bad["weight"].sum() >= fewest:
-            report["worse"].append(self._sentence(bad, "Likely false and undecided", "entered"))
+        # A good review lets in many texts that were only just short of the cut, and those do as much good as harm.
+        harmful = bad.filter(pl.col("fit") < HARMLESS_FIT)
+        if harmful["weight"].sum() >= fewest:
+            report["worse"].append(self._sentence(harmful, "Likely false and undecided", "entered"))
         if good["weight"].sum() >= fewest:
             report["worse"].append(self._sentence(good, "Likely true and undecided", "left"))
         if self.lost["count"].sum() >= fewest:

@@ -14,6 +14,7 @@ from lexcurate.algorithms.arrays import Array, Rows, distinct
 from lexcurate.algorithms.order import Order
 from lexcurate.core.display import counted
 from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.store.reader import HARMLESS_FIT
 from lexcurate.review.row_status import row_status
 
 MOST_LISTED = 200
@@ -56,7 +57,7 @@ class Effects:
     likely_false: int
     """Of the matches that entered. It goes by each text's lower fit, as the rise in fit is what is in doubt."""
     is_harmful: bool
-    """Whether that is enough to warn of."""
+    """Whether enough of those are of harmful texts to warn of."""
     crossings: list[Crossing]
     """Up to `MOST_LISTED`, the most matched first."""
 
@@ -96,15 +97,18 @@ def effects(before: Selection, after: Selection) -> Effects:
     more_entered = sum(max(of_list.unlisted, 0) for of_list in by_list)
     more_left = sum(max(-of_list.unlisted, 0) for of_list in by_list)
 
-    false_matches = pl.col("count") * (1 - pl.min_horizontal("was", "fit"))
+    lower_fit = pl.min_horizontal("was", "fit")
+    false_matches = pl.col("count") * (1 - lower_fit)
     likely_false = round(entered.select(false_matches.sum()).item())
+    # Nearly all that learning lets in was only just short of the cut, and does as much good as harm.
+    false_of_harmful = entered.filter(lower_fit < HARMLESS_FIT).select(false_matches.sum()).item()
     matches_kept = sum(of_list.matches_kept_before for of_list in by_list)
     most_matched = crossings.sort("count", "entered", descending=True, maintain_order=True).head(MOST_LISTED)
     return Effects(
         entered=Tally(len(entered) + more_entered, int(entered["count"].sum())),
         left=Tally(len(left) + more_left, int(left["count"].sum())),
         likely_false=likely_false,
-        is_harmful=likely_false >= max(_FEWEST_FALSE_TO_WARN, _SHARE_FALSE_TO_WARN * matches_kept),
+        is_harmful=false_of_harmful >= max(_FEWEST_FALSE_TO_WARN, _SHARE_FALSE_TO_WARN * matches_kept),
         crossings=_with_texts(after, most_matched),
     )
 

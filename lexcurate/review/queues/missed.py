@@ -7,18 +7,19 @@ from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import HARMLESS_FIT
 from lexcurate.review.queues.reasons import FIT, MATCHES, TRUE_MATCHES, about
-from lexcurate.review.row_status import alias_rows, seen_rows, undecided_status
+from lexcurate.review.row_status import aliases_to_judge_alone, seen_rows, undecided_status
 
 
 def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     """Go by fit² × count. By true matches alone, the queue would open with common words that are rarely names."""
     rows = seen_rows(ranked.store)
     best_spellings = rows[rows < ranked.store.best_spellings]
-    texts = undecided_status(selection, ranked, np.concatenate([best_spellings, alias_rows(ranked)]))
+    aliases = aliases_to_judge_alone(selection, ranked)
+    texts = undecided_status(selection, ranked, np.concatenate([best_spellings, aliases]))
 
-    # An alias that is only out with its entry needs no decision of its own. A fit of 1 is another spelling's verdict.
-    is_out = pl.when(pl.col("row") < ranked.total).then(~pl.col("kept")).otherwise("is_held_back")
-    texts = texts.filter(is_out, pl.col("count") > 0, pl.col("fit").is_between(HARMLESS_FIT, 1, closed="left"))
+    # A fit of 1 comes of a verdict on another spelling.
+    has_a_fair_fit = pl.col("fit").is_between(HARMLESS_FIT, 1, closed="left")
+    texts = texts.filter(~pl.col("kept"), pl.col("count") > 0, has_a_fair_fit)
     return texts.select("row", priority=pl.col("fit") * TRUE_MATCHES)
 
 

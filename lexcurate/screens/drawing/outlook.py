@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lexcurate.core.expected import Outlook, points
+from lexcurate.core.expected import NO_MATCHES, Outlook, points
 from lexcurate.screens.drawing.spans import Line, clip, line_width, spread
 
 if TYPE_CHECKING:  # For start-up time: this needs NumPy.
@@ -28,6 +28,9 @@ def outlook_lines(review: Review | None, width: int) -> list[Line]:
 
     if outlooks.lists[name]["pays"]:
         return [spread(_gains(outlooks.lists[name], width - line_width(advice) - 1), advice, width)]
+    expected = review.ranking.expected_of(None)
+    if expected and expected["expected_coverage"] is None:
+        return [[(f" {NO_MATCHES}", "doubt")]]
     if advice:
         return [spread([(" Little is left to gain in this list.", "plain")], advice, width)]
     return [spread([(" More review no longer pays.", "good")], [("e", "accent"), (" exports ", "plain")], width)]

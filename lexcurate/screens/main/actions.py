@@ -1,34 +1,27 @@
-"""The main screen's keys that decide, mark and edit, and those that open a queue, a dialog or a page.
+"""The main screen's keys that decide, mark and edit, and those that open a queue.
 
-Each dialog and page is imported when it opens, for start-up time.
+Each dialog is imported when it opens, for start-up time.
 """
 
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexcurate.core.catalogue import QUEUE_KINDS
-from lexcurate.core.display import counted, printable
-from lexcurate.screens.drawing.expected import long_figures
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.styled_lines import StyledScreen
 
 if TYPE_CHECKING:  # For start-up time: these need NumPy.
-    from lexcurate.exports.manifest import Manifest
     from lexcurate.screens.state.review import Review
 
-_WARNING_SECONDS = 15
 
-
-class MainActions(StyledScreen):
-    """The half of `MainScreen` that needs none of its widgets. Until there is a ranking, most keys do nothing."""
+class EntryActions(StyledScreen):
+    """The keys of `MainScreen` that act on entries and queues. Until there is a ranking, most keys do nothing."""
 
     def __init__(self, state: AppState, classes: str) -> None:
         super().__init__(classes=classes)
         self.state = state
-        state.messages.on_warning = self._show_warning
 
     # Deciding
 
@@ -68,6 +61,7 @@ class MainActions(StyledScreen):
             from lexcurate.screens.dialogs.log_lines import LogLinesDialog
 
             if lines := await review.read_log_lines(entry):
+                self.app.clear_notifications()
                 await self.app.push_screen(LogLinesDialog(self.state, review, entry, lines))
             else:
                 self.state.messages.say(f"The logs never mention “{entry.entry}”.")
@@ -147,11 +141,10 @@ class MainActions(StyledScreen):
     # Queues
 
     async def action_toggle_queue(self, name: str) -> None:
-        """Open a queue, or leave it if it is open. The `next` queue is left only where no other list pays more."""
+        """Open a queue, or leave it if it is open. The key of `next` only goes on to another list."""
         if review := self.state.review:
-            wanted = review.views.wanted
-            moves_on = name == "next" and review.ranking.better_list_than(wanted.list)
-            await self._open_queue(None if wanted.queue == name and not moves_on else name)
+            leaves = review.views.wanted.queue == name and name != "next"
+            await self._open_queue(None if leaves else name)
 
     async def action_choose_queue(self) -> None:
         if review := self.state.review:
@@ -168,108 +161,21 @@ class MainActions(StyledScreen):
             if name == "next":
                 list_name = review.ranking.better_list_than(list_name) or list_name
             review.views.show(list=list_name, queue=name, sort="rank", reverse=False)
-            self.state.messages.say(QUEUE_KINDS[name].hint if name else "")
+            self.state.messages.say(self._hint_for(name) if name else "")
+
+    def _hint_for(self, queue: str) -> str:
+        from lexcurate.checks.shipped.export import shipped_folder
+        from lexcurate.review.queues.compared import COMPARING_QUEUES
+
+        if queue in COMPARING_QUEUES and not shipped_folder(self.state.layout, self.state.settings.out):
+            return "There is no export to compare with yet. e makes one."
+        return QUEUE_KINDS[queue].hint
 
     async def _open_missing_dialog(self) -> None:
         if review := await self._review_after_earlier_keys():
             from lexcurate.screens.dialogs.missing import MissingDialog
 
             await self.app.push_screen(MissingDialog(self.state, review))
-
-    # The lexicon as a whole
-
-    def action_rank(self) -> None:
-        self.state.messages.say("")
-        self.state.messages.dismiss_failure()
-        self.state.request_ranking(reread=True)
-
-    async def action_budget(self) -> None:
-        from lexcurate.screens.dialogs.budget import BudgetDialog
-
-        await self.app.push_screen(BudgetDialog(self.state))
-
-    async def action_export(self) -> None:
-        if self.state.review is None:
-            self._warn_of_no_ranking("export")
-            return
-        from lexcurate.screens.dialogs.export import ExportDialog
-
-        await self.app.push_screen(ExportDialog(self.state, self._announce_export))
-
-    def _announce_export(self, folder: Path, manifest: Manifest) -> None:
-        entries = counted(manifest["kept"], "kept entry", "kept entries")
-        files = counted(len(manifest["files"]), "file")
-        self.state.messages.say(f"Exported {entries} to {folder}")
-        account = f"{entries}, in {files} in {folder}: {long_figures(manifest)}"
-        self.notify(printable(account), title="Exported", markup=False)
-
-        # Enter does not wait for the dialog's preview, so the user may not have seen these.
-        on_show = self.state.review.ranking.warnings if self.state.review else []
-        warnings = [warning for warning in manifest["warnings"] if warning not in on_show]
-        if warnings:
-            others = f" manifest.json has {counted(len(warnings) - 1, 'more warning')}." if len(warnings) > 1 else ""
-            self._show_warning(warnings[0] + others)
-
-    async def action_enrich(self) -> None:
-        if await self._review_after_earlier_keys() is None:
-            self._warn_of_no_ranking("enrich")
-            return
-        from lexcurate.screens.dialogs.enrich import EnrichDialog
-
-        await self.app.push_screen(EnrichDialog(self.state))
-
-    # Pages and help
-
-    async def action_perplexity(self) -> None:
-        if self._prepare_for_page("check"):
-            from lexcurate.screens.pages.perplexity import PerplexityPage
-
-            await self.app.push_screen(PerplexityPage(self.state))
-
-    async def action_evaluate(self) -> None:
-        if self._prepare_for_page("evaluate"):
-            from lexcurate.screens.pages.evaluation import EvaluationPage
-
-            await self.app.push_screen(EvaluationPage(self.state))
-
-    async def action_overview(self) -> None:
-        if self._prepare_for_page("inspect"):
-            from lexcurate.screens.pages.overview import OverviewPage
-
-            await self.app.push_screen(OverviewPage(self.state))
-
-    async def action_try_sentence(self) -> None:
-        if self._prepare_for_page("inspect"):
-            from lexcurate.screens.pages.sentence import SentencePage
-
-            await self.app.push_screen(SentencePage(self.state))
-
-    async def action_look_up(self) -> None:
-        if self._prepare_for_page("inspect"):
-            from lexcurate.screens.pages.lookup import LookupPage
-
-            await self.state.steps.finish()  # The page starts from the entry that the earlier keys lead to.
-            await self.app.push_screen(LookupPage(self.state))
-
-    async def action_warnings(self) -> None:
-        from lexcurate.screens.dialogs.help import WarningsDialog
-
-        await self.app.push_screen(WarningsDialog(self.state))
-
-    async def action_help(self) -> None:
-        from lexcurate.screens.dialogs.help import HelpDialog
-
-        await self.app.push_screen(HelpDialog())
-
-    def announce_check(self) -> None:
-        from lexcurate.screens.pages import perplexity
-
-        perplexity.announce_check(self.app, self.state)
-
-    def announce_evaluation(self) -> None:
-        from lexcurate.screens.pages import evaluation
-
-        evaluation.announce_evaluation(self.app, self.state)
 
     # What the actions share
 
@@ -280,17 +186,3 @@ class MainActions(StyledScreen):
         """
         all_succeeded = await self.state.finish_steps()
         return self.state.review if all_succeeded else None
-
-    def _prepare_for_page(self, verb: str) -> bool:
-        """Return whether a page can open. If so, clear the notifications, which would cover it."""
-        if self.state.review is None:
-            self._warn_of_no_ranking(verb)
-            return False
-        self.app.clear_notifications()
-        return True
-
-    def _show_warning(self, warning: str) -> None:
-        self.notify(printable(warning), severity="warning", timeout=_WARNING_SECONDS, markup=False)
-
-    def _warn_of_no_ranking(self, verb: str) -> None:
-        self.notify(f"There is no ranking to {verb} yet.", severity="warning")

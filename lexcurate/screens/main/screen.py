@@ -11,7 +11,7 @@ from textual.widgets import Footer, Input, Label
 
 from lexcurate.screens.drawing import bars
 from lexcurate.screens.keymap import bindings
-from lexcurate.screens.main.actions import MainActions
+from lexcurate.screens.main.lexicon_actions import LexiconActions
 from lexcurate.screens.navigate import SEARCHING
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.entry_table import EntryTable
@@ -27,7 +27,7 @@ _ACTIONS_WHILE_TYPING = {"back", "move", "page", "keep_search", "overview", "try
 only from the palette."""
 
 
-class MainScreen(MainActions):
+class MainScreen(LexiconActions):
     """The table, with the lists, the evidence and the bars around it. It redraws whenever the state changes."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(), Binding("enter", "keep_search", show=False, priority=True)]

@@ -118,11 +118,14 @@ class AppState:
         self.steps.add(step)
 
     def export(self, out: str, format: str, on_done: OnExported) -> None:
-        """Export in the background, start the export's perplexity check, and store `out` if it is the first."""
+        """Export in the background, start the export's perplexity check, and remember where and how it ships."""
 
         async def work() -> None:
             await self.steps.finish()  # Every key pressed before this one counts.
             folder = self.layout.export_folder(out)
+            # Once there is a shipped export, one to another folder is only a trial.
+            shipped = self.layout.export_folder(self.settings.out)
+            ships = folder == shipped or (self.settings.out is None and not shipped.exists())
             subject = self._report_subject()
             settings = self.export_settings(format)
             manifest = await self.main_worker.run("export", settings, out=str(folder), format=format)
@@ -130,10 +133,9 @@ class AppState:
             self.messages.failure = None
             on_done(folder, manifest)
             self.perplexity.run(subject, settings, out=str(folder))
-            # Once there is a shipped export, one to another folder is only a trial.
-            if self.settings.out is None and not self.layout.export_folder(None).exists():
-                self.given_settings = self.given_settings.updated({"out": out})
-                await asyncio.to_thread(save_settings, self.layout, {"out": out})
+            if ships and (self.settings.out, self.settings.format_or(None)) != (out, format):
+                self.given_settings = self.given_settings.updated({"out": out, "format": format})
+                await asyncio.to_thread(save_settings, self.layout, {"out": out, "format": format})
 
         self._exports.add(work)
 

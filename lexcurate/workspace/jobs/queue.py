@@ -7,6 +7,7 @@ import polars as pl
 from lexcurate.core.expected import Expectation, Outlook
 from lexcurate.core.progress import Progress
 from lexcurate.exports.formats import parquet
+from lexcurate.ranking.cut_warnings import warn_of_another_use
 from lexcurate.ranking.expectations import expectations
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.outlook import outlooks
@@ -29,6 +30,7 @@ def queue(session: Session, progress: Progress, kind: str, name: str | None, lim
     if kind in COMPARING_QUEUES:
         return compared_queue(session, selection, kind, name, limit, progress)
 
+    session.warn_of_files(warn_of_another_use(session.settings))
     names = selection.names(name)
     if kind == "missing":
         phrases = registry.front(missing_phrases(session, selection, names), limit)

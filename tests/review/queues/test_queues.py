@@ -77,3 +77,7 @@ def test_numbers_in_reasons_have_separators():
     numbers = [0, 999, 1000, 123_456, 62_000_000]
     texts = pl.select(with_commas(pl.lit(pl.Series(numbers)))).to_series()
     assert texts.to_list() == [f"{number:,}" for number in numbers]
+
+
+def test_with_no_logs_next_does_not_say_that_the_review_is_done(make, run):
+    assert run("queue", make({"gazetteers/a.txt": ["x"]}), "--kind", "next").out.endswith("what to review.\n")
