@@ -19,6 +19,12 @@ async def test_n_opens_the_list_that_pays_and_says_when_to_stop(opened, workspac
         assert user.viewport.spec.list == "song"
         assert re.search(r"next 10 here should bring [+-]\d+\.\d points of precision", user.text("OutlookBar"))
 
+        first, second = user.entries()[:2]
+        await user.press("r", "j", "j")
+        await user.press("n")
+        assert user.viewport.current.entry == second
+        assert first not in user.entries()
+
         await user.press("right")
         assert "n goes to song, which pays more" in user.text("OutlookBar")
         await user.press("n")

@@ -141,7 +141,7 @@ class EntryActions(StyledScreen):
     # Queues
 
     async def action_toggle_queue(self, name: str) -> None:
-        """Open a queue, or leave it if it is open. The key of `next` only goes on to another list."""
+        """Open a queue, or leave it if it is open. The key of `next` goes to its front instead."""
         if review := self.state.review:
             leaves = review.views.wanted.queue == name and name != "next"
             await self._open_queue(None if leaves else name)
@@ -161,6 +161,10 @@ class EntryActions(StyledScreen):
             if name == "next":
                 list_name = review.ranking.better_list_than(list_name) or list_name
             review.views.show(list=list_name, queue=name, sort="rank", reverse=False)
+            if name == "next":
+                # It may have been open already, with the cursor far down, or with decided rows held at its front.
+                review.move(lambda viewport: 0)
+                review.reorder()
             self.state.messages.say(self._hint_for(name) if name else "")
 
     def _hint_for(self, queue: str) -> str:

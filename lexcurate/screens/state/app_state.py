@@ -203,7 +203,7 @@ class AppState:
 
     def _report_subject(self) -> object:
         """Return a value that changes whenever the selection may have."""
-        return self._outside_changes, self._batches_saved, replace(self.settings, out=None)
+        return self._outside_changes, self._batches_saved, replace(self.settings, out=None, format=None)
 
     def _rank_after_save(self, edited: bool) -> None:
         """Start re-ranking, as a decision or an edit has reached the disk."""
