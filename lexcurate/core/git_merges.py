@@ -64,7 +64,8 @@ def sides_of(text: str) -> tuple[list[str], list[str]]:
 def merged_versions(path: Path) -> list[str]:
     """Return a file's text on each side of the merge that is under way, or that the last commit made.
 
-    There are none outside a repository, or without git.
+    Ours is "" if only their side has the file. There are none if their side lacks it, outside a repository, or without
+    git.
     """
     for revision in _BEING_MERGED:
         if theirs := _text_at(revision, path):

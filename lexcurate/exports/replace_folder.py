@@ -69,7 +69,9 @@ def _files_we_wrote(out: Path) -> set[str]:
         # The markers do not show which side a cleanly merged line came from, but git still knows.
         sides = _sides_in_git(out)
         is_this_merge = len(sides) == 2 and {*sides[0], *sides[1]} >= {*unmerged.sides[0], *unmerged.sides[1]}
-        return _files_of_both_sides(out, *(sides if is_this_merge else unmerged.sides))
+        if is_this_merge:
+            return _files_of_both_sides(out, *sides) | _renamed_files(out, *sides)
+        return _files_of_both_sides(out, *unmerged.sides)
 
     # Whoever settles the conflict by taking one side's manifest still has the other side's files.
     own_files = set(manifest["files"]) if manifest else set()
@@ -92,16 +94,26 @@ def _files_of_both_sides(out: Path, ours: dict[str, str | None], theirs: dict[st
     """Return the files that a conflicted manifest vouches for.
 
     Where only one side names a file, the other may have had someone's own file of that name. So it must be as that side
-    wrote it, unless git took it for a new name of a file of the other side's, and merged the two.
+    wrote it.
+    """
+    own_files = ours.keys() & theirs.keys()
+    for side in (ours, theirs):
+        own_files |= {name for name in side.keys() & _names_in(out) if _has_digest(out / name, side[name])}
+    return own_files
+
+
+def _renamed_files(out: Path, ours: dict[str, str | None], theirs: dict[str, str | None]) -> set[str]:
+    """Return the files that git may have taken for new names of the other side's, and merged with those.
+
+    They match no digest. But one side exported each, and git shows that the other had no file of that name.
     """
     present = _names_in(out)
-    own_files = ours.keys() & theirs.keys()
-    for side, other in ((ours, theirs), (theirs, ours)):
-        may_be_renamed = bool(other.keys() - side.keys() - present)
-        for name in (side.keys() - other.keys()) & present:
-            if may_be_renamed or _has_digest(out / name, side[name]):
-                own_files.add(name)
-    return own_files
+    renamed = set()
+    if theirs.keys() - ours.keys() - present:
+        renamed |= {name for name in (ours.keys() - theirs.keys()) & present if not merged_versions(out / name)}
+    if ours.keys() - theirs.keys() - present:
+        renamed |= {name for name in (theirs.keys() - ours.keys()) & present if merged_versions(out / name)[:1] == [""]}
+    return renamed
 
 
 def _has_digest(path: Path, digest: str | None) -> bool:

@@ -117,6 +117,17 @@ def test_someones_own_file_that_the_other_side_exports_is_not_replaced(ranked_me
     assert b"My own film" in (folder / "film.txt").read_bytes()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_nor_is_it_taken_for_an_exported_file_that_git_has_renamed(ranked_media, exports, merge, is_ours):
+    """The side with the own film.txt lacks the file that its manifest names, as it would after a rename."""
+    sides = [{"manifest.json": exports["rasa"]["manifest.json"], "film.txt": b"My own film\n"}, exports["more"]]
+    folder = merge({}, *(sides if is_ours else reversed(sides)))
+    Workspace(ranked_media).export(folder, format="parquet")
+    assert snapshot(folder).keys() == {"manifest.json", "ranking.parquet", "film.txt"}
+    assert b"My own film" in (folder / "film.txt").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [(b'"lexcurate', b'"another program', "not a manifest"), (b'"version": 1', b'"version": 99', "newer release")],
