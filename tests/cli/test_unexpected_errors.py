@@ -54,6 +54,7 @@ def test_the_error_is_still_told_if_no_log_can_be_written(ranked_media, run, mon
     assert "Unexpected KeyError: 'rank'. Its traceback could not be saved" in run("select", ranked_media).err
 
 
+@pytest.mark.slow
 async def test_a_failure_in_the_worker_names_its_log(ranked_media):
     client = WorkerClient(locate(ranked_media))
     try:

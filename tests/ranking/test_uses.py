@@ -459,6 +459,7 @@ def test_the_outlook_is_the_mean_of_what_the_next_decisions_may_bring(ranked_roo
     assert outlook["pays"]
 
 
+@pytest.mark.slow
 def test_review_stops_paying_once_the_queue_is_answered(root, run):
     assert "The next 10 decisions should bring" in run("queue", root, "--kind", "next", "--use", "match").out
     while len(entries := queue(select(root), "next", ["city", "film"], 1000)):
@@ -479,6 +480,7 @@ def test_next_and_missed_ask_about_a_synonym_only_where_its_entry_does_not_settl
     assert asked().isdisjoint([WITH_SYNONYMS, GOOD_SYNONYM, POOR_SYNONYM])
 
 
+@pytest.mark.slow
 def test_reviewing_another_cut_than_the_format_ships_is_warned_of(root, run):
     write_files(root, {"lexcurate.toml": ['format = "spacy"']})
     for command in (["select"], ["queue", "--kind", "next"]):

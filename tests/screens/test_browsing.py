@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from lexcurate.screens.keymap import ACTIONS
 
 
+@pytest.mark.slow
 async def test_search_takes_letters_that_are_otherwise_keys(opened):
     async with opened() as user:
         await user.press("/", *"rosax", "enter", "a")
@@ -27,6 +28,7 @@ async def test_a_burst_of_letters_and_editing_keys_acts_in_order(opened):
         assert user.state.settings.size == 30
 
 
+@pytest.mark.slow
 async def test_sorting_moving_and_the_mouse(opened):
     async with opened() as user:
         await user.press("s")
@@ -64,6 +66,7 @@ async def test_users_text_is_shown_as_it_is_and_in_line(opened):
         assert "Accepted “AC[/DC]”" in user.text("#status")
 
 
+@pytest.mark.slow
 async def test_a_small_screen_without_colour_has_everything(opened, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with opened((80, 24)) as user:

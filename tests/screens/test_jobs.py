@@ -10,6 +10,7 @@ from lexcurate.core.settings_file import load_settings
 from lexcurate.workspace.worker.client import WorkerClient
 
 
+@pytest.mark.slow
 async def test_budget_and_export(opened, workspace):
     async with opened() as user:
         await user.press("b", "x", "enter")

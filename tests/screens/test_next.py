@@ -43,6 +43,7 @@ async def test_n_opens_the_list_that_pays_and_says_when_to_stop(opened, workspac
         assert user.viewport.spec.queue == "next"
 
 
+@pytest.mark.slow
 async def test_accepting_an_everyday_word_says_how_many_matches_look_false(opened):
     async with opened((80, 24)) as user:
         await user.press("G", "a")

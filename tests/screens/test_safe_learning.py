@@ -14,6 +14,7 @@ def text_of(user, selector):
     return " ".join(user.text(selector).split())
 
 
+@pytest.mark.slow
 async def test_a_decision_that_lets_junk_in_is_warned_of_and_undone(opened):
     async with opened(screen=(80, 24), per_list=FILM_COUNT) as user:
         first, second, third = user.entries()[:3]

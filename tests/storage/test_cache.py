@@ -40,6 +40,7 @@ def test_the_cache_can_be_deleted_under_an_open_workspace(media):
 
 
 @pytest.mark.parametrize("name", ["gazetteers/film.txt", "logs/june.txt", "kg/types.tsv", "clicks/clicks.tsv"])
+@pytest.mark.slow
 def test_an_edit_that_keeps_the_size_and_time_is_noticed(media, name):
     path = media / name
     os.utime(path, (1e9, 1e9))

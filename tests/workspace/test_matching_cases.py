@@ -196,6 +196,7 @@ def test_a_spelling_with_a_stray_full_stop_lets_no_match_cross_a_sentence(make, 
         (["spiele studio fünf", "spiele studio 5"], "de"),
     ],
 )
+@pytest.mark.slow
 def test_a_line_or_two_show_their_language(make, run, lines, language):
     root = make({"gazetteers/x.txt": ["Studio 5"], "logs/a.txt": lines})
     assert run("select", root, "--json").json["language"] == language

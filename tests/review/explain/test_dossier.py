@@ -25,6 +25,7 @@ def test_the_match_is_highlighted_as_typed(line, first, length, match):
     assert (example.match, example.before + example.match + example.after) == (match, line)
 
 
+@pytest.mark.slow
 def test_every_kind_of_entry_has_a_dossier_whose_examples_match_it(reviewed):
     ranked = reviewed.lists["film"]
     rows = ranked.order.row_at(np.r_[0:25, 25 : ranked.total : 150, ranked.total - 25 : ranked.total])
