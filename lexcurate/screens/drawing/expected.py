@@ -8,9 +8,9 @@ from lexcurate.screens.drawing.spans import Line, end_direction, wrap
 
 PENDING = "…"
 """Stands for a figure that is being worked out."""
-_TEXT_COLUMNS = (Column("list"), Column("fit", figures=True), Column("count", figures=True))
-_WORST_COLUMNS = (Column("worst undecided entries that ship"), *_TEXT_COLUMNS, Column("likely false", figures=True))
-_MISSED_COLUMNS = (Column("much-used entries that are left out"), *_TEXT_COLUMNS, Column("likely true", figures=True))
+TEXT_COLUMNS = (Column("list"), Column("fit", figures=True), Column("count", figures=True))
+_WORST_COLUMNS = (Column("worst undecided entries that ship"), *TEXT_COLUMNS, Column("likely false", figures=True))
+_MISSED_COLUMNS = (Column("much-used entries that are left out"), *TEXT_COLUMNS, Column("likely true", figures=True))
 
 
 def figures(expected: Expectation | None) -> tuple[str, str]:
@@ -58,10 +58,9 @@ def _text_cells(text: NamedText, matches: float, role: str) -> list[Line]:
     entry = [(end_direction(text["entry"]), "plain")]
     if text["synonym_of"] is not None:
         entry.append((end_direction(f" ≡ {text['synonym_of']}"), "muted"))
-    return [
-        entry,
-        [(text["list"], "muted")],
-        [(f"{text['fit']:.2f}", "plain")],
-        [(f"{text['count']:,}", "plain")],
-        [(f"{max(matches, 1):,.0f}", role)],
-    ]
+    return [entry, *text_figures(text), [(f"{max(matches, 1):,.0f}", role)]]
+
+
+def text_figures(text: NamedText) -> list[Line]:
+    """Return a text's cells for the `TEXT_COLUMNS`."""
+    return [[(text["list"], "muted")], [(f"{text['fit']:.2f}", "plain")], [(f"{text['count']:,}", "plain")]]

@@ -7,9 +7,8 @@ from lexcurate.core.display import some_of
 from lexcurate.core.expected import NamedText
 from lexcurate.core.since_shipped import WORSE, SinceShipped, summary_of
 from lexcurate.screens.drawing.blocks import Column, stack, table
+from lexcurate.screens.drawing.expected import TEXT_COLUMNS, text_figures
 from lexcurate.screens.drawing.spans import Line, end_direction, wrap
-
-_FIGURES = (Column("list"), Column("fit", figures=True), Column("count", figures=True))
 
 
 def since_shipped_lines(report: SinceShipped, width: int) -> list[Line]:
@@ -31,13 +30,5 @@ def changed_tables(report: SinceShipped | None, width: int) -> list[Line]:
 
 
 def _texts_table(heading: str, texts: Sequence[NamedText], width: int) -> list[Line]:
-    body = [
-        [
-            [(end_direction(text["entry"]), "plain")],
-            [(text["list"], "muted")],
-            [(f"{text['fit']:.2f}", "plain")],
-            [(f"{text['count']:,}", "plain")],
-        ]
-        for text in texts
-    ]
-    return table((Column(heading), *_FIGURES), body, width) if texts else []
+    body = [[[(end_direction(text["entry"]), "plain")], *text_figures(text)] for text in texts]
+    return table((Column(heading), *TEXT_COLUMNS), body, width) if texts else []

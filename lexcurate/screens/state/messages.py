@@ -19,10 +19,10 @@ class Messages:
     """The remark and the failure that are on show, and the listeners that redraw when anything in the state changes."""
 
     def __init__(self) -> None:
-        self.remark = ""
-        """What the user's last action came to, for the status line."""
         self._wordings: tuple[str, ...] = ("",)
-        self._role = "plain"
+        """Those of the remark, the fullest first."""
+        self.remark_role = "plain"
+        """The role that the remark is drawn in."""
         self.on_warning: Callable[[str], object] = lambda warning: None
         """Shows a warning that must outlast the next key."""
         self.failure: str | None = None
@@ -49,20 +49,23 @@ class Messages:
 
     def say(self, remark: str, *shorter: str, role: str = "plain") -> None:
         """Put a remark in the status line. It may have ever shorter wordings, for a narrow screen."""
-        self.remark = remark
         self._wordings = (remark, *shorter)
-        self._role = role
+        self.remark_role = role
         self.announce_change()
 
     @property
-    def remark_role(self) -> str:
-        """The role that the remark is drawn in."""
-        return self._role if self.remark == self._wordings[0] else "plain"
+    def remark(self) -> str:
+        """What the user's last action came to, for the status line. Setting it, unlike `say`, redraws nothing."""
+        return self._wordings[0]
+
+    @remark.setter
+    def remark(self, remark: str) -> None:
+        self._wordings = (remark,)
+        self.remark_role = "plain"
 
     def remark_within(self, width: int) -> str:
         """Return the fullest wording of the remark that fits in so many cells, or else the shortest."""
-        wordings = self._wordings if self.remark == self._wordings[0] else (self.remark,)
-        return next((wording for wording in wordings if cell_len(wording) <= width), wordings[-1])
+        return next((wording for wording in self._wordings if cell_len(wording) <= width), self._wordings[-1])
 
     def fail(self, error: Exception) -> None:
         """Show in the notice bar why an action failed."""
