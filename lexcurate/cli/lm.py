@@ -68,6 +68,7 @@ def score(
     *,
     sentences: Annotated[bool, Parameter(help="Give each sentence's score.")] = False,
     tokens: Annotated[bool, Parameter(help="Give each token's natural log probability, a sentence a line.")] = False,
+    spell_unknown: Annotated[bool, Parameter(help="Make each unknown word also cost its spelling.")] = False,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
@@ -79,11 +80,11 @@ def score(
     loaded = LanguageModel.load(model)
     with progress_bar() as progress:
         if sentences:
-            table = loaded.sentence_scores(text, encoding=encoding, progress=progress)
+            table = loaded.sentence_scores(text, spell_unknown=spell_unknown, encoding=encoding, progress=progress)
         elif tokens:
-            table = loaded.token_scores(text, encoding=encoding, progress=progress)
+            table = loaded.token_scores(text, spell_unknown=spell_unknown, encoding=encoding, progress=progress)
         else:
-            totals = loaded.score(text, encoding=encoding, progress=progress)
+            totals = loaded.score(text, spell_unknown=spell_unknown, encoding=encoding, progress=progress)
 
     if not (sentences or tokens):
         _print_totals(totals, as_json)
@@ -142,5 +143,6 @@ def _print_totals(totals: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(totals)
         return
-    say(f"Perplexity {totals['perplexity']:,.2f} on {counted(totals['tokens'], 'token')}, sentence ends included.")
+    perplexity = totals["perplexity"] or math.inf  # A very long word, once spelled, can overflow it.
+    say(f"Perplexity {perplexity:,.2f} on {counted(totals['tokens'], 'token')}, sentence ends included.")
     say(f"Without the {counted(totals['oov'], 'unknown word')}: {totals['perplexity_without_oov']:,.2f}.")

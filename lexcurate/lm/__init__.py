@@ -3,6 +3,8 @@
 The method and its words (feature, event, link, table, block) are explained in `algorithms/snm/`.
 
     model.py          `LanguageModel`, the public API: start here
+    arguments.py      the checks of what programs pass to it
+    texts.py          a text to train on: a file, or sentences in memory
     options.py        the choices that make a model, and their checks
     templates.py      which features a history fires, and the notation for them
     corpus.py         text as word ids
@@ -10,5 +12,8 @@ The method and its words (feature, event, link, table, block) are explained in `
     training/         texts -> a model file
     model_file.py     the file format
     scorer.py         a model file and a text -> log probabilities
+    scores.py         log probabilities -> the tables and totals that users get
+    spelling.py       the cost of spelling an unknown word
+    word_model.py     all that a model without a lexicon does
     interpolation.py  a mixture with another model's probabilities
 """

@@ -143,9 +143,9 @@ def model_writer(path: Path, temporary_path: Path) -> Iterator[ModelWriter]:
 
 @dataclass(frozen=True)
 class ModelFile:
-    """An open model file. Its arrays are views of the memory map."""
+    """An open model file. Its arrays are views of the memory map, or of a small model's bytes."""
 
-    data: mmap.mmap
+    data: mmap.mmap | bytes
     description: Description
 
     def array(self, location: Location, dtype: np.dtype[np.generic]) -> Array:

@@ -1,11 +1,16 @@
 """The choices that make a model, which are checked before any work is done."""
 
+import functools
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.lm.templates import Template
+from lexcurate.lm.templates import Template, parse_templates
+
+if TYPE_CHECKING:
+    from lexcurate.lm.texts import TrainingText  # Needs Polars, and the command line imports this file at its start.
 
 DEFAULT_TABLE_SIZE = 1 << 20
 DEFAULT_PENALTY = 50.0
@@ -18,19 +23,21 @@ _LARGEST_TABLE_SIZE = 1 << 28
 class TrainingOptions:
     """The arguments of `LanguageModel.train`, which describes them."""
 
-    texts: list[Path]
-    held_out: Path | None
-    features: str
-    templates: list[Template]
-    """What `features` names."""
-    across_sentences: bool
-    corpus_tags: bool
-    classes: int | None
-    table_size: int
-    penalty: float
-    memory_limit: float | None
-    scheduler: str | None
-    encoding: str
+    texts: "list[TrainingText]"
+    held_out: "TrainingText | None" = None
+    features: str = "snm5"
+    across_sentences: bool = False
+    corpus_tags: bool = False
+    classes: int | None = None
+    table_size: int = DEFAULT_TABLE_SIZE
+    penalty: float = DEFAULT_PENALTY
+    memory_limit: float | None = None
+    scheduler: str | None = None
+
+    @functools.cached_property
+    def templates(self) -> list[Template]:
+        """What `features` names."""
+        return parse_templates(self.features)
 
     @property
     def source_count(self) -> int:
@@ -44,6 +51,7 @@ class TrainingOptions:
 
     def check(self, model_path: Path) -> None:
         """Raise an error if a model cannot be trained with these options and written to `model_path`."""
+        parse_templates(self.features)
         self._check_files(model_path)
         if self.classes is not None and not 2 <= self.classes <= _MOST_CLASSES:
             raise LexcurateError(f"The number of classes must be from 2 to {_MOST_CLASSES:,}.")
@@ -55,15 +63,16 @@ class TrainingOptions:
             raise LexcurateError("The penalty must be a number, zero or more.")
 
     def _check_files(self, model_path: Path) -> None:
-        texts = [path.resolve() for path in self.texts]
-        held_out = None if self.held_out is None else self.held_out.resolve()
+        texts = [text.resolved_path for text in self.texts]
+        held_out = None if self.held_out is None else self.held_out.resolved_path
         if not texts:
             raise LexcurateError("Name at least one text to train on.")
         if model_path.is_dir():
             raise error_at(model_path, None, "is a folder. Name a file for the model.")
         if model_path.resolve() in [*texts, held_out]:
             raise LexcurateError(f"The model would overwrite the text {model_path}. Name another file for it.")
-        if held_out in texts:
-            raise LexcurateError(f"{self.held_out} is also a training text. Held-out text must be kept out of them.")
+        if self.held_out and held_out and held_out in texts:
+            problem = f"{self.held_out.name} is also a training text."
+            raise LexcurateError(f"{problem} Held-out text must be kept out of them.")
         if self.corpus_tags and len(texts) < 2:
             raise LexcurateError("Corpus tags need two or more texts, one for each source.")

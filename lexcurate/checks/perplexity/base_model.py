@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
+from lexcurate.algorithms.arrays import Array
 from lexcurate.checks.perplexity.texts import Texts
 from lexcurate.core.settings import Settings
 from lexcurate.evidence.word_counts import word_ids
 from lexcurate.evidence.word_frequencies import RAREST, WordFrequencies, share_of
 from lexcurate.lm.model import LanguageModel
+from lexcurate.lm.spelling import SpellingModel
 from lexcurate.text.tokens import split_at_spaces
 
 _RARE = "RARE"
@@ -52,7 +53,7 @@ class BaseModel:
         self._known = counts.filter(pl.col("count") > 1)["word"]
         self._word_frequencies = word_frequencies
         self._word_model = _train(folder / "words.snm", self._with_unknown_words_replaced(lines), settings)
-        self._spelling_model = _train(folder / "spelling.snm", _as_bytes(counts["word"]), settings)
+        self._spelling_model = SpellingModel(counts["word"].to_list(), folder, settings.memory, settings.scheduler)
 
     def log_probabilities(self, lines: pl.Series) -> Array:
         """Return a value for each word and line end. An unknown word costs being unknown, and then being that word."""
@@ -69,9 +70,7 @@ class BaseModel:
 
     def _unknown_word_log_probabilities(self, words: pl.Series) -> Array:
         """Return log P(word | the word is unknown)."""
-        by_byte = self._spelling_model.token_scores(_as_bytes(words))["logprob"].to_numpy()
-        bytes_and_end = words.str.len_bytes().to_numpy() + 1
-        by_spelling = reduce_segments(np.add, by_byte, offsets_of(bytes_and_end))
+        by_spelling = self._spelling_model.log_probabilities(words.to_list())
         if self._word_frequencies is None:
             return by_spelling
 
@@ -92,11 +91,6 @@ def _shares_of_the_language(words: pl.Series, word_frequencies: WordFrequencies)
     """Return the share of running text that each word makes up, or 0 for one that the table lacks."""
     zipf = word_frequencies.of(word_ids(split_at_spaces(words).words)).astype(np.float64)
     return np.where(zipf > RAREST, share_of(zipf), 0)
-
-
-def _as_bytes(words: pl.Series) -> list[str]:
-    """Return each word as a line whose tokens are its bytes: "né" becomes "6e c3 a9"."""
-    return [word.encode().hex(" ") for word in words]
 
 
 def _train(path: Path, lines: Iterable[str], settings: Settings) -> LanguageModel:

@@ -177,7 +177,7 @@ class _TrainingRun:
             features=options.features,
             training="leave-one-out" if options.held_out is None else "held-out",
             across_sentences=options.across_sentences,
-            corpus_tags=[path.name for path in options.texts] if options.corpus_tags else [],
+            corpus_tags=[Path(text.name).name for text in options.texts] if options.corpus_tags else [],
             classes=options.classes,
             tokens=self.texts.text.size,
             words=self.texts.vocabulary_size - FIRST_WORD,

@@ -11,23 +11,21 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress
 from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN, EncodedLines, corpus_chunks
 from lexcurate.lm.options import TrainingOptions
 from lexcurate.lm.tables import POOLED
+from lexcurate.lm.texts import TrainingText
 from lexcurate.lm.training.memory_plan import MemoryPlan, TextSizes
 from lexcurate.lm.training.stored_text import StoredText, TrainingTexts
 from lexcurate.lm.training.vocabulary import Vocabulary
-from lexcurate.sources.lines import read_lines
 
-_FEWEST_TOKENS = 10
+FEWEST_TOKENS = 10
 _MOST_TOKENS = 2**31 - 2
 """Positions are int32."""
 _FORECAST_TOKENS = 1 << 21
 """So much of a text is enough to judge the rest by."""
-_GZIP_RATIO = 4
-"""A gzipped text is taken to be so many times its file's size."""
 
 
 def read_texts(
@@ -38,11 +36,11 @@ def read_texts(
 
     text = StoredText.create(folder / "text")
     file_edges = [1]
-    for path in options.texts:
-        text = reader.append_training_text(path, text)
+    for source in options.texts:
+        text = reader.append_training_text(source, text)
         file_edges.append(len(text.tokens))
-    if text.size < _FEWEST_TOKENS:
-        raise LexcurateError(f"The text is too short to train on: {text.size} tokens, of at least {_FEWEST_TOKENS}.")
+    if text.size < FEWEST_TOKENS:
+        raise LexcurateError(f"The text is too short to train on: {text.size} tokens, of at least {FEWEST_TOKENS}.")
 
     held_out = None
     if options.held_out is not None:
@@ -69,26 +67,26 @@ class _TextReader:
         self._options = options
         self._plan = plan
         self._progress = progress
-        self._training_bytes = sum(_likely_bytes(path) for path in options.texts)
-        self._held_out_bytes = 0 if options.held_out is None else _likely_bytes(options.held_out)
+        self._training_bytes = sum(source.likely_bytes() for source in options.texts)
+        self._held_out_bytes = 0 if options.held_out is None else options.held_out.likely_bytes()
         self._bytes_read = 0
 
-    def append_training_text(self, path: Path, earlier_text: StoredText) -> StoredText:
+    def append_training_text(self, source: TrainingText, earlier_text: StoredText) -> StoredText:
         """Add a file to the text and its words to the vocabulary, and return the longer text."""
         text = earlier_text
-        for text in self._append_batches(path, earlier_text, self.vocabulary.learn):
+        for text in self._append_batches(source, earlier_text, self.vocabulary.learn):
             self._progress("Reading", self._bytes_read / max(self._training_bytes, self._bytes_read))
             if text.size >= _FORECAST_TOKENS and not self._plan.allows(self.sizes_so_far(text)):
                 raise self._plan.refusal(self._forecast_sizes(text))
         return text
 
-    def read_held_out_text(self, path: Path, destination: Path) -> StoredText:
+    def read_held_out_text(self, source: TrainingText, destination: Path) -> StoredText:
         """Store a file as a text of its own, in which new words are unknown."""
-        growing_text = list(self._append_batches(path, StoredText.create(destination), self.vocabulary.look_up))
+        growing_text = list(self._append_batches(source, StoredText.create(destination), self.vocabulary.look_up))
         text = growing_text[-1]
-        if text.size < _FEWEST_TOKENS:
+        if text.size < FEWEST_TOKENS:
             problem = f"is too short to fit on: {text.size} tokens. Give 30,000 or more, or no held-out text."
-            raise error_at(path, None, problem)
+            raise LexcurateError(f"{source.name}: {problem}")
         return text
 
     def sizes_so_far(self, text: StoredText) -> TextSizes:
@@ -101,22 +99,21 @@ class _TextReader:
         )
 
     def _append_batches(
-        self, path: Path, earlier_text: StoredText, encode: Callable[[pl.Series], EncodedLines]
+        self, source: TrainingText, earlier_text: StoredText, encode: Callable[[pl.Series], EncodedLines]
     ) -> Iterator[StoredText]:
         """Add a file to a text, and yield the text after each batch of lines."""
         text = earlier_text
-        batches = map(encode, self._read_batches(path))
+        batches = map(encode, self._read_batches(source))
         for chunk in corpus_chunks(batches, self._options.across_sentences):
             text = text.append(chunk)
             if text.size > _MOST_TOKENS:
                 raise LexcurateError(f"The text has more than {_MOST_TOKENS:,} tokens. Train on a part of it.")
             yield text
         if text.size == earlier_text.size:
-            raise error_at(path, None, "has no words. Give text with one sentence on each line.")
+            raise LexcurateError(f"{source.name}: has no words. Give text with one sentence on each line.")
 
-    def _read_batches(self, path: Path) -> Iterator[pl.Series]:
-        for batch in read_lines(path, self._options.encoding):
-            lines = batch["text"]
+    def _read_batches(self, source: TrainingText) -> Iterator[pl.Series]:
+        for lines in source.batches():
             self._bytes_read += int(lines.str.len_bytes().sum()) + len(lines)  # Each line had an end.
             yield lines
 
@@ -135,11 +132,6 @@ class _TextReader:
             spelling_bytes=int(so_far.spelling_bytes * vocabulary_growth),
             held_out_tokens=so_far.held_out_tokens,
         )
-
-
-def _likely_bytes(path: Path) -> int:
-    size = path.stat().st_size
-    return size * _GZIP_RATIO if path.suffix.lower() == ".gz" else size
 
 
 def _count_words(text: StoredText, words: int) -> Array:
