@@ -16,6 +16,7 @@ review.py   queue, audit
 enrich.py   enrich
 checks.py   evaluate, perplexity, diff, check
 lm.py       lm train, lm score, lm interpolate
+decoding.py  lm export, lm rescore
 """
 
 import io
@@ -25,7 +26,7 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from lexcurate.cli import app, checks, decide, enrich, init, lm, match, rank, review
+from lexcurate.cli import app, checks, decide, decoding, enrich, init, lm, match, rank, review
 from lexcurate.cli.output import command_warnings
 from lexcurate.cli.several_paths import with_a_flag_for_each_path
 from lexcurate.core.display import printable
@@ -57,6 +58,8 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     checks.check,
 )
 """In the order of the help. A command's docstring is its help, and it returns its exit status, or None for 0."""
+_DECODING_COMMANDS: tuple[Callable[..., None], ...] = (decoding.export,)
+"""These follow the commands that `lm` has of its own."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -97,7 +100,11 @@ def _build_parser() -> App:
     )
     for order, command in enumerate(_COMMANDS):
         parser.command(command, sort_key=order)
-    parser.command(lm.group(sort_key=len(_COMMANDS)))
+
+    lm_group = lm.group(sort_key=len(_COMMANDS))
+    for order, command in enumerate(_DECODING_COMMANDS, start=len(_COMMANDS)):
+        lm_group.command(command, sort_key=order)
+    parser.command(lm_group)
     return parser
 
 
