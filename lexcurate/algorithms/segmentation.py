@@ -66,6 +66,16 @@ def arc_odds(arcs: Arcs, contexts: Array, rates: Array) -> Array:
     return np.log(rates[contexts[arcs.start], arcs.kind]) + arcs.lift
 
 
+def draw_arcs(arcs: Arcs, contexts: Array, rates: Array, uniforms: Array) -> Array:
+    """Return the indices of the arcs of one segmentation, which is drawn by its chance.
+
+    `uniforms` has a random number from 0 to 1 for each position.
+    """
+    _, arc_chances = forward_backward(arcs, contexts, rates)
+    chance_of_arriving = 1 - _chance_inside_a_phrase(arcs, arc_chances, len(contexts))
+    return _draw_arcs(arcs.start, arcs.end, arc_chances, uniforms * chance_of_arriving)
+
+
 def _chance_inside_a_phrase(arcs: Arcs, arc_chances: Array, length: int) -> Array:
     """Return the chance that each position is a later word of an emitted phrase."""
     entering = np.bincount(arcs.start + 1, arc_chances, length + 1)
@@ -95,3 +105,23 @@ def _forward_backward(word_odds: Array, starts: Array, ends: Array, odds: Array)
 
     arc_chances = np.exp(forward[starts] + odds + backward[ends] - forward[-1])
     return forward, arc_chances
+
+
+@njit(cache=True, nogil=True)
+def _draw_arcs(starts: Array, ends: Array, arc_chances: Array, thresholds: Array) -> Array:
+    """Walk through the text, and take the arc at which the chances from a position first add up to its threshold."""
+    is_drawn = np.zeros(len(starts), np.bool_)
+    position = 0
+    chance_so_far = 0.0
+    for arc in range(len(starts)):
+        if starts[arc] < position:
+            continue
+        if starts[arc] > position:
+            position = starts[arc]
+            chance_so_far = 0.0
+        chance_so_far += arc_chances[arc]
+        if chance_so_far > thresholds[position]:
+            is_drawn[arc] = True
+            position = ends[arc]
+            chance_so_far = 0.0
+    return np.flatnonzero(is_drawn)

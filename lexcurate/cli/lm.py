@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 
 from lexcurate.cli.options import AsJson
-from lexcurate.cli.output import print_json, print_table, progress_bar, say
+from lexcurate.cli.output import print_json, print_table, progress_bar, say, warn
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.setting_values import size_in_bytes
@@ -17,6 +17,7 @@ from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
 ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]
 TextPath = Annotated[Path, Parameter(help="One sentence a line. A blank line ends a document.")]
 Encoding = Annotated[str, Parameter(help="Of files with no byte order mark. Default: utf-8.")]
+_LEXICON = "An export or a folder of lists. Each list then stands for its entries, seen in TEXT or not."
 _FEATURES = "snm5 (the default), snm5-skip, snm10-skip, or templates such as `ngram:3,skip:1:1-2:0-1,tied:1:3-8:0`."
 
 
@@ -28,6 +29,7 @@ def train(
     across_sentences: Annotated[bool, Parameter(help="Let features reach back to the start of the document.")] = False,
     corpus_tags: Annotated[bool, Parameter(help="Also count each TEXT apart, and learn how to weigh them.")] = False,
     classes: Annotated[int | None, Parameter(help="Predict one of this many word clusters first (HSNM).")] = None,
+    lexicon: Annotated[Path | None, Parameter(help=_LEXICON)] = None,
     table_size: Annotated[int, Parameter(help="Hashed weights. Default: 1,048,576.")] = DEFAULT_TABLE_SIZE,
     penalty: Annotated[float, Parameter(help="The L2 penalty of held-out training. Default: 50.")] = DEFAULT_PENALTY,
     memory: Annotated[str | None, Parameter(help="The most memory to use, such as 1G. Default: about 2G.")] = None,
@@ -47,6 +49,7 @@ def train(
             across_sentences=across_sentences,
             corpus_tags=corpus_tags,
             classes=classes,
+            lexicon=lexicon,
             table_size=table_size,
             penalty=penalty,
             memory=None if memory is None else size_in_bytes(memory),
@@ -54,11 +57,14 @@ def train(
             encoding=encoding,
             progress=progress,
         ).summary
+    warn(summary.get("warnings", []))
     if as_json:
         print_json(summary)
     else:
         size = f"{counted(summary['tokens'], 'token')} and {counted(summary['words'], 'distinct word')}"
         say(f"Trained on {size}, {summary['training']}. Wrote {summary['parameters']:,} parameters to {model}")
+        if lists := summary.get("lexicon"):
+            say("Entries in each list: " + ", ".join(f"{name} {entries:,}" for name, entries in lists.items()))
 
 
 def score(

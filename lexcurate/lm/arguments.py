@@ -19,6 +19,8 @@ Lines = Iterable[str] | os.PathLike[str]
 """Sentences, or the `Path` of a file of them. A blank one is not scored, and ends a document."""
 
 _LONGEST_QUOTE = 60
+_MOST_SAMPLES = 1_000_000
+_LARGEST_SEED = 2**32 - 1
 
 
 def checks_scoring_arguments(method: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -74,6 +76,15 @@ def check_encoding(encoding: str | None) -> str:
     return Settings().updated({"encoding": encoding}).encoding
 
 
+def check_sample(count: int, seed: int, max_words: int) -> None:
+    if not 0 <= count <= _MOST_SAMPLES:
+        raise LexcurateError(f"count must be from 0 to {_MOST_SAMPLES:,}. For more, sample again with another seed.")
+    if not 0 <= seed <= _LARGEST_SEED:
+        raise LexcurateError(f"seed must be from 0 to {_LARGEST_SEED:,}.")
+    if max_words < 1:
+        raise LexcurateError("max_words must be 1 or more.")
+
+
 @checks_arguments
 def _checked_paths(texts: Sequence[PathLike]) -> Sequence[PathLike]:
     """Return the paths. What a generator yields can be checked only here, once it is a list."""
@@ -86,7 +97,7 @@ def _text_file(path: PathLike, encoding: str, keyword: str) -> TextFile:
     if isinstance(path, str) and not os.path.exists(path) and (" " in path or not Path(path).suffix):  # noqa: PTH110
         problem = f"There is no file {path[:_LONGEST_QUOTE]!r}."
         raise LexcurateError(f"{problem} To train on a list of sentences, pass it as {keyword}=[...].")
-    return TextFile(Path(path), encoding, str(Path(path)))
+    return TextFile(Path(path), encoding)
 
 
 def _text_in_memory(sentences: Iterable[str], keyword: str) -> TextInMemory:

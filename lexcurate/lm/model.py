@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from lexcurate.core.arguments import checks_arguments
@@ -15,6 +16,7 @@ from lexcurate.lm.arguments import (
     Lines,
     PathLike,
     check_encoding,
+    check_sample,
     checks_scoring_arguments,
     held_out_text,
     read_lines,
@@ -23,7 +25,7 @@ from lexcurate.lm.arguments import (
 from lexcurate.lm.interpolation import Scores, best_weight, mixture_logs, natural_logs
 from lexcurate.lm.model_file import ModelFile, open_model
 from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, TrainingOptions
-from lexcurate.lm.scores import ScoredText, perplexity
+from lexcurate.lm.scores import ScoredText, distribution_table, perplexity
 
 if TYPE_CHECKING:
     from lexcurate.lm.word_model import WordModel
@@ -50,6 +52,7 @@ class LanguageModel:
         across_sentences: bool = False,
         corpus_tags: bool = False,
         classes: int | None = None,
+        lexicon: PathLike | None = None,
         table_size: int = DEFAULT_TABLE_SIZE,
         penalty: float = DEFAULT_PENALTY,
         memory: float | None = None,
@@ -65,6 +68,7 @@ class LanguageModel:
         - `across_sentences` lets features reach back to the start of the document.
         - `corpus_tags` also counts each file apart, and learns how to weigh them.
         - `classes` makes the model hierarchical: it predicts one of so many word clusters first.
+        - `lexicon` is an export or a folder of lists. It makes a class model, in which a list stands for its entries.
         - `table_size` is the number of hashed weights, and `penalty` the L2 penalty of held-out training.
         - `memory` is the most that the process may hold, in bytes: by default 2 GiB more than it holds already.
         - `scheduler` is the address of a Dask scheduler to count on.
@@ -80,16 +84,16 @@ class LanguageModel:
             across_sentences=bool(across_sentences),
             corpus_tags=bool(corpus_tags),
             classes=None if classes is None else int(classes),
+            lexicon=None if lexicon is None else Path(lexicon),
             table_size=int(table_size),
             penalty=float(penalty),
             memory_limit=memory,
             scheduler=scheduler,
+            encoding=encoding,
         )
-        options.check(Path(path))
-        from lexcurate.lm.training.pipeline import train_model  # Needs Numba, which is slow to load.
-
         with system_errors_explained():
-            train_model(options, Path(path), progress)
+            options.check(Path(path))
+            _train(options, Path(path), progress)
         return cls.load(path)
 
     @classmethod
@@ -106,8 +110,8 @@ class LanguageModel:
 
     @property
     def words(self) -> list[str]:
-        """The vocabulary, without the sentence end and the unknown word."""
-        return self._file.words()
+        """The vocabulary, without the sentence end and the unknown word. It takes in the words of a lexicon."""
+        return list(self._model.words) if "lexicon" in self._file.description else self._file.words()
 
     @checks_scoring_arguments
     def token_scores(
@@ -165,14 +169,46 @@ class LanguageModel:
             "other_perplexity": perplexity(other_logs),
         }
 
+    @checks_arguments
+    def next_words(self, history: str | Sequence[str] = "") -> pl.DataFrame:
+        """Return the distribution of what follows the start of a sentence, the likeliest first.
+
+        The columns are `token`, `probability`, `logprob` and `oov`. Two tokens are null: the end of the sentence, and
+        any unknown word, for which `oov` is true. For a model that reads across sentences, `history` may be a list of
+        a document's sentences, of which the last is unfinished.
+        """
+        lines = [history] if isinstance(history, str) else list(read_lines(history, None, "history"))
+        *earlier_lines, last_line = lines or [""]
+        return distribution_table(self._model.words, self._model.next_word(earlier_lines, last_line.split()))
+
+    @checks_arguments
+    def sample(self, count: int = 1, *, seed: int = 0, max_words: int = 100) -> list[str]:
+        """Return random sentences of known words, each cut at `max_words`. The same arguments give the same ones."""
+        check_sample(count, seed, max_words)
+        return self._model.sample(int(count), int(max_words), np.random.RandomState(seed))
+
     @functools.cached_property
     def _model(self) -> "WordModel":
-        from lexcurate.lm.word_model import WordModel  # Needs Numba, which is slow to load.
+        # These need Numba, which is slow to load.
+        from lexcurate.lm.lexicon.class_model import ClassModel
+        from lexcurate.lm.word_model import WordModel
 
-        return WordModel(self._file)
+        return ClassModel(self._file) if "lexicon" in self._file.description else WordModel(self._file)
 
     def _score(self, lines: Iterable[str], progress: Progress, spell_unknown: bool = False) -> ScoredText:
         if not spell_unknown:
             return self._model.score(lines, progress)
         with system_errors_explained():
             return self._model.score_with_spelling(list(lines), progress)
+
+
+def _train(options: TrainingOptions, path: Path, progress: Progress) -> None:
+    # These need Numba, which is slow to load.
+    if options.lexicon is None:
+        from lexcurate.lm.training.pipeline import train_model
+
+        train_model(options, path, progress)
+    else:
+        from lexcurate.lm.lexicon.training import train_class_model
+
+        train_class_model(options, options.lexicon, path, progress)

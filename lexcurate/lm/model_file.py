@@ -1,7 +1,7 @@
 """The model file: a fixed prefix, arrays that are read by memory map, and a JSON description at the end.
 
-    | prefix | blocks of the matrix ... | small arrays: gates, words, classes | description |
-                                        |<------------- under the checksum --------------->|
+    | prefix | blocks of the matrix ... | small arrays: gates, words, classes, lexicon | description |
+                                        |<------------------ under the checksum -------------------->|
 
 The prefix is written last and holds the file's length, so a file that was cut short anywhere is refused. Numbers are
 little-endian, and every array starts at a multiple of eight bytes.
@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypedDict
+from typing import BinaryIO, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
@@ -23,7 +23,9 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import error_at
 from lexcurate.core.files import sync
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_VERSION_WITHOUT_LEXICON = 1
+"""Only a model with a lexicon needs version 2, so the others can still be read by earlier releases."""
 
 KEY_DTYPE = np.dtype("<i8")
 VALUE_DTYPE = np.dtype("<f4")
@@ -60,6 +62,10 @@ class ModelSummary(TypedDict):
     words: int
     templates: int
     parameters: int
+    lexicon: NotRequired[dict[str, int]]
+    """The number of entries in each list of a class model. Its `tokens` and `words` count a list's token as a word."""
+    warnings: NotRequired[list[str]]
+    """What went unused in that lexicon's files."""
 
 
 class TableDescription(TypedDict):
@@ -79,6 +85,20 @@ class FactorDescription(TypedDict):
     """The hashed weights of a held-out model."""
 
 
+class LexiconDescription(TypedDict):
+    """The lists of a class model. `lexicon/phrase_tree.py` explains the arrays."""
+
+    tokens: dict[str, str]
+    """The word of the matrix that stands for each list, in the order of the tree's roots."""
+    words: Location
+    """The words of the phrases, as lines of UTF-8."""
+    edges: Location
+    ending: Location
+    onward: Location
+    stray_shares: Location
+    """For each of those words that the matrix lacks, its share of the matrix's unknown word."""
+
+
 class Description(TypedDict):
     """The JSON at the end of the file."""
 
@@ -88,6 +108,7 @@ class Description(TypedDict):
     classes: Location | None
     """The class of each word id, in a hierarchical model."""
     factors: list[FactorDescription]
+    lexicon: NotRequired[LexiconDescription]
 
 
 class ModelWriter:
@@ -115,7 +136,8 @@ class ModelWriter:
         """Write the description, and then the prefix that makes the file valid."""
         description_start = self._write_checked(json.dumps(description, separators=(",", ":")).encode())
         file_length = self._file.tell()
-        prefix = _Prefix(_MAGIC, FORMAT_VERSION, self._checksum, self._checked_start, description_start, file_length)
+        version = FORMAT_VERSION if "lexicon" in description else _VERSION_WITHOUT_LEXICON
+        prefix = _Prefix(_MAGIC, version, self._checksum, self._checked_start, description_start, file_length)
         self._file.seek(0)
         self._file.write(_PREFIX_FORMAT.pack(*prefix))
 
@@ -160,8 +182,10 @@ class ModelFile:
 
     def words(self) -> list[str]:
         """Return the vocabulary in order of id."""
-        spellings = self.array(self.description["words"], SPELLING_DTYPE)
-        return spellings.tobytes().decode().split("\n")
+        return self.lines(self.description["words"])
+
+    def lines(self, location: Location) -> list[str]:
+        return self.array(location, SPELLING_DTYPE).tobytes().decode().split("\n")
 
     def classes(self) -> Array | None:
         """Return the class of each word id, if the model is hierarchical."""

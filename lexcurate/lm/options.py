@@ -29,10 +29,12 @@ class TrainingOptions:
     across_sentences: bool = False
     corpus_tags: bool = False
     classes: int | None = None
+    lexicon: Path | None = None
     table_size: int = DEFAULT_TABLE_SIZE
     penalty: float = DEFAULT_PENALTY
     memory_limit: float | None = None
     scheduler: str | None = None
+    encoding: str = "utf-8"
 
     @functools.cached_property
     def templates(self) -> list[Template]:
@@ -55,12 +57,23 @@ class TrainingOptions:
         self._check_files(model_path)
         if self.classes is not None and not 2 <= self.classes <= _MOST_CLASSES:
             raise LexcurateError(f"The number of classes must be from 2 to {_MOST_CLASSES:,}.")
+        if self.lexicon is not None:
+            self._check_lexicon(self.lexicon, model_path)
         if not 1 <= self.table_size <= _LARGEST_TABLE_SIZE:
             raise LexcurateError(f"The table size must be from 1 to {_LARGEST_TABLE_SIZE:,}.")
         if self.scheduler is not None and not self.scheduler.strip():
             raise LexcurateError("--scheduler must be an address such as tcp://HOST:8786.")
         if not 0 <= self.penalty < math.inf:
             raise LexcurateError("The penalty must be a number, zero or more.")
+
+    def _check_lexicon(self, lexicon: Path, model_path: Path) -> None:
+        if self.across_sentences:
+            problem = "A model with a lexicon reads each sentence by itself."
+            raise LexcurateError(f"{problem} Give either --lexicon or --across-sentences.")
+        if not lexicon.exists():
+            raise error_at(lexicon, None, "does not exist. Name an export, or a folder of lists.")
+        if lexicon.resolve() in (model_path.resolve(), model_path.resolve().parent):
+            raise LexcurateError(f"The model would be among the lists of {lexicon}. Write it to another folder.")
 
     def _check_files(self, model_path: Path) -> None:
         texts = [text.resolved_path for text in self.texts]

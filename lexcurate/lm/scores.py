@@ -9,7 +9,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.core.errors import LexcurateError
-from lexcurate.lm.corpus import Corpus
+from lexcurate.lm.corpus import FIRST_WORD, UNKNOWN, Corpus
 
 _LARGEST_ENTROPY = 700
 """A little above this, in nats, the perplexity overflows a float."""
@@ -62,6 +62,17 @@ class ScoredText:
     def require_words(self, name: str) -> None:
         if not self.corpus.size:
             raise LexcurateError(f"{name} has no words. Give text with one sentence on each line.")
+
+
+def distribution_table(words: list[str], probabilities: Array) -> pl.DataFrame:
+    """Return a row for each word id, given its probability, the likeliest first."""
+    columns = {
+        "token": pl.Series([None] * FIRST_WORD + words, dtype=pl.String),
+        "probability": probabilities,
+        "logprob": np.log(probabilities),
+        "oov": np.arange(len(probabilities)) == UNKNOWN,
+    }
+    return pl.DataFrame(columns).sort("probability", descending=True, maintain_order=True)
 
 
 def tokens_of(lines: list[str]) -> list[str | None]:

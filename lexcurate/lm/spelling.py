@@ -1,22 +1,16 @@
 """The cost of spelling a word that a model does not know, under a second model, of the bytes of the known words."""
 
 import math
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from lexcurate.algorithms.arrays import Array, offsets_of, reduce_segments
 from lexcurate.core.progress import silent
 from lexcurate.lm.corpus import Corpus, encode, ids_by_word
-from lexcurate.lm.model_file import ModelFile, open_model
-from lexcurate.lm.options import TrainingOptions
 from lexcurate.lm.scorer import log_probabilities
-from lexcurate.lm.texts import TextInMemory
-from lexcurate.lm.training.pipeline import train_model
-from lexcurate.lm.training.text_reader import FEWEST_TOKENS
+from lexcurate.lm.training.small_model import train_small_model
 
 _MOST_WORDS = 50_000
 """So many words of a vocabulary teach its spelling in under a second."""
@@ -37,11 +31,7 @@ class SpellingModel:
         scheduler: str | None = None,
     ) -> None:
         """Train on some words, in a temporary folder within `folder`. The model is then held in memory."""
-        lines = _as_bytes(words)
-        tokens = sum(len(line.split()) + 1 for line in lines[:FEWEST_TOKENS])
-        lines *= math.ceil(FEWEST_TOKENS / tokens)  # A vocabulary of a word or two would be too short a text.
-        options = TrainingOptions(texts=[TextInMemory(pl.Series(lines))], memory_limit=memory, scheduler=scheduler)
-        self._file = train_in_memory(options, folder)
+        self._file = train_small_model(_as_bytes(words), folder, memory, scheduler)
         self._byte_ids = ids_by_word(self._file.words())
 
     def log_probabilities(self, words: Sequence[str]) -> Array:
@@ -78,14 +68,6 @@ class UnknownWords:
         indices = {word: index for index, word in enumerate(dict.fromkeys(words))}
         logs = self._spelling.exact_log_probabilities(list(indices)) - self._log_unknown_share
         return logs[[indices[word] for word in words]]
-
-
-def train_in_memory(options: TrainingOptions, folder: Path | None) -> ModelFile:
-    """Return a small model that keeps no file. It is trained within `folder`, or the system's temporary folder."""
-    with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as own_folder:
-        path = Path(own_folder) / "model"
-        train_model(options, path, silent)
-        return ModelFile(path.read_bytes(), open_model(path).description)
 
 
 def _as_bytes(words: Sequence[str]) -> list[str]:

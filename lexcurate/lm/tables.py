@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.snm.events import Keying, Text
+from lexcurate.algorithms.snm.events import Keying
 from lexcurate.algorithms.snm.metafeatures import gate_codes, longest_match_codes
-from lexcurate.lm.corpus import Corpus
 from lexcurate.lm.templates import Template
 
 POOLED = -1
@@ -40,10 +39,6 @@ class Factor:
     """For each word id, what the factor predicts: the word itself, or its class."""
     given: Array
     """For each word id, what the factor already knows of the word: nothing (0), or its class."""
-
-    def text(self, corpus: Corpus, spans: Array) -> Text:
-        """Return a corpus as the kernels take it, to be predicted within `spans` (n × 2)."""
-        return Text(corpus.tokens, corpus.reach, spans, self.targets, self.given, origin=0)
 
     def tables(self, templates: list[Template], tokens_by_source: dict[int, int]) -> list[Table]:
         """Return a table for each source and each template."""

@@ -1,8 +1,9 @@
-"""The two kinds of text that a model is trained on: a file, and sentences in memory."""
+"""A text that a model is trained on: a file, or sentences in memory."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import polars as pl
 
@@ -14,14 +15,34 @@ _GZIP_RATIO = 4
 _BATCH_LINES = 20_000
 
 
+class TrainingText(Protocol):
+    """Lines to train on, or to fit on."""
+
+    @property
+    def name(self) -> str:
+        """What messages call the text."""
+
+    @property
+    def resolved_path(self) -> Path | None:
+        """Its file, if it has one."""
+
+    def batches(self) -> Iterator[pl.Series]:
+        """Yield the lines, blank ones included."""
+
+    def likely_bytes(self) -> int:
+        """Return about how long the text is, without reading it."""
+
+
 @dataclass(frozen=True)
 class TextFile:
     """A file with a sentence on each line."""
 
     path: Path
     encoding: str
-    name: str
-    """What messages call it. A temporary copy has the name of its original."""
+
+    @property
+    def name(self) -> str:
+        return str(self.path)
 
     @property
     def resolved_path(self) -> Path:
@@ -50,6 +71,3 @@ class TextInMemory:
 
     def likely_bytes(self) -> int:
         return int(self.lines.str.len_bytes().sum()) + len(self.lines)
-
-
-TrainingText = TextFile | TextInMemory

@@ -67,6 +67,15 @@ def target_of(block_key: int, keying: Keying) -> int:
 
 
 @kernel
+def targets_of(block_keys: Array, keying: Keying) -> Array:
+    """Return `target_of` each key."""
+    targets = np.empty(len(block_keys), np.int64)
+    for link in range(len(block_keys)):
+        targets[link] = target_of(block_keys[link], keying)
+    return targets
+
+
+@kernel
 def links_of(block_keys: Array, row_start: int, keying: Keying) -> tuple[int, int]:
     """Return the start and end of the links of the matrix row that begins at `row_start`."""
     row_shift = row_shift_of(keying)

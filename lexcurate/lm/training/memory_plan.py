@@ -78,6 +78,8 @@ class TextSizes(NamedTuple):
     """Zero if there is no held-out text."""
     active_links: int | None = None
     """The links in the rows that the held-out text fires. Only counting tells."""
+    lexicon_bytes: int = 0
+    """What a lexicon will take that has not been prepared yet."""
 
 
 class MemoryPlan:
@@ -139,6 +141,7 @@ class MemoryPlan:
         return (
             self._held_at_start
             + _COMPILER
+            + sizes.lexicon_bytes
             + _PER_WORD * sizes.words
             + _PER_WEIGHT * self._options.table_size
             + _PER_BLOCK * blocks

@@ -4,6 +4,7 @@ The texts are read, and their words clustered if the model is hierarchical. Then
 counted, the adjustment is fitted, and the adjusted blocks are streamed to the file.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -43,8 +44,13 @@ _READING_END = 0.2
 _COUNTING_END = 0.4
 _FITTING_END = 0.75
 
+AddLexicon = Callable[[ModelWriter, TrainingTexts, Description], None]
+"""The last step of a class model: it writes its own arrays, and adds them to the description."""
 
-def train_model(options: TrainingOptions, path: Path, progress: Progress) -> None:
+
+def train_model(
+    options: TrainingOptions, path: Path, progress: Progress, add_lexicon: AddLexicon | None = None
+) -> None:
     """Train a model and write it to `path`, which is left as it was if the run fails."""
     if options.table_count > MOST_TABLES:
         raise LexcurateError(f"Tags and templates make over {MOST_TABLES:,} tables. Join some texts, or use fewer.")
@@ -57,7 +63,10 @@ def train_model(options: TrainingOptions, path: Path, progress: Progress) -> Non
             stays_in_memory = options.scheduler is None and plan.counts_fit_in_memory(sizes)
             scratch = Scratch(None if stays_in_memory else folder)
             run = _TrainingRun(options, texts, sizes, plan, scratch, executor, writer)
-            run.train(progress_between(progress, _READING_END, 1))
+            description = run.train(progress_between(progress, _READING_END, 1))
+            if add_lexicon is not None:
+                add_lexicon(writer, texts, description)
+            writer.finish(description)
 
 
 @dataclass(frozen=True)
@@ -85,7 +94,8 @@ class _TrainingRun:
     executor: Executor
     writer: ModelWriter
 
-    def train(self, progress: Progress) -> None:
+    def train(self, progress: Progress) -> Description:
+        """Write all the arrays, and return their description."""
         classes = None
         if self.options.classes is not None:
             progress("Clustering words", 0)
@@ -96,7 +106,7 @@ class _TrainingRun:
         for number, factor in enumerate(factors):
             factor_progress = progress_between(progress, number / len(factors), (number + 1) / len(factors))
             trained_factors.append(self._train_factor(factor, factor_progress))
-        self._finish_file(classes, trained_factors)
+        return self._write_small_arrays(classes, trained_factors)
 
     def _train_factor(self, factor: Factor, progress: Progress) -> _TrainedFactor:
         trim_heap()
@@ -153,15 +163,13 @@ class _TrainingRun:
             locations[table.number].append(self.writer.add_block(block_keys, values))
         return locations
 
-    def _finish_file(self, classes: Array | None, factors: list[_TrainedFactor]) -> None:
-        """Write the small arrays and the description."""
+    def _write_small_arrays(self, classes: Array | None, factors: list[_TrainedFactor]) -> Description:
         factor_descriptions = [self._describe_factor(factor) for factor in factors]
         words_location = self.writer.add_array(np.asarray(self.texts.spellings), SPELLING_DTYPE)
         classes_location = None if classes is None else self.writer.add_array(classes, CLASS_DTYPE)
-        description = Description(
+        return Description(
             summary=self._summary(factors), words=words_location, classes=classes_location, factors=factor_descriptions
         )
-        self.writer.finish(description)
 
     def _describe_factor(self, factor: _TrainedFactor) -> FactorDescription:
         """Write a factor's weights if scoring needs them, and return its description."""

@@ -59,6 +59,11 @@ class Vocabulary:
         return self._indices.assign_ids(hashes)
 
 
+def with_single_spaces(lines: pl.Series) -> pl.Series:
+    """Return the same words, with one space between them and none around."""
+    return lines.str.replace_all(_OTHER_WHITE_SPACE, " ").str.replace_all("  +", " ").str.strip_chars(" ")
+
+
 def _split_words(lines: pl.Series) -> tuple[Array, pl.Series]:
     """Return the number of words in each line, and all the words."""
     pieces_by_line = lines.str.replace_all(_OTHER_WHITE_SPACE, " ").str.split(" ")

@@ -1,0 +1,174 @@
+"""Which matches in a training text are names, and so become their list's token.
+
+Lists hold "The" and "Play" as well as names, so a match proves nothing. Each is weighed against reading the same words
+with a small *base model*, which knows how the text talks but has met few names, and never the sentence at hand. An
+ordinary word or phrase is far likelier under that than as one entry among thousands. `algorithms/segmentation.py` gives
+the chance of each match, and one reading of each sentence is drawn by those chances. A name that the base model knows
+well thus often stays as words, and the matrix learns it both ways.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexcurate.algorithms.arrays import Array, ranges, slices
+from lexcurate.algorithms.segmentation import Arcs, draw_arcs, fit_rates, forward_backward
+from lexcurate.core.progress import silent
+from lexcurate.lm.lexicon.phrase_tree import NO_WORD, PhraseMatches, PhraseTree
+from lexcurate.lm.lexicon.within_list import ListForms
+from lexcurate.lm.texts import TrainingText
+from lexcurate.lm.training.small_model import train_small_model
+from lexcurate.lm.training.vocabulary import with_single_spaces
+from lexcurate.lm.word_model import WordModel
+from lexcurate.text.tokens import hash_texts
+
+BASE_LINES = 2000
+"""Each of the two base models is trained on so many sentences."""
+_CONTEXT_WORDS = 2000
+"""How often a list is used depends on the word before, if that is among so many of the commonest."""
+_PRIOR_ROUNDS = 2
+_BATCH_LINES = 10_000
+_END = ""
+"""The token at the end of a sentence, which no word can be."""
+_SEED = 0
+
+
+class _Batch(NamedTuple):
+    """Some sentences. Each array has a value for each word and each sentence's end."""
+
+    tokens: pl.Series
+    contexts: Array
+    base_logs: Array
+    matches: PhraseMatches
+
+    def arcs(self, tree: PhraseTree) -> Arcs:
+        starts, ends, lists, nodes = self.matches
+        logs_before = np.concatenate([[0], np.cumsum(self.base_logs)])
+        return Arcs(starts, ends, lists, np.log(tree.ending[nodes]) - (logs_before[ends] - logs_before[starts]))
+
+
+class Tagger:
+    """A rewriter of sentences, which counts the phrases that it replaces."""
+
+    def __init__(
+        self, tree: PhraseTree, words: pl.Series, forms: ListForms, tokens: list[str], sample: pl.Series, folder: Path
+    ) -> None:
+        """Fit on a `TextSample`'s lines. `words` are the tree's, and `tokens` the lists'."""
+        self.node_counts = np.zeros(tree.list_count + len(tree.edges))
+        self._tokens = pl.Series(tokens)
+        self._is_list_used = np.zeros(len(tokens), bool)
+        self._words = pl.Enum(words)
+        self._random = np.random.RandomState(_SEED)
+        self._base_models = [_base_model(sample, half, folder) for half in (0, 1)]
+        self._context_words = pl.Enum(_commonest_tokens(sample))
+
+        self._tree = tree.with_probabilities(forms.nodes, forms.prior(self.node_counts))
+        batch = self._read(sample)
+        self._rates = self._fit_rates(batch)
+        for _ in range(_PRIOR_ROUNDS):
+            _, chances = forward_backward(batch.arcs(self._tree), batch.contexts, self._rates)
+            expected_counts = np.bincount(batch.matches.nodes, chances, len(self.node_counts))
+            self._tree = tree.with_probabilities(forms.nodes, forms.prior(expected_counts))
+            self._rates = self._fit_rates(batch)
+
+    def tag(self, lines: pl.Series, is_counted: bool) -> pl.Series:
+        """Return the sentences among some lines, with their names as tokens."""
+        lines = with_single_spaces(lines)
+        lines = lines.filter(lines != "")
+        if lines.is_empty():
+            return lines
+
+        batch = self._read(lines)
+        arcs = batch.arcs(self._tree)
+        drawn = draw_arcs(arcs, batch.contexts, self._rates, self._random.random_sample(len(batch.tokens)))
+        starts, ends, lists, nodes = (column[drawn] for column in batch.matches)
+        if is_counted:
+            np.add.at(self.node_counts, nodes, 1)
+            self._is_list_used[lists] = True
+
+        is_kept = np.ones(len(batch.tokens), bool)
+        is_kept[ranges(starts + 1, ends - starts - 1)] = False
+        tagged = batch.tokens.scatter(starts, self._tokens.gather(lists)).filter(is_kept)
+        return tagged.replace(_END, "\n").str.join(" ").str.split("\n").explode()[:-1]
+
+    def unused_tokens(self) -> pl.Series:
+        return self._tokens.filter(~self._is_list_used)
+
+    def _read(self, lines: pl.Series) -> _Batch:
+        """`lines` must have words, and single spaces."""
+        tokens = _tokens_of(lines)
+        words = _ids_in(self._words, tokens, missing=NO_WORD)
+        previous_tokens = tokens.shift(1, fill_value=_END)
+        contexts = _ids_in(self._context_words, previous_tokens, missing=-1) + 1
+
+        halves = _halves_of(lines)
+        half_of_token = np.repeat(halves, np.diff(np.flatnonzero(tokens == _END), prepend=-1))
+        base_logs = np.zeros(len(tokens))
+        for half, model in enumerate(self._base_models):
+            scored = model.score_with_spelling(lines.filter(halves == half).to_list(), silent)
+            base_logs[half_of_token == half] = scored.logs
+        return _Batch(tokens, contexts, base_logs, self._tree.matches(words))
+
+    def _fit_rates(self, batch: _Batch) -> Array:
+        is_counted = np.ones(len(batch.contexts), bool)
+        return fit_rates(batch.arcs(self._tree), batch.contexts, is_counted, self._tree.list_count)
+
+
+@dataclass(frozen=True)
+class TaggedText:
+    """A `TrainingText` that is tagged as it is read, which must be only once."""
+
+    text: TrainingText
+    tagger: Tagger
+    is_counted: bool
+    is_last: bool = False
+    """Whether it is the last of the training texts."""
+
+    @property
+    def name(self) -> str:
+        return self.text.name
+
+    @property
+    def resolved_path(self) -> Path | None:
+        return self.text.resolved_path
+
+    def batches(self) -> Iterator[pl.Series]:
+        for lines in self.text.batches():
+            for part in slices(len(lines), _BATCH_LINES):
+                if len(tagged := self.tagger.tag(lines[part], self.is_counted)):
+                    yield tagged
+        # A list that the text never uses gets a sentence of its own, or its entries would be impossible.
+        if self.is_last and len(unused := self.tagger.unused_tokens()):
+            yield unused
+
+    def likely_bytes(self) -> int:
+        return self.text.likely_bytes()
+
+
+def _base_model(sample: pl.Series, half: int, folder: Path) -> WordModel:
+    """Return the model that scores one half of the sentences, which is trained on some of the other half."""
+    others = sample.filter(_halves_of(sample) != half)
+    lines = sample if others.is_empty() else others
+    return WordModel(train_small_model(lines.head(BASE_LINES).to_list(), folder), folder)
+
+
+def _halves_of(lines: pl.Series) -> Array:
+    """Return 0 or 1 for each line, and the same for lines that are the same."""
+    return (hash_texts(lines) & np.uint64(1)).astype(np.int8)
+
+
+def _tokens_of(lines: pl.Series) -> pl.Series:
+    return (lines + " " + _END).str.split(" ").explode()
+
+
+def _commonest_tokens(lines: pl.Series) -> pl.Series:
+    counts = _tokens_of(lines).alias("token").value_counts()
+    return counts.sort("count", "token", descending=[True, False])["token"].head(_CONTEXT_WORDS)
+
+
+def _ids_in(vocabulary: pl.Enum, tokens: pl.Series, missing: int) -> Array:
+    return tokens.cast(vocabulary, strict=False).to_physical().cast(pl.Int64).fill_null(missing).to_numpy()
