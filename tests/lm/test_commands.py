@@ -130,7 +130,7 @@ def test_bad_texts_are_refused(run, texts, model_path, tmp_path):
         (lambda data: data[: len(data) // 2], "incomplete"),
         (lambda data: data[:20], "incomplete"),
         (lambda data: data.replace(b'"partitions":1', b'"partitions":2'), "damaged"),
-        (lambda data: data[:16] + b"\2" + data[17:], "Upgrade"),
+        (lambda data: data[:16] + b"\3" + data[17:], "Upgrade"),
         (lambda data: b"\\data\\\nngram 1=5\n", "not a lexcurate language model"),
         (lambda data: b"", "not a lexcurate language model"),
     ],
