@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from lexcurate.cli.output import warn_at_the_end
+from lexcurate.core.catalogue import PRESETS
 from lexcurate.core.layout import Layout, locate
 from lexcurate.core.setting_values import METHODS
 from lexcurate.core.settings import Settings
@@ -24,7 +25,7 @@ _PATH_FLAGS = ("logs", "clicks", "kg", "labelled", "state")
 """The flags that say where files are. Every other flag is a setting."""
 
 
-def list_choices(names: Iterable[str], default: str) -> str:
+def list_choices(names: Iterable[str], default: str | None = None) -> str:
     """Return the help of a flag that takes one of some names: "a (the default), b or c."."""
     choices = [f"{name} (the default)" if name == default else name for name in names]
     return f"{', '.join(choices[:-1])} or {choices[-1]}."
@@ -36,6 +37,10 @@ def _column(help: str) -> Parameter:
 
 def _ranking(help: str) -> Parameter:
     return Parameter(help=help, group="Ranking")
+
+
+def _speech(help: str, negative: str | None = None) -> Parameter:
+    return Parameter(help=help, group="Speech", negative=negative)
 
 
 def _scale(help: str) -> Parameter:
@@ -81,6 +86,15 @@ class InputFlags:
     read_logs_as: Annotated[str | None, _column("The logs' format, likewise.")] = None
     separator: Annotated[str | None, _column("Between the cells of CSV files. Default: found in each.")] = None
     sheet: Annotated[str | None, _column("Of workbooks. Default: the first with a header.")] = None
+    tokens: Annotated[Path | None, _speech("A recogniser's tokens.txt, to spell spoken forms in its alphabet.")] = None
+    preset: Annotated[str | None, _speech(f"The recogniser that keyterms is for: {list_choices(PRESETS)}")] = None
+    max_phrases: Annotated[str | None, _speech("The most phrases in the export, best first.")] = None
+    max_tokens: Annotated[str | None, _speech("The most tokens that keyterms may take in a prompt.")] = None
+    max_bytes: Annotated[str | None, _speech("The largest size of the file of phrases.")] = None
+    custom_vocabulary: Annotated[
+        bool | None,
+        _speech("Have Lex bias speech with the slot values. Default: under bias.", "--no-custom-vocabulary"),
+    ] = None
     memory: Annotated[str | None, _scale("The most memory to use, such as 4G.")] = None
     scheduler: Annotated[str | None, _scale("A Dask scheduler to work on, such as tcp://HOST:8786.")] = None
 

@@ -13,6 +13,7 @@ from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.expected import Expectation, NamedText
+from lexcurate.core.format_settings import ignored_flags
 from lexcurate.core.since_shipped import WORSE, SinceShipped, summary_of
 
 _EXPECTED_FIELDS = ("use", "least_fit", "expected_precision", "expected_coverage")
@@ -93,14 +94,18 @@ def export(
     options: RankingFlags | None = None,
 ) -> None:
     """Write the lexicon and its manifest.json, and say what got worse since the shipped export."""
-    session = (options or RankingFlags()).open(path, bins=bins)
+    options = options or RankingFlags()
+    session = options.open(path, bins=bins)
+    format = session.settings.format_or(format)
+    if format in FORMATS and (ignored := ignored_flags(format, session.settings.preset, options.settings())):
+        raise LexcurateError(ignored[0])
     if out is None and session.settings.out is None and not dry_run:
         raise LexcurateError("Name the folder to write with --out.")
     folder = out or session.layout.export_folder(session.settings.out)
     from lexcurate.workspace.jobs.export import export
 
     with progress_bar() as progress:
-        report = export(session, folder, session.settings.format_or(format), progress, dry_run=dry_run)
+        report = export(session, folder, format, progress, dry_run=dry_run)
     since_shipped = report.get("since_shipped")
     warn(report["warnings"])
     if since_shipped:

@@ -9,6 +9,7 @@ project_files.py   which files of such a project hold lists or logs
 workspace_file.py  lexcurate.toml as plain values
 settings.py        the settings of a run
 setting_values.py  the values that each setting may have
+format_settings.py the settings that only some export formats take
 value_parsers.py   a parser for each kind of value
 settings_file.py   loading and saving the settings
 read_options.py    how one input file is to be read

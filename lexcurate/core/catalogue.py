@@ -29,6 +29,8 @@ class ExportFormat:
     """Whether it is for a system that has caps of its own, which may then decide how many entries it gets."""
     use: str = "feature"
     """What its consumer does with a lexicon, which decides the cut unless the user names a use."""
+    settings: tuple[str, ...] = ()
+    """The settings that it takes, of those that not every format does."""
 
 
 DEFAULT_QUEUE = "unsure"
@@ -66,10 +68,13 @@ FORMATS = {
         ExportFormat("rasa"),
         ExportFormat("hassil", use="match"),
         ExportFormat("gate", use="match"),
-        ExportFormat("hotwords", use="bias"),
-        ExportFormat("lex", use="match"),
+        ExportFormat("hotwords", use="bias", settings=("tokens", "max_phrases", "max_bytes")),
+        ExportFormat("lex", use="match", settings=("custom_vocabulary",)),
         ExportFormat("alexa", use="match"),
         ExportFormat("dialogflow", use="match"),
         ExportFormat("google-speech", use="bias"),
     )
 }
+
+PRESETS = ("faster-whisper", "deepgram", "assemblyai", "assemblyai-streaming", "azure")
+"""The recognisers that the format keyterms can be cut and written for."""

@@ -1,11 +1,11 @@
 """The values that each setting may have, whether it comes from a flag, a keyword or lexcurate.toml."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from lexcurate.core.catalogue import FORMATS
+from lexcurate.core.catalogue import FORMATS, PRESETS
 from lexcurate.core.errors import LexcurateError, suggestion
 from lexcurate.core.value_parsers import (
     parse_bins,
@@ -34,7 +34,7 @@ CUT_SETTINGS = ("size", "use", "min_fit")
 """The settings under [lists.NAME] that say what the list keeps. The others there say how it is read."""
 INPUT_SETTINGS = ("examples", "scores")
 """The settings that name a file which the ranking reads."""
-PATH_SETTINGS = (*INPUT_SETTINGS, "offensive_words")
+PATH_SETTINGS = (*INPUT_SETTINGS, "offensive_words", "tokens")
 """All the settings that name a file to read."""
 COLUMN_SETTINGS = {
     "lists": ("entry_column", "weight_column", "synonym_column", "id_column", "type_column"),
@@ -75,6 +75,25 @@ def size_in_bytes(size: str) -> int:
     if not match:
         raise LexcurateError(f"memory must be a size such as 500M or 4G, not {size!r}.")
     return int(float(match["number"]) * _SIZE_UNITS[match["unit"] or ""])
+
+
+def gather_switches(lists: Mapping[str, Mapping[str, Any]], switches: Mapping[str, Iterable[str]]) -> dict[str, Any]:
+    """Return the settings `lists` and `MATCHING_SWITCHES`, with the switches moved out of [lists.NAME].
+
+    Each then has only one home. `switches` has the lists that each names at the top level.
+    """
+    tables = {name: dict(table) for name, table in lists.items()}
+    gathered: dict[str, Any] = {}
+    for setting in MATCHING_SWITCHES:
+        names = set(switches[setting])
+        for name, table in tables.items():
+            is_on = table.pop(setting, None)
+            if is_on:
+                names.add(name)
+            elif is_on is False:
+                names.discard(name)
+        gathered[setting] = tuple(sorted(names))
+    return {"lists": {name: table for name, table in tables.items() if table}, **gathered}
 
 
 def _lean(value: Any) -> str | float:
@@ -204,6 +223,9 @@ _RULES = {
     "separator": _Rule(parse_separator, "one character, or comma, semicolon, tab, bar or space"),
     "sheet": _Rule(parse_sheet, "the name of a sheet"),
     "files": _Rule(_settings_by_file, 'a table for each file, such as [files.lists."city.csv"]'),
+    "preset": _Rule(partial(parse_one_of, PRESETS), f"one of {', '.join(PRESETS)}"),
+    **dict.fromkeys(("max_phrases", "max_tokens", "max_bytes"), _Rule(parse_whole_number, "a number, at least 1")),
+    "custom_vocabulary": _Rule(parse_switch, "true or false"),
 }
 _FILE_RULES = {
     **{name: _RULES[name] for name in ("encoding", "separator", "sheet")},

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from lexcurate.core.catalogue import DEFAULT_FORMAT, FORMATS
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.format_settings import FORMAT_SETTINGS, taken_by
 from lexcurate.core.paths import expand_home
 from lexcurate.core.read_options import Column, ReadOptions, table_of
 from lexcurate.core.setting_values import (
@@ -19,6 +20,7 @@ from lexcurate.core.setting_values import (
     MATCHING_SWITCHES,
     PATH_SETTINGS,
     READ_AS_SETTINGS,
+    gather_switches,
     parse_setting,
     require_setting,
 )
@@ -101,6 +103,15 @@ class Settings:
     """How single files are read, over the settings for all: by the kind of input, and then by a name or a pattern."""
     offensive_words: str | None = None
     """The path of a list of words and phrases, whose entries the `junk` queue holds."""
+    tokens: str | None = None
+    """The path of a recogniser's tokens.txt, in whose alphabet the spoken forms are written."""
+    preset: str | None = None
+    """One of `PRESETS`."""
+    max_phrases: int | None = None
+    max_tokens: int | None = None
+    max_bytes: int | None = None
+    custom_vocabulary: bool | None = None
+    """Whether Lex biases its recogniser with the slot values. None means that it does under the use "bias"."""
 
     @property
     def is_binned(self) -> bool:
@@ -138,8 +149,9 @@ class Settings:
         return (self.format or DEFAULT_FORMAT) if named is None else named
 
     def for_format(self, format: str) -> "Settings":
-        """Return the settings of an export: if no use is set, it is the one that the format implies."""
-        return replace(self, use=self.use or FORMATS[format].use)
+        """Return the settings of an export, less those that it ignores. If no use is set, the format implies one."""
+        ignored: dict[str, Any] = dict.fromkeys(set(FORMAT_SETTINGS).difference(taken_by(format, self.preset)))
+        return replace(self, use=self.use or FORMATS[format].use, **ignored)
 
     def with_default_bins(self) -> "Settings":
         """Return the app's settings. A dictionary gets no bins unless they are asked for, as they change its labels."""
@@ -152,7 +164,10 @@ class Settings:
             require_setting(name)
             values[name] = getattr(Settings(), name) if value is None else parse_setting(name, value)
         settings = replace(self, **values)
-        return settings._with_switches_gathered() if values.get("lists") else settings
+        if not values.get("lists"):
+            return settings
+        switches = {name: getattr(settings, name) for name in MATCHING_SWITCHES}
+        return replace(settings, **gather_switches(settings.lists, switches))
 
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
         """Return these settings under flags, where None means that the flag was not given.
@@ -163,9 +178,10 @@ class Settings:
         changes = {name: value for name, value in flags.items() if value is not None}
         set_aside = {"size" if name == "per_list" else name for name in changes}.intersection(CUT_SETTINGS)
         settings = self.without_in_lists(set_aside).overlaid(changes).with_paths_from(Path())
-        # Only one queue reads this file, so any other command would pass over a mistyped flag.
-        if "offensive_words" in changes and not Path(settings.offensive_words or "").exists():
-            raise LexcurateError(f"--offensive-words: {settings.offensive_words} does not exist.")
+        # The ranking reads neither file, so most commands would pass over a mistyped flag.
+        for name, path in settings.paths(("offensive_words", "tokens")).items():
+            if name in changes and not path.exists():
+                raise LexcurateError(f"--{name.replace('_', '-')}: {path} does not exist.")
         return settings._without_in_files(changes)
 
     def overlaid(self, changes: Mapping[str, Any]) -> "Settings":
@@ -202,7 +218,7 @@ class Settings:
 
     def as_exported(self, stored: Mapping[str, Any], root: Path) -> "Settings":
         """Return the settings that a manifest has `stored`, with the paths that these settings give."""
-        return Settings().updated({**stored, **self.paths()}).with_paths_from(root)
+        return Settings().updated({**stored, **self.paths((*INPUT_SETTINGS, "tokens"))}).with_paths_from(root)
 
     def read_options(self, kind: str, list_name: str = "", file_name: str = "") -> ReadOptions:
         """Return how to read one kind of input ("lists", "logs", "clicks" or "kg"), or one list or file of it."""
@@ -230,7 +246,7 @@ class Settings:
 
     def for_ranking(self) -> "Settings":
         """Return only the settings that shape a ranking, and not those that say how much of it is kept."""
-        unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *NOT_IN_MANIFEST))
+        unset: dict[str, Any] = dict.fromkeys(("size", "per_list", "bins", *FORMAT_SETTINGS, *NOT_IN_MANIFEST))
         return replace(self.without_in_lists(["size"]), **unset)
 
     def for_evidence(self) -> "Settings":
@@ -258,21 +274,6 @@ class Settings:
                 for file_name, table in tables.items()
             }
         return replace(self, files=files)
-
-    def _with_switches_gathered(self) -> "Settings":
-        """Move the `MATCHING_SWITCHES` out of [lists.NAME], so that each has only one home."""
-        lists = {name: dict(table) for name, table in self.lists.items()}
-        gathered: dict[str, Any] = {}
-        for setting in MATCHING_SWITCHES:
-            names = set(getattr(self, setting))
-            for name, table in lists.items():
-                is_on = table.pop(setting, None)
-                if is_on:
-                    names.add(name)
-                elif is_on is False:
-                    names.discard(name)
-            gathered[setting] = tuple(sorted(names))
-        return replace(self, lists={name: table for name, table in lists.items() if table}, **gathered)
 
 
 def entries_in(size: int | str, total: int) -> int:

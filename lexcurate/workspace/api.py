@@ -14,6 +14,7 @@ import polars as pl
 from lexcurate.core.arguments import Parameters, Result, checks_arguments
 from lexcurate.core.catalogue import DEFAULT_QUEUE
 from lexcurate.core.errors import LexcurateError, system_errors_explained
+from lexcurate.core.format_settings import ignored_flags
 from lexcurate.core.layout import locate
 from lexcurate.core.paths import PathLike, expand_home
 from lexcurate.core.progress import silent
@@ -23,6 +24,8 @@ from lexcurate.workspace.session import Session
 
 _ORIGIN = "api"
 """Stored with each decision, to say how it was made."""
+_CALLER = 4
+"""The `stacklevel` of a method's caller, beyond the two wrappers of `_public`."""
 
 
 def _public(method: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -55,6 +58,7 @@ class Workspace:
     ) -> None:
         layout = locate(path, logs=logs, clicks=clicks, kg=kg, labelled=labelled, state=state)
         self._session = Session.open(layout, settings)
+        self._keywords = settings
         self._progress = progress or silent
 
     # Rank.
@@ -183,9 +187,14 @@ class Workspace:
         """Write the lexicon to a folder, and return its manifest.
 
         `format` is by default that of the settings, or else "txt". `bins` is "auto", "none" or the ranks to cut at.
+        A keyword of the workspace that the format has no use for, such as `preset`, gives a `UserWarning`.
         """
         session = self._session.with_flags(bins=bins)
-        return dict(session.export(out, session.settings.format_or(format), self._progress))
+        format = session.settings.format_or(format)
+        manifest = session.export(out, format, self._progress)
+        for sentence in ignored_flags(format, session.settings.preset, self._keywords):
+            warnings.warn(sentence, stacklevel=_CALLER)
+        return dict(manifest)
 
     @_public
     def perplexity(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lexcurate.checks.shipped.export import find_shipped, remember_last_export
 from lexcurate.checks.shipped.listed import describe_keys, remember_keys
 from lexcurate.core.catalogue import DEFAULT_FORMAT
-from lexcurate.core.errors import LexcurateError
+from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.layout import Layout
 from lexcurate.core.paths import PathLike, expand_home, require_utf8_name
 from lexcurate.core.progress import Progress, progress_between, silent
@@ -66,6 +66,11 @@ class PreparedExport(NamedTuple):
     """The digest of the decisions that it was ranked under."""
 
 
+def format_files(settings: Settings) -> dict[str, Path]:
+    """Return the files that only an export reads, by their names in a manifest. The settings are `for_format`."""
+    return {f"{setting}/{path.name}": path for setting, path in settings.paths(["tokens"]).items()}
+
+
 class Session:
     """A workspace's paths and settings, with its cache and its decision log."""
 
@@ -104,7 +109,7 @@ class Session:
         return self._select(self.settings, progress, reread)
 
     def _select(self, settings: Settings, progress: Progress, reread: bool) -> Selection:
-        """Rank under settings that differ from the session's in the use at most."""
+        """Rank under settings that are the session's, or those `for_format`."""
         evidence_pipeline = self.evidence_pipeline()
         ranking_pipeline = RankingPipeline(settings, self.cache)
         earlier = self._scored
@@ -150,9 +155,22 @@ class Session:
         # The digest is taken first: a decision that lands meanwhile then makes the export look stale, never current.
         decisions = decisions_digest(self.decisions.log.live())
         settings = self.settings.for_format(format)
+        format_inputs = self.format_inputs(settings)
         selection = self._select(settings, progress_between(progress, 0, 0.9), reread)
+        if format_inputs:
+            evidence = replace(selection.evidence, inputs=selection.evidence.inputs | format_inputs)
+            selection = replace(selection, evidence=evidence)
         selection = replace(selection, settings=settings.for_manifest(self.layout.root))
         return PreparedExport(Plan(selection, load_format(format)), folder, format, decisions)
+
+    def format_inputs(self, settings: Settings) -> dict[str, str]:
+        """Return the SHA-256 of each file that an export reads and the ranking does not, by its name in a manifest."""
+        fingerprints = {}
+        for name, path in format_files(settings).items():
+            if not path.is_file():
+                raise error_at(path, None, "is not a file. Correct the setting tokens.")
+            fingerprints[name] = self.cache.fingerprint(path)
+        return fingerprints
 
     def write_export(self, prepared: PreparedExport, progress: Progress) -> Manifest:
         """Write an export, and keep in the cache what the queue `new` will need of it."""

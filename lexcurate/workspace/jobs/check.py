@@ -14,6 +14,7 @@ import polars as pl
 from lexcurate.checks import problems, staleness
 from lexcurate.checks.lexicon import Lexicon, as_table, read_export
 from lexcurate.checks.problems import CheckReport, Problem, problem
+from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.progress import Progress
 from lexcurate.decisions.conflicts import opinions
@@ -31,7 +32,7 @@ from lexcurate.review.queues import registry
 from lexcurate.text.keys import identity_in
 from lexcurate.text.matcher import folding_of
 from lexcurate.text.tokens import entry_keys, keys_under
-from lexcurate.workspace.session import Session
+from lexcurate.workspace.session import Session, format_files
 
 _NEEDED_FIELDS = {"format": str, "settings": dict, "inputs": dict, "lists": dict}
 _DECISIONS_CHANGED = "Decisions or edits have changed since the export."
@@ -128,7 +129,14 @@ class _Inspection:
 
     def _changed_inputs(self) -> list[Problem]:
         files = self.session.evidence_pipeline().reader.files
-        return list(problems.changed_inputs(self.manifest["inputs"], files.fingerprints(), files.by_name()))
+        paths = files.by_name()
+        fingerprints = files.fingerprints()
+        if self.manifest["format"] in FORMATS:
+            for name, path in format_files(self.session.settings.for_format(self.manifest["format"])).items():
+                if path.is_file():
+                    paths[name] = path
+                    fingerprints[name] = self.session.cache.fingerprint(path)
+        return list(problems.changed_inputs(self.manifest["inputs"], fingerprints, paths))
 
     def _decisions_changed(self) -> bool:
         if "decisions" in self.manifest:

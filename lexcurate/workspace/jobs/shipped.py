@@ -1,6 +1,6 @@
 """Compare a ranking with the shipped export, for the queues `new` and `changed`."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,10 @@ from lexcurate.algorithms.arrays import find
 from lexcurate.checks.shipped.changes import find_changes, find_lost, rows_in
 from lexcurate.checks.shipped.export import ShippedExport, find_shipped
 from lexcurate.checks.shipped.listed import find_arrivals
+from lexcurate.core.format_settings import FORMAT_SETTINGS
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress
+from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import load_settings
 from lexcurate.exports.contents import Plan
 from lexcurate.exports.formats import parquet
@@ -92,9 +94,15 @@ class _Comparison:
     @cached_property
     def _plan(self) -> Plan:
         """The export that would be made now, in the format and with the cut of the shipped one."""
-        settings = self._shipped.cut_like(self._session.settings)
+        settings = self._shipped.cut_like(self._with_shipped_format_settings(self._session.settings))
         selection = self._session.recut(self._selection, settings, self._progress)
         return Plan(selection, load_format(self._shipped.format))
+
+    def _with_shipped_format_settings(self, settings: Settings) -> Settings:
+        """Return the settings, with the shipped export's preset, caps and tokens where they have none of their own."""
+        shipped = self._shipped.settings.with_paths_from(self._session.layout.root)
+        unset = [name for name in FORMAT_SETTINGS if getattr(settings, name) is None]
+        return replace(settings, **{name: getattr(shipped, name) for name in unset})
 
     def _arrivals(self, name: str) -> pl.DataFrame:
         rows = find_arrivals(self._shipped, self._selection, name)
@@ -119,6 +127,7 @@ class _Comparison:
 
         settings = selection.settings.for_manifest(self._session.layout.root)
         decisions = decisions_digest(self._session.decisions.log.live())
-        differences = self._shipped.differences(settings, selection.evidence.inputs, decisions)
+        inputs = selection.evidence.inputs | self._session.format_inputs(selection.settings)
+        differences = self._shipped.differences(settings, inputs, decisions)
         changes = rows_in(self._selection.lists[name], changes, selection.lists[name])
         return changes.with_columns(differences=int(differences)).select(CHANGES.names()).cast(CHANGES)
