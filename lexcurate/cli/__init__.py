@@ -58,7 +58,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     checks.check,
 )
 """In the order of the help. A command's docstring is its help, and it returns its exit status, or None for 0."""
-_DECODING_COMMANDS: tuple[Callable[..., None], ...] = (decoding.export,)
+_DECODING_COMMANDS: tuple[Callable[..., None], ...] = (decoding.export, decoding.rescore)
 """These follow the commands that `lm` has of its own."""
 
 

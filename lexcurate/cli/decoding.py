@@ -1,16 +1,20 @@
 """The `lm` commands that serve a speech recogniser: a file for its first pass, and a second pass."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 from lexcurate.cli.lm import Encoding, ModelPath
 from lexcurate.cli.options import AsJson
 from lexcurate.cli.output import print_json, progress_bar, say, warn
-from lexcurate.core.display import counted, some_of
+from lexcurate.core.display import counted, printable, some_of
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.setting_values import size_in_bytes
+
+_RATE_NAMES = {"first_pass": "first pass", "rescored": "rescored", "change": "change", "oracle": "oracle"}
+_WEIGHT_SOURCES = {"default": "default weights", "given": "weights", "held-out": "fitted weights"}
 
 
 def export(
@@ -27,20 +31,88 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write an n-gram model in ARPA format, for a speech decoder."""
-    from lexcurate.lm.arguments import read_lines
-    from lexcurate.lm.arpa.export import export_arpa
-    from lexcurate.lm.arpa.limits import Limits
-    from lexcurate.lm.model_file import open_model
+    from lexcurate.lm.model import LanguageModel
 
-    limits = Limits(order=order, ngrams=max_ngrams, size=None if max_size is None else _parse_size(max_size))
     with progress_bar() as progress:
-        lines = None if check is None else read_lines(check, encoding)
-        report = export_arpa(open_model(model), arpa, limits, class_tokens, lines, progress)
+        report = LanguageModel.load(model).export_arpa(
+            arpa,
+            max_ngrams=max_ngrams,
+            max_size=None if max_size is None else _parse_size(max_size),
+            order=order,
+            class_tokens=class_tokens,
+            check=check,
+            encoding=encoding,
+            progress=progress,
+        )
     warn(report["warnings"])
     if as_json:
         print_json(report)
     else:
         _print_export(report)
+
+
+def rescore(
+    model: ModelPath,
+    nbest: Annotated[Path, Parameter(help="N-best lists: JSON Lines, a table with a header, or Kaldi's text.")],
+    /,
+    *,
+    references: Annotated[Path | None, Parameter(help="What was said, as lines of `ID WORDS`.")] = None,
+    costs: Annotated[Path | None, Parameter(help="For Kaldi's text: lines of `ID-RANK COST`.")] = None,
+    held_out: Annotated[Path | None, Parameter(help="Other lists, with references, to fit the weights on.")] = None,
+    held_out_references: Annotated[Path | None, Parameter(help="As --references, for the held-out lists.")] = None,
+    held_out_costs: Annotated[Path | None, Parameter(help="As --costs, for the held-out lists.")] = None,
+    recogniser_weight: Annotated[float | None, Parameter(help="Of the recogniser's score. Default: 1.")] = None,
+    model_weight: Annotated[float | None, Parameter(help="Of the model's log probability. Default: 0.5.")] = None,
+    word_weight: Annotated[float | None, Parameter(help="Added for each word. Default: 1.5.")] = None,
+    unknown_weight: Annotated[float | None, Parameter(help="Added for each unknown word. Default: 0.")] = None,
+    score_field: Annotated[str | None, Parameter(help="The field or column of the recogniser's score.")] = None,
+    best_score: Annotated[Literal["high", "low"] | None, Parameter(help="Default: high, or low for a cost.")] = None,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Reorder a speech recogniser's n-best lists, and print the best of each."""
+    from lexcurate.lm.model import LanguageModel
+
+    weights = {"recogniser": recogniser_weight, "model": model_weight, "words": word_weight, "unknown": unknown_weight}
+    with progress_bar() as progress:
+        report = LanguageModel.load(model).rescore(
+            nbest,
+            references=references,
+            costs=costs,
+            held_out=held_out,
+            held_out_references=held_out_references,
+            held_out_costs=held_out_costs,
+            weights={name: weight for name, weight in weights.items() if weight is not None},
+            score_field=score_field,
+            best_score=best_score,
+            encoding=encoding,
+            progress=progress,
+        )
+    warn(report["warnings"])
+    if as_json:
+        print_json(report)
+        return
+    for utterance in report["utterances"]:
+        print(printable(utterance["id"]), printable(utterance["hypotheses"][0]["text"]), sep="\t")
+    sys.stdout.flush()
+    print(*_rescoring_summary(report), sep="\n", file=sys.stderr)  # So that stdout is a file of transcripts.
+
+
+def _rescoring_summary(report: dict[str, Any]) -> list[str]:
+    utterances = report["utterances"]
+    changed = sum(utterance["hypotheses"][0]["first_pass_rank"] > 1 for utterance in utterances)
+    weights = ", ".join(f"{name} {weight:.3g}" for name, weight in report["weights"].items())
+    source = _WEIGHT_SOURCES[report["weights_from"]]
+    lines = [f"Changed {changed:,} of {counted(len(utterances), 'utterance')}, with the {source}: {weights}."]
+    if report["scores"] == "rank":
+        lines.append("Ranks stand in for the recogniser's scores. If the lists have scores, add --score-field NAME.")
+
+    if rates := report["error_rates"]:
+        lines.append(f"Word error rate on {counted(rates['words'], 'word')}, with 95% intervals:")
+        for key, name in _RATE_NAMES.items():
+            low, high = rates[key]["interval"]
+            lines.append(f"  {name:<10} {rates[key]['rate']:7.1%}  ({low:.1%} to {high:.1%})")
+    return lines
 
 
 def _parse_size(size: str) -> int:

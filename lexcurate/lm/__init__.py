@@ -16,4 +16,7 @@ The method and its words (feature, event, link, table, block) are explained in `
     spelling.py       the cost of spelling an unknown word
     word_model.py     all that a model without a lexicon does
     interpolation.py  a mixture with another model's probabilities
+    marks.py          whether the training text had `<s>` and `</s>` around its sentences
+    arpa/             a model file -> an ARPA file, for a decoder's first pass
+    rescoring/        a recogniser's n-best lists -> the same lists, reordered
 """

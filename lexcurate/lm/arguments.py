@@ -3,8 +3,9 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, Literal
 
 import polars as pl
 
@@ -17,6 +18,9 @@ from lexcurate.lm.texts import TextFile, TextInMemory, TrainingText
 PathLike = str | os.PathLike[str]
 Lines = Iterable[str] | os.PathLike[str]
 """Sentences, or the `Path` of a file of them. A blank one is not scored, and ends a document."""
+NBestLists = PathLike | Iterable[Mapping[str, Any]]
+"""A file of n-best lists, or the objects that its JSON form would have."""
+BestScore = Literal["high", "low"]
 
 _LONGEST_QUOTE = 60
 _MOST_SAMPLES = 1_000_000

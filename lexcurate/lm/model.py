@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,9 @@ from lexcurate.core.arguments import checks_arguments
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.progress import Progress, silent
 from lexcurate.lm.arguments import (
+    BestScore,
     Lines,
+    NBestLists,
     PathLike,
     check_encoding,
     check_sample,
@@ -186,6 +188,64 @@ class LanguageModel:
         """Return random sentences of known words, each cut at `max_words`. The same arguments give the same ones."""
         check_sample(count, seed, max_words)
         return self._model.sample(int(count), int(max_words), np.random.RandomState(seed))
+
+    @checks_scoring_arguments
+    def export_arpa(
+        self,
+        path: PathLike,
+        *,
+        max_ngrams: int | None = None,
+        max_size: float | None = None,
+        order: int | None = None,
+        class_tokens: bool = False,
+        check: Lines | None = None,
+        encoding: str | None = "utf-8",
+        progress: Progress = silent,
+    ) -> dict[str, Any]:
+        """Write an n-gram model as an ARPA file, within a number of n-grams, a size in bytes and an order.
+
+        Return its `path`, `bytes`, `ngrams` of each order, how many were `pruned`, whether it is `exact`, its
+        `class_tokens`, any `warnings`, and under `check` its perplexity beside the model's on that text.
+        """
+        from lexcurate.lm.arpa.export import export_arpa  # Needs Numba, which is slow to load.
+        from lexcurate.lm.arpa.limits import Limits
+
+        limits = Limits(order=order, ngrams=max_ngrams, size=max_size)
+        lines = None if check is None else read_lines(check, encoding, "check")
+        with system_errors_explained():
+            return export_arpa(self._file, Path(path), limits, bool(class_tokens), lines, progress)
+
+    @checks_arguments
+    def rescore(
+        self,
+        nbest: NBestLists,
+        *,
+        references: PathLike | None = None,
+        costs: PathLike | None = None,
+        held_out: NBestLists | None = None,
+        held_out_references: PathLike | None = None,
+        held_out_costs: PathLike | None = None,
+        weights: Mapping[str, float] | None = None,
+        score_field: str | None = None,
+        best_score: BestScore | None = None,
+        encoding: str | None = "utf-8",
+        progress: Progress = silent,
+    ) -> dict[str, Any]:
+        """Reorder a recogniser's n-best lists, by `weights` that are given or are fitted on the `held_out` lists.
+
+        Return the `utterances` with their hypotheses best first, the `weights`, any `warnings`, and where there are
+        references the `error_rates`.
+        """
+        from lexcurate.lm.rescoring.features import Scorer  # Needs Numba, which is slow to load.
+        from lexcurate.lm.rescoring.reader import Inputs, ReadingOptions
+        from lexcurate.lm.rescoring.rescore import rescore
+
+        options = ReadingOptions(encoding=check_encoding(encoding), score_field=score_field, best_score=best_score)
+        scores = functools.partial(self.sentence_scores, spell_unknown=True, progress=progress)
+        held_out_inputs = Inputs(held_out, held_out_references, held_out_costs)
+        with system_errors_explained():
+            scorer = Scorer(self._file, self.words, scores)
+            return rescore(scorer, Inputs(nbest, references, costs), held_out_inputs, weights, options)
 
     @functools.cached_property
     def _model(self) -> "WordModel":

@@ -9,8 +9,9 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import silent
 from lexcurate.lm import scorer
 from lexcurate.lm.arpa import ngrams
-from lexcurate.lm.arpa.source import END, START, Source
+from lexcurate.lm.arpa.source import Source
 from lexcurate.lm.corpus import encode
+from lexcurate.lm.marks import END, START
 
 
 def compare(source: Source, levels: ngrams.Levels, lines: Iterable[str]) -> dict[str, Any]:
@@ -28,7 +29,7 @@ def compare(source: Source, levels: ngrams.Levels, lines: Iterable[str]) -> dict
     corpus.tokens[:] = source.arpa_ids[corpus.tokens]
     arpa_entropy = -ngrams.log_probabilities(levels, corpus).mean()
 
-    marked = encode(map(source.with_marks, sentences), source.model_ids, across_sentences=False)
+    marked = encode(map(source.sentence_marks.around, sentences), source.model_ids, across_sentences=False)
     model_entropy = -scorer.log_probabilities(source.file, marked, silent).sum() / corpus.size
     return {
         "tokens": corpus.size,

@@ -11,14 +11,11 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, ranges
 from lexcurate.algorithms.snm.blocks import look_up
 from lexcurate.algorithms.snm.events import Keying, Text, events_with_positions, link_shift_of, row_shift_of
-from lexcurate.core.progress import silent
-from lexcurate.lm.corpus import BOUNDARY, UNKNOWN, encode, ids_by_word
+from lexcurate.lm.corpus import BOUNDARY, UNKNOWN, ids_by_word
+from lexcurate.lm.marks import END, START, sentence_marks
 from lexcurate.lm.model_file import VALUE_DTYPE, ModelFile
-from lexcurate.lm.scorer import log_probabilities
 from lexcurate.lm.tables import Table
 
-START = "<s>"
-END = "</s>"
 UNKNOWN_WORD = "<unk>"
 NO_WORD = -1
 _MEANINGS = {START: NO_WORD, END: BOUNDARY, "<UNK>": UNKNOWN, UNKNOWN_WORD: UNKNOWN}
@@ -55,9 +52,8 @@ class Source:
         self.spellings = [END, UNKNOWN_WORD, *words]
         self.model_ids = ids_by_word(words)
         self.marks = [mark for mark in _MEANINGS if mark in self.model_ids]
-        self.opens_with_mark = START in self.marks and self._chance_of_opening_with(START) > 0.5
-        """Whether the text's sentences begin with `<s>`, so that ARPA's begin after it."""
-        self._closes_with_mark = END in self.marks and self._closing_mark_is_usual()
+        self.sentence_marks = sentence_marks(file, self.model_ids)
+        """If the text's sentences open with `<s>`, then ARPA's begin after it."""
 
         self.arpa_ids = np.arange(len(self.spellings), dtype=np.int32)
         """ARPA's id for each of the model's."""
@@ -67,12 +63,8 @@ class Source:
             self.arpa_ids[self.model_ids[mark]] = _MEANINGS[mark]
             if _MEANINGS[mark] == UNKNOWN:
                 self._history_ids[UNKNOWN] = self.model_ids[mark]
-        if self.opens_with_mark:
+        if self.sentence_marks.opens:
             self._history_ids[BOUNDARY] = self.model_ids[START]
-
-    def with_marks(self, sentence: str) -> str:
-        """Return a sentence as the training text would have had it."""
-        return " ".join([START] * self.opens_with_mark + [sentence] + [END] * self._closes_with_mark)
 
     def rows(self, table: Table, histories: Array, history_words: Array) -> FoundRows:
         """Return a table's rows for some histories, whose words are n × length.
@@ -112,16 +104,6 @@ class Source:
         reach[:, -1] = tokens.shape[1] - 1
         nothing = np.zeros(len(self.spellings), np.int32)
         return Text(tokens.ravel(), reach.ravel(), np.array([[0, tokens.size]]), nothing, nothing, origin=0)
-
-    def _chance_of_opening_with(self, word: str) -> float:
-        corpus = encode([word], self.model_ids, across_sentences=False)
-        return float(np.exp(log_probabilities(self.file, corpus, silent)[0]))
-
-    def _closing_mark_is_usual(self) -> bool:
-        """Return whether `</s>` is nearly as likely as the model's own end, after a word that tells nothing."""
-        corpus = encode(["? " + END, "?"], {END: self.model_ids[END]}, across_sentences=False)
-        _, mark_log, _, _, end_log = log_probabilities(self.file, corpus, silent)
-        return bool(np.exp(mark_log - end_log) > 0.5)
 
 
 def join_rows(parts: list[FoundRows]) -> FoundRows:

@@ -26,7 +26,7 @@ def walk(source: Source, progress: Progress) -> Mixture:
         histories = _open_histories(levels)
         tables = [table for table in source.tables if table.keying.adjacent == length]
         found = [(table, _rows_of(source, table, levels, histories)) for table in tables]
-        if source.opens_with_mark and length:
+        if source.sentence_marks.opens and length:
             found += _rows_from_the_true_start(source, levels, histories)
 
         # A tagged file's n-grams are among those of the whole text.
@@ -35,7 +35,7 @@ def walk(source: Source, progress: Progress) -> Mixture:
             break
         levels.append(level)
         components += [_component(table, rows, levels) for table, rows in found]
-    return Mixture(levels, components, source.gate_weights, source.opens_with_mark)
+    return Mixture(levels, components, source.gate_weights, source.sentence_marks.opens)
 
 
 def _open_histories(levels: Levels) -> Array:

@@ -23,8 +23,8 @@ from isal import igzip
 from lexcurate.algorithms.arrays import Array, slices
 from lexcurate.core.files import scratch_name, sync
 from lexcurate.lm.arpa.ngrams import Levels, words_of
-from lexcurate.lm.arpa.source import START
 from lexcurate.lm.corpus import BOUNDARY
+from lexcurate.lm.marks import START
 from lexcurate.sources.file_names import is_gzipped
 
 _DECIMALS = 6

@@ -223,3 +223,18 @@ def test_bad_arguments_are_refused_and_nothing_is_lost(run, model_path, texts, t
     for arguments, message in cases:
         assert message in run("lm", "export", model_path, "--arpa", *arguments).refusal
     assert [path.name for path in tmp_path.iterdir()] == ["blank"]
+
+
+@pytest.mark.slow
+def test_a_class_model_is_written_with_a_word_for_each_list(run, texts, tmp_path):
+    (tmp_path / "lexicon").mkdir()
+    (tmp_path / "lexicon" / "thing.txt").write_text("song\nalbum\ntune\nlive set\n")
+    model = LanguageModel.train(texts["music"], tmp_path / "model", lexicon=tmp_path / "lexicon")
+    assert "--class-tokens" in run("lm", "export", tmp_path / "model", "--arpa", tmp_path / "model.arpa").refusal
+
+    report = model.export_arpa(tmp_path / "model.arpa", class_tokens=True, check=["[thing] please"])
+    assert report["exact"] and report["class_tokens"] == {"thing": "[thing]"}
+    perplexity = kenlm_perplexity(tmp_path / "model.arpa", ["[thing] please"])
+    assert perplexity == pytest.approx(report["check"]["model_perplexity"], rel=1e-5)
+    assert ("the", "[thing]") in read_arpa(tmp_path / "model.arpa")
+    assert_well_formed(tmp_path / "model.arpa")
