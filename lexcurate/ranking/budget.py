@@ -136,10 +136,14 @@ def _share_by_sections(claimants: Sequence[_Claimant], budget: int, settings: Se
 
 
 def _share_by_gain(claimants: Sequence[_Claimant], budget: int) -> list[int]:
-    """Hand out a budget a section at a time, to the entries of any list that are expected to match truly most often."""
+    """Hand out a budget a section at a time, to the entries of any list that have the greatest gain."""
+    # For a recogniser, the gains of seen and unseen entries are on one scale.
+    is_for_speech = all(claimant.cut == "bias" for claimant in claimants)
+    sections = ["worthwhile"] if is_for_speech else ["evidenced", "worthwhile"]
+
     kept = np.array([claimant.ends.accepted for claimant in claimants], np.int64)
     starts = [claimant.ranked.ends.accepted for claimant in claimants]
-    for section in ("likely", "evidenced", "worthwhile"):
+    for section in sections:
         left_over = budget - int(kept.sum())
         last_ranks = np.array([claimant.capped(getattr(claimant.ends, section)) for claimant in claimants])
         room = np.clip(last_ranks - kept, 0, max(left_over, 0))

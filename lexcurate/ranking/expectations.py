@@ -21,6 +21,7 @@ from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, gathe
 from lexcurate.algorithms.phrases import outermost
 from lexcurate.core.expected import Expectation, MissedText, NamedText, WorstText
 from lexcurate.ranking.break_even import HOPELESS_FIT
+from lexcurate.ranking.hearing import SLIGHT_BENEFIT
 from lexcurate.ranking.key_sample import Holders, KeySample, key_sample
 from lexcurate.ranking.order.alias_verdicts import is_held_back
 from lexcurate.ranking.order.ranked_list import RankedList
@@ -240,6 +241,7 @@ def _missed_texts(ranked: RankedList, sample: KeySample, texts: _Texts, ships_an
     counts = sample.counts[texts.key_indices]
     is_open = ~(texts.is_accepted | texts.is_rejected | texts.is_refused)
     is_missed = is_open & ~ships_anywhere[texts.key_indices] & (texts.fit >= HOPELESS_FIT)
+    is_missed &= ranked.store.benefits(texts.rows) >= SLIGHT_BENEFIT
     named = _name_the_most(ranked, texts, counts, counts * texts.fit * is_missed)
     return [{**text, "expected_true": matches} for text, matches in named]
 

@@ -166,7 +166,7 @@ class RankingPipeline:
         # The entries that a method does not move stay in their stored order. Only `curated` may gain by their scores.
         shuffled = self.settings.method != "curated"
         cut = self.settings.cut_of(name)
-        row_order = RowOrder(self.settings.seed, shuffled, least_fits[cut])
+        row_order = RowOrder(self.settings.seed, shuffled, least_fits[cut], is_for_speech=cut == "bias")
         lost_keys = all_lost_keys.get(name)
 
         def build(folder: Path) -> None:

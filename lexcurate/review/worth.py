@@ -59,7 +59,7 @@ def worthwhile_decisions(selection: Selection, ranked: RankedList) -> pl.DataFra
     )
 
     cost = _cost_of_a_match(selection, ranked)
-    of_matches = (1 - cost) * pl.col("added_true") - cost * pl.col("added_false")
+    of_matches = ((1 - cost) * pl.col("added_true") - cost * pl.col("added_false")) * _benefits(ranked, texts)
     of_room = _worth_of_room(selection, ranked, cost) * pl.col("added_entries") * (pl.col("row") < ranked.total)
     lesson = lessons(ranked, texts)
     # What a verdict may do to other entries is restrained, so its lesson never comes to a whole match.
@@ -95,4 +95,10 @@ def _worth_of_room(selection: Selection, ranked: RankedList, cost: float) -> flo
         return 0.0
     positions = np.arange(max(kept - _LAST_KEPT, ranked.ends.accepted), kept)
     last_kept = row_status(selection, ranked, ranked.order.row_at(positions))
-    return max(float(last_kept.select((_MATCHES * (_FIT - cost)).mean()).item()), 0)
+    worth = _MATCHES * (_FIT - cost) * _benefits(ranked, last_kept)
+    return max(float(last_kept.select(worth.mean()).item()), 0)
+
+
+def _benefits(ranked: RankedList, texts: pl.DataFrame) -> pl.Expr:
+    """Return what a match of each text counts for. To a recogniser, that of a common word counts for little."""
+    return pl.lit(pl.Series(ranked.store.benefits(texts["row"].to_numpy())))

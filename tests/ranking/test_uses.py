@@ -314,14 +314,22 @@ def test_the_other_methods_have_one_cut_for_every_use(ranked_root):
     assert matched.equals(featured)
 
 
-def test_a_recogniser_gets_the_likely_members_first_and_nothing_harmful(ranked_root, monkeypatch):
+def test_a_recogniser_gets_the_greatest_gains_of_all_the_lists_and_nothing_harmful(ranked_root, monkeypatch):
     selection = select(ranked_root, use="bias", size=10**6)
     entries = ranking(selection).filter(pl.col("entry") != SPARE_JUNK)
     assert entries["kept"].to_list() == (entries["fit"] >= 0.15).to_list()
 
     monkeypatch.setattr(budget, "DEFAULT_PHRASES", 20)
-    likely = entries.filter(pl.col("fit") >= 0.5).top_k(20, by="true_matches")
-    assert set(ranking(selection.with_budget(size=None)).filter("kept")["entry"]) == set(likely["entry"])
+    assert sum(selection.with_budget(size=None).kept.values()) == 20
+
+    gains = [
+        ranked.gain_of(ranked.order.row_at(np.arange(ranked.ends.worthwhile))) for ranked in selection.lists.values()
+    ]
+    assert all(np.diff(of_list).max() <= 1e-6 for of_list in gains)
+    for size in (20, 60, 100):
+        kept = selection.with_budget(size=size).kept.values()
+        kept_gain = sum(of_list[:count].sum() for of_list, count in zip(gains, kept, strict=True))
+        assert kept_gain == pytest.approx(np.sort(np.concatenate(gains))[-size:].sum())
 
 
 def test_changing_the_use_repeats_no_work(root, monkeypatch):

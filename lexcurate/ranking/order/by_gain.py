@@ -1,21 +1,22 @@
 """The default method's order under the uses "match" and "bias", which keep only the entries that reach a least fit.
 
-    seen entries that reach it      by their expected true matches, fit × count
+    seen entries that reach it      by their gain, which for a dictionary is fit × count
     unseen entries that reach it    by score
     the other unseen entries        by fit
     the other seen entries          the fewest expected false matches first
 
-The store is laid out for this, with `Store.least_fit`. So of the unseen entries, only those move whose score or fit a
-decision has changed.
+For a recogniser, the first two are one order by gain. The store is laid out for all this, with `Store.least_fit`.
+So of the unseen entries, only those move whose score or fit a decision has changed.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, Rows, sigmoid
+from lexcurate.ranking.break_even import COUNT_DISCOUNT
 from lexcurate.ranking.order.candidates import Candidates, Moves
-from lexcurate.ranking.order.tiers import LIKELY
 from lexcurate.ranking.store.reader import Store
 
 
@@ -29,8 +30,8 @@ class Placed(NamedTuple):
     """How many of them, from the first, are worth keeping."""
 
 
-def by_gain(candidates: Candidates, use: str) -> Moves:
-    """Order the seen entries. For a recogniser, the likely members go before all the others."""
+def by_gain(candidates: Candidates) -> Moves:
+    """Order the seen entries, and find the unseen ones that must move."""
     store = candidates.store
     fit = candidates.fit
     is_seen = candidates.count[candidates.indices] > 0
@@ -38,14 +39,38 @@ def by_gain(candidates: Candidates, use: str) -> Moves:
     unseen = candidates.indices[~is_seen]
 
     reaches_it = fit[seen] >= store.least_fit
-    top = candidates.sort_by_falling(seen[reaches_it], fit * candidates.count)
-    if use == "bias":
-        top = top[np.argsort(fit[top] < LIKELY, kind="stable")]
+    top = candidates.sort_by_falling(seen[reaches_it], seen_gains(store, store.head_rows, candidates.count, fit))
+    bottom = candidates.sort_by_falling(seen[~reaches_it], (fit - 1) * candidates.count)
 
     is_rescored = candidates.scores[unseen] != candidates.column("score")[unseen]
     is_refitted = candidates.odds[unseen] != store.unseen_odds(store.head_rows[unseen])
-    bottom = candidates.sort_by_falling(seen[~reaches_it], (fit - 1) * candidates.count)
     return Moves(top=top, among_unseen=unseen[is_rescored | is_refitted], bottom=bottom)
+
+
+def mingle_with_unseen(candidates: Candidates, moves: Moves, unseen_rate: float) -> tuple[Candidates, Moves]:
+    """Send the seen entries that gain less than the best unseen one down among those, each with a score to match.
+
+    A recogniser gains more from a rare name that may yet be said than from a common word that often is.
+    """
+    store = candidates.store
+    unseen = candidates.indices[candidates.count[candidates.indices] == 0]
+    if not len(unseen) or not unseen_rate:
+        return candidates, moves
+
+    gains = seen_gains(store, store.head_rows[moves.top], candidates.count[moves.top], candidates.fit[moves.top])
+    scores = candidates.scores.copy()
+    scores[moves.top] = np.log(gains / unseen_rate)
+    sinks = scores[moves.top] < scores[unseen].max()
+    among_unseen = np.concatenate([moves.among_unseen, moves.top[sinks]])
+    return replace(candidates, scores=scores), replace(moves, top=moves.top[~sinks], among_unseen=among_unseen)
+
+
+def seen_gains(store: Store, rows: Rows, count: Array, fit: Array) -> Array:
+    """Return the gain of some seen rows: their true matches or, for a recogniser, the errors that a boost will mend."""
+    if not store.is_for_speech:
+        return fit * count
+    # These compete with the unseen entries, whose matches to come are taken from those of the seen.
+    return fit * np.maximum(count - COUNT_DISCOUNT, 0) * store.benefits(rows)
 
 
 def place_unseen(store: Store, rows: Rows, scores: Array, odds: Array) -> Placed:

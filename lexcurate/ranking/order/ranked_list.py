@@ -12,6 +12,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, HeadIndices, Rows, find, gather, sigmoid
 from lexcurate.algorithms.order import Order
 from lexcurate.ranking.order.alias_verdicts import with_verdicts
+from lexcurate.ranking.order.by_gain import seen_gains
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.store.aliases import ALIAS_SCHEMA
 from lexcurate.ranking.store.reader import Store
@@ -27,7 +28,7 @@ class OrderSummary(TypedDict):
     dormant: int
     harmful: int
     unseen_rate: float
-    """An unseen entry's expected true matches, in as much text again as the logs have, are this × exp(score)."""
+    """An unseen entry's gain, in as much text again as the logs have, is this × exp(score)."""
 
 
 @dataclass(frozen=True)
@@ -190,12 +191,13 @@ class RankedList:
             yield self.describe(self.order.row_at(np.arange(first, end)))
 
     def gain_of(self, rows: Rows) -> Array:
-        """Return how many true matches each row is expected to have, in as much text again as the logs have."""
+        """Return each row's expected true matches, in as much text again as the logs have, times its benefit."""
         head_indices = find(self.store.head_rows, rows)
         count = gather(self.head_count, head_indices)
         scores = np.where(head_indices >= 0, gather(self._head_scores, head_indices), self.store.scores(rows))
         if_unseen = self._summary["unseen_rate"] * np.exp(scores.astype(np.float64))
-        return np.where(count > 0, count * gather(self.head_fit, head_indices), if_unseen)
+        if_seen = seen_gains(self.store, rows, count, gather(self.head_fit, head_indices))
+        return np.where(count > 0, if_seen, if_unseen)
 
     def speech_weights(self, ranks: Array) -> pl.DataFrame:
         """Return what a target for speech needs to know of the entries at some ranks.

@@ -31,7 +31,7 @@ from lexcurate.ranking.order.alias_verdicts import (
     with_judged_lines,
     with_settled_keys,
 )
-from lexcurate.ranking.order.by_gain import Placed, by_gain, place_unseen
+from lexcurate.ranking.order.by_gain import Placed, by_gain, mingle_with_unseen, place_unseen
 from lexcurate.ranking.order.candidates import Candidates, Moves
 from lexcurate.ranking.order.decided_rows import (
     VERDICTS_SCHEMA,
@@ -98,12 +98,14 @@ def build_order(
     fixed = FixedRows.of(store, verdicts, count)
     fit = fixed.head_fit(store, odds)
     candidates = Candidates(store, fixed.movable(store), count, odds, fit, scores, rules.seed)
-    moves = METHODS[rules.method](candidates) if rules.cut == "feature" else by_gain(candidates, rules.cut)
+    moves = METHODS[rules.method](candidates) if rules.cut == "feature" else by_gain(candidates)
     summary = OrderSummary(dormant=dormant, harmful=len(moves.bottom), unseen_rate=_unseen_rate(candidates))
 
     # The method has had all the entries, so `min_fit` takes some out of its order and changes nothing else.
     fixed = fixed.barring(store, count, fit, rules.min_fit)
     moves = replace(moves, top=_unbarred(store, moves.top, fixed), bottom=_unbarred(store, moves.bottom, fixed))
+    if store.is_for_speech:
+        candidates, moves = mingle_with_unseen(candidates, moves, summary["unseen_rate"])
     placed = _place_unseen(candidates, moves, fixed, outliers, rules)
     order = _arrange(candidates, moves, placed, fixed)
     sections = _find_sections(candidates, moves, placed, fixed, rules)
@@ -211,7 +213,7 @@ def _find_sections(
 
     # A group that is not ordered by fit is all one section.
     is_tiered = rules.method == "curated" and rules.cut == "feature"
-    likely = count_with_fit(moves.top, LIKELY) if is_tiered or rules.cut == "bias" else len(moves.top)
+    likely = count_with_fit(moves.top, LIKELY) if is_tiered else len(moves.top)
     plausible = count_with_fit(moves.top, PLAUSIBLE) if is_tiered else len(moves.top)
     suspect = count_with_fit(moves.bottom, SUSPECT) if is_tiered else len(moves.bottom)
 

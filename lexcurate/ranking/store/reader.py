@@ -3,6 +3,7 @@
     0.parquet, 1.parquet...  the stored columns of every entry, by row, in parts
     negated-scores.npy       minus each row's unseen score, so that it can be searched in ascending order
     negated-odds.npy         minus the log odds of each row's fit as an unseen entry, in float16
+    benefits.npy             in a store for a recogniser, each row's benefit, as `ranking/hearing.py` gives it
     keys.npy, rows.npy       the sorted keys, and the row of each
     head/                    the head's columns
     aliases/                 the aliases that the logs mention, as `aliases.py` describes them
@@ -47,6 +48,7 @@ class StoreSummary(TypedDict):
     best_spellings: int
     worthwhile: int
     least_fit: float
+    is_for_speech: bool
     unseen_weight: float
     folding: dict[str, Any]
 
@@ -92,8 +94,13 @@ class Store:
         return self._summary["worthwhile"]
 
     @property
+    def is_for_speech(self) -> bool:
+        """Whether this store is laid out for the use "bias". Each score then includes the log of the row's benefit."""
+        return self._summary["is_for_speech"]
+
+    @property
     def unseen_weight(self) -> float:
-        """The sum of exp(score) over the keys that the logs never match."""
+        """The sum of exp(score) / benefit over the keys that the logs never match."""
         return self._summary["unseen_weight"]
 
     @property
@@ -155,6 +162,12 @@ class Store:
     def scores(self, rows: Rows) -> Array:
         """Return each row's unseen score, in log odds."""
         return -read_array(self.folder, "negated-scores")[rows]
+
+    def benefits(self, rows: Rows) -> Array:
+        """Return what a true mention of each row is worth: to a recogniser less than 1, and to any other consumer 1."""
+        if not self.is_for_speech:
+            return np.ones(len(rows), np.float32)
+        return read_array(self.folder, "benefits")[self.entry_rows(rows)]
 
     def unseen_odds(self, rows: Rows) -> Array:
         """Return the log odds of each row's fit, as far as they can be told without a mention of it."""

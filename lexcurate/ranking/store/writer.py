@@ -19,6 +19,7 @@ from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import UnseenScorer
+from lexcurate.ranking.hearing import Names
 from lexcurate.ranking.outside.report import save_weights
 from lexcurate.ranking.store.aliases import judge_seen_aliases
 from lexcurate.ranking.store.head_evidence import write_head_and_aliases
@@ -57,6 +58,8 @@ class RowOrder(NamedTuple):
     """Whether they are in the order of a hash, and not by score."""
     least_fit: float
     """The entries that fall short of this go after the others. It is 0 in a shuffled store."""
+    is_for_speech: bool
+    """Whether each score takes in what a boost does for the entry in a recogniser."""
 
 
 def build_store(
@@ -73,7 +76,7 @@ def build_store(
     scorer = UnseenScorer(evidence, name, list_fit)
     save_weights(folder, scorer.outside.judge, list_fit.findings.effect)
     aliases = judge_seen_aliases(evidence, name, list_fit.keys, list_fit.odds)
-    prepare = partial(_prepare_part, evidence, entries, aliases, list_fit.keys, vectors_folder)
+    prepare = partial(_prepare_part, evidence, entries, aliases, list_fit.keys, vectors_folder, row_order.is_for_speech)
     scored_parts = _score_parts(entries, prepare, scorer, row_order, lost_keys)
     head_entries = _write_entries(folder, entries, scored_parts, row_order)
     write_head_and_aliases(folder, head_entries, aliases, evidence, name, list_fit, scorer, vectors_folder)
@@ -85,9 +88,10 @@ def _prepare_part(
     aliases: pl.DataFrame,
     matched_keys: Keys,
     vectors_folder: Path,
+    is_for_speech: bool,
     part: pl.DataFrame,
 ) -> pl.DataFrame:
-    """Return a part of the list under its final names, with whether each entry `is_matched` and `has_evidence`."""
+    """Return a part of the list under its final names, with each entry's `is_matched`, `has_evidence` and `benefit`."""
     synonyms_in_use = aliases.filter(~pl.col("is_harmful")).select("entry", key="entry_key").drop_nulls()
     part = keep_spellings_with_synonyms(name_by_use(part, evidence, entries.folding), synonyms_in_use)
 
@@ -95,7 +99,9 @@ def _prepare_part(
     has_vector = find(read_array(vectors_folder, "keys"), keys) >= 0
     has_seen_alias = find(distinct(aliases["entry_key"].to_numpy()), keys) >= 0
     is_matched = find(matched_keys, keys) >= 0
-    return part.with_columns(is_matched=is_matched, has_evidence=is_matched | has_vector | has_seen_alias)
+    has_evidence = is_matched | has_vector | has_seen_alias
+    benefits = Names(part["entry"], evidence.word_frequencies).benefits() if is_for_speech else np.float32(1)
+    return part.with_columns(is_matched=is_matched, has_evidence=has_evidence, benefit=benefits)
 
 
 def _score_parts(
@@ -111,14 +117,15 @@ def _score_parts(
     def score(number: int) -> pl.DataFrame:
         part = prepare(entries.part(number))
         judgement = scorer.judge(part)
-        levels = score_levels(judgement.scores)
+        levels = score_levels(judgement.scores + np.log(part["benefit"].to_numpy()))
         odds = lost_keys.lower(part["key"].to_numpy(), judgement.odds) if lost_keys else judgement.odds
         odds = stored_odds(odds)
         is_doubtful = sigmoid(odds) < row_order.least_fit
         sorted_levels = np.where(is_doubtful, score_levels(odds), levels)
 
         first, end = bounds[number]
-        return part.select(*STORED_SCHEMA, "is_matched", "has_evidence", pl.col("index_by_use") + first).with_columns(
+        part = part.select(*STORED_SCHEMA, "is_matched", "has_evidence", "benefit", pl.col("index_by_use") + first)
+        return part.with_columns(
             score=level_scores(levels),
             unseen_odds=odds,
             is_doubtful=is_doubtful,
@@ -140,22 +147,27 @@ def _write_entries(
     best_spellings = worthwhile = 0
     unseen_weight = 0.0
 
-    with ArrayWriter(folder, **{"negated-scores": np.float32, "negated-odds": np.float16}) as writer:
+    with ArrayWriter(
+        folder, benefits=np.float32, **{"negated-scores": np.float32, "negated-odds": np.float16}
+    ) as writer:
         for part in sorted_parts(scored_parts, "sort_key", folder, lambda part: part):
             part = part.with_columns(row=np.arange(len(part)) + sum(part_sizes))
             write_table(part.select(STORED_SCHEMA.names()), folder / f"{len(part_sizes)}.parquet", ROWS_PER_GROUP)
             writer.append(
                 **{"negated-scores": -part["score"].to_numpy(), "negated-odds": -part["unseen_odds"].to_numpy()}
             )
+            if row_order.is_for_speech:
+                writer.append(benefits=part["benefit"].to_numpy())
 
             head_parts.append(compact(part.filter(is_in_head).select(_HEAD_ENTRY_SCHEMA.names())))
             row_of_entry[part["index_by_use"].to_numpy()] = part["row"].to_numpy()
             part_sizes.append(len(part))
 
-            best = part.select("spelling", "is_doubtful", "is_matched", "score").filter(spelling=0)
+            best = part.select("spelling", "is_doubtful", "is_matched", "score", "benefit").filter(spelling=0)
             best_spellings += len(best)
             worthwhile += len(best) - int(best["is_doubtful"].sum())
-            unseen_weight += float(best.filter(~pl.col("is_matched"))["score"].cast(pl.Float64).exp().sum())
+            unseen = best.filter(~pl.col("is_matched"))
+            unseen_weight += float((unseen["score"].cast(pl.Float64).exp() / unseen["benefit"]).sum())
 
     _write_key_index(folder, entries, row_of_entry)
     summary = StoreSummary(
@@ -163,6 +175,7 @@ def _write_entries(
         best_spellings=best_spellings,
         worthwhile=worthwhile,
         least_fit=row_order.least_fit,
+        is_for_speech=row_order.is_for_speech,
         unseen_weight=unseen_weight,
         folding=vars(entries.folding),
     )

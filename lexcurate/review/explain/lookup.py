@@ -10,6 +10,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Rows, find, slices
 from lexcurate.core.display import counted
 from lexcurate.evidence.aliases import SYNONYM
+from lexcurate.ranking.hearing import SLIGHT_BENEFIT
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.scan import ROWS_AT_ONCE, with_progress
@@ -142,7 +143,8 @@ def _reason(selection: Selection, entry: _Described) -> str:
     if entry["decision"] == "accept":
         return "It was accepted, so every budget keeps it."
 
-    reason = f"{_about_section(selection, entry)} {_about_cut(selection, entry)}"
+    sentences = [_about_section(selection, entry), _about_benefit(selection, entry), _about_cut(selection, entry)]
+    reason = " ".join(filter(None, sentences))
     if entry["conflict"]:
         return f"Reviewers disagree, so it counts as undecided. {reason}"
     return reason
@@ -183,6 +185,13 @@ def _about_unseen(selection: Selection, entry: _Described) -> str:
     if nested:
         return "It has no log evidence: the logs have it only inside longer entries."
     return "It has no log evidence: the logs never mention it."
+
+
+def _about_benefit(selection: Selection, entry: _Described) -> str | None:
+    benefit = selection.lists[entry["list"]].store.benefits(np.array([entry["row"]]))[0]
+    if benefit >= SLIGHT_BENEFIT:
+        return None
+    return "It is too common or too short to gain much from a boost in a recogniser."
 
 
 def _about_cut(selection: Selection, entry: _Described) -> str:

@@ -20,7 +20,8 @@ def find_entries(selection: Selection, ranked: RankedList) -> pl.DataFrame:
     # A fit of 1 comes of a verdict on another spelling.
     has_a_fair_fit = pl.col("fit").is_between(HARMLESS_FIT, 1, closed="left")
     texts = texts.filter(~pl.col("kept"), pl.col("count") > 0, has_a_fair_fit)
-    return texts.select("row", priority=pl.col("fit") * TRUE_MATCHES)
+    benefits = pl.Series(ranked.store.benefits(texts["row"].to_numpy()))
+    return texts.select("row", priority=pl.col("fit") * TRUE_MATCHES * benefits)
 
 
 def give_reasons(selection: Selection, ranked: RankedList, entries: pl.DataFrame) -> pl.Expr:
