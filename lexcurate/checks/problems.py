@@ -8,9 +8,10 @@ import polars as pl
 
 from lexcurate.core.display import counted
 from lexcurate.core.files import digests_with_either_line_end, sha256
+from lexcurate.core.settings import Settings
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import caps_of
-from lexcurate.exports.side_files import SIDE_FILES
+from lexcurate.exports.side_files import PHRASES, SIDE_FILES
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.folders import data_files
 
@@ -103,11 +104,20 @@ def conflicts(entries: pl.DataFrame) -> Iterator[Problem]:
 
 def exceeded_caps(folder: Path, manifest: Manifest, entries: pl.DataFrame) -> Iterator[Problem]:
     """Yield a problem for each cap of the export's format that its entries or its files exceed."""
-    caps = caps_of(manifest["format"])
+    caps = caps_of(manifest["format"], Settings().updated(manifest["settings"]))
     if caps is None:
         return
     file_sizes = {name: (folder / name).stat().st_size for name in manifest["files"] if (folder / name).is_file()}
-    for cause in caps.exceeded(entries, file_sizes):
+    for side_file in SIDE_FILES:  # The target does not load these.
+        if side_file.is_in(folder):
+            file_sizes.pop(side_file.name, None)
+
+    if PHRASES.name in manifest["files"] and PHRASES.is_in(folder):
+        phrases = PHRASES.read(folder).with_columns(pl.col("bin").cast(pl.Int64, strict=False))
+        causes = caps.exceeded_by_phrases(phrases, file_sizes)
+    else:
+        causes = caps.exceeded(entries, file_sizes)
+    for cause in causes:
         yield problem("limit", cause, "Lower --size or --per-list, or reject what is too long, and export again.")
 
 

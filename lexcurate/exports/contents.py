@@ -10,6 +10,7 @@ import polars as pl
 from lexcurate.exports.caps.apply import CappedLexicon, apply_caps
 from lexcurate.exports.caps.left_out import describe_left_out
 from lexcurate.exports.caps.phrases import NAME
+from lexcurate.exports.caps.speech_fitting import fit_phrases
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.manifest import HELD_BACK, Contents, ListCounts
 from lexcurate.exports.targets.base import Target, TargetLists
@@ -32,7 +33,8 @@ class Plan:
         if isinstance(self.record, PlainFormat):
             return None
         with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
-            return apply_caps(self.selection, self.record, Path(scratch))
+            fit = fit_phrases if self.record.speech else apply_caps
+            return fit(self.selection, self.record, Path(scratch))
 
     @cached_property
     def shipped(self) -> dict[str, Shipped]:
@@ -69,6 +71,7 @@ def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
     contents["left_out_counts"] = left_out["left_out_counts"]
     if loading := lexicon.target.loading:
         contents["warnings"][:0] = loading.warnings(lists, selection.settings.is_binned)
+    contents["warnings"][:0] = lexicon.remarks
     return contents
 
 

@@ -9,8 +9,9 @@ from lexcurate.core.errors import error_at
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import load_format
-from lexcurate.exports.side_files import IDS, SPELLINGS
+from lexcurate.exports.side_files import IDS, PHRASES, SPELLINGS
 from lexcurate.exports.targets.base import READ_SCHEMA, Target
+from lexcurate.exports.targets.speech import NO_LIST
 
 _SIGNS_OF_DAMAGE = (
     OSError,
@@ -59,4 +60,24 @@ def with_side_files(phrases: pl.DataFrame, folder: Path, file_names: list[str]) 
 def _read_target(folder: Path, manifest: Manifest, target: Target) -> pl.DataFrame:
     target_names = target.list_names(manifest["lists"]) if target.list_names else {}
     own_names = {target_name: name for name, target_name in target_names.items()}
-    return target.read(folder).with_columns(pl.col("list").replace(own_names))
+    phrases = target.read(folder).with_columns(pl.col("list").replace(own_names))
+    if target.speech is None or PHRASES.name not in manifest["files"]:
+        return phrases
+    return _mapped_back(phrases, PHRASES.read(folder), manifest["format"])
+
+
+def _mapped_back(held: pl.DataFrame, side_file: pl.DataFrame, format: str) -> pl.DataFrame:
+    """Return the phrases that an export for speech holds under their entries, with each one's name and written form.
+
+    A phrase that was added by hand is its own entry. If its file names no list, it is in one named for the format.
+    """
+    side_file = side_file.with_columns(pl.col("bin").cast(pl.Int64), text="phrase")
+    shared = ["text"] if (held["list"] == NO_LIST).all() else ["list", "text"]
+    known = side_file.join(held, shared, "semi", maintain_order="left")
+    texts = known.with_columns(text=pl.concat_list("entry", "written", "phrase")).explode("text", empty_as_null=False)
+    texts = texts.drop_nulls("text").unique(["list", "entry", "text"], keep="first", maintain_order=True)
+
+    added = held.join(side_file, shared, "anti", maintain_order="left")
+    added = added.with_columns(pl.col("list").replace(NO_LIST, format))
+    no_ids = pl.lit([], READ_SCHEMA["ids"])
+    return pl.concat([texts.with_columns(ids=no_ids).select(READ_SCHEMA.names()), added])

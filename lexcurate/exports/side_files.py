@@ -1,4 +1,4 @@
-"""The tables beside an export that hold what its format has no place for: ids.tsv and spellings.tsv.
+"""The tables beside an export that hold what its format has no place for: ids.tsv, spellings.tsv and phrases.tsv.
 
 Each has a header, and a row for each value of each entry. A cell with a tab or a quote is quoted, as in CSV.
 """
@@ -13,14 +13,16 @@ from lexcurate.core.errors import error_at
 
 @dataclass(frozen=True)
 class SideFile:
-    """A table of `list`, `entry` and one more column."""
+    """A table of `list`, `entry` and one more column, perhaps with details of that."""
 
     name: str
     column: str
+    details: tuple[str, ...] = ()
+    """Further columns, which may be empty."""
 
     @property
     def _header(self) -> list[str]:
-        return ["list", "entry", self.column]
+        return ["list", "entry", self.column, *self.details]
 
     def append(self, folder: Path, list_name: str, entries: pl.Series, values: pl.Series) -> None:
         """Add the values of some entries, each of which has a list of them or null. No values make no file."""
@@ -34,12 +36,16 @@ class SideFile:
         with path.open("ab") as file:
             file.write(text.encode())
 
+    def write(self, folder: Path, rows: pl.DataFrame) -> None:
+        """Write a whole table, even one with no rows."""
+        (folder / self.name).write_bytes(rows.select(self._header).write_csv(separator="\t").encode())
+
     def read(self, folder: Path) -> pl.DataFrame:
         """Return the table, with its columns as text."""
         path = folder / self.name
         try:
             table = pl.read_csv(path.read_bytes(), separator="\t", infer_schema=False)
-            return table.select(self._header).drop_nulls()
+            return table.select(self._header).drop_nulls(["list", "entry", self.column])
         except pl.exceptions.PolarsError:
             raise error_at(path, None, "is not as lexcurate wrote it. Export it again.") from None
 
@@ -55,7 +61,9 @@ class SideFile:
 
 IDS = SideFile("ids.tsv", "id")
 SPELLINGS = SideFile("spellings.tsv", "spelling")
-SIDE_FILES = (IDS, SPELLINGS)
+PHRASES = SideFile("phrases.tsv", "phrase", ("written", "bin"))
+"""The entry that each phrase of an export for speech stands for, best first."""
+SIDE_FILES = (IDS, SPELLINGS, PHRASES)
 
 
 def ids_warnings(folder: Path, format: str) -> list[str]:

@@ -8,12 +8,14 @@ from lexcurate.core.files import sha256
 from lexcurate.core.settings import NOT_IN_MANIFEST
 from lexcurate.core.version import VERSION
 from lexcurate.exports.caps.apply import CappedLexicon
+from lexcurate.exports.caps.speech_lexicon import SpeechLexicon
 from lexcurate.exports.contents import Plan, capped_contents, plain_contents
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.formats.shipment import Shipment
 from lexcurate.exports.manifest import FORMAT_VERSION, MAKER, Contents, ListedKeys, Manifest
 from lexcurate.exports.replace_folder import replace_export
-from lexcurate.exports.side_files import IDS, ids_warnings
+from lexcurate.exports.side_files import IDS, PHRASES, SPELLINGS, ids_warnings
+from lexcurate.exports.targets.speech import best_first
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import evidence_report
 
@@ -60,6 +62,11 @@ def _write_for_target(lexicon: CappedLexicon, folder: Path) -> Contents:
     target = lexicon.target
     lists = lexicon.target_lists()
     target.write(lists, folder)
+    if isinstance(lexicon, SpeechLexicon):
+        PHRASES.write(folder, best_first(lists))
+        for name in lists:
+            spellings = lexicon.spellings(name).group_by("entry", maintain_order=True).agg("source")
+            SPELLINGS.append(folder, name, spellings["entry"], spellings["source"])
     if not target.holds_all_ids(lists):
         for name, entries in lists.items():
             IDS.append(folder, name, entries["entry"], entries["ids"])

@@ -21,6 +21,9 @@ BANDS_PER_UNIT = 100
 """wordfreq's files group the words into bands, each a hundredth of the Zipf scale."""
 _OTHER_CODES = {"nb": "no", "sh": "sr"}
 """unicode-rbnf and Snowball know these languages by another code."""
+_SAID_FOR_AND = {"ja": "アンド", "ko": "앤", "sh": "i"}
+_SAID_FOR_POINT = {"ja": "点", "ru": "точка"}
+"""These two have the words for which CLDR gives a mark, or a form that is not used in names."""
 
 
 def wordfreq_files(size: str) -> dict[str, Path]:
@@ -61,6 +64,16 @@ def zipf_by_word(language: str) -> dict[str, float]:
 @functools.cache
 def joiner_for_and(language: str) -> str:
     """Return what joins two things in a list, from CLDR, with its spaces. Where that is a mark, return " and "."""
+    return _own_joiner(language) or " and "
+
+
+def word_for_and(language: str) -> str | None:
+    """Return how "&" is said, or None if that is not known."""
+    return _SAID_FOR_AND.get(language) or _own_joiner(language).strip() or None
+
+
+@functools.cache
+def _own_joiner(language: str) -> str:
     from babel import UnknownLocaleError
     from babel.lists import format_list
 
@@ -68,7 +81,42 @@ def joiner_for_and(language: str) -> str:
         joiner = format_list(["", ""], locale=language)
     except UnknownLocaleError:
         joiner = ""
-    return joiner if joiner.strip().isalpha() else " and "
+    return joiner if joiner.strip().isalpha() else ""
+
+
+@functools.cache
+def thousands_separator(language: str) -> str:
+    """Return the mark between a large number's groups of digits."""
+    from babel.numbers import get_group_symbol
+
+    return get_group_symbol(_OTHER_CODES.get(language, language))
+
+
+@functools.cache
+def decimal_point(language: str) -> str:
+    """Return the word between a number's whole part and its decimals, or "" if that is not known."""
+    if language in _SAID_FOR_POINT:
+        return _SAID_FOR_POINT[language]
+    three, five = cardinal(3, language), cardinal(5, language)
+    spelled = _spell_out("3.5", "CARDINAL", language)
+    if not (three and five and spelled):
+        return ""
+    word = spelled[0].removeprefix(three).removesuffix(five).strip().partition(" ")[0]
+    # unicode-rbnf garbles the fractions of some languages.
+    return word if word.lower() in zipf_by_word(language) else ""
+
+
+@functools.lru_cache(1 << 14)
+def cardinal(number: int, language: str) -> str | None:
+    """Return the usual way of saying a number by itself. This is many times quicker than `cardinals`."""
+    spelled = _spell_out(number, "CARDINAL", language, ["spellout-numbering"])
+    return next(iter(spelled or cardinals(number, language)), None)
+
+
+@functools.cache
+def year(number: int, language: str) -> str | None:
+    """Return how a year is said."""
+    return next(iter(_spell_out(number, "YEAR", language, ["spellout-numbering-year"])), None)
 
 
 @functools.cache
@@ -86,7 +134,7 @@ def ordinals(number: int, language: str) -> list[str]:
     return _spell_out(number, "ORDINAL", language)
 
 
-def _spell_out(number: int, purpose: str, language: str, rule_sets: list[str] | None = None) -> list[str]:
+def _spell_out(number: int | str, purpose: str, language: str, rule_sets: list[str] | None = None) -> list[str]:
     """Return a number in words under each of CLDR's rule sets for a purpose, or nothing if it has none."""
     from unicode_rbnf import FormatPurpose
     from unicode_rbnf.engine import RbnfError

@@ -46,8 +46,12 @@ _PIECE_END = "\x02"
 
 def without_qualifier(texts: pl.Series) -> pl.Series:
     """Turn "Heat (1995)" into "Heat", and "(I Just) Died" into "Died"."""
-    texts = texts.str.replace(rf"^(.+?)(?:{_QUALIFIERS})+$", "$1")
-    return texts.str.replace(r"^\([^()]+\)\s+(\S)", "$1")
+    return without_final_qualifier(texts).str.replace(r"^\([^()]+\)\s+(\S)", "$1")
+
+
+def without_final_qualifier(texts: pl.Series) -> pl.Series:
+    """Turn "Heat (1995)" into "Heat"."""
+    return texts.str.replace(rf"^(.+?)(?:{_QUALIFIERS})+$", "$1")
 
 
 def article_in_front(texts: pl.Series, language: str) -> pl.Series:

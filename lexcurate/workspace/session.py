@@ -161,7 +161,8 @@ class Session:
             evidence = replace(selection.evidence, inputs=selection.evidence.inputs | format_inputs)
             selection = replace(selection, evidence=evidence)
         selection = replace(selection, settings=settings.for_manifest(self.layout.root))
-        return PreparedExport(Plan(selection, load_format(format)), folder, format, decisions)
+        record = load_format(format, settings, selection.evidence.language)
+        return PreparedExport(Plan(selection, record), folder, format, decisions)
 
     def format_inputs(self, settings: Settings) -> dict[str, str]:
         """Return the SHA-256 of each file that an export reads and the ranking does not, by its name in a manifest."""

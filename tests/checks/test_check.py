@@ -165,9 +165,9 @@ def test_a_format_s_limits_apply(exported, problems, monkeypatch, cap):
         "characters_per_entry": max(len(entry) for entries in lists for entry in entries),
         "bytes_per_file": max(path.stat().st_size for path in paths),
     }
-    monkeypatch.setattr("lexcurate.checks.problems.caps_of", lambda format: Caps(**exact))
+    monkeypatch.setattr("lexcurate.checks.problems.caps_of", lambda *_: Caps(**exact))
     assert problems(exported) == {}
-    monkeypatch.setattr("lexcurate.checks.problems.caps_of", lambda format: Caps(**exact | {cap: exact[cap] - 1}))
+    monkeypatch.setattr("lexcurate.checks.problems.caps_of", lambda *_: Caps(**exact | {cap: exact[cap] - 1}))
     assert list(problems(exported)) == ["limit"]
 
 

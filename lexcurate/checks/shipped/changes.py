@@ -113,8 +113,7 @@ def _changed_aliases(plan: Plan, ranked: RankedList, old_entry_keys: Keys, old_k
     ships = entry_ships & ~aliases["is_held_back"].to_numpy()
     if plan.capped:
         # A target refuses some texts, rewrites others, and gives a shared one to a single entry.
-        phrases = plan.capped.aliases(ranked.name).filter(~pl.col("clashes"))["text"]
-        phrases = pl.concat([phrases, plan.capped.kept_entries(ranked.name)["text"]])
+        phrases = plan.capped.texts(ranked.name)
         ships = find(distinct(keys_under(store.folding, phrases)), store.aliases["key"]) >= 0
 
     aliases = aliases.with_columns(

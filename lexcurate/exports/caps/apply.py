@@ -1,7 +1,7 @@
 """A selection fitted to a target: the best entries that it can take, within both the budget and its caps."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from lexcurate.exports.targets.base import Target, TargetLists
 from lexcurate.ranking.budget import bin_ends, share_budget
 from lexcurate.ranking.selection import Selection
 
+PAST_THE_CAP = "is past the format's cap"
+
 
 @dataclass(frozen=True)
 class CappedLexicon:
@@ -23,10 +25,14 @@ class CappedLexicon:
 
     selection: Selection
     target: Target
-    eligible: dict[str, EligibleEntries]
+    eligible: Mapping[str, EligibleEntries]
     kept: dict[str, int]
     unseen_per_list: int = 0
     """The most unseen spellings that a list gets. Those of its best entries come first."""
+    remarks: tuple[str, ...] = ()
+    """The target's own warnings."""
+    no_room: str = PAST_THE_CAP
+    """The reason for leaving out what the selection keeps and this does not."""
 
     def kept_entries(self, name: str) -> pl.DataFrame:
         """Return a list's entries that are exported, with the columns of `EligibleEntries.taken`."""
@@ -42,6 +48,11 @@ class CappedLexicon:
         eligible = self.eligible[name]
         aliases = eligible.aliases.filter(pl.col("rank") <= self.last_rank(name))
         return mark_clashes(self.kept_entries(name), aliases, self.target, eligible.folding)
+
+    def texts(self, name: str) -> pl.Series:
+        """Return all the texts that a list's exported entries are matched by."""
+        aliases = self.aliases(name).filter(~pl.col("clashes"))
+        return pl.concat([aliases["text"], self.kept_entries(name)["text"]])
 
     def bin_ends(self, name: str) -> list[int]:
         """Return how many of a list's exported entries there are up to the end of each bin."""
@@ -83,27 +94,39 @@ def fills_the_caps(selection: Selection, target: Target) -> bool:
     return not has_budget and target.caps.bound_the_size
 
 
+def budget_settings(selection: Selection, target: Target) -> Settings:
+    """Return the settings whose budget the lists share. If the caps decide the size, it is all the entries."""
+    if not fills_the_caps(selection, target):
+        return selection.settings
+    return replace(selection.settings, size=sum(ranked.total for ranked in selection.lists.values()))
+
+
+def last_rank_to_consider(selection: Selection, target: Target, name: str) -> int:
+    """Return how far down a list may go. Room under the caps is not filled with harmful entries or spare spellings."""
+    ends = selection.lists[name].ends
+    is_unasked = fills_the_caps(selection, target) and selection.settings.size_of(name) is None
+    return ends.worthwhile if is_unasked else ends.allowed
+
+
 def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLexicon:
     """Return the largest lexicon that is within the budget and the target's caps.
 
     Trial files may be written under `scratch`, and are removed again.
     """
     total = sum(ranked.total for ranked in selection.lists.values())
-    is_filling = fills_the_caps(selection, target)
-    settings = replace(selection.settings, size=total) if is_filling else selection.settings
-    eligible = {}
-    for name, ranked in selection.lists.items():
-        # Room under the caps is not filled with harmful entries or spare spellings, which nobody asked for.
-        is_unasked = is_filling and settings.size_of(name) is None
-        last_rank = ranked.ends.worthwhile if is_unasked else ranked.ends.allowed
-        eligible[name] = EligibleEntries(selection, name, target, last_rank)
+    settings = budget_settings(selection, target)
+    eligible = {
+        name: EligibleEntries(selection, name, target, last_rank_to_consider(selection, target, name))
+        for name in selection.lists
+    }
 
     def lexicon_within(ceiling: int) -> CappedLexicon:
-        return CappedLexicon(selection, target, eligible, _share_out(settings, eligible, ceiling))
+        return CappedLexicon(selection, target, eligible, share_out(settings, eligible, ceiling))
 
     largest = lexicon_within(min(target.caps.entries or total, target.caps.texts or total))
     if not _fits(largest, scratch):
-        largest = _largest_that_fits(lexicon_within, sum(largest.kept.values()), scratch)
+        too_many = sum(largest.kept.values())
+        largest = lexicon_within(largest_that_fits(lambda size: _fits(lexicon_within(size), scratch), too_many))
     return _with_unseen_spellings(largest, scratch) if target.takes_unseen_spellings else largest
 
 
@@ -117,22 +140,21 @@ def _with_unseen_spellings(lexicon: CappedLexicon, scratch: Path) -> CappedLexic
 
     if most == 0 or _fits(lexicon_with(most), scratch):
         return lexicon_with(most)
-    return _largest_that_fits(lexicon_with, most, scratch)
+    return lexicon_with(largest_that_fits(lambda count: _fits(lexicon_with(count), scratch), most))
 
 
-def _largest_that_fits(lexicon_of_size: Callable[[int], CappedLexicon], too_many: int, scratch: Path) -> CappedLexicon:
-    """Return the largest lexicon within the caps, by bisection, as its cost in texts, characters or bytes is uneven."""
-    fitting = 0
+def largest_that_fits(fits: Callable[[int], bool], too_many: int, fitting: int = 0) -> int:
+    """Return the largest size within the caps, by bisection, as the cost in texts, characters or bytes is uneven."""
     while too_many - fitting > 1:
         middle = (fitting + too_many) // 2
-        if _fits(lexicon_of_size(middle), scratch):
+        if fits(middle):
             fitting = middle
         else:
             too_many = middle
-    return lexicon_of_size(fitting)
+    return fitting
 
 
-def _share_out(settings: Settings, eligible: dict[str, EligibleEntries], ceiling: int) -> dict[str, int]:
+def share_out(settings: Settings, eligible: Mapping[str, EligibleEntries], ceiling: int) -> dict[str, int]:
     """Return how many entries each list keeps. Accepted entries may pass the budget, but not the ceiling.
 
     Screening a list for its share may find refusals, which change the shares. So this repeats until none moves.
@@ -163,10 +185,11 @@ def _fits(lexicon: CappedLexicon, scratch: Path) -> bool:
         return False
     if caps.characters and int(entries["entry"].str.len_chars().sum()) > caps.characters:
         return False
-    return not caps.bytes_per_file or _largest_file_size(lexicon.target, lists, scratch) <= caps.bytes_per_file
+    return not caps.bytes_per_file or largest_file_size(lexicon.target, lists, scratch) <= caps.bytes_per_file
 
 
-def _largest_file_size(target: Target, lists: TargetLists, scratch: Path) -> int:
+def largest_file_size(target: Target, lists: TargetLists, scratch: Path) -> int:
+    """Write a trial export under `scratch`, and return the size of its largest file."""
     with tempfile.TemporaryDirectory(dir=scratch) as trial:
         target.write(lists, Path(trial))
         return max((path.stat().st_size for path in Path(trial).iterdir()), default=0)

@@ -104,7 +104,7 @@ class EligibleEntries:
         aliases = self._without_repeats(taken, aliases.join(taken, on="rank", how="semi", maintain_order="left"))
         if cap := self._target.caps.synonyms_per_entry:
             is_surplus = IS_TAKEN.cum_sum().over("rank") > cap
-            aliases = _refuse_where(aliases, is_surplus, f"is past the first {cap:,}")
+            aliases = refuse_where(aliases, is_surplus, f"is past the first {cap:,}")
         self.aliases = pl.concat([self.aliases, aliases.filter(IS_TAKEN).drop("reason")])
 
         lost_names = names.filter(~IS_TAKEN).join(taken, on="rank", how="semi", maintain_order="left")
@@ -121,7 +121,7 @@ class EligibleEntries:
             aliases = screen_phrases(aliases, self._target, self.folding)
         else:
             aliases = aliases.with_columns(reason=pl.lit("the format has no synonyms"))
-        return pl.concat([aliases, _held_back(batch, judged)]).sort("rank", maintain_order=True)
+        return pl.concat([aliases, held_back_texts(batch, judged)]).sort("rank", maintain_order=True)
 
     def _refuse_whole_entries(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Give a `reason` to the entries whose names the target cannot hold, whatever their phrases are."""
@@ -132,7 +132,7 @@ class EligibleEntries:
         lowercase = pl.when(IS_TAKEN).then(pl.col("entry").str.to_lowercase())
         already_taken = self.taken["entry"].str.to_lowercase().implode()
         is_repeat = ~lowercase.is_first_distinct() | lowercase.is_in(already_taken)
-        return _refuse_where(entries, is_repeat, "differs only in case from a better entry")
+        return refuse_where(entries, is_repeat, "differs only in case from a better entry")
 
     def _without_repeats(self, entries: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
         """Return the aliases, less those that repeat an earlier phrase of their entry and so would add no match."""
@@ -145,7 +145,7 @@ class EligibleEntries:
         return aliases.filter(~IS_TAKEN | pl.struct("rank", "compared").is_first_distinct()).drop("compared")
 
 
-def _held_back(entries: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
+def held_back_texts(entries: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
     """Return the texts that the ranking holds back, in `REFUSED`. `judged` is the entries with their aliases."""
     own_synonyms = list_aliases(entries, "synonyms", SYNONYM)
     held_back = list_aliases(judged, "held_back", SPELLING)
@@ -167,6 +167,6 @@ def _fall_back_on_aliases(names: pl.DataFrame, aliases: pl.DataFrame) -> pl.Data
     ).drop("alias")
 
 
-def _refuse_where(table: pl.DataFrame, condition: pl.Expr, reason: str) -> pl.DataFrame:
+def refuse_where(table: pl.DataFrame, condition: pl.Expr, reason: str) -> pl.DataFrame:
     """Give a `reason` to whatever meets the condition and has none yet."""
     return table.with_columns(reason=pl.coalesce("reason", pl.when(condition).then(pl.lit(reason))))

@@ -15,7 +15,6 @@ from lexcurate.ranking.summary import warnings
 MAX_LISTED = 1000
 """The manifest names at most this many omissions. It counts them all."""
 
-_PAST_THE_CAP = "is past the format's cap"
 _CLASH = "is also an exported entry, or stands for a better one"
 _IS_ENTRY = pl.col("kind") == ENTRY
 _PLURALS = {ENTRY: "entries", NAME: "names", SYNONYM: "synonyms", SPELLING: "spellings"}
@@ -96,10 +95,10 @@ def _omissions(lexicon: CappedLexicon, name: str) -> _Omissions:
     past_cap_count = max(last_expected - last_exported, 0) - len(refused_entries.filter(rank > last_exported))
     tables = [refused]
     for batch in eligible.ranked.between(last_exported, min(last_expected, last_exported + MAX_LISTED)):
-        tables.append(_past_the_cap(batch, refused_entries))
+        tables.append(_past_the_cap(batch, refused_entries, lexicon.no_room))
 
     listed = pl.concat(tables).with_columns(list=pl.lit(name), accepted=rank <= eligible.ranked.ends.accepted)
-    return _Omissions(listed, _count_by_reason(name, refused, past_cap_count))
+    return _Omissions(listed, _count_by_reason(name, refused, past_cap_count, lexicon.no_room))
 
 
 def _clashing_aliases(lexicon: CappedLexicon, name: str) -> pl.DataFrame:
@@ -108,16 +107,16 @@ def _clashing_aliases(lexicon: CappedLexicon, name: str) -> pl.DataFrame:
     return clashing.with_columns(reason=pl.lit(_CLASH)).select(REFUSED.names())
 
 
-def _past_the_cap(entries: pl.DataFrame, refused_entries: pl.DataFrame) -> pl.DataFrame:
+def _past_the_cap(entries: pl.DataFrame, refused_entries: pl.DataFrame, reason: str) -> pl.DataFrame:
     """Return those of the entries that have no other reason to be left out, in `REFUSED`."""
     entries = entries.select(pl.col("rank").cast(pl.Int64), "entry")
     entries = entries.join(refused_entries, on="rank", how="anti", maintain_order="left")
-    return entries.with_columns(text=pl.lit(None, pl.String), kind=pl.lit(ENTRY), reason=pl.lit(_PAST_THE_CAP))
+    return entries.with_columns(text=pl.lit(None, pl.String), kind=pl.lit(ENTRY), reason=pl.lit(reason))
 
 
-def _count_by_reason(name: str, refused: pl.DataFrame, past_cap_count: int) -> pl.DataFrame:
+def _count_by_reason(name: str, refused: pl.DataFrame, past_cap_count: int, no_room: str) -> pl.DataFrame:
     counts = refused.group_by("reason", "kind").agg(count=pl.len().cast(pl.Int64))
-    past_cap = pl.DataFrame({"reason": [_PAST_THE_CAP], "kind": [ENTRY], "count": [past_cap_count]}, counts.schema)
+    past_cap = pl.DataFrame({"reason": [no_room], "kind": [ENTRY], "count": [past_cap_count]}, counts.schema)
     return pl.concat([counts, past_cap]).with_columns(list=pl.lit(name)).select("list", "kind", "reason", "count")
 
 

@@ -37,12 +37,12 @@ def list_aliases(entries: pl.DataFrame, column: str, kind: str) -> pl.DataFrame:
 
 def screen_phrases(phrases: pl.DataFrame, target: Target, folding: Folding) -> pl.DataFrame:
     """Add the `reason` that the target refuses each phrase, or null. Where a rewrite cures that, it replaces `text`."""
-    phrases = phrases.with_columns(reason=_refusal_reason(_TEXT, target))
+    phrases = phrases.with_columns(reason=refusal_reason(_TEXT, target))
     if target.repair is None:
         return phrases
 
     refused = phrases.with_row_index("index").filter(~IS_TAKEN)
-    repaired = _rewrite(refused, target.repair, folding).filter(_refusal_reason(_TEXT, target).is_null())
+    repaired = _rewrite(refused, target.repair, folding).filter(refusal_reason(_TEXT, target).is_null())
     if repaired.is_empty():
         return phrases
     return phrases.with_columns(
@@ -59,7 +59,8 @@ def too_long(text: pl.Expr, target: Target) -> pl.Expr:
     return pl.when(text.str.len_chars() > cap).then(pl.lit(f"is longer than {cap:,} characters"))
 
 
-def _refusal_reason(text: pl.Expr, target: Target) -> pl.Expr:
+def refusal_reason(text: pl.Expr, target: Target) -> pl.Expr:
+    """Return the reason that the target refuses a text as a phrase, or null."""
     if target.refusal is None:
         return too_long(text, target)
     return pl.coalesce(target.refusal(text), too_long(text, target))
@@ -91,7 +92,7 @@ def find_variants(phrases: pl.DataFrame, target: Target, folding: Folding) -> pl
     """Return the `rank` and `text` of the further forms in which the target needs a list's phrases."""
     phrases = phrases.select("rank", "text")
     variants = pl.concat([phrases.clear(), *(_rewrite(phrases, rewrite, folding) for rewrite in target.variants)])
-    variants = variants.filter(_refusal_reason(_TEXT, target).is_null())
+    variants = variants.filter(refusal_reason(_TEXT, target).is_null())
     if variants.is_empty():
         return variants
 

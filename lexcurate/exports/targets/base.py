@@ -20,6 +20,13 @@ The columns are those of `evidence.columns.SHIPPED_SCHEMA`, with `text` and `bin
     synonyms  its other phrases: synonyms, spellings and the target's `variants`. Never null
     ids       never null
     bin       counts from 1, and is null without bins
+
+A target for speech gets these too. `speech.best_first` turns its tables into one, with a row for each phrase.
+
+    written   a list: `text` and each of `synonyms` as people write it, less any qualifier
+    gain      orders the entries of all the lists, the highest first
+    mentions  how many true mentions the entry is expected to have, which is above 0
+    strength  the share of the top boost that the entry should get
 """
 
 Refusal = Callable[[pl.Expr], pl.Expr]
@@ -46,9 +53,36 @@ class ExportedPhrase(NamedTuple):
     ids: Sequence[str] = ()
 
 
+class Cost(NamedTuple):
+    """A cap on something that a target for speech measures over the phrases of all the lists."""
+
+    unit: str
+    """What is counted, in the plural."""
+    most: int
+    measure: Callable[[pl.DataFrame], int]
+    """Takes a row for each phrase, best first, with `list`, `entry`, `phrase`, `written` and `bin`."""
+
+
+@dataclass(frozen=True)
+class Speech:
+    """How a target for speech wants its phrases. Each of an entry's judged texts becomes one, unless it repeats."""
+
+    in_words: bool = True
+    """Whether they are spoken forms. If not, they are as written, for a recogniser that writes digits and signs."""
+    spell: Callable[[pl.Series], pl.Series] | None = None
+    """The target's last step on each phrase. It gives null for one that cannot be spelled."""
+    is_one_list: bool = True
+    """Whether a phrase may appear only once in the whole export, and not once in each list."""
+    remarks: Callable[[int, int], list[str]] | None = None
+    """Returns warnings, or raises an error, given how many entries were tried and how many `spell` failed on."""
+
+
 @dataclass(frozen=True)
 class Caps:
-    """The most that a target takes of each thing. None means that it has no such cap."""
+    """The most that a target takes of each thing. None means that it has no such cap.
+
+    To a target for speech every phrase is an entry, so all of these count its phrases.
+    """
 
     entries: int | None = None
     entries_per_list: int | None = None
@@ -63,13 +97,19 @@ class Caps:
     """The length of all the entries together."""
     lists: int | None = None
     """How many lists can be loaded together. More only bring a warning, as the user may load just some of them."""
+    costs: Sequence[Cost] = ()
 
     @property
     def bound_the_size(self) -> bool:
         """Whether any of the caps restricts how many entries an export can have."""
-        return any(
-            [self.entries, self.entries_per_list, self.texts, self.texts_per_list, self.characters, self.bytes_per_file]
-        )
+        counts = [self.entries, self.entries_per_list, self.texts, self.texts_per_list]
+        return any([*counts, self.characters, self.bytes_per_file, self.costs])
+
+    def exceeded_by_phrases(self, phrases: pl.DataFrame, file_sizes: Mapping[str, int]) -> Iterator[str]:
+        """Yield a sentence for each cap that an export for speech breaks, given the table that a `Cost` measures."""
+        yield from self.exceeded(phrases.select("list", entry="phrase"), file_sizes)
+        for cost in self.costs:
+            yield from _describe_excess("The export has", cost.measure(phrases), cost.unit, cost.most)
 
     def exceeded(self, entries: pl.DataFrame, file_sizes: Mapping[str, int]) -> Iterator[str]:
         """Yield a sentence for each cap that an export breaks, given its `list` and `entry` and its files' sizes."""
@@ -93,7 +133,10 @@ class Target:
     write: Callable[[TargetLists, Path], None]
     """Writes the target's files into an empty folder."""
     read: Callable[[Path], pl.DataFrame]
-    """Returns a folder's phrases in `READ_SCHEMA`. If `list_names` is given, the lists are under those names."""
+    """Returns a folder's phrases in `READ_SCHEMA`. If `list_names` is given, the lists are under those names.
+
+    A target for speech returns only which phrases its files hold, through `speech.held`.
+    """
     caps: Caps = field(default_factory=Caps)
     loading: Loading | None = None
     """What a phrase costs to load, for a target whose caps do not keep that short."""
@@ -115,6 +158,8 @@ class Target:
     """Whether two entries of a list, or an entry's synonyms, must differ in more than case."""
     list_names: Callable[[Iterable[str]], dict[str, str]] | None = None
     """Returns what the target calls each list, if its files cannot hold the lists' own names."""
+    speech: Speech | None = None
+    """With this, `repair`, `variants` and the switches for synonyms, clashes and case do not apply."""
 
     def holds_all_ids(self, lists: TargetLists) -> bool:
         """Return whether the target's files have room for every id. If they do not, the ids go in a side file."""

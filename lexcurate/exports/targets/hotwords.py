@@ -1,53 +1,88 @@
-"""sherpa-onnx: one file of hot words for all the lists, with a phrase and its boost on each line."""
+"""sherpa-onnx: one file of hot words for all the lists, with a spoken form and its boost on each line, best first."""
 
+import functools
 import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.targets.base import ExportedPhrase, Target, TargetLists, phrase_table
+from lexcurate.core.errors import error_at
+from lexcurate.core.settings import Settings
+from lexcurate.exports.manifest import Manifest, read_manifest
+from lexcurate.exports.side_files import PHRASES
+from lexcurate.exports.targets.alphabet import Alphabet
+from lexcurate.exports.targets.base import Caps, Cost, ExportedPhrase, Speech, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.boosts import bin_of, boost_of
+from lexcurate.exports.targets.speech import best_first, held
+from lexcurate.sources.lines import iter_lines
 
 _FILE_NAME = "hotwords.txt"
 _TOP_BOOST = 2.0
+_EARLY_TOP_BOOST = 2.0
+"""That of the exports that have no phrases.tsv, whose bins are told from their boosts."""
+_BOOST = re.compile(r"\s+:\S+$")
+_NO_TOKENS = (
+    "These phrases are in the lists' own case and letters, and one that the model cannot spell makes sherpa-onnx "
+    "ignore them all. Pass --tokens with the model's tokens.txt."
+)
+
+
+def target(settings: Settings, language: str) -> Target:
+    """Return the target, for the model whose tokens the settings name."""
+    if settings.tokens:
+        speech = _speech_for_model(Path(settings.tokens), language)
+    else:
+        speech = Speech(remarks=lambda tried, unspelled: [_NO_TOKENS])
+    costs = [Cost("phrases", settings.max_phrases, len)] if settings.max_phrases else []
+    return Target(write=_write, read=_read, speech=speech, caps=Caps(costs=costs, bytes_per_file=settings.max_bytes))
+
+
+def _speech_for_model(tokens: Path, language: str) -> Speech:
+    @functools.cache
+    def alphabet() -> Alphabet:
+        return Alphabet(tokens, language)
+
+    def remarks(tried: int, unspelled: int) -> list[str]:
+        advice = "Are these the tokens of a model that writes the lists' script?"
+        if unspelled == tried > 0:
+            raise error_at(tokens, None, f"can spell none of the entries. {advice}")
+        if unspelled > tried / 2:
+            return [f"{tokens.name} can spell only {tried - unspelled:,} of the best {tried:,} entries. {advice}"]
+        return []
+
+    return Speech(spell=lambda phrases: alphabet().spell(phrases), remarks=remarks)
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
+    phrases = best_first(lists).select("phrase", "bin", "strength")
     with (folder / _FILE_NAME).open("x", encoding="utf-8", newline="") as file:
-        for name in sorted(lists):
-            entries = lists[name].select("entry", "bin")
-            file.writelines(f"{entry} :{boost_of(bin, _TOP_BOOST)}\n" for entry, bin in entries.iter_rows())
+        for phrase, bin, strength in phrases.iter_rows():
+            file.write(f"{phrase} :{boost_of(bin, _TOP_BOOST, strength)}\n")
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    lines = (folder / _FILE_NAME).read_bytes().splitlines()
-    entries = []
-    for name, line in zip(_list_of_each_line(folder), lines, strict=True):
-        entry, _, boost = line.decode().rpartition(" :")
-        entries.append(ExportedPhrase(name, bin_of(float(boost), _TOP_BOOST), entry, entry))
-    return phrase_table(entries)
-
-
-def _list_of_each_line(folder: Path) -> Iterator[str]:
-    """Yield a list's name for each line. The file has no room for them, so they follow from the manifest's counts."""
     manifest = read_manifest(folder)
     if manifest is None:
         raise FileNotFoundError(f"{folder} has no manifest.")
+    if PHRASES.name not in manifest["files"]:
+        return _read_early_export(folder, manifest)
 
+    lines = [line.strip() for _, line in iter_lines(folder / _FILE_NAME, "utf-8")]
+    return held(_BOOST.sub("", line) for line in lines if line)
+
+
+def _read_early_export(folder: Path, manifest: Manifest) -> pl.DataFrame:
+    """Read an export that has the entries as they are written, list by list."""
+    lines = (folder / _FILE_NAME).read_bytes().splitlines()
+    entries = []
+    for name, line in zip(_list_of_each_line(manifest), lines, strict=True):
+        entry, _, boost = line.decode().rpartition(" :")
+        entries.append(ExportedPhrase(name, bin_of(float(boost), _EARLY_TOP_BOOST), entry, entry))
+    return phrase_table(entries)
+
+
+def _list_of_each_line(manifest: Manifest) -> Iterator[str]:
     for name in sorted(manifest["lists"]):
         yield from itertools.repeat(name, manifest["lists"][name]["kept"])
-
-
-def _refusal(text: pl.Expr) -> pl.Expr:
-    # These are refused anywhere in a word, as sherpa-onnx looks for them again after it has cut the words into tokens.
-    return (
-        pl.when(text.str.contains("[:#@]"))
-        .then(pl.lit("has :, # or @, which sherpa-onnx reads as a boost, a threshold or a label"))
-        .when(text.str.contains(r"[\r\n]"))
-        .then(pl.lit("has a line break"))
-    )
-
-
-TARGET = Target(write=_write, read=_read, refusal=_refusal)

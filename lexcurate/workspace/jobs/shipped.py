@@ -96,7 +96,7 @@ class _Comparison:
         """The export that would be made now, in the format and with the cut of the shipped one."""
         settings = self._shipped.cut_like(self._with_shipped_format_settings(self._session.settings))
         selection = self._session.recut(self._selection, settings, self._progress)
-        return Plan(selection, load_format(self._shipped.format))
+        return Plan(selection, load_format(self._shipped.format, settings, selection.evidence.language))
 
     def _with_shipped_format_settings(self, settings: Settings) -> Settings:
         """Return the settings, with the shipped export's preset, caps and tokens where they have none of their own."""

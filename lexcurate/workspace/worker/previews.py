@@ -42,7 +42,7 @@ class PreviewServer:
         self._selection = Selection.from_json(selection.to_json(), self._selection)
 
         progress("Fitting it to the format", 0.7)
-        plan = Plan(self._selection, load_format(format))
+        plan = Plan(self._selection, load_format(format, session.settings, selection.evidence.language))
         contents = plan.preview()
         if out is not None:
             progress("Comparing with the shipped export", 0.85)

@@ -1,0 +1,116 @@
+"""The entries of one list that have a phrase in a target for speech."""
+
+import polars as pl
+
+from lexcurate.exports.caps.eligible import ENTRY, REFUSED, EligibleEntries, held_back_texts
+from lexcurate.exports.caps.phrases import IS_TAKEN, NAME, SPELLING, SYNONYM, list_aliases
+from lexcurate.exports.caps.speech_phrases import UNSPELLED, PhraseMaker
+from lexcurate.ranking.selection import Selection
+
+SAID_ALIKE = "is said like a better entry"
+
+_PHRASES = pl.Schema(
+    {
+        "rank": pl.Int64(),
+        **dict.fromkeys(["entry", "kind", "source", "written", "text", "key"], pl.String()),
+        # Whether it is a synonym that the logs lack and nobody has accepted. That must not displace an entry.
+        "is_spare": pl.Boolean(),
+        "gain": pl.Float64(),
+    }
+)
+_WEIGHTS = pl.Schema(dict.fromkeys(["gain", "mentions", "strength"], pl.Float64()))
+_RANK = pl.col("rank")
+
+
+class SpeechEntries(EligibleEntries):
+    """A list's entries with their phrases. `taken` has the columns of `RankedList.speech_weights`, and no `text`."""
+
+    def __init__(self, selection: Selection, name: str, maker: PhraseMaker, last_rank: int) -> None:
+        super().__init__(selection, name, maker.target, last_rank)
+        self.taken = self.taken.drop("text").hstack(_WEIGHTS.to_frame())
+        self.phrases = _PHRASES.to_frame()
+        """The phrases of the entries that are taken, by rank. An entry's first is never spare."""
+        self.repeats = _PHRASES.to_frame()
+        """The texts that are said like one of those, and so need no phrase of their own."""
+        self.maker = maker
+
+    def most_phrases(self) -> int | None:
+        """Return the most phrases that the list may have. Accepted entries may pass its budget, but not a cap."""
+        settings = self._selection.settings
+        budget = settings.size_of(self._name) or settings.per_list
+        budget = max(budget, self.accepted_phrases()) if isinstance(budget, int) else None
+        caps = self._target.caps
+        return min(filter(None, [budget, caps.entries_per_list, caps.texts_per_list]), default=None)
+
+    def accepted_phrases(self) -> int:
+        """Return how many phrases the accepted entries need."""
+        return len(self.phrases.filter(_RANK <= self.ranked.ends.accepted, ~pl.col("is_spare")))
+
+    def needed_phrases(self, kept: int) -> pl.DataFrame:
+        """Return the phrases of the first entries, but for the spare ones and any that the list has no room for."""
+        last_rank = self.taken["rank"][kept - 1] if kept else 0
+        phrases = self.phrases.filter(_RANK <= last_rank, ~pl.col("is_spare"))
+        return phrases.head(self.most_phrases() or len(phrases))
+
+    def count_unspelled(self) -> int:
+        """Return how many entries were refused because the target could not spell them."""
+        return int((self.refused["reason"] == UNSPELLED).sum())
+
+    def drop_phrases(self, lost: pl.DataFrame, reason: str) -> None:
+        """Refuse the phrases with some `rank` and `key`, and any entry that then has none."""
+        refused = self.phrases.join(lost, ["rank", "key"], "semi", maintain_order="left")
+        self.phrases = _with_a_needed_phrase(self.phrases.join(lost, ["rank", "key"], "anti", maintain_order="left"))
+        self._refuse(refused.with_columns(reason=pl.lit(reason)))
+
+    def _room_in_list(self) -> int:
+        most = self.most_phrases()
+        needed = self.phrases.filter(~pl.col("is_spare"))
+        if most is None or len(needed) < most:
+            return min(most or self.last_rank, self.last_rank)
+        return needed["rank"].head(most).n_unique()
+
+    def _screen_batch(self, batch: pl.DataFrame) -> None:
+        judged = self._selection.with_aliases(self._name, batch, whole_words=False)
+        held_back = held_back_texts(batch, judged)
+        weights = self.ranked.speech_weights(batch["rank"].to_numpy()).select(_WEIGHTS.names()).cast(_WEIGHTS)
+        entries = batch.drop(_WEIGHTS.names(), strict=False).hstack(weights).select(self.taken.columns)
+        entries = entries.cast(self.taken.schema).with_columns(pl.col("ids").fill_null([]))
+        self.taken = pl.concat([self.taken, entries]).with_columns(pl.col("gain").cum_min())
+
+        phrases = self.maker.make(self._sources(batch, judged), held_back)
+        phrases = phrases.join(self.taken.select("rank", "gain"), "rank", maintain_order="left")
+        repeats = phrases.filter("repeats", IS_TAKEN).select(_PHRASES.names())
+        self.repeats = pl.concat([self.repeats, repeats])
+        phrases = phrases.filter(~pl.col("repeats"))
+        taken = _with_a_needed_phrase(phrases.filter(IS_TAKEN).select(_PHRASES.names()))
+        self.phrases = pl.concat([self.phrases, taken])
+        self.refused_phrases = pl.concat([self.refused_phrases, held_back])
+        self._refuse(phrases.filter(~IS_TAKEN))
+
+    def _sources(self, batch: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
+        """Return the texts that ship with some entries, with each entry's name first and its spare synonyms last."""
+        names = batch.select("rank", "entry", text="entry", kind=pl.lit(NAME), is_spare=False)
+        synonyms = list_aliases(judged, "synonyms", SYNONYM).with_columns(is_spare=True)
+        if len(synonyms):
+            aliases = self._selection.shipped_texts(self._name).judged_aliases(batch)
+            in_use = aliases.filter((pl.col("count") > 0) | pl.col("decision").eq_missing("accept"))
+            in_use = in_use.select(pl.col("text").str.strip_chars(), rank=batch["rank"].gather(in_use["index"]))
+            synonyms = synonyms.update(in_use.unique().with_columns(is_spare=False), on=["rank", "text"])
+        spellings = list_aliases(judged, "spellings", SPELLING).with_columns(is_spare=False)
+        sources = pl.concat([names, synonyms, spellings]).rename({"text": "source"})
+        return sources.sort("rank", "is_spare", maintain_order=True)
+
+    def _refuse(self, phrases: pl.DataFrame) -> None:
+        """Record some phrases with a `reason`. An entry that has no other is refused, for the reason of its first."""
+        lost = phrases.with_columns(text="source").select(REFUSED.names())
+        entries = lost.join(self.phrases, "rank", "anti", maintain_order="left")
+        entries = entries.unique("rank", keep="first", maintain_order=True)
+        entries = entries.with_columns(text=pl.lit(None, pl.String), kind=pl.lit(ENTRY))
+        self.refused = pl.concat([self.refused, entries]).sort("rank")
+        self.taken = self.taken.join(entries, "rank", "anti", maintain_order="left")
+        refused_phrases = pl.concat([self.refused_phrases, lost])
+        self.refused_phrases = refused_phrases.join(self.taken, "rank", "semi", maintain_order="left")
+
+
+def _with_a_needed_phrase(phrases: pl.DataFrame) -> pl.DataFrame:
+    return phrases.with_columns(pl.col("is_spare") & ~_RANK.is_first_distinct())

@@ -1,0 +1,186 @@
+"""A selection fitted to a target for speech: its best phrases, each once, within the budget and the caps.
+
+1. The lists share the largest number of entries whose phrases fit.
+2. A phrase that several of those entries have goes to the one of greatest gain. That frees room, so step 1 repeats.
+3. The synonyms that the logs lack take any room that is left.
+
+A budget that is a number counts phrases here, as that is what a recogniser's limit counts.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from lexcurate.core.settings import DEFAULT_PHRASES
+from lexcurate.exports.caps import apply
+from lexcurate.exports.caps.speech_entries import SAID_ALIKE, SpeechEntries
+from lexcurate.exports.caps.speech_lexicon import SpeechLexicon
+from lexcurate.exports.caps.speech_phrases import PhraseMaker
+from lexcurate.exports.targets.base import Speech, Target
+from lexcurate.exports.targets.speech import best_first
+from lexcurate.ranking.selection import Selection
+from lexcurate.text.keys import Folding
+
+PAST_THE_BUDGET = "is past the budget, which counts phrases"
+_FIRST_CEILING = 512
+"""Under caps, the search starts with this many entries and doubles, so that a long list is never read whole."""
+_BEST_FIRST = (-pl.col("gain"), "rank", "list")
+_PHRASE = ["list", "rank", "key"]
+
+
+def fit_phrases(selection: Selection, target: Target, scratch: Path) -> SpeechLexicon:
+    """Return the largest lexicon that is within the budget and the caps. Trial files may go under `scratch`."""
+    assert target.speech
+    return _Fitting(selection, target, target.speech, scratch).run()
+
+
+class _Fitting:
+    """The search for the phrases that ship. Its tables are those of `SpeechLexicon.phrases`."""
+
+    def __init__(self, selection: Selection, target: Target, speech: Speech, scratch: Path) -> None:
+        self._selection = selection
+        self._target = target
+        self._speech = speech
+        self._scratch = scratch
+        self._settings = apply.budget_settings(selection, target)
+        self._same_phrase = ["key"] if speech.is_one_list else ["list", "key"]
+
+        folding = Folding(accents=all(ranked.store.folding.accents for ranked in selection.lists.values()))
+        maker = PhraseMaker(target, speech, selection.evidence.language, folding)
+        self._lists = {
+            name: SpeechEntries(selection, name, maker, apply.last_rank_to_consider(selection, target, name))
+            for name in selection.lists
+        }
+
+    def run(self) -> SpeechLexicon:
+        phrases = self._most_needed_phrases()
+        while self._settle_claims(phrases):
+            phrases = self._most_needed_phrases()
+        phrases = self._with_spare_synonyms(phrases)
+
+        no_room = self._reason_for_no_room(phrases)
+        unshipped = self._phrases_of_entries(phrases).join(phrases, _PHRASE, "anti")
+        self._drop(unshipped.join(phrases, self._same_phrase, "semi"), SAID_ALIKE)
+        self._drop(unshipped.join(phrases, self._same_phrase, "anti"), no_room)
+        return replace(self._lexicon(phrases), no_room=no_room, remarks=self._remarks())
+
+    def _most_needed_phrases(self) -> pl.DataFrame:
+        """Return the phrases of as many entries as fit. The last of them may have only its first few."""
+        total = sum(ranked.total for ranked in self._selection.lists.values())
+        fitting = 0
+        ceiling = _FIRST_CEILING if self._target.caps.bound_the_size else total
+        while self._fits(phrases := self._needed_phrases(ceiling)):
+            if ceiling >= total or _count_entries(phrases) < ceiling:
+                return phrases
+            fitting = ceiling
+            ceiling *= 2
+
+        too_many = _count_entries(phrases)
+        size = apply.largest_that_fits(lambda size: self._fits(self._needed_phrases(size)), too_many, fitting)
+        whole = self._needed_phrases(size)
+        further = self._needed_phrases(size + 1).join(whole, _PHRASE, "anti", maintain_order="left")
+        return self._extended(whole, further)
+
+    def _needed_phrases(self, ceiling: int) -> pl.DataFrame:
+        kept = apply.share_out(self._settings, self._lists, ceiling)
+        return _with_lists({name: entries.needed_phrases(kept[name]) for name, entries in self._lists.items()})
+
+    def _extended(self, phrases: pl.DataFrame, further: pl.DataFrame) -> pl.DataFrame:
+        """Return some phrases that fit, with as many of the first further ones as fit too."""
+
+        def with_first(count: int) -> pl.DataFrame:
+            return pl.concat([phrases, further.head(count)])
+
+        if further.is_empty() or self._fits(with_first(len(further))):
+            return with_first(len(further))
+        return with_first(apply.largest_that_fits(lambda count: self._fits(with_first(count)), len(further)))
+
+    def _settle_claims(self, phrases: pl.DataFrame) -> bool:
+        """Give each of some phrases to its best entry among them, and return whether any of them has to go.
+
+        The worse entries that are still waiting for room lose it too, or each would cost another round.
+        """
+        holders = phrases.sort(_BEST_FIRST).unique(self._same_phrase, keep="first")
+        holders = holders.select(*self._same_phrase, holder_gain="gain")
+        rivals = self._screened_phrases().filter(~pl.col("is_spare")).join(holders, self._same_phrase)
+        waiting = rivals.join(phrases, _PHRASE, "anti").filter(pl.col("gain") <= pl.col("holder_gain"))
+        losers = phrases.sort(_BEST_FIRST).filter(~pl.struct(self._same_phrase).is_first_distinct())
+        self._drop(pl.concat([losers.select(_PHRASE), waiting.select(_PHRASE)]), SAID_ALIKE)
+        # A waiting phrase may have been all that kept the next entry out.
+        return len(losers) + len(waiting) > 0
+
+    def _with_spare_synonyms(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        spare = self._phrases_of_entries(phrases).filter("is_spare").sort(_BEST_FIRST, maintain_order=True)
+        spare = spare.join(phrases, self._same_phrase, "anti", maintain_order="left")
+        spare = spare.unique(self._same_phrase, keep="first", maintain_order=True)
+        for name, entries in self._lists.items():
+            if most := entries.most_phrases():
+                is_in_list = pl.col("list") == name
+                room = most - len(phrases.filter(is_in_list))
+                spare = spare.filter(~is_in_list | (is_in_list.cum_sum() <= room))
+        return self._extended(phrases, spare)
+
+    def _fits(self, phrases: pl.DataFrame) -> bool:
+        caps = self._target.caps
+        if any(most and len(phrases) > most for most in (self._budget(), caps.entries, caps.texts)):
+            return False
+        if caps.characters and phrases["text"].str.len_chars().sum() > caps.characters:
+            return False
+        if not (caps.costs or caps.bytes_per_file):
+            return True
+
+        lists = self._lexicon(phrases).target_lists()
+        ordered = best_first(lists)
+        if any(cost.measure(ordered) > cost.most for cost in caps.costs):
+            return False
+        most_bytes = caps.bytes_per_file
+        return not most_bytes or apply.largest_file_size(self._target, lists, self._scratch) <= most_bytes
+
+    def _budget(self) -> int | None:
+        """Return how many phrases all the lists may have, if the budget is such a number. Accepted entries may pass it."""
+        settings = self._selection.settings
+        if isinstance(settings.size, int):
+            budget = settings.size
+        elif settings.size or settings.per_list or self._target.caps.bound_the_size:
+            return None
+        elif all(settings.cut_of(name) == "bias" and settings.size_of(name) is None for name in self._lists):
+            budget = DEFAULT_PHRASES
+        else:
+            return None
+        return max(budget, sum(entries.accepted_phrases() for entries in self._lists.values()))
+
+    def _reason_for_no_room(self, phrases: pl.DataFrame) -> str:
+        is_budget_spent = len(phrases) == self._budget()
+        return apply.PAST_THE_CAP if self._target.caps.bound_the_size and not is_budget_spent else PAST_THE_BUDGET
+
+    def _remarks(self) -> tuple[str, ...]:
+        if self._speech.remarks is None:
+            return ()
+        tried = sum(len(entries.taken) + len(entries.refused) for entries in self._lists.values())
+        unspelled = sum(entries.count_unspelled() for entries in self._lists.values())
+        return tuple(self._speech.remarks(tried, unspelled))
+
+    def _lexicon(self, phrases: pl.DataFrame) -> SpeechLexicon:
+        counts = dict(phrases.group_by("list").agg(pl.col("rank").n_unique()).iter_rows())
+        kept = {name: counts.get(name, 0) for name in self._lists}
+        return SpeechLexicon(self._selection, self._target, eligible=self._lists, kept=kept, phrases=phrases)
+
+    def _screened_phrases(self) -> pl.DataFrame:
+        return _with_lists({name: entries.phrases for name, entries in self._lists.items()})
+
+    def _phrases_of_entries(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        """Return all the phrases of the entries that have one among some."""
+        return self._screened_phrases().join(phrases, ["list", "rank"], "semi", maintain_order="left")
+
+    def _drop(self, phrases: pl.DataFrame, reason: str) -> None:
+        for (name,), lost in phrases.group_by("list"):
+            self._lists[name].drop_phrases(lost, reason)
+
+
+def _with_lists(tables: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(table.with_columns(list=pl.lit(name)) for name, table in tables.items())
+
+
+def _count_entries(phrases: pl.DataFrame) -> int:
+    return phrases.select("list", "rank").n_unique()
