@@ -21,8 +21,8 @@ BANDS_PER_UNIT = 100
 """wordfreq's files group the words into bands, each a hundredth of the Zipf scale."""
 _OTHER_CODES = {"nb": "no", "sh": "sr"}
 """unicode-rbnf and Snowball know these languages by another code."""
-_SAID_FOR_AND = {"ja": "アンド", "ko": "앤", "sh": "i"}
-_SAID_FOR_POINT = {"ja": "点", "ru": "точка"}
+_SAID_FOR_AND = {"ja": "アンド", "ko": "앤"}
+_SAID_FOR_POINT = {"ja": "点", "ru": "точка", "hr": "zarez", "sr": "запета"}
 """These two have the words for which CLDR gives a mark, or a form that is not used in names."""
 
 
@@ -103,7 +103,7 @@ def decimal_point(language: str) -> str:
         return ""
     word = spelled[0].removeprefix(three).removesuffix(five).strip().partition(" ")[0]
     # unicode-rbnf garbles the fractions of some languages.
-    return word if word.lower() in zipf_by_word(language) else ""
+    return word if word.lower() in zipf_by_word(language) and word not in cardinals(3, language) else ""
 
 
 @functools.lru_cache(1 << 14)
@@ -111,6 +111,14 @@ def cardinal(number: int, language: str) -> str | None:
     """Return the usual way of saying a number by itself. This is many times quicker than `cardinals`."""
     spelled = _spell_out(number, "CARDINAL", language, ["spellout-numbering"])
     return next(iter(spelled or cardinals(number, language)), None)
+
+
+@functools.lru_cache(1 << 14)
+def ordinal(number: int, language: str, is_feminine: bool = False) -> str | None:
+    """Return "first", "second" and so on, in one gender if the language has several."""
+    gender = "feminine" if is_feminine else "masculine"
+    spelled = _spell_out(number, "ORDINAL", language, [f"spellout-ordinal-{gender}"])
+    return next(iter(spelled or ordinals(number, language)), None)
 
 
 @functools.cache

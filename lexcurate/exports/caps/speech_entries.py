@@ -44,12 +44,12 @@ class SpeechEntries(EligibleEntries):
 
     def accepted_phrases(self) -> int:
         """Return how many phrases the accepted entries need."""
-        return len(self.phrases.filter(_RANK <= self.ranked.ends.accepted, ~pl.col("is_spare")))
+        return len(self.phrases.filter(self.ranked.ends.accepted >= _RANK, ~pl.col("is_spare")))
 
     def needed_phrases(self, kept: int) -> pl.DataFrame:
         """Return the phrases of the first entries, but for the spare ones and any that the list has no room for."""
         last_rank = self.taken["rank"][kept - 1] if kept else 0
-        phrases = self.phrases.filter(_RANK <= last_rank, ~pl.col("is_spare"))
+        phrases = self.phrases.filter(last_rank >= _RANK, ~pl.col("is_spare"))
         return phrases.head(self.most_phrases() or len(phrases))
 
     def count_unspelled(self) -> int:

@@ -138,7 +138,7 @@ class _Fitting:
         return not most_bytes or apply.largest_file_size(self._target, lists, self._scratch) <= most_bytes
 
     def _budget(self) -> int | None:
-        """Return how many phrases all the lists may have, if the budget is such a number. Accepted entries may pass it."""
+        """Return the budget of all the lists, if it is a number of phrases. Accepted entries may pass it."""
         settings = self._selection.settings
         if isinstance(settings.size, int):
             budget = settings.size

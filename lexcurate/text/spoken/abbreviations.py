@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from lexcurate.text.languages import ENGLISH
-from lexcurate.text.spoken.numbers import say_ordinal
+from lexcurate.text.languages import ENGLISH, ordinal
 
 
 class _Abbreviation(NamedTuple):
@@ -100,12 +99,10 @@ _ROMAN_VALUES = {
     tens + units: 10 * ten + unit for ten, tens in enumerate(_ROMAN_TENS) for unit, units in enumerate(_ROMAN_UNITS)
 }
 _ALSO_WORDS = {"XX", "XXX", "XL", "LI", "LV", "LX", "LIV"}
-_NUMBERED_THINGS = set(
-    "part parts volume episode chapter act book war phase bowl teil band partie parte volumen deel".split()
+_NUMBERED_THING = regex.compile(
+    "(?i)parts?|volume|episode|chapter|act|book|war|phase|bowl|teil|partie|parte|volumen"
 )
-_ENGLISH_RULERS = set(
-    "henry edward richard george william charles james elizabeth louis philip paul pius benedict napoleon".split()
-)
+_ENGLISH_RULER = regex.compile("(?i)henry|edward|richard|george|william|charles|james|elizabeth|louis|philip|paul|pius")
 
 
 def trigger(language: str) -> str:
@@ -152,12 +149,12 @@ def _say_roman(match: regex.Match[str], language: str, reading: int) -> str:
     if value is None or word_before is None:
         return numeral
 
-    is_ruler = language == ENGLISH and word_before[1].lower() in _ENGLISH_RULERS and value < 20
+    is_ruler = language == ENGLISH and bool(_ENGLISH_RULER.fullmatch(word_before[1])) and value < 20
     is_plain = (numeral.isupper() and len(numeral) > 1 and numeral not in _ALSO_WORDS) or "ii" in numeral.lower()
-    is_announced = word_before[1].lower() in _NUMBERED_THINGS or (is_ruler and numeral in ("I", "V"))
+    is_announced = _NUMBERED_THING.fullmatch(word_before[1]) or (is_ruler and numeral in ("I", "V"))
     is_an_initial = is_ruler and match.string.startswith(". ", match.end())
     if not is_plain and (is_an_initial or not (is_announced and _ENDS_A_PART.match(match.string, match.end()))):
         return numeral
     if language == ENGLISH and is_ruler == (reading == 0):
-        return f"the {say_ordinal(value, language)}"
+        return f"the {ordinal(value, language)}"
     return str(value)

@@ -20,11 +20,13 @@ _LONGEST = 1000
 """Nobody says a text of more characters than this."""
 _INVISIBLE = rf"[[\p{{Cf}}\ufe00-\ufe0f]--[{rewrites.HALF_SPACE}\u200b]]"
 _UNSAID = r"[™®©℠\u0640]"
-_NOT_IN_A_WORD = r"[^\p{L}\p{M}'〇]+"
+_NOT_IN_A_WORD = r"[^\p{L}\p{M}']+"
 _STRAY_APOSTROPHE = r"(^| )'+|'+( |$)"
 _STRAY_MARK = r"(^| )\p{M}+"
 _JOINED_SCRIPTS = rf"[{SPACELESS_SCRIPTS}\p{{Hangul}}]"
 _NEEDLESS_BREAK = regex.compile(rf"(?<={_JOINED_SCRIPTS}){BREAK}+(?={_JOINED_SCRIPTS})")
+_AS_RECOGNISERS_WRITE = {"〇": "零", "ʼ": "'"}
+"""CLDR has these in its words for numbers."""
 _WHOLE_LETTERS = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 """NFKC takes the vowel "am" of Thai and Lao apart, which nobody does in writing."""
 
@@ -49,7 +51,8 @@ def spoken_forms(texts: pl.Series, language: str, reading: int = 0) -> pl.Series
         said = pl.Series([_in_words(text, language, reading) for text in distinct], dtype=pl.String)
         texts = texts.replace(distinct, said)
 
-    is_unsayable = texts.str.contains(r"[\p{N}--〇]")
+    texts = texts.str.replace_many(_AS_RECOGNISERS_WRITE)
+    is_unsayable = texts.str.contains(r"\p{N}")
     texts = texts.str.replace_all(_NOT_IN_A_WORD, " ").str.replace_all("'+", "'")
     texts = texts.str.replace_all(_STRAY_APOSTROPHE, " ").str.replace_all(_STRAY_APOSTROPHE, " ")
     texts = texts.str.replace_all(_STRAY_MARK, " ").str.replace_all(" +", " ").str.strip_chars(" ")
@@ -59,8 +62,8 @@ def spoken_forms(texts: pl.Series, language: str, reading: int = 0) -> pl.Series
 def _normalised(texts: pl.Series) -> pl.Series:
     """Return the texts with one form of each digit, letter and apostrophe."""
     texts = texts.str.replace_all(APOSTROPHE, "'").str.replace_all(_UNSAID, "")
-    # NFKC would make plain letters of an ordinal's mark, and join a fraction or a power to the number before it.
-    texts = texts.str.replace_all(r"(\d)\.?[ºª]", "${1}th").str.replace_all(r"\p{No}+", " $0").str.replace_all("№", "#")
+    # NFKC would join a fraction or a power to the number before it.
+    texts = texts.str.replace_all(r"(\d)\.([ºª])", "$1$2").str.replace_all(r"\p{No}+", " $0").str.replace_all("№", "#")
     texts = texts.str.normalize("NFKC").str.replace_many(_WHOLE_LETTERS)
     digits = {character: same for character, same in same_characters().items() if same.isdigit()}
     texts = texts.str.replace_many(digits).str.replace_all(APOSTROPHE, "'")
@@ -71,6 +74,8 @@ def _normalised(texts: pl.Series) -> pl.Series:
 def _in_words(text: str, language: str, reading: int) -> str | None:
     if len(text) > _LONGEST:
         return None
+    if language == "sh":  # Serbo-Croatian has two scripts, and CLDR has a language for each.
+        language = "sr" if regex.search(r"\p{Cyrillic}", text) else "hr"
     text = abbreviations.written_out(text, language, reading)
     with_signs = signs.in_words(text, language)
     if with_signs is None:

@@ -12,7 +12,16 @@ import functools
 
 import regex
 
-from lexcurate.text.languages import ENGLISH, cardinal, cardinals, decimal_point, ordinals, thousands_separator, year
+from lexcurate.text.languages import (
+    ENGLISH,
+    cardinal,
+    cardinals,
+    decimal_point,
+    ordinal,
+    ordinals,
+    thousands_separator,
+    year,
+)
 
 TRIGGER = "[0-9]"
 READINGS = 4
@@ -34,9 +43,10 @@ _ORDINAL_ENDINGS = {"st", "nd", "rd", "th"}
 _OWN_ORDINAL_ENDINGS = {
     "fr": {"e", "er", "re", "ère", "ème", "eme"},
     "nl": {"e", "de", "ste"},
-    "es": {"o", "a", "er", "ro", "ra", "do", "da", "to", "ta"},
+    **{code: {"o", "a", "er", "ro", "ra", "do", "da", "to", "ta"} for code in ("es", "pt", "it", "ca")},
     **{code: {"."} for code in ("de", "da", "nb", "fi", "hu", "tr")},
 }
+_FEMININE_ENDINGS = {"re", "ère", "a", "ra", "da", "ta"}
 _ENGLISH_FRACTIONS = {
     "1⁄2": "a half",
     "1⁄3": "a third",
@@ -45,8 +55,8 @@ _ENGLISH_FRACTIONS = {
     "3⁄4": "three quarters",
 }
 _YEARS = range(1100, 2100)
-_YEARS_SAID_AS_NUMBERS = ("fr", "ja")
-"""CLDR's form for years is a dated one in French, and only a written one in Japanese."""
+_YEARS_IN_HUNDREDS = ("en", "de", "nl", "sv", "da", "nb", "is")
+"""Elsewhere CLDR's form for a year is the plain number, or else dated, inflected or only written."""
 _MOST_DIGITS = 15
 
 
@@ -65,9 +75,11 @@ def in_words(text: str, language: str, reading: int) -> str:
     return _NUMBER.sub(say, text)
 
 
-def say_ordinal(number: int, language: str, reading: int = 0) -> str:
+def _say_ordinal(number: int, ending: str, language: str, reading: int) -> str:
     """Return "third" for 3, or the plain number in a language for which CLDR has no ordinals."""
-    return _pick(ordinals(number, language) or [cardinal(number, language) or str(number)], reading)
+    usual = ordinal(number, language, is_feminine=ending in _FEMININE_ENDINGS) or cardinal(number, language)
+    others = ordinals(number, language) if reading else []
+    return _pick(list(dict.fromkeys([usual or str(number), *others])), reading)
 
 
 @functools.lru_cache(1 << 16)
@@ -77,11 +89,11 @@ def _with_ending(number: str, ending: str, language: str, is_label: bool, readin
     digits = _without_separators(number, language)
     is_full_stop = ending == "." and len(digits) > 2
     if is_ordinal and digits.isdigit() and len(digits) <= _MOST_DIGITS and not is_full_stop:
-        return say_ordinal(int(digits), language, reading)
+        return _say_ordinal(int(digits), ending, language, reading)
 
     words = _say(number, language, is_label, reading)
     if language != ENGLISH:
-        is_suffix = len(ending) > 1 and ending.islower() and len(ending) <= 3  # As in "80er" and "1'de".
+        is_suffix = ending.startswith("'") or (language == "de" and ending in ("er", "ern"))  # As in 1'de and 80er.
         return words + ending if is_suffix else words + BREAK + ending
     if ending.lower() == "s" or (ending.lower() == "'s" and number.endswith("0")):
         return _plural(words)
@@ -139,7 +151,9 @@ def _say_whole(digits: str, language: str, is_label: bool, reading: int) -> str:
 
 
 def _usual_reading(number: int, language: str, is_label: bool) -> str | None:
-    if number in _YEARS and language not in _YEARS_SAID_AS_NUMBERS:
+    if number in _YEARS and language == "zh":
+        return _digit_by_digit(str(number), language)
+    if number in _YEARS and language in _YEARS_IN_HUNDREDS:
         return year(number, language) or cardinal(number, language)
     if language == ENGLISH and number % 100:
         is_short_label = is_label and 100 < number < 1000

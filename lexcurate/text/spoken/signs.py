@@ -18,6 +18,8 @@ _PLUS = {
     **{"nb": "pluss", "es": "más", "ca": "més", "it": "più", "pt": "mais", "tr": "artı", "hu": "plusz"},
     **{"ja": "プラス", "zh": "加", "ko": "플러스"},
 }
+_PERCENT = {"zh": ("百分之", ""), "ko": ("", "퍼센트"), "vi": ("", "phần trăm")}
+"""For these languages CLDR has only the sign."""
 _UNITS = {"%": "concentr-percent", "°": "angle-degree"}
 _CURRENCIES = {"$": ("USD", "CAD"), "£": ("GBP", "EGP"), "₹": ("INR", "PKR"), "€": ("EUR", "EUR"), "¥": ("JPY", "JPY")}
 """A sign's currency, and another of the same name. The word that the two share is the one that people say."""
@@ -95,9 +97,9 @@ def _unit_words(sign: str, count: int, language: str) -> tuple[str, str]:
     """Return what is said before an amount and after it."""
     from babel.units import format_unit
 
-    if language == "zh" and sign == "%":  # CLDR has only the sign.
-        return "百分之", ""
-    before, _, after = regex.sub(r"\d+", "0", format_unit(count, _UNITS[sign], locale=_locale(language))).partition("0")
+    if sign == "%" and language in _PERCENT:
+        return _PERCENT[language]
+    before, _, after = regex.sub(r"\d+", "0", format_unit(count, _UNITS[sign], locale=language)).partition("0")
     if not regex.search(r"\p{L}", before + after) or _UNITS[sign] in after:
         raise _NoWord
     return before.strip(), after.strip()
@@ -109,12 +111,10 @@ def _currency_word(sign: str, count: int, language: str) -> str | None:
     from babel.numbers import get_currency_name
 
     code, other_code = _CURRENCIES[sign]
-    name = get_currency_name(code, count, _locale(language))
+    name = get_currency_name(code, count, language)
     if name == code:
         return None
-    other_words = regex.findall(r"[\p{L}\p{M}]+", get_currency_name(other_code, count, _locale(language)))
-    return min((word for word in other_words if word in name), key=len, default=name)
-
-
-def _locale(language: str) -> str:
-    return "hr" if language == "sh" else language
+    other_words = regex.findall(r"[\p{L}\p{M}]+", get_currency_name(other_code, count, language))
+    if code == other_code:  # No other has its name, which is then the shortest word, as in "Japanese yen".
+        return str(min(reversed(other_words), key=len))
+    return str(max((word for word in other_words if word in name), key=len, default=name))
