@@ -1,0 +1,146 @@
+"""Fitting a selection to a target for speech: each phrase once, best first, and back to its entry."""
+
+import csv
+
+import pytest
+
+from lexcurate import Matcher, Workspace
+
+FILES = {
+    "gazetteers/band.csv": [
+        "name,id,synonyms,weight",
+        "Velin-182,b1,,9",
+        "Orsa,b2,,8",
+        "Marlow & Finch,b3,the finches|M and F,7",
+        "Dunmor 365,b4,,6",
+        "!!!,b5,,5",
+        "Askel (band),b6,,4",
+    ],
+    "gazetteers/song.txt": ["Orsa", "Tarnby", "Askel (1999)", "Askel (2004)", "Kellow", "Brisk Lune"],
+    "logs/log.txt": [
+        *["play velin 182"] * 9,
+        *["play marlow and finch"] * 8,
+        *["play the finches"] * 4,
+        *["play dunmor three hundred sixty five"] * 6,
+        *["play orsa"] * 5,
+        *["play tarnby"] * 3,
+    ],
+}
+ALL_PHRASES = {
+    *("Velin one eighty two", "Orsa", "Marlow and Finch", "the finches", "M and F"),
+    *("Dunmor three hundred sixty five", "Askel", "Tarnby", "Kellow", "Brisk Lune"),
+}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    from workspaces import write_files
+
+    return write_files(tmp_path_factory.mktemp("speech"), FILES)
+
+
+def phrases_in(out):
+    return [line.rpartition(" :")[0] for line in (out / "hotwords.txt").read_text("utf-8").splitlines()]
+
+
+def side_file(out):
+    with (out / "phrases.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def test_each_phrase_is_said_once_and_maps_back(root, out):
+    manifest = Workspace(root, size="100%").export(out, format="hotwords")
+    assert sorted(phrases_in(out)) == sorted(ALL_PHRASES)
+    assert [row["phrase"] for row in side_file(out)] == phrases_in(out)
+    assert manifest["kept"] == 8
+    lost = sorted((row["entry"].split()[0], row["reason"]) for row in manifest["left_out"])
+    assert lost == [
+        ("!!!", "has no spoken form in this language"),
+        *((entry, "is said like a better entry") for entry in ("Askel", "Askel", "Orsa")),
+    ]
+
+    matcher = Matcher(out)
+    for text in ("PLAY VELIN ONE EIGHTY TWO", "play velin 182"):
+        assert [(match.list, match.entry, match.ids) for match in matcher(text)] == [("band", "Velin-182", ("b1",))]
+    assert [match.entry for match in matcher("THE FINCHES")] == ["Marlow & Finch"]
+
+
+@pytest.mark.parametrize("size", [1, 4, *(pytest.param(size, marks=pytest.mark.slow) for size in (2, 3, 6, 8, 9))])
+def test_a_size_counts_phrases_and_is_filled(root, out, size):
+    Workspace(root, size=size).export(out, format="hotwords")
+    phrases = phrases_in(out)
+    assert len(set(phrases)) == len(phrases) == size
+    assert set(phrases) <= ALL_PHRASES - {"M and F"}  # A synonym that nobody has said waits for all the entries.
+
+
+@pytest.mark.slow
+def test_a_budget_for_each_list_counts_phrases_too(root, out):
+    Workspace(root, per_list=3).export(out, format="hotwords")
+    assert sorted(row["list"] for row in side_file(out)) == ["band"] * 3 + ["song"] * 3
+    assert len(set(phrases_in(out))) == 6
+
+
+@pytest.mark.slow
+def test_a_cap_on_bytes_is_filled_best_first_and_checked(root, out, run):
+    Workspace(root, size="100%").export(out, format="hotwords")
+    lines = (out / "hotwords.txt").read_bytes().splitlines(keepends=True)
+    Workspace(root, max_bytes=len(b"".join(lines[:2]))).export(out, format="hotwords")
+    assert (out / "hotwords.txt").read_bytes() == b"".join(lines[:2])
+    assert run("check", root, out).status == 0
+
+    Workspace(root, max_phrases=3).export(out, format="hotwords")
+    manifest = out / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"max_phrases": 3', '"max_phrases": 2'))
+    assert "has 3 phrases, and the format allows 2" in run("check", root, out).out
+
+
+@pytest.mark.slow
+def test_a_shared_phrase_goes_to_the_accepted_entry_and_a_rejected_title_is_never_said(make, out):
+    workspace = Workspace(make(FILES), size="100%")
+    for name in ("song", "band"):
+        workspace.decide(name, "Orsa", "accept")
+        workspace.export(out, format="hotwords")
+        assert [row["list"] for row in side_file(out) if row["phrase"] == "Orsa"] == [name]
+        workspace.decide(name, "Orsa", "clear")
+
+    workspace.decide("song", "Askel (1999)", "reject")
+    workspace.decide("song", "Askel (2004)", "reject")
+    workspace.decide("band", "Askel", "reject")
+    workspace.export(out, format="hotwords")
+    assert "Askel" not in phrases_in(out)
+
+
+@pytest.mark.slow
+def test_accepted_entries_pass_the_budget_but_not_a_cap(make, out):
+    root = make(FILES)
+    for entry in ("Marlow & Finch", "Orsa"):
+        Workspace(root).decide("band", entry, "accept")
+    Workspace(root, size=1).export(out, format="hotwords")
+    assert sorted(phrases_in(out)) == ["Marlow and Finch", "Orsa", "the finches"]
+    manifest = Workspace(root, max_phrases=1).export(out, format="hotwords")
+    assert len(phrases_in(out)) == 1
+    assert any("1 ACCEPTED entry is left out" in warning for warning in manifest["warnings"])
+
+
+def test_a_recogniser_that_writes_digits_gets_names_as_written(root, out):
+    Workspace(root, size="100%").export(out, format="google-speech")
+    phrases = [row["phrase"] for row in side_file(out)]
+    assert {"Velin-182", "Marlow & Finch", "Askel", "the finches"} <= set(phrases)
+    assert "marlow and finch" not in [phrase.lower() for phrase in phrases]
+    assert [match.entry for match in Matcher(out)("play marlow and finch")] == ["Marlow & Finch"]
+
+
+def test_an_edited_file_is_matched_as_it_is_now(root, out):
+    Workspace(root, size="100%").export(out, format="hotwords")
+    (out / "hotwords.txt").write_bytes(b"\xef\xbb\xbfTarnby :3\r\n\r\nNew Name\r\n")
+    with pytest.warns(UserWarning, match="has changed"):
+        matches = Matcher(out)("orsa tarnby new name")
+    assert [(match.list, match.entry) for match in matches] == [("song", "Tarnby"), ("hotwords", "New Name")]
+
+
+@pytest.mark.slow
+def test_an_export_has_not_changed_since_itself(make, run):
+    root = make(FILES)
+    for _ in range(2):
+        assert run("export", root, "--format", "hotwords", "--size", "6", "--out", root / "lexicon").status == 0
+    assert Workspace(root).queue("changed").is_empty()
