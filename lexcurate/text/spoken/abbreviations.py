@@ -100,8 +100,6 @@ _ROMAN_VALUES = {
 }
 _ALSO_WORDS = {"XX", "XXX", "XL", "LI", "LV", "LX", "LIV"}
 _NUMBERED_THING = regex.compile("(?i)parts?|volume|episode|chapter|act|book|war|phase|bowl|teil|partie|parte|volumen")
-    "(?i)parts?|volume|episode|chapter|act|book|war|phase|bowl|teil|partie|parte|volumen"
-)
 _ENGLISH_RULER = regex.compile("(?i)henry|edward|richard|george|william|charles|james|elizabeth|louis|philip|paul|pius")
 
 
