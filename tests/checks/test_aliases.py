@@ -92,8 +92,8 @@ def test_the_perplexity_check_credits_an_entry_with_its_synonyms(nicknames, out)
     assert report["best_entries"][0]["entry"].endswith(" town")
     assert report["random_ratio"] == pytest.approx(report["ratio"])  # It is the whole list, so chance does as well.
 
-    workspace.export(out, format="hotwords")
-    assert workspace.perplexity(out)["coverage"] == 0
+    Workspace(nicknames, size="100%").export(out, format="hotwords")
+    assert workspace.perplexity(out)["coverage"] == report["coverage"]
 
 
 @pytest.mark.slow

@@ -12,8 +12,6 @@ import pytest
 from lexcurate import LexcurateError, Matcher, Workspace
 from lexcurate.core.catalogue import FORMATS
 
-WITHOUT_SYNONYMS = ("hotwords", "google-speech")
-
 
 def found(matcher, text):
     return [(text[match.start : match.end], match.list, match.entry, list(match.ids)) for match in matcher(text)]
@@ -30,8 +28,7 @@ def test_every_format_gives_the_same_entries_offsets_and_ids(small_workspace, tm
         (12, 23, "rock band", "Springfield", ()),
         (25, 27, "state", "OR", ()),
     ]
-    if format not in WITHOUT_SYNONYMS:
-        assert found(matcher, "to the big apple") == [("big apple", "city", "New York City", ["c1"])]
+    assert found(matcher, "to the big apple") == [("big apple", "city", "New York City", ["c1"])]
 
 
 def test_a_match_gives_way_only_to_one_that_contains_it(lexicon):

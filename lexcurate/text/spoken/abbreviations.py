@@ -132,11 +132,13 @@ def _pattern_of(language: str) -> regex.Pattern[str]:
 def _in_full(match: regex.Match[str], language: str) -> str:
     short = match[0]
     full = _ABBREVIATIONS[language][(match.lastindex or 1) - 1].full
+    if not match.string.startswith(" ", match.end()):
+        full += " "
     if not short.isupper():
-        return f"{full[0].upper()}{full[1:]} " if short[0].isupper() else f"{full} "
+        return full[0].upper() + full[1:] if short[0].isupper() else full
     # Amid small letters, capitals with no full stop are initials, as in "DR Congo".
     is_initials = not short.endswith(".") and not match.string.isupper() and short != "VS"
-    return short if is_initials else f"{full.upper()} "
+    return short if is_initials else full.upper()
 
 
 def _say_roman(match: regex.Match[str], language: str, reading: int) -> str:

@@ -87,15 +87,6 @@ def test_entries_share_a_phrase_where_the_target_allows_it_but_not_an_unseen_one
     ]
 
 
-@pytest.mark.parametrize("format", ["hotwords", "google-speech"])
-def test_speech_targets_report_the_synonyms_and_spellings_that_they_lack(export, format):
-    phrases, manifest = export(
-        format, synonyms={"Velin": ["Harbour"]}, spellings={"Velin": ["vélin"]}, unseen_spellings={"Velin": ["veline"]}
-    )
-    assert phrases["Velin"] == ["Velin"]
-    assert [(row["kind"], row["count"]) for row in manifest["left_out_counts"]] == [("spelling", 1), ("synonym", 1)]
-
-
 @pytest.mark.parametrize("format", ["spacy", "rasa", "gate", "dialogflow"])
 def test_a_shared_phrase_goes_to_the_better_entry_unless_the_logs_never_had_its_spelling(export, format):
     phrases, manifest = export(

@@ -118,10 +118,10 @@ def test_a_target_with_no_place_for_ids_says_where_they_are(format, make, tmp_pa
 
 
 def test_an_entry_never_becomes_a_boost(export, tmp_path):
-    assert "a :2.0" in refused(export("hotwords"))
+    export("hotwords")
     lines = lines_of(tmp_path / "hotwords/hotwords.txt")
-    assert {line.split(" :")[0] for line in lines} == {*ENTRIES, "Oslo"} - {"a :2.0"}
-    assert [line.split(" :")[1] for line in lines[2:4]] == ["2.0", "1.6"]
+    assert all(line.count(":") == 1 for line in lines)
+    assert "a two point oh" in [line.split(" :")[0] for line in lines]
 
 
 @pytest.mark.parametrize("format", FORMATS)
