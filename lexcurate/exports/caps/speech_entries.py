@@ -2,10 +2,12 @@
 
 import polars as pl
 
+from lexcurate.core.settings import is_everything
 from lexcurate.exports.caps.eligible import ENTRY, REFUSED, EligibleEntries, held_back_texts
 from lexcurate.exports.caps.phrases import IS_TAKEN, NAME, SPELLING, SYNONYM, list_aliases
 from lexcurate.exports.caps.speech_phrases import UNSPELLED, PhraseMaker
 from lexcurate.ranking.selection import Selection
+from lexcurate.ranking.shipped_texts import JUDGED_ALIASES
 
 SAID_ALIKE = "is said like a better entry"
 
@@ -72,30 +74,47 @@ class SpeechEntries(EligibleEntries):
     def _screen_batch(self, batch: pl.DataFrame) -> None:
         judged = self._selection.with_aliases(self._name, batch, whole_words=False)
         held_back = held_back_texts(batch, judged)
+        aliases = self._judged_aliases(batch, judged)
         weights = self.ranked.speech_weights(batch["rank"].to_numpy()).select(_WEIGHTS.names()).cast(_WEIGHTS)
         entries = batch.drop(_WEIGHTS.names(), strict=False).hstack(weights).select(self.taken.columns)
         entries = entries.cast(self.taken.schema).with_columns(pl.col("ids").fill_null([]))
         self.taken = pl.concat([self.taken, entries]).with_columns(pl.col("gain").cum_min())
 
-        phrases = self.maker.make(self._sources(batch, judged), held_back)
+        phrases = self.maker.make(self._sources(batch, judged, aliases), self._barred(held_back, aliases))
         phrases = phrases.join(self.taken.select("rank", "gain"), "rank", maintain_order="left")
         repeats = phrases.filter("repeats", IS_TAKEN).select(_PHRASES.names())
         self.repeats = pl.concat([self.repeats, repeats])
         phrases = phrases.filter(~pl.col("repeats"))
         taken = _with_a_needed_phrase(phrases.filter(IS_TAKEN).select(_PHRASES.names()))
         self.phrases = pl.concat([self.phrases, taken])
+        held_back = held_back.with_columns(key=self.maker.keys(held_back["text"]))
+        held_back = held_back.join(taken, ["rank", "key"], "anti", maintain_order="left").drop("key")
         self.refused_phrases = pl.concat([self.refused_phrases, held_back])
         self._refuse(phrases.filter(~IS_TAKEN))
 
-    def _sources(self, batch: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
+    def _judged_aliases(self, batch: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
+        """Return the `rank`, `text`, `count` and `decision` of the aliases of the entries for which those matter."""
+        entries = batch.filter((judged["synonyms"].list.len() > 0) | (judged["held_back"].list.len() > 0))
+        aliases = JUDGED_ALIASES.to_frame()
+        if len(entries):
+            aliases = self._selection.shipped_texts(self._name).judged_aliases(entries)
+        aliases = aliases.with_columns(rank=entries["rank"].gather(aliases["index"]))
+        return aliases.select("rank", pl.col("text").str.strip_chars(), "count", "decision")
+
+    def _barred(self, held_back: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
+        """Return the texts that an entry must not come to. If the user asked for it, those are the rejected."""
+        settings = self._selection.settings
+        keeps_everything = is_everything(settings.size_of(self._name) or settings.size)
+        last_asked_for = self.last_rank if keeps_everything else self.ranked.ends.accepted
+        rejected = aliases.filter(decision="reject").select("rank", "text")
+        return pl.concat([held_back.filter(pl.col("rank") > last_asked_for).select("rank", "text"), rejected])
+
+    def _sources(self, batch: pl.DataFrame, judged: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
         """Return the texts that ship with some entries, with each entry's name first and its spare synonyms last."""
         names = batch.select("rank", "entry", text="entry", kind=pl.lit(NAME), is_spare=False)
         synonyms = list_aliases(judged, "synonyms", SYNONYM).with_columns(is_spare=True)
-        if len(synonyms):
-            aliases = self._selection.shipped_texts(self._name).judged_aliases(batch)
-            in_use = aliases.filter((pl.col("count") > 0) | pl.col("decision").eq_missing("accept"))
-            in_use = in_use.select(pl.col("text").str.strip_chars(), rank=batch["rank"].gather(in_use["index"]))
-            synonyms = synonyms.update(in_use.unique().with_columns(is_spare=False), on=["rank", "text"])
+        in_use = aliases.filter((pl.col("count") > 0) | pl.col("decision").eq_missing("accept"))
+        synonyms = synonyms.update(in_use.select("rank", "text", is_spare=False).unique(), on=["rank", "text"])
         spellings = list_aliases(judged, "spellings", SPELLING).with_columns(is_spare=False)
         sources = pl.concat([names, synonyms, spellings]).rename({"text": "source"})
         return sources.sort("rank", "is_spare", maintain_order=True)

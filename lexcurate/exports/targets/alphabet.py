@@ -8,6 +8,7 @@ import polars as pl
 import regex
 
 from lexcurate.core.errors import error_at
+from lexcurate.exports.targets.base import Speech
 from lexcurate.sources.lines import iter_lines
 from lexcurate.text.characters import PLAIN_LATIN_LETTERS, SPACELESS_SCRIPTS
 
@@ -31,6 +32,24 @@ _OPTIONAL_ACCENT = regex.compile(r"[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}ёЁ]"
 """Elsewhere a mark makes another sound, as it does in й and が."""
 _MARK = regex.compile(r"\p{M}")
 _OPTIONAL_MARK = regex.compile(r"[\u0300-\u036f\u064b-\u0652\u0670\u0591-\u05c7]")
+
+
+def speech_for_model(tokens: Path, language: str) -> Speech:
+    """Return how to make phrases for a model. Its tokens are read only when one is spelled."""
+
+    @functools.cache
+    def alphabet() -> Alphabet:
+        return Alphabet(tokens, language)
+
+    def remarks(tried: int, unspelled: int) -> list[str]:
+        advice = "Are these the tokens of a model that writes the lists' script?"
+        if unspelled == tried > 0:
+            raise error_at(tokens, None, f"can spell none of the entries. {advice}")
+        if unspelled > tried / 2:
+            return [f"{tokens.name} can spell only {tried - unspelled:,} of the best {tried:,} entries. {advice}"]
+        return []
+
+    return Speech(spell=lambda phrases: alphabet().spell(phrases), remarks=remarks)
 
 
 class Alphabet:

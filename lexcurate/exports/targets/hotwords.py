@@ -1,6 +1,5 @@
 """sherpa-onnx: one file of hot words for all the lists, with a spoken form and its boost on each line, best first."""
 
-import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -8,15 +7,13 @@ from pathlib import Path
 
 import polars as pl
 
-from lexcurate.core.errors import error_at
 from lexcurate.core.settings import Settings
 from lexcurate.exports.manifest import Manifest, read_manifest
 from lexcurate.exports.side_files import PHRASES
-from lexcurate.exports.targets.alphabet import Alphabet
+from lexcurate.exports.targets.alphabet import speech_for_model
 from lexcurate.exports.targets.base import Caps, Cost, ExportedPhrase, Speech, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.boosts import bin_of, boost_of
 from lexcurate.exports.targets.speech import best_first, held
-from lexcurate.sources.lines import iter_lines
 
 _FILE_NAME = "hotwords.txt"
 _TOP_BOOST = 2.0
@@ -32,27 +29,11 @@ _NO_TOKENS = (
 def target(settings: Settings, language: str) -> Target:
     """Return the target, for the model whose tokens the settings name."""
     if settings.tokens:
-        speech = _speech_for_model(Path(settings.tokens), language)
+        speech = speech_for_model(Path(settings.tokens), language)
     else:
         speech = Speech(remarks=lambda tried, unspelled: [_NO_TOKENS])
     costs = [Cost("phrases", settings.max_phrases, len)] if settings.max_phrases else []
     return Target(write=_write, read=_read, speech=speech, caps=Caps(costs=costs, bytes_per_file=settings.max_bytes))
-
-
-def _speech_for_model(tokens: Path, language: str) -> Speech:
-    @functools.cache
-    def alphabet() -> Alphabet:
-        return Alphabet(tokens, language)
-
-    def remarks(tried: int, unspelled: int) -> list[str]:
-        advice = "Are these the tokens of a model that writes the lists' script?"
-        if unspelled == tried > 0:
-            raise error_at(tokens, None, f"can spell none of the entries. {advice}")
-        if unspelled > tried / 2:
-            return [f"{tokens.name} can spell only {tried - unspelled:,} of the best {tried:,} entries. {advice}"]
-        return []
-
-    return Speech(spell=lambda phrases: alphabet().spell(phrases), remarks=remarks)
 
 
 def _write(lists: TargetLists, folder: Path) -> None:
@@ -69,7 +50,7 @@ def _read(folder: Path) -> pl.DataFrame:
     if PHRASES.name not in manifest["files"]:
         return _read_early_export(folder, manifest)
 
-    lines = [line.strip() for _, line in iter_lines(folder / _FILE_NAME, "utf-8")]
+    lines = [line.strip() for line in (folder / _FILE_NAME).read_text("utf-8-sig").split("\n")]
     return held(_BOOST.sub("", line) for line in lines if line)
 
 
