@@ -9,7 +9,7 @@ from lexcurate.core.errors import error_at
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import load_format
-from lexcurate.exports.side_files import IDS, PHRASES, SPELLINGS
+from lexcurate.exports.side_files import HOMOPHONES, IDS, PHRASES, SPELLINGS
 from lexcurate.exports.targets.base import READ_SCHEMA, Target
 from lexcurate.exports.targets.speech import NO_LIST
 
@@ -25,10 +25,11 @@ _SIGNS_OF_DAMAGE = (
 """What a format's `read` may raise on files that somebody has edited. So no reader has to validate them."""
 
 
-def read_phrases(folder: Path, manifest: Manifest) -> pl.DataFrame | None:
+def read_phrases(folder: Path, manifest: Manifest, *, with_homophones: bool = False) -> pl.DataFrame | None:
     """Return an export's phrases in `READ_SCHEMA`, under the lists' own names, with those of its side files.
 
-    The result is None if the manifest names no known format.
+    The result is None if the manifest names no known format. `with_homophones` adds the entries that an export for
+    speech left out because a better one has their phrase.
     """
     format = manifest.get("format")
     if not isinstance(format, str) or format not in FORMATS:
@@ -36,7 +37,10 @@ def read_phrases(folder: Path, manifest: Manifest) -> pl.DataFrame | None:
 
     record = load_format(format)
     try:
-        phrases = record.read(folder) if isinstance(record, PlainFormat) else _read_target(folder, manifest, record)
+        if isinstance(record, PlainFormat):
+            phrases = record.read(folder)
+        else:
+            phrases = _read_target(folder, manifest, record, with_homophones)
     except _SIGNS_OF_DAMAGE:
         raise error_at(folder, None, f"is not the {format} export that lexcurate wrote. Export it again.") from None
     return with_side_files(phrases, folder, list(manifest["files"]))
@@ -57,22 +61,25 @@ def with_side_files(phrases: pl.DataFrame, folder: Path, file_names: list[str]) 
     return phrases
 
 
-def _read_target(folder: Path, manifest: Manifest, target: Target) -> pl.DataFrame:
+def _read_target(folder: Path, manifest: Manifest, target: Target, with_homophones: bool) -> pl.DataFrame:
     target_names = target.list_names(manifest["lists"]) if target.list_names else {}
     own_names = {target_name: name for name, target_name in target_names.items()}
     phrases = target.read(folder).with_columns(pl.col("list").replace(own_names))
     if target.speech is None or PHRASES.name not in manifest["files"]:
         return phrases
-    return _mapped_back(phrases, PHRASES.read(folder), manifest["format"])
+    side_file = PHRASES.read(folder)
+    if with_homophones and HOMOPHONES.name in manifest["files"]:
+        side_file = pl.concat([side_file, HOMOPHONES.read(folder)])
+    return _mapped_back(phrases, side_file, manifest["format"], target.speech.is_one_list)
 
 
-def _mapped_back(held: pl.DataFrame, side_file: pl.DataFrame, format: str) -> pl.DataFrame:
+def _mapped_back(held: pl.DataFrame, side_file: pl.DataFrame, format: str, is_one_list: bool) -> pl.DataFrame:
     """Return the phrases that an export for speech holds under their entries, with each one's name and written form.
 
     A phrase that was added by hand is its own entry. If its file names no list, it is in one named for the format.
     """
     side_file = side_file.with_columns(pl.col("bin").cast(pl.Int64), text="phrase")
-    shared = ["text"] if (held["list"] == NO_LIST).all() else ["list", "text"]
+    shared = ["text"] if is_one_list or (held["list"] == NO_LIST).all() else ["list", "text"]
     known = side_file.join(held, shared, "semi", maintain_order="left")
     texts = known.with_columns(text=pl.concat_list("entry", "written", "phrase")).explode("text", empty_as_null=False)
     texts = texts.drop_nulls("text").unique(["list", "entry", "text"], keep="first", maintain_order=True)

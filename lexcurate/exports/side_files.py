@@ -1,4 +1,4 @@
-"""The tables beside an export that hold what its format has no place for: ids.tsv, spellings.tsv and phrases.tsv.
+"""The tables beside an export that hold what its format has no place for, such as ids.tsv.
 
 Each has a header, and a row for each value of each entry. A cell with a tab or a quote is quoted, as in CSV.
 """
@@ -63,7 +63,9 @@ IDS = SideFile("ids.tsv", "id")
 SPELLINGS = SideFile("spellings.tsv", "spelling")
 PHRASES = SideFile("phrases.tsv", "phrase", ("written", "bin"))
 """The entry that each phrase of an export for speech stands for, best first."""
-SIDE_FILES = (IDS, SPELLINGS, PHRASES)
+HOMOPHONES = SideFile("homophones.tsv", PHRASES.column, PHRASES.details)
+"""The other entries that those phrases could mean, which the export does not count as its own."""
+SIDE_FILES = (IDS, SPELLINGS, PHRASES, HOMOPHONES)
 
 
 def ids_warnings(folder: Path, format: str) -> list[str]:

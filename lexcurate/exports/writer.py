@@ -14,7 +14,8 @@ from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.formats.shipment import Shipment
 from lexcurate.exports.manifest import FORMAT_VERSION, MAKER, Contents, ListedKeys, Manifest
 from lexcurate.exports.replace_folder import replace_export
-from lexcurate.exports.side_files import IDS, PHRASES, SPELLINGS, ids_warnings
+from lexcurate.exports.side_files import HOMOPHONES, IDS, PHRASES, SPELLINGS, ids_warnings
+from lexcurate.exports.targets.base import TargetLists
 from lexcurate.exports.targets.speech import best_first
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.summary import evidence_report
@@ -62,15 +63,29 @@ def _write_for_target(lexicon: CappedLexicon, folder: Path) -> Contents:
     target = lexicon.target
     lists = lexicon.target_lists()
     target.write(lists, folder)
-    if isinstance(lexicon, SpeechLexicon):
-        PHRASES.write(folder, best_first(lists))
-        for name in lists:
-            spellings = lexicon.spellings(name).group_by("entry", maintain_order=True).agg("source")
-            SPELLINGS.append(folder, name, spellings["entry"], spellings["source"])
     if not target.holds_all_ids(lists):
         for name, entries in lists.items():
             IDS.append(folder, name, entries["entry"], entries["ids"])
+    if isinstance(lexicon, SpeechLexicon):
+        _write_mapping_back(lexicon, lists, folder)
     return capped_contents(lexicon, lists)
+
+
+def _write_mapping_back(lexicon: SpeechLexicon, lists: TargetLists, folder: Path) -> None:
+    """Write the side files that lead from what a recogniser hears to the entries."""
+    phrases = best_first(lists)
+    PHRASES.write(folder, phrases)
+    for name in lists:
+        spellings = lexicon.spellings(name).group_by("entry", maintain_order=True).agg("source")
+        SPELLINGS.append(folder, name, spellings["entry"], spellings["source"])
+
+    homophones = lexicon.homophones()
+    if len(homophones):
+        HOMOPHONES.write(folder, homophones)
+    unexported = homophones.join(phrases, ["list", "entry"], "anti", maintain_order="left")
+    unexported = unexported.unique(["list", "entry"], keep="first", maintain_order=True)
+    for (name,), entries in unexported.group_by("list", maintain_order=True):
+        IDS.append(folder, name, entries["entry"], entries["ids"])
 
 
 def _describe_origin(selection: Selection, format: str, decisions: str) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class ExportedPhrases:
     def __init__(self, folder: Path) -> None:
         manifest = _whole_manifest(folder)
         settings = folding_settings(manifest)
-        table = read_phrases(folder, manifest)
+        table = read_phrases(folder, manifest, with_homophones=True)
         if settings is None or table is None:
             raise error_at(folder / NAME, None, f"has lost its format or its settings. {_EXPORT_AGAIN}")
 

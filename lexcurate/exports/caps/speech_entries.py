@@ -34,6 +34,8 @@ class SpeechEntries(EligibleEntries):
         """The phrases of the entries that are taken, by rank. An entry's first is never spare."""
         self.repeats = _PHRASES.to_frame()
         """The texts that are said like one of those, and so need no phrase of their own."""
+        self.lost_to_others = _PHRASES.to_frame().with_columns(ids=self.taken["ids"])
+        """The phrases that went to better entries."""
         self.maker = maker
 
     def most_phrases(self) -> int | None:
@@ -62,6 +64,9 @@ class SpeechEntries(EligibleEntries):
         """Refuse the phrases with some `rank` and `key`, and any entry that then has none."""
         refused = self.phrases.join(lost, ["rank", "key"], "semi", maintain_order="left")
         self.phrases = _with_a_needed_phrase(self.phrases.join(lost, ["rank", "key"], "anti", maintain_order="left"))
+        if reason == SAID_ALIKE:
+            with_ids = refused.join(self.taken.select("rank", "ids"), "rank", maintain_order="left")
+            self.lost_to_others = pl.concat([self.lost_to_others, with_ids]).sort("rank", maintain_order=True)
         self._refuse(refused.with_columns(reason=pl.lit(reason)))
 
     def _room_in_list(self) -> int:

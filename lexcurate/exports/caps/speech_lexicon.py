@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from lexcurate.exports.caps.apply import CappedLexicon
@@ -32,6 +33,23 @@ class SpeechLexicon(CappedLexicon):
             matched = phrases.select("rank").with_columns(key=entries.maker.keys(phrases[column]))
             sources = sources.join(matched, ["rank", "key"], "anti", maintain_order="left")
         return sources.unique(["rank", "key"], keep="first", maintain_order=True).select("entry", "source")
+
+    def homophones(self) -> pl.DataFrame:
+        """Return the columns of homophones.tsv, and `ids`, for the entries within the cut that lost a phrase."""
+        tables = []
+        for name, entries in self.eligible.items():
+            last_rank = max(self.last_rank(name), self.selection.kept[name])
+            lost = entries.lost_to_others.filter(pl.col("rank") <= last_rank)
+            # Each is in the bin that its rank falls into.
+            bin_indices = np.searchsorted(
+                self.bin_ends(name)[:-1], entries.taken["rank"].search_sorted(lost["rank"]), "right"
+            )
+            bin = pl.when(self.selection.settings.is_binned).then(pl.Series(bin_indices + 1, dtype=pl.Int64))
+            tables.append(lost.select("entry", "written", "key", "ids", list=pl.lit(name), bin=bin))
+
+        phrases = self.phrases.select("list", "key", phrase="text")
+        same_phrase = ["key"] if self.target.speech and self.target.speech.is_one_list else ["list", "key"]
+        return pl.concat(tables).join(phrases, same_phrase, maintain_order="left")
 
     def texts(self, name: str) -> pl.Series:
         phrases = self.phrases.filter(list=name)

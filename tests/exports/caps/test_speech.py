@@ -63,6 +63,7 @@ def test_each_phrase_is_said_once_and_maps_back(root, out):
     for text in ("PLAY VELIN ONE EIGHTY TWO", "play velin 182"):
         assert [(match.list, match.entry, match.ids) for match in matcher(text)] == [("band", "Velin-182", ("b1",))]
     assert [match.entry for match in matcher("THE FINCHES")] == ["Marlow & Finch"]
+    assert [(match.list, match.ids) for match in matcher("ORSA")] == [("band", ("b2",)), ("song", ())]
 
 
 @pytest.mark.parametrize("size", [1, 4, *(pytest.param(size, marks=pytest.mark.slow) for size in (2, 3, 6, 8, 9))])
