@@ -10,6 +10,7 @@ import polars as pl
 from lexcurate.exports.caps.apply import CappedLexicon, apply_caps
 from lexcurate.exports.caps.left_out import describe_left_out
 from lexcurate.exports.caps.phrases import NAME
+from lexcurate.exports.caps.speech_entries import SAID_ALIKE
 from lexcurate.exports.caps.speech_fitting import fit_phrases
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.manifest import HELD_BACK, Contents, ListCounts
@@ -58,7 +59,7 @@ def plain_contents(selection: Selection) -> Contents:
 def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
     """Return the contents of an export for a target, given its `target_lists`. The figures are of what it takes."""
     selection = lexicon.selection
-    shipped = {name: _shipped(lexicon, name) for name in lexicon.kept}
+    shipped = {name: _shipped(lexicon, name, with_homophones=True) for name in lexicon.kept}
     contents = describe(selection, expectations(selection, shipped))
     contents["kept"] = sum(lexicon.kept.values())
     for name, kept in lexicon.kept.items():
@@ -75,11 +76,13 @@ def capped_contents(lexicon: CappedLexicon, lists: TargetLists) -> Contents:
     return contents
 
 
-def _shipped(lexicon: CappedLexicon, name: str) -> Shipped:
+def _shipped(lexicon: CappedLexicon, name: str, *, with_homophones: bool = False) -> Shipped:
+    """Return what ships of a list. A recogniser also hears the homophones, whose phrases better entries have."""
     eligible = lexicon.eligible[name]
-    refused_aliases = eligible.refused_phrases.filter(pl.col("kind") != NAME, pl.col("reason") != HELD_BACK)
+    is_lost = (pl.col("reason") != SAID_ALIKE) | (not with_homophones)
+    refused_aliases = eligible.refused_phrases.filter(pl.col("kind") != NAME, pl.col("reason") != HELD_BACK, is_lost)
     keys = keys_under(eligible.folding, refused_aliases["text"])
-    return Shipped(lexicon.last_rank(name), eligible.refused["rank"].to_numpy(), keys)
+    return Shipped(lexicon.last_rank(name), eligible.refused.filter(is_lost)["rank"].to_numpy(), keys)
 
 
 def describe(selection: Selection, expected: Expectations) -> Contents:

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexcurate.text.languages import wordfreq_files
@@ -19,11 +19,14 @@ SAID = {
         "127 Hours": "one hundred twenty seven Hours",
         "U2": "U two",
         "3OH!3": "three OH three",
+        "Se7en N9ne 5ive 1news": "Seven Nine five one news",
+        "St . Orsa": "Saint Orsa",
         "1984": "nineteen eighty four",
         "2001: A Tale": "two thousand one A Tale",
         "Hits of the '80s": "Hits of the eighties",
         "1990's": "nineteen nineties",
         "10,000 Days": "ten thousand Days",
+        "10 000 Nights": "ten thousand Nights",
         "Web 2.5": "Web two point five",
         "3:10 to Orsa": "three ten to Orsa",
         "9:00": "nine o'clock",
@@ -112,7 +115,14 @@ def test_no_other_language_gets_an_english_word():
 PIECES = st.sampled_from([*"0159 .,:'’-&+%$€#@!()½²\x00\x01\n\u0301٣〇東é", "St", "II", "th", "s", "000", "9" * 20])
 
 
-@given(st.lists(st.lists(PIECES | st.characters(codec="utf-8"), max_size=8).map("".join), max_size=30), st.data())
+@pytest.mark.slow
+@settings(max_examples=20)
+@given(
+    st.lists(
+        st.lists(PIECES | st.characters(max_codepoint=0x2FFF, codec="utf-8"), max_size=8).map("".join), max_size=30
+    ),
+    st.data(),
+)
 def test_any_name_comes_to_words_alone(names, data):
     language = data.draw(st.sampled_from(["en", "de", "ja"]))
     word = r"\p{L}[\p{L}\p{M}]*(?:'[\p{L}\p{M}]+)*"

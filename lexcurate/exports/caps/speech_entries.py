@@ -21,6 +21,9 @@ _PHRASES = pl.Schema(
     }
 )
 _WEIGHTS = pl.Schema(dict.fromkeys(["gain", "mentions", "strength"], pl.Float64()))
+_FEWEST_TO_GIVE_UP = 2000
+_UNSPELLED_FOR_EACH_TAKEN = 20
+"""A list of which the target spells so little is in another script, and is not read to its end for a few more."""
 _RANK = pl.col("rank")
 
 
@@ -37,6 +40,7 @@ class SpeechEntries(EligibleEntries):
         self.lost_to_others = _PHRASES.to_frame().with_columns(ids=self.taken["ids"])
         """The phrases that went to better entries."""
         self.maker = maker
+        self._keeps_everything = is_everything(selection.settings.size_of(name) or selection.settings.size)
 
     def most_phrases(self) -> int | None:
         """Return the most phrases that the list may have. Accepted entries may pass its budget, but not a cap."""
@@ -97,6 +101,10 @@ class SpeechEntries(EligibleEntries):
         self.refused_phrases = pl.concat([self.refused_phrases, held_back])
         self._refuse(phrases.filter(~IS_TAKEN))
 
+        is_hopeless = self.count_unspelled() > max(_FEWEST_TO_GIVE_UP, _UNSPELLED_FOR_EACH_TAKEN * len(self.taken))
+        if is_hopeless and not self._keeps_everything:
+            self.last_rank = max(int(batch["rank"][-1]), self.ranked.ends.accepted)
+
     def _judged_aliases(self, batch: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
         """Return the `rank`, `text`, `count` and `decision` of the aliases of the entries for which those matter."""
         entries = batch.filter((judged["synonyms"].list.len() > 0) | (judged["held_back"].list.len() > 0))
@@ -108,9 +116,7 @@ class SpeechEntries(EligibleEntries):
 
     def _barred(self, held_back: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
         """Return the texts that an entry must not come to. If the user asked for it, those are the rejected."""
-        settings = self._selection.settings
-        keeps_everything = is_everything(settings.size_of(self._name) or settings.size)
-        last_asked_for = self.last_rank if keeps_everything else self.ranked.ends.accepted
+        last_asked_for = self.last_rank if self._keeps_everything else self.ranked.ends.accepted
         rejected = aliases.filter(decision="reject").select("rank", "text")
         return pl.concat([held_back.filter(pl.col("rank") > last_asked_for).select("rank", "text"), rejected])
 

@@ -39,6 +39,9 @@ class PhraseMaker:
         earlier phrase of its entry. `held_back` has the `rank` and `text` of what the ranking holds back.
         """
         phrases = sources.with_columns(written=titles(sources["source"], self.language))
+        # The logs may have "heat 1995" for "Heat (1995)", and only the name tells which part is said.
+        phrases = phrases.with_columns(source_key=self.keys(phrases["source"]))
+        phrases = phrases.with_columns(pl.col("written").first().over("rank", "source_key"))
         phrases = phrases.with_columns(said=self._say(phrases))
         unspelled = phrases["said"] if self.speech.in_words else phrases["written"].replace("", None)
         text = self._spell(unspelled)
@@ -47,11 +50,11 @@ class PhraseMaker:
         phrases = phrases.with_columns(reason=pl.coalesce("reason", refusal_reason(pl.col("text"), self.target)))
         phrases = self._refuse_held_back(phrases, unspelled, held_back)
 
-        sound = self.keys(phrases["said"].fill_null(phrases["written"]))
+        sound = self.keys(phrases["said"].fill_null(phrases["written"])).str.replace_all(" ", "")
         phrases = phrases.with_columns(sound=sound)
         is_new = [pl.struct("rank", column, IS_TAKEN).is_first_distinct() for column in ("sound", "key")]
         repeats = ~is_new[0] | (IS_TAKEN & ~is_new[1])
-        return phrases.with_columns(repeats=repeats).drop("said", "sound")
+        return phrases.with_columns(repeats=repeats).drop("said", "sound", "source_key")
 
     def keys(self, texts: pl.Series) -> pl.Series:
         """Return the form in which two phrases are the same."""
@@ -90,5 +93,5 @@ class PhraseMaker:
         keys = phrases.select("rank").with_columns(key=self.keys(unspelled))
         is_barred = keys.join(barred, ["rank", "key"], "left", maintain_order="left")["is_barred"]
         # A text that only differs from a barred one in what this folding ignores has been judged apart from it.
-        is_rewritten = keys["key"] != self.keys(phrases["source"])
+        is_rewritten = keys["key"] != phrases["source_key"]
         return refuse_where(phrases, pl.lit(is_barred & is_rewritten), HELD_BACK)

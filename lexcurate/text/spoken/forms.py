@@ -67,8 +67,8 @@ def _normalised(texts: pl.Series) -> pl.Series:
     texts = texts.str.normalize("NFKC").str.replace_many(_WHOLE_LETTERS)
     digits = {character: same for character, same in same_characters().items() if same.isdigit()}
     texts = texts.str.replace_many(digits).str.replace_all(APOSTROPHE, "'")
-    # A tokeniser leaves "Orsa 's Ten" and "Do n't".
-    return texts.str.replace_all(r"(?i)\b (n't|'(?:s|m|d|t|re|ve|ll))( |$)", "$1$2")
+    # A tokeniser leaves "Orsa 's Ten", "Do n't" and "St . Orsa".
+    return texts.str.replace_all(r"(?i) (n't|'(?:s|m|d|t|re|ve|ll)|\.)( |$)", "$1$2")
 
 
 def _in_words(text: str, language: str, reading: int) -> str | None:

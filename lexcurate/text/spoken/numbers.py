@@ -34,6 +34,8 @@ _NUMBER = regex.compile(
     r"(?P<ending>(?i:st|nd|rd|th)(?!\p{Latin})|'?[\p{Ll}&&\p{Latin}]+|'?S(?!\p{Latin})|\.(?= \p{L}))?",
     regex.V1,
 )
+_NUMBER_AS_LETTERS = regex.compile(r"\b(?P<before>\p{L}*+)(?P<digits>[0-9]{1,2})(?P<after>\p{Ll}{2,}+)")
+_SPACED_THOUSANDS = regex.compile(r"\b[1-9][0-9]{0,2}(?: 000)+\b")
 _GROUPED = regex.compile(r"[1-9][0-9]{0,2}(?P<separator>[.,])[0-9]{3}(?:(?P=separator)[0-9]{3})*")
 _DECIMAL = regex.compile(r"(?P<whole>[0-9]+)(?P<point>[.,])(?P<decimals>[0-9]+)")
 _ENDS_A_WORD = regex.compile(r"\p{L}\W{0,2}$")
@@ -72,7 +74,21 @@ def in_words(text: str, language: str, reading: int) -> str:
             words = f"and {words}"
         return f"{BREAK}{words}{BREAK}"
 
+    text = _SPACED_THOUSANDS.sub(lambda match: match[0].replace(" ", ""), text)
+    text = _NUMBER_AS_LETTERS.sub(lambda match: _spelled_through(match, language), text)
     return _NUMBER.sub(say, text)
+
+
+def _spelled_through(match: regex.Match[str], language: str) -> str:
+    """Return "Seven" for "Se7en", where the letters around a number are most of its own word."""
+    before, after = match["before"], match["after"]
+    word = cardinal(int(match["digits"]), language) or ""
+    if word.startswith(before.lower()):
+        for end in range(len(before) + 1, len(word) - 1):
+            letters_given = len(before) + len(word) - end
+            if after.startswith(word[end:]) and letters_given >= max(3, len(word) - 2):
+                return before + word[len(before) : end] + after
+    return match[0]
 
 
 def _say_ordinal(number: int, ending: str, language: str, reading: int) -> str:

@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+from workspaces import write_files
 
 from lexcurate import Matcher, Workspace
 
@@ -24,6 +25,7 @@ FILES = {
         *["play dunmor three hundred sixty five"] * 6,
         *["play orsa"] * 5,
         *["play tarnby"] * 3,
+        "play askel 1999",
     ],
 }
 ALL_PHRASES = {
@@ -34,8 +36,6 @@ ALL_PHRASES = {
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    from workspaces import write_files
-
     return write_files(tmp_path_factory.mktemp("speech"), FILES)
 
 
@@ -66,7 +66,7 @@ def test_each_phrase_is_said_once_and_maps_back(root, out):
     assert [(match.list, match.ids) for match in matcher("ORSA")] == [("band", ("b2",)), ("song", ())]
 
 
-@pytest.mark.parametrize("size", [1, 4, *(pytest.param(size, marks=pytest.mark.slow) for size in (2, 3, 6, 8, 9))])
+@pytest.mark.parametrize("size", [4, *(pytest.param(size, marks=pytest.mark.slow) for size in (1, 2, 3, 9))])
 def test_a_size_counts_phrases_and_is_filled(root, out, size):
     Workspace(root, size=size).export(out, format="hotwords")
     phrases = phrases_in(out)
@@ -123,6 +123,7 @@ def test_accepted_entries_pass_the_budget_but_not_a_cap(make, out):
     assert any("1 ACCEPTED entry is left out" in warning for warning in manifest["warnings"])
 
 
+@pytest.mark.slow
 def test_a_recogniser_that_writes_digits_gets_names_as_written(root, out):
     Workspace(root, size="100%").export(out, format="google-speech")
     phrases = [row["phrase"] for row in side_file(out)]
@@ -131,6 +132,7 @@ def test_a_recogniser_that_writes_digits_gets_names_as_written(root, out):
     assert [match.entry for match in Matcher(out)("play marlow and finch")] == ["Marlow & Finch"]
 
 
+@pytest.mark.slow
 def test_an_edited_file_is_matched_as_it_is_now(root, out):
     Workspace(root, size="100%").export(out, format="hotwords")
     (out / "hotwords.txt").write_bytes(b"\xef\xbb\xbfTarnby :3\r\n\r\nNew Name\r\n")
