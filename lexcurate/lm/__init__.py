@@ -14,7 +14,10 @@ The method and its words (feature, event, link, table, block) are explained in `
     scorer.py         a model file and a text -> log probabilities
     scores.py         log probabilities -> the tables and totals that users get
     spelling.py       the cost of spelling an unknown word
+    token_model.py    the matrix, asked what follows a history
+    sampling.py       random sentences
     word_model.py     all that a model without a lexicon does
+    lexicon/          the class model, in which a list stands for its entries
     interpolation.py  a mixture with another model's probabilities
     marks.py          whether the training text had `<s>` and `</s>` around its sentences
     arpa/             a model file -> an ARPA file, for a decoder's first pass

@@ -95,8 +95,13 @@ class LexiconDescription(TypedDict):
     edges: Location
     ending: Location
     onward: Location
-    stray_shares: Location
+    strays: Location
     """For each of those words that the matrix lacks, its share of the matrix's unknown word."""
+    plain: "Description"
+    """A second matrix, of the same text with its names left as words."""
+    plain_strays: Location
+    plain_weight: float
+    """That matrix's weight in the mixture."""
 
 
 class Description(TypedDict):

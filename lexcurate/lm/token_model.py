@@ -3,16 +3,17 @@
 A *token* is what the matrix predicts. It is a word, or in a class model it may stand for a list.
 """
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, run_starts, slices
-from lexcurate.lm.corpus import BOUNDARY, UNKNOWN, Corpus
+from lexcurate.algorithms.arrays import Array
+from lexcurate.lm.corpus import BOUNDARY, Corpus
 from lexcurate.lm.model_file import ModelFile
-from lexcurate.lm.scorer import FactorScorer, FiredRows, factor_scorers
-
-_SENTENCES_AT_ONCE = 4096
+from lexcurate.lm.sampling import Urn, draw_in_groups
+from lexcurate.lm.scorer import FactorScorer, factor_scorers
 
 
 @dataclass(frozen=True)
@@ -66,28 +67,17 @@ class TokenModel:
         """Return the probability of every token after one history."""
         return np.prod([_factor_distribution(scorer, history) for scorer in self._scorers], axis=0)
 
-    def draw_sentences(
-        self, count: int, most_tokens: int, random: np.random.RandomState, unknown_share: float = 0
-    ) -> list[list[int]]:
-        """Return the tokens of random sentences, of which none is empty.
+    def drawer(self, random: np.random.RandomState) -> Callable[[Histories], Array]:
+        """Return a function that gives a random token to follow each of some histories."""
+        factors = [_FactorDrawer(scorer, random) for scorer in self._scorers]
 
-        Only `unknown_share` of the draws of the unknown word are kept, and the rest are made again.
-        """
-        drawers = [_FactorDrawer(scorer) for scorer in self._scorers]
-        sentences: list[list[int]] = [[] for _ in range(count)]
-        for batch in slices(count, _SENTENCES_AT_ONCE):
-            unfinished = np.arange(batch.start, batch.stop)
-            histories = self.sentence_starts(len(unfinished))
-            for length in range(most_tokens):
-                if not len(unfinished):
-                    break
-                tokens = _draw_tokens(drawers, histories, random, unknown_share, may_end=length > 0)
-                goes_on = tokens != BOUNDARY
-                unfinished = unfinished[goes_on]
-                histories = histories.followed_by(tokens)[goes_on]
-                for sentence, token in zip(unfinished.tolist(), tokens[goes_on].tolist(), strict=True):
-                    sentences[sentence].append(token)
-        return sentences
+        def draw(histories: Histories) -> Array:
+            tokens = np.zeros(len(histories), np.int32)
+            for factor in factors:
+                tokens = factor.draw(histories, tokens)
+            return tokens
+
+        return draw
 
 
 def _factor_distribution(scorer: FactorScorer, history: Histories) -> Array:
@@ -111,51 +101,17 @@ def _factor_distribution(scorer: FactorScorer, history: Histories) -> Array:
 class _FactorDrawer:
     """Draws from one factor: first one of the rows that a history fires, and then one of that row's links."""
 
-    def __init__(self, scorer: FactorScorer) -> None:
+    def __init__(self, scorer: FactorScorer, random: np.random.RandomState) -> None:
         self._scorer = scorer
-        self._running_sums: dict[tuple[int, ...], tuple[Array, Array]] = {}
+        self._random = random
+        self._urn_at = functools.cache(lambda *address: Urn(*scorer.links(*address)))
         targets = scorer.factor.targets
         self._token_of_target = np.zeros(targets.max() + 1, np.int32)
         self._token_of_target[targets] = np.arange(len(targets))
 
-    def draw(self, histories: Histories, tokens: Array, random: np.random.RandomState) -> Array:
+    def draw(self, histories: Histories, tokens: Array) -> Array:
         """Return a token of the drawn target for each history. `tokens` are those from the factor before."""
         rows = self._scorer.fired_rows(*histories.as_text(tokens))
-        addresses = rows.addresses[_draw_rows(rows, random)].tolist()
-        shares = random.random_sample(len(addresses)).tolist()
-        targets = [self._target_at(tuple(address), share) for address, share in zip(addresses, shares, strict=True)]
+        drawn_rows = draw_in_groups(rows.indices, rows.gates * rows.row_sums, self._random)
+        targets = [self._urn_at(*address).draw(self._random) for address in rows.addresses[drawn_rows].tolist()]
         return self._token_of_target[targets]
-
-    def _target_at(self, address: tuple[int, ...], share: float) -> int:
-        """Return the target whose link is so far through the sum of a row."""
-        if address not in self._running_sums:
-            targets, values = self._scorer.links(*address)
-            self._running_sums[address] = (targets, np.cumsum(values, dtype=np.float64))
-        targets, running_sums = self._running_sums[address]
-        return int(targets[running_sums.searchsorted(share * running_sums[-1])])
-
-
-def _draw_rows(rows: FiredRows, random: np.random.RandomState) -> Array:
-    """Return a row for each history, in proportion to its sum: the first to arrive in a race of exponential times."""
-    times = random.standard_exponential(len(rows.indices)) / (rows.gates * rows.row_sums)
-    order = np.lexsort((times, rows.indices))
-    return order[run_starts(rows.indices[order])]
-
-
-def _draw_tokens(
-    drawers: list[_FactorDrawer],
-    histories: Histories,
-    random: np.random.RandomState,
-    unknown_share: float,
-    may_end: bool,
-) -> Array:
-    tokens = np.zeros(len(histories), np.int32)
-    waiting = np.arange(len(histories))
-    while len(waiting):
-        for drawer in drawers:
-            tokens[waiting] = drawer.draw(histories[waiting], tokens[waiting], random)
-        is_refused = (tokens[waiting] == UNKNOWN) & (random.random_sample(len(waiting)) >= unknown_share)
-        if not may_end:
-            is_refused |= tokens[waiting] == BOUNDARY
-        waiting = waiting[is_refused]
-    return tokens

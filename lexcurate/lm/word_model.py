@@ -1,8 +1,8 @@
 """A model whose tokens are the words of the text, which is any model that was trained without a lexicon."""
 
 import functools
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,20 +10,19 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.core.progress import Progress
 from lexcurate.lm.corpus import FIRST_WORD, Corpus, encode, ids_by_word
 from lexcurate.lm.model_file import ModelFile
+from lexcurate.lm.sampling import Prefixes, draw_sentences
 from lexcurate.lm.scorer import log_probabilities
 from lexcurate.lm.scores import ScoredText, unknown_words_of
 from lexcurate.lm.spelling import UnknownWords
-from lexcurate.lm.token_model import TokenModel
+from lexcurate.lm.token_model import Histories, TokenModel
 
 
 class WordModel:
     """What `LanguageModel` asks of a model file, once the arguments are checked."""
 
-    def __init__(self, file: ModelFile, folder: Path | None = None) -> None:
-        """`folder` is where to train the model of spelling, if not in the system's temporary folder."""
-        self._folder = folder
+    def __init__(self, file: ModelFile) -> None:
         self._file = file
-        self._tokens = TokenModel(file)
+        self._matrix = TokenModel(file)
         self.words = file.words()
         """The vocabulary, in order of id."""
 
@@ -48,12 +47,16 @@ class WordModel:
         """Return the probability of each word id after the first `words` of a sentence."""
         # With a word more, even a sentence that has none yet is no blank line. That word's history is the one wanted.
         corpus = self._encode([*earlier_lines, " ".join([*words, "next"])])
-        return self._tokens.distribution(self._tokens.history_at(corpus, len(corpus.tokens) - 2))
+        return self._matrix.distribution(self._matrix.history_at(corpus, len(corpus.tokens) - 2))
 
     def sample(self, count: int, most_words: int, random: np.random.RandomState) -> list[str]:
         """Return sentences of known words, each with at least one."""
-        sentences = self._tokens.draw_sentences(count, most_words, random)
-        return [" ".join(self.words[token - FIRST_WORD] for token in tokens) for tokens in sentences]
+        sentences = draw_sentences(self._prefix_starter(random), count, most_words)
+        return [" ".join(self.words[word - FIRST_WORD] for word in words) for words in sentences]
+
+    def _prefix_starter(self, random: np.random.RandomState) -> Callable[[int], Prefixes]:
+        draw_tokens = self._matrix.drawer(random)
+        return lambda count: _WordPrefixes(self._matrix.sentence_starts(count), draw_tokens)
 
     def _encode(self, lines: Iterable[str]) -> Corpus:
         return encode(lines, self.word_ids, self._file.description["summary"]["across_sentences"])
@@ -61,4 +64,18 @@ class WordModel:
     @functools.cached_property
     def _unknown_words(self) -> UnknownWords:
         """Model files hold no model of spelling, since their words are all that it needs."""
-        return UnknownWords(self._file.words(), self._folder)
+        return UnknownWords(self._file.words())
+
+
+@dataclass(frozen=True)
+class _WordPrefixes:
+    """`Prefixes` that are simply histories."""
+
+    histories: Histories
+    draw_tokens: Callable[[Histories], Array]
+
+    def draw(self, sentences: Array) -> Array:
+        return self.draw_tokens(self.histories[sentences])
+
+    def extended(self, sentences: Array, words: Array) -> "_WordPrefixes":
+        return _WordPrefixes(self.histories[sentences].followed_by(words), self.draw_tokens)

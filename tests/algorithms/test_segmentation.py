@@ -1,10 +1,12 @@
 """The phrase mixture against a sum over every segmentation, and the bootstrap against a formula."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
 from lexcurate.algorithms.bootstrap import bootstrap
-from lexcurate.algorithms.segmentation import Arcs, fit_rates, forward_backward
+from lexcurate.algorithms.segmentation import Arcs, draw_arcs, fit_rates, forward_backward
 
 
 def every_segmentation(arcs, contexts, rates, position=0):
@@ -32,6 +34,17 @@ def test_the_forward_algorithm_sums_every_segmentation(seed):
     running, used = forward_backward(arcs, contexts, rates)
     assert running[-1] == pytest.approx(np.log(total))
     assert used == pytest.approx([sum(chance for chance, path in paths if arc in path) / total for arc in range(8)])
+
+
+def test_segmentations_are_drawn_by_their_chances():
+    random = np.random.default_rng(0)
+    arcs = Arcs(np.array([0, 0, 1, 2]), np.array([1, 2, 3, 3]), np.array([0, 1, 0, 1]), np.array([1, 2, 1.5, 0.5]))
+    contexts = np.zeros(3, int)
+    rates = np.array([[0.2, 0.1]])
+    chances = {path: chance for chance, path in every_segmentation(arcs, contexts, rates)}
+    counts = Counter(tuple(draw_arcs(arcs, contexts, rates, random.random(3))) for _ in range(2000))
+    expected = {path: chance / sum(chances.values()) for path, chance in chances.items()}
+    assert {path: count / 2000 for path, count in counts.items()} == pytest.approx(expected, abs=0.03)
 
 
 def test_rates_come_from_the_counted_positions_and_follow_the_context():

@@ -11,5 +11,6 @@ That token is then spelled out as one of the list's *phrases*: an entry, in one 
     within_list.py   P(phrase | list), from the ranks and the counts
     tagger.py        which matches in the training text are names, and become tokens
     class_model.py   all that a stored class model does
+    matrix_words.py  a matrix's tokens -> the words of the whole vocabulary
     readings.py      the sum over the ways of reading a sentence as words and names
 """

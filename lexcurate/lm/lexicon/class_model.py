@@ -1,101 +1,140 @@
-"""A model that was trained with a lexicon. Its vocabulary is the words of its matrix, and then those of its lists."""
+"""A model that was trained with a lexicon: for each word, a mixture of its readings and of a matrix of plain words.
 
-from collections.abc import Iterable
-from pathlib import Path
+Replacing a name by its list's token hides the name's words from the n-grams, and those matter for the many names that
+no list has. The matrix of plain words keeps them, and bounds what a poor lexicon can cost.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, offsets_of, slices
-from lexcurate.core.progress import Progress
-from lexcurate.lm.corpus import BOUNDARY, FIRST_WORD, UNKNOWN, ids_by_word
+from lexcurate.algorithms.arrays import Array, gather, offsets_of, slices
+from lexcurate.core.progress import Progress, progress_between
+from lexcurate.lm.corpus import BOUNDARY, FIRST_WORD, UNKNOWN, Corpus, ids_by_word
+from lexcurate.lm.lexicon.matrix_words import MatrixWords
 from lexcurate.lm.lexicon.phrase_tree import NO_WORD, PhraseTree
-from lexcurate.lm.lexicon.readings import Reader
+from lexcurate.lm.lexicon.readings import Reader, Readings
 from lexcurate.lm.model_file import KEY_DTYPE, VALUE_DTYPE, ModelFile
+from lexcurate.lm.sampling import Prefixes
+from lexcurate.lm.scorer import log_probabilities
 from lexcurate.lm.scores import ScoredText
+from lexcurate.lm.token_model import TokenModel
 from lexcurate.lm.word_model import WordModel
 from lexcurate.runtime.threads import in_parallel
 
 _SENTENCES_AT_ONCE = 2048
 _OPENINGS_AT_ONCE = 50_000
 """With many lists a batch has fewer sentences, since a word may open a name in each list."""
+_PLAIN_END = 0.1
+"""Where the plain words are scored, on the progress bar."""
 
 
 class ClassModel(WordModel):
-    """A model in which a word comes from the matrix by itself, or as part of a name from one of the lists."""
+    """A class model. As a `WordModel` it is its matrix of plain words, with the lexicon's other words after those."""
 
-    def __init__(self, file: ModelFile, folder: Path | None = None) -> None:
-        super().__init__(file, folder)
+    def __init__(self, file: ModelFile) -> None:
         lexicon = file.description["lexicon"]
-        self._matrix_words = self.words
-        self._tree_words = file.lines(lexicon["words"])
-        self._stray_shares = file.array(lexicon["stray_shares"], VALUE_DTYPE).astype(np.float64)
+        super().__init__(ModelFile(file.data, lexicon["plain"]))
+        self.plain_weight = lexicon["plain_weight"]
+
+        plain_size = FIRST_WORD + len(self.words)
+        tree_spellings = file.lines(lexicon["words"])
+        self.words = list(dict.fromkeys([*self.words, *tree_spellings]))
+        word_ids = np.arange(FIRST_WORD + len(self.words))
+        tree_words = np.full(len(word_ids), NO_WORD)
+        tree_words[[self.word_ids[word] for word in tree_spellings]] = np.arange(len(tree_spellings))
+
+        plain_strays = gather(file.array(lexicon["plain_strays"], VALUE_DTYPE), tree_words)
+        self.plain = MatrixWords.create(self._matrix, np.where(word_ids < plain_size, word_ids, UNKNOWN), plain_strays)
+
+        token_ids = ids_by_word(file.words())
+        tokens = np.array([BOUNDARY, UNKNOWN, *(token_ids.get(word, UNKNOWN) for word in self.words)])
+        strays = gather(file.array(lexicon["strays"], VALUE_DTYPE), tree_words)
         tree = PhraseTree(
             list_count=len(lexicon["tokens"]),
-            word_count=len(self._tree_words),
+            word_count=len(tree_spellings),
             edges=file.array(lexicon["edges"], KEY_DTYPE),
             ending=file.array(lexicon["ending"], VALUE_DTYPE),
             onward=file.array(lexicon["onward"], VALUE_DTYPE),
         )
-
-        # A list's token is no word. If a text has it, it is unknown like any other.
-        own_words = ids_by_word(self._matrix_words)
-        list_tokens = np.array([own_words.pop(token) for token in lexicon["tokens"].values()])
-        strays = np.flatnonzero(self._stray_shares)
-        self.words = [*own_words, *(self._tree_words[word] for word in strays.tolist())]
-
-        tree_words = np.full(FIRST_WORD + len(self.words), NO_WORD)
-        tree_words[[self.word_ids[word] for word in self._tree_words]] = np.arange(tree.word_count)
-        tokens = np.concatenate([[BOUNDARY, UNKNOWN, *own_words.values()], np.full(len(strays), UNKNOWN)])
-        shares = np.concatenate([np.ones(FIRST_WORD + len(own_words)), self._stray_shares[strays]])
-        shares[UNKNOWN] -= self._stray_shares.sum()
-        self._reader = Reader(self._tokens, tree, list_tokens, tokens, shares, tree_words)
+        list_tokens = np.array([token_ids[token] for token in lexicon["tokens"].values()])
+        self.reader = Reader(MatrixWords.create(TokenModel(file), tokens, strays), tree, list_tokens, tree_words)
 
     def score(self, lines: Iterable[str], progress: Progress) -> ScoredText:
         """Score a text in which all unknown words are one outcome."""
         corpus = self._encode(lines)
-        words = corpus.tokens[1:]
-        offsets = offsets_of(corpus.lengths)
-        logs = np.empty(corpus.size)
-        # A batch takes a step for each word of its longest sentence, so sentences of like length go together.
-        longest_first = np.argsort(-corpus.lengths, kind="stable")
-
-        def score_batch(batch: slice) -> None:
-            sentences = longest_first[batch]
-            lengths = corpus.lengths[sentences]
-            readings = self._reader.start(len(sentences))
-            for step in range(lengths.max(initial=0)):
-                positions = offsets[sentences[lengths > step]] + step
-                readings, probabilities = self._reader.advance(
-                    readings[readings.sentences < len(positions)], words[positions]
-                )
-                logs[positions] = np.log(probabilities)
-
-        batch_size = min(_SENTENCES_AT_ONCE, _OPENINGS_AT_ONCE // self._reader.tree.list_count)
-        in_parallel(score_batch, slices(len(longest_first), batch_size), lambda done: progress("Scoring", done))
-        return ScoredText(corpus, logs)
+        plain_logs = log_probabilities(self._file, self._as_plain(corpus), progress_between(progress, 0, _PLAIN_END))
+        plain = np.exp(plain_logs) * self.plain.shares[corpus.tokens[1:]]
+        with_names = self._read(corpus, progress_between(progress, _PLAIN_END, 1))
+        return ScoredText(corpus, np.log(self._mixture(plain, with_names)))
 
     def next_word(self, earlier_lines: list[str], words: list[str]) -> Array:
         """Return the probability of each word id after the first `words` of a sentence."""
-        readings = self._reader.start(1)
+        history = self._matrix.sentence_starts(1)
+        readings = self.reader.start(1)
         for word in words:
-            readings, _ = self._reader.advance(readings, np.array([self.word_ids.get(word, UNKNOWN)]))
-        return self._reader.distribution(readings)
+            word_id = np.array([self.word_ids.get(word, UNKNOWN)])
+            history = history.followed_by(self.plain.tokens[word_id])
+            readings, _ = self.reader.advance(readings, word_id)
+        plain = self.plain.by_word(self._matrix.distribution(history))
+        return self._mixture(plain, self.reader.distribution(readings))
 
-    def sample(self, count: int, most_words: int, random: np.random.RandomState) -> list[str]:
-        """Return sentences of known words, each with at least one."""
-        running_shares = np.cumsum(self._stray_shares)
-        list_of_token = {token: number for number, token in enumerate(self._reader.list_tokens.tolist())}
-        draw_phrase = self._reader.tree.drawer(random)
+    def _prefix_starter(self, random: np.random.RandomState) -> Callable[[int], Prefixes]:
+        start_plain = super()._prefix_starter(random)
+        draw_by_readings = self.reader.drawer(random)
 
-        def words_of(token: int) -> list[str]:
-            if token in list_of_token:
-                return [self._tree_words[word] for word in draw_phrase(list_of_token[token])]
-            if token == UNKNOWN:
-                return [self._tree_words[running_shares.searchsorted(random.uniform(0, running_shares[-1]), "right")]]
-            return [self._matrix_words[token - FIRST_WORD]]
+        def start(count: int) -> Prefixes:
+            readings = self.reader.start(count)
+            return _MixedPrefixes(self, start_plain(count), readings, draw_by_readings, random)
 
-        sentences = []
-        for tokens in self._tokens.draw_sentences(count, most_words, random, unknown_share=running_shares[-1]):
-            words = [word for token in tokens for word in words_of(token)]
-            sentences.append(" ".join(words[:most_words]))
-        return sentences
+        return start
+
+    def _mixture(self, plain: Array, with_names: Array) -> Array:
+        return self.plain_weight * plain + (1 - self.plain_weight) * with_names
+
+    def _as_plain(self, corpus: Corpus) -> Corpus:
+        return replace(corpus, tokens=self.plain.tokens[corpus.tokens].astype(np.int32))
+
+    def _read(self, corpus: Corpus, progress: Progress) -> Array:
+        """Return the probability of each prediction, summed over the readings of the words before it."""
+        words = corpus.tokens[1:]
+        offsets = offsets_of(corpus.lengths)
+        probabilities = np.empty(corpus.size)
+        # A batch takes a step for each word of its longest sentence, so sentences of like length go together.
+        longest_first = np.argsort(-corpus.lengths, kind="stable")
+
+        def read_batch(batch: slice) -> None:
+            sentences = longest_first[batch]
+            lengths = corpus.lengths[sentences]
+            readings = self.reader.start(len(sentences))
+            for step in range(lengths.max(initial=0)):
+                positions = offsets[sentences[lengths > step]] + step
+                unfinished = readings[readings.sentences < len(positions)]
+                readings, probabilities[positions] = self.reader.advance(unfinished, words[positions])
+
+        batch_size = min(_SENTENCES_AT_ONCE, _OPENINGS_AT_ONCE // self.reader.tree.list_count)
+        in_parallel(read_batch, slices(len(longest_first), batch_size), lambda done: progress("Scoring", done))
+        return probabilities
+
+
+@dataclass(frozen=True)
+class _MixedPrefixes:
+    """`Prefixes` for both parts of the mixture. Each word is drawn from one part, and then both go on from it."""
+
+    model: ClassModel
+    plain: Prefixes
+    readings: Readings
+    draw_by_readings: Callable[[Readings], Array]
+    random: np.random.RandomState
+
+    def draw(self, sentences: Array) -> Array:
+        is_plain = self.random.random_sample(len(sentences)) < self.model.plain_weight
+        words = np.empty(len(sentences), np.int64)
+        words[is_plain] = self.model.plain.draw_words(self.plain.draw(sentences[is_plain]), self.random)
+        words[~is_plain] = self.draw_by_readings(self.readings.of_sentences(sentences[~is_plain]))
+        return words
+
+    def extended(self, sentences: Array, words: Array) -> "_MixedPrefixes":
+        readings, _ = self.model.reader.advance(self.readings.of_sentences(sentences), words)
+        return replace(self, plain=self.plain.extended(sentences, self.model.plain.tokens[words]), readings=readings)

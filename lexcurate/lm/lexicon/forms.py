@@ -7,7 +7,6 @@ removes, such as a capital, the habit always applies. Otherwise an entry gets bo
 in the text tell how to share its probability between them.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -20,7 +19,6 @@ from lexcurate.lm.training.vocabulary import with_single_spaces
 from lexcurate.text import rewrites
 from lexcurate.text.characters import APOSTROPHE, OPTIONAL_MARKS, PLAIN_LATIN_LETTERS
 from lexcurate.text.keys import unescaped
-from lexcurate.text.languages import ENGLISH, commonest_words, wordfreq_files
 
 LONGEST_PHRASE = 24
 """In words. Nobody says a longer name."""
@@ -29,9 +27,6 @@ _MOST_CHOICES = 5
 """A form that has had a choice of so many habits gets no more, so no text has more than 2⁵ forms."""
 _RARE_MARK = 0.002
 """A text has a mark if more than this share of its lines do."""
-_COMMON_WORDS = 100
-_LEAST_COMMON_SHARE = 0.15
-"""A text is in a language only if that language's commonest words are this share of it."""
 _SYNONYM_WEIGHT = 0.5
 """Against 1 for an entry's name."""
 
@@ -48,7 +43,7 @@ class _Habit(NamedTuple):
     """The habit always applies if the text lacks this pattern. With None it never has to."""
 
 
-def forms_of(texts: pl.DataFrame, sample: pl.Series) -> pl.DataFrame:
+def forms_of(texts: pl.DataFrame, sample: pl.Series, language: str) -> pl.DataFrame:
     """Return the forms of a `Lexicon`'s texts, for a text of which `sample` has some lines.
 
     The columns are `entry`, `text`, `is_name`, and a bit for each habit that was `taken` or `declined` by choice.
@@ -56,7 +51,7 @@ def forms_of(texts: pl.DataFrame, sample: pl.Series) -> pl.DataFrame:
     no_habits = pl.lit(0, pl.UInt16)
     forms = texts.filter(pl.col("text").str.len_chars() <= _LONGEST_TEXT)
     forms = forms.with_columns(text=unescaped(forms["text"]).str.normalize("NFC"), taken=no_habits, declined=no_habits)
-    for number, habit in enumerate(_habits(sample)):
+    for number, habit in enumerate(_habits(sample, language)):
         forms = _with_habit(forms, habit, 1 << number, is_forced=bool(habit.mark and not _has(sample, habit.mark)))
 
     forms = forms.with_columns(text=with_single_spaces(forms["text"]))
@@ -79,9 +74,8 @@ def form_shares(forms: pl.DataFrame, seen: Array) -> Array:
     return weights / np.bincount(entries, weights)[entries]
 
 
-def _habits(sample: pl.Series) -> list[_Habit]:
+def _habits(sample: pl.Series, language: str) -> list[_Habit]:
     """Return the habits in the order in which they apply."""
-    language = _language_of(sample)
     habits = [
         _Habit(r"[)\]）】]$|^\(", rewrites.without_qualifier, r"[(\[（【]"),
         _Habit(rewrites.TRAILING_ARTICLE, partial(rewrites.article_in_front, language=language), ","),
@@ -135,14 +129,3 @@ def _without_accents(texts: pl.Series) -> pl.Series:
     for pattern in OPTIONAL_MARKS:
         texts = texts.str.replace_all(pattern, "$1")
     return texts.str.normalize("NFC").str.replace_many(PLAIN_LATIN_LETTERS)
-
-
-def _language_of(sample: pl.Series) -> str:
-    """Return the language whose commonest words cover most of some lines, or English if none covers much."""
-    counts = Counter(sample.str.to_lowercase().str.split(" ").explode().to_list())
-    covered = {
-        code: sum(counts[word] for word in commonest_words(code, _COMMON_WORDS))
-        for code in [ENGLISH, *sorted(wordfreq_files("small"))]
-    }
-    best = max(covered, key=covered.__getitem__)
-    return best if covered[best] >= _LEAST_COMMON_SHARE * counts.total() else ENGLISH

@@ -7,8 +7,6 @@ A node is the start of some phrases. The roots are the first nodes, and the othe
 The edges are sorted, so a child is found by binary search, and the children of a node lie side by side.
 """
 
-import functools
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -48,9 +46,11 @@ class PhraseTree:
         return np.where((edges >= 0) & (words != NO_WORD), edges + self.list_count, -1)
 
     def branches(self, node: int) -> tuple[Array, Array]:
-        """Return the words that may follow a node, and the child that each leads to."""
+        """Return the words that may follow a node, and the probability of each, given that one does."""
         start, end = np.searchsorted(self.edges, [node * self.word_count, (node + 1) * self.word_count])
-        return self.edges[start:end] % self.word_count, np.arange(start, end) + self.list_count
+        children = slice(start + self.list_count, end + self.list_count)
+        through = self.ending[children].astype(np.float64) + self.onward[children]
+        return self.edges[start:end] % self.word_count, through / self.onward[node]
 
     def openings(self, words: Array) -> tuple[Array, Array]:
         """Return each word's index beside each list in which a phrase starts with it, in order of index."""
@@ -89,25 +89,6 @@ class PhraseTree:
         """Return how often each word occurs, if each list gives one phrase."""
         through = self.ending[self.list_count :] + self.onward[self.list_count :]
         return np.bincount(self.edges % self.word_count, through, self.word_count)
-
-    def drawer(self, random: np.random.RandomState) -> Callable[[int], list[int]]:
-        """Return a function that gives the words of a random phrase of a list."""
-
-        @functools.cache  # A root may have as many children as there are words.
-        def choices_at(node: int) -> tuple[Array, Array, Array]:
-            words, children = self.branches(node)
-            return words, children, np.cumsum(self.ending[children] + self.onward[children], dtype=np.float64)
-
-        def draw(node: int) -> list[int]:
-            phrase = []
-            while self.onward[node] and random.uniform(0, self.ending[node] + self.onward[node]) >= self.ending[node]:
-                words, children, running_sums = choices_at(node)
-                choice = running_sums.searchsorted(random.uniform(0, running_sums[-1]))
-                phrase.append(int(words[choice]))
-                node = int(children[choice])
-            return phrase
-
-        return draw
 
     def _levels(self, parents: Array) -> list[tuple[int, int]]:
         """Return the start and the end of the edges that lead to each depth."""

@@ -8,13 +8,17 @@ Readings whose histories look alike to the features are merged, which loses noth
 dropped, and the weights are scaled back to one. That depends only on the words so far, so the model stays normalised.
 """
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, find_all, offsets_within, run_starts
+from lexcurate.algorithms.arrays import Array, find, find_all, gather, offsets_within, run_starts
+from lexcurate.lm.lexicon.matrix_words import MatrixWords
 from lexcurate.lm.lexicon.phrase_tree import PhraseTree
-from lexcurate.lm.token_model import Histories, TokenModel
+from lexcurate.lm.sampling import Urn, draw_in_groups
+from lexcurate.lm.token_model import Histories
 
 MOST_READINGS = 16
 """Of those between names, for one sentence. Those inside a name cost little, and are all kept."""
@@ -35,8 +39,16 @@ class Readings:
     nodes: Array
     weights: Array
 
+    def __len__(self) -> int:
+        return len(self.weights)
+
     def __getitem__(self, indices: Array) -> "Readings":
         return Readings(self.sentences[indices], self.histories[indices], self.nodes[indices], self.weights[indices])
+
+    def of_sentences(self, sentences: Array) -> "Readings":
+        """Return the readings of some sentences, whose indices are sorted, and which are numbered anew."""
+        renumbered = replace(self, sentences=find(sentences, self.sentences))
+        return renumbered[renumbered.sentences >= 0]
 
     @property
     def between(self) -> "Readings":
@@ -49,29 +61,28 @@ class Readings:
 
 @dataclass(frozen=True)
 class Reader:
-    """The parts of a class model. The arrays have a value for each word id, unless they say otherwise."""
+    """The matrix that has the lists' tokens, and the lists."""
 
-    matrix: TokenModel
+    words: MatrixWords
     tree: PhraseTree
     list_tokens: Array
     """The token of each list."""
-    tokens: Array
-    """The token that gives the word outside a name: its own, or the unknown word."""
-    shares: Array
-    """P(word | that token)."""
     tree_words: Array
-    """The word's id in the tree, or `NO_WORD`."""
+    """For each word id, the word's id in the tree, or `NO_WORD`."""
 
     def start(self, count: int) -> Readings:
         """Return the one reading of each of so many sentences, before its first word."""
-        return Readings(np.arange(count), self.matrix.sentence_starts(count), np.full(count, _BETWEEN), np.ones(count))
+        histories = self.words.matrix.sentence_starts(count)
+        return Readings(np.arange(count), histories, np.full(count, _BETWEEN), np.ones(count))
 
     def advance(self, readings: Readings, words: Array) -> tuple[Readings, Array]:
         """Return the readings after each sentence's next word, and the probability of that word."""
         between = readings.between
         word_of_reading = words[between.sentences]
-        as_word = self._followed_by(between, self.tokens[word_of_reading], np.full(len(word_of_reading), _BETWEEN))
-        as_word = replace(as_word, weights=np.maximum(as_word.weights * self.shares[word_of_reading], _NEARLY_ZERO))
+        as_word = self._followed_by(between, self.words.tokens[word_of_reading], between.nodes)
+        # However sure the other readings are of a long name, this one must live on in case they are wrong.
+        weights = np.maximum(as_word.weights * self.words.shares[word_of_reading], _NEARLY_ZERO)
+        as_word = replace(as_word, weights=weights)
 
         tree_words = self.tree_words[words]
         opening_sentences, lists = self.tree.openings(tree_words)
@@ -87,25 +98,44 @@ class Reader:
     def distribution(self, readings: Readings) -> Array:
         """Return the probability of every word id, given the readings of one sentence."""
         between = readings.between
-        of_tokens = sum(
-            weight * self.matrix.distribution(between.histories[np.array([index])])
-            for index, weight in enumerate(between.weights)
+        by_token = between.weights @ np.stack(
+            [self.words.matrix.distribution(between.histories[np.array([index])]) for index in range(len(between))]
         )
-        assert isinstance(of_tokens, np.ndarray)
 
         inside = readings.inside
         nodes = [*inside.nodes.tolist(), *range(self.tree.list_count)]
-        weights = [*inside.weights, *of_tokens[self.list_tokens]]
-        in_names = np.zeros(self.tree.word_count + 1)  # The last stays 0, for `NO_WORD`.
+        weights = [*inside.weights, *by_token[self.list_tokens]]
+        in_names = np.zeros(self.tree.word_count)
         for node, weight in zip(nodes, weights, strict=True):
-            words, children = self.tree.branches(node)
-            in_names[words] += (self.tree.ending[children] + self.tree.onward[children]) * (
-                weight / self.tree.onward[node]
-            )
-        return of_tokens[self.tokens] * self.shares + in_names[self.tree_words]
+            tree_words, probabilities = self.tree.branches(node)
+            in_names[tree_words] += weight * probabilities
+        return self.words.by_word(by_token) + gather(in_names, self.tree_words)
+
+    def drawer(self, random: np.random.RandomState) -> Callable[[Readings], Array]:
+        """Return a function that gives a random word id to follow each sentence of some readings."""
+        draw_tokens = self.words.matrix.drawer(random)
+        urn_at = functools.cache(lambda node: Urn(*self.tree.branches(node)))
+        word_ids = np.argsort(self.tree_words)[-self.tree.word_count :]  # Of each word of the tree.
+        lists_by_token = np.argsort(self.list_tokens)
+
+        def draw(readings: Readings) -> Array:
+            drawn = readings[draw_in_groups(readings.sentences, readings.weights, random)]
+            is_between = drawn.nodes == _BETWEEN
+            tokens = draw_tokens(drawn.histories[is_between])
+            roots = gather(lists_by_token, find(self.list_tokens[lists_by_token], tokens), missing=_BETWEEN)
+            nodes = drawn.nodes.copy()
+            nodes[is_between] = roots
+
+            is_in_name = nodes != _BETWEEN
+            words = np.empty(len(nodes), np.int64)
+            words[is_in_name] = word_ids[[urn_at(node).draw(random) for node in nodes[is_in_name].tolist()]]
+            words[~is_in_name] = self.words.draw_words(tokens[roots == _BETWEEN], random)
+            return words
+
+        return draw
 
     def _followed_by(self, readings: Readings, tokens: Array, nodes: Array) -> Readings:
-        weights = readings.weights * self.matrix.probabilities(readings.histories, tokens)
+        weights = readings.weights * self.words.matrix.probabilities(readings.histories, tokens)
         return Readings(readings.sentences, readings.histories.followed_by(tokens), nodes, weights)
 
     def _within_names(self, readings: Readings, tree_words: Array) -> tuple[Readings, Readings]:

@@ -19,15 +19,22 @@ from lexcurate.algorithms.arrays import Array, ranges, slices
 from lexcurate.algorithms.segmentation import Arcs, draw_arcs, fit_rates, forward_backward
 from lexcurate.core.progress import silent
 from lexcurate.lm.lexicon.phrase_tree import NO_WORD, PhraseMatches, PhraseTree
+from lexcurate.lm.lexicon.text_sample import TextSample, halves_of
 from lexcurate.lm.lexicon.within_list import ListForms
+from lexcurate.lm.scores import unknown_words_of
+from lexcurate.lm.spelling import UnknownWords
 from lexcurate.lm.texts import TrainingText
 from lexcurate.lm.training.small_model import train_small_model
 from lexcurate.lm.training.vocabulary import with_single_spaces
 from lexcurate.lm.word_model import WordModel
-from lexcurate.text.tokens import hash_texts
+from lexcurate.text.languages import ZIPF_OF_ALL_WORDS, zipf_by_word
 
-BASE_LINES = 2000
+_BASE_LINES = 2000
 """Each of the two base models is trained on so many sentences."""
+_SHARE_FROM_THE_LANGUAGE = 0.5
+"""The weight of an unknown word's frequency in the language, against that of its spelling."""
+_LEAST_UNKNOWN_SHARE = 0.1
+_ZIPF_OF_NO_WORD = -250
 _CONTEXT_WORDS = 2000
 """How often a list is used depends on the word before, if that is among so many of the commonest."""
 _PRIOR_ROUNDS = 2
@@ -52,22 +59,23 @@ class _Batch(NamedTuple):
 
 
 class Tagger:
-    """A rewriter of sentences, which counts the phrases that it replaces."""
+    """A rewriter that counts the phrases it replaces. It must be given the training text in order."""
 
     def __init__(
-        self, tree: PhraseTree, words: pl.Series, forms: ListForms, tokens: list[str], sample: pl.Series, folder: Path
+        self, tree: PhraseTree, words: pl.Series, forms: ListForms, tokens: list[str], sample: TextSample, folder: Path
     ) -> None:
-        """Fit on a `TextSample`'s lines. `words` are the tree's, and `tokens` the lists'."""
+        """Fit on the sample. `words` are the tree's, and `tokens` the lists'."""
         self.node_counts = np.zeros(tree.list_count + len(tree.edges))
         self._tokens = pl.Series(tokens)
         self._is_list_used = np.zeros(len(tokens), bool)
         self._words = pl.Enum(words)
+        self._sentences_done = 0
         self._random = np.random.RandomState(_SEED)
-        self._base_models = [_base_model(sample, half, folder) for half in (0, 1)]
-        self._context_words = pl.Enum(_commonest_tokens(sample))
+        self._base_models = [_BaseModel(sample, half, folder) for half in (0, 1)]
+        self._context_words = pl.Enum(_commonest_tokens(sample.lines))
 
         self._tree = tree.with_probabilities(forms.nodes, forms.prior(self.node_counts))
-        batch = self._read(sample)
+        batch = self._read(sample.lines, sample.halves)
         self._rates = self._fit_rates(batch)
         for _ in range(_PRIOR_ROUNDS):
             _, chances = forward_backward(batch.arcs(self._tree), batch.contexts, self._rates)
@@ -82,7 +90,8 @@ class Tagger:
         if lines.is_empty():
             return lines
 
-        batch = self._read(lines)
+        batch = self._read(lines, halves_of(self._sentences_done, len(lines)))
+        self._sentences_done += len(lines)
         arcs = batch.arcs(self._tree)
         drawn = draw_arcs(arcs, batch.contexts, self._rates, self._random.random_sample(len(batch.tokens)))
         starts, ends, lists, nodes = (column[drawn] for column in batch.matches)
@@ -93,24 +102,22 @@ class Tagger:
         is_kept = np.ones(len(batch.tokens), bool)
         is_kept[ranges(starts + 1, ends - starts - 1)] = False
         tagged = batch.tokens.scatter(starts, self._tokens.gather(lists)).filter(is_kept)
-        return tagged.replace(_END, "\n").str.join(" ").str.split("\n").explode()[:-1]
+        return tagged.replace(_END, "\n").str.join(" ").str.split("\n").explode()[:-1].str.strip_chars(" ")
 
     def unused_tokens(self) -> pl.Series:
         return self._tokens.filter(~self._is_list_used)
 
-    def _read(self, lines: pl.Series) -> _Batch:
+    def _read(self, lines: pl.Series, halves: Array) -> _Batch:
         """`lines` must have words, and single spaces."""
         tokens = _tokens_of(lines)
         words = _ids_in(self._words, tokens, missing=NO_WORD)
         previous_tokens = tokens.shift(1, fill_value=_END)
         contexts = _ids_in(self._context_words, previous_tokens, missing=-1) + 1
 
-        halves = _halves_of(lines)
         half_of_token = np.repeat(halves, np.diff(np.flatnonzero(tokens == _END), prepend=-1))
         base_logs = np.zeros(len(tokens))
         for half, model in enumerate(self._base_models):
-            scored = model.score_with_spelling(lines.filter(halves == half).to_list(), silent)
-            base_logs[half_of_token == half] = scored.logs
+            base_logs[half_of_token == half] = model.log_probabilities(lines.filter(halves == half).to_list())
         return _Batch(tokens, contexts, base_logs, self._tree.matches(words))
 
     def _fit_rates(self, batch: _Batch) -> Array:
@@ -149,16 +156,31 @@ class TaggedText:
         return self.text.likely_bytes()
 
 
-def _base_model(sample: pl.Series, half: int, folder: Path) -> WordModel:
-    """Return the model that scores one half of the sentences, which is trained on some of the other half."""
-    others = sample.filter(_halves_of(sample) != half)
-    lines = sample if others.is_empty() else others
-    return WordModel(train_small_model(lines.head(BASE_LINES).to_list(), folder), folder)
+class _BaseModel:
+    """The model that scores one half of the sentences, which is trained on some of the other half."""
 
+    def __init__(self, sample: TextSample, half: int, folder: Path) -> None:
+        others = sample.lines.filter(sample.halves != half)
+        lines = sample.lines if others.is_empty() else others
+        self._model = WordModel(train_small_model(lines.head(_BASE_LINES).to_list(), folder))
+        self._spelling = UnknownWords(self._model.words, folder)
+        self._zipf_by_word = zipf_by_word(sample.language)
+        known_words = sorted({word.lower() for word in self._model.words})
+        self._unknown_share = max(1 - self._shares_of_the_language(known_words).sum(), _LEAST_UNKNOWN_SHARE)
 
-def _halves_of(lines: pl.Series) -> Array:
-    """Return 0 or 1 for each line, and the same for lines that are the same."""
-    return (hash_texts(lines) & np.uint64(1)).astype(np.int8)
+    def log_probabilities(self, lines: list[str]) -> Array:
+        scored = self._model.score(lines, silent)
+        unknown_words = unknown_words_of(lines, scored.corpus)
+        # Priced by its spelling alone, an ordinary word that the model has not met would be cheaper as a name.
+        by_spelling = np.log1p(-_SHARE_FROM_THE_LANGUAGE) + self._spelling.log_probabilities(unknown_words)
+        shares = self._shares_of_the_language([word.lower() for word in unknown_words])
+        by_frequency = np.log(_SHARE_FROM_THE_LANGUAGE * shares / self._unknown_share)
+        scored.logs[scored.corpus.is_unknown] += np.logaddexp(by_spelling, by_frequency)
+        return scored.logs
+
+    def _shares_of_the_language(self, words: list[str]) -> Array:
+        zipf = np.array([self._zipf_by_word.get(word, _ZIPF_OF_NO_WORD) for word in words])
+        return 10.0 ** (zipf - ZIPF_OF_ALL_WORDS)
 
 
 def _tokens_of(lines: pl.Series) -> pl.Series:

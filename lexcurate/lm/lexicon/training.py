@@ -1,4 +1,4 @@
-"""The training of a class model: the lexicon becomes phrases, the text is tagged, and an ordinary model is trained."""
+"""The training of a class model: the lexicon becomes phrases, and a matrix is trained with its tokens and without."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, distinct
 from lexcurate.core.errors import error_at
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.lm.corpus import FIRST_WORD
@@ -16,16 +16,29 @@ from lexcurate.lm.lexicon.phrase_tree import PhraseTree, build_tree
 from lexcurate.lm.lexicon.tagger import TaggedText, Tagger
 from lexcurate.lm.lexicon.text_sample import TextSample, bracketed_words_in, sample_texts
 from lexcurate.lm.lexicon.within_list import ListForms
-from lexcurate.lm.model_file import KEY_DTYPE, SPELLING_DTYPE, VALUE_DTYPE, Description, LexiconDescription, ModelWriter
+from lexcurate.lm.model_file import (
+    KEY_DTYPE,
+    SPELLING_DTYPE,
+    VALUE_DTYPE,
+    Description,
+    LexiconDescription,
+    ModelWriter,
+    model_writer,
+)
 from lexcurate.lm.options import TrainingOptions
 from lexcurate.lm.texts import TrainingText
 from lexcurate.lm.training.memory_plan import MemoryPlan, TextSizes
-from lexcurate.lm.training.pipeline import train_model
+from lexcurate.lm.training.pipeline import TrainedMatrix, train_matrix
 from lexcurate.lm.training.scratch import scratch_folder_beside
 from lexcurate.lm.training.stored_text import TrainingTexts
 
-_PREPARING_END = 0.3
-"""Where the lexicon is ready, on the progress bar."""
+_PLAIN_WEIGHT = 0.3
+"""On queries about films and music, anything from 0.1 to 0.5 did nearly as well."""
+
+# Where the steps are on the progress bar.
+_READING_END = 0.1
+_PLAIN_PART = (0.3, 0.55)
+_TAGGED_PART = (0.55, 1)
 
 # The memory that preparing and tagging take at their peak, in bytes.
 _FOR_ANY_LEXICON = 100 << 20
@@ -36,21 +49,31 @@ _PER_SAMPLE_BYTE = 50
 def train_class_model(options: TrainingOptions, location: Path, path: Path, progress: Progress) -> None:
     """Train with the lexicon at `location`, and write the model to `path`, which a run that fails leaves as it was."""
     plan = MemoryPlan(options)
-    with scratch_folder_beside(path) as folder:
+    with scratch_folder_beside(path) as folder, model_writer(path, folder / "model") as writer:
         progress("Reading the lexicon", 0)
         lexicon = read_lexicon(location, options.encoding, folder)
         sample = sample_texts(options.texts, options.held_out)
         _check_memory(plan, options, lexicon, sample)
 
-        progress("Finding names", _PREPARING_END / 3)
+        progress("Finding names", _READING_END)
         lists = _Lists.create(location, lexicon, sample, folder)
-        *earlier_texts, last_text = options.texts
-        texts: list[TrainingText] = [TaggedText(text, lists.tagger, is_counted=True) for text in earlier_texts]
-        texts.append(TaggedText(last_text, lists.tagger, is_counted=True, is_last=True))
-        held_out = None if options.held_out is None else TaggedText(options.held_out, lists.tagger, is_counted=False)
+        plain = train_matrix(options, _made(folder / "plain"), writer, progress_between(progress, *_PLAIN_PART))
+        tagged_options = _with_tagged_texts(options, lists.tagger)
+        tagged = train_matrix(tagged_options, _made(folder / "tags"), writer, progress_between(progress, *_TAGGED_PART))
+        writer.finish(lists.describe(writer, tagged, plain))
 
-        tagged = replace(options, texts=texts, held_out=held_out)
-        train_model(tagged, path, progress_between(progress, _PREPARING_END, 1), lists.add_to_model)
+
+def _made(folder: Path) -> Path:
+    folder.mkdir()
+    return folder
+
+
+def _with_tagged_texts(options: TrainingOptions, tagger: Tagger) -> TrainingOptions:
+    *earlier_texts, last_text = options.texts
+    texts: list[TrainingText] = [TaggedText(text, tagger, is_counted=True) for text in earlier_texts]
+    texts.append(TaggedText(last_text, tagger, is_counted=True, is_last=True))
+    held_out = None if options.held_out is None else TaggedText(options.held_out, tagger, is_counted=False)
+    return replace(options, texts=texts, held_out=held_out)
 
 
 def _check_memory(plan: MemoryPlan, options: TrainingOptions, lexicon: Lexicon, sample: TextSample) -> None:
@@ -83,21 +106,23 @@ class _Lists:
 
     @classmethod
     def create(cls, location: Path, lexicon: Lexicon, sample: TextSample, folder: Path) -> "_Lists":
-        table = forms_of(lexicon.texts, sample.lines)
+        table = forms_of(lexicon.texts, sample.lines, sample.language)
         sizes = np.array(list(lexicon.sizes.values()))
         list_of_form = np.repeat(np.arange(len(sizes)), sizes)[table["entry"].to_numpy()]
-        for name, form_count in zip(lexicon.sizes, np.bincount(list_of_form, minlength=len(sizes)), strict=True):
-            if not form_count:
-                raise error_at(location, None, f"has a list, {name}, in which no entry is a few words. Leave it out.")
+        unsayable = set(lexicon.sizes).difference(np.array(list(lexicon.sizes))[distinct(list_of_form)])
+        if unsayable:
+            problem = f"has a list, {min(unsayable)}, with no entry that is a few words as the text would write it."
+            raise error_at(location, None, f"{problem} Leave that list out.")
 
         tree, words, nodes = build_tree(table["text"], list_of_form, len(sizes))
         forms = ListForms.create(table, nodes, sizes)
         tokens = _list_tokens(list(lexicon.sizes), {*sample.bracketed_words, *bracketed_words_in(words)})
-        tagger = Tagger(tree, words, forms, list(tokens.values()), sample.lines, folder)
+        tagger = Tagger(tree, words, forms, list(tokens.values()), sample, folder)
         return cls(lexicon.sizes, lexicon.warnings, tokens, tree, words, forms, tagger)
 
-    def add_to_model(self, writer: ModelWriter, texts: TrainingTexts, description: Description) -> None:
-        """Write the lists, now that the text has been tagged and its names counted."""
+    def describe(self, writer: ModelWriter, tagged: TrainedMatrix, plain: TrainedMatrix) -> Description:
+        """Write the small arrays and the lists, now that the text has been tagged and its names counted."""
+        description = tagged.describe(writer)
         tree = self.tree.with_probabilities(self.forms.nodes, self.forms.blended(self.tagger.node_counts))
         spellings = self.words.str.join("\n").cast(pl.Binary).item()
         description["lexicon"] = LexiconDescription(
@@ -106,16 +131,20 @@ class _Lists:
             edges=writer.add_array(tree.edges, KEY_DTYPE),
             ending=writer.add_array(tree.ending, VALUE_DTYPE),
             onward=writer.add_array(tree.onward, VALUE_DTYPE),
-            stray_shares=writer.add_array(self._stray_shares(tree, texts), VALUE_DTYPE),
+            strays=writer.add_array(self._stray_shares(tree, tagged.texts), VALUE_DTYPE),
+            plain=plain.describe(writer),
+            plain_strays=writer.add_array(self._stray_shares(tree, plain.texts), VALUE_DTYPE),
+            plain_weight=_PLAIN_WEIGHT,
         )
         description["summary"]["lexicon"] = self.sizes
         description["summary"]["warnings"] = self.warnings
+        description["summary"]["parameters"] += description["lexicon"]["plain"]["summary"]["parameters"]
+        return description
 
     def _stray_shares(self, tree: PhraseTree, texts: TrainingTexts) -> Array:
         """Return P(word | the matrix's unknown word) for each word of the lexicon, which is 0 if the matrix has it.
 
-        Such a word may stray from its entries, as "zeppelin" does. Words that were seen once stand for unknown ones,
-        so they tell how many of those are the lexicon's.
+        Words that were seen once stand for unknown ones, so they tell how many of those are the lexicon's.
         """
         known = pl.Series([np.asarray(texts.spellings).tobytes().decode()]).str.split("\n").explode()
         singletons = known.filter(texts.frequencies[FIRST_WORD:] == 1)

@@ -4,7 +4,6 @@ The texts are read, and their words clustered if the model is hierarchical. Then
 counted, the adjustment is fitted, and the adjusted blocks are streamed to the file.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,29 +43,28 @@ _READING_END = 0.2
 _COUNTING_END = 0.4
 _FITTING_END = 0.75
 
-AddLexicon = Callable[[ModelWriter, TrainingTexts, Description], None]
-"""The last step of a class model: it writes its own arrays, and adds them to the description."""
 
-
-def train_model(
-    options: TrainingOptions, path: Path, progress: Progress, add_lexicon: AddLexicon | None = None
-) -> None:
+def train_model(options: TrainingOptions, path: Path, progress: Progress) -> None:
     """Train a model and write it to `path`, which is left as it was if the run fails."""
+    with scratch_folder_beside(path) as folder, model_writer(path, folder / "model") as writer:
+        matrix = train_matrix(options, folder, writer, progress)
+        writer.finish(matrix.describe(writer))
+
+
+def train_matrix(options: TrainingOptions, folder: Path, writer: ModelWriter, progress: Progress) -> "TrainedMatrix":
+    """Train a matrix, and write its blocks. `folder` takes whatever has to wait on the way."""
     if options.table_count > MOST_TABLES:
         raise LexcurateError(f"Tags and templates make over {MOST_TABLES:,} tables. Join some texts, or use fewer.")
 
-    with scratch_folder_beside(path) as folder, executor_at(options.scheduler, folder) as executor:
+    with executor_at(options.scheduler, folder) as executor:
         plan = MemoryPlan(options)
         texts, sizes = read_texts(options, folder, plan, progress_between(progress, 0, _READING_END))
 
-        with limit_threads(plan.threads(sizes)), model_writer(path, folder / "model") as writer:
+        with limit_threads(plan.threads(sizes)):
             stays_in_memory = options.scheduler is None and plan.counts_fit_in_memory(sizes)
             scratch = Scratch(None if stays_in_memory else folder)
             run = _TrainingRun(options, texts, sizes, plan, scratch, executor, writer)
-            description = run.train(progress_between(progress, _READING_END, 1))
-            if add_lexicon is not None:
-                add_lexicon(writer, texts, description)
-            writer.finish(description)
+            return run.train(progress_between(progress, _READING_END, 1))
 
 
 @dataclass(frozen=True)
@@ -83,6 +81,47 @@ class _TrainedFactor:
 
 
 @dataclass(frozen=True)
+class TrainedMatrix:
+    """A matrix whose blocks are in the file."""
+
+    options: TrainingOptions
+    texts: TrainingTexts
+    classes: Array | None
+    factors: list[_TrainedFactor]
+
+    def describe(self, writer: ModelWriter) -> Description:
+        """Write the small arrays, which must follow all the blocks of the file, and return the description."""
+        factor_descriptions = [self._describe_factor(factor, writer) for factor in self.factors]
+        words_location = writer.add_array(np.asarray(self.texts.spellings), SPELLING_DTYPE)
+        classes_location = None if self.classes is None else writer.add_array(self.classes, CLASS_DTYPE)
+        return Description(
+            summary=self._summary(), words=words_location, classes=classes_location, factors=factor_descriptions
+        )
+
+    def _describe_factor(self, factor: _TrainedFactor, writer: ModelWriter) -> FactorDescription:
+        """Write a factor's weights if scoring needs them, and return its description."""
+        tables = [TableDescription(source=table.source, keying=table.keying._asdict()) for table in factor.tables]
+        # The links' weights are already in their values. Only gates are looked up when scoring.
+        has_gates = self.options.held_out is not None
+        gates = writer.add_array(factor.weights, VALUE_DTYPE) if has_gates else None
+        return FactorDescription(tables=tables, blocks=factor.block_locations, gates=gates)
+
+    def _summary(self) -> ModelSummary:
+        options = self.options
+        return ModelSummary(
+            features=options.features,
+            training="leave-one-out" if options.held_out is None else "held-out",
+            across_sentences=options.across_sentences,
+            corpus_tags=[Path(text.name).name for text in options.texts] if options.corpus_tags else [],
+            classes=options.classes,
+            tokens=self.texts.text.size,
+            words=self.texts.vocabulary_size - FIRST_WORD,
+            templates=len(options.templates),
+            parameters=sum(factor.parameters for factor in self.factors),
+        )
+
+
+@dataclass(frozen=True)
 class _TrainingRun:
     """The steps that follow the reading, and what they share."""
 
@@ -94,8 +133,7 @@ class _TrainingRun:
     executor: Executor
     writer: ModelWriter
 
-    def train(self, progress: Progress) -> Description:
-        """Write all the arrays, and return their description."""
+    def train(self, progress: Progress) -> TrainedMatrix:
         classes = None
         if self.options.classes is not None:
             progress("Clustering words", 0)
@@ -106,7 +144,7 @@ class _TrainingRun:
         for number, factor in enumerate(factors):
             factor_progress = progress_between(progress, number / len(factors), (number + 1) / len(factors))
             trained_factors.append(self._train_factor(factor, factor_progress))
-        return self._write_small_arrays(classes, trained_factors)
+        return TrainedMatrix(self.options, self.texts, classes, trained_factors)
 
     def _train_factor(self, factor: Factor, progress: Progress) -> _TrainedFactor:
         trim_heap()
@@ -162,36 +200,6 @@ class _TrainingRun:
             progress("Writing", jobs_done / len(jobs))
             locations[table.number].append(self.writer.add_block(block_keys, values))
         return locations
-
-    def _write_small_arrays(self, classes: Array | None, factors: list[_TrainedFactor]) -> Description:
-        factor_descriptions = [self._describe_factor(factor) for factor in factors]
-        words_location = self.writer.add_array(np.asarray(self.texts.spellings), SPELLING_DTYPE)
-        classes_location = None if classes is None else self.writer.add_array(classes, CLASS_DTYPE)
-        return Description(
-            summary=self._summary(factors), words=words_location, classes=classes_location, factors=factor_descriptions
-        )
-
-    def _describe_factor(self, factor: _TrainedFactor) -> FactorDescription:
-        """Write a factor's weights if scoring needs them, and return its description."""
-        tables = [TableDescription(source=table.source, keying=table.keying._asdict()) for table in factor.tables]
-        # The links' weights are already in their values. Only gates are looked up when scoring.
-        has_gates = self.options.held_out is not None
-        gates = self.writer.add_array(factor.weights, VALUE_DTYPE) if has_gates else None
-        return FactorDescription(tables=tables, blocks=factor.block_locations, gates=gates)
-
-    def _summary(self, factors: list[_TrainedFactor]) -> ModelSummary:
-        options = self.options
-        return ModelSummary(
-            features=options.features,
-            training="leave-one-out" if options.held_out is None else "held-out",
-            across_sentences=options.across_sentences,
-            corpus_tags=[Path(text.name).name for text in options.texts] if options.corpus_tags else [],
-            classes=options.classes,
-            tokens=self.texts.text.size,
-            words=self.texts.vocabulary_size - FIRST_WORD,
-            templates=len(options.templates),
-            parameters=sum(factor.parameters for factor in factors),
-        )
 
 
 def _cluster_words(texts: TrainingTexts, class_count: int) -> Array:
