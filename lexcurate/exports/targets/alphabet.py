@@ -84,17 +84,22 @@ class Alphabet:
         """Return a word with as few changes as the model needs. A change of script starts a new word."""
         parts = []
         for part in _PART.findall(self._in_case(word)):
-            as_it_is = part.strip("'")
-            folded = "".join(map(self._nearest_letter, as_it_is))
-            plain = "".join(map(self._plain_letter, as_it_is))
-            # Bytes can hold any letter, but a model hardly ever writes one that way.
-            candidates = [as_it_is, folded, plain, plain.replace("'", "")]
-            spelled = next(filter(self._can_hold, candidates), folded if self._has_bytes else None)
+            spelled = self._nearest_spelling(part.strip("'"))
             if spelled is None:
                 return None
             # With no word pieces, sherpa-onnx looks a run of letters up as one token.
             parts.append(spelled if self._has_spaces or _SPACELESS.match(spelled) else " ".join(spelled))
         return " ".join(filter(None, parts))
+
+    def _nearest_spelling(self, word: str) -> str | None:
+        if self._can_hold(word):
+            return word
+        folded = "".join(map(self._nearest_letter, word))
+        # The model may have a letter only inside other pieces than this word's.
+        plain = "".join(map(self._plain_letter, word))
+        candidates = filter(self._can_hold, [folded, plain, plain.replace("'", "")])
+        # Bytes can hold any letter, but a model hardly ever writes one that way.
+        return next(candidates, folded if self._has_bytes else None)
 
     def _in_case(self, text: str) -> str:
         if self._language == "tr" and self._case and {"İ", "ı"} & self._characters:
