@@ -8,6 +8,7 @@ from lexcurate.exports.caps.phrases import IS_TAKEN, NAME, SPELLING, SYNONYM, li
 from lexcurate.exports.caps.speech_phrases import UNSPELLED, PhraseMaker
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.shipped_texts import JUDGED_ALIASES
+from lexcurate.ranking.speech_weights import SPEECH_WEIGHTS, speech_weights
 
 SAID_ALIKE = "is said like a better entry"
 
@@ -20,7 +21,6 @@ _PHRASES = pl.Schema(
         "gain": pl.Float64(),
     }
 )
-_WEIGHTS = pl.Schema(dict.fromkeys(["gain", "mentions", "strength"], pl.Float64()))
 _FEWEST_TO_GIVE_UP = 2000
 _UNSPELLED_FOR_EACH_TAKEN = 20
 """A list of which the target spells so little is in another script, and is not read to its end for a few more."""
@@ -28,11 +28,11 @@ _RANK = pl.col("rank")
 
 
 class SpeechEntries(EligibleEntries):
-    """A list's entries with their phrases. `taken` has the columns of `RankedList.speech_weights`, and no `text`."""
+    """A list's entries with their phrases. `taken` has the columns of `SPEECH_WEIGHTS`, and no `text`."""
 
     def __init__(self, selection: Selection, name: str, maker: PhraseMaker, last_rank: int) -> None:
         super().__init__(selection, name, maker.target, last_rank)
-        self.taken = self.taken.drop("text").hstack(_WEIGHTS.to_frame())
+        self.taken = self.taken.drop("text").hstack(SPEECH_WEIGHTS.to_frame())
         self.phrases = _PHRASES.to_frame()
         """The phrases of the entries that are taken, by rank. An entry's first is never spare."""
         self.repeats = _PHRASES.to_frame()
@@ -40,7 +40,7 @@ class SpeechEntries(EligibleEntries):
         self.lost_to_others = _PHRASES.to_frame().with_columns(ids=self.taken["ids"])
         """The phrases that went to better entries."""
         self.maker = maker
-        self._keeps_everything = is_everything(selection.settings.size_of(name) or selection.settings.size)
+        self.keeps_everything = is_everything(selection.settings.size_of(name) or selection.settings.size)
 
     def most_phrases(self) -> int | None:
         """Return the most phrases that the list may have. Accepted entries may pass its budget, but not a cap."""
@@ -84,8 +84,8 @@ class SpeechEntries(EligibleEntries):
         judged = self._selection.with_aliases(self._name, batch, whole_words=False)
         held_back = held_back_texts(batch, judged)
         aliases = self._judged_aliases(batch, judged)
-        weights = self.ranked.speech_weights(batch["rank"].to_numpy()).select(_WEIGHTS.names()).cast(_WEIGHTS)
-        entries = batch.drop(_WEIGHTS.names(), strict=False).hstack(weights).select(self.taken.columns)
+        weights = speech_weights(self._selection, self._name, batch)
+        entries = batch.drop(SPEECH_WEIGHTS.names(), strict=False).hstack(weights).select(self.taken.columns)
         entries = entries.cast(self.taken.schema).with_columns(pl.col("ids").fill_null([]))
         self.taken = pl.concat([self.taken, entries]).with_columns(pl.col("gain").cum_min())
 
@@ -102,7 +102,7 @@ class SpeechEntries(EligibleEntries):
         self._refuse(phrases.filter(~IS_TAKEN))
 
         is_hopeless = self.count_unspelled() > max(_FEWEST_TO_GIVE_UP, _UNSPELLED_FOR_EACH_TAKEN * len(self.taken))
-        if is_hopeless and not self._keeps_everything:
+        if is_hopeless and not self.keeps_everything:
             self.last_rank = max(int(batch["rank"][-1]), self.ranked.ends.accepted)
 
     def _judged_aliases(self, batch: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
@@ -116,7 +116,7 @@ class SpeechEntries(EligibleEntries):
 
     def _barred(self, held_back: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
         """Return the texts that an entry must not come to. If the user asked for it, those are the rejected."""
-        last_asked_for = self.last_rank if self._keeps_everything else self.ranked.ends.accepted
+        last_asked_for = self.last_rank if self.keeps_everything else self.ranked.ends.accepted
         rejected = aliases.filter(decision="reject").select("rank", "text")
         return pl.concat([held_back.filter(pl.col("rank") > last_asked_for).select("rank", "text"), rejected])
 

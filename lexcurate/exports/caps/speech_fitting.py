@@ -2,7 +2,8 @@
 
 1. The lists share the largest number of entries whose phrases fit.
 2. A phrase that several of those entries have goes to the one of greatest gain. That frees room, so step 1 repeats.
-3. The synonyms that the logs lack take any room that is left.
+3. For hot words, a phrase goes if it would cut short longer ones of more gain. Steps 1 and 2 fill its room.
+4. The synonyms that the logs lack take any room that is left.
 
 A budget that is a number counts phrases here, as that is what a recogniser's limit counts.
 """
@@ -23,6 +24,9 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.text.keys import Folding
 
 PAST_THE_BUDGET = "is past the budget, which counts phrases"
+CUTS_SHORT = "would cut short the boost of longer hot words"
+_ROUNDS_OF_INNER_PHRASES = 2
+"""Each round finds few, as it has only the phrases that filled the room of the last."""
 _FIRST_CEILING = 512
 """Under caps, the search starts with this many entries and doubles, so that a long list is never read whole."""
 _BEST_FIRST = (-pl.col("gain"), "rank", "list")
@@ -54,9 +58,13 @@ class _Fitting:
         }
 
     def run(self) -> SpeechLexicon:
-        phrases = self._most_needed_phrases()
-        while self._settle_claims(phrases):
-            phrases = self._most_needed_phrases()
+        phrases = self._distinct_phrases()
+        for _ in range(_ROUNDS_OF_INNER_PHRASES):
+            inner = self._harmful_inner_phrases(phrases)
+            if inner.is_empty():
+                break
+            self._drop(inner, CUTS_SHORT)
+            phrases = self._distinct_phrases()
         phrases = self._with_spare_synonyms(phrases)
 
         no_room = self._reason_for_no_room(phrases)
@@ -64,6 +72,26 @@ class _Fitting:
         self._drop(unshipped.join(phrases, self._same_phrase, "semi"), SAID_ALIKE)
         self._drop(unshipped.join(phrases, self._same_phrase, "anti"), no_room)
         return replace(self._lexicon(phrases), no_room=no_room, remarks=self._remarks())
+
+    def _distinct_phrases(self) -> pl.DataFrame:
+        phrases = self._most_needed_phrases()
+        while self._settle_claims(phrases):
+            phrases = self._most_needed_phrases()
+        return phrases
+
+    def _harmful_inner_phrases(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        """Return the phrases that gain less than those that they cut short. An accepted entry's gain is infinite."""
+        if self._speech.find_inner is None or phrases.is_empty():
+            return phrases.select(_PHRASE).clear()
+        pairs = self._speech.find_inner(phrases["text"])
+        gains = pl.when("is_spare").then(0.0).otherwise("gain")
+        phrases = phrases.with_columns(own_gain=gains).with_row_index("inner")
+        pairs = pairs.with_columns(lost=phrases["own_gain"].gather(pairs["outer"]))
+        losses = pairs.sort("outer").group_by("inner").agg(pl.col("lost").sum())
+
+        asked_for = [name for name, entries in self._lists.items() if entries.keeps_everything]
+        inner = phrases.join(losses, "inner").filter(~pl.col("list").is_in(asked_for))
+        return inner.filter(pl.col("lost") > pl.col("own_gain")).select(_PHRASE)
 
     def _most_needed_phrases(self) -> pl.DataFrame:
         """Return the phrases of as many entries as fit. The last of them may have only its first few."""
@@ -114,6 +142,10 @@ class _Fitting:
         spare = self._phrases_of_entries(phrases).filter("is_spare").sort(_BEST_FIRST, maintain_order=True)
         spare = spare.join(phrases, self._same_phrase, "anti", maintain_order="left")
         spare = spare.unique(self._same_phrase, keep="first", maintain_order=True)
+        if len(spare):
+            inner = self._harmful_inner_phrases(pl.concat([phrases, spare])).join(spare, _PHRASE, "semi")
+            self._drop(inner, CUTS_SHORT)
+            spare = spare.join(inner, _PHRASE, "anti", maintain_order="left")
         for name, entries in self._lists.items():
             if most := entries.most_phrases():
                 is_in_list = pl.col("list") == name

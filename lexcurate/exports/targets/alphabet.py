@@ -9,6 +9,7 @@ import regex
 
 from lexcurate.core.errors import error_at
 from lexcurate.exports.targets.base import Speech
+from lexcurate.exports.targets.inner_phrases import find_inner_phrases
 from lexcurate.sources.lines import iter_lines
 from lexcurate.text.characters import PLAIN_LATIN_LETTERS, SPACELESS_SCRIPTS
 
@@ -34,7 +35,7 @@ _MARK = regex.compile(r"\p{M}")
 _OPTIONAL_MARK = regex.compile(r"[\u0300-\u036f\u064b-\u0652\u0670\u0591-\u05c7]")
 
 
-def speech_for_model(tokens: Path, language: str) -> Speech:
+def speech_for_model(tokens: Path, language: str, *, for_hot_words: bool = False) -> Speech:
     """Return how to make phrases for a model. Its tokens are read only when one is spelled."""
 
     @functools.cache
@@ -49,7 +50,13 @@ def speech_for_model(tokens: Path, language: str) -> Speech:
             return [f"{tokens.name} can spell only {tried - unspelled:,} of the best {tried:,} entries. {advice}"]
         return []
 
-    return Speech(spell=lambda phrases: alphabet().spell(phrases), remarks=remarks)
+    def spell(phrases: pl.Series) -> pl.Series:
+        return alphabet().spell(phrases)
+
+    def find_inner(phrases: pl.Series) -> pl.DataFrame:
+        return find_inner_phrases(phrases, ends_mid_word=alphabet().has_only_letters)
+
+    return Speech(spell=spell, remarks=remarks, find_inner=find_inner if for_hot_words else None)
 
 
 class Alphabet:
@@ -63,6 +70,7 @@ class Alphabet:
         self._has_word_pieces = _WORD_START in self._characters
         self._has_bytes = self._has_word_pieces and tokens >= _BYTES
         self._has_spaces = self._has_word_pieces or bool(tokens & _SPACES)
+        self.has_only_letters = self._longest == 1
         self._language = language
         self._case = _case_of(self._pieces)
         self._spell_word = functools.cache(self._spell_new_word)

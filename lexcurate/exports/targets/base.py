@@ -75,6 +75,8 @@ class Speech:
     """Whether a phrase may appear only once in the whole export, and not once in each list."""
     remarks: Callable[[int, int], list[str]] | None = None
     """Returns warnings, or raises an error, given how many entries were tried and how many `spell` failed on."""
+    find_inner: Callable[[pl.Series], pl.DataFrame] | None = None
+    """Returns the indices `inner` and `outer` of the phrases that would keep others from being boosted to their end."""
 
 
 @dataclass(frozen=True)

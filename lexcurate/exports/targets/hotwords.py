@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +14,7 @@ from lexcurate.exports.side_files import PHRASES
 from lexcurate.exports.targets.alphabet import speech_for_model
 from lexcurate.exports.targets.base import Caps, Cost, ExportedPhrase, Speech, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.boosts import bin_of, boost_of
+from lexcurate.exports.targets.inner_phrases import find_inner_phrases
 from lexcurate.exports.targets.speech import best_first, held
 
 _FILE_NAME = "hotwords.txt"
@@ -29,9 +31,10 @@ _NO_TOKENS = (
 def target(settings: Settings, language: str) -> Target:
     """Return the target, for the model whose tokens the settings name."""
     if settings.tokens:
-        speech = speech_for_model(Path(settings.tokens), language)
+        speech = speech_for_model(Path(settings.tokens), language, for_hot_words=True)
     else:
-        speech = Speech(remarks=lambda tried, unspelled: [_NO_TOKENS])
+        find_inner = partial(find_inner_phrases, ends_mid_word=False)
+        speech = Speech(remarks=lambda tried, unspelled: [_NO_TOKENS], find_inner=find_inner)
     costs = [Cost("phrases", settings.max_phrases, len)] if settings.max_phrases else []
     return Target(write=_write, read=_read, speech=speech, caps=Caps(costs=costs, bytes_per_file=settings.max_bytes))
 

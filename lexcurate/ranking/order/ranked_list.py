@@ -19,7 +19,6 @@ from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.files import mapped_array, read_json, read_table
 
 _ROWS_AT_ONCE = 1_000_000
-_FEWEST_MENTIONS = 1e-9
 
 
 class OrderSummary(TypedDict):
@@ -198,18 +197,6 @@ class RankedList:
         if_unseen = self._summary["unseen_rate"] * np.exp(scores.astype(np.float64))
         if_seen = seen_gains(self.store, rows, count, gather(self.head_fit, head_indices))
         return np.where(count > 0, if_seen, if_unseen)
-
-    def speech_weights(self, ranks: Array) -> pl.DataFrame:
-        """Return what a target for speech needs to know of the entries at some ranks.
-
-        - `gain` orders the entries of all the lists, the highest first. It never rises with the rank.
-        - `mentions` is how many true mentions each is expected to have, and is above 0.
-        - `strength` is the share of the top boost that each should get.
-        """
-        rows = self.order.row_at(np.asarray(ranks, np.int64) - 1)
-        mentions = np.maximum(self.gain_of(rows), _FEWEST_MENTIONS)
-        gain = np.where(ranks <= self.ends.accepted, np.inf, mentions)
-        return pl.DataFrame({"gain": np.minimum.accumulate(gain), "mentions": mentions, "strength": self.fit_of(rows)})
 
     def fit_of(self, rows: Rows) -> Array:
         """Return the fit of any rows, in the head or not."""

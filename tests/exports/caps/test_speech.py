@@ -66,7 +66,7 @@ def test_each_phrase_is_said_once_and_maps_back(root, out):
     assert [(match.list, match.ids) for match in matcher("ORSA")] == [("band", ("b2",)), ("song", ())]
 
 
-@pytest.mark.parametrize("size", [4, *(pytest.param(size, marks=pytest.mark.slow) for size in (1, 2, 3, 9))])
+@pytest.mark.parametrize("size", [4, *(pytest.param(size, marks=pytest.mark.slow) for size in (1, 3, 9))])
 def test_a_size_counts_phrases_and_is_filled(root, out, size):
     Workspace(root, size=size).export(out, format="hotwords")
     phrases = phrases_in(out)

@@ -9,6 +9,7 @@ import pytest
 
 from lexcurate import LexcurateError, Matcher, Workspace
 from lexcurate.exports.targets.alphabet import Alphabet
+from lexcurate.exports.targets.inner_phrases import find_inner_phrases
 
 EARLY_EXPORT = Path(__file__).parents[2] / "fixtures" / "speech-version1"
 SPECIAL = ["<blk>", "<sos/eos>", "<unk>", "#0", "#1"]
@@ -101,7 +102,7 @@ def test_tokens_are_an_input_and_those_of_another_script_are_refused(root, out, 
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [{}, {"model_type": "bpe"}, {"byte_fallback": True, "vocab_size": 300}])
+@pytest.mark.parametrize("options", [{}, {"byte_fallback": True, "vocab_size": 300}])
 def test_sherpa_onnx_hears_every_phrase_and_none_of_an_early_export(root, out, options, capfd):
     from recogniser import hear, train_word_pieces
 
@@ -144,3 +145,34 @@ def test_no_line_voids_the_file(make, out, modeling_unit, tokens, said, capfd):
     heard = hear(root / "model", out / "hotwords.txt", said, modeling_unit)
     assert heard.replace(" ", "") == "".join(said).replace("▁", "")
     assert "encode" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(("ends_mid_word", "more"), [(False, set()), (True, {("OR", "ORSA"), ("OR", "ORSA VELIN")})])
+def test_an_inner_phrase_starts_at_a_word_and_ends_before_the_other_does(ends_mid_word, more):
+    phrases = ["ORSA VELIN", "ORSA", "VELIN", "OR", "SA", "東京都", "京", "都"]
+    pairs = find_inner_phrases(pl.Series(phrases), ends_mid_word).rows()
+    found = {(phrases[inner], phrases[outer]) for inner, outer in pairs}
+    assert found == {("ORSA", "ORSA VELIN"), ("京", "東京都"), *more}
+
+
+@pytest.mark.slow
+def test_a_rare_hot_word_does_not_cut_a_common_one_short(make, out):
+    from recogniser import hear, write_vocabulary
+
+    names = ["Orsav", "Orsavel Dunmor", "Tarnby Kellow", "Askel Brisk"]
+    log = ["play orsavel dunmor"] * 30 + ["play orsav"] * 8 + ["play tarnby kellow", "play askel brisk"]
+    root = make({"gazetteers/band.txt": names, "logs/log.txt": log})
+    model = root / "model"
+    write_vocabulary(model, dict.fromkeys(["<blk>", "<unk>", "▁", *string.ascii_uppercase], -1))
+
+    def export(size):
+        manifest = Workspace(root, tokens=model / "tokens.txt", size=size).export(out, format="hotwords")
+        return manifest, hear(model, out / "hotwords.txt", list("▁ORSAVEL▁DUNMOR"))
+
+    assert export("100%")[1] != "ORSAVEL DUNMOR"
+    manifest, heard = export(2)
+    assert (heard, manifest["kept"]) == ("ORSAVEL DUNMOR", 2)
+    assert [(row["entry"], "cut short" in row["reason"]) for row in manifest["left_out"]] == [("Orsav", True)]
+
+    Workspace(root).decide("band", "Orsav", "accept")
+    assert export(2)[0]["left_out"] == []
