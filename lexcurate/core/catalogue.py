@@ -73,6 +73,9 @@ FORMATS = {
         ExportFormat("alexa", use="match"),
         ExportFormat("dialogflow", use="match"),
         ExportFormat("google-speech", use="bias"),
+        ExportFormat("keyterms", use="bias", settings=("preset", "tokens", "max_phrases", "max_tokens", "max_bytes")),
+        ExportFormat("transcribe", use="bias", settings=("max_phrases", "max_bytes")),
+        ExportFormat("fst", use="bias", settings=("tokens", "max_phrases")),
     )
 }
 

@@ -18,7 +18,8 @@ from lexcurate.sources.folders import Listing, input_files
 from lexcurate.sources.formats.assistants.mindmeld import entity_of
 from lexcurate.sources.formats.own_exports.hotwords import HOT_WORDS
 from lexcurate.sources.formats.own_exports.manifest import Export, export_of, has_damaged_manifest, original_list
-from lexcurate.sources.formats.own_exports.side_tables import side_tables_in
+from lexcurate.sources.formats.own_exports.side_tables import PHRASES, is_phrase_table, side_tables_in
+from lexcurate.sources.formats.own_exports.speech import is_derived, is_for_speech
 from lexcurate.sources.formats.taggers.gate import GATE, could_be_gate_list, read_gate_index
 from lexcurate.sources.formats.taggers.spacy import EXPORTED_SPACY
 from lexcurate.sources.formats.text_files import VERBATIM
@@ -45,7 +46,8 @@ class ListFile:
     @property
     def companions(self) -> list[Path]:
         """The other files that bear on what is read from this one."""
-        return [*self.side_tables, self.export.manifest] if self.export else list(self.side_tables)
+        phrase_tables = [self.path.with_name(PHRASES)] if is_for_speech(self.path, self.options) else []
+        return [*self.side_tables, *phrase_tables, *([self.export.manifest] if self.export else [])]
 
     def list_of(self, label: str) -> str:
         """Return the list that one of the file's labels stands for."""
@@ -152,7 +154,7 @@ def _list_file(name: str, path: Path, label: str, settings: Settings) -> ListFil
     if export:
         # The settings for all files are meant for the user's own.
         options = replace(options, encoding="utf-8", separator="\t" if export.format == GATE.name else None)
-    if export and export.format in _EXPORTED_AS and not options.read_as:
+    if export and export.format in _EXPORTED_AS and not options.read_as and not is_for_speech(path, options):
         options = replace(options, read_as=_EXPORTED_AS[export.format].name)
     return ListFile(name, path, list_name, options, export)
 
@@ -163,7 +165,10 @@ def _with_side_tables(files: list[ListFile]) -> list[ListFile]:
 
     def is_side_table(file: ListFile) -> bool:
         is_read_as_a_list = not file.export and (file.options.read_as or "type_column" in file.options.columns)
-        return file.path in tables_in(file.path.parent) and not is_read_as_a_list
+        is_beside_lists = (
+            file.path in tables_in(file.path.parent) or is_phrase_table(file.path) or is_derived(file.path)
+        )
+        return is_beside_lists and not is_read_as_a_list
 
     lists = [file for file in files if not is_side_table(file)] or files
     paths = {file.path for file in lists}

@@ -1,5 +1,7 @@
 """The targets: systems that load a lexicon in a format of their own. Each is a module that declares a `TARGET`.
 
+One that depends on the settings has a function `target` instead.
+
 To add one, copy `dialogflow.py` to a module named for the format, with `_` for `-`, and add the format to
 `core.catalogue.FORMATS`.
 
@@ -10,8 +12,17 @@ To add one, copy `dialogflow.py` to a module named for the format, with `_` for 
 - `alexa.py`: Alexa's slot types.
 - `google_speech.py`: Google Speech-to-Text's phrase sets.
 - `json_files.py`: the JSON documents that those four write.
+- `speech.py`: what the targets for speech share.
 - `hotwords.py`: sherpa-onnx's hot words.
-- `boosts.py`: how bins become boosts, for Google and sherpa-onnx.
+- `alphabet.py`: a model's tokens, and spoken forms spelled in them.
+- `boosts.py`: how strongly a recogniser is to favour a phrase.
+- `keyterms.py`: one list of phrases, for the recognisers that take no weights.
+- `keyterms_presets.py`: the limits and the file of each of those.
+- `keyterms_tokens.py`: how many tokens some phrases take in a prompt.
+- `transcribe.py`: Amazon Transcribe's custom vocabulary.
+- `transcribe_letters.py`: how it wants a phrase spelled.
+- `fst.py`: weighted grammars for OpenFst.
+- `fst_words.py`: how they spell their words.
 - `spacy.py`: patterns for spaCy's entity ruler.
 - `rasa.py`: Rasa's lookup tables and synonyms.
 - `hassil.py`: Home Assistant's slot lists.

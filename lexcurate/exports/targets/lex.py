@@ -1,20 +1,31 @@
 """Amazon Lex V2: for each list, the body of a CreateSlotType request, without the bot's ids."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.settings import Settings
 from lexcurate.exports.list_names import identifiers
 from lexcurate.exports.targets.base import Caps, ExportedPhrase, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.json_files import read_documents, write_document
+
+_FOR_SPEECH = {"advancedRecognitionSetting": {"audioRecognitionStrategy": "UseSlotValuesAsCustomVocabulary"}}
+
+
+def target(settings: Settings, language: str) -> Target:
+    """Return the target, with or without the switch that has Lex listen for the slot values."""
+    is_for_speech = settings.use == "bias" if settings.custom_vocabulary is None else settings.custom_vocabulary
+    return replace(_FOR_TEXT, write=partial(_write, _FOR_SPEECH)) if is_for_speech else _FOR_TEXT
 
 
 def _list_names(names: Iterable[str]) -> dict[str, str]:
     return identifiers(names, allowed="0-9A-Za-z", longest=100)
 
 
-def _write(lists: TargetLists, folder: Path) -> None:
+def _write(selection_setting: Mapping[str, object], lists: TargetLists, folder: Path) -> None:
     for name, slot_type in _list_names(lists).items():
         if lists[name].is_empty():  # Lex refuses a slot type with no values.
             continue
@@ -22,9 +33,10 @@ def _write(lists: TargetLists, folder: Path) -> None:
         values = [_slot_value(entry, synonyms) for entry, synonyms in entries.iter_rows()]
         # Synonyms resolve to their value only under TopResolution, which also shuts out unlisted values.
         has_synonyms = any("synonyms" in value for value in values)
+        resolution = "TopResolution" if has_synonyms else "OriginalValue"
         request = {
             "slotTypeName": slot_type,
-            "valueSelectionSetting": {"resolutionStrategy": "TopResolution" if has_synonyms else "OriginalValue"},
+            "valueSelectionSetting": {"resolutionStrategy": resolution, **selection_setting},
             "slotTypeValues": values,
         }
         write_document(folder / f"{slot_type}.json", request)
@@ -46,8 +58,8 @@ def _read(folder: Path) -> pl.DataFrame:
     )
 
 
-TARGET = Target(
-    write=_write,
+_FOR_TEXT = Target(
+    write=partial(_write, {}),
     read=_read,
     caps=Caps(texts=50_000, texts_per_list=10_000, characters_per_entry=140, synonyms_per_entry=9_999, lists=100),
     takes_synonyms=True,

@@ -13,5 +13,6 @@ missing.py  the phrases that the logs have and no list does
 preview_form.py  the base of a form that shows what its choices would lead to
 budget.py   the budget, the bins and the use
 export.py   the folder and the format of an export
+format_fields.py  its fields that only some formats have
 enrich.py   live search
 """

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
@@ -15,6 +16,7 @@ from lexcurate.core.since_shipped import WORSE
 from lexcurate.exports.manifest import Contents, Manifest
 from lexcurate.review.queues.compared import COMPARING_QUEUES
 from lexcurate.screens.dialogs.dialog import buttons, field
+from lexcurate.screens.dialogs.format_fields import FormatFields
 from lexcurate.screens.dialogs.preview_form import PreviewForm
 from lexcurate.screens.drawing.blocks import Column, stack, table, warning_notices
 from lexcurate.screens.drawing.expected import figures, long_figures, shared_use, worst_table
@@ -43,10 +45,17 @@ class ExportDialog(PreviewForm):
         super().__init__(state)
         self._on_done = on_done
         self._default_folder = state.settings.out or state.layout.export_folder(None).name
+        self._format_fields = FormatFields(state.settings, state.layout.root)
 
     def fields(self) -> ComposeResult:
-        yield field("Folder", Input(self._default_folder, placeholder=self._default_folder, compact=True))
+        yield field("Folder", Input(self._default_folder, placeholder=self._default_folder, id="folder", compact=True))
         yield field("Format", ChoiceField(list(FORMATS), self.state.settings.format_or(None), id="format"))
+        self._format_fields.show_for(self.state.settings.format_or(None))
+        yield self._format_fields
+
+    @on(ChoiceField.Changed)
+    def _show_format_fields(self) -> None:
+        self._format_fields.show_for(self._chosen_format())
 
     def closing_buttons(self) -> Horizontal:
         return buttons("Export")
@@ -64,11 +73,13 @@ class ExportDialog(PreviewForm):
                 message = printable(" ".join(since_shipped["worse"]))
                 app.notify(message, title=WORSE, severity="warning", timeout=_WARNING_SECONDS, markup=False)
 
-        self.state.export(self._typed_folder(), self._chosen_format(), on_done)
+        format = self._chosen_format()
+        self.state.export(self._typed_folder(), format, on_done, self._format_fields.changes(format))
         self.dismiss()
 
     def question(self) -> tuple[Settings, str]:
-        return self.state.export_settings(self._chosen_format()), self._chosen_format()
+        format = self._chosen_format()
+        return self.state.export_settings(format, self._format_fields.changes(format)), format
 
     def destination(self) -> Path | None:
         try:
@@ -86,10 +97,10 @@ class ExportDialog(PreviewForm):
         return destination + stack(self._draw_contents, replacing)(width)
 
     def _chosen_format(self) -> str:
-        return self.query_one(ChoiceField).chosen
+        return self.query_one("#format", ChoiceField).chosen
 
     def _typed_folder(self) -> str:
-        return self.query_one(Input).value.strip() or self._default_folder
+        return self.query_one("#folder", Input).value.strip() or self._default_folder
 
     def _draw_contents(self, width: int) -> list[Line]:
         """Return the headline, and then the rest in the order of its urgency, as a small terminal shows little."""

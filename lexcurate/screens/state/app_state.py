@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexcurate.core.errors import UnclearInput
+from lexcurate.core.format_settings import FORMAT_SETTINGS
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.core.settings_file import save_settings
@@ -68,9 +69,10 @@ class AppState:
         """The settings of the table."""
         return self.given_settings.with_default_bins()
 
-    def export_settings(self, format: str) -> Settings:
-        """Return the settings that an export in a format is made under."""
-        return replace(self.settings, bins=self.given_settings.for_format(format).with_default_bins().bins)
+    def export_settings(self, format: str, changes: Mapping[str, Any] | None = None) -> Settings:
+        """Return the settings that an export in a format is made under, with changes to that format's own."""
+        settings = self.settings.updated(changes or {}).with_paths_from(self.layout.root)
+        return replace(settings, bins=self.given_settings.for_format(format).with_default_bins().bins)
 
     @property
     def busy(self) -> bool:
@@ -117,7 +119,7 @@ class AppState:
 
         self.steps.add(step)
 
-    def export(self, out: str, format: str, on_done: OnExported) -> None:
+    def export(self, out: str, format: str, on_done: OnExported, changes: Mapping[str, Any] | None = None) -> None:
         """Export in the background, start the export's perplexity check, and remember where and how it ships."""
 
         async def work() -> None:
@@ -127,15 +129,17 @@ class AppState:
             shipped = self.layout.export_folder(self.settings.out)
             ships = folder == shipped or (self.settings.out is None and not shipped.exists())
             subject = self._report_subject()
-            settings = self.export_settings(format)
+            settings = self.export_settings(format, changes)
             manifest = await self.main_worker.run("export", settings, out=str(folder), format=format)
 
             self.messages.failure = None
             on_done(folder, manifest)
             self.perplexity.run(subject, settings, out=str(folder))
-            if ships and (self.settings.out, self.settings.format_or(None)) != (out, format):
-                self.given_settings = self.given_settings.updated({"out": out, "format": format})
-                await asyncio.to_thread(save_settings, self.layout, {"out": out, "format": format})
+            if ships and (changes or (self.settings.out, self.settings.format_or(None)) != (out, format)):
+                to_save = {"out": out, "format": format, **(changes or {})}
+                self.given_settings = self.given_settings.updated(to_save).with_paths_from(self.layout.root)
+                self.saved_settings.update(changes or {})
+                await asyncio.to_thread(save_settings, self.layout, to_save)
 
         self._exports.add(work)
 
@@ -203,7 +207,8 @@ class AppState:
 
     def _report_subject(self) -> object:
         """Return a value that changes whenever the selection may have."""
-        return self._outside_changes, self._batches_saved, replace(self.settings, out=None, format=None)
+        of_the_export = dict.fromkeys(("out", "format", *FORMAT_SETTINGS))
+        return self._outside_changes, self._batches_saved, self.settings.updated(of_the_export)
 
     def _rank_after_save(self, edited: bool) -> None:
         """Start re-ranking, as a decision or an edit has reached the disk."""

@@ -26,6 +26,7 @@ from lexcurate.sources.formats.json_lines import JSON_LINES_FORMAT
 from lexcurate.sources.formats.not_data import refuse_stand_in
 from lexcurate.sources.formats.own_exports.hotwords import HOT_WORDS
 from lexcurate.sources.formats.own_exports.rankings import RANKING_CSV, RANKING_PARQUET, REVIEW_XLSX
+from lexcurate.sources.formats.own_exports.speech import SPEECH
 from lexcurate.sources.formats.parquet_files import PARQUET
 from lexcurate.sources.formats.search_exports import ANALYTICS
 from lexcurate.sources.formats.taggers.gate import GATE, LST
@@ -41,6 +42,8 @@ from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import LIST, LOG, InputKind
 
 FORMATS = (
+    # A file beside its own says what this is, whatever it declares.
+    SPEECH,
     # Assistants.
     RASA,
     MINDMELD,

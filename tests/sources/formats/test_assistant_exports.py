@@ -33,8 +33,8 @@ def workspace(tmp_path_factory):
 @pytest.mark.parametrize("format", ["dialogflow", "alexa", "hassil", "lex", "google-speech"])
 def test_an_export_reads_back_as_its_lists(workspace, tmp_path, format, has_manifest):
     expected = ranked_entries(workspace, tmp_path / "before")
-    if format == "google-speech":  # It has no synonyms.
-        expected = {key: (ids, []) for key, (ids, _) in expected.items()}
+    if format == "google-speech":  # That is said like "- x: y".
+        del expected["film", "x {y}"]
 
     lists = tmp_path / "again/gazetteers"
     Workspace(workspace, size="100%").export(lists, format=format, bins=[2] if format == "hassil" else None)

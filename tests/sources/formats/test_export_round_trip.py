@@ -3,24 +3,24 @@
 import functools
 import json
 import shutil
+from pathlib import Path
 
 import polars as pl
 import pytest
 from read_back import read_back
 from workspaces import write_files
 
-from lexcurate import Workspace
+from lexcurate import LexcurateError, Workspace
 from lexcurate.checks.lexicon import as_table, read_export
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.exports.formats import xlsx
 from lexcurate.exports.manifest import read_manifest
 from lexcurate.exports.reader import read_phrases
 
+EARLY_SPEECH = Path(__file__).parents[2] / "fixtures" / "speech-version1"
 AWKWARD = ["# x", '"a, b"', "=LOVE", "'=x", "007", "null", "a:b=c", "50% off", "Mr. O'Neil", "青川", "C++", "[x] | y"]
 LISTS = {"odd names": AWKWARD, "city": ["Port Velin", "Orsa", "Tarn", "name"]}
-WITHOUT_SYNONYMS = {"hotwords", "google-speech"}
-WITHOUT_LIST_NAMES = {"hotwords"}
-SLOW_FORMATS = {"rasa", "hassil", "lex", "alexa", "dialogflow", "google-speech"}
+SLOW_FORMATS = {"rasa", "hassil", "lex", "alexa", "dialogflow", "google-speech", "transcribe"}
 """Each export takes half a second. A new format is in the default suite, so that its reader is not forgotten."""
 EVERY_FORMAT = [pytest.param(name, marks=pytest.mark.slow if name in SLOW_FORMATS else ()) for name in FORMATS]
 
@@ -79,9 +79,6 @@ def test_every_format_is_read_back(copy_of, format, has_manifest):
 
     if has_manifest:
         assert entries == expected
-    elif format in WITHOUT_LIST_NAMES:
-        assert list(entries.values()) == [expected["city"] | expected["odd names"]]
-        return
     else:
         # Only the manifest has a list's own name, and says that a line is neither a comment nor in quotes.
         assert entries.pop("city") == expected["city"]
@@ -89,9 +86,8 @@ def test_every_format_is_read_back(copy_of, format, has_manifest):
         assert odd_names ^ expected["odd names"] <= {"# x", '"a, b"', "a, b", "a:b=c", "a"}
 
     assert {entry: set(ids) for entry, ids in read.ids.items()} == {"Port Velin": {"Q1", "a=b|c"}, "Orsa": {"Q2"}}
-    if format not in WITHOUT_SYNONYMS:
-        assert {"Velin, Old", "Big Port"} <= set(read.synonyms["Port Velin"])
-        assert read.synonyms["Tarn"] == ["Tarn Town"]
+    assert {"Velin, Old", "Big Port"} <= set(read.synonyms["Port Velin"])
+    assert read.synonyms["Tarn"] == ["Tarn Town"]
 
 
 @pytest.mark.parametrize("format", ["csv", "parquet", "xlsx"])
@@ -156,14 +152,34 @@ def test_every_sheet_of_a_review_is_read(workspace, tmp_path, monkeypatch):
     assert not read.warnings
 
 
-def test_hot_words_that_were_edited_are_one_list(copy_of):
-    folder = copy_of("hotwords")
-    assert set(read_back(folder).entries) == set(LISTS)
+@pytest.mark.parametrize(("format", "line"), [("hotwords", "Kell :3"), ("keyterms", "Kell")])
+def test_phrases_that_were_edited_by_hand_are_read_as_they_are_now(copy_of, format, line):
+    path = copy_of(format) / f"{format}.txt"
+    lines = [old for old in path.read_text().splitlines() if not old.startswith("Orsa")]
+    path.write_bytes(" \r\n".join([*lines, line]).encode("utf-16"))
+    for read in (read_back(path.parent), read_back(path)):
+        assert set(read.entries["city"]) == set(LISTS["city"]) - {"Orsa"}
+        assert read.entries[format] == ["Kell"]
+        assert "such as 'Kell'" in read.warnings
+
+
+def test_early_hot_words_have_their_lists_until_they_are_edited(tmp_path):
+    folder = shutil.copytree(next(EARLY_SPEECH.glob("**/hotwords.txt")).parent, tmp_path / "lists")
+    kept = {name: counts["kept"] for name, counts in read_manifest(folder)["lists"].items()}
+    assert {name: len(entries) for name, entries in read_back(folder).entries.items()} == kept
     with (folder / "hotwords.txt").open("a") as file:
         file.write("Kell :3\n")
     read = read_back(folder)
     assert list(read.entries) == ["hotwords"]
     assert "cannot be told apart" in read.warnings
+
+
+@pytest.mark.parametrize("line", ["1\t0\tback\tback", "99\t100\tlost\tlost", "0 1 x"])
+def test_a_grammar_that_is_no_longer_a_tree_is_refused(copy_of, line):
+    path = copy_of("fst") / "city.fst.txt"
+    path.write_text(f"{path.read_text()}{line}\n")
+    with pytest.raises(LexcurateError, match=r"city.fst.txt.*line \d+.*not a grammar as lexcurate wrote it"):
+        read_back(path.parent)
 
 
 def test_a_damaged_manifest_is_named(copy_of):

@@ -19,6 +19,9 @@ from lexcurate.sources.tables.cells import tidy_lines
 from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
 from lexcurate.sources.tables.roles import LIST
 
+PHRASES = "phrases.tsv"
+_HOMOPHONES = "homophones.tsv"
+_PHRASES_HEADER = "list\tentry\tphrase\twritten\tbin"
 _HEADERS = {"ids.tsv": "list\tentry\tid", "spellings.tsv": "list\tentry\tspelling"}
 _COLUMNS = {"ids.tsv": "ids", "spellings.tsv": "synonyms"}
 _SETTINGS = {"ids.tsv": "id_column", "spellings.tsv": "synonym_column"}
@@ -28,6 +31,21 @@ _SCHEMA = pl.Schema({"entry": pl.String, "added": pl.String})
 def side_tables_in(folder: Path) -> tuple[Path, ...]:
     """Return the side tables of a folder, and not a list that only has the name of one."""
     return tuple(folder / name for name, header in _HEADERS.items() if _starts_with(folder / name, header))
+
+
+def has_phrase_table(folder: Path) -> bool:
+    """Return whether a folder has the phrases.tsv of an export for speech, which `speech.py` reads."""
+    return is_phrase_table(folder / PHRASES)
+
+
+def is_phrase_table(path: Path) -> bool:
+    """Return whether a file is that table, or the one beside it of the entries that lost a phrase to a better one."""
+    return path.name in (PHRASES, _HOMOPHONES) and _starts_with(path, _PHRASES_HEADER)
+
+
+def read_cells(path: Path, names: Sequence[str]) -> pl.DataFrame:
+    """Return the first columns of a side table under some names, without its header."""
+    return pl.concat([pl.Schema(dict.fromkeys(names, pl.String)).to_frame(), *_batches_of_cells(path, names)])
 
 
 def with_side_values(
@@ -59,11 +77,16 @@ def _starts_with(path: Path, header: str) -> bool:
 
 def _values_by_entry(path: Path, list_name: str) -> pl.DataFrame:
     """Return each `entry` of a list that the table has, and its values as `added`, one on each line."""
-    finder = ColumnFinder(path, LIST, ReadOptions(separator="\t"))
-    list_cell, entry, value = (pl.col("cells").list.get(index, null_on_oob=True) for index in range(3))
     # Where the manifest is lost, each bin is a list, whereas the table has the name of the whole.
-    is_of_list = list_cell.is_in([list_name, without_bin(list_name)])
+    is_of_list = pl.col("list").is_in([list_name, without_bin(list_name)])
     tables = [_SCHEMA.to_frame()]
-    for batch in read_csv(finder, read_lines(path, "utf-8"), ReadReport()).batches:
-        tables.append(batch.filter(pl.col("line") > 1, is_of_list).select(entry=entry, added=value))
+    for batch in _batches_of_cells(path, ["list", "entry", "added"]):
+        tables.append(batch.filter(is_of_list).drop("list"))
     return pl.concat(tables).group_by("entry").agg(pl.col("added").str.join("\n"))
+
+
+def _batches_of_cells(path: Path, names: Sequence[str]) -> Batches:
+    finder = ColumnFinder(path, LIST, ReadOptions(separator="\t"))
+    cells = [pl.col("cells").list.get(index, null_on_oob=True).alias(name) for index, name in enumerate(names)]
+    for batch in read_csv(finder, read_lines(path, "utf-8"), ReadReport()).batches:
+        yield batch.filter(pl.col("line") > 1).select(cells)
