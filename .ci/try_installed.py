@@ -36,4 +36,10 @@ run("select", "sample")
 run("export", "sample", "--out", "lexicon", "--bins", "auto")
 best = Path("lexicon/actor.bin1.txt").read_text(encoding="utf-8").split()[0]
 assert asyncio.run(app_shows(best)), "the app never showed the best entry"
-print("The installed wheel ranks, exports and opens the sample.")
+
+run("lm", "train", "sample/logs/assistant.txt", "--model", "sample.snm")
+run("lm", "export", "sample.snm", "--arpa", "sample.arpa.gz")
+lists = [{"hypotheses": ["play xqz qqq", "play some music"], "reference": "play some music"}]
+rates = lexcurate.LanguageModel.load("sample.snm").rescore(lists)["error_rates"]
+assert rates["rescored"]["errors"] == 0, rates
+print("The installed wheel ranks, exports and opens the sample, and its language model serves a recogniser.")

@@ -98,6 +98,7 @@ def shell(run, monkeypatch, tmp_path):
         "docs/mixed-logs.md",
         "docs/matching.md",
         "docs/matcher.md",
+        "docs/decoding.md",
         "README.md",
     ],
 )

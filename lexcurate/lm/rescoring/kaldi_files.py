@@ -1,5 +1,6 @@
 """Kaldi's text files, in which a line is a key and then words or a number. A hypothesis's key is `ID-RANK`."""
 
+import itertools
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -48,6 +49,7 @@ def read_kaldi_lists(path: Path, encoding: str, costs_path: Path | None) -> list
         nbest.hypotheses = in_rank_order(ranked[nbest.id], nbest.id, location)
     if has_repeated_keys:
         _refuse_repeated_ranks(path, lists)
+        _require_ids_together(path, entries)
     return list(lists.values())
 
 
@@ -89,6 +91,17 @@ def _refuse_repeated_ranks(path: Path, lists: dict[str, NBestList]) -> None:
         if key not in lone_keys and _RANKED_KEY.fullmatch(key):
             problem = f"has {key!r} more than once, which may be an id or ID-RANK."
             raise unclear_at(path, nbest.line, f"{problem} Remove the repeats, {_OTHER_FORMS}.")
+
+
+def _require_ids_together(path: Path, entries: list[_Entry]) -> None:
+    """Refuse sentences with no ids, whose first words would otherwise be taken for them."""
+    finished_keys = set()
+    for previous, entry in itertools.pairwise(entries):
+        if entry.key in finished_keys:
+            problem = f"starts with {entry.key[:40]!r} again, after other lines."
+            raise error_at(path, entry.line, f"{problem} Give lines of `ID WORDS`, with an utterance's together.")
+        if entry.key != previous.key:
+            finished_keys.add(previous.key)
 
 
 def _refuse_columns_of_numbers(path: Path, entries: list[_Entry]) -> None:

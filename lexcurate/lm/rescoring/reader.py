@@ -84,13 +84,14 @@ def _read_file(path: Path, costs: Path | None, options: ReadingOptions) -> list[
     first_lines = [line.strip() for line in read_start(path, options.encoding) if line.strip()]
     if not first_lines:
         return []
-    if first_lines[0].startswith(("{", "[")):
+    if first_lines[0].startswith("[") or any(line.startswith("{") for line in first_lines[:_LINES_ABOVE_A_HEADER]):
         _refuse_costs(path, costs)
         return read_json_lists(path, options.encoding, options.score_field)
     if any(map(separator_of_header, first_lines[:_LINES_ABOVE_A_HEADER])):
         _refuse_costs(path, costs)
         return read_table_lists(path, options.encoding, options.score_field)
-    if suffix(path) == ".csv" or first_lines[0].count("\t") > 1:
+    has_cells = first_lines[0].count("\t") > 1 or any(separator in first_lines[0].split()[0] for separator in ",;")
+    if has_cells or suffix(path) == ".csv":
         raise unclear_at(path, None, "has no header that names its columns. Add one such as id,text,score.")
     return read_kaldi_lists(path, options.encoding, costs)
 

@@ -72,6 +72,8 @@ def _checked_weights(given: Mapping[str, float]) -> Array:
 def _warnings(nbest: NBestSet, features: Array) -> list[str]:
     warnings = []
     _, _, words, unknown = features.sum(axis=0)
+    if not words:
+        warnings.append(f"Every hypothesis of {nbest.path} is empty.")
     if unknown > _MOST_UNKNOWN_SHARE * words:
         problem = f"The model does not know {unknown / words:.0%} of the hypotheses' words."
         warnings.append(f"{problem} Check that its text is in their language, and is split into words as they are.")

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from lexcurate.algorithms.arrays import Array
 
-_PENALTY = 0.03
+_PENALTY = 0.3
 """On the squared weights of the scaled features, in errors."""
 
 

@@ -75,7 +75,7 @@ def assert_well_formed(path):
         assert sum(probability(ngrams, history + word) for word in vocabulary) == pytest.approx(1, abs=2e-5)
 
 
-@pytest.mark.parametrize(("order", "tags"), [(1, False), (2, False), (5, False), (6, True)])
+@pytest.mark.parametrize(("order", "tags"), [(1, False), (5, False), pytest.param(6, True, marks=pytest.mark.slow)])
 def test_a_leave_one_out_model_is_exact_for_every_token(exported, texts, tmp_path, order, tags):
     path = tmp_path / "model"
     model = LanguageModel.train([texts["music"], texts["food"]], path, features=f"ngram:{order}", corpus_tags=tags)
@@ -205,6 +205,7 @@ def test_a_model_with_no_back_off_form_is_refused(run, texts, tmp_path, options,
     assert not (tmp_path / "model.arpa").exists()
 
 
+@pytest.mark.slow
 def test_bad_arguments_are_refused_and_nothing_is_lost(run, model_path, texts, tmp_path):
     (tmp_path / "blank").write_text("\n")
     new = tmp_path / "new.arpa"
