@@ -100,7 +100,9 @@ def _prepare_part(
     has_seen_alias = find(distinct(aliases["entry_key"].to_numpy()), keys) >= 0
     is_matched = find(matched_keys, keys) >= 0
     has_evidence = is_matched | has_vector | has_seen_alias
-    benefits = Names(part["entry"], evidence.word_frequencies).benefits() if is_for_speech else np.float32(1)
+    benefits = np.ones(len(part), np.float32)
+    if is_for_speech:
+        benefits = Names(part["entry"], evidence.word_frequencies).benefits()
     return part.with_columns(is_matched=is_matched, has_evidence=has_evidence, benefit=benefits)
 
 
