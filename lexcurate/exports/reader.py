@@ -68,8 +68,9 @@ def _read_target(folder: Path, manifest: Manifest, target: Target, with_homophon
     if target.speech is None or PHRASES.name not in manifest["files"]:
         return phrases
     side_file = PHRASES.read(folder)
-    if with_homophones and HOMOPHONES.name in manifest["files"]:
-        side_file = pl.concat([side_file, HOMOPHONES.read(folder)])
+    if HOMOPHONES.name in manifest["files"]:
+        homophones = HOMOPHONES.read(folder)  # Even if it is not wanted, so that every command refuses a damaged one.
+        side_file = pl.concat([side_file, homophones]) if with_homophones else side_file
     return _mapped_back(phrases, side_file, manifest["format"], target.speech.is_one_list)
 
 
@@ -81,6 +82,8 @@ def _mapped_back(held: pl.DataFrame, side_file: pl.DataFrame, format: str, is_on
     side_file = side_file.with_columns(pl.col("bin").cast(pl.Int64), text="phrase")
     shared = ["text"] if is_one_list or (held["list"] == NO_LIST).all() else ["list", "text"]
     known = side_file.join(held, shared, "semi", maintain_order="left")
+    if known.is_empty() and len(held) and len(side_file):
+        raise ValueError("The files have none of the export's phrases.")
     texts = known.with_columns(text=pl.concat_list("entry", "written", "phrase")).explode("text", empty_as_null=False)
     texts = texts.drop_nulls("text").unique(["list", "entry", "text"], keep="first", maintain_order=True)
 

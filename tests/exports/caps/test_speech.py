@@ -5,7 +5,7 @@ import csv
 import pytest
 from workspaces import write_files
 
-from lexcurate import Matcher, Workspace
+from lexcurate import LexcurateError, Matcher, Workspace
 
 FILES = {
     "gazetteers/band.csv": [
@@ -139,6 +139,10 @@ def test_an_edited_file_is_matched_as_it_is_now(root, out):
     with pytest.warns(UserWarning, match="has changed"):
         matches = Matcher(out)("orsa tarnby new name")
     assert [(match.list, match.entry) for match in matches] == [("song", "Tarnby"), ("hotwords", "New Name")]
+
+    (out / "hotwords.txt").write_text("Some other file\n")
+    with pytest.raises(LexcurateError, match="Export it again"):
+        Matcher(out)
 
 
 @pytest.mark.slow

@@ -137,6 +137,6 @@ def test_check_and_diff_read_it_back(format, root, export, tmp_path, run):
     assert table.filter(list="manifest")["entry"].to_list() == ["Oslo"]
     assert run("check", root, out).status == 0
     assert run("diff", out, out).status == 0
-    (out / next(iter(manifest["files"]))).write_bytes(b"\xff[]")
+    (out / next(iter(manifest["files"]))).write_text("[]")
     assert run("check", root, out).status == 1
     assert "Export it again" in run("diff", out, out).refusal
