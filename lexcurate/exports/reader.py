@@ -84,6 +84,9 @@ def _mapped_back(held: pl.DataFrame, side_file: pl.DataFrame, format: str, is_on
     known = side_file.join(held, shared, "semi", maintain_order="left")
     if known.is_empty() and len(held) and len(side_file):
         raise ValueError("The files have none of the export's phrases.")
+    # In a list that minds case, "OR" must not match every "or". Any other name must match as a recogniser writes it.
+    is_acronym = pl.col("phrase").str.to_uppercase() == pl.col("written")
+    known = known.with_columns(phrase=pl.when(is_acronym).then("written").otherwise("phrase"))
     texts = known.with_columns(text=pl.concat_list("entry", "written", "phrase")).explode("text", empty_as_null=False)
     texts = texts.drop_nulls("text").unique(["list", "entry", "text"], keep="first", maintain_order=True)
 

@@ -176,3 +176,11 @@ def test_a_rare_hot_word_does_not_cut_a_common_one_short(make, out):
 
     Workspace(root).decide("band", "Orsav", "accept")
     assert export(2)[0]["left_out"] == []
+
+
+@pytest.mark.slow
+def test_a_list_that_minds_case_maps_back_from_the_models_case_but_for_its_acronyms(make, out):
+    root = make({"gazetteers/state.txt": ["OR", "Velin"]})
+    workspace = Workspace(root, tokens=write_tokens(root, LOWER), case_sensitive=["state"], size="100%")
+    workspace.export(out, format="hotwords")
+    assert [match.entry for match in Matcher(out)("velin or orsa")] == ["Velin"]
