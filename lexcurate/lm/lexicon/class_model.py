@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array, gather, offsets_of, slices
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.lm.corpus import BOUNDARY, FIRST_WORD, UNKNOWN, Corpus, ids_by_word
 from lexcurate.lm.lexicon.matrix_words import MatrixWords
@@ -23,6 +24,8 @@ from lexcurate.lm.token_model import TokenModel
 from lexcurate.lm.word_model import WordModel
 from lexcurate.runtime.threads import in_parallel
 
+_LONGEST_SENTENCE = 10_000
+"""In words. A batch takes about a millisecond for each word of its longest sentence."""
 _SENTENCES_AT_ONCE = 2048
 _OPENINGS_AT_ONCE = 50_000
 """With many lists a batch has fewer sentences, since a word may open a name in each list."""
@@ -64,6 +67,7 @@ class ClassModel(WordModel):
     def score(self, lines: Iterable[str], progress: Progress) -> ScoredText:
         """Score a text in which all unknown words are one outcome."""
         corpus = self._encode(lines)
+        _refuse_long_sentences(corpus)
         plain_logs = log_probabilities(self._file, self._as_plain(corpus), progress_between(progress, 0, _PLAIN_END))
         plain = np.exp(plain_logs) * self.plain.shares[corpus.tokens[1:]]
         with_names = self._read(corpus, progress_between(progress, _PLAIN_END, 1))
@@ -116,6 +120,13 @@ class ClassModel(WordModel):
         batch_size = min(_SENTENCES_AT_ONCE, _OPENINGS_AT_ONCE // self.reader.tree.list_count)
         in_parallel(read_batch, slices(len(longest_first), batch_size), lambda done: progress("Scoring", done))
         return probabilities
+
+
+def _refuse_long_sentences(corpus: Corpus) -> None:
+    too_long = corpus.lines[corpus.lengths > _LONGEST_SENTENCE + 1]
+    if len(too_long):
+        problem = f"Line {too_long[0]} has over {_LONGEST_SENTENCE:,} words, which is the most for a class model."
+        raise LexcurateError(f"{problem} Put one sentence on each line.")
 
 
 @dataclass(frozen=True)

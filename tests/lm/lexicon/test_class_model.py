@@ -103,6 +103,11 @@ def test_bad_lexicons_are_refused(run, make, texts, tmp_path, monkeypatch, files
     assert not list(model.parent.iterdir())
 
 
+def test_a_sentence_that_would_take_minutes_is_refused(class_model):
+    with pytest.raises(LexcurateError, match="Line 2 has over 10,000 words"):
+        class_model.score(["play", "red " * 10_001])
+
+
 def test_the_model_may_not_land_among_the_lists(spoken_lines, lexicon):
     with pytest.raises(LexcurateError, match="among the lists"):
         LanguageModel.train(sentences=spoken_lines, path=lexicon / "band.txt", lexicon=lexicon)

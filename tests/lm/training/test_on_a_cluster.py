@@ -42,6 +42,13 @@ def test_the_command_writes_the_same_model(run, cluster, texts, tmp_path, monkey
     assert {path.name for path in tmp_path.iterdir()} == {"here", "there"}
 
 
+def test_a_class_model_is_the_same(cluster, spoken_lines, lexicon, tmp_path):
+    options = {"sentences": spoken_lines[:40], "lexicon": lexicon, "features": "ngram:2"}
+    LanguageModel.train(path=tmp_path / "here", **options)
+    LanguageModel.train(path=tmp_path / "there", scheduler=cluster.address, **options)
+    assert (tmp_path / "there").read_bytes() == (tmp_path / "here").read_bytes()
+
+
 def test_the_checks_base_model_follows_the_settings(cluster, texts, tmp_path, monkeypatch):
     lines = pl.Series([line.split() for line in texts["music"].read_text().splitlines() if line][:40])
     here = BaseModel(tmp_path, lines, None, Settings()).log_probabilities(lines)
