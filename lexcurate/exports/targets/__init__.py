@@ -15,6 +15,7 @@ To add one, copy `dialogflow.py` to a module named for the format, with `_` for 
 - `speech.py`: what the targets for speech share.
 - `hotwords.py`: sherpa-onnx's hot words.
 - `alphabet.py`: a model's tokens, and spoken forms spelled in them.
+- `inner_phrases.py`: the hot words that lie inside longer ones.
 - `boosts.py`: how strongly a recogniser is to favour a phrase.
 - `keyterms.py`: one list of phrases, for the recognisers that take no weights.
 - `keyterms_presets.py`: the limits and the file of each of those.
