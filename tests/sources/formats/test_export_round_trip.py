@@ -163,6 +163,14 @@ def test_phrases_that_were_edited_by_hand_are_read_as_they_are_now(copy_of, form
         assert "such as 'Kell'" in read.warnings
 
 
+@pytest.mark.slow
+def test_transcribes_table_may_have_commas_and_its_columns_in_any_order(copy_of):
+    path = copy_of("transcribe") / "vocabulary.txt"
+    expected = read_back(path).entries
+    path.write_text("".join(",".join(line.split("\t")[::-1]) + "\n" for line in path.read_text().splitlines()))
+    assert read_back(path).entries == expected
+
+
 def test_early_hot_words_have_their_lists_until_they_are_edited(tmp_path):
     folder = shutil.copytree(next(EARLY_SPEECH.glob("**/hotwords.txt")).parent, tmp_path / "lists")
     kept = {name: counts["kept"] for name, counts in read_manifest(folder)["lists"].items()}

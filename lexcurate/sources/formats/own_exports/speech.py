@@ -35,17 +35,28 @@ _BOOST = re.compile(r"\s+:\S+$")
 
 
 def phrases_in(path: Path) -> Iterator[str]:
-    """Yield the phrases in one of the text files of an export, whose name says how it holds them."""
+    """Return the phrases in one of the text files of an export, whose name says how it holds them."""
     if path.name.endswith(GRAMMAR_ENDING):
-        yield from paths_in(path)
-        return
-    for number, line in iter_lines(path, "utf-8"):
-        phrase = line.strip()
-        if path.name == HOT_WORDS:
-            phrase = _BOOST.sub("", phrase)
-        elif path.name == VOCABULARY:
-            phrase = line.partition("\t")[0].strip() if number > 1 else ""
-        if phrase:
+        return paths_in(path)
+    if path.name == VOCABULARY:
+        return _phrase_column(path)
+    lines = (" ".join(line.split()) for _, line in iter_lines(path, "utf-8"))
+    return filter(None, (_BOOST.sub("", line) if path.name == HOT_WORDS else line for line in lines))
+
+
+def _phrase_column(path: Path) -> Iterator[str]:
+    """Yield the phrases of Transcribe's table, which may have tabs or commas, and its columns in any order."""
+    lines = (line for _, line in iter_lines(path, "utf-8") if line.strip())
+    header = next(lines, "")
+    separator = "\t" if "\t" in header else ","
+    names = [cell.strip(' "').lower() for cell in header.split(separator)]
+    if "phrase" not in names:
+        raise error_at(path, 1, "does not start with Transcribe's header, with tabs or commas. Export it again.")
+    # Only DisplayAs can hold a comma, so the cells are counted from the end that it is not at.
+    index = names.index("phrase") - (len(names) if names[0] == "displayas" else 0)
+    for line in lines:
+        cells = line.split(separator)
+        if -len(cells) <= index < len(cells) and (phrase := cells[index].strip(' "')):
             yield phrase
 
 
