@@ -16,7 +16,7 @@ from typing import NamedTuple
 from benchmarks.speech import language_models
 from benchmarks.speech.acoustics import hear
 from benchmarks.speech.error_rates import Estimate, Outcome, outcome
-from benchmarks.speech.hot_word_search import HotWordSearch
+from benchmarks.speech.hot_word_search import DEFAULT_PATHS, HotWordSearch
 from benchmarks.speech.lexicons import METHODS, export_hot_words
 from benchmarks.speech.sentences import Utterance, log_sentences, utterances
 
@@ -54,6 +54,8 @@ def transcribe(domain: Path, spoken: list[Utterance], arguments: argparse.Namesp
         for name, method in METHODS.items():
             hot_words = export_hot_words(domain, method, size, search.tokens, work)
             transcripts[f"{name}, {size:,}"] = search.transcripts(hot_words)
+        curated = work / f"curated-{size}" / "hotwords.txt"
+        transcripts[f"curated, {size:,}, {DEFAULT_PATHS} paths"] = search.transcripts(curated, DEFAULT_PATHS)
 
     models = language_models.Models(log_sentences(domain), work / "models")
     kenlm = models.kenlm(arguments.kenlm)

@@ -16,8 +16,9 @@ import numpy as np
 from benchmarks.speech.acoustics import LABELS
 from lexcurate.algorithms.arrays import Array
 
+DEFAULT_PATHS = 4
 ACTIVE_PATHS = 32
-"""sherpa-onnx prunes before it boosts, so its default of 4 loses many names at their first odd letter."""
+"""sherpa-onnx prunes before it boosts, so its default loses many names at their first odd letter."""
 
 _TOKENS = ["<blk>", "▁", *(label.upper() for label in LABELS[2:])]
 _SIZE = len(_TOKENS)

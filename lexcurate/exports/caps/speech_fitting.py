@@ -80,13 +80,16 @@ class _Fitting:
         return phrases
 
     def _harmful_inner_phrases(self, phrases: pl.DataFrame) -> pl.DataFrame:
-        """Return the phrases that gain less than those that they cut short. An accepted entry's gain is infinite."""
+        """Return the phrases that gain less than they take from longer ones. An accepted entry's gain is infinite."""
         if self._speech.find_inner is None or phrases.is_empty():
             return phrases.select(_PHRASE).clear()
         pairs = self._speech.find_inner(phrases["text"])
         gains = pl.when("is_spare").then(0.0).otherwise("gain")
         phrases = phrases.with_columns(own_gain=gains).with_row_index("inner")
-        pairs = pairs.with_columns(lost=phrases["own_gain"].gather(pairs["outer"]))
+        # The longer phrase keeps the boost of the part that it shares.
+        lengths = phrases["text"].str.len_chars()
+        lost_share = 1 - lengths.gather(pairs["inner"]) / lengths.gather(pairs["outer"])
+        pairs = pairs.with_columns(lost=phrases["own_gain"].gather(pairs["outer"]) * lost_share)
         losses = pairs.sort("outer").group_by("inner").agg(pl.col("lost").sum())
 
         asked_for = [name for name, entries in self._lists.items() if entries.keeps_everything]
