@@ -1,6 +1,6 @@
 """The forms in which a text would write the entries of a lexicon.
 
-    Blink-182 (band)    blink 182, blink one hundred eighty two, Blink-182, ...
+    Blink-182 (band)    blink 182, blink one eighty two, Blink-182, ...
 
 Each *habit* is a way in which a text may differ from a list, such as lower case. If the text never has what a habit
 removes, such as a capital, the habit always applies. Otherwise an entry gets both forms, and the names that are found
@@ -19,6 +19,8 @@ from lexcurate.lm.training.vocabulary import with_single_spaces
 from lexcurate.text import rewrites
 from lexcurate.text.characters import APOSTROPHE, OPTIONAL_MARKS, PLAIN_LATIN_LETTERS
 from lexcurate.text.keys import unescaped
+from lexcurate.text.spoken import abbreviations, numbers, signs
+from lexcurate.text.spoken.forms import spoken_forms
 
 LONGEST_PHRASE = 24
 """In words. Nobody says a longer name."""
@@ -31,6 +33,7 @@ _SYNONYM_WEIGHT = 0.5
 """Against 1 for an entry's name."""
 
 _PUNCTUATION = r"[\p{P}\p{S}--['’&]]"
+_NOT_A_LETTER = r"[^\p{L}\p{M}\p{N}]"
 _LOOSE_APOSTROPHE = r"\B'|'\B"
 _ACCENT = r"[\p{Latin}\p{Greek}--[a-zA-Z\u0391-\u03a9\u03b1-\u03c9]]|[\u0300-\u036f]"
 
@@ -76,12 +79,14 @@ def form_shares(forms: pl.DataFrame, seen: Array) -> Array:
 
 def _habits(sample: pl.Series, language: str) -> list[_Habit]:
     """Return the habits in the order in which they apply."""
+    not_words = "|".join([numbers.TRIGGER, signs.TRIGGER, abbreviations.trigger(language)])
     habits = [
         _Habit(r"[)\]）】]$|^\(", rewrites.without_qualifier, r"[(\[（【]"),
         _Habit(rewrites.TRAILING_ARTICLE, partial(rewrites.article_in_front, language=language), ","),
         _Habit("[&＆]", partial(rewrites.and_in_words, language=language), "[&＆]"),
-        _Habit("[0-9]{4}", partial(rewrites.numbers_in_words, language=language, reading=1), None),
-        _Habit("[0-9]", partial(rewrites.numbers_in_words, language=language), "[0-9]"),
+        _Habit("[0-9]", partial(_in_other_words, language=language), None),
+        _Habit("[0-9]", partial(_in_words, language=language), "[0-9]"),
+        _Habit(not_words, partial(_rest_in_words, language=language), None),
         _Habit(r"\. ?\S\S?(?:[ .,]|$)", rewrites.initials_closed, None),
         _Habit(r"[’‘ʼ`´]", lambda texts: texts.str.replace_all(APOSTROPHE, "'"), "’"),
         _Habit(rf"{_PUNCTUATION}|&|^'|'$| '|' ", _without_punctuation, _PUNCTUATION),
@@ -117,6 +122,25 @@ def _with_habit(forms: pl.DataFrame, habit: _Habit, bit: int, is_forced: bool) -
 
 def _has(sample: pl.Series, pattern: str) -> bool:
     return int(sample.str.contains(pattern).sum()) > _RARE_MARK * len(sample)
+
+
+def _in_words(texts: pl.Series, language: str, reading: int = 0) -> pl.Series:
+    """Return each text's spoken form, or the text itself if it has none, or one that only loses punctuation."""
+    spoken = spoken_forms(texts, language, reading)
+    says_more = spoken.str.replace_all(_NOT_A_LETTER, "") != texts.str.replace_all(_NOT_A_LETTER, "")
+    return spoken.zip_with(says_more.fill_null(False), texts)
+
+
+def _in_other_words(texts: pl.Series, language: str) -> pl.Series:
+    """Return the second way to say each text's numbers, if there is one."""
+    other = _in_words(texts, language, reading=1)
+    return other.zip_with(other != _in_words(texts, language), texts)
+
+
+def _rest_in_words(texts: pl.Series, language: str) -> pl.Series:
+    """Turn "Mr. Holt II" into "Mister Holt two". A text that kept its digits or its & by choice is left alone."""
+    others = (~texts.str.contains("[0-9&＆]")).arg_true()
+    return texts.clone().scatter(others, _in_words(texts.gather(others), language)) if len(others) else texts
 
 
 def _without_punctuation(texts: pl.Series) -> pl.Series:
