@@ -67,7 +67,7 @@ def transcribe(domain: Path, spoken: list[Utterance], arguments: argparse.Namesp
     training_heard = [hear(utterance.text, arguments.work / "heard") for utterance in training]
     held_out = language_models.n_best_lists(training, training_heard)
     lists = language_models.n_best_lists(spoken, heard)
-    class_model = models.snm_with_lexicon(work / f"curated-{max(arguments.sizes)}")
+    class_model = models.snm_with_lexicon(domain / "gazetteers")
     transcripts["no language model"] = [next(iter(n_best.scores)) for n_best in lists]
     transcripts["rescoring, KenLM"] = language_models.rescored_by_kenlm(kenlm, lists, held_out)
     transcripts["rescoring, SNM"] = language_models.rescored_by_snm(snm, lists, held_out)
