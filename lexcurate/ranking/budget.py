@@ -27,9 +27,17 @@ class _Claimant:
     cut: str
     most: int
     """The most entries that it may keep, unless more are accepted."""
+    refused: Array
+    """The ranks that `ends` does not count, in order."""
 
     def capped(self, end: int) -> int:
         return min(end, self.most)
+
+    def gain_at(self, positions: Array) -> Array:
+        """Return the gains at some positions among the entries that are not refused."""
+        taken_before = self.refused - np.arange(1, len(self.refused) + 1)
+        refused_before = np.searchsorted(taken_before, positions, side="right")
+        return self.ranked.gain_of(self.ranked.order.row_at(positions + refused_before))
 
 
 def share_budget(
@@ -37,14 +45,16 @@ def share_budget(
     settings: Settings,
     sections: Mapping[str, Sections] | None = None,
     ceiling: int | None = None,
+    refused: Mapping[str, Array] | None = None,
 ) -> dict[str, int]:
     """Return how many entries each list keeps. Accepted entries are always kept, even past a budget.
 
-    A target with caps passes the `sections` of what it can take, and a `ceiling` for all the lists together.
+    A target passes the `sections` of what it can take, the ranks that it has `refused`, and a `ceiling` for all the
+    lists together.
     """
-    claimants = {
-        name: _claimant(ranked, sections[name] if sections else ranked.ends, settings) for name, ranked in lists.items()
-    }
+    sections = sections or {name: ranked.ends for name, ranked in lists.items()}
+    refused = refused or dict.fromkeys(lists, np.empty(0, np.int64))
+    claimants = {name: _claimant(ranked, sections[name], refused[name], settings) for name, ranked in lists.items()}
     with_own_size = {name: claimant for name, claimant in claimants.items() if settings.size_of(name) is not None}
     others = {name: claimant for name, claimant in claimants.items() if name not in with_own_size}
     total = sum(ranked.total for ranked in lists.values())
@@ -63,12 +73,13 @@ def share_budget(
     return {name: kept[name] for name in lists}
 
 
-def _claimant(ranked: RankedList, ends: Sections, settings: Settings) -> _Claimant:
+def _claimant(ranked: RankedList, ends: Sections, refused: Array, settings: Settings) -> _Claimant:
     cut = settings.cut_of(ranked.name)
     own_size = settings.size_of(ranked.name)
     limit = (settings.per_list or ranked.total) if own_size is None else entries_in(own_size, ranked.total)
     fills_its_budget = cut == "feature" or is_everything(own_size or settings.size)
-    return _Claimant(ranked, ends, cut, most=min(limit, ends.allowed if fills_its_budget else ends.worthwhile))
+    most = min(limit, ends.allowed if fills_its_budget else ends.worthwhile)
+    return _Claimant(ranked, ends, cut, most, refused)
 
 
 def _share_default_budgets(claimants: dict[str, _Claimant], settings: Settings) -> dict[str, int]:
@@ -142,18 +153,14 @@ def _share_by_gain(claimants: Sequence[_Claimant], budget: int) -> list[int]:
     sections = ["worthwhile"] if is_for_speech else ["evidenced", "worthwhile"]
 
     kept = np.array([claimant.ends.accepted for claimant in claimants], np.int64)
-    starts = [claimant.ranked.ends.accepted for claimant in claimants]
     for section in sections:
         left_over = budget - int(kept.sum())
         last_ranks = np.array([claimant.capped(getattr(claimant.ends, section)) for claimant in claimants])
         room = np.clip(last_ranks - kept, 0, max(left_over, 0))
         if room.sum() > max(left_over, 0):
-            steps = [
-                _gain_steps(claimant.ranked, *span) for claimant, *span in zip(claimants, starts, room, strict=True)
-            ]
+            steps = [_gain_steps(*span) for span in zip(claimants, kept, room, strict=True)]
             room = take_greatest(left_over, steps)
         kept += room
-        starts = [getattr(claimant.ranked.ends, section) for claimant in claimants]
 
     # Only a size of 100% reaches further.
     room = np.maximum(np.array([claimant.most for claimant in claimants]) - kept, 0)
@@ -161,13 +168,13 @@ def _share_by_gain(claimants: Sequence[_Claimant], budget: int) -> list[int]:
     return [int(count) for count in kept]
 
 
-def _gain_steps(ranked: RankedList, start: int, length: int) -> tuple[Array, Array]:
-    """Cut some ranks after `start` into steps, and return each step's number of entries and the gain of its last."""
+def _gain_steps(claimant: _Claimant, start: int, length: int) -> tuple[Array, Array]:
+    """Cut the entries after the first `start` into steps, and return each step's size and the gain of its last."""
     if length <= _MOST_STEPS:
         step_ends = np.arange(1, length + 1)
     else:
         step_ends = np.unique(np.geomspace(1, length, _MOST_STEPS).round().astype(np.int64))
-    gains = ranked.gain_of(ranked.order.row_at(start + step_ends - 1))
+    gains = claimant.gain_at(start + step_ends - 1)
     return np.diff(step_ends, prepend=0), gains
 
 

@@ -166,7 +166,8 @@ def share_out(settings: Settings, eligible: Mapping[str, EligibleEntries], ceili
         if accepted.sum() >= ceiling:
             kept = dict(zip(eligible, apportion(ceiling, accepted, np.ones(len(sections))).tolist(), strict=True))
         else:
-            kept = share_budget(lists, settings, sections, ceiling)
+            refused = {name: entries.refused["rank"].to_numpy() for name, entries in eligible.items()}
+            kept = share_budget(lists, settings, sections, ceiling, refused)
 
         screened_further = [entries.screen(kept[name]) for name, entries in eligible.items()]
         if not any(screened_further):
