@@ -26,6 +26,7 @@ def ignored_flags(format: str, preset: str | None, flags: Mapping[str, Any]) -> 
         if name in FORMATS[format].settings:
             sentences.append(f"{flag} does nothing with the preset {preset}, which takes phrases as they are written.")
         else:
-            others = " or ".join(other.name for other in FORMATS.values() if name in other.settings)
+            *first, last = (other.name for other in FORMATS.values() if name in other.settings)
+            others = f"{', '.join(first)} or {last}" if first else last
             sentences.append(f"{flag} does nothing in the format {format}. It is for --format {others}.")
     return sentences

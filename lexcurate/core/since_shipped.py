@@ -51,6 +51,8 @@ def summary_of(report: SinceShipped) -> list[str]:
         return ["No entry has entered or left since the shipped export.", *report["notes"]]
 
     flows = f"Since the shipped export, {_describe(entered, 'entered')}, and {_describe(left, 'left')}."
+    if report["expected_coverage"]["before"] is None and report["expected_coverage"]["after"] is None:
+        return [flows, *report["notes"]]  # Nothing matches in the logs, so nothing can be expected.
     precision = _from_to(report["expected_precision"])
     coverage = _from_to(report["expected_coverage"])
     return [flows, f"By today's fits, expected precision {precision}, coverage {coverage}.", *report["notes"]]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lexcurate.core.settings import is_everything
+from lexcurate.core.settings import DEFAULT_PHRASES, is_everything
 from lexcurate.exports.caps.eligible import ENTRY, REFUSED, EligibleEntries, held_back_texts
 from lexcurate.exports.caps.phrases import IS_TAKEN, NAME, SPELLING, SYNONYM, list_aliases
 from lexcurate.exports.caps.speech_phrases import UNSPELLED, PhraseMaker
@@ -25,6 +25,11 @@ _FEWEST_TO_GIVE_UP = 2000
 _UNSPELLED_FOR_EACH_TAKEN = 20
 """A list of which the target spells so little is in another script, and is not read to its end for a few more."""
 _RANK = pl.col("rank")
+
+
+def is_short(selection: Selection) -> bool:
+    """Return whether a recogniser has room for all the lists. Someone has then chosen their names, and expects each."""
+    return sum(ranked.total for ranked in selection.lists.values()) <= DEFAULT_PHRASES
 
 
 class SpeechEntries(EligibleEntries):
@@ -115,7 +120,13 @@ class SpeechEntries(EligibleEntries):
         return aliases.select("rank", pl.col("text").str.strip_chars(), "count", "decision")
 
     def _barred(self, held_back: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
-        """Return the texts that an entry must not come to. If the user asked for it, those are the rejected."""
+        """Return the `rank` and `text` of what an entry must not be said as, such as "It" for "It (2017)".
+
+        Those are the texts that the ranking holds back. An entry that the user asked for avoids only the rejected, and
+        one in a short list also those that the logs show to be harmful.
+        """
+        if is_short(self._selection):
+            held_back = held_back.join(aliases.filter(count=0), ["rank", "text"], "anti")
         last_asked_for = self.last_rank if self.keeps_everything else self.ranked.ends.accepted
         rejected = aliases.filter(decision="reject").select("rank", "text")
         return pl.concat([held_back.filter(pl.col("rank") > last_asked_for).select("rank", "text"), rejected])

@@ -3,6 +3,7 @@
 1. The lists share the largest number of entries whose phrases fit.
 2. A phrase that several of those entries have goes to the one of greatest gain. That frees room, so step 1 repeats.
 3. For hot words, a phrase goes if it would cut short longer ones of more gain. Steps 1 and 2 fill its room.
+   Short lists with no budget ship whole, and get a warning instead.
 4. The synonyms that the logs lack take any room that is left.
 
 A budget that is a number counts phrases here, as that is what a recogniser's limit counts.
@@ -13,9 +14,11 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.display import counted, some_of
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.settings import DEFAULT_PHRASES
 from lexcurate.exports.caps import apply
-from lexcurate.exports.caps.speech_entries import SAID_ALIKE, SpeechEntries
+from lexcurate.exports.caps.speech_entries import SAID_ALIKE, SpeechEntries, is_short
 from lexcurate.exports.caps.speech_lexicon import SpeechLexicon
 from lexcurate.exports.caps.speech_phrases import PhraseMaker
 from lexcurate.exports.targets.base import Speech, Target
@@ -48,7 +51,9 @@ class _Fitting:
         self._speech = speech
         self._scratch = scratch
         self._settings = apply.budget_settings(selection, target)
-        self._same_phrase = ["key"] if speech.is_one_list else ["list", "key"]
+        self._same_phrase = speech.same_phrase
+        has_budget = selection.settings.size or selection.settings.per_list or target.caps.bound_the_size
+        self._ships_whole = is_short(selection) and not has_budget
 
         folding = Folding(accents=all(ranked.store.folding.accents for ranked in selection.lists.values()))
         maker = PhraseMaker(target, speech, selection.evidence.language, folding)
@@ -59,9 +64,11 @@ class _Fitting:
 
     def run(self) -> SpeechLexicon:
         phrases = self._distinct_phrases()
+        if phrases.is_empty():
+            self._require_room()
         for _ in range(_ROUNDS_OF_INNER_PHRASES):
             inner = self._harmful_inner_phrases(phrases)
-            if inner.is_empty():
+            if inner.is_empty() or self._ships_whole:
                 break
             self._drop(inner, CUTS_SHORT)
             phrases = self._distinct_phrases()
@@ -71,7 +78,19 @@ class _Fitting:
         unshipped = self._phrases_of_entries(phrases).join(phrases, _PHRASE, "anti")
         self._drop(unshipped.join(phrases, self._same_phrase, "semi"), SAID_ALIKE)
         self._drop(unshipped.join(phrases, self._same_phrase, "anti"), no_room)
-        return replace(self._lexicon(phrases), no_room=no_room, remarks=self._remarks())
+        remarks = (*self._remarks(), *self._warn_of_inner_phrases(phrases))
+        return replace(self._lexicon(phrases), no_room=no_room, remarks=remarks)
+
+    def _require_room(self) -> None:
+        """Refuse a cap that is too small for the best phrase, or even for the header of a file that has none."""
+        best = self._needed_phrases(1).head(1)
+        if self._fits(best):
+            return
+        settings = self._selection.settings
+        caps = {"--max-bytes": settings.max_bytes, "--max-tokens": settings.max_tokens}
+        given = " or ".join(f"{flag} {most}" for flag, most in caps.items() if most) or "The format's cap"
+        phrase = f"even the best phrase, {best['text'][0]!r}" if len(best) else "even the file's header"
+        raise LexcurateError(f"{given} leaves no room for {phrase}. Raise the cap.")
 
     def _distinct_phrases(self) -> pl.DataFrame:
         phrases = self._most_needed_phrases()
@@ -95,6 +114,17 @@ class _Fitting:
         asked_for = [name for name, entries in self._lists.items() if entries.keeps_everything]
         inner = phrases.join(losses, "inner").filter(~pl.col("list").is_in(asked_for))
         return inner.filter(pl.col("lost") > pl.col("own_gain")).select(_PHRASE)
+
+    def _warn_of_inner_phrases(self, phrases: pl.DataFrame) -> list[str]:
+        """Name the phrases that ship only because the lists are short."""
+        if not self._ships_whole:
+            return []
+        inner = phrases.join(self._harmful_inner_phrases(phrases), _PHRASE, "semi", maintain_order="left")
+        if inner.is_empty():
+            return []
+        names = some_of([repr(source) for source in inner["source"]])
+        subject = counted(len(inner), "hot word cuts", "hot words cut")
+        return [f"{subject} short the boost of longer ones: {names}. Reject any that you can do without."]
 
     def _most_needed_phrases(self) -> pl.DataFrame:
         """Return the phrases of as many entries as fit. The last of them may have only its first few."""
@@ -145,7 +175,7 @@ class _Fitting:
         spare = self._phrases_of_entries(phrases).filter("is_spare").sort(_BEST_FIRST, maintain_order=True)
         spare = spare.join(phrases, self._same_phrase, "anti", maintain_order="left")
         spare = spare.unique(self._same_phrase, keep="first", maintain_order=True)
-        if len(spare):
+        if len(spare) and not self._ships_whole:
             inner = self._harmful_inner_phrases(pl.concat([phrases, spare])).join(spare, _PHRASE, "semi")
             self._drop(inner, CUTS_SHORT)
             spare = spare.join(inner, _PHRASE, "anti", maintain_order="left")

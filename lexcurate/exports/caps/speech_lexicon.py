@@ -48,8 +48,8 @@ class SpeechLexicon(CappedLexicon):
             tables.append(lost.select("entry", "written", "key", "ids", list=pl.lit(name), bin=bin))
 
         phrases = self.phrases.select("list", "key", phrase="text")
-        same_phrase = ["key"] if self.target.speech and self.target.speech.is_one_list else ["list", "key"]
-        return pl.concat(tables).join(phrases, same_phrase, maintain_order="left")
+        assert self.target.speech
+        return pl.concat(tables).join(phrases, self.target.speech.same_phrase, maintain_order="left")
 
     def texts(self, name: str) -> pl.Series:
         phrases = self.phrases.filter(list=name)

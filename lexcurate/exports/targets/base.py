@@ -78,6 +78,11 @@ class Speech:
     find_inner: Callable[[pl.Series], pl.DataFrame] | None = None
     """Returns the indices `inner` and `outer` of the phrases that would keep others from being boosted to their end."""
 
+    @property
+    def same_phrase(self) -> list[str]:
+        """The columns in which two phrases agree if only one of them may ship."""
+        return ["key"] if self.is_one_list else ["list", "key"]
+
 
 @dataclass(frozen=True)
 class Caps:

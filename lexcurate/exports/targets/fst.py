@@ -14,9 +14,9 @@ import polars as pl
 from lexcurate.core.settings import Settings
 from lexcurate.exports.list_names import file_stems
 from lexcurate.exports.manifest import read_manifest
-from lexcurate.exports.targets.base import READ_SCHEMA, Caps, Cost, Target, TargetLists
+from lexcurate.exports.targets.base import READ_SCHEMA, Caps, Target, TargetLists
 from lexcurate.exports.targets.fst_words import speech_for_grammar
-from lexcurate.exports.targets.speech import best_first, held
+from lexcurate.exports.targets.speech import best_first, cap_on_phrases, held
 from lexcurate.sources.formats.own_exports.speech import GRAMMAR_ENDING, SYMBOLS, phrases_in
 
 _EPSILON = "<eps>"
@@ -24,9 +24,9 @@ _EPSILON = "<eps>"
 
 def target(settings: Settings, language: str) -> Target:
     """Return the target, for the words or tokens that the settings name."""
-    costs = [Cost("phrases", settings.max_phrases, len)] if settings.max_phrases else []
+    caps = Caps(costs=cap_on_phrases(settings))
     speech = speech_for_grammar(Path(settings.tokens) if settings.tokens else None, language)
-    return Target(write=_write, read=_read, caps=Caps(costs=costs), list_names=file_stems, speech=speech)
+    return Target(write=_write, read=_read, caps=caps, list_names=file_stems, speech=speech)
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from lexcurate.exports.side_files import PHRASES
 from lexcurate.exports.targets.base import Caps, ExportedPhrase, Speech, Target, TargetLists, phrase_table
 from lexcurate.exports.targets.boosts import bin_of, boost_of
 from lexcurate.exports.targets.json_files import read_documents, write_document
-from lexcurate.exports.targets.speech import best_first
+from lexcurate.exports.targets.speech import best_first, refuse_wordless
 
 _TOP_BOOST = 15.0
 """Google allows 20, but false matches grow with the boost."""
@@ -38,7 +38,8 @@ def _read(folder: Path) -> pl.DataFrame:
 
 def _refusal(text: pl.Expr) -> pl.Expr:
     names_a_class = text.str.contains(r"(^|\s)\$[A-Za-z]|\$\{")  # As in $MONTH or ${my-class}.
-    return pl.when(names_a_class).then(pl.lit("has a $ that Google reads as a class"))
+    reason = pl.when(names_a_class).then(pl.lit("has a $ that Google reads as a class"))
+    return pl.coalesce(refuse_wordless(text), reason)
 
 
 TARGET = Target(

@@ -14,7 +14,7 @@ from lexcurate.exports.targets.alphabet import speech_for_model
 from lexcurate.exports.targets.base import Caps, Cost, Speech, Target, TargetLists
 from lexcurate.exports.targets.keyterms_presets import PRESETS, Preset
 from lexcurate.exports.targets.keyterms_tokens import most_tokens
-from lexcurate.exports.targets.speech import best_first, held
+from lexcurate.exports.targets.speech import best_first, held, refuse_wordless
 from lexcurate.sources.formats.own_exports.speech import KEYTERMS, phrases_in
 
 _WORD = r"[^\s-]+"
@@ -70,10 +70,10 @@ def _read(folder: Path) -> pl.DataFrame:
 
 
 def _refusal(preset: Preset | None, text: pl.Expr) -> pl.Expr:
-    refusal = pl.when(~text.str.contains(r"[\p{L}\p{N}]")).then(pl.lit("has no letter or digit to say"))
     is_special = text.str.contains(r"<\|.*\|>")
-    reason = refusal.when(is_special).then(pl.lit("has <|...|>, which a recogniser reads as a special token"))
+    special = pl.when(is_special).then(pl.lit("has <|...|>, which a recogniser reads as a special token"))
+    reasons = [refuse_wordless(text), special]
     if preset and preset.words_per_phrase:
         is_long = text.str.count_matches(_WORD) > preset.words_per_phrase
-        reason = reason.when(is_long).then(pl.lit(f"has over {preset.words_per_phrase} words"))
-    return reason
+        reasons.append(pl.when(is_long).then(pl.lit(f"has over {preset.words_per_phrase} words")))
+    return pl.coalesce(reasons)

@@ -1,12 +1,10 @@
-"""What the targets for speech share: their phrases as one table, and the caps that a user can set on them."""
+"""What the targets for speech share: their phrases as one table, a cap on their number, and a refusal."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import polars as pl
 
 from lexcurate.core.settings import Settings
-from lexcurate.exports.side_files import PHRASES
 from lexcurate.exports.targets.base import Cost, ExportedPhrase, TargetLists, phrase_table
 
 NO_LIST = ""
@@ -31,16 +29,11 @@ def held(phrases: Iterable[str], list_name: str = NO_LIST) -> pl.DataFrame:
     return phrase_table(ExportedPhrase(list_name, None, phrase, phrase) for phrase in phrases)
 
 
-def trust_side_file(folder: Path) -> pl.DataFrame:
-    """Return the phrases of phrases.tsv, as the `Target.read` of a format whose own files are not parsed."""
-    return held(PHRASES.read(folder)["phrase"])
+def cap_on_phrases(settings: Settings) -> list[Cost]:
+    """Return the cap that `max_phrases` sets, if it is given."""
+    return [Cost("phrases", settings.max_phrases, len)] if settings.max_phrases else []
 
 
-def user_costs(settings: Settings) -> list[Cost]:
-    """Return the caps of `max_phrases` and `max_bytes`, for a file that has just a phrase on each line."""
-    caps = [("phrases", settings.max_phrases, len), ("bytes", settings.max_bytes, _bytes_in_lines)]
-    return [Cost(unit, most, measure) for unit, most, measure in caps if most]
-
-
-def _bytes_in_lines(phrases: pl.DataFrame) -> int:
-    return int(phrases["phrase"].str.len_bytes().cast(pl.Int64).sum()) + len(phrases)
+def refuse_wordless(text: pl.Expr) -> pl.Expr:
+    """Return the reason that a name such as "!!!" is no phrase, for a target that takes names as they are written."""
+    return pl.when(~text.str.contains(r"[\p{L}\p{N}]")).then(pl.lit("has no letter or digit to say"))

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.settings import Settings
-from lexcurate.exports.targets.base import Caps, Cost, Speech, Target, TargetLists
-from lexcurate.exports.targets.speech import best_first, held
+from lexcurate.exports.targets.base import Caps, Speech, Target, TargetLists
+from lexcurate.exports.targets.speech import best_first, cap_on_phrases, held
 from lexcurate.exports.targets.transcribe_letters import LETTERS, UNLISTED_CHARACTERS, Speller
 from lexcurate.sources.formats.own_exports.speech import VOCABULARY, phrases_in
 
@@ -23,6 +24,9 @@ def target(settings: Settings, language: str) -> Target:
         return pl.Series([speller.spell(phrase) for phrase in phrases], dtype=pl.String)
 
     def remarks(tried: int, unspelled: int) -> list[str]:
+        if unspelled == tried > 0:
+            problem = f"Transcribe's letters for the language {language!r} can spell none of the entries."
+            raise LexcurateError(f"{problem} If the lists are in another language, name it with --language.")
         warnings = []
         if language not in LETTERS:
             problem = f"Transcribe's letters are not known for the language {language!r}, so only a to z are used."
@@ -36,7 +40,7 @@ def target(settings: Settings, language: str) -> Target:
     caps = Caps(
         characters_per_entry=_MOST_CHARACTERS,
         bytes_per_file=min(settings.max_bytes or _MOST_BYTES, _MOST_BYTES),
-        costs=[Cost("phrases", settings.max_phrases, len)] if settings.max_phrases else [],
+        costs=cap_on_phrases(settings),
     )
     return Target(write=_write, read=_read, caps=caps, speech=Speech(spell=spell, remarks=remarks))
 

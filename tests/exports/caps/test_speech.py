@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from workspaces import write_files
+from workspaces import invented, write_files
 
 from lexcurate import LexcurateError, Matcher, Workspace
 
@@ -128,14 +128,16 @@ def test_a_recogniser_that_writes_digits_gets_names_as_written(root, out):
     Workspace(root, size="100%").export(out, format="google-speech")
     phrases = [row["phrase"] for row in side_file(out)]
     assert {"Velin-182", "Marlow & Finch", "Askel", "the finches"} <= set(phrases)
+    assert "!!!" not in phrases
     assert "marlow and finch" not in [phrase.lower() for phrase in phrases]
     assert [match.entry for match in Matcher(out)("play marlow and finch")] == ["Marlow & Finch"]
 
 
 @pytest.mark.slow
-def test_an_edited_file_is_matched_as_it_is_now(root, out):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_edited_file_is_matched_as_it_is_now(root, out, encoding):
     Workspace(root, size="100%").export(out, format="hotwords")
-    (out / "hotwords.txt").write_bytes(b"\xef\xbb\xbfTarnby :3\r\n\r\nNew Name\r\n")
+    (out / "hotwords.txt").write_bytes("Tarnby :3\r\n\r\nNew Name\r\n".encode(encoding))
     with pytest.warns(UserWarning, match="has changed"):
         matches = Matcher(out)("orsa tarnby new name")
     assert [(match.list, match.entry) for match in matches] == [("song", "Tarnby"), ("hotwords", "New Name")]
@@ -151,3 +153,55 @@ def test_an_export_has_not_changed_since_itself(make, run):
     for _ in range(2):
         assert run("export", root, "--format", "hotwords", "--size", "6", "--out", root / "lexicon").status == 0
     assert Workspace(root).queue("changed").is_empty()
+
+
+@pytest.mark.parametrize(
+    ("format", "cap"),
+    [
+        ("transcribe", {"max_bytes": 10}),
+        pytest.param("transcribe", {"max_bytes": 40}, marks=pytest.mark.slow),
+        pytest.param("keyterms", {"max_tokens": 1}, marks=pytest.mark.slow),
+        pytest.param("hotwords", {"max_bytes": 5}, marks=pytest.mark.slow),
+    ],
+)
+def test_a_cap_with_no_room_for_a_phrase_is_refused(root, out, format, cap):
+    with pytest.raises(LexcurateError, match=r"--max-\w+ \d+ leaves no room for even the best phrase"):
+        Workspace(root, **cap).export(out, format=format)
+    assert not (out / "manifest.json").exists()
+
+
+@pytest.mark.slow
+def test_a_list_gets_no_room_for_the_gains_of_its_refused_entries(make, out):
+    unspellable = [f"{name} Ёж" for name in invented(4, "ow")]
+    rare = invented(4, "ith")
+    common = invented(4, "burg")
+    log = [f"play {name}" for name in unspellable * 30 + common * 10 + rare * 2]
+    root = make({"gazetteers/band.txt": unspellable + rare, "gazetteers/song.txt": common, "logs/log.txt": log})
+    Workspace(root, size=4, language="en").export(out, format="transcribe")
+    assert sorted(row["entry"] for row in side_file(out)) == sorted(common)
+
+
+@pytest.mark.slow
+def test_a_short_list_with_no_budget_ships_its_inner_hot_words_with_a_warning(make, out):
+    root = make({"gazetteers/film.txt": ["Orsa", "Orsa Velindunmor"]})
+    manifest = Workspace(root).export(out, format="hotwords")
+    assert sorted(phrases_in(out)) == ["Orsa", "Orsa Velindunmor"]
+    assert any("1 hot word cuts short the boost of longer ones: 'Orsa'" in line for line in manifest["warnings"])
+
+    Workspace(root, size=2).export(out, format="hotwords")
+    assert phrases_in(out) == ["Orsa Velindunmor"]
+
+
+@pytest.mark.slow
+def test_a_short_list_says_an_everyday_title_unless_the_logs_show_harm(make, out):
+    log = [*(f"turn the {thing} up a bit" for thing in invented(30, "ith")), *["watch tarnby kellow"] * 5]
+    films = ["Tarnby Kellow", "Up (Orsa Velin film)", "Yesterday (Orsa Velin film)"]
+    Workspace(make({"gazetteers/film.txt": films, "logs/log.txt": log})).export(out, format="hotwords")
+    assert sorted(phrases_in(out)) == ["Tarnby Kellow", "Yesterday"]
+
+
+@pytest.mark.slow
+def test_a_synonym_tells_a_persons_suffix_from_a_sequel(make, out):
+    root = make({"gazetteers/band.csv": ["name,synonyms", "Orsa Velin III,Orsa Velin the third"]})
+    Workspace(root).export(out, format="hotwords")
+    assert phrases_in(out) == ["Orsa Velin the third"]

@@ -7,7 +7,7 @@ import re
 import pytest
 from workspaces import invented, lines_of
 
-from lexcurate import Workspace
+from lexcurate import LexcurateError, Workspace
 from lexcurate.exports.targets.transcribe_letters import LETTERS, Speller
 
 BREAKS_A_RULE = re.compile(r"^[.'-]|['-]$|--|\.\.|''|[^\W\d]{2}\.|\.[^\W\d]{3}|[\s\d]")
@@ -91,3 +91,11 @@ def test_botocore_takes_lexs_switch_for_speech(ranked_media, out, settings, is_o
     (strategy,) = setting.members["audioRecognitionStrategy"].enum
     expected = {"audioRecognitionStrategy": strategy} if is_on else None
     assert request["valueSelectionSetting"].get("advancedRecognitionSetting") == expected
+
+
+@pytest.mark.slow
+def test_lists_in_another_script_than_the_languages_are_refused(make, out):
+    root = make({"gazetteers/city.txt": ["東京", "大阪"]})
+    with pytest.raises(LexcurateError, match=r"can spell none of the entries.*--language"):
+        Workspace(root).export(out, format="transcribe")
+    assert Workspace(root, language="ja").export(out, format="transcribe")["kept"] == 2
