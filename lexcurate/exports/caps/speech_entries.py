@@ -5,7 +5,7 @@ import polars as pl
 from lexcurate.core.settings import DEFAULT_PHRASES, is_everything
 from lexcurate.exports.caps.eligible import ENTRY, REFUSED, EligibleEntries, held_back_texts
 from lexcurate.exports.caps.phrases import IS_TAKEN, NAME, SPELLING, SYNONYM, list_aliases
-from lexcurate.exports.caps.speech_phrases import UNSPELLED, PhraseMaker
+from lexcurate.exports.caps.speech_phrases import NO_WORDS, UNSPELLED, PhraseMaker
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.shipped_texts import JUDGED_ALIASES
 from lexcurate.ranking.speech_weights import SPEECH_WEIGHTS, speech_weights
@@ -64,6 +64,10 @@ class SpeechEntries(EligibleEntries):
         last_rank = self.taken["rank"][kept - 1] if kept else 0
         phrases = self.phrases.filter(last_rank >= _RANK, ~pl.col("is_spare"))
         return phrases.head(self.most_phrases() or len(phrases))
+
+    def count_sayable(self) -> int:
+        """Return how many of the entries that were screened have words for the target to spell."""
+        return len(self.taken) + int((self.refused["reason"] != NO_WORDS).sum())
 
     def count_unspelled(self) -> int:
         """Return how many entries were refused because the target could not spell them."""

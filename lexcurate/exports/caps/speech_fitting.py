@@ -222,7 +222,7 @@ class _Fitting:
     def _remarks(self) -> tuple[str, ...]:
         if self._speech.remarks is None:
             return ()
-        tried = sum(len(entries.taken) + len(entries.refused) for entries in self._lists.values())
+        tried = sum(entries.count_sayable() for entries in self._lists.values())
         unspelled = sum(entries.count_unspelled() for entries in self._lists.values())
         return tuple(self._speech.remarks(tried, unspelled))
 

@@ -95,7 +95,7 @@ def test_botocore_takes_lexs_switch_for_speech(ranked_media, out, settings, is_o
 
 @pytest.mark.slow
 def test_lists_in_another_script_than_the_languages_are_refused(make, out):
-    root = make({"gazetteers/city.txt": ["東京", "大阪"]})
+    root = make({"gazetteers/city.txt": ["東京", "大阪", "!!!"]})
     with pytest.raises(LexcurateError, match=r"can spell none of the entries.*--language"):
         Workspace(root).export(out, format="transcribe")
     assert Workspace(root, language="ja").export(out, format="transcribe")["kept"] == 2
