@@ -90,6 +90,7 @@ class SpeechEntries(EligibleEntries):
         return needed["rank"].head(most).n_unique()
 
     def _screen_batch(self, batch: pl.DataFrame) -> None:
+        """Take a table of `RankedList.describe`, make its phrases, and refuse the entries that then have none."""
         judged = self._selection.with_aliases(self._name, batch, whole_words=False)
         held_back = held_back_texts(batch, judged)
         aliases = self._judged_aliases(batch, judged)
@@ -105,6 +106,8 @@ class SpeechEntries(EligibleEntries):
         phrases = phrases.filter(~pl.col("repeats"))
         taken = _with_a_needed_phrase(phrases.filter(IS_TAKEN).select(_PHRASES.names()))
         self.phrases = pl.concat([self.phrases, taken])
+
+        # A text that is held back is no loss if its entry has the same phrase from another text.
         held_back = held_back.with_columns(key=self.maker.keys(held_back["text"]))
         held_back = held_back.join(taken, ["rank", "key"], "anti", maintain_order="left").drop("key")
         self.refused_phrases = pl.concat([self.refused_phrases, held_back])
@@ -158,4 +161,5 @@ class SpeechEntries(EligibleEntries):
 
 
 def _with_a_needed_phrase(phrases: pl.DataFrame) -> pl.DataFrame:
+    """Mark each entry's first phrase as not spare, so that a synonym stands in for a name that was refused."""
     return phrases.with_columns(pl.col("is_spare") & ~_RANK.is_first_distinct())

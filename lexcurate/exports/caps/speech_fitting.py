@@ -34,6 +34,7 @@ _FIRST_CEILING = 512
 """Under caps, the search starts with this many entries and doubles, so that a long list is never read whole."""
 _BEST_FIRST = (-pl.col("gain"), "rank", "list")
 _PHRASE = ["list", "rank", "key"]
+"""The columns that identify one phrase of one entry."""
 
 
 def fit_phrases(selection: Selection, target: Target, scratch: Path) -> SpeechLexicon:
@@ -63,6 +64,7 @@ class _Fitting:
         }
 
     def run(self) -> SpeechLexicon:
+        """Take the module's four steps, and then record why each other phrase of a shipped entry is left out."""
         phrases = self._distinct_phrases()
         if phrases.is_empty():
             self._require_room()
@@ -93,6 +95,7 @@ class _Fitting:
         raise LexcurateError(f"{given} leaves no room for {phrase}. Raise the cap.")
 
     def _distinct_phrases(self) -> pl.DataFrame:
+        """Return the phrases that fit once none of them repeats: steps 1 and 2."""
         phrases = self._most_needed_phrases()
         while self._settle_claims(phrases):
             phrases = self._most_needed_phrases()
@@ -144,6 +147,7 @@ class _Fitting:
         return self._extended(whole, further)
 
     def _needed_phrases(self, ceiling: int) -> pl.DataFrame:
+        """Return the phrases of the best entries, at most `ceiling` of them, but not their spare synonyms."""
         kept = apply.share_out(self._settings, self._lists, ceiling)
         return _with_lists({name: entries.needed_phrases(kept[name]) for name, entries in self._lists.items()})
 
@@ -172,6 +176,7 @@ class _Fitting:
         return len(losers) + len(waiting) > 0
 
     def _with_spare_synonyms(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        """Return some phrases, and as many of their entries' spare synonyms as fit: step 4."""
         spare = self._phrases_of_entries(phrases).filter("is_spare").sort(_BEST_FIRST, maintain_order=True)
         spare = spare.join(phrases, self._same_phrase, "anti", maintain_order="left")
         spare = spare.unique(self._same_phrase, keep="first", maintain_order=True)
@@ -187,6 +192,7 @@ class _Fitting:
         return self._extended(phrases, spare)
 
     def _fits(self, phrases: pl.DataFrame) -> bool:
+        """Return whether some phrases are within the budget and every cap. The cheapest checks come first."""
         caps = self._target.caps
         if any(most and len(phrases) > most for most in (self._budget(), caps.entries, caps.texts)):
             return False

@@ -52,8 +52,9 @@ class PhraseMaker:
 
         sound = self.keys(phrases["said"].fill_null(phrases["written"])).str.replace_all(" ", "")
         phrases = phrases.with_columns(sound=sound)
-        is_new = [pl.struct("rank", column, IS_TAKEN).is_first_distinct() for column in ("sound", "key")]
-        repeats = ~is_new[0] | (IS_TAKEN & ~is_new[1])
+        is_new_sound = pl.struct("rank", "sound", IS_TAKEN).is_first_distinct()
+        is_new_key = pl.struct("rank", "key", IS_TAKEN).is_first_distinct()
+        repeats = ~is_new_sound | (IS_TAKEN & ~is_new_key)
         return phrases.with_columns(repeats=repeats).drop("said", "sound", "source_key")
 
     def keys(self, texts: pl.Series) -> pl.Series:
