@@ -23,7 +23,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import HeadIndices, sigmoid
 from lexcurate.core.display import counted
 from lexcurate.core.progress import Progress, progress_between
-from lexcurate.core.settings import Settings
+from lexcurate.core.settings import DEFAULT_PHRASES, Settings
 from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.evidence import Evidence
@@ -80,9 +80,11 @@ class RankingPipeline:
         """Put every list in order, given the live records of the decision log."""
         is_any_matched = any(self.settings.cut_of(name) == "match" for name in stores)
         decided = decided_texts(records if is_any_matched else records.clear(), stores, evidence.aliases)
+        # Lists that a recogniser takes whole were chosen by someone, and an everyday word gets next to no boost.
+        is_short = sum(store.total for store in stores.values()) <= DEFAULT_PHRASES
 
         def rank(name: str) -> RankedList:
-            return self._ranked_list(name, stores[name], evidence.aliases[name], records, decided)
+            return self._ranked_list(name, stores[name], evidence.aliases[name], records, decided, is_short)
 
         with threads_for_ranking(self.settings.memory, evidence):
             ranked_lists = in_parallel(rank, stores, partial(progress, "Ranking"))
@@ -178,11 +180,19 @@ class RankingPipeline:
         return Store(self.cache.result(stage, name, inputs, build))
 
     def _ranked_list(
-        self, name: str, store: Store, aliases: ListAliases, records: pl.DataFrame, decided: pl.DataFrame
+        self,
+        name: str,
+        store: Store,
+        aliases: ListAliases,
+        records: pl.DataFrame,
+        decided: pl.DataFrame,
+        is_short: bool,
     ) -> RankedList:
         """Return one list in order. It is ordered afresh only if the decisions that bear on it have changed."""
         settings = self.settings
-        rules = OrderRules(settings.method, settings.cut_of(name), settings.min_fit_of(name), settings.seed)
+        cut = settings.cut_of(name)
+        keeps_all_unseen = is_short and cut == "bias"
+        rules = OrderRules(settings.method, cut, settings.min_fit_of(name), settings.seed, keeps_all_unseen)
         list_records = records.filter(list=name)
         is_matched = rules.cut == "match"
         lowered = np.empty(0, np.int64) if is_matched else claimed_elsewhere(store, name, records)

@@ -315,6 +315,7 @@ def test_the_other_methods_have_one_cut_for_every_use(ranked_root):
 
 
 def test_a_recogniser_gets_the_greatest_gains_of_all_the_lists_and_nothing_harmful(ranked_root, monkeypatch):
+    monkeypatch.setattr(pipeline, "DEFAULT_PHRASES", 20)  # So that these lists are not short.
     selection = select(ranked_root, use="bias", size=10**6)
     entries = ranking(selection).filter(pl.col("entry") != SPARE_JUNK)
     assert entries["kept"].to_list() == (entries["fit"] >= 0.15).to_list()

@@ -59,6 +59,8 @@ class OrderRules(NamedTuple):
     """The use whose order and cut the list gets. See `Settings.cut_of`."""
     min_fit: float
     seed: int
+    keeps_all_unseen: bool = False
+    """Whether every entry that the logs lack is worth keeping, whatever its spelling says of its fit."""
 
 
 @dataclass(frozen=True)
@@ -218,13 +220,14 @@ def _find_sections(
     suspect = count_with_fit(moves.bottom, SUSPECT) if is_tiered else len(moves.bottom)
 
     harmless = evidenced + len(placed.rows) + unmoved_before(store.best_spellings)
+    reach_least_fit = evidenced + placed.worthwhile + unmoved_before(store.worthwhile)
     eligible = store.total - len(fixed.rejected)
     return Sections(
         accepted=accepted,
         likely=accepted + likely,
         plausible=accepted + plausible,
         evidenced=evidenced,
-        worthwhile=evidenced + placed.worthwhile + unmoved_before(store.worthwhile),
+        worthwhile=harmless if rules.keeps_all_unseen else reach_least_fit,
         harmless=harmless,
         suspect=harmless + suspect,
         harmful=harmless + len(moves.bottom),
