@@ -76,4 +76,4 @@ def _entity_errors(utterance: Utterance, transcript: str) -> int:
 
 def _ratio(numerators: Array, denominators: Array) -> Estimate:
     low, high = bootstrap(np.column_stack([numerators, denominators]), lambda sums: 100 * sums[0] / sums[1])
-    return Estimate(100 * numerators.sum() / denominators.sum(), low, high)
+    return Estimate(float(100 * numerators.sum() / denominators.sum()), low, high)
