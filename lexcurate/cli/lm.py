@@ -18,6 +18,7 @@ ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]
 TextPath = Annotated[Path, Parameter(help="One sentence a line. A blank line ends a document.")]
 Encoding = Annotated[str, Parameter(help="Of files with no byte order mark. Default: utf-8.")]
 _LEXICON = "An export or a folder of lists. Each list then stands for its entries, seen in TEXT or not."
+_SPELL_UNKNOWN = "Make each unknown word also cost its spelling. Default: only for a --lexicon model."
 _FEATURES = "snm5 (the default), snm5-skip, snm10-skip, or templates such as `ngram:3,skip:1:1-2:0-1,tied:1:3-8:0`."
 
 
@@ -74,7 +75,7 @@ def score(
     *,
     sentences: Annotated[bool, Parameter(help="Give each sentence's score.")] = False,
     tokens: Annotated[bool, Parameter(help="Give each token's natural log probability, a sentence a line.")] = False,
-    spell_unknown: Annotated[bool, Parameter(help="Make each unknown word also cost its spelling.")] = False,
+    spell_unknown: Annotated[bool | None, Parameter(negative="--no-spell-unknown", help=_SPELL_UNKNOWN)] = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
@@ -94,6 +95,8 @@ def score(
 
     if not (sentences or tokens):
         _print_totals(totals, as_json)
+        if spell_unknown is None and "lexicon" in loaded.summary and not as_json:
+            say("Unknown words cost their spelling. To compare a model with no lexicon, score it with --spell-unknown.")
     elif as_json:
         print_json(table.to_dicts())
     elif sentences:
@@ -137,7 +140,7 @@ def interpolate(
 
 
 def group(sort_key: int) -> App:
-    """Return the `lm` command, with these three under it."""
+    """Return the `lm` command, with the commands of this file under it."""
     app = App(name="lm", help="Train an SNM language model, and score text with it.", sort_key=sort_key)
     commands: list[Callable[..., None]] = [train, score, interpolate]
     for order, command in enumerate(commands):

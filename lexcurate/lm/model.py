@@ -113,11 +113,16 @@ class LanguageModel:
     @property
     def words(self) -> list[str]:
         """The vocabulary, without the sentence end and the unknown word. It takes in the words of a lexicon."""
-        return list(self._model.words) if "lexicon" in self._file.description else self._file.words()
+        return list(self._model.words) if self._has_lexicon else self._file.words()
 
     @checks_scoring_arguments
     def token_scores(
-        self, lines: Lines, *, spell_unknown: bool = False, encoding: str | None = "utf-8", progress: Progress = silent
+        self,
+        lines: Lines,
+        *,
+        spell_unknown: bool | None = None,
+        encoding: str | None = "utf-8",
+        progress: Progress = silent,
     ) -> pl.DataFrame:
         """Return a row for each token and sentence end: `line` (from 1), `token` (null at an end), `logprob`, `oov`."""
         sentences = list(read_lines(lines, encoding))
@@ -125,19 +130,29 @@ class LanguageModel:
 
     @checks_scoring_arguments
     def sentence_scores(
-        self, lines: Lines, *, spell_unknown: bool = False, encoding: str | None = "utf-8", progress: Progress = silent
+        self,
+        lines: Lines,
+        *,
+        spell_unknown: bool | None = None,
+        encoding: str | None = "utf-8",
+        progress: Progress = silent,
     ) -> pl.DataFrame:
         """Return a row for each sentence: `line`, `tokens`, `oov`, `logprob` and `perplexity`."""
         return self._score(read_lines(lines, encoding), progress, spell_unknown).by_sentence()
 
     @checks_scoring_arguments
     def score(
-        self, lines: Lines, *, spell_unknown: bool = False, encoding: str | None = "utf-8", progress: Progress = silent
+        self,
+        lines: Lines,
+        *,
+        spell_unknown: bool | None = None,
+        encoding: str | None = "utf-8",
+        progress: Progress = silent,
     ) -> dict[str, Any]:
         """Return the whole text's `perplexity`, `perplexity_without_oov`, `logprob`, `tokens`, `oov`, `sentences`.
 
-        All unknown words are one outcome. With `spell_unknown`, each also costs its spelling, which makes it fair to
-        compare sentences, or models with different vocabularies.
+        With `spell_unknown`, an unknown word also costs its spelling, which makes it fair to compare sentences, or
+        models with different vocabularies. It is on by default only for a class model.
         """
         return self._score(read_lines(lines, encoding), progress, spell_unknown).totals()
 
@@ -157,12 +172,12 @@ class LanguageModel:
 
         The result also has this model's `weight`, fitted on `held_out`, and `own_perplexity` and `other_perplexity`.
         """
-        own = self._score(read_lines(held_out, encoding, "held_out"), progress)
+        own = self._score(read_lines(held_out, encoding, "held_out"), progress, spell_unknown=False)
         own.require_words("The held-out text")
         other_logs = natural_logs(held_out_scores, base, own.corpus.size, "held_out_scores")
         weight = best_weight(own.logs, other_logs)
 
-        own = self._score(read_lines(lines, encoding), progress)
+        own = self._score(read_lines(lines, encoding), progress, spell_unknown=False)
         other_logs = natural_logs(scores, base, own.corpus.size, "scores")
         return {
             **ScoredText(own.corpus, mixture_logs(own.logs, other_logs, weight)).totals(),
@@ -247,15 +262,22 @@ class LanguageModel:
             scorer = Scorer(self._file, self.words, scores)
             return rescore(scorer, Inputs(nbest, references, costs), held_out_inputs, weights, options)
 
+    @property
+    def _has_lexicon(self) -> bool:
+        return "lexicon" in self._file.description
+
     @functools.cached_property
     def _model(self) -> "WordModel":
         # These need Numba, which is slow to load.
         from lexcurate.lm.lexicon.class_model import ClassModel
         from lexcurate.lm.word_model import WordModel
 
-        return ClassModel(self._file) if "lexicon" in self._file.description else WordModel(self._file)
+        return ClassModel(self._file) if self._has_lexicon else WordModel(self._file)
 
-    def _score(self, lines: Iterable[str], progress: Progress, spell_unknown: bool = False) -> ScoredText:
+    def _score(self, lines: Iterable[str], progress: Progress, spell_unknown: bool | None) -> ScoredText:
+        if spell_unknown is None:
+            # As one outcome, any nonsense would be likelier than one entry among thousands.
+            spell_unknown = self._has_lexicon
         if not spell_unknown:
             return self._model.score(lines, progress)
         with system_errors_explained():

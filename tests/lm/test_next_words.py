@@ -41,7 +41,9 @@ def test_the_distribution_sums_to_one_and_agrees_with_the_scores(model, history)
     *earlier, last = history
     words = table.select(pl.when("oov").then(pl.lit("qqq")).otherwise("token").fill_null("")).to_series()
     documents = [line for word in words for line in (*earlier, f"{last} {word}", "")]
-    scores = model.token_scores(documents).filter(pl.col("line") % (len(history) + 1) == len(history))
+    scores = model.token_scores(documents, spell_unknown=False).filter(
+        pl.col("line") % (len(history) + 1) == len(history)
+    )
     of_next = scores.group_by("line", maintain_order=True).agg(pl.col("logprob").get(len(last.split())))
     assert table["logprob"].to_numpy() == pytest.approx(of_next["logprob"].to_numpy(), abs=1e-5)
 

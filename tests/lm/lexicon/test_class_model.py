@@ -30,6 +30,20 @@ def test_unseen_names_become_likely_where_their_list_is_used(class_model, spoken
     assert as_a_band > max(as_a_town, misheard) + 5
 
 
+def test_an_unseen_name_beats_nonsense_with_no_flag(run, class_model, tmp_path):
+    lines = ["play zed leppelin", "play xqz"]
+    name, nonsense = class_model.sentence_scores(lines)["logprob"]
+    assert name > nonsense + 5
+    assert class_model.sentence_scores(lines, spell_unknown=False)["logprob"][1] > nonsense + 5
+
+    (tmp_path / "model").write_bytes(class_model._file.data[:])
+    (tmp_path / "text").write_text("\n".join(lines))
+    command = ["lm", "score", tmp_path / "model", tmp_path / "text"]
+    assert run(*command, "--json").json["logprob"] == pytest.approx(name + nonsense)
+    assert "score it with --spell-unknown" in run(*command).out
+    assert run(*command, "--no-spell-unknown", "--json").json["logprob"] > name + nonsense + 5
+
+
 def test_ordinary_words_in_a_list_are_not_taken_for_names(class_model, spoken_lines, tmp_path):
     plain = LanguageModel.train(sentences=spoken_lines, path=tmp_path / "plain")
     lines = ["thank you", "what is the time"]
@@ -55,7 +69,7 @@ def test_a_list_blends_its_counts_with_as_much_of_the_ranks_as_they_bear_out():
 
 def test_a_stored_class_model_scores_as_it_did():
     recorded = json.loads((STORED / "scores.json").read_text())
-    scores = LanguageModel.load(STORED / "tiny.snm").token_scores(recorded["lines"])
+    scores = LanguageModel.load(STORED / "tiny.snm").token_scores(recorded["lines"], spell_unknown=False)
     assert scores["logprob"].to_list() == pytest.approx(recorded["logprobs"])
 
 

@@ -73,7 +73,8 @@ def share_of(word, matrix, strays):
 def assert_equal_to_the_slow_model(model, lines):
     slow = SlowModel(model._file)
     expected = np.concatenate([slow.token_probabilities(line) for line in lines])
-    assert np.exp(model.token_scores(lines)["logprob"].to_numpy()) == pytest.approx(expected, rel=1e-5)
+    scores = model.token_scores(lines, spell_unknown=False)
+    assert np.exp(scores["logprob"].to_numpy()) == pytest.approx(expected, rel=1e-5)
     for token in slow.lexicon["tokens"].values():
         assert sum(chance for of, _, chance in slow.phrases if of == token) == pytest.approx(1)
 
