@@ -17,7 +17,9 @@ from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
 ModelPath = Annotated[Path, Parameter(help="A file that `lm train` wrote.")]
 TextPath = Annotated[Path, Parameter(help="One sentence a line. A blank line ends a document.")]
 Encoding = Annotated[str, Parameter(help="Of files with no byte order mark. Default: utf-8.")]
-_LEXICON = "An export or a folder of lists. Each list then stands for its entries, seen in TEXT or not."
+_LEXICON = (
+    "An export, a workspace, a folder of lists, or one list. A list then stands for its entries, seen in TEXT or not."
+)
 _SPELL_UNKNOWN = "Make each unknown word also cost its spelling. Default: only for a --lexicon model."
 _FEATURES = "snm5 (the default), snm5-skip, snm10-skip, or templates such as `ngram:3,skip:1:1-2:0-1,tied:1:3-8:0`."
 

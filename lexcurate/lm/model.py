@@ -70,7 +70,7 @@ class LanguageModel:
         - `across_sentences` lets features reach back to the start of the document.
         - `corpus_tags` also counts each file apart, and learns how to weigh them.
         - `classes` makes the model hierarchical: it predicts one of so many word clusters first.
-        - `lexicon` is an export or a folder of lists. It makes a class model, in which a list stands for its entries.
+        - `lexicon` is an export, a workspace or lists. It makes a class model, in which a list stands for its entries.
         - `table_size` is the number of hashed weights, and `penalty` the L2 penalty of held-out training.
         - `memory` is the most that the process may hold, in bytes: by default 2 GiB more than it holds already.
         - `scheduler` is the address of a Dask scheduler to count on.

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.layout import is_workspace, layout_at
 from lexcurate.lm.templates import Template, parse_templates
 
 if TYPE_CHECKING:
@@ -72,8 +73,12 @@ class TrainingOptions:
             raise LexcurateError(f"{problem} Give either --lexicon or --across-sentences.")
         if not lexicon.exists():
             raise error_at(lexicon, None, "does not exist. Name an export, or a folder of lists.")
-        if lexicon.resolve() in (model_path.resolve(), model_path.resolve().parent):
-            raise LexcurateError(f"The model would be among the lists of {lexicon}. Write it to another folder.")
+
+        locations = layout_at(lexicon.absolute(), {}).lists if is_workspace(lexicon) else [lexicon]
+        model_path = model_path.resolve()
+        for location in map(Path.resolve, locations):
+            if location in (model_path, model_path.parent) or model_path.match(str(location)):
+                raise LexcurateError(f"The model would be among the lists of {location}. Write it to another folder.")
 
     def _check_files(self, model_path: Path) -> None:
         texts = [text.resolved_path for text in self.texts]

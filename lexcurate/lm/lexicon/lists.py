@@ -1,4 +1,4 @@
-"""The entries of a lexicon: an export of any format, or lists in any format that a workspace takes."""
+"""The entries of a lexicon: an export of any format, a workspace, or lists in any format that a workspace takes."""
 
 import re
 from dataclasses import replace
@@ -8,8 +8,9 @@ from typing import NamedTuple
 import polars as pl
 
 from lexcurate.core.errors import error_at
-from lexcurate.core.layout import layout_at
+from lexcurate.core.layout import is_workspace, layout_at
 from lexcurate.core.settings import Settings
+from lexcurate.core.settings_file import load_settings
 from lexcurate.sources.file_warnings import warnings_of
 from lexcurate.sources.lists import ListSource, find_lists
 from lexcurate.sources.read_report import ReadReport
@@ -34,9 +35,19 @@ class Lexicon(NamedTuple):
 
 
 def read_lexicon(location: Path, encoding: str, folder: Path) -> Lexicon:
-    """Read a folder of lists, or one list. `folder` takes the files that this needs on the way."""
-    layout = replace(layout_at(folder, {"lists": location}), root=location.absolute())
-    lists = find_lists(layout, Settings(encoding=encoding), Cache(folder))
+    """Read a workspace's lists, a folder of lists, or one list. `folder` takes the files that this needs on the way."""
+    warnings = []
+    if is_workspace(location):
+        layout = layout_at(location.absolute(), {})
+        settings = load_settings(layout)
+        if layout.decisions.exists():
+            advice = "To leave out what was rejected, name an export."
+            warnings.append(f"The lists of {location} were read whole, without its decisions. {advice}")
+    else:
+        layout = replace(layout_at(folder, {"lists": location}), root=location.absolute())
+        settings = Settings(encoding=encoding)
+
+    lists = find_lists(layout, settings, Cache(folder))
     if len(lists.sources) > MOST_LISTS:
         raise error_at(location, None, f"has {len(lists.sources):,} lists. A model can take {MOST_LISTS}.")
 
@@ -49,7 +60,7 @@ def read_lexicon(location: Path, encoding: str, folder: Path) -> Lexicon:
     entries = pl.concat(entries_by_list.values()).rename({"entry": "text"}).with_row_index("entry")
     names = entries.select("entry", "text", is_name=True)
     synonyms = entries.select("entry", text="synonyms", is_name=False).explode("text").drop_nulls()
-    warnings = warnings_of(reader.reports, {location.name: lists.listing})
+    warnings += warnings_of(reader.reports, {location.name: lists.listing})
     return Lexicon(sizes, pl.concat([names, synonyms]), warnings)
 
 

@@ -85,6 +85,18 @@ def test_entries_are_ranked_by_weight_and_keep_their_synonyms(make, tmp_path):
     assert lexicon.texts["entry", "text"].rows() == expected
 
 
+def test_a_workspace_gives_its_lists_as_its_settings_read_them(make, spoken_lines, tmp_path):
+    settings = 'entry_column = "short"\n[inputs]\nlists = ["mined/*.csv"]\n'
+    folder = make({"lexcurate.toml": settings, "mined/band.csv": "name,short\nThe Who,Who\n", "notes.txt": "a\n"})
+    lexicon = lists.read_lexicon(folder, "utf-8", tmp_path / "scratch")
+    assert (lexicon.sizes, lexicon.texts["text"].to_list(), lexicon.warnings) == ({"band": 1}, ["Who"], [])
+
+    (folder / "decisions").mkdir()
+    assert "without its decisions" in lists.read_lexicon(folder, "utf-8", tmp_path / "scratch").warnings[0]
+    with pytest.raises(LexcurateError, match="among the lists"):
+        LanguageModel.train(sentences=spoken_lines, path=folder / "mined" / "band.csv", lexicon=folder)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_export_gives_its_kept_entries(media, tmp_path, format):
