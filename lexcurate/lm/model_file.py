@@ -65,7 +65,7 @@ class ModelSummary(TypedDict):
     lexicon: NotRequired[dict[str, int]]
     """The number of entries in each list of a class model. Its `tokens` and `words` count a list's token as a word."""
     warnings: NotRequired[list[str]]
-    """What went unused in that lexicon's files."""
+    """What is amiss with the text, or went unused in the lexicon."""
 
 
 class TableDescription(TypedDict):

@@ -21,6 +21,14 @@ def test_sentences_are_one_more_source_beside_files(texts, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("sentence", "is_unsplit"), [("東京の天気は", True), ("東京 の 天気 は", False), ("weather", False)]
+)
+def test_a_text_that_is_not_split_into_words_gets_a_warning(tmp_path, sentence, is_unsplit):
+    model = LanguageModel.train(sentences=[sentence] * 9, path=tmp_path / "model", features="ngram:1")
+    assert ["few spaces" in warning for warning in model.summary.get("warnings", [])] == [True] * is_unsplit
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({"texts": ["play it.", "stop"]}, r"no file 'play it\.'.* sentences=\["),

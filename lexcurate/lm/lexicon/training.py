@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.core.display import some_of
 from lexcurate.core.errors import error_at
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.lm.corpus import FIRST_WORD
@@ -31,6 +32,7 @@ from lexcurate.lm.training.memory_plan import MemoryPlan, TextSizes
 from lexcurate.lm.training.pipeline import TrainedMatrix, train_matrix
 from lexcurate.lm.training.scratch import scratch_folder_beside
 from lexcurate.lm.training.stored_text import TrainingTexts
+from lexcurate.lm.training.unsplit_text import unsplit_text_warnings
 
 _PLAIN_WEIGHT = 0.3
 """On queries about films and music, anything from 0.1 to 0.5 did nearly as well."""
@@ -137,9 +139,21 @@ class _Lists:
             plain_weight=_PLAIN_WEIGHT,
         )
         description["summary"]["lexicon"] = self.sizes
-        description["summary"]["warnings"] = self.warnings
+        description["summary"]["warnings"] = [
+            *unsplit_text_warnings(plain.texts),
+            *self.warnings,
+            *self._unused_list_warnings(),
+        ]
         description["summary"]["parameters"] += description["lexicon"]["plain"]["summary"]["parameters"]
         return description
+
+    def _unused_list_warnings(self) -> list[str]:
+        unused_tokens = set(self.tagger.unused_tokens())
+        names = [name for name, token in self.tokens.items() if token in unused_tokens]
+        if not names:
+            return []
+        problem = f"No name from {some_of(names)} was found in the text, so the model cannot tell where one is said."
+        return [f"{problem} Add sentences that have some."]
 
     def _stray_shares(self, tree: PhraseTree, texts: TrainingTexts) -> Array:
         """Return P(word | the matrix's unknown word) for each word of the lexicon, which is 0 if the matrix has it.

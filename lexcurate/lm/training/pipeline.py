@@ -34,6 +34,7 @@ from lexcurate.lm.training.memory_plan import CLUSTERED_TOKENS, MemoryPlan, Text
 from lexcurate.lm.training.scratch import Scratch, discard, scratch_folder_beside
 from lexcurate.lm.training.stored_text import FactorText, TrainingTexts
 from lexcurate.lm.training.text_reader import read_texts
+from lexcurate.lm.training.unsplit_text import unsplit_text_warnings
 from lexcurate.runtime.allocator import trim_heap
 from lexcurate.runtime.executor import Executor, executor_at
 from lexcurate.runtime.threads import limit_threads, pipelined
@@ -108,7 +109,7 @@ class TrainedMatrix:
 
     def _summary(self) -> ModelSummary:
         options = self.options
-        return ModelSummary(
+        summary = ModelSummary(
             features=options.features,
             training="leave-one-out" if options.held_out is None else "held-out",
             across_sentences=options.across_sentences,
@@ -119,6 +120,9 @@ class TrainedMatrix:
             templates=len(options.templates),
             parameters=sum(factor.parameters for factor in self.factors),
         )
+        if warnings := unsplit_text_warnings(self.texts):
+            summary["warnings"] = warnings
+        return summary
 
 
 @dataclass(frozen=True)

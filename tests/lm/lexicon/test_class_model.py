@@ -24,7 +24,7 @@ def test_unseen_names_become_likely_where_their_list_is_used(class_model, spoken
     plain = LanguageModel.train(sentences=spoken_lines, path=tmp_path / "plain")
     names = ["zed leppelin", "quux", "senor ang", "ike and tuna", "moons edge", "the glimmers"]
     lines = [f"play the best of {name} now" for name in names]
-    assert class_model.score(lines)["oov"] == 0
+    assert class_model.score(lines)["oov"] == 0 and not class_model.summary["warnings"]
     assert (logprobs(class_model, lines) > logprobs(plain, lines) + 10).all()
     as_a_band, as_a_town, misheard = logprobs(class_model, ["is quux in oslo", "is oslo in quux", "is quuz in oslo"])
     assert as_a_band > max(as_a_town, misheard) + 5
@@ -159,6 +159,7 @@ def test_a_word_is_never_mistaken_for_a_token_and_a_list_that_is_never_used_stay
     folder = make({"my band.txt": "Zed Leppelin\n"})
     model = LanguageModel.train(sentences=["play [my_band]"] * 5, path=tmp_path / "model", lexicon=folder)
     assert model._file.description["lexicon"]["tokens"]["my band"] == "[[my_band]]"
+    assert "No name from my band was found" in model.summary["warnings"][0]
     scores = model.token_scores(["[my_band] [[my_band]] zed leppelin"])
     assert scores["oov"].to_list() == [False, True, False, False, False]
     assert scores["logprob"][3] > -1
