@@ -104,14 +104,16 @@ def _rescoring_summary(report: dict[str, Any]) -> list[str]:
     weights = ", ".join(f"{name} {weight:.3g}" for name, weight in report["weights"].items())
     source = _WEIGHT_SOURCES[report["weights_from"]]
     lines = [f"Changed {changed:,} of {counted(len(utterances), 'utterance')}, with the {source}: {weights}."]
-    if report["scores"] == "rank":
+    has_scores = any(each["score"] is not None for utterance in utterances for each in utterance["hypotheses"])
+    if report["scores"] == "rank" and not has_scores:
         lines.append("Ranks stand in for the recogniser's scores. If the lists have scores, add --score-field NAME.")
 
     if rates := report["error_rates"]:
         lines.append(f"Word error rate on {counted(rates['words'], 'word')}, with 95% intervals:")
         for key, name in _RATE_NAMES.items():
             low, high = rates[key]["interval"]
-            lines.append(f"  {name:<10} {rates[key]['rate']:7.1%}  ({low:.1%} to {high:.1%})")
+            sign = "+" if key == "change" else ""
+            lines.append(f"  {name:<10} {rates[key]['rate']:{sign}7.1%}  ({low:{sign}.1%} to {high:{sign}.1%})")
     return lines
 
 

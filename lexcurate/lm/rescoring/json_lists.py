@@ -61,6 +61,9 @@ def _hypothesis(value: Any, score_field: str | None, location: Location) -> Hypo
         return Hypothesis(text, None if score_name is None else parse_score(value[score_name], location), score_name)
     if isinstance(value, str):
         return Hypothesis(parse_text(value, "a hypothesis", location))
+    if isinstance(value, list | tuple) and len(value) == 2 and isinstance(value[1], numbers.Real):
+        text, score = value
+        return Hypothesis(parse_text(text, "a hypothesis", location), parse_score(score, location), "score")
     raise location.error(f"a hypothesis is neither a string nor an object. Give each utterance as {_EXAMPLE}.")
 
 

@@ -17,7 +17,6 @@ TEXT = ("text", "hypothesis", "hyp", "transcript")
 REFERENCE = ("reference", "ref")
 RANK = ("rank",)
 SCORE = ("score", "cost", "logprob", "probability", "confidence")
-_LARGEST_SCORE = 1e100
 
 
 class Hypothesis(NamedTuple):
@@ -76,16 +75,16 @@ def parse_text(value: Any, what: str, location: Location) -> str:
 
 
 def parse_score(value: Any, location: Location) -> float | None:
-    """Return a score, or None for an empty one."""
+    """Return a score, which may be infinite, or None for an empty one or NaN."""
     if value is None or (isinstance(value, str) and not value.strip()):
         return None
     try:
-        score = math.nan if isinstance(value, bool) else float(value)
+        score = None if isinstance(value, bool) else float(value)
     except (TypeError, ValueError, OverflowError):
-        score = math.nan
-    if not abs(score) < _LARGEST_SCORE:
-        raise location.error(f"the score {str(value)[:40]!r} is not a finite number such as -12.5.")
-    return score
+        score = None
+    if score is None:
+        raise location.error(f"the score {str(value)[:40]!r} is not a number such as -12.5.")
+    return None if math.isnan(score) else score
 
 
 def in_rank_order(ranked: list[tuple[int, Hypothesis]], utterance: str, location: Location) -> list[Hypothesis]:

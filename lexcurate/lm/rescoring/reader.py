@@ -21,6 +21,10 @@ from lexcurate.sources.lines import read_start
 ScoreKind = Literal["score", "probability", "rank"]
 
 _LINES_ABOVE_A_HEADER = 5
+_MOST_WORDS = 10_000
+"""In a hypothesis. A class model scores no longer sentence."""
+_LARGEST_SCORE = 1e30
+"""A beam search gives a hopeless hypothesis minus infinity, which is cut to this size so that it can be weighted."""
 
 
 class Inputs(NamedTuple):
@@ -69,6 +73,7 @@ def read_nbest(inputs: Inputs, name: str, options: ReadingOptions) -> NBestSet:
         _refuse_costs(path, costs)
         lists = lists_of_objects(path, ((None, fields) for fields in given), options.score_field)
     _require_distinct_ids(path, lists)
+    _refuse_long_hypotheses(path, lists)
 
     warnings = [] if references is None else _add_references(lists, Path(references), options.encoding)
     for nbest in lists:
@@ -111,6 +116,13 @@ def _require_distinct_ids(path: Path, lists: list[NBestList]) -> None:
         ids.add(nbest.id)
 
 
+def _refuse_long_hypotheses(path: Path, lists: list[NBestList]) -> None:
+    for nbest in lists:
+        if any(hypothesis.text.count(" ") >= _MOST_WORDS for hypothesis in nbest.hypotheses):
+            problem = f"a hypothesis of {nbest.id!r} has over {_MOST_WORDS:,} words."
+            raise error_at(path, nbest.line, f"{problem} Cut the recording into utterances.")
+
+
 def _add_references(lists: list[NBestList], path: Path, encoding: str) -> list[str]:
     """Give the lists their references from a file, in place of any of their own. Return the warnings."""
     references = read_references(path, encoding)
@@ -142,12 +154,22 @@ def _comparable_scores(
     if len(names) > 1:
         raise error_at(path, None, f"has scores named {' and '.join(sorted(names))}. Give all of them one name.")
     best_score = options.best_score or ("low" if "cost" in names.pop().lower() else "high")
-    scores = np.nan_to_num(scores if best_score == "high" else -scores)
+    scores = np.where(is_missing, 0, scores if best_score == "high" else -scores)
+    _refuse_infinitely_good(path, lists, offsets, scores)
+    scores = np.maximum(scores, -_LARGEST_SCORE)
     _check_order(path, scores, offsets, best_score, options, warnings)
 
     if scores.min() >= 0 and 0 < scores.max() <= 1:
         return np.log(np.maximum(scores, scores[scores > 0].min() / 2)), "probability"
     return scores, "score"
+
+
+def _refuse_infinitely_good(path: Path, lists: list[NBestList], offsets: Array, scores: Array) -> None:
+    is_too_good = reduce_segments(np.maximum, scores, offsets) > _LARGEST_SCORE
+    if is_too_good.any():
+        nbest = lists[is_too_good.argmax()]
+        problem = f"a hypothesis of {nbest.id!r} has an infinitely good score."
+        raise error_at(path, nbest.line, f"{problem} Give it a number such as -12.5.")
 
 
 def _check_order(

@@ -74,6 +74,8 @@ def _warnings(nbest: NBestSet, features: Array) -> list[str]:
     _, _, words, unknown = features.sum(axis=0)
     if not words:
         warnings.append(f"Every hypothesis of {nbest.path} is empty.")
+    if len(features) == len(nbest.lists):
+        warnings.append(f"Each list of {nbest.path} has one hypothesis, so there is nothing to reorder.")
     if unknown > _MOST_UNKNOWN_SHARE * words:
         problem = f"The model does not know {unknown / words:.0%} of the hypotheses' words."
         warnings.append(f"{problem} Check that its text is in their language, and is split into words as they are.")
@@ -126,7 +128,7 @@ def _reordered(nbest: NBestSet, features: Array, totals: Array, errors: Array) -
                     "text": hypothesis.text,
                     "total": float(totals[index]),
                     "first_pass_rank": index - start + 1,
-                    "score": hypothesis.score,
+                    "score": None if hypothesis.score in (math.inf, -math.inf) else hypothesis.score,  # As JSON needs.
                     "model": model_logprob,
                     "words": int(words),
                     "unknown": int(unknown),

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import math
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -20,6 +21,7 @@ JSON_LINES = """\
 FORMS = {
     "lists.jsonl": JSON_LINES,
     "lists.json": json.dumps(list(map(json.loads, JSON_LINES.splitlines())), indent=1).replace('"text', '"Transcript'),
+    "pairs.jsonl": re.sub(r'{"text": (".*?"), "score": (.*?)}', r"[\1, \2]", JSON_LINES),
     "lists.csv": 'Utt ID,Rank,Text,Cost,Ref\na-b,2,,2,\n7,1,no,3,no\n\na-b,1,"café, ok",1.5,café\n',
     "excel.csv": "sep=;\nid;text;score;reference\na-b;café, ok;-1,5;café\na-b;;-2;café\n7;no;-3;no\n;;;\n",
     "lists.tsv": "id\tscore\treference\ttext\na-b\t-1.5\tcafé\tcafé,  ok\na-b\t-2\n7\t-3\tno\tno\n",
@@ -69,6 +71,7 @@ def test_scores_of_every_kind_come_out_higher_for_the_better(tmp_path):
     assert read(tmp_path, with_scores("confidence", 0.5, 0)).scores == pytest.approx([math.log(0.5), math.log(0.25)])
     partly = read(tmp_path, with_scores("confidence", 0.9, None))
     assert partly.score_kind == "rank" and "no score for 1 hypothesis" in partly.warnings[0]
+    assert read(tmp_path, "id,text,score\nu,a,-1\nu,b,NaN\n").score_kind == "rank"
     assert "do not start with their best" in read(tmp_path, with_scores("score", 4, 9), best_score="high").warnings[0]
 
 
@@ -78,7 +81,10 @@ def test_scores_of_every_kind_come_out_higher_for_the_better(tmp_path):
         ("\n", {}, "has no n-best lists"),
         (with_scores("score", 4, 9), {}, "add --best-score low"),
         (with_scores("cost", 9, 4), {}, "add --best-score high"),
-        (with_scores("score", 1, -math.inf), {}, "line 1: the score '-Infinity' is not a finite number"),
+        (with_scores("score", math.inf, 1), {}, "line 1: a hypothesis of '1' has an infinitely good score"),
+        (with_scores("cost", -1e308, 1), {}, "infinitely good"),
+        (with_scores("score", 1, "high"), {}, "line 1: the score 'high' is not a number"),
+        pytest.param("id,text\nu,a\nv," + "a " * 10_001, {}, "line 3: .* has over 10,000 words", id="long"),
         (with_scores("score", 2, 1), {"score_field": "am"}, "no scores in a field named 'am'"),
         (with_scores("score", 2, 1), {"costs": "1 2"}, "only with Kaldi's text"),
         (with_scores("score", 2, 1) + with_scores("cost", 1, 2), {}, "scores named cost and score"),
@@ -87,7 +93,7 @@ def test_scores_of_every_kind_come_out_higher_for_the_better(tmp_path):
         (JSON_LINES, {"references": "café (a-b)\n"}, "has none of the lists' ids"),
         (JSON_LINES, {"references": "7 a\n7 b\n"}, "line 2: has '7' a second time"),
         ('{"text": "a"}', {}, "no list of hypotheses"),
-        ('{"hypotheses": [["a", 1]]}', {}, "neither a string nor an object"),
+        ('{"hypotheses": [["a", "b"]]}', {}, "neither a string nor an object"),
         ('{"hypotheses": ["\\ud800"]}', {}, "is not text"),
         ("id,text,score,cost\n", {}, "--score-field"),
         ("id,text\nu,a, b\n", {}, "line 2: has more cells"),

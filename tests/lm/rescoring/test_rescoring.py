@@ -52,6 +52,18 @@ def test_a_name_beats_unknown_words_only_because_they_cost_their_spelling(model)
     assert best["total"] == pytest.approx(-5.1 + 0.5 * best["model"] + 1.5 * 3)
 
 
+@pytest.mark.parametrize(("name", "hopeless"), [("score", -math.inf), ("cost", math.inf)])
+def test_a_hopeless_hypothesis_comes_last_in_valid_json(model, name, hopeless):
+    hypotheses = [{"text": "play xqz", name: 5}, {"text": "play queen", name: hopeless}]
+    report = json.loads(json.dumps(model.rescore([{"hypotheses": hypotheses}]), allow_nan=False))
+    assert [each["score"] for each in report["utterances"][0]["hypotheses"]] == [5, None]
+
+
+def test_lists_of_one_hypothesis_get_a_warning(model):
+    assert "nothing to reorder" in model.rescore([utterance("play queen"), utterance("stop")])["warnings"][0]
+    assert not model.rescore([utterance("play queen", "play"), utterance("stop")])["warnings"]
+
+
 def test_given_weights_decide(model):
     assert reordered(model, "play xqz", "play queen", weights={"model": 0})[0]["text"] == "play xqz"
     assert reordered(model, "play xqz", "play queen", weights={"model": 0, "unknown": -1})[0]["text"] == "play queen"
