@@ -128,7 +128,8 @@ def _print_export(report: dict[str, Any]) -> None:
     counts = report["ngrams"]
     pruned = f", and left out {report['pruned']:,}" if report["pruned"] else ""
     place = f"{report['path']} ({report['bytes']:,} bytes)"
-    say(f"Wrote {sum(counts):,} n-grams up to order {len(counts)} to {place}{pruned}.")
+    highest_order = sum(count > 0 for count in counts)  # A file of unigrams has an empty section of bigrams.
+    say(f"Wrote {sum(counts):,} n-grams up to order {highest_order} to {place}{pruned}.")
     if report["class_tokens"]:
         say(f"These words stand for lists: {some_of(list(report['class_tokens'].values()))}")
 

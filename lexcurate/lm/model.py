@@ -204,7 +204,7 @@ class LanguageModel:
         check_sample(count, seed, max_words)
         return self._model.sample(int(count), int(max_words), np.random.RandomState(seed))
 
-    @checks_scoring_arguments
+    @checks_arguments
     def export_arpa(
         self,
         path: PathLike,
@@ -213,7 +213,7 @@ class LanguageModel:
         max_size: float | None = None,
         order: int | None = None,
         class_tokens: bool = False,
-        check: Lines | None = None,
+        check: PathLike | Iterable[str] | None = None,
         encoding: str | None = "utf-8",
         progress: Progress = silent,
     ) -> dict[str, Any]:
@@ -226,7 +226,8 @@ class LanguageModel:
         from lexcurate.lm.arpa.limits import Limits
 
         limits = Limits(order=order, ngrams=max_ngrams, size=max_size)
-        lines = None if check is None else read_lines(check, encoding, "check")
+        text = Path(check) if isinstance(check, str) else check
+        lines = None if text is None else read_lines(text, encoding, "check")
         with system_errors_explained():
             return export_arpa(self._file, Path(path), limits, bool(class_tokens), lines, progress)
 

@@ -13,6 +13,9 @@ from lexcurate import LanguageModel, sample_data
 from lexcurate.lm import tables
 from lexcurate.lm.arpa import export
 
+RELEASED_MODEL = Path(__file__).parents[2] / "fixtures" / "ngram-model-version1" / "tiny.snm"
+"""A held-out trigram model, which the released version wrote."""
+
 
 @pytest.fixture
 def exported(run, tmp_path):
@@ -130,9 +133,16 @@ def test_ngrams_are_added_where_gates_weigh_tagged_texts(exported, texts, tmp_pa
     assert_well_formed(arpa)
 
 
-def test_a_model_of_the_first_release(exported, stored_v1):
-    arpa, _ = exported(stored_v1 / "model" / "ngrams.snm")
-    model = LanguageModel.load(stored_v1 / "model" / "ngrams.snm")
+def test_the_order_that_was_written_is_reported_and_a_check_may_be_named_by_a_string(run, texts, tmp_path):
+    assert "up to order 1 " in run("lm", "export", RELEASED_MODEL, "--arpa", tmp_path / "arpa", "--order", 1).out
+    model = LanguageModel.load(RELEASED_MODEL)
+    report = model.export_arpa(tmp_path / "arpa", check=str(texts["test"]))
+    assert report["check"]["tokens"] == model.score(texts["test"])["tokens"]
+
+
+def test_a_model_of_the_first_release(exported):
+    arpa, _ = exported(RELEASED_MODEL)
+    model = LanguageModel.load(RELEASED_MODEL)
     sentences = ["play a song", "stop the tune again", "play it"]
     assert kenlm_perplexity(arpa, sentences) == pytest.approx(model.score(sentences)["perplexity"], rel=0.01)
 
