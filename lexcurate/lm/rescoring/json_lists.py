@@ -61,10 +61,10 @@ def _hypothesis(value: Any, score_field: str | None, location: Location) -> Hypo
         return Hypothesis(text, None if score_name is None else parse_score(value[score_name], location), score_name)
     if isinstance(value, str):
         return Hypothesis(parse_text(value, "a hypothesis", location))
-    if isinstance(value, list | tuple) and len(value) == 2 and isinstance(value[1], numbers.Real):
+    if isinstance(value, list | tuple) and len(value) == 2:
         text, score = value
         return Hypothesis(parse_text(text, "a hypothesis", location), parse_score(score, location), "score")
-    raise location.error(f"a hypothesis is neither a string nor an object. Give each utterance as {_EXAMPLE}.")
+    raise location.error(f"a hypothesis is not a string, a pair or an object. Give each utterance as {_EXAMPLE}.")
 
 
 def _value(fields: Mapping[str, Any], wanted: tuple[str, ...], location: Location) -> Any:

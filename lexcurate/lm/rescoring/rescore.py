@@ -74,11 +74,11 @@ def _warnings(nbest: NBestSet, features: Array) -> list[str]:
     _, _, words, unknown = features.sum(axis=0)
     if not words:
         warnings.append(f"Every hypothesis of {nbest.path} is empty.")
-    if len(features) == len(nbest.lists):
-        warnings.append(f"Each list of {nbest.path} has one hypothesis, so there is nothing to reorder.")
     if unknown > _MOST_UNKNOWN_SHARE * words:
         problem = f"The model does not know {unknown / words:.0%} of the hypotheses' words."
         warnings.append(f"{problem} Check that its text is in their language, and is split into words as they are.")
+    if len(features) == len(nbest.lists):
+        warnings.append(f"Each list of {nbest.path} has one hypothesis, so there is nothing to reorder.")
 
     lacking = sum(utterance.reference is None for utterance in nbest.lists)
     if 0 < lacking < len(nbest.lists):

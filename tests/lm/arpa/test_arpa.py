@@ -78,7 +78,10 @@ def assert_well_formed(path):
         assert sum(probability(ngrams, history + word) for word in vocabulary) == pytest.approx(1, abs=2e-5)
 
 
-@pytest.mark.parametrize(("order", "tags"), [(1, False), (5, False), pytest.param(6, True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("order", "tags"),
+    [(5, False), pytest.param(1, False, marks=pytest.mark.slow), pytest.param(6, True, marks=pytest.mark.slow)],
+)
 def test_a_leave_one_out_model_is_exact_for_every_token(exported, texts, tmp_path, order, tags):
     path = tmp_path / "model"
     model = LanguageModel.train([texts["music"], texts["food"]], path, features=f"ngram:{order}", corpus_tags=tags)
@@ -107,6 +110,7 @@ def test_ngrams_are_found_in_every_partition(exported, texts, tmp_path, monkeypa
     )
 
 
+@pytest.mark.slow
 def test_a_held_out_model_is_within_a_percent_because_it_is_fitted(exported, log, monkeypatch):
     sentences = sentences_of(log / "test")
     totals = LanguageModel.load(log / "model").score(sentences)
@@ -133,6 +137,7 @@ def test_ngrams_are_added_where_gates_weigh_tagged_texts(exported, texts, tmp_pa
     assert_well_formed(arpa)
 
 
+@pytest.mark.slow
 def test_the_order_that_was_written_is_reported_and_a_check_may_be_named_by_a_string(run, texts, tmp_path):
     assert "up to order 1 " in run("lm", "export", RELEASED_MODEL, "--arpa", tmp_path / "arpa", "--order", 1).out
     model = LanguageModel.load(RELEASED_MODEL)

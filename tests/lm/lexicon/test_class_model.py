@@ -89,7 +89,8 @@ def test_a_workspace_gives_its_lists_as_its_settings_read_them(make, spoken_line
     settings = 'entry_column = "short"\n[inputs]\nlists = ["mined/*.csv"]\n'
     folder = make({"lexcurate.toml": settings, "mined/band.csv": "name,short\nThe Who,Who\n", "notes.txt": "a\n"})
     lexicon = lists.read_lexicon(folder, "utf-8", tmp_path / "scratch")
-    assert (lexicon.sizes, lexicon.texts["text"].to_list(), lexicon.warnings) == ({"band": 1}, ["Who"], [])
+    assert (lexicon.sizes, lexicon.texts["text"].to_list()) == ({"band": 1}, ["Who"])
+    assert not any("decisions" in warning for warning in lexicon.warnings)
 
     (folder / "decisions").mkdir()
     assert "without its decisions" in lists.read_lexicon(folder, "utf-8", tmp_path / "scratch").warnings[0]

@@ -109,7 +109,7 @@ def test_pruning_changes_little(class_model, request):
 def test_even_the_harshest_pruning_leaves_a_distribution(class_model, monkeypatch):
     monkeypatch.setattr(readings, "MOST_READINGS", 1)
     lines = [f"the red vel {word}" for word in [*class_model.words, "xqz", ""]]
-    fourth = class_model.token_scores(lines).group_by("line").agg(pl.col("logprob").get(3))
+    fourth = class_model.token_scores(lines, spell_unknown=False).group_by("line").agg(pl.col("logprob").get(3))
     assert np.exp(fourth["logprob"].to_numpy()).sum() == pytest.approx(1, abs=1e-5)
 
 

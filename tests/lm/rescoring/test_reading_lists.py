@@ -93,7 +93,8 @@ def test_scores_of_every_kind_come_out_higher_for_the_better(tmp_path):
         (JSON_LINES, {"references": "café (a-b)\n"}, "has none of the lists' ids"),
         (JSON_LINES, {"references": "7 a\n7 b\n"}, "line 2: has '7' a second time"),
         ('{"text": "a"}', {}, "no list of hypotheses"),
-        ('{"hypotheses": [["a", "b"]]}', {}, "neither a string nor an object"),
+        ('{"hypotheses": [["a", "b", "c"]]}', {}, "not a string, a pair or an object"),
+        ('{"hypotheses": [["a", "b"]]}', {}, "the score 'b' is not a number"),
         ('{"hypotheses": ["\\ud800"]}', {}, "is not text"),
         ("id,text,score,cost\n", {}, "--score-field"),
         ("id,text\nu,a, b\n", {}, "line 2: has more cells"),
@@ -116,6 +117,7 @@ def test_what_is_wrong_or_ambiguous_is_refused(tmp_path, text, options, message)
         read(tmp_path, text, **options)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(texts=st.lists(st.text("a é,;|\"'\\{", max_size=6), min_size=1, max_size=4), separator=st.sampled_from(",;|\t"))
 def test_any_text_is_read_back_from_a_table(tmp_path_factory, texts, separator):

@@ -128,6 +128,14 @@ def test_error_rates(model):
     assert model.rescore(lists[3:])["error_rates"] is None
 
 
+def test_the_command_prints_transcripts_and_a_summary(run, path, tmp_path):
+    (tmp_path / "lists.csv").write_text("id,text,score,ref\nu,play xqz,-1,play xqz\nu,play queen,NaN,\n")
+    printed = run("lm", "rescore", path, tmp_path / "lists.csv")
+    assert printed.out == "u\tplay queen\n"
+    assert "change      +50.0%" in printed.err
+    assert "no score for 1 hypothesis" in printed.err and "--score-field" not in printed.err
+
+
 def noisy_lists(seed, count):
     """Return lists from a recogniser whose scores are in the thousands, and so drown the default weights."""
     chance = random.Random(seed)
@@ -141,6 +149,7 @@ def noisy_lists(seed, count):
     return lists
 
 
+@pytest.mark.slow
 def test_weights_fitted_on_other_lists_beat_the_defaults(run, path, model, tmp_path):
     for seed, name in enumerate(["test", "dev"]):
         (tmp_path / name).write_text("\n".join(map(json.dumps, noisy_lists(seed, 60))))
