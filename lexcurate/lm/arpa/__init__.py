@@ -13,4 +13,12 @@ limits.py    the best model within a number of n-grams, a size or an order
 sampling.py  sentences drawn from the SNM model
 check.py     the file's perplexity, beside the model's
 writer.py    the file format
+
+The words that these files use:
+
+level      the n-grams of one order. `levels[k]` has those whose history has the *length* k
+gate       the weight that a held-out model gives a row, which depends on the longest history that matched
+arrivals   the share of positions in new text at which the words so far end with a history
+visits     the share at which that history is also the longest that matches
+flow       the share at which the words so far end with an n-gram's history, and its word comes next
 """

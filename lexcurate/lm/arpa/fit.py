@@ -56,6 +56,7 @@ def _fit_level(levels: Levels, traffic: Traffic, length: int, visits: Array, lea
     rest_counts = leaving[length] + prior * own_rests
     own_offers = visits + prior
 
+    # A word is on offer at each visit to its history, and when a longer history that lacks the word backs off to it.
     for _ in range(_STEPS):
         rests = 1 - np.bincount(higher.histories, probabilities[higher.suffixes], len(level))
         offers_by_longer = leaving[length + 1] / np.maximum(rests, LEAST_REST)

@@ -106,7 +106,9 @@ class Mixture:
 
     def _uses(self, component: Component, visits: list[Array]) -> dict[int, Array]:
         """Return, by length, the sum of visits × gate / total over each history and all that end with it."""
-        uses = {length: visits[length] * gates / self._totals[length] for length, gates, _ in self._rows(component)}
+        uses = {}
+        for length, gates, _ in self._rows(component):
+            uses[length] = visits[length] * gates / self._totals[length]
         for length in range(len(self.levels) - 1, component.length, -1):
             uses[length - 1] += np.bincount(self.levels[length - 1].suffixes, uses[length], len(uses[length - 1]))
         return uses
@@ -132,6 +134,7 @@ class Mixture:
             yield values
 
     def _longest_match_codes(self) -> list[Array]:
+        """Return `longest_codes`. A history `is_whole` if it reaches back to the start of the sentence."""
         codes = [np.zeros(1, np.int64)]
         for component in self.components:  # The longer of two tables for one history comes later.
             if component.table.source != POOLED:

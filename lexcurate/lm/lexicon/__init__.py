@@ -2,6 +2,8 @@
 
 Its matrix is an ordinary one, of a text in which some names have been replaced by their list's *token*, such as [film].
 That token is then spelled out as one of the list's *phrases*: an entry, in one of the forms in which the text writes.
+A *stray* is a word of the lexicon that a matrix lacks. It gets a share of that matrix's unknown word, so that it stays
+possible outside a name.
 
     training.py      a lexicon and texts -> a model file: start here
     lists.py         a folder -> its entries and their synonyms

@@ -102,7 +102,9 @@ class Tagger:
         is_kept = np.ones(len(batch.tokens), bool)
         is_kept[ranges(starts + 1, ends - starts - 1)] = False
         tagged = batch.tokens.scatter(starts, self._tokens.gather(lists)).filter(is_kept)
-        return tagged.replace(_END, "\n").str.join(" ").str.split("\n").explode()[:-1].str.strip_chars(" ")
+        text = tagged.replace(_END, "\n").str.join(" ")
+        tagged_lines = text.str.split("\n").explode()[:-1]  # Nothing follows the last line's end.
+        return tagged_lines.str.strip_chars(" ")
 
     def unused_tokens(self) -> pl.Series:
         return self._tokens.filter(~self._is_list_used)

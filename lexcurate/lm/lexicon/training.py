@@ -111,7 +111,8 @@ class _Lists:
         table = forms_of(lexicon.texts, sample.lines, sample.language)
         sizes = np.array(list(lexicon.sizes.values()))
         list_of_form = np.repeat(np.arange(len(sizes)), sizes)[table["entry"].to_numpy()]
-        unsayable = set(lexicon.sizes).difference(np.array(list(lexicon.sizes))[distinct(list_of_form)])
+        names = np.array(list(lexicon.sizes))
+        unsayable = set(lexicon.sizes).difference(names[distinct(list_of_form)])
         if unsayable:
             problem = f"has a list, {min(unsayable)}, with no entry that is a few words as the text would write it."
             raise error_at(location, None, f"{problem} Leave that list out.")

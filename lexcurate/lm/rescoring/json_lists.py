@@ -50,7 +50,10 @@ def _objects(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     """Yield each value of the file with its line, and each item of a value that is an array."""
     cursor = JsonCursor(path, encoding)
     while first_character := cursor.peek():
-        for _ in cursor.items() if first_character == "[" else [None]:
+        if first_character == "[":
+            for _ in cursor.items():
+                yield cursor.line, cursor.value()
+        else:
             yield cursor.line, cursor.value()
 
 

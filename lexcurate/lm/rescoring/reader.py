@@ -153,14 +153,16 @@ def _comparable_scores(
     names = {str(hypothesis.score_name) for hypothesis in hypotheses if hypothesis.score is not None}
     if len(names) > 1:
         raise error_at(path, None, f"has scores named {' and '.join(sorted(names))}. Give all of them one name.")
-    best_score = options.best_score or ("low" if "cost" in names.pop().lower() else "high")
+    is_cost = "cost" in names.pop().lower()
+    best_score = options.best_score or ("low" if is_cost else "high")
     scores = np.where(is_missing, 0, scores if best_score == "high" else -scores)
     _refuse_infinitely_good(path, lists, offsets, scores)
     scores = np.maximum(scores, -_LARGEST_SCORE)
     _check_order(path, scores, offsets, best_score, options, warnings)
 
     if scores.min() >= 0 and 0 < scores.max() <= 1:
-        return np.log(np.maximum(scores, scores[scores > 0].min() / 2)), "probability"
+        floor = scores[scores > 0].min() / 2  # Zero has no logarithm.
+        return np.log(np.maximum(scores, floor)), "probability"
     return scores, "score"
 
 

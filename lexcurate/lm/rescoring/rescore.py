@@ -34,6 +34,7 @@ def rescore(
     if has_held_out and given_weights:
         raise LexcurateError("Give either weights, or held-out lists to fit them on.")
     weights = _checked_weights(given_weights or {})
+    weights_from = "given" if given_weights else "default"
     nbest = read_nbest(inputs, "nbest", options)
     held_out = read_nbest(held_out_inputs, "held_out", options) if has_held_out else None
     sets = [nbest] if held_out is None else [nbest, held_out]
@@ -47,12 +48,13 @@ def rescore(
     if held_out is not None:
         warnings += _check_held_out(nbest, held_out)
         weights = _fitted_weights(held_out, held_out_features, warnings)
+        weights_from = "held-out"
 
     totals = features @ weights
     errors = word_errors(nbest.lists)
     return {
         "weights": dict(zip(FEATURES, weights.tolist(), strict=True)),
-        "weights_from": "held-out" if held_out else "given" if given_weights else "default",
+        "weights_from": weights_from,
         "scores": nbest.score_kind,
         "error_rates": error_rates(nbest.lists, errors, nbest.offsets, totals),
         "warnings": list(dict.fromkeys(warnings)),
@@ -112,7 +114,9 @@ def _fitted_weights(held_out: NBestSet, features: Array, warnings: list[str]) ->
     lengths = np.diff(held_out.offsets)
     is_used = np.repeat(is_telling, lengths)
     weights = fit_weights(features[is_used], errors[is_used], offsets_of(lengths[is_telling]))
-    return weights / (abs(weights[0]) or np.abs(weights).max() or 1)
+    # Only the ratios matter. Make the recogniser's weight 1 in size or, if it is zero, the largest of the others.
+    scale = abs(weights[0]) or np.abs(weights).max()
+    return weights / scale if scale else weights
 
 
 def _reordered(nbest: NBestSet, features: Array, totals: Array, errors: Array) -> list[dict[str, Any]]:
