@@ -5,6 +5,9 @@ with a small *base model*, which knows how the text talks but has met few names,
 ordinary word or phrase is far likelier under that than as one entry among thousands. `algorithms/segmentation.py` gives
 the chance of each match, and one reading of each sentence is drawn by those chances. A name that the base model knows
 well thus often stays as words, and the matrix learns it both ways.
+
+Where a text says the same few names again and again, the base model knows them all, and no match would be a name. The
+matrix would then never learn where the list is used. So a match in a short list has *least odds*, whatever that says.
 """
 
 from collections.abc import Iterator
@@ -16,7 +19,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, ranges, slices
-from lexcurate.algorithms.segmentation import Arcs, draw_arcs, fit_rates, forward_backward
+from lexcurate.algorithms.segmentation import Arcs, arc_odds, draw_arcs, fit_rates, forward_backward
 from lexcurate.core.progress import silent
 from lexcurate.lm.lexicon.phrase_tree import NO_WORD, PhraseMatches, PhraseTree
 from lexcurate.lm.lexicon.text_sample import TextSample, halves_of
@@ -38,6 +41,10 @@ _ZIPF_OF_NO_WORD = -250
 _CONTEXT_WORDS = 2000
 """How often a list is used depends on the word before, if that is among so many of the commonest."""
 _PRIOR_ROUNDS = 2
+_LEAST_NAMES = 3
+"""About so many of a phrase's matches in the sample. More would let an ordinary word in a list do harm."""
+_SHORT_LIST = 100
+"""The entries of a list of this size get the least odds in full. Those of a longer one get a share, as it has junk."""
 _BATCH_LINES = 10_000
 _END = ""
 """The token at the end of a sentence, which no word can be."""
@@ -82,6 +89,7 @@ class Tagger:
             expected_counts = np.bincount(batch.matches.nodes, chances, len(self.node_counts))
             self._tree = tree.with_probabilities(forms.nodes, forms.prior(expected_counts))
             self._rates = self._fit_rates(batch)
+        self._sample_matches = np.bincount(batch.matches.nodes, minlength=len(self.node_counts))
 
     def tag(self, lines: pl.Series, is_counted: bool) -> pl.Series:
         """Return the sentences among some lines, with their names as tokens."""
@@ -92,7 +100,7 @@ class Tagger:
 
         batch = self._read(lines, halves_of(self._sentences_done, len(lines)))
         self._sentences_done += len(lines)
-        arcs = batch.arcs(self._tree)
+        arcs = self._with_least_odds(batch)
         drawn = draw_arcs(arcs, batch.contexts, self._rates, self._random.random_sample(len(batch.tokens)))
         starts, ends, lists, nodes = (column[drawn] for column in batch.matches)
         if is_counted:
@@ -108,6 +116,15 @@ class Tagger:
 
     def unused_tokens(self) -> pl.Series:
         return self._tokens.filter(~self._is_list_used)
+
+    def _with_least_odds(self, batch: _Batch) -> Arcs:
+        """Return the arcs, raised so that a few of the matches of each phrase of a short list are names."""
+        nodes = batch.matches.nodes
+        trust = np.minimum(_SHORT_LIST * self._tree.ending[nodes], 1)
+        least_odds = trust * _LEAST_NAMES / np.maximum(self._sample_matches[nodes], _LEAST_NAMES)
+        arcs = batch.arcs(self._tree)
+        shortfalls = np.log(least_odds) - arc_odds(arcs, batch.contexts, self._rates)
+        return arcs._replace(lift=arcs.lift + np.maximum(shortfalls, 0))
 
     def _read(self, lines: pl.Series, halves: Array) -> _Batch:
         """`lines` must have words, and single spaces."""

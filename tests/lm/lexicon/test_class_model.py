@@ -44,6 +44,15 @@ def test_an_unseen_name_beats_nonsense_with_no_flag(run, class_model, tmp_path):
     assert run(*command, "--no-spell-unknown", "--json").json["logprob"] > name + nonsense + 5
 
 
+def test_a_short_list_is_learned_from_a_few_names_that_are_said_again_and_again(make, tmp_path):
+    folder = make({"town.txt": "Paris\nRome\nNew York\nBuenos Aires\n", "band.txt": "Queen\nAbba\nLed Zeppelin\n"})
+    lines = ["weather in paris", "weather in rome", "weather in new york", "play queen", "play abba", "stop"] * 40
+    model = LanguageModel.train(sentences=lines, path=tmp_path / "model", lexicon=folder)
+    right = logprobs(model, ["weather in buenos aires", "play led zeppelin"])
+    wrong = logprobs(model, ["weather in led zeppelin", "play buenos aires"])
+    assert (right > wrong + 3).all()
+
+
 def test_ordinary_words_in_a_list_are_not_taken_for_names(class_model, spoken_lines, tmp_path):
     plain = LanguageModel.train(sentences=spoken_lines, path=tmp_path / "plain")
     lines = ["thank you", "what is the time"]
