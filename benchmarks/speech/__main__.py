@@ -118,7 +118,7 @@ def main() -> int:
     parser.add_argument("domains", type=Path, nargs="+")
     parser.add_argument("--kenlm", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[500, 5000, 50_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[500, 5000, 50_000, 250_000])
     parser.add_argument("--tune", action="store_true", help="use the training sentences, and leave the test unseen")
     arguments = parser.parse_args()
     arguments.work = arguments.work.resolve()
