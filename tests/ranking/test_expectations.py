@@ -109,8 +109,8 @@ def test_a_synonym_is_counted_once_and_only_where_it_ships(open_cities, tmp_path
     assert [(text["count"], text["synonym_of"] in CITIES[10:12]) for text in named] == [(400, True)]
 
     for_speech = workspace.export(tmp_path / "speech", format="hotwords")["lists"]["aliased"]
-    assert SYNONYM not in [text["entry"] for text in for_speech["worst"]]
-    assert 0 < for_speech["expected_coverage"] < 0.5
+    assert [text["count"] for text in for_speech["worst"] if text["entry"] == SYNONYM] == [400]
+    assert for_speech["expected_coverage"] == 1
 
 
 def test_the_much_used_entries_that_are_left_out_are_named_until_they_are_decided(open_cities):
