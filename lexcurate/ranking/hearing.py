@@ -26,6 +26,8 @@ SLIGHT_BENEFIT = 0.2
 _ZIPF_OF_EVEN_ODDS = 3.5
 """A word of this frequency is misheard half the time."""
 _LOG_ODDS_PER_ZIPF = 2.0
+_BEYOND_MENDING = 0.05
+"""Any phrase is misheard now and then. Without this, "Thanks a Lot" would earn a boost just by being said so often."""
 _DISTINCT_LETTERS = 10
 """A name with this many letters is seldom heard by accident."""
 _LETTERS_PER_SYLLABLE = 3
@@ -47,7 +49,8 @@ class Names:
     def benefits(self) -> Array:
         """Return the share of each name's mentions that a boost is expected to mend, up to a common factor."""
         distinctness = np.minimum(self._letters / _DISTINCT_LETTERS, 1) ** 3
-        return np.maximum(self._chance_of_mishearing() * distinctness, _LEAST_BENEFIT).astype(np.float32)
+        mended = self._chance_of_mishearing() - _BEYOND_MENDING
+        return np.maximum(mended * distinctness, _LEAST_BENEFIT).astype(np.float32)
 
     def strengths(self, shares: Array) -> Array:
         """Return the share of the top boost that each name should get, given its mentions for each word of speech.

@@ -82,6 +82,12 @@ def test_a_name_is_easy_by_how_common_it_is_in_the_workspaces_language(tmp_path,
 
 
 @pytest.mark.slow
+def test_an_everyday_phrase_needs_a_thousand_mentions_to_gain_as_much_as_a_rare_name_does_from_one(tmp_path):
+    everyday, rare = names(tmp_path, "en", "Thank You Very Much", "Szymanowski").benefits()
+    assert 1000 * everyday < rare
+
+
+@pytest.mark.slow
 def test_a_boost_grows_with_how_much_more_often_a_name_is_said_than_the_language_would_have_it(tmp_path):
     thrice = names(tmp_path, "en", *["Yesterday"] * 3)
     as_in_the_language, more, much_more = thrice.strengths(np.array([5e-5, 1e-3, 1e-2]))
