@@ -172,6 +172,7 @@ def test_output_survives_a_console_that_is_not_unicode(make, monkeypatch):
     assert b"Caf\xe9" in console.buffer.getvalue()
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error(ranked_media):
     reading, writing = os.pipe()
     os.close(reading)

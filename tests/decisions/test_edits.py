@@ -29,6 +29,7 @@ def test_an_added_entry_is_matched_and_kept_and_no_source_changes(run, media):
     assert snapshot(media / "gazetteers") == sources
 
 
+@pytest.mark.slow
 def test_what_is_known_of_an_entry_follows_its_new_spelling_and_list(media):
     workspace = Workspace(media)
     workspace.decide("film", FILMS[0], "reject")
@@ -84,6 +85,7 @@ def test_edits_that_clash_are_a_conflict_until_someone_decides(media, tmp_path, 
     assert decisions_of(Workspace(media), "city") == {CITIES[0]: "accept"}
 
 
+@pytest.mark.slow
 def test_a_renamed_list_keeps_its_decisions_and_what_was_moved_into_it(run, media):
     Workspace(media).decide("city", CITIES[0], "reject")
     Workspace(media).edit("film", FILMS[0], "move", "city")

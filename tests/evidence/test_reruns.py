@@ -57,6 +57,7 @@ def test_a_new_log_is_the_only_one_read_and_matched(media, built, tmp_path):
     assert_frame_equal(ranking, Workspace(media, state=tmp_path / "afresh").ranking())
 
 
+@pytest.mark.slow
 def test_a_log_that_grew_is_matched_only_at_its_end(make, built, monkeypatch):
     monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 1500)
     monkeypatch.setattr("lexcurate.evidence.logs._SHARD_BYTES", 2000)

@@ -128,6 +128,7 @@ def test_what_cannot_be_done_to_a_synonym_is_refused(root):
         Workspace(root).edit("city", "PVH", "note", "x")
 
 
+@pytest.mark.slow
 def test_a_merge_keeps_the_evidence_of_both_entries(root):
     workspace = Workspace(root)
     counts = column(workspace.ranking("city"), "count")

@@ -11,6 +11,7 @@ def cursor_line(user):
     return next(number for number, line in enumerate(user.lines()) if line.startswith("▌"))
 
 
+@pytest.mark.slow
 async def test_a_burst_decides_consecutive_rows_and_can_be_undone(opened):
     async with opened() as user:
         first = user.entries()

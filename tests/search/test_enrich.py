@@ -109,6 +109,7 @@ def test_repeated_failures_stop_the_run_and_are_not_stored(enrich, instance, roo
     assert len(instance.asked) == 16
 
 
+@pytest.mark.slow
 def test_entries_that_always_fail_do_not_hold_up_the_rest(enrich, instance, root):
     instance.usual = (400,)
     assert "5 entries in a row" in enrich("--all").refusal
@@ -172,6 +173,7 @@ def test_empty_results_are_stored_while_a_minor_engine_is_blocked(enrich, instan
     assert [report[name] for name in ("refreshed", "urls", "refreshable")] == [6, 6, 0]
 
 
+@pytest.mark.slow
 def test_degraded_results_are_searched_for_again_once_the_engine_is_back(enrich, instance, root):
     instance.engines = {"google": "CAPTCHA", "brave": ["https://thin.example/"]}
     assert enrich("--max-requests", 5).json["degraded"] == 5

@@ -56,6 +56,7 @@ def test_a_location_that_names_nothing_is_refused(loose):
         locate(".")
 
 
+@pytest.mark.slow
 def test_a_flag_takes_several_logs_but_never_the_commands_own_words(loose, run):
     report = run("select", "city.csv", "--logs", *LOGS[:2], "--json").json
     assert [file["file"] for file in report["files"]] == ["gazetteers/city.csv", "logs/a.txt", "logs/b.csv"]
@@ -104,6 +105,7 @@ def test_a_flag_overrides_what_is_set_for_a_file_and_a_list_overrides_both():
     assert [reading(under_flags, name) for name in ("city", "town")] == [("f", "A", "csv"), ("t", "A", "csv")]
 
 
+@pytest.mark.slow
 def test_every_command_that_reads_a_file_says_once_what_goes_unused(make, run):
     lists = {"city.csv": ["name,area", "Oslo,n"], "__init__.py": ["import os"], "old/town.txt": ["Rome"]}
     logs = {f"logs/{name}.csv": ["text,user", "to oslo,ann"] for name in "ab"}

@@ -134,6 +134,7 @@ def test_too_many_types_are_refused_before_the_rest_is_read(make, monkeypatch):
         lists_in(root, type_column="kind")
 
 
+@pytest.mark.slow
 def test_the_commands_work_on_a_split_table(make, run):
     rows = [*CATALOGUE, "c3,,city", "s1,Help,", "s2,Yes,../Rock/Pop: [a]"]
     root = make({"gazetteers/all.csv": rows, "logs/log.txt": "fly to paris", "lexcurate.toml": 'language = "none"'})

@@ -169,6 +169,7 @@ def test_running_text_has_the_tokens_that_a_list_would(lines, folding):
 
 
 @given(texts, st.lists(st.sampled_from(FOLDINGS), min_size=1, max_size=3))
+@pytest.mark.slow
 def test_one_sentence_is_matched_as_in_bulk(lines, foldings):
     phrases = [line[:length] for line in lines for length in (1, 2, 4, 10)] + [line[2:] for line in lines]
     matcher = PhraseMatcher([PhraseList.from_texts(series(phrases), folding) for folding in foldings])

@@ -101,6 +101,7 @@ def test_a_list_can_mind_case_or_accents_while_the_others_do_not(sensitive):
     assert column(sensitive.ranking(), "count") == {"US": 2, "us": 1, "Us": 3, "sí": 1, "si": 0}
 
 
+@pytest.mark.slow
 def test_entries_that_differ_in_case_are_decided_and_edited_apart_in_such_a_list(sensitive):
     sensitive.decide("country", "US", "accept")
     sensitive.decide("country", "us", "reject")

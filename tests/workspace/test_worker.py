@@ -30,6 +30,7 @@ async def test_the_worker_outlives_a_cancellation_and_a_failure(media, tmp_path)
     assert lines_of(tmp_path / "out/film.txt")[0] == "the"
 
 
+@pytest.mark.slow
 async def test_an_interrupted_worker_goes_on_to_the_next_job(media):
     client, settings = WorkerClient(locate(media), interruptible=True), Settings(per_list=3)
     try:
