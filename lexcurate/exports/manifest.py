@@ -135,6 +135,14 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     write_atomically(folder / NAME, json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
 
 
+def require_manifest(folder: Path) -> Manifest:
+    """Return the manifest of an export whose files cannot be read without one."""
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise FileNotFoundError(f"{folder} has no manifest.")
+    return manifest
+
+
 def read_manifest(folder: Path) -> Manifest | None:
     """Return a folder's manifest, or None if it has none. One by another program or a newer release is an error.
 

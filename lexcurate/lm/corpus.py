@@ -18,6 +18,8 @@ FIRST_WORD = 2
 
 LONGEST_REACH = 255
 """A history is cut to so many tokens, so that its length fits in a byte."""
+LONGEST_SENTENCE = 10_000
+"""In words, for a class model and so for rescoring. A batch takes about a millisecond for each word of its longest."""
 _BATCH_LINES = 4096
 
 

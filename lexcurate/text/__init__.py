@@ -15,5 +15,6 @@ languages.py         what libraries know of a language
 rewrites.py          the rules that turn one spelling of a name into another
 derived.py           those rules, applied to a list's entries
 rewritten_search.py  those rules, applied to the words of a log
+class_tokens.py      the word that stands for a list in a class model or a grammar
 spoken/              how a name is said, in words alone
 """

@@ -13,7 +13,7 @@ from lexcurate.core.display import counted
 from lexcurate.exports.formats.base import PlainFormat, phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
 from lexcurate.exports.list_names import bin_label, file_stems, split_bin_label
-from lexcurate.exports.manifest import read_manifest
+from lexcurate.exports.manifest import require_manifest
 from lexcurate.exports.side_files import IDS, SPELLINGS
 from lexcurate.sources.lines import read_lines
 from lexcurate.text.keys import Folding
@@ -68,9 +68,7 @@ def _other_texts(entries: pl.DataFrame, folding: Folding) -> pl.Series:
 
 def read(folder: Path) -> pl.DataFrame:
     """Return a phrase for each line of those text files of the manifest that are still there."""
-    manifest = read_manifest(folder)
-    if manifest is None:
-        raise FileNotFoundError(f"{folder} has no manifest.")
+    manifest = require_manifest(folder)
     names = {stem: name for name, stem in file_stems(manifest["lists"]).items()}
     paths = [path for path in sorted(folder.glob("*.txt")) if path.name in manifest["files"]]
     # A list may itself be called film.bin2, so only the files together tell whether there are bins.

@@ -13,11 +13,12 @@ import polars as pl
 
 from lexcurate.core.settings import Settings
 from lexcurate.exports.list_names import file_stems
-from lexcurate.exports.manifest import read_manifest
+from lexcurate.exports.manifest import require_manifest
 from lexcurate.exports.targets.base import READ_SCHEMA, Caps, Target, TargetLists
 from lexcurate.exports.targets.fst_words import speech_for_grammar
 from lexcurate.exports.targets.speech import best_first, cap_on_phrases, held
 from lexcurate.sources.formats.own_exports.speech import GRAMMAR_ENDING, SYMBOLS, phrases_in
+from lexcurate.text.class_tokens import class_tokens
 
 _EPSILON = "<eps>"
 
@@ -52,7 +53,7 @@ def _write(lists: TargetLists, folder: Path) -> None:
         words.update(word for state in states for word in state.next_states)
 
     # A spoken word has only letters and apostrophes, so it is never one of the others, or Kaldi's #0.
-    symbols = [_EPSILON, *sorted(words), *_list_symbols(sorted(lists))]
+    symbols = [_EPSILON, *sorted(words), *class_tokens(sorted(lists)).values()]
     (folder / SYMBOLS).write_bytes("".join(f"{symbol} {number}\n" for number, symbol in enumerate(symbols)).encode())
 
 
@@ -85,22 +86,8 @@ def _cost(part: float, whole: float) -> str:
     return f"{math.log(whole / part):.6f}".rstrip("0").removesuffix(".")
 
 
-def _list_symbols(names: list[str]) -> list[str]:
-    """Return the word that stands for each list in a sentence, as a class model spells it: [film]."""
-    symbols: list[str] = []
-    for name in names:
-        symbol = f"[{'_'.join(name.split())}]"
-        while symbol in symbols:
-            symbol = f"[{symbol}]"
-        symbols.append(symbol)
-    return symbols
-
-
 def _read(folder: Path) -> pl.DataFrame:
-    manifest = read_manifest(folder)
-    if manifest is None:
-        raise FileNotFoundError(f"{folder} has no manifest.")
-
+    manifest = require_manifest(folder)
     names = [Path(name).name for name in manifest["files"] if name.endswith(GRAMMAR_ENDING)]
     tables = [held(phrases_in(folder / name), name.removesuffix(GRAMMAR_ENDING)) for name in names]
     return pl.concat([READ_SCHEMA.to_frame(), *tables])

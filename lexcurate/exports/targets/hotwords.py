@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.settings import Settings
-from lexcurate.exports.manifest import Manifest, read_manifest
+from lexcurate.exports.manifest import Manifest, require_manifest
 from lexcurate.exports.side_files import PHRASES
 from lexcurate.exports.targets.alphabet import speech_for_model
 from lexcurate.exports.targets.base import Caps, ExportedPhrase, Speech, Target, TargetLists, phrase_table
@@ -45,9 +45,7 @@ def _write(lists: TargetLists, folder: Path) -> None:
 
 
 def _read(folder: Path) -> pl.DataFrame:
-    manifest = read_manifest(folder)
-    if manifest is None:
-        raise FileNotFoundError(f"{folder} has no manifest.")
+    manifest = require_manifest(folder)
     if PHRASES.name not in manifest["files"]:
         return _read_early_export(folder, manifest)
     return held(phrases_in(folder / HOT_WORDS))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lexcurate.exports.manifest import read_manifest
+from lexcurate.exports.manifest import require_manifest
 
 
 def write_document(path: Path, document: object, *, compact: bool = False) -> None:
@@ -19,10 +19,7 @@ def write_document(path: Path, document: object, *, compact: bool = False) -> No
 
 def read_documents(folder: Path) -> Iterator[tuple[str, Any]]:
     """Yield the stem and the contents of each JSON file that the manifest names. The folder may hold others."""
-    manifest = read_manifest(folder)
-    if manifest is None:
-        raise FileNotFoundError(f"{folder} has no manifest.")
-
+    manifest = require_manifest(folder)
     for name in manifest["files"]:
         path = folder / Path(name).name  # An edited manifest must not lead out of the folder.
         if path.suffix == ".json":

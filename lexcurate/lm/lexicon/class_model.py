@@ -12,7 +12,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, gather, offsets_of, slices
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress, progress_between
-from lexcurate.lm.corpus import BOUNDARY, FIRST_WORD, UNKNOWN, Corpus, ids_by_word
+from lexcurate.lm.corpus import BOUNDARY, FIRST_WORD, LONGEST_SENTENCE, UNKNOWN, Corpus, ids_by_word
 from lexcurate.lm.lexicon.matrix_words import MatrixWords
 from lexcurate.lm.lexicon.phrase_tree import NO_WORD, PhraseTree
 from lexcurate.lm.lexicon.readings import Reader, Readings
@@ -24,8 +24,6 @@ from lexcurate.lm.token_model import TokenModel
 from lexcurate.lm.word_model import WordModel
 from lexcurate.runtime.threads import in_parallel
 
-_LONGEST_SENTENCE = 10_000
-"""In words. A batch takes about a millisecond for each word of its longest sentence."""
 _SENTENCES_AT_ONCE = 2048
 _OPENINGS_AT_ONCE = 50_000
 """With many lists a batch has fewer sentences, since a word may open a name in each list."""
@@ -123,9 +121,9 @@ class ClassModel(WordModel):
 
 
 def _refuse_long_sentences(corpus: Corpus) -> None:
-    too_long = corpus.lines[corpus.lengths > _LONGEST_SENTENCE + 1]
+    too_long = corpus.lines[corpus.lengths > LONGEST_SENTENCE + 1]
     if len(too_long):
-        problem = f"Line {too_long[0]} has over {_LONGEST_SENTENCE:,} words, which is the most for a class model."
+        problem = f"Line {too_long[0]} has over {LONGEST_SENTENCE:,} words, which is the most for a class model."
         raise LexcurateError(f"{problem} Put one sentence on each line.")
 
 

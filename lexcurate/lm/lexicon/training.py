@@ -33,6 +33,7 @@ from lexcurate.lm.training.pipeline import TrainedMatrix, train_matrix
 from lexcurate.lm.training.scratch import scratch_folder_beside
 from lexcurate.lm.training.stored_text import TrainingTexts
 from lexcurate.lm.training.unsplit_text import unsplit_text_warnings
+from lexcurate.text.class_tokens import class_tokens
 
 _PLAIN_WEIGHT = 0.3
 """On queries about films and music, anything from 0.1 to 0.5 did nearly as well."""
@@ -119,7 +120,7 @@ class _Lists:
 
         tree, words, nodes = build_tree(table["text"], list_of_form, len(sizes))
         forms = ListForms.create(table, nodes, sizes)
-        tokens = _list_tokens(list(lexicon.sizes), {*sample.bracketed_words, *bracketed_words_in(words)})
+        tokens = class_tokens(lexicon.sizes, {*sample.bracketed_words, *bracketed_words_in(words)})
         tagger = Tagger(tree, words, forms, list(tokens.values()), sample, folder)
         return cls(lexicon.sizes, lexicon.warnings, tokens, tree, words, forms, tagger)
 
@@ -166,14 +167,3 @@ class _Lists:
         total_share = (int(singletons.is_in(self.words.implode()).sum()) + 1) / (len(singletons) + 2)
         frequencies = tree.word_frequencies() * ~self.words.is_in(known.implode()).to_numpy()
         return frequencies * (total_share / frequencies.sum()) if frequencies.any() else frequencies
-
-
-def _list_tokens(names: list[str], taken: set[str]) -> dict[str, str]:
-    """Return a word for each list: [film], or [[film]] if that one is `taken`."""
-    tokens: dict[str, str] = {}
-    for name in names:
-        token = f"[{'_'.join(name.split())}]"
-        while token in taken or token in tokens.values():
-            token = f"[{token}]"
-        tokens[name] = token
-    return tokens

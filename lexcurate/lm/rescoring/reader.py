@@ -11,6 +11,7 @@ from lexcurate.algorithms.arrays import Array, offsets_of, offsets_within, reduc
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError, error_at, unclear_at
 from lexcurate.lm.arguments import BestScore, NBestLists, PathLike
+from lexcurate.lm.corpus import LONGEST_SENTENCE
 from lexcurate.lm.rescoring.json_lists import lists_of_objects, read_json_lists
 from lexcurate.lm.rescoring.kaldi_files import read_kaldi_lists, read_references
 from lexcurate.lm.rescoring.lists import Hypothesis, NBestList
@@ -21,8 +22,6 @@ from lexcurate.sources.lines import read_start
 ScoreKind = Literal["score", "probability", "rank"]
 
 _LINES_ABOVE_A_HEADER = 5
-_MOST_WORDS = 10_000
-"""In a hypothesis. A class model scores no longer sentence."""
 _LARGEST_SCORE = 1e30
 """A beam search gives a hopeless hypothesis minus infinity, which is cut to this size so that it can be weighted."""
 
@@ -118,8 +117,8 @@ def _require_distinct_ids(path: Path, lists: list[NBestList]) -> None:
 
 def _refuse_long_hypotheses(path: Path, lists: list[NBestList]) -> None:
     for nbest in lists:
-        if any(hypothesis.text.count(" ") >= _MOST_WORDS for hypothesis in nbest.hypotheses):
-            problem = f"a hypothesis of {nbest.id!r} has over {_MOST_WORDS:,} words."
+        if any(hypothesis.text.count(" ") >= LONGEST_SENTENCE for hypothesis in nbest.hypotheses):
+            problem = f"a hypothesis of {nbest.id!r} has over {LONGEST_SENTENCE:,} words."
             raise error_at(path, nbest.line, f"{problem} Cut the recording into utterances.")
 
 
