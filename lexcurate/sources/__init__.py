@@ -8,6 +8,7 @@ linked_files.py  files of lists that refer to each other
 lists.py         which lists there are, and the sources of each
 split_tables.py  a file that holds several lists
 lines.py         from bytes, gzipped or not, to numbered lines
+batch_sizes.py   how many rows and bytes a batch may hold
 formats/         which format a file is in, and a reader for each
 tables/          from rows of text cells to the columns that are wanted
 survey/          how each file is read, from its start, for `init` and the set-up screen

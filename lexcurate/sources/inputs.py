@@ -5,7 +5,6 @@ cells, whose columns `tables/` finds and cleans. Each function here fills in a `
 batches are consumed.
 """
 
-import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.batch_sizes import in_batches
 from lexcurate.sources.formats.base import Batches, Format, require_text
 from lexcurate.sources.formats.not_data import refuse_stand_in
 from lexcurate.sources.formats.registry import format_of, open_grid
@@ -22,6 +22,7 @@ from lexcurate.sources.formats.vocabularies.skos import VOCABULARY
 from lexcurate.sources.formats.vocabularies.triples import is_rdf
 from lexcurate.sources.formats.vocabularies.wikidata import without_unlabelled_items
 from lexcurate.sources.limits import refuse_long_entries
+from lexcurate.sources.lines import BATCH_BYTES
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.arrays import unpack_arrays
 from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms, tidy_lines, unquote_where_needed
@@ -31,8 +32,10 @@ from lexcurate.sources.tables.headers import LEAVE_OUT, ColumnFinder
 from lexcurate.sources.tables.placeholders import with_placeholders_emptied, without_unknown_queries
 from lexcurate.sources.tables.roles import CLICKS, GRAPH, LIST, LOG, TYPE
 from lexcurate.sources.tables.stray_rows import without_footer
+from lexcurate.storage.files import compact
 
 _UTTERANCES_AT_ONCE = 50_000
+_SMALL_BATCH_BYTES = BATCH_BYTES // 2
 _TYPE_RELATION = r"(?i)(?:^|[/#.:])(?:type|is[_ ]?a|instance[_ ]?of|P31)>?$"
 _SITE = (
     r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://)?"  # scheme
@@ -60,7 +63,7 @@ def read_entries(
         refuse_long_entries(path, batch)
         if not whole_rows:
             batch = batch.drop("ids", "cells", strict=False)
-        yield _count_as_used(batch.drop("line"), report)
+        yield _hand_over(batch.drop("line"), report)
 
 
 def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
@@ -83,7 +86,7 @@ def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None 
             report.note("skipped the rows with a count of 0")
             batch = batch.filter(pl.col("count") > 0)
         if len(batch):
-            yield _count_as_used(batch["text", "count"], report)
+            yield _hand_over(batch["text", "count"], report)
 
 
 def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
@@ -95,7 +98,7 @@ def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = No
         clicks = batch.select(text="query", site=site_of(pl.col("url")), count=parse_counts(batch, path))
         if 2 * clicks["site"].null_count() > len(batch) and batch["url"].str.starts_with("/").any():
             report.warn("has paths where URLs should be. Only a URL's site is used, so those clicks are skipped.")
-        yield _count_as_used(clicks.drop_nulls(), report)
+        yield _hand_over(clicks.drop_nulls(), report)
 
 
 def read_types(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
@@ -106,14 +109,14 @@ def read_types(path: Path, options: ReadOptions, report: ReadReport | None = Non
         report.note("RDF, counted in types of labelled things")
         for batch in read_rdf_types(path, options.encoding):
             report.read += len(batch)
-            yield _count_as_used(batch, report)
+            yield _hand_over(batch, report)
         return
 
     finder = ColumnFinder(path, GRAPH, options)
     for batch in _read_rows(open_grid(finder, report), finder, report):
         type_triples = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
         report.blank += len(batch) - len(type_triples)  # Most of any graph is about other things than types.
-        yield _count_as_used(type_triples.select("subject", type="object"), report)
+        yield _hand_over(type_triples.select("subject", type="object"), report)
 
 
 def site_of(url: pl.Expr) -> pl.Expr:
@@ -171,8 +174,7 @@ def _with_counts(batch: pl.DataFrame, path: Path) -> pl.DataFrame:
 
 
 def _as_log_batches(path: Path, utterances: Iterable[str], report: ReadReport) -> Batches:
-    unread = iter(utterances)
-    while texts := list(itertools.islice(unread, _UTTERANCES_AT_ONCE)):
+    for texts in in_batches(utterances, _UTTERANCES_AT_ONCE, len):
         require_text(path, None, "".join(texts))
         report.read += len(texts)
         batch = pl.DataFrame({"text": texts}, {"text": pl.String}).with_columns(count=pl.lit(1, pl.Int64))
@@ -236,6 +238,11 @@ def _drop_empty(batch: pl.DataFrame, column: str) -> pl.DataFrame:
     return batch if is_filled.all(ignore_nulls=False) else batch.filter(is_filled)
 
 
-def _count_as_used(batch: pl.DataFrame, report: ReadReport) -> pl.DataFrame:
+def _hand_over(batch: pl.DataFrame, report: ReadReport) -> pl.DataFrame:
+    """Count a batch that is ready, and return it without the text of the cells and rows that it has left behind.
+
+    A column keeps all the text that it was cut from, though its size does not show that. The later stages collect
+    batches by size, so a short query from each wide row would hold the whole file.
+    """
     report.used += len(batch)
-    return batch
+    return compact(batch) if batch.estimated_size() < _SMALL_BATCH_BYTES else batch

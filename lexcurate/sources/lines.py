@@ -10,11 +10,12 @@ import polars as pl
 import webencodings
 
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.sources.batch_sizes import MOST_ROWS
 from lexcurate.sources.file_names import is_gzipped
 from lexcurate.sources.limits import refuse_bomb
 
 BATCH_BYTES = 1 << 20
-"""How much of a file is decoded at a time, which sets the size of a batch."""
+"""How much of a file is decoded at a time, which sets the size of a batch. Very short lines make several."""
 LONGEST_LINE = 1_000_000
 """In bytes."""
 BYTE_ORDER_MARK = "\ufeff"
@@ -48,9 +49,10 @@ def read_lines(path: Path, encoding: str, *, is_input: bool = False) -> Iterator
             _refuse_long_lines(path, texts, first_line)
 
         unfinished = texts[-1]
-        if len(texts) > 1:
-            yield _with_line_numbers(texts[:-1], first_line)
-            first_line += len(texts) - 1
+        finished = len(texts) - 1
+        for start in range(0, finished, MOST_ROWS):
+            yield _with_line_numbers(texts[start : min(start + MOST_ROWS, finished)], first_line + start)
+        first_line += finished
 
     if unfinished:
         yield _with_line_numbers(pl.Series("text", [unfinished]), first_line)

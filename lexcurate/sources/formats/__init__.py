@@ -14,6 +14,7 @@ json_lines.py      JSON Lines
 yaml_files.py      YAML documents
 markup.py          slots that are marked in a sentence
 parquet_files.py   Parquet
+parquet_footer.py  the sizes of its row groups
 xlsx_files.py      Excel workbooks
 documents/         plain JSON and YAML, as tables or as lists by key
 assistants/        the entity files and example utterances of voice assistants and chatbots

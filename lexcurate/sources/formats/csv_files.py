@@ -12,12 +12,13 @@ import polars as pl
 
 from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.batch_sizes import CELL_BYTES
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Format
 from lexcurate.sources.formats.text_files import first_lines, read_item_lines
 from lexcurate.sources.lines import LONGEST_LINE
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.grid import CSV, MOST_BATCHES_HELD, Grid, HeaderTest, batches_from_rows
+from lexcurate.sources.tables.grid import CSV, Grid, HeaderTest, batches_from_rows
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import KINDS
 
@@ -32,6 +33,8 @@ _ENDINGS = {".csv", ".psv"}
 _SAMPLE_LINES = 40
 _SAMPLE_LINE_LENGTH = 2000
 """The separator is chosen from this many characters of each of the first lines."""
+_MOST_BYTES_HELD = 32 << 20
+"""The search for those lines holds no more than this."""
 
 _STRAY_QUOTE = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
 
@@ -82,15 +85,7 @@ def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
 
 def read_csv(finder: ColumnFinder, line_batches: Iterator[pl.DataFrame], report: ReadReport) -> Grid:
     """Return the grid that some batches of lines hold."""
-    sample: list[str] = []
-    first_batches = []
-    for batch in line_batches:
-        first_batches.append(batch)
-        filled = (text[:_SAMPLE_LINE_LENGTH] + "\n" for text in batch["text"] if text.strip())
-        sample += itertools.islice(filled, _SAMPLE_LINES - len(sample))
-        if len(sample) == _SAMPLE_LINES or len(first_batches) > MOST_BATCHES_HELD:
-            break
-
+    sample, first_batches = _take_sample(line_batches, report)
     declared = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
     if declared:
         made_blank = pl.col("text").replace(declared[0].removesuffix("\n"), "")
@@ -104,6 +99,26 @@ def read_csv(finder: ColumnFinder, line_batches: Iterator[pl.DataFrame], report:
     format_name = f"{CSV} with {_SEPARATOR_NAMES[separator]}" if separator in _SEPARATOR_NAMES else CSV
     batches = _CsvReader(finder.path, itertools.chain(first_batches, line_batches), separator).batches()
     return Grid(format_name, batches, separator)
+
+
+def _take_sample(line_batches: Iterator[pl.DataFrame], report: ReadReport) -> tuple[list[str], list[pl.DataFrame]]:
+    """Return the first lines that are not blank, and the batches that were read, less a very long blank start."""
+    sample: list[str] = []
+    held: list[pl.DataFrame] = []
+    bytes_held = 0
+    for batch in line_batches:
+        held.append(batch)
+        bytes_held += int(batch.estimated_size()) + CELL_BYTES * len(batch)
+        filled = (text[:_SAMPLE_LINE_LENGTH] + "\n" for text in batch["text"] if text.strip())
+        sample += itertools.islice(filled, _SAMPLE_LINES - len(sample))
+        if len(sample) == _SAMPLE_LINES or (sample and bytes_held > _MOST_BYTES_HELD):
+            break
+        if bytes_held > _MOST_BYTES_HELD:
+            report.read += sum(map(len, held))
+            report.blank += sum(map(len, held))
+            held = []
+            bytes_held = 0
+    return sample, held
 
 
 def header_separator(text: str, is_header: HeaderTest) -> str | None:

@@ -1,18 +1,22 @@
 """Parquet, with every cell as text."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import polars as pl
 from polars.datatypes import DataTypeClass
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.batch_sizes import CELL_BYTES, MOST_BYTES, MOST_ROWS, row_bytes, slices_by_size
 from lexcurate.sources.formats.base import Format
+from lexcurate.sources.formats.parquet_footer import RowGroup, row_groups
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, batch_from_columns
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import LIST, ends_in_id
 
-_BATCH_ROWS = 250_000
+_READ_BYTES = 24 << 20
+"""How much is unpacked at a time. This is several batches, as each read loads the whole of its row groups."""
 
 
 def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
@@ -36,17 +40,52 @@ def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
             if not columns:
                 return
 
-            row_count = scan.select(pl.len()).collect().item()
-            for start in range(0, row_count, _BATCH_ROWS):
-                rows = scan.slice(start, _BATCH_ROWS).select(
-                    column.alias(str(number)) for number, column in enumerate(columns.values())
-                )
-                yield batch_from_columns(rows.collect(), first_line=start + 1)
+            scan = scan.select(column.alias(str(number)) for number, column in enumerate(columns.values()))
+            for start, rows in read_in_batches(scan, path):
+                yield batch_from_columns(rows, first_line=start + 1)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             reason = str(error).splitlines()[0]
             raise error_at(path, None, f"is not readable Parquet ({reason}).") from None
 
     return Grid("Parquet", read_batches(), column_names=column_names, nested=nested)
+
+
+def read_in_batches(scan: pl.LazyFrame, path: Path) -> Iterator[tuple[int, pl.DataFrame]]:
+    """Yield the rows of a scan of one file in batches of a bounded size, each with the index of its first row."""
+    row_count = scan.select(pl.len()).collect().item()
+    groups = row_groups(path)
+    if sum(group.rows for group in groups) != row_count:
+        groups = [RowGroup(row_count, stored_bytes=0, unpacked_bytes=0)]
+
+    start = 0
+    for length in _rows_per_read(groups, scan.collect_schema().len()):
+        rows = scan.slice(start, length).collect()
+        if rows.is_empty():  # A damaged file may claim any number of rows.
+            return
+        for batch in slices_by_size(row_bytes(rows), MOST_BYTES):
+            yield start + batch.start, rows[batch]
+        start += length
+
+
+def _rows_per_read(groups: list[RowGroup], width: int) -> Iterator[int]:
+    """Yield how many rows each read takes: several small row groups, or a share of a large one."""
+    rows_held = 0
+    bytes_held = 0
+    for group in groups:
+        bytes_per_row = group.unpacked_bytes // max(group.rows, 1) + CELL_BYTES * width
+        bytes_per_row = max(bytes_per_row, _READ_BYTES // (2 * MOST_ROWS))
+        if rows_held and bytes_held + group.rows * bytes_per_row > _READ_BYTES:
+            yield rows_held
+            rows_held = bytes_held = 0
+
+        most_rows = max(_READ_BYTES // bytes_per_row, 1)
+        if group.rows <= most_rows:
+            rows_held += group.rows
+            bytes_held += group.rows * bytes_per_row
+        else:
+            yield from (min(most_rows, group.rows - start) for start in range(0, group.rows, most_rows))
+    if rows_held:
+        yield rows_held
 
 
 def _text_columns(schema: pl.Schema, with_nested: bool) -> dict[str, pl.Expr]:
