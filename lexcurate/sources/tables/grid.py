@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexcurate.sources.batch_sizes import CELL_BYTES, MOST_BYTES
+
 LINES = "lines"
 TSV = "TSV"
 CSV = "CSV"
@@ -17,8 +19,8 @@ HeaderTest = Callable[[list[str]], bool]
 
 _FIRST_ROWS = 20
 """How many rows are looked at to find the header and the columns."""
-MOST_BATCHES_HELD = 1000
-"""The search for the first rows gives up here, so that a huge blank file is not held in memory."""
+_MOST_BYTES_HELD = 32 << 20
+"""The search for the first rows holds no more than this, so that a file of mostly blank rows is not held in memory."""
 _BATCH_ROWS = 20_000
 _SCHEMA = pl.Schema({"line": pl.Int64(), "cells": pl.List(pl.String)})
 
@@ -50,28 +52,55 @@ class Grid:
     """False for plain lines, each of which is one item."""
     declared_columns: dict[str, str] = field(default_factory=dict)
     """The columns of a list that the format itself points to, by the setting that would pick each."""
+    blank_rows_dropped: int = 0
+    """How many rows `first_rows` took out of `batches`, from a very long run of blank ones at the start."""
 
     def first_rows(self) -> list[GridRow]:
         """Return the first rows that are not blank, and leave them in `batches`."""
         batches_read = []
+        bytes_held = 0
         rows: list[GridRow] = []
         for batch in self.batches:
             batches_read.append(batch)
             rows += itertools.islice(_non_blank_rows(batch), _FIRST_ROWS - len(rows))
-            if len(rows) == _FIRST_ROWS or len(batches_read) > MOST_BATCHES_HELD:
+            bytes_held += _size_in_memory(batch)
+            if len(rows) == _FIRST_ROWS or (rows and bytes_held > _MOST_BYTES_HELD):
                 break
+            if bytes_held > _MOST_BYTES_HELD:
+                self.blank_rows_dropped += sum(map(len, batches_read))
+                batches_read = []
+                bytes_held = 0
 
         self.batches = itertools.chain(batches_read, self.batches)
         return rows
 
 
+def _size_in_memory(batch: pl.DataFrame) -> int:
+    """Return about how much memory a batch of lines or of cells takes."""
+    cell_count = batch["cells"].list.len().sum() if "cells" in batch.columns else len(batch)
+    return int(batch.estimated_size() + CELL_BYTES * int(cell_count))
+
+
 def batches_from_rows(rows: Iterator[tuple[int, list[str]]]) -> Iterator[pl.DataFrame]:
     """Yield a grid's batches, from the line and the cells of each row."""
-    while batch := list(itertools.islice(rows, _BATCH_ROWS)):
-        lines = [line for line, _ in batch]
+    lines: list[int] = []
+    joined_cells: list[str] = []
+    size = 0
+    for line, cells in rows:
         # Polars builds a column of lists from Python slowly, and splits text quickly. No text holds a zero.
-        joined_cells = pl.Series(["\0".join(cells) for _, cells in batch], dtype=pl.String)
-        yield pl.DataFrame({"line": lines, "cells": joined_cells.str.split("\0")}, _SCHEMA)
+        joined = "\0".join(cells)
+        lines.append(line)
+        joined_cells.append(joined)
+        size += len(joined) + CELL_BYTES * len(cells)
+        if size >= MOST_BYTES or len(lines) == _BATCH_ROWS:
+            yield _split_cells(lines, joined_cells)
+            lines, joined_cells, size = [], [], 0
+    if lines:
+        yield _split_cells(lines, joined_cells)
+
+
+def _split_cells(lines: list[int], joined_cells: list[str]) -> pl.DataFrame:
+    return pl.DataFrame({"line": lines, "cells": pl.Series(joined_cells, dtype=pl.String).str.split("\0")}, _SCHEMA)
 
 
 def batch_from_columns(table: pl.DataFrame, first_line: int) -> pl.DataFrame:
@@ -81,6 +110,10 @@ def batch_from_columns(table: pl.DataFrame, first_line: int) -> pl.DataFrame:
 
 
 def _non_blank_rows(batch: pl.DataFrame) -> Iterator[GridRow]:
+    # Past the first batch, the rows are probably blank, and Python is slow to see that.
+    if len(batch) and batch["line"][0] > 1:
+        text = pl.col("cells").list.join("") if "cells" in batch.columns else pl.col("text")
+        batch = batch.filter(text.str.contains(r"\S"))
     for line, content in batch.iter_rows():
         cells = content.split("\t") if isinstance(content, str) else content
         if any(cell.strip() for cell in cells):
