@@ -1,6 +1,9 @@
 """What reviewers decided about entries and how they edited them, kept in a log that git can merge.
 
 records.py         one line of the log: its fields and actions, and how it is parsed
+broken_lines.py    lines that a kill cut short, or that have run together
+whole_batches.py   how a batch counts whole or not at all
+fair_lock.py       the lock at which writers take turns
 log.py             the log's files: appending to them, and following them as they grow
 log_snapshot.py    what the log has come to so far, and its cache
 recorder.py        recording a decision, undo and redo: all writing goes through here

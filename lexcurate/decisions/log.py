@@ -8,7 +8,7 @@ import secrets
 import subprocess
 import threading
 from collections.abc import Collection, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from io import FileIO
@@ -17,14 +17,18 @@ from pathlib import Path
 import polars as pl
 
 from lexcurate.core.files import sync, write_atomically
+from lexcurate.decisions.broken_lines import unfinished_bytes
+from lexcurate.decisions.fair_lock import FairLock
 from lexcurate.decisions.log_snapshot import Bookmark, LogSnapshot, read_bytes_from
-from lexcurate.decisions.records import Record, no_records, oldest_version_for, parse_records
+from lexcurate.decisions.records import Record, no_parsed_records, oldest_version_for, parse_records, shown_name
+from lexcurate.decisions.whole_batches import describe_incomplete, split_whole
 from lexcurate.text.keys import identity_in
 
 _RECORDS_WORTH_CACHING = 2000
 """The snapshot is saved whenever more records than this had to be parsed."""
-_LINE_END_BYTES = 64
-"""How far back from a file's end the closing brace of its last record is looked for."""
+_WRITER_SECONDS = 2
+"""How long a reader that finds a batch incomplete waits for a writer to finish it."""
+_MOST_LINES_NAMED = 10
 _LONGEST_FILE_STEM = 48
 _UNKNOWN_AUTHOR = "reviewer"
 
@@ -40,6 +44,9 @@ class DecisionLog:
         self._snapshot_file = lock_file.with_suffix(".arrow")
         self._snapshot: LogSnapshot | None = None
         self._snapshot_lock = threading.RLock()
+        self._unfinished_lines: dict[Path, int] = {}
+        """The number of each file's last line, if that is only the start of a record."""
+        self._last_warnings: list[str] = []
 
     @cached_property
     def author(self) -> str:
@@ -56,10 +63,21 @@ class DecisionLog:
         with self._snapshot_lock:
             return self._catch_up().edit_history
 
+    def warnings(self) -> list[str]:
+        """Return a sentence for each batch that is incomplete, and for each file with lines that cannot be read."""
+        warnings = self._describe_unread()
+        if warnings and warnings != self._last_warnings:
+            # A batch looks the same while it is being written. A read-only workspace has no lock, and no writer.
+            with suppress(OSError), self._lock.held(_WRITER_SECONDS):
+                warnings = self._describe_unread()
+        self._last_warnings = warnings
+        return warnings
+
     def read_all(self) -> pl.DataFrame:
-        """Return the stored fields of every record, live or not. This parses the whole log."""
-        tables = [parse_records(path.read_bytes(), path, first_line=1) for path in self._paths()]
-        return pl.concat([no_records(), *tables]).unique("id", keep="first", maintain_order=True)
+        """Return the stored fields of every record of a whole batch, live or not. This parses the whole log."""
+        tables = [parse_records(path.read_bytes(), path, first_line=1).records for path in self._paths()]
+        whole, _ = split_whole(pl.concat([no_parsed_records(), *tables]))
+        return whole.unique("id", keep="first", maintain_order=True)
 
     def append(self, drafts: Sequence[Record], origin: str) -> list[Record]:
         """Complete the drafts as one batch of records, and return them once they are on the disk.
@@ -68,7 +86,9 @@ class DecisionLog:
         """
         batch = secrets.token_hex(8)
         now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        batch_fields = {"author": self.author, "time": now, "batch": batch, "origin": origin}
+        batch_fields: Record = {"author": self.author, "time": now, "batch": batch, "origin": origin}
+        if len(drafts) > 1:
+            batch_fields["batch_size"] = len(drafts)
         records = [
             {"version": oldest_version_for(draft), "id": f"{batch}-{number}", **batch_fields, **draft}
             for number, draft in enumerate(drafts)
@@ -79,14 +99,22 @@ class DecisionLog:
 
     def exclusively(self) -> AbstractContextManager[object]:
         """Return the lock to hold from reading to appending, so that no other process slips a decision in between."""
-        self._lock_file.parent.mkdir(parents=True, exist_ok=True)
-        return self._file_lock
+        return self._lock.held()
 
     @cached_property
-    def _file_lock(self) -> AbstractContextManager[object]:
-        from filelock import FileLock  # Slow to import, and most commands only read.
+    def _lock(self) -> FairLock:
+        return FairLock(self._lock_file)
 
-        return FileLock(self._lock_file)
+    def _describe_unread(self) -> list[str]:
+        with self._snapshot_lock:
+            snapshot = self._catch_up()
+            incomplete = snapshot.incomplete()
+            broken_lines = {path: set(bookmark.broken_lines) for path, bookmark in snapshot.bookmarks.items()}
+            for path, line in self._unfinished_lines.items():
+                broken_lines.setdefault(path, set()).add(line)
+
+        warnings = describe_incomplete(incomplete) if len(incomplete) else []
+        return warnings + [_describe_broken(path, sorted(lines)) for path, lines in broken_lines.items() if lines]
 
     def _write(self, records: list[Record]) -> None:
         path = self.folder / f"{_file_stem(self.author)}.jsonl"
@@ -121,6 +149,7 @@ class DecisionLog:
         if self._snapshot is None or not _files_only_grew(self._snapshot, paths):
             self._snapshot = LogSnapshot.load(self._snapshot_file, self.folder, case_sensitive)
 
+        self._unfinished_lines = {}
         new_records = 0
         for path in paths:
             new_records += self._read_new_records(self._snapshot, path)
@@ -132,16 +161,28 @@ class DecisionLog:
         """Add the records past a file's bookmark to the snapshot, and return how many there were."""
         bookmark = snapshot.bookmarks.get(path, Bookmark())
         data = read_bytes_from(path, bookmark.size)
-        if not data[-_LINE_END_BYTES:].rstrip().endswith(b"}"):
-            data = data[: data.rfind(b"\n") + 1]  # The rest is torn, or is being written right now.
+        if unfinished := unfinished_bytes(data):
+            self._unfinished_lines[path] = bookmark.lines + data.count(b"\n") + 1
+            data = data[:-unfinished]
         if not data:
             return 0
 
-        records = parse_records(data, path, first_line=bookmark.lines + 1)
+        records, broken_lines = parse_records(data, path, first_line=bookmark.lines + 1)
         identities = identity_in(records["list"], records["entry"], self.case_sensitive)
-        snapshot.bookmarks[path] = bookmark.advanced_by(data)
+        snapshot.bookmarks[path] = bookmark.advanced_by(data, broken_lines)
         snapshot.add(records.with_columns(identity=identities))
         return len(records)
+
+
+def _describe_broken(path: Path, lines: list[int]) -> str:
+    numbers = ", ".join(map(str, lines[:_MOST_LINES_NAMED]))
+    if len(lines) > _MOST_LINES_NAMED:
+        numbers += f" and {len(lines) - _MOST_LINES_NAMED:,} more"
+    if len(lines) == 1:
+        problem = f"line {numbers}: a record is cut short or damaged, and does not count. Correct or delete it."
+    else:
+        problem = f"lines {numbers}: records are cut short or damaged, and do not count. Correct or delete them."
+    return f"{shown_name(path)}, {problem}"
 
 
 def _files_only_grew(snapshot: LogSnapshot, paths: list[Path]) -> bool:

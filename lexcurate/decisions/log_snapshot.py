@@ -1,8 +1,10 @@
 """How far the decision log has been read, and what it came to. A long log's snapshot is cached, as parsing is slow."""
 
 import contextlib
+import io
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +13,13 @@ import polars as pl
 
 from lexcurate.core.files import scratch_name
 from lexcurate.core.version import VERSION
-from lexcurate.decisions.records import LIST_EDITS, SCHEMA, UNJUDGE, no_records
+from lexcurate.decisions.records import LIST_EDITS, SCHEMA, UNJUDGE, no_parsed_records, no_records
+from lexcurate.decisions.whole_batches import split_whole
 
 _TAIL_BYTES = 256
 """How much of the end of what was read is kept, to recognise the file by."""
+
+_CHECKSUM_BYTES = 4
 
 # Each append adds a chunk to a Polars column. These bound the chunks, without copying the columns at every decision.
 _MOST_CHUNKS_OF_IDS = 32
@@ -28,14 +33,17 @@ class Bookmark(NamedTuple):
     lines: int = 0
     checksum: int = 0
     tail: bytes = b""
+    broken_lines: Sequence[int] = ()
+    """The numbers of the lines that could not be read."""
 
-    def advanced_by(self, data: bytes) -> "Bookmark":
+    def advanced_by(self, data: bytes, broken_lines: Sequence[int]) -> "Bookmark":
         """Return the bookmark for when these further bytes have been read."""
         return Bookmark(
             size=self.size + len(data),
             lines=self.lines + data.count(b"\n"),
             checksum=zlib.crc32(data, self.checksum),
-            tail=data[-_TAIL_BYTES:],
+            tail=(self.tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:],
+            broken_lines=(*self.broken_lines, *broken_lines),
         )
 
     def tail_matches(self, path: Path) -> bool:
@@ -57,9 +65,23 @@ class LogSnapshot:
     superseded_ids: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
     """These may name records that are still to be read, from another reviewer's file."""
     bookmarks: dict[Path, Bookmark] = field(default_factory=dict)
+    waiting: pl.DataFrame = field(default_factory=no_parsed_records)
+    """The records of batches of which some are missing, or still to be read."""
 
-    def add(self, records: pl.DataFrame) -> None:
-        """Take in more records. Which are live does not depend on the order in which they come."""
+    def add(self, parsed: pl.DataFrame) -> None:
+        """Take in more records, as parsed. Which are live does not depend on the order in which they come."""
+        whole, self.waiting = split_whole(pl.concat([self.waiting, parsed]) if len(self.waiting) else parsed)
+        if len(whole):
+            self._add_whole(whole)
+
+    def incomplete(self) -> pl.DataFrame:
+        """Return the waiting records, but for spare copies of those that count, which a merge can leave."""
+        if self.waiting.is_empty():
+            return self.waiting
+        counted_ids = pl.concat([self.live["id"], self.superseded_ids])
+        return self.waiting.filter(~pl.col("id").is_in(counted_ids.implode()))
+
+    def _add_whole(self, records: pl.DataFrame) -> None:
         if records["action"].is_in(LIST_EDITS).any():
             # A rename's batch may hold a whole list's records. Those keep their own times, which sets them apart.
             is_with_edit = pl.col("action").is_in(LIST_EDITS).any().over("batch", "time")
@@ -81,7 +103,7 @@ class LogSnapshot:
         self.live = pl.concat([still_live, newly_live], rechunk=still_live.n_chunks() > _MOST_CHUNKS_OF_RECORDS)
 
     def save(self, path: Path, case_sensitive: list[str]) -> None:
-        """Write the snapshot as an Arrow table of one row, if the disk allows."""
+        """Write the snapshot as an Arrow table of one row and then its checksum, if the disk allows."""
         bookmarks = {
             file.name: bookmark._asdict() | {"tail": bookmark.tail.hex()} for file, bookmark in self.bookmarks.items()
         }
@@ -92,15 +114,18 @@ class LogSnapshot:
                 "superseded_ids": self.superseded_ids.implode(),
                 "live": self.live.to_struct().implode(),
                 "edit_history": self.edit_history.to_struct().implode(),
+                "waiting": self.waiting.to_struct().implode(),
             }
         )
+        content = io.BytesIO()
+        table.write_ipc(content)
+        content.write(_checksum_of(content.getvalue()))
 
         scratch = path.with_name(scratch_name())
         # The cache only saves time, so a full or read-only disk is no reason to stop.
         with contextlib.suppress(OSError, pl.exceptions.PolarsError):
             try:
-                with scratch.open("wb") as file:
-                    table.write_ipc(file)
+                scratch.write_bytes(content.getbuffer())
                 scratch.replace(path)
             finally:
                 scratch.unlink(missing_ok=True)
@@ -109,7 +134,12 @@ class LogSnapshot:
     def load(cls, path: Path, log_folder: Path, case_sensitive: list[str]) -> "LogSnapshot":
         """Return the saved snapshot if it still holds for the log's files, and otherwise an empty one."""
         with contextlib.suppress(OSError, ValueError, pl.exceptions.PolarsError):
-            table = pl.read_ipc(path.read_bytes())
+            saved = path.read_bytes()
+            content = saved[:-_CHECKSUM_BYTES]
+            if _checksum_of(content) != saved[-_CHECKSUM_BYTES:]:
+                return cls()
+
+            table = pl.read_ipc(content)
             metadata = json.loads(table["metadata"][0])
             live = table["live"][0].struct.unnest()
             if metadata["version"] != VERSION or metadata["case_sensitive"] != case_sensitive or live.schema != SCHEMA:
@@ -121,8 +151,13 @@ class LogSnapshot:
             }
             if all(bookmark.checksum_matches(file) for file, bookmark in bookmarks.items()):
                 edit_history = table["edit_history"][0].struct.unnest()
-                return cls(live, edit_history, table["superseded_ids"][0], bookmarks)
+                waiting = table["waiting"][0].struct.unnest()
+                return cls(live, edit_history, table["superseded_ids"][0], bookmarks, waiting)
         return cls()
+
+
+def _checksum_of(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)
 
 
 def read_bytes_from(path: Path, offset: int, size: int = -1) -> bytes:

@@ -9,11 +9,13 @@ import contextlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from lexcurate.core.errors import error_at
+from lexcurate.decisions.broken_lines import is_start_of_record, split_line
+from lexcurate.decisions.whole_batches import WHERE_READ
 from lexcurate.text.tokens import entry_keys
 
 FORMAT_VERSION = 3
@@ -65,9 +67,19 @@ SCHEMA = pl.Schema({**_STORED_SCHEMA, "identity": pl.String(), "key": pl.UInt64(
 """The stored fields, with the entry's identity in its list and its loose match key."""
 _REQUIRED_FIELDS = ("version", "id", "list", "entry", "action")
 
-_START_OF_RECORD = '{"version": '
+_LINE_TYPE = pl.Struct({**_STORED_SCHEMA, "batch_size": WHERE_READ["batch_size"]})
+_NOT_DECODED = (pl.exceptions.PolarsError, ValueError)
 _NOT_A_RECORD = "is not a decision record. Correct or delete that line; the others are intact."
 _FROM_NEWER_RELEASE = "was written by a newer release. Upgrade lexcurate."
+
+
+class ParsedLines(NamedTuple):
+    """What some lines of a file hold."""
+
+    records: pl.DataFrame
+    """With the columns of SCHEMA, and then those of `WHERE_READ`."""
+    broken_lines: list[int]
+    """The numbers of those that start as a record does, but are cut short or damaged."""
 
 
 def oldest_version_for(record: Record) -> int:
@@ -99,8 +111,17 @@ def no_records() -> pl.DataFrame:
     return SCHEMA.to_frame()
 
 
-def parse_records(data: bytes, path: Path, first_line: int) -> pl.DataFrame:
-    """Return the records in some lines of a file, as a table of SCHEMA, passing over any line that a kill cut short.
+def no_parsed_records() -> pl.DataFrame:
+    return pl.Schema({**SCHEMA, **WHERE_READ}).to_frame()
+
+
+def shown_name(path: Path) -> str:
+    """Return a log file's name in warnings. Manifests store those, and hold no path of the machine."""
+    return f"{path.parent.name}/{path.name}".encode(errors="replace").decode()
+
+
+def parse_records(data: bytes, path: Path, first_line: int) -> ParsedLines:
+    """Return the records in some lines of a file. A line that never was a record is an error.
 
     `identity` is left as the entry's text, for a caller that knows which lists mind case to replace.
     """
@@ -109,13 +130,15 @@ def parse_records(data: bytes, path: Path, first_line: int) -> pl.DataFrame:
 
     try:
         records = _decode_json(lines)
-    except pl.exceptions.PolarsError:
-        torn_lines = [line for line, text in lines.iter_rows() if _is_torn(text, path, line)]
-        lines = lines.filter(~pl.col("line").is_in(torn_lines))
+        broken_lines: list[int] = []
+    except _NOT_DECODED:
+        lines, broken_lines = _whole_pieces(lines, path)
         records = _decode_json_or_name_line(lines, path)
 
-    _refuse_invalid(records.with_columns(lines["line"]), path)
-    return records.with_columns(identity=records["entry"], key=entry_keys(records["entry"]))
+    records = records.with_columns(lines["line"].cast(pl.Int64), file=pl.lit(shown_name(path)))
+    _refuse_invalid(records, path)
+    records = records.with_columns(identity=records["entry"], key=entry_keys(records["entry"]))
+    return ParsedLines(records.select(*SCHEMA, *WHERE_READ), broken_lines)
 
 
 def _decode_utf8(data: bytes, path: Path, first_line: int) -> str:
@@ -135,14 +158,17 @@ def _decode_utf8(data: bytes, path: Path, first_line: int) -> str:
 
 
 def _decode_json(lines: pl.DataFrame) -> pl.DataFrame:
-    return lines["text"].str.json_decode(pl.Struct(_STORED_SCHEMA)).struct.unnest()
+    records = lines["text"].str.json_decode(_LINE_TYPE).struct.unnest()
+    if len(records) != len(lines):
+        raise ValueError("A line holds several values.")
+    return records
 
 
 def _decode_json_or_name_line(lines: pl.DataFrame, path: Path) -> pl.DataFrame:
     """Decode the lines, or raise an error at the first that fails. Polars does not say which, so they are halved."""
     try:
         return _decode_json(lines)
-    except pl.exceptions.PolarsError:
+    except _NOT_DECODED:
         if len(lines) == 1:
             line, text = lines.row(0)
             raise error_at(path, line, _FROM_NEWER_RELEASE if _has_newer_version(text) else _NOT_A_RECORD) from None
@@ -160,16 +186,18 @@ def _has_newer_version(text: str) -> bool:
     return isinstance(version, int) and version > FORMAT_VERSION
 
 
-def _is_torn(text: str, path: Path, line: int) -> bool:
-    """Return whether a line is the start of a record and no more. Anything else that is not JSON is an error."""
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        written = text.strip("\0")  # A power cut can leave zeros.
-        if written.startswith(_START_OF_RECORD) or _START_OF_RECORD.startswith(written):
-            return True
-        raise error_at(path, line, _NOT_A_RECORD) from None
-    return False
+def _whole_pieces(lines: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, list[int]]:
+    """Return a row for each piece of the lines that is JSON, and the numbers of the lines with a broken record."""
+    rows = []
+    broken_lines = []
+    for line, text in lines.iter_rows():
+        pieces = split_line(text)
+        if not all(map(is_start_of_record, pieces.broken)):
+            raise error_at(path, line, _NOT_A_RECORD)
+        if pieces.broken:
+            broken_lines.append(line)
+        rows += [(line, piece) for piece in pieces.whole]
+    return pl.DataFrame(rows, lines.schema, orient="row"), broken_lines
 
 
 def _refuse_invalid(records: pl.DataFrame, path: Path) -> None:

@@ -39,7 +39,8 @@ def test_a_record_holds_all_that_it_will_need(root, sign_in):
     open_recorder(root).record([Change("city", "PARIS", "accept"), Change("city", "Oslo", "reject")], "unsure")
     open_recorder(root).record([Change("city", "paris", "reject")], "command")
     first, second, third = stored_records(root)
-    assert set(first) == {"version", "id", "author", "time", "list", "entry", "action", "supersedes", "batch", "origin"}
+    assert set(first) == {*third, "batch_size"}
+    assert set(third) == {"version", "id", "author", "time", "list", "entry", "action", "supersedes", "batch", "origin"}
     assert first.items() >= {"version": 1, "author": "Zoë O'Neil/QA", "entry": "PARIS", "origin": "unsure"}.items()
     assert first["batch"] == second["batch"] != third["batch"]
     assert third["supersedes"] == [first["id"]]

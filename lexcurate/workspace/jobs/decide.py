@@ -42,6 +42,7 @@ def sheet_changes(session: Session, path: Path) -> list[Change]:
 
 def record(session: Session, changes: list[Change], origin: str) -> Batch:
     """Record checked changes as one batch. `origin` is stored with each, and says how it was made."""
+    session.warn_of_files(session.decisions.log.warnings())
     return session.decisions.record(changes, origin)
 
 
@@ -79,6 +80,7 @@ def undo(session: Session, batch_id: str) -> int:
     """Take back the decisions of a batch that still stand, and return how many there were."""
     if not batch_id.isascii():
         raise LexcurateError("That is not the id of a batch. `decide --effects` prints one.")
+    session.warn_of_files(session.decisions.log.warnings())
     return session.decisions.undo_by_id(batch_id.strip())
 
 
@@ -104,4 +106,5 @@ def edit(session: Session, name: str, entry: str, action: str, value: str | None
 
 def rename(session: Session, old: str, new: str) -> int:
     """Carry the decisions on a list over to the name that its file has now."""
+    session.warn_of_files(session.decisions.log.warnings())
     return session.decisions.rename(old, new, session.list_names())
