@@ -1,11 +1,19 @@
 """The one error that users are meant to read, and the messages that several packages give."""
 
 import difflib
+import errno
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 _MOST_ERRORS_TOLD = 3
+
+NO_ROOM = {
+    errno.ENOSPC: "Free some space on that disk, and try again.",
+    errno.EDQUOT: "Free some of your quota on that disk, and try again.",
+    errno.EFBIG: "Raise the limit on the size of a file (ulimit -f), or use another disk.",
+}
+"""The system's errors for a write that finds no room, and what to do about each."""
 
 
 class LexcurateError(Exception):
@@ -57,5 +65,9 @@ def system_errors_explained() -> Iterator[None]:
     except BrokenPipeError:
         raise  # The reader of our output has had enough, which is no error.
     except OSError as error:
+        if error.errno in NO_ROOM:
+            # Each file that lexcurate opens itself is named by `core.files.writing` or `filling`.
+            problem = f"Cannot write {error.filename or 'the output'}: {error.strerror}."
+            raise LexcurateError(f"{problem} {NO_ROOM[error.errno]}") from error
         location = f"{error.filename}: " if error.filename else ""
         raise LexcurateError(f"{location}{error.strerror or error}.") from error

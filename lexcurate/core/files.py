@@ -1,28 +1,121 @@
-"""Writes that happen whole or not at all, and the digests of files."""
+"""Writes that happen whole or not at all and that name their file if they fail, and the digests of files."""
 
 import hashlib
+import json
 import os
+import re
 import secrets
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
+
+from lexcurate.core.errors import NO_ROOM, LexcurateError
 
 _CHUNK_BYTES = 1 << 20
+_CHECKSUM_DIGITS = 8
+_SCRATCH = ".tmp-"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Make a lack of room within a block an OSError that names this file. The error of a `write` names none."""
+    try:
+        yield
+    except Exception as error:
+        failure = _lack_of_room(error)
+        if failure is None:
+            raise
+        # A scratch file's name would mean nothing to the user.
+        is_named = failure.filename and not str(failure.filename).startswith(str(path.with_name(_SCRATCH)))
+        raise OSError(failure.errno, failure.strerror, failure.filename if is_named else str(path)) from error
+
+
+@contextmanager
+def filling(folder: Path, shown_as: Path | None = None) -> Iterator[None]:
+    """Do as `writing` does for a block that writes any files in a folder. The file is the one that was written last.
+
+    `shown_as` is the name that a scratch folder would have got.
+    """
+    try:
+        yield
+    except Exception as error:
+        failure = _lack_of_room(error)
+        if failure is None:
+            raise
+        path = Path(failure.filename) if failure.filename else _written_last(folder)
+        if shown_as and path.is_relative_to(folder):
+            path = shown_as / path.relative_to(folder)
+        raise OSError(failure.errno, failure.strerror, str(path)) from error
+
+
+def _lack_of_room(error: BaseException) -> OSError | None:
+    """Return the system's error behind a library's, if that was for a full disk, a quota or a limit on size."""
+    for cause in (error, *error.args[:1]):  # XlsxWriter passes it on as an argument.
+        if isinstance(cause, OSError) and cause.errno in NO_ROOM:
+            return cause
+    # Polars passes it on as text only.
+    match = re.search(r"\(os error (\d+)\)", str(error))
+    if match and int(match[1]) in NO_ROOM and not isinstance(error, LexcurateError):
+        return OSError(int(match[1]), os.strerror(int(match[1])))
+    return None
+
+
+def _written_last(folder: Path) -> Path:
+    with suppress(OSError):
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        # Times are coarse, and of the files of one tick it is the largest that meets a limit.
+        return max(files, key=lambda path: (path.stat().st_mtime_ns, path.stat().st_size), default=folder)
+    return folder
 
 
 def scratch_name() -> str:
     """Return a hidden file name that no other process will choose."""
-    return f".tmp-{os.getpid()}-{secrets.token_hex(4)}"
+    return f"{_SCRATCH}{os.getpid()}-{secrets.token_hex(4)}"
 
 
 def write_atomically(path: Path, content: str) -> None:
     """Replace a file's text in one step, so that a kill leaves either the old text or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(scratch_name())
-    try:
+    with _replacing(path) as scratch:
         scratch.write_text(content, encoding="utf-8", newline="")
         sync(scratch)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+
+
+def write_checked(path: Path, value: Any) -> None:
+    """Replace a file of the cache with a JSON value and its checksum. It does not wait for the disk."""
+    content = json.dumps(value).encode()
+    with _replacing(path) as scratch:
+        scratch.write_bytes(_checksum(content) + content)
+
+
+def read_checked(path: Path) -> Any:
+    """Return the value that `write_checked` wrote, or None if the file is missing or has been damaged."""
+    try:
+        saved = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError):
+        return None
+    content = saved[_CHECKSUM_DIGITS:]
+    return json.loads(content) if content and saved[:_CHECKSUM_DIGITS] == _checksum(content) else None
+
+
+def _checksum(content: bytes) -> bytes:
+    return f"{zlib.crc32(content):0{_CHECKSUM_DIGITS}x}".encode()
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """Give a scratch file to write, and then put it in the place of another."""
+    scratch = path.with_name(scratch_name())
+    try:
+        with writing(path):
+            yield scratch
+            scratch.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            scratch.unlink()
+        raise
 
 
 def sync(path: Path) -> None:
@@ -31,7 +124,8 @@ def sync(path: Path) -> None:
         return  # Windows cannot open a folder, and journals its listings anyway.
     descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        with writing(path):  # A network disk may only now find that it is full.
+            os.fsync(descriptor)
     finally:
         os.close(descriptor)
 

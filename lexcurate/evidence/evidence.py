@@ -1,6 +1,6 @@
 """The result of the evidence pipeline: everything that is known about the entries before any is ranked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,7 @@ from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.evidence.word_frequencies import WordFrequencies
 from lexcurate.evidence.written_forms import WrittenForms
+from lexcurate.storage.seal import is_intact
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,10 @@ class Evidence:
         del fields["inputs"], fields["file_warnings"]
         return fields
 
+    def is_intact(self) -> bool:
+        """Return whether the cache still has all of this evidence, undamaged."""
+        return all(map(is_intact, set(_leaves(self.folders()))))
+
     def to_json(self) -> dict[str, Any]:
         return {"folders": _map_leaves(str, self.folders()), "inputs": self.inputs, "file_warnings": self.file_warnings}
 
@@ -164,6 +169,15 @@ class Evidence:
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the folders' names for a worker, and not what has been loaded from them."""
         return Evidence.from_json, (self.to_json(),)
+
+
+def _leaves(tree: Any) -> Iterator[Any]:
+    """Yield the values of nested dictionaries."""
+    if isinstance(tree, dict):
+        for branch in tree.values():
+            yield from _leaves(branch)
+    else:
+        yield tree
 
 
 def _map_leaves(convert: Callable[[Any], Any], tree: Any) -> Any:

@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike
 from lexcurate.algorithms.arrays import Array, offsets_of, ranges
 from lexcurate.core.byte_slices import byte_slices
 from lexcurate.storage.files import ArrayWriter, mapped_array, read_json, write_json
+from lexcurate.storage.maps import has_room_for_maps
 
 _WORTH_COPYING_ALL = 16
 """Picking one byte out costs about as much as copying this many in a run."""
@@ -38,9 +39,12 @@ class ColumnTable:
 
     def __getitem__(self, name: str) -> Array:
         """Return a whole column of numbers. A null reads as 0 here, and as null from `take`."""
-        if name not in self._arrays:
-            self._arrays[name] = mapped_array(self._folder, name)
-        return self._arrays[name]
+        if name in self._arrays:
+            return self._arrays[name]
+        array = mapped_array(self._folder, name)
+        if has_room_for_maps():
+            self._arrays[name] = array
+        return array
 
     def take(self, indices: Array, columns: Sequence[str]) -> pl.DataFrame:
         """Return any columns for some rows, in the order given. An empty text comes back as null."""

@@ -1,8 +1,10 @@
 """The files that cached results are made of: JSON, NumPy arrays and Parquet tables.
 
-Arrays are mapped into memory and not read. A page of one counts as the process's memory from its first use until the
-array is let go. So a stage maps a large array afresh for each chunk of work, with `read_array`. An array that must stay
-open, as in the app, comes from `mapped_array`, and `release_pages` then hands its pages back.
+Large arrays are mapped into memory and not read. A page of one counts as the process's memory from its first use until
+the array is let go. So a stage maps a large array afresh for each chunk of work, with `read_array`. An array that must
+stay, as in the app, comes from `mapped_array`, and `release_pages` then hands its pages back.
+
+Nothing here keeps a file open between calls, and every write that fails names its file.
 """
 
 import contextlib
@@ -10,10 +12,7 @@ import functools
 import io
 import json
 import mmap
-import os
-import re
 import threading
-import weakref
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -24,9 +23,15 @@ from numpy.typing import DTypeLike
 
 from lexcurate.algorithms.arrays import Array, Keys
 from lexcurate.algorithms.hashing import even_ranges
+from lexcurate.core.files import writing
+from lexcurate.storage.maps import file_content
+from lexcurate.storage.maps import mapped_file as mapped_file
+from lexcurate.storage.maps import release_pages as release_pages
 
 CHUNK_BYTES = 32 << 20
 """About how much of a mapped file one chunk of work may touch."""
+_BUFFER_BYTES = 64 << 10
+"""How much of an array an `ArrayWriter` holds back, to save opening its file."""
 _MOST_GROUPS_READ_SINGLY = 48
 """`take_rows` reads the whole file when it needs more row groups than this."""
 
@@ -36,22 +41,38 @@ _NPY_MAGIC_END = 8
 _NPY_LENGTH_END = 10
 
 _parser_lock = threading.Lock()
-_long_lived_maps: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
-_long_lived_maps_lock = threading.Lock()
 
 
 def write_json(path: Path, value: Any) -> None:
-    path.write_text(json.dumps(value), encoding="utf-8")
+    with writing(path):
+        path.write_bytes(json.dumps(value).encode())
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_text(encoding="utf-8"))
+    return json.loads(path.read_bytes())
 
 
 def write_arrays(folder: Path, **arrays: Array) -> None:
-    """Save each array as a .npy file with its name."""
+    """Save each array as a .npy file with its name. `np.save` would not say why a write failed."""
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
+        is_fortran_order = array.flags.f_contiguous and not array.flags.c_contiguous
+        path = folder / f"{name}.npy"
+        with writing(path), path.open("wb") as file:
+            file.write(_header(array.dtype, array.shape, is_fortran_order))
+            file.write(_bytes_of(array.T if is_fortran_order else array))
+
+
+def _bytes_of(array: Array) -> memoryview:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+
+
+@functools.lru_cache(4096)
+def _header(dtype: np.dtype[Any], shape: tuple[int, ...], is_fortran_order: bool = False) -> bytes:
+    """Return the start of a .npy file. NumPy pads it, so that the shape can grow in place."""
+    header = io.BytesIO()
+    fields = {"descr": np.lib.format.dtype_to_descr(dtype), "fortran_order": is_fortran_order, "shape": shape}
+    np.lib.format.write_array_header_1_0(header, fields)
+    return header.getvalue()
 
 
 class ArrayWriter:
@@ -63,48 +84,66 @@ class ArrayWriter:
     """
 
     def __init__(self, folder: Path, **dtypes: DTypeLike) -> None:
-        self._dtypes = {name: np.dtype(dtype) for name, dtype in dtypes.items()}
-        self._files = {name: (folder / f"{name}.npy").open("wb") for name in dtypes}
-        self._shapes: dict[str, tuple[int, ...]] = dict.fromkeys(dtypes, (0,))
-        self._write_headers()
+        self._arrays = {name: _GrowingArray(folder / f"{name}.npy", np.dtype(dtype)) for name, dtype in dtypes.items()}
 
     def append(self, **chunks: Array) -> None:
         """Add rows to the end of some of the arrays, converting them to the arrays' types."""
         for name, chunk in chunks.items():
-            self._files[name].write(np.ascontiguousarray(chunk, self._dtypes[name]).ravel().data)
-            length = self._shapes[name][0] + len(chunk)
-            self._shapes[name] = (length, *chunk.shape[1:])
+            self._arrays[name].append(chunk)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        # Every file is closed, even if a full disk makes one of them fail.
-        with contextlib.ExitStack() as open_files:
-            for file in self._files.values():
-                open_files.enter_context(file)
-            self._write_headers()
+    def __exit__(self, error_type: object, *error: object) -> None:
+        if error_type is None:
+            for array in self._arrays.values():
+                array.write()
 
-    def _write_headers(self) -> None:
-        # NumPy pads a header so that the shape can grow in place.
-        for name, file in self._files.items():
-            header = {"descr": self._dtypes[name].str, "fortran_order": False, "shape": self._shapes[name]}
-            file.seek(0)
-            np.lib.format.write_array_header_1_0(file, header)
+
+class _GrowingArray:
+    """One file of an `ArrayWriter`. It is open only during a write, as every thread may be writing dozens."""
+
+    def __init__(self, path: Path, dtype: np.dtype[Any]) -> None:
+        self._path = path
+        self._dtype = dtype
+        self._shape: tuple[int, ...] = (0,)
+        self._held = bytearray()
+        self._is_started = False
+
+    def append(self, chunk: Array) -> None:
+        self._shape = (self._shape[0] + len(chunk), *chunk.shape[1:])
+        content = _bytes_of(np.asarray(chunk, self._dtype))
+        if len(self._held) + len(content) > _BUFFER_BYTES:
+            self.write(content)
+        else:
+            self._held += content
+
+    def write(self, more: memoryview | bytes = b"") -> None:
+        """Bring the file up to date, with what has been held back and then some more."""
+        with writing(self._path), self._path.open("r+b" if self._is_started else "wb") as file:
+            file.write(_header(self._dtype, self._shape))
+            if self._is_started:
+                file.seek(0, io.SEEK_END)
+            file.write(self._held)
+            file.write(more)
+        self._held.clear()
+        self._is_started = True
 
 
 def read_array(folder: Path, name: str) -> Array:
     """Return a saved array, read-only and mapped into memory.
 
-    This stands in for `np.load(mmap_mode="r")` and `np.lib.format.open_memmap`, which parse the header at every call.
-    A call took 34 µs, against their 155 and 126. Ranking 1.5 million entries made 6,900 calls, and spent 0.5 s of CPU
-    in them against 2.0 s with `open_memmap`, which was 15 s against 17 s in all. The peak memory was the same.
+    This stands in for `np.load(mmap_mode="r")` and `np.lib.format.open_memmap`, which keep the file open, and parse the
+    header at every call. Ranking 1.5 million entries made 6,900 calls, and spent 0.5 s of CPU in them against 2.0 s
+    with `open_memmap`, which was 15 s against 17 s in all. The peak memory was the same.
     """
-    with (folder / f"{name}.npy").open("rb", buffering=0) as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    data_start = _NPY_LENGTH_END + int.from_bytes(mapped[_NPY_MAGIC_END:_NPY_LENGTH_END], "little")
-    shape, is_fortran_order, dtype = _parse_header(mapped[_NPY_MAGIC_END:data_start])
-    return np.ndarray(shape, dtype, mapped, data_start, order="F" if is_fortran_order else "C")
+    return _as_array(file_content(f"{folder}/{name}.npy"))
+
+
+def _as_array(content: mmap.mmap | bytes) -> Array:
+    data_start = _NPY_LENGTH_END + int.from_bytes(content[_NPY_MAGIC_END:_NPY_LENGTH_END], "little")
+    shape, is_fortran_order, dtype = _parse_header(content[_NPY_MAGIC_END:data_start])
+    return np.ndarray(shape, dtype, content, data_start, order="F" if is_fortran_order else "C")
 
 
 @functools.lru_cache(4096)
@@ -125,33 +164,7 @@ def key_chunks(keys: Keys, bytes_on_disk: int) -> list[slice]:
 
 def mapped_array(folder: Path, name: str) -> Array:
     """Return a saved array that will stay open for long, and whose pages `release_pages` can hand back."""
-    array = read_array(folder, name)
-    assert isinstance(array.base, mmap.mmap)
-    _register(array.base)
-    return array
-
-
-def mapped_file(path: Path) -> mmap.mmap:
-    """Return the bytes of any file, mapped as `mapped_array` maps an array."""
-    with path.open("rb") as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    _register(mapped)
-    return mapped
-
-
-def release_pages() -> None:
-    """Stop the long-lived maps from counting as this process's memory. They stay valid, and cached by the system."""
-    if not hasattr(mmap, "MADV_DONTNEED"):
-        return
-    with _long_lived_maps_lock:
-        maps = list(_long_lived_maps)
-    for mapped in maps:
-        mapped.madvise(mmap.MADV_DONTNEED)
-
-
-def _register(mapped: mmap.mmap) -> None:
-    with _long_lived_maps_lock:
-        _long_lived_maps.add(mapped)
+    return _as_array(mapped_file(f"{folder}/{name}.npy"))
 
 
 def write_table(table: pl.DataFrame, path: Path, rows_per_group: int = 65_536) -> None:
@@ -163,15 +176,8 @@ def write_table(table: pl.DataFrame, path: Path, rows_per_group: int = 65_536) -
 @contextlib.contextmanager
 def table_file(path: Path) -> Iterator[BinaryIO]:
     """Open a file for Polars to write to, so that a full disk is an OSError and the path is not taken as a pattern."""
-    try:
-        with path.open("wb") as file:
-            yield file
-    except pl.exceptions.ComputeError as error:
-        # The Parquet writer passes on the system's error as text only.
-        if match := re.search(r"\(os error (\d+)\)", str(error)):
-            code = int(match[1])
-            raise OSError(code, os.strerror(code), str(path)) from error
-        raise
+    with writing(path), path.open("wb") as file:
+        yield file
 
 
 def scan_table(*paths: Path) -> pl.LazyFrame:

@@ -33,6 +33,7 @@ from lexcurate.runtime.executor import Executor, executor_at
 from lexcurate.sources.folders import input_files
 from lexcurate.sources.lists import find_lists
 from lexcurate.storage.cache import Cache
+from lexcurate.storage.seal import is_intact
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,14 @@ class _ScoredLists:
     stores: dict[str, Store]
 
     def has_evidence_for(self, pipeline: EvidencePipeline) -> bool:
-        """Return whether the inputs are read and edited as they were, and the cache still has the evidence."""
+        """Return whether the inputs are read and edited as they were."""
         if self.made_by.settings.for_evidence() != pipeline.settings.for_evidence():
             return False
-        return self.made_by.edits == pipeline.edits and self._is_in_the_cache()
+        return self.made_by.edits == pipeline.edits
 
-    def _is_in_the_cache(self) -> bool:
-        folders = [self.evidence.mentions_folder, *(store.folder for store in self.stores.values())]
-        return all(folder.is_dir() for folder in folders)
+    def is_intact(self) -> bool:
+        """Return whether the cache still has the evidence and the stores, undamaged."""
+        return self.evidence.is_intact() and all(is_intact(store.folder) for store in self.stores.values())
 
 
 class PreparedExport(NamedTuple):
@@ -112,6 +113,8 @@ class Session:
         """Rank under settings that are the session's, or those `for_format`."""
         evidence_pipeline = self.evidence_pipeline()
         ranking_pipeline = RankingPipeline(settings, self.cache)
+        if self._scored and not self._scored.is_intact():
+            self._scored = None  # Its objects may hold maps of the damaged files.
         earlier = self._scored
         if reread or earlier is None or not earlier.has_evidence_for(evidence_pipeline):
             earlier = None

@@ -15,7 +15,7 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find
 from lexcurate.algorithms.hashing import salted
 from lexcurate.checks.shipped.export import ShippedExport
-from lexcurate.core.files import scratch_name, sha256
+from lexcurate.core.files import scratch_name, sha256, writing
 from lexcurate.exports.manifest import ListedKeys
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.selection import Selection
@@ -23,7 +23,7 @@ from lexcurate.ranking.store.reader import Store
 from lexcurate.review.memo import memoise
 from lexcurate.review.row_status import keys_and_rows
 from lexcurate.review.scan import batch_slices
-from lexcurate.storage.cache import digest
+from lexcurate.storage.cache import Cache, digest
 from lexcurate.storage.files import read_array
 
 _MOST_KEYS_IN_FILTERS = 24_000
@@ -55,8 +55,10 @@ def remember_keys(selection: Selection, shipped: ShippedExport | None) -> None:
         folder = _records_folder(ranked)
         folder.mkdir(parents=True, exist_ok=True)
         record = folder / f"{_keys_digest(ranked.store)}.npy"
-        if not record.exists():
-            _link_or_copy(ranked.store.folder / "keys.npy", record)
+        keys_file = ranked.store.folder / "keys.npy"
+        is_linked = record.exists() and record.samefile(keys_file)
+        if not is_linked and not _is_undamaged(record, ranked):
+            _link_or_copy(keys_file, record)
 
         needed = {record.stem, _listed(shipped, name).get("digest") if shipped else None}
         newest_first = sorted(folder.glob("*.npy"), key=lambda path: -path.stat().st_mtime)
@@ -73,7 +75,8 @@ def find_arrivals(shipped: ShippedExport, selection: Selection, name: str) -> Ro
         return np.empty(0, np.int64)
 
     folder = _records_folder(ranked)
-    if listed.get("digest") in {path.stem for path in folder.glob("*.npy")}:
+    records = {path.stem: path for path in folder.glob("*.npy")}
+    if listed.get("digest") in records and _is_undamaged(records[listed["digest"]], ranked):
         old_keys = read_array(folder, listed["digest"])
         return _rows_without(ranked.store, lambda keys: find(old_keys, keys) >= 0)
 
@@ -121,6 +124,11 @@ def _keys_digest(store: Store) -> str:
     return sha256(store.folder / "keys.npy")[:16]
 
 
+def _is_undamaged(record: Path, ranked: RankedList) -> bool:
+    """Return whether a record of keys exists, and still has the digest that it is named by."""
+    return record.is_file() and Cache(ranked.cache).fingerprint(record).startswith(record.stem)
+
+
 def _records_folder(ranked: RankedList) -> Path:
     return ranked.cache / "exported" / digest(ranked.name)
 
@@ -132,7 +140,8 @@ def _link_or_copy(source: Path, copy: Path) -> None:
         try:
             scratch.hardlink_to(source)
         except OSError:
-            shutil.copyfile(source, scratch)
+            with writing(copy), source.open("rb") as original, scratch.open("wb") as file:
+                shutil.copyfileobj(original, file)
         scratch.replace(copy)
     finally:
         scratch.unlink(missing_ok=True)
