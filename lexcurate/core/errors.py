@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _MOST_ERRORS_TOLD = 3
+_KEPT_AT_EACH_END = 1500
 
 NO_ROOM = {
     errno.ENOSPC: "Free some space on that disk, and try again.",
@@ -18,6 +19,12 @@ NO_ROOM = {
 
 class LexcurateError(Exception):
     """Bad input or usage. The message is one line that names the cause and what to do about it."""
+
+    def __init__(self, message: str = "") -> None:
+        # Many messages quote what the user gave, which can be as long as a file. The cause and advice are at the ends.
+        if len(message) > 2 * _KEPT_AT_EACH_END:
+            message = f"{message[: _KEPT_AT_EACH_END - 1]}…{message[-_KEPT_AT_EACH_END:]}"
+        super().__init__(message)
 
 
 class UnclearInput(LexcurateError):
