@@ -3,7 +3,8 @@
     python -m benchmarks.synthetic FOLDER --entries 62000000 --queries 10000000
 
 A name is a function of its number, so lists, logs, clicks and the graph agree with no table in memory. Words and
-mentions are Zipfian, neighbouring lists overlap, and everyday words and markup are planted among the entries.
+mentions are Zipfian, neighbouring lists overlap, and everyday words and markup are planted among the entries. With
+--described, a share of each list is in a table instead, where an entry has an id and one or two synonyms.
 """
 
 import argparse
@@ -40,6 +41,7 @@ _MARKUP = 0.005
 _UPPER_CASE = 0.01
 _PLANTED = 0.3
 """The share of the everyday words that a long list holds as entries."""
+_WITHOUT_SECOND_SYNONYM = 0.5
 
 # Queries.
 _TEMPLATES_PER_LIST = 300
@@ -79,13 +81,16 @@ class _Salt(IntEnum):
     CLICKS = 73
     TYPED = 80
     TYPE = 81
+    DESCRIBED = 90
+    SECOND_SYNONYM = 91
 
 
 class World:
     """The lists, queries, clicks and types of one seed. Each public method yields batches of a file's lines."""
 
-    def __init__(self, entries: int, seed: int) -> None:
+    def __init__(self, entries: int, seed: int, described: float = 0) -> None:
         self._seed = seed
+        self._described = described
         self.sizes = np.maximum(np.round(LIST_SHARES * entries).astype(np.int64), _SMALLEST_LIST)
         # Names are numbered through all the lists, and each list's numbers start here.
         self._list_starts = offsets_of(self.sizes)
@@ -96,9 +101,9 @@ class World:
         self._name_words = _coined_words().scatter(everyday_indices, self._everyday).str.to_titlecase()
 
     def entries(self, list_number: int) -> Iterator[pl.Series]:
+        """Yield the entries that are nothing but a name."""
         size = self.sizes[list_number]
-        for indices in _batches(size):
-            numbers = self._name_numbers(np.full(len(indices), list_number), indices)
+        for numbers in self._numbers_in_list(list_number, are_described=False):
             names = self._names(numbers)
             noise = pl.Series(self._draw(numbers, _Salt.NOISE))
             names = (names + " &amp; <b>").zip_with(noise < _MARKUP, names)
@@ -108,6 +113,16 @@ class World:
         if size > 10 * len(self._everyday):
             draws = self._draw(np.arange(len(self._everyday)), _Salt.PLANTED + list_number)
             yield self._everyday.filter(draws < _PLANTED)
+
+    def described_entries(self, list_number: int) -> Iterator[pl.Series]:
+        """Yield a table of the other entries. A synonym is the name without its last word, or another name."""
+        yield pl.Series(["id\tname\tsynonyms"])
+        for numbers in self._numbers_in_list(list_number, are_described=True):
+            names = self._names(numbers)
+            other_names = self._names(numbers + self._list_starts[-1])
+            has_no_second = self._draw(numbers, _Salt.SECOND_SYNONYM) < _WITHOUT_SECOND_SYNONYM
+            synonyms = _join([other_names, _blank(names.str.replace(r" \S+$", ""), has_no_second)], "|")
+            yield _join(["Q" + _as_text(numbers), names, synonyms], "\t")
 
     def queries(self, first: int, count: int) -> Iterator[pl.Series]:
         """Yield names in their lists' templates, some followed by a second name or by a few more words."""
@@ -147,6 +162,12 @@ class World:
             lists = np.searchsorted(self._list_starts, typed, side="right") - 1
             types = _zipf(self._draw(typed, _Salt.TYPE), types_per_list) * len(self.sizes) + lists
             yield self._names(typed) + "\ttype\tkind" + _as_text(types)
+
+    def _numbers_in_list(self, list_number: int, are_described: bool) -> Iterator[Array]:
+        for indices in _batches(self.sizes[list_number]):
+            numbers = self._name_numbers(np.full(len(indices), list_number), indices)
+            is_described = self._draw(numbers, _Salt.DESCRIBED) < self._described
+            yield numbers[is_described == are_described]
 
     def _mentions(self, numbers: Array, salt: int) -> tuple[Array, pl.Series]:
         """Return a list and one of its names for each number."""
@@ -188,11 +209,17 @@ class World:
         return uniform(numbers.astype(np.uint64), self._seed * 1000 + salt)
 
 
-def generate(folder: Path, entries: int, queries: int, seed: int = 0) -> None:
-    """Write a workspace with about so many entries, and exactly so many queries."""
-    world = World(entries, seed)
+def generate(folder: Path, entries: int, queries: int, seed: int = 0, described: float = 0) -> None:
+    """Write a workspace with about so many entries, and exactly so many queries.
+
+    `described` is the share of the entries that have ids and synonyms.
+    """
+    world = World(entries, seed, described)
     for list_number in range(len(world.sizes)):
-        write(folder / f"gazetteers/list{list_number + 1:02}.txt", world.entries(list_number))
+        path = folder / f"gazetteers/list{list_number + 1:02}.txt"
+        write(path, world.entries(list_number))
+        if described:
+            write(path.with_suffix(".tsv"), world.described_entries(list_number))
 
     bounds = [queries * number // LOG_FILES for number in range(LOG_FILES + 1)]
     for day, (first, stop) in enumerate(itertools.pairwise(bounds), 1):
@@ -255,8 +282,9 @@ def main() -> None:
     parser.add_argument("--entries", type=int, default=62_000_000)
     parser.add_argument("--queries", type=int, default=10_000_000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--described", type=float, default=0, help="the share of entries with ids and synonyms")
     options = parser.parse_args()
-    generate(options.folder, options.entries, options.queries, options.seed)
+    generate(options.folder, options.entries, options.queries, options.seed, options.described)
 
 
 if __name__ == "__main__":

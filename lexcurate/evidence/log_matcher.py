@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.hashing import mix
 from lexcurate.algorithms.phrases import Spans, in_reading_order
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.key_index import KeyIndex
@@ -62,12 +63,21 @@ class LogMatcher:
             return LogMatches(as_written, LINKS.to_frame())
 
         spans = in_reading_order([as_written, *(group.spans for group in groups)])
-        # A span that was reached in several ways is still one match.
-        is_first = pl.DataFrame({"start": spans.start, "key": spans.phrase}).select(
-            pl.struct(pl.all()).is_first_distinct()
-        )
         links = pl.concat([_links_of(batch, group) for group in groups])
-        return LogMatches(spans.take(is_first.to_series().to_numpy()), _distinct_links(links))
+        return LogMatches(_once_each(spans, groups), _distinct_links(links))
+
+
+def _once_each(spans: Spans, groups: list[Reached]) -> Spans:
+    """Return the spans without repeats: one that was reached in several ways is still one match."""
+    is_reached_start = np.zeros(spans.start[-1] + 1, bool)
+    for group in groups:
+        is_reached_start[group.spans.start] = True
+    suspects = np.flatnonzero(is_reached_start[spans.start])
+
+    _, firsts = np.unique(mix(spans.phrase[suspects]) + spans.start[suspects].astype(np.uint64), return_index=True)
+    is_kept = np.ones(len(spans.start), bool)
+    is_kept[np.delete(suspects, firsts)] = False
+    return spans.take(is_kept)
 
 
 def _links_of(batch: TextBatch, reached: Reached) -> pl.DataFrame:

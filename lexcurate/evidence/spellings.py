@@ -9,6 +9,7 @@ stay separate, and the `spelling` column numbers them from the plainest. The log
 import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.arrays import offsets_within, run_starts
 from lexcurate.evidence.columns import ENTRY_SCHEMA, MERGE_RULES
 from lexcurate.text.keys import Folding, identity
 
@@ -54,39 +55,54 @@ def spelling_flags(entry: pl.Expr) -> pl.Expr:
 
 def merge_spellings(rows: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     """Return the entries that some rows make, with `ENTRY_SCHEMA`. Both the rows and the entries are sorted by key."""
-    # Most rows are alone with their key, and skip the costly grouping.
-    alone = rows.filter(~SHARES_KEY).with_columns(variants=pl.lit(None, pl.String), spelling=pl.lit(0, pl.UInt32))
-    spellings = _merge_exact_copies(rows.filter(SHARES_KEY))
-    merged = _merge_identities(spellings, folding)
+    # A column of nulls costs as much to group and to move as any other, so it is put back at the end.
+    rows = pl.DataFrame([column for column in rows if column.null_count() < len(column)])
 
-    columns = ENTRY_SCHEMA.names()
-    entries = pl.concat([alone.select(columns), merged.select(columns)], rechunk=True)
-    return entries[np.argsort(entries["key"].to_numpy(), kind="stable")]
+    # Most rows are alone with their key, and most others are exact copies. Each step is given only what needs it.
+    shares_key = rows.select(SHARES_KEY).to_series()
+    spellings = _merge_exact_copies(rows.filter(shares_key))
+    merged = pl.concat(
+        [_as_only_spellings(spellings.filter(~SHARES_KEY)), _merge_identities(spellings.filter(SHARES_KEY), folding)],
+        how="diagonal",
+    )
+    optional_texts = [name for name, dtype in merged.schema.items() if dtype == pl.String and name != "entry"]
+    merged = merged.with_columns(pl.col(optional_texts).replace("", None))
+
+    entries = pl.concat([_as_only_spellings(rows), merged], how="diagonal", rechunk=True)
+    is_kept = np.concatenate([~shares_key.to_numpy(), np.ones(len(merged), bool)])
+    kept = np.flatnonzero(is_kept)
+    entries = entries[kept[np.argsort(entries["key"].to_numpy()[kept], kind="stable")]]
+    return entries.match_to_schema(ENTRY_SCHEMA, missing_columns="insert", extra_columns="ignore")
+
+
+def _as_only_spellings(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(spelling=pl.lit(0, pl.UInt32))
 
 
 def _merge_exact_copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each distinct text."""
-    return rows.group_by("entry").agg(**_merge_rules_except("entry"))
+    """Return a row for each distinct text, sorted by key."""
+    return rows.group_by("entry", maintain_order=True).agg(**_merge_rules(rows, "entry"))
 
 
 def _merge_identities(spellings: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     """Return a row for each identity, with its `variants` and its `spelling` number."""
+    if spellings.is_empty():
+        return _as_only_spellings(spellings)
     spellings = spellings.with_columns(identity=identity(spellings["entry"], folding))
     best_first = spellings.sort("key", *_spelling_penalties(), "entry")
 
-    variants = pl.col("entry").slice(1, _VARIANTS_KEPT).str.join("\n")
     by_identity = best_first.group_by("key", "identity", maintain_order=True)
-    entries = by_identity.agg(**_merge_rules_except("key"), variants=variants)
-
-    optional_texts = [name for name, dtype in ENTRY_SCHEMA.items() if dtype == pl.String and name != "entry"]
+    entries = by_identity.agg(**_merge_rules(spellings, "key"), variants="entry").drop("identity")
+    spellings_per_key = np.diff(run_starts(entries["key"].to_numpy()), append=len(entries))
     return entries.with_columns(
-        pl.col(optional_texts).replace("", None),
-        spelling=pl.int_range(pl.len(), dtype=pl.UInt32).over("key"),
+        variants=pl.col("variants").list.slice(1, _VARIANTS_KEPT).list.join("\n"),
+        spelling=offsets_within(spellings_per_key).astype(np.uint32),
     )
 
 
-def _merge_rules_except(grouped_by: str) -> dict[str, pl.Expr]:
-    return {name: rule for name, rule in MERGE_RULES.items() if name != grouped_by}
+def _merge_rules(rows: pl.DataFrame, grouped_by: str) -> dict[str, pl.Expr]:
+    """Return the rule for each of the rows' other columns."""
+    return {name: rule for name, rule in MERGE_RULES.items() if name in rows.columns and name != grouped_by}
 
 
 def _spelling_penalties() -> list[pl.Expr]:

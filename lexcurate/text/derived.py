@@ -7,14 +7,14 @@ A title comes first, and the other rules then work on that. These are only candi
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import polars as pl
 
 from lexcurate.text import rewrites
 from lexcurate.text.characters import APOSTROPHE
-from lexcurate.text.keys import unescaped
+from lexcurate.text.keys import composed, rewrite_where, unescaped
 from lexcurate.text.languages import ENGLISH
 
 TITLE = "title"
@@ -32,6 +32,8 @@ _LONGEST_SOURCE = 100
 _MOST_RULES_AT_ONCE = 2
 _READINGS_OF_A_NUMBER = 4
 _TITLE_TRIGGER = r"[)\]）】]$|^\(|, \S{1,5}$"
+_OPEN_APOSTROPHE = rf" n?{APOSTROPHE}|{APOSTROPHE} |^\S{{1,4}}{APOSTROPHE}\S+$"
+"""One that has a space beside it, or follows a short start of a lone word."""
 
 _TEXT = pl.col("text")
 _ALWAYS = pl.lit(True)
@@ -45,6 +47,26 @@ class _Rule(NamedTuple):
     is_usual: pl.Expr
     """Whether a rewritten `text` is of the kind `USUAL`."""
 
+    def apply(self, spellings: pl.DataFrame) -> list[pl.DataFrame]:
+        """Return the new spellings that the rule makes of some that have its trigger."""
+        return [_changed(spellings, self.rewrite(spellings["text"]), spellings["text"], self.is_usual)]
+
+
+class _NumberRule(NamedTuple):
+    """The rule that puts numbers in words, which can make several spellings of one text."""
+
+    language: str
+    usual_readings: int
+    """How many of a number's first readings are of the kind `USUAL`."""
+    trigger: str = r"\d"
+
+    def apply(self, spellings: pl.DataFrame) -> list[pl.DataFrame]:
+        first, *others = rewrites.number_readings(spellings["text"], self.language, _READINGS_OF_A_NUMBER)
+        tables = [_changed(spellings, first, spellings["text"], pl.lit(self.usual_readings > 0))]
+        for reading, texts in enumerate(others, 1):
+            tables.append(_changed(spellings, texts, first, pl.lit(self.usual_readings > reading)))
+        return tables
+
 
 def derive_spellings(texts: pl.Series, language: str) -> pl.DataFrame:
     """Return the `DERIVED` spellings of some texts, the likeliest first. Some may have their source's own key."""
@@ -55,44 +77,41 @@ def derive_spellings(texts: pl.Series, language: str) -> pl.DataFrame:
     if sources.is_empty():
         return DERIVED.to_frame()
 
-    names = unescaped(sources["text"]).str.normalize("NFC")
-    titled = names.str.contains(_TITLE_TRIGGER).arg_true()
-    titles = names.clone()
-    if len(titled):
-        titles.scatter(titled, rewrites.article_in_front(rewrites.without_qualifier(names.gather(titled)), language))
+    names = composed(unescaped(sources["text"]))
+    titles = _as_titles(names, language)
     spellings = sources.with_columns(text=titles, is_title=titles != names, is_usual=True, rules=0)
     for rule in rules:
-        spellings = pl.concat([spellings, _apply(rule, spellings)])
+        triggered = spellings.filter(pl.col("rules") < _MOST_RULES_AT_ONCE, _TEXT.str.contains(rule.trigger))
+        if len(triggered):
+            spellings = pl.concat([spellings, *rule.apply(triggered)])
 
+    # Two rules can make the same spelling, and one can undo another.
+    is_first = (_TEXT.hash() + pl.col("source")).is_first_distinct()
+    derived = spellings.filter(is_first & (pl.col("is_title") | (pl.col("rules") > 0)))
     kind = pl.when("is_title").then(pl.lit(TITLE)).when("is_usual").then(pl.lit(USUAL)).otherwise(pl.lit(UNUSUAL))
-    derived = spellings.filter(pl.col("is_title") | (pl.col("rules") > 0)).select("source", "text", kind=kind)
-    return derived.unique(["source", "text"], keep="first", maintain_order=True)
+    return derived.select("source", "text", kind=kind)
 
 
-def _apply(rule: _Rule, spellings: pl.DataFrame) -> pl.DataFrame:
-    """Return the new spellings that one rule makes of those so far."""
-    triggered = spellings.filter(pl.col("rules") < _MOST_RULES_AT_ONCE, _TEXT.str.contains(rule.trigger))
-    if triggered.is_empty():
-        return triggered
-    rewritten = rule.rewrite(triggered["text"])
-    changed = triggered.with_columns(text=rewritten).filter(rewritten != triggered["text"])
-    changed = changed.join(spellings, ["source", "text"], "anti", maintain_order="left")  # One rule can undo another.
-    return changed.with_columns(is_title=False, is_usual=pl.col("is_usual") & rule.is_usual, rules=pl.col("rules") + 1)
+def _as_titles(names: pl.Series, language: str) -> pl.Series:
+    def as_title(titled: pl.Series) -> pl.Series:
+        return rewrites.article_in_front(rewrites.without_qualifier(titled), language)
+
+    return rewrite_where(names, _TITLE_TRIGGER, as_title)
 
 
-def _rules_of(language: str) -> list[_Rule]:
-    def in_words(code: str, reading: int) -> Callable[[pl.Series], pl.Series]:
-        return partial(rewrites.numbers_in_words, language=code, reading=reading)
+def _changed(spellings: pl.DataFrame, new_texts: pl.Series, old_texts: pl.Series, is_usual: pl.Expr) -> pl.DataFrame:
+    """Return the spellings under their new texts, where those are not the old ones."""
+    changed = spellings.lazy().with_columns(text=new_texts).filter(new_texts != old_texts)
+    after_the_rule = {"is_title": False, "is_usual": pl.col("is_usual") & is_usual, "rules": pl.col("rules") + 1}
+    return changed.with_columns(**after_the_rule).collect(engine="in-memory")
 
+
+@cache
+def _rules_of(language: str) -> list[_Rule | _NumberRule]:
     # English names are said in English in logs of any language.
     languages = list(dict.fromkeys([language, ENGLISH]))
     # A second reading in English is that of a year. In other languages it is another gender or case.
     usual_readings = 2 if language == ENGLISH else 1
-    numbers = [
-        _Rule(r"\d", in_words(code, reading), pl.lit(code == language and reading < usual_readings))
-        for code in languages
-        for reading in range(_READINGS_OF_A_NUMBER)
-    ]
     return [
         _Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=language, spaced=False), _ALWAYS),
         *(_Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=code), _ALWAYS) for code in languages),
@@ -100,9 +119,9 @@ def _rules_of(language: str) -> list[_Rule]:
         _Rule(r"\. ?\S\S?(?:[ .,]|$)", rewrites.initials_closed, _ALWAYS),
         _Rule(rf"{rewrites.JOINER}|[0-9][.,][0-9]", rewrites.closed_up, ~_TEXT.str.contains(" ")),
         _Rule(rf"[A-Za-z][0-9]|{rewrites.HALF_SPACE}", rewrites.opened_up, _NEVER),
+        _Rule(_OPEN_APOSTROPHE, rewrites.apostrophes_closed, _ALWAYS),
         _Rule(APOSTROPHE, rewrites.split_at_apostrophes, _NEVER),
-        _Rule(APOSTROPHE, rewrites.split_at_negations, _NEVER),
-        _Rule(APOSTROPHE, rewrites.apostrophes_closed, _ALWAYS),
-        *numbers,
+        _Rule(f"[nN]{APOSTROPHE}[tT]", rewrites.split_at_negations, _NEVER),
+        *(_NumberRule(code, usual_readings if code == language else 0) for code in languages),
         _Rule(f"[{''.join(rewrites.UMLAUTS)}\u0308\u030a]", rewrites.umlauts_spelled_out, _NEVER),
     ]

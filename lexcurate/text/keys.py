@@ -13,7 +13,7 @@ import functools
 import itertools
 import string
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import polars as pl
@@ -34,6 +34,8 @@ from lexcurate.text.characters import (
 # The short cut for plain text.
 _NEEDS_FULL_RULES = rf"[^ -~]|[+#$=]|&[0-9A-Za-z]+;|[{NAME_SYMBOLS}]['`]*[{NAME_SYMBOLS}]"
 _ASCII_PUNCTUATION = dict.fromkeys(string.punctuation, " ") | dict.fromkeys("'`", "")
+_MAY_BE_DECOMPOSED = r"[^\x00-\u02ff]"
+"""A text of nothing but the characters before the first combining mark is in NFC already."""
 
 _CODES_WITH_SPECIAL_CASE_FOLDING = (
     range(0x80, 0x600),  # Latin, Greek, Cyrillic and Armenian.
@@ -116,10 +118,20 @@ def full_match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
 
 def unescaped(texts: pl.Series) -> pl.Series:
     """Return the texts with their HTML escapes as characters."""
-    escaped = texts.str.contains(HTML_ESCAPE).arg_true()
-    if not len(escaped):
+    return rewrite_where(texts, HTML_ESCAPE, lambda escaped: pl.Series([unescape(text) for text in escaped]))
+
+
+def composed(texts: pl.Series) -> pl.Series:
+    """Return the texts in Unicode's composed form, NFC."""
+    return rewrite_where(texts, _MAY_BE_DECOMPOSED, lambda suspects: suspects.str.normalize("NFC"))
+
+
+def rewrite_where(texts: pl.Series, pattern: str, rewrite: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Return the texts, with a costly rewrite applied only to those that have a pattern."""
+    indices = texts.str.contains(pattern).arg_true()
+    if not len(indices):
         return texts
-    return texts.clone().scatter(escaped, [unescape(text) for text in texts.gather(escaped)])
+    return texts.clone().scatter(indices, rewrite(texts.gather(indices)))
 
 
 def _without_optional_marks(texts: pl.Series) -> pl.Series:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import polars as pl
 
 from lexcurate.text.characters import APOSTROPHE, same_characters
-from lexcurate.text.keys import Folding, match_key
+from lexcurate.text.keys import Folding, match_key, rewrite_where
 from lexcurate.text.languages import cardinals, commonest_words, joiner_for_and, ordinals, stemmer_of
 
 _QUALIFIERS = "|".join(
@@ -94,6 +94,10 @@ def closed_up(texts: pl.Series) -> pl.Series:
     """Turn "Wi-Fi" into "WiFi", and "10,000" into "10000". Two numbers are never run together."""
     texts = texts.str.replace_all(rf"(\p{{L}}\p{{M}}*){JOINER}\b", "$1")
     texts = texts.str.replace_all(rf"\b{JOINER}(\p{{L}})", "$1")
+    return rewrite_where(texts, "[.,][0-9]{3}", _without_thousands_separators)
+
+
+def _without_thousands_separators(texts: pl.Series) -> pl.Series:
     return _convert_pieces(texts, r"\b[0-9]{1,3}(?:[.,][0-9]{3})+\b", lambda number: re.sub("[.,]", "", number))
 
 
@@ -124,17 +128,26 @@ def umlauts_spelled_out(texts: pl.Series) -> pl.Series:
     return texts.str.replace_many(UMLAUTS)
 
 
-def numbers_in_words(texts: pl.Series, language: str, reading: int = 0) -> pl.Series:
-    """Turn "Studio 5" into "Studio five". `reading` picks one of the ways of saying each number, if it has so many."""
+def numbers_in_words(texts: pl.Series, language: str) -> pl.Series:
+    """Turn "Studio 5" into "Studio five"."""
+    return number_readings(texts, language, 1)[0]
 
-    def convert(number: str) -> str:
-        readings = _readings_of(number, language) or [number]
-        return readings[reading if reading < len(readings) else 0]
 
-    texts = texts.str.replace_many(same_characters()).zip_with(texts.str.contains(r"[\d--0-9]"), texts)
-    if reading and not any(len(_readings_of(number, language)) > reading for number in _pieces(texts, _NUMBER)):
-        return texts
-    return _convert_pieces(texts, _NUMBER, convert)
+def number_readings(texts: pl.Series, language: str, most: int) -> list[pl.Series]:
+    """Return the texts with their numbers in words: in the usual way, and then in up to `most` - 1 other ways.
+
+    A number that cannot be said in so many ways is said in the usual one.
+    """
+    texts = rewrite_where(texts, r"[\d--0-9]", lambda foreign: foreign.str.replace_many(same_characters()))
+    marked, numbers = _mark_pieces(texts, _NUMBER)
+    readings = {number: _readings_of(number, language) or [number] for number in numbers}
+
+    def in_words(reading: int) -> pl.Series:
+        words = {number: ways[reading if reading < len(ways) else 0] for number, ways in readings.items()}
+        return _replace_marked(marked, words)
+
+    count = max(map(len, readings.values()), default=1)
+    return [in_words(reading) for reading in range(min(count, most))]
 
 
 @functools.lru_cache(1 << 14)
@@ -161,12 +174,19 @@ def stemmed(texts: pl.Series, language: str, folding: Folding) -> pl.Series:
 
 def _convert_pieces(texts: pl.Series, pattern: str, convert: Callable[[str], str]) -> pl.Series:
     """Replace each match of a pattern with what `convert` makes of it. Python sees each distinct match only once."""
-    pieces = _pieces(texts, pattern)
+    marked, pieces = _mark_pieces(texts, pattern)
+    return _replace_marked(marked, {piece: convert(piece) for piece in pieces})
+
+
+def _mark_pieces(texts: pl.Series, pattern: str) -> tuple[pl.Series, list[str]]:
+    """Return the texts with a mark at each end of every match of a pattern, and the distinct matches."""
+    pieces = texts.str.extract_all(pattern).explode(empty_as_null=False).unique().to_list()
     if not pieces:
-        return texts
-    marked = texts.str.replace_all(pattern, f"{_PIECE_START}${{0}}{_PIECE_END}")
-    return marked.str.replace_many({f"{_PIECE_START}{piece}{_PIECE_END}": convert(piece) for piece in pieces})
+        return texts, []
+    return texts.str.replace_all(pattern, f"{_PIECE_START}${{0}}{_PIECE_END}"), pieces
 
 
-def _pieces(texts: pl.Series, pattern: str) -> list[str]:
-    return texts.str.extract_all(pattern).explode(empty_as_null=False).unique().to_list()
+def _replace_marked(marked: pl.Series, replacements: dict[str, str]) -> pl.Series:
+    if not replacements:
+        return marked
+    return marked.str.replace_many({f"{_PIECE_START}{piece}{_PIECE_END}": new for piece, new in replacements.items()})

@@ -129,7 +129,11 @@ def needs_permit(entries: pl.Series) -> Array:
     """Return whether each entry has a mark within it that could end a sentence, as "Mamma Mia! The Musical" has."""
     # As in running text, a lone full stop within a word is no such mark.
     mark = rf"[{SENTENCE_MARK}--.]|\.[^\p{{L}}\p{{N}}]"
-    return unescaped(entries).str.contains(rf"(?:{mark}).*[\p{{L}}\p{{N}}]").to_numpy()
+    # Every escape ends in a semicolon, so this quick search finds those too.
+    suspects = entries.str.contains(SENTENCE_MARK).arg_true()
+    needs = np.zeros(len(entries), bool)
+    needs[suspects] = unescaped(entries.gather(suspects)).str.contains(rf"(?:{mark}).*[\p{{L}}\p{{N}}]")
+    return needs
 
 
 def _is_contraction(entry: str) -> bool:
@@ -158,11 +162,14 @@ class SpacedWords:
     def __init__(self, texts: pl.Series) -> None:
         self.data = b"".join([b"\n", texts.str.join("\n").cast(pl.Binary).item(), b"\n"])
         """The texts in UTF-8, with a newline before and after each, so that no word touches an end."""
-        in_word = np.frombuffer(self.data, np.uint8) > ord(" ")
-        edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
-        self.starts = edges[0::2].copy()  # A search is quicker in a contiguous array.
+        gaps = np.flatnonzero(np.frombuffer(self.data, np.uint8) <= ord(" "))
+        self.starts = gaps[:-1] + 1
         """The byte at which each word starts."""
-        self.ends = edges[1::2]
+        self.ends = gaps[1:]
+        is_word = self.ends > self.starts
+        if not is_word.all():
+            self.starts = self.starts[is_word]
+            self.ends = self.ends[is_word]
         self.text_starts = offsets_of(texts.str.len_bytes().to_numpy() + 1) + 1
         """The byte at which each text starts."""
         self.offsets = np.searchsorted(self.starts, self.text_starts)
