@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Rows
 from lexcurate.algorithms.order import to_index_dtype
-from lexcurate.ranking.store.reader import Store
 from lexcurate.review.memo import memoise
 from lexcurate.review.scan import with_progress
 from lexcurate.text.keys import identity, match_key
+
+if TYPE_CHECKING:  # For the time to the first unranked rows, which are searched here too.
+    from lexcurate.ranking.store.reader import Store
 
 
 class TextTerm(NamedTuple):
@@ -36,7 +38,7 @@ class _PhraseForms(NamedTuple):
 
 
 @memoise(limit=4)  # A result may hold a number for every entry of the list.
-def search_rows(store: Store, terms: tuple[TextTerm, ...]) -> Rows:
+def search_rows(store: "Store", terms: tuple[TextTerm, ...]) -> Rows:
     """Return the rows that satisfy every term, ascending. This reads the text of the whole list."""
     rows = [np.empty(0, np.int32)]
     for part in with_progress("Searching", list(store.parts())):

@@ -10,7 +10,8 @@ from lexcurate.algorithms.order import Listing, index_among
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.queues.registry import queue_order
-from lexcurate.review.table.filters import filtered_aliases, filtered_rows, parse
+from lexcurate.review.table.filters import filtered_aliases, filtered_rows
+from lexcurate.review.table.search_language import parse
 from lexcurate.review.table.sort_orders import RowOrdering, sort_rows, sort_with_aliases
 
 SORTS = ("rank", "entry", "fit", "leverage", "count")
@@ -24,7 +25,7 @@ class ViewSpec:
     list: str
     queue: str | None = None
     search: str = ""
-    """The search, in the language of `review.table.filters`."""
+    """The search, in the language of `review.table.search_language`."""
     sort: str = "rank"
     """One of `SORTS`. In a queue, "rank" stands for the queue's own order."""
     reverse: bool = False

@@ -5,7 +5,8 @@ import polars as pl
 import pytest
 
 from lexcurate.core.errors import LexcurateError
-from lexcurate.review.table.filters import HELP, filtered_rows, parse
+from lexcurate.review.table.filters import filtered_rows
+from lexcurate.review.table.search_language import HELP, parse
 
 ENTRY = pl.col("entry").str.to_lowercase()
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lexcurate.core.errors import LexcurateError
 from lexcurate.review.queues.compared import COMPARING_QUEUES
-from lexcurate.review.table.filters import HELP, parse
+from lexcurate.review.table.search_language import HELP, parse
 from lexcurate.review.table.view import SORTS, ViewSpec, build_view
 from lexcurate.screens.state.table.loaded_ranking import LoadedRanking
 from lexcurate.screens.state.table.query_runner import QueryRunner, is_large
