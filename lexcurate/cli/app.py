@@ -11,6 +11,7 @@ from lexcurate.cli.options import RankingFlags, WorkspacePath
 from lexcurate.core.errors import error_at
 from lexcurate.core.settings_file import load_settings
 from lexcurate.sample_data import copy_sample
+from lexcurate.workspace.worker.unranked_client import start_if_never_ranked
 
 _DEMO_FLAG_FILE = ".lexcurate-demo"
 """The file by which a folder is known to hold an earlier demo, which is then opened as it is."""
@@ -22,6 +23,8 @@ def open(path: WorkspacePath, /, *, options: RankingFlags | None = None) -> int:
     draft = opening.draft() if opening.needs_setup() else None
     layout = draft.layout if draft else opening.locate()[0]
     settings = load_settings(layout).overridden(opening.flags)
+    # Another core can read the lists while this one imports Textual.
+    unranked = None if draft else start_if_never_ranked(layout, settings)
 
     gc.disable()  # Imports make no garbage, and searching them for it delays the first paint.
     from lexcurate.screens.app import LexcurateApp
@@ -29,7 +32,7 @@ def open(path: WorkspacePath, /, *, options: RankingFlags | None = None) -> int:
     gc.freeze()
     gc.enable()
 
-    app = LexcurateApp(layout, settings, opening, draft)
+    app = LexcurateApp(layout, settings, opening, draft, unranked)
     app.run()
     return app.return_code or 0
 

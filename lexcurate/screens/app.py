@@ -26,6 +26,7 @@ from lexcurate.screens.main.screen import MainScreen
 from lexcurate.screens.state.app_state import AppState
 from lexcurate.screens.widgets.keyboard import EDITING_KEYS, wait_for_typing
 from lexcurate.workspace.draft import READING_FLAGS, Draft, Opening
+from lexcurate.workspace.worker.unranked_client import UnrankedClient
 
 if TYPE_CHECKING:
     from lexcurate.screens.state.setup import Setup
@@ -52,10 +53,15 @@ class LexcurateApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*EDITING_KEYS]
 
     def __init__(
-        self, layout: Layout, settings: Settings, opening: Opening | None = None, draft: Draft | None = None
+        self,
+        layout: Layout,
+        settings: Settings,
+        opening: Opening | None = None,
+        draft: Draft | None = None,
+        unranked: UnrankedClient | None = None,
     ) -> None:
         super().__init__()
-        self.state = self._new_state(layout, settings)
+        self.state = self._new_state(layout, settings, unranked)
         self._position_keeper = PositionKeeper(self, self.state)
         self._opening = opening or Opening(layout.root, {"state": layout.state})
         self._has_crashed = False
@@ -127,8 +133,8 @@ class LexcurateApp(App[None]):
         self._is_in_first_setup = False
         self._is_reopening = False
 
-    def _new_state(self, layout: Layout, settings: Settings) -> AppState:
-        state = AppState(layout, settings)
+    def _new_state(self, layout: Layout, settings: Settings, unranked: UnrankedClient | None = None) -> AppState:
+        state = AppState(layout, settings, unranked)
         state.on_unclear_input = partial(self.call_later, self.action_set_up)
         return state
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lexcurate.screens.drawing import unranked
 from lexcurate.screens.drawing.blocks import notice
 from lexcurate.screens.drawing.expected import long_figures, short_figures
 from lexcurate.screens.drawing.spans import Line, bar, clip, indent, line_width, spaces, spread, wrap
@@ -28,6 +29,10 @@ def title_line(state: AppState, width: int) -> Line:
     workspace = clip(state.layout.root.name, _WIDEST_WORKSPACE_NAME)
     brand = [(" lexcurate ", "accent"), (f"{workspace} ", "muted")]
     review = state.review
+    before_list = [*brand, ("›", "faint")] if width >= _WORKSPACE_NAMED_FROM else []
+    if (rows := state.first_look.rows) and rows.page:
+        left = [*before_list, *_list_title(rows.list_name, rows.page.list_names)]
+        return spread(left, [(unranked.title_figures(rows), "muted")], width)
     if review is None:
         return brand
 
@@ -35,9 +40,7 @@ def title_line(state: AppState, width: int) -> Line:
     all_counts = review.list_totals()
     index = list(review.selection.lists).index(spec.list)
 
-    left = [*brand, ("›", "faint")] if width >= _WORKSPACE_NAMED_FROM else []
-    left.append((f" {clip(spec.list, _WIDEST_LIST_NAME)} ", "strong"))
-    left.append((f"{index + 1}/{len(all_counts)} ", "muted"))
+    left = [*before_list, *_list_title(spec.list, list(review.selection.lists))]
     if spec.queue:
         left.append((f" {spec.queue} queue ", "cut"))
 
@@ -59,10 +62,12 @@ def status_line(state: AppState, width: int) -> Line:
     stage = state.main_worker.stage
     if review and review.views.is_loading_slowly:
         stage = review.queries.stage or Stage("Reading the list", 0)
+    position = unranked.position(rows) if (rows := state.first_look.rows) else []
     if stage and stage.done is not None:
-        return _progress_line(stage.name, stage.done, width)
+        return _progress_line(stage.name, stage.done, position, width)
 
-    position = _position(review) if review else []
+    if review:
+        position = _position(review)
     if review and not review.views.bad_filter and review.views.wanted != review.viewport.spec:
         return spread([(" Reading the list…", "plain")], position, width)
 
@@ -72,16 +77,23 @@ def status_line(state: AppState, width: int) -> Line:
 
 
 def filter_hint_lines(state: AppState, width: int) -> list[Line]:
-    if state.review is None:
+    if state.review:
+        hint = state.review.views.filter_hint
+    elif (rows := state.first_look.rows) and rows.page:
+        hint = rows.page.bad_search or unranked.SEARCH_HELP
+    else:
         return []
     margin = len(" / ")  # In line with the search box.
-    return indent(wrap(state.review.views.filter_hint, "muted", width - margin), margin)
+    return indent(wrap(hint, "muted", width - margin), margin)
 
 
 def notice_lines(state: AppState, width: int) -> list[Line]:
     """Return the failure, or else the warnings, or else nothing."""
-    if failure := state.messages.failure:
+    rows = state.first_look.rows
+    if failure := state.messages.failure or (rows and rows.page and rows.page.failure):
         return notice(" ✗", "bad", failure, width - 1)[:_MOST_FAILURE_LINES]
+    if rows:
+        return [unranked.notice_line(rows, width)]
 
     warnings = state.review.ranking.warnings if state.review else []
     if not warnings:
@@ -92,6 +104,10 @@ def notice_lines(state: AppState, width: int) -> list[Line]:
 
     hint = f"w shows all {len(warnings)} " if len(warnings) > 1 else "w shows it all "
     return [spread([(f" ! {warnings[0]}", "doubt")], [(hint, "muted")], width)]
+
+
+def _list_title(name: str, names: list[str]) -> Line:
+    return [(f" {clip(name, _WIDEST_LIST_NAME)} ", "strong"), (f"{names.index(name) + 1}/{len(names)} ", "muted")]
 
 
 def _list_figures(review: Review, counts: ListTotals, room: int) -> str:
@@ -116,10 +132,11 @@ def _audit_figures(review: Review) -> str:
     return f"precision {audit.precision:.0%} ({audit.low:.0%}–{audit.high:.0%}) from {audit.answered:,} "
 
 
-def _progress_line(name: str, done: float, width: int) -> Line:
+def _progress_line(name: str, done: float, position: Line, width: int) -> Line:
     progress_bar = bar(done, min(width // 4, _WIDEST_BAR), "accent")
     left = [spaces(1), *progress_bar, (f" {done:4.0%} ", "muted"), (f" {name}", "plain")]
-    return spread(left, [("esc cancels ", "muted")], width)
+    separator = "· " if position else ""
+    return spread(left, [(f"esc cancels {separator}", "muted"), *position], width)
 
 
 def _background_work(state: AppState) -> Line:

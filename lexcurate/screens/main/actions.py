@@ -27,16 +27,24 @@ class EntryActions(StyledScreen):
 
     async def action_decide(self, verdict: str) -> None:
         """Decide the marked rows if there are any, and otherwise the entry at the cursor."""
-        review = self.state.review
-        if review and review.marked.in_use:
+        review = self._review_for_key(is_about_entry=True)
+        is_just_ranked = self.state.first_look.has_just_ended
+        if review and (review.marked.in_use or is_just_ranked):
             review = await self._review_after_earlier_keys()
         if review is None:
             return
 
         if review.marked.rows:
             await self._confirm_marked(review, verdict)
-        else:
+        elif not is_just_ranked or await self._is_at_entry_last_seen(review):
             review.commands.decide(verdict)
+        else:
+            refusal = "Not decided: the ranking has just moved the rows."
+            self.state.messages.say(f"{refusal} Look, and press the key again.", refusal, role="doubt")
+
+    async def _is_at_entry_last_seen(self, review: Review) -> bool:
+        entry = await review.viewport.read_current()
+        return entry is not None and self.state.first_look.may_decide(entry.entry)
 
     async def _confirm_marked(self, review: Review, verdict: str) -> None:
         from lexcurate.screens.dialogs.confirm import ConfirmDialog
@@ -74,33 +82,33 @@ class EntryActions(StyledScreen):
             await self.app.push_screen(EffectsDialog(self.state, review))
 
     def action_undo(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.commands.undo()
 
     def action_redo(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.commands.redo()
 
     # Marking
 
     def action_mark_row(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.marked.toggle_row()
 
     def action_mark_range(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.marked.toggle_range()
 
     def action_extend_marks(self, offset: int) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.marked.extend_range(lambda viewport: viewport.cursor + offset)
 
     def action_mark_all(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.marked.mark_all()
 
     def action_mark_nearest(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.marked.mark_nearest()
 
     # Editing
@@ -142,12 +150,12 @@ class EntryActions(StyledScreen):
 
     async def action_toggle_queue(self, name: str) -> None:
         """Open a queue, or leave it if it is open. The key of `next` goes to its front instead."""
-        if review := self.state.review:
+        if review := self._review_for_key():
             leaves = review.views.wanted.queue == name and name != "next"
             await self._open_queue(None if leaves else name)
 
     async def action_choose_queue(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             from lexcurate.screens.dialogs.queues import QueueMenu
 
             await self.app.push_screen(QueueMenu(review.views.wanted.queue, self._open_queue))
@@ -183,10 +191,16 @@ class EntryActions(StyledScreen):
 
     # What the actions share
 
+    def _review_for_key(self, *, is_about_entry: bool = False) -> Review | None:
+        """Return the review, for a key that needs one. Over unranked rows, say why the key does nothing."""
+        if unranked := self.state.first_look.rows:
+            unranked.refuse(is_about_entry=is_about_entry)
+        return self.state.review
+
     async def _review_after_earlier_keys(self) -> Review | None:
         """Return the review once the earlier keys have acted, as a dialog is about what they leave.
 
         Return None if one of them failed, or if there is no ranking.
         """
         all_succeeded = await self.state.finish_steps()
-        return self.state.review if all_succeeded else None
+        return self._review_for_key() if all_succeeded else None

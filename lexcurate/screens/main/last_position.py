@@ -102,8 +102,9 @@ class PositionKeeper:
         from lexcurate.review.table.view import SORTS, ViewSpec
 
         saved = self._saved
-        # A search typed during the ranking shows that the user wants to be somewhere else.
-        if saved.list not in review.selection.lists or search_box(self._app).value:
+        # Browsing or a search during the ranking shows that the user wants to be somewhere else.
+        is_elsewhere = self._state.first_look.was_browsed or search_box(self._app).value
+        if saved.list not in review.selection.lists or is_elsewhere:
             return
         spec = ViewSpec(
             list=saved.list,

@@ -86,22 +86,30 @@ class MainScreen(LexiconActions):
     def action_move(self, offset: int) -> None:
         if review := self.state.review:
             review.move(lambda viewport: viewport.cursor + offset)
+        elif unranked := self.state.first_look.rows:
+            unranked.move_by(offset)
 
     def action_page(self, pages: int) -> None:
         if review := self.state.review:
             review.move(lambda viewport: viewport.cursor + pages * viewport.height)
+        elif unranked := self.state.first_look.rows:
+            unranked.move_by(pages * unranked.height)
 
     def action_first(self) -> None:
         if review := self.state.review:
             review.move(lambda viewport: 0)
+        elif unranked := self.state.first_look.rows:
+            unranked.move_to(0)
 
     def action_last(self) -> None:
         if review := self.state.review:
             review.move(lambda viewport: len(viewport) - 1)
+        elif unranked := self.state.first_look.rows:
+            unranked.move_to(-1)
 
     def action_go_to_cut(self) -> None:
         """Show the whole list by rank, with the last kept entry in the middle of the screen."""
-        if review := self.state.review:
+        if review := self._review_for_key():
             self._close_search()
             if review.views.wanted.queue:
                 self.state.messages.say("")  # The queue's hint.
@@ -125,23 +133,27 @@ class MainScreen(LexiconActions):
     def action_next_list(self, offset: int) -> None:
         if review := self.state.review:
             review.views.show_next_list(offset)
+        elif unranked := self.state.first_look.rows:
+            unranked.show_next_list(offset)
 
     @on(ListsPane.ListChosen)
     def _show_list(self, event: ListsPane.ListChosen) -> None:
         if review := self.state.review:
             review.views.show(list=event.name)
+        elif unranked := self.state.first_look.rows:
+            unranked.show_list(event.name)
 
     def action_sort(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.views.sort_by_next_column()
 
     @on(EntryTable.HeadingClicked)
     def _sort_by_column(self, event: EntryTable.HeadingClicked) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.views.sort_by(event.column)
 
     def action_reverse(self) -> None:
-        if review := self.state.review:
+        if review := self._review_for_key():
             review.views.show(reverse=not review.views.wanted.reverse)
 
     def action_reorder(self) -> None:
@@ -166,6 +178,8 @@ class MainScreen(LexiconActions):
         review = self.state.review
         if review and review.views.wanted.search != self._search_box.value:
             review.views.show(search=self._search_box.value)
+        elif unranked := self.state.first_look.rows:
+            unranked.search(self._search_box.value)
 
     def _close_search(self) -> None:
         self._search_box.value = ""

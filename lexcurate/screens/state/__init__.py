@@ -19,4 +19,6 @@ commands.py          every write: decisions, edits, undo and redo
 unranked_changes.py  saves changes, and shows them until a ranking includes them
 marked_rows.py       the rows that are to be decided together
 table/               the view in the table: its rows, its cursor, and how it is loaded
+
+The two files in `table/` that show unranked rows are quick to import too.
 """

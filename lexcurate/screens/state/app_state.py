@@ -20,7 +20,9 @@ from lexcurate.screens.state.last_ranking import RankingJson, load_last_ranking,
 from lexcurate.screens.state.messages import Messages, explain_error
 from lexcurate.screens.state.preview import Preview
 from lexcurate.screens.state.ranking_status import RankingStatus
+from lexcurate.screens.state.table.first_look import FirstLook
 from lexcurate.screens.state.task_queue import RepeatedTask, TaskQueue
+from lexcurate.workspace.worker.unranked_client import UnrankedClient
 
 if TYPE_CHECKING:  # For start-up time: see `_import_review`.
     from lexcurate.exports.manifest import Manifest
@@ -33,7 +35,7 @@ OnExported = Callable[[Path, "Manifest"], None]
 class AppState:
     """The settings, the worker processes and the review, and the work that passes between them."""
 
-    def __init__(self, layout: Layout, settings: Settings) -> None:
+    def __init__(self, layout: Layout, settings: Settings, unranked: UnrankedClient | None = None) -> None:
         self.layout = layout
         self.given_settings = settings
         """As the user has set them, without the app's default for the bins."""
@@ -56,6 +58,7 @@ class AppState:
         self.perplexity = ReportJob("perplexity", self._check_worker, on_change)
         self.evaluation = ReportJob("evaluate", self._evaluation_worker, on_change)
         self.preview = Preview(layout, on_change)
+        self.first_look = FirstLook(layout, unranked, on_change)
 
         self.ranking_status = RankingStatus()
         self._rankings = RepeatedTask(self._rank, self._fail_ranking)
@@ -196,7 +199,7 @@ class AppState:
 
         if self.review:
             await self.review.close()
-        for job in (self.perplexity, self.evaluation, self.missing, self.preview):
+        for job in (self.perplexity, self.evaluation, self.missing, self.preview, self.first_look):
             await job.close()
         for worker in (self._check_worker, self._evaluation_worker, self.main_worker):
             await worker.close()
@@ -223,13 +226,13 @@ class AppState:
         files = self._file_watch.set_baseline(snapshot, reread=self.ranking_status.must_reread)
         settings = self.settings
         is_on_show = await self._show_last_ranking(files)
+        if self.review is None:
+            self.first_look.begin(settings, self.main_worker.share_done, _import_review)
 
         batches_included = self._batches_saved
-        importing = asyncio.create_task(asyncio.to_thread(_import_review))
         answer = await self._run_rank_job(only_confirming=is_on_show)
-        await importing
-
         review = await self._show_ranking(answer, batches_included)
+        await self.first_look.close()
         await review.queries.prepare(review.selection)
         await asyncio.to_thread(save_last_ranking, self.layout, settings, files, answer)
 
@@ -241,8 +244,10 @@ class AppState:
         status.begin()
         try:
             return await self.main_worker.run("rank", self.settings, show_progress=show_progress, reread=reread)
-        except BaseException:
+        except BaseException as error:
             status.stop(was_rereading=reread)
+            if isinstance(error, Exception):  # After a mere cancellation, the unranked rows stay.
+                await self.first_look.close()
             self.messages.announce_change()
             raise
 
@@ -261,9 +266,11 @@ class AppState:
             await self.review.adopt(answer, batches_included)
         else:
             review_class = await asyncio.to_thread(_import_review)
-            self.review = await review_class.open(
+            review = await review_class.open(
                 answer, self.layout, lambda: self.settings, self.steps, self.messages, self._rank_after_save
             )
+            await review.take_over(self.first_look)
+            self.review = review
             self.messages.remark = "Ranked. Press n for the decisions that are worth most."
 
         if self.messages.failure == self.ranking_status.failure:
@@ -278,8 +285,7 @@ class AppState:
 
     def _fail_ranking(self, error: Exception) -> None:
         is_unclear = isinstance(error, UnclearInput)
-        advice = "Press F to set up the files." if is_unclear else "Press R to rank again."
-        self.ranking_status.failure = f"{explain_error(error)} {advice}"
+        self.ranking_status.fail(explain_error(error), is_unclear=is_unclear)
         self.messages.failure = self.ranking_status.failure
         self.messages.announce_change()
         if is_unclear:

@@ -41,6 +41,10 @@ class JobRunner:
     def stage_of(self, job: str) -> Stage | None:
         return self._stages.get(job)
 
+    def share_done(self) -> float | None:
+        """Return how far the job in hand has got, or None until it has said."""
+        return self.stage.done if self.stage and self.stage != STARTING else None
+
     async def run(self, job: str, settings: Settings, *, show_progress: bool = True, **arguments: Any) -> Any:
         """Return the job's result, as JSON values. Cancelling this ends the process, unless it is interruptible."""
 

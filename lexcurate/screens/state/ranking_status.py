@@ -27,3 +27,8 @@ class RankingStatus:
         """Note that a ranking did not finish, and leave its reading of the inputs to the next."""
         self.stopped = True
         self.must_reread |= was_rereading
+
+    def fail(self, explanation: str, *, is_unclear: bool) -> None:
+        """Note why a ranking failed, with the key that may mend it."""
+        advice = "Press F to set up the files." if is_unclear else "Press R to rank again."
+        self.failure = f"{explanation} {advice}"

@@ -5,21 +5,25 @@ from collections.abc import Callable
 
 import numpy as np
 
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.layout import Layout
 from lexcurate.core.settings import Settings
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.explain.dossier import dossier
 from lexcurate.review.explain.log_lines import LogLine, log_lines
+from lexcurate.review.table.search_language import parse
 from lexcurate.review.table.view import ViewSpec, build_view, find_row
 from lexcurate.screens.state.commands import Commands
 from lexcurate.screens.state.last_ranking import RankingJson
 from lexcurate.screens.state.marked_rows import MarkedRows
 from lexcurate.screens.state.messages import Messages
 from lexcurate.screens.state.table.effect_watch import Cause, EffectWatch
+from lexcurate.screens.state.table.first_look import FirstLook
 from lexcurate.screens.state.table.loaded_ranking import ListTotals, LoadedRanking
 from lexcurate.screens.state.table.prefetch import READ_AHEAD, Prefetcher
 from lexcurate.screens.state.table.query_runner import QueryRunner
 from lexcurate.screens.state.table.row_cache import Entry, RowCache, load_entries
+from lexcurate.screens.state.table.unranked_rows import Bookmark
 from lexcurate.screens.state.table.view_loader import RANKING_STEP, ViewLoader
 from lexcurate.screens.state.table.viewport import CursorMove, Viewport
 from lexcurate.screens.state.task_queue import TaskQueue
@@ -82,6 +86,14 @@ class Review:
         await asyncio.gather(cache.read(first_rows), asyncio.to_thread(review.changes.warm_up))
         review.prefetcher.catch_up()
         return review
+
+    async def take_over(self, first_look: FirstLook) -> None:
+        """Go to where the user is among the unranked rows. Call this before the review is on show."""
+        try:
+            await first_look.hand_over(self._go_to_bookmark)
+        except BaseException:
+            await self.close()
+            raise
 
     @property
     def ranking(self) -> LoadedRanking:
@@ -176,6 +188,23 @@ class Review:
         await self.prefetcher.close()
         await self.effects.close()
         await self.queries.close()
+
+    async def _go_to_bookmark(self, bookmark: Bookmark) -> None:
+        spec = ViewSpec(bookmark.list, search=bookmark.search)
+        try:
+            parse(spec.search)
+        except LexcurateError:  # It is half typed, and the search box will ask for it again.
+            spec = ViewSpec(bookmark.list)
+
+        cache = self.viewport.cache
+        if spec != cache.spec:
+            self._messages.say("Ranked. Repeating the search…" if spec.search else "")
+            cache = await self.views.build(self.ranking, spec)
+        row = await asyncio.to_thread(find_spelling, cache.store, bookmark.entry) if bookmark.entry else None
+        position = None if row is None else cache.position_of(row)
+        self.views.wanted = cache.spec
+        self.viewport.resize(bookmark.height)
+        await self._lay_out(cache, position or 0, bookmark.screen_line)
 
     def _after_save(self, edited: bool, cause: Cause) -> None:
         if edited:

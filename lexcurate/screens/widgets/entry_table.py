@@ -1,4 +1,4 @@
-"""The ranked table. It draws only the lines in sight, so a list's length costs it nothing."""
+"""The table of entries. It draws only the lines in sight, so a list's length costs it nothing."""
 
 from __future__ import annotations
 
@@ -11,9 +11,10 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from lexcurate.screens.drawing import rows
+from lexcurate.screens.drawing import rows, unranked
 from lexcurate.screens.drawing.spans import Line, clip
 from lexcurate.screens.state.app_state import AppState
+from lexcurate.screens.state.table.unranked_rows import UnrankedRows
 from lexcurate.screens.widgets.styled_lines import StyledLines
 
 if TYPE_CHECKING:  # For start-up time: these need NumPy.
@@ -43,7 +44,7 @@ class _RowAppearance(NamedTuple):
 
 
 class EntryTable(StyledLines, can_focus=True):
-    """The widget that shows the review's viewport.
+    """The widget that shows the review's viewport, or until there is a review, the unranked rows.
 
     The state owns the viewport, as it must know what is on screen to hold it still. This widget follows the viewport,
     and reports to it a change of height and any scrolling by the mouse.
@@ -83,10 +84,13 @@ class EntryTable(StyledLines, can_focus=True):
         if review := self._state.review:
             self._follow_viewport(review)
             lines = self._draw_table(review)
-        elif self._state.ranking_status.stopped:
-            lines = self._draw_message("Nothing is ranked yet. Press R to rank.")
+        elif unranked_rows := self._state.first_look.rows:
+            self._follow_unranked(unranked_rows)
+            lines = self._draw_unranked(unranked_rows)
         else:
-            lines = self._draw_message("Ranking…")
+            self._set_scroll_bar(0, 0)
+            is_stopped = self._state.ranking_status.stopped
+            lines = self._draw_message("Nothing is ranked yet. Press R to rank." if is_stopped else "Ranking…")
 
         changed = [y for y, (old, new) in enumerate(zip_longest(self._screen_lines, lines)) if old != new]
         self._screen_lines = lines
@@ -107,12 +111,20 @@ class EntryTable(StyledLines, can_focus=True):
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         review = self._state.review
+        unranked_rows = self._state.first_look.rows
         top = round(new_value)
-        if review and not self._is_following_viewport and top != review.viewport.top:
+        if self._is_following_viewport:
+            return
+        if review and top != review.viewport.top:
             review.viewport.scroll_to(top)
             review.refresh()
+        elif unranked_rows and top != unranked_rows.top:
+            unranked_rows.scroll_to(top)
 
     def on_click(self, event: events.Click) -> None:
+        unranked_rows = self._state.first_look.rows
+        if unranked_rows and event.y >= _HEADING_LINES:
+            unranked_rows.move_to(unranked_rows.top + event.y - _HEADING_LINES)
         if self._state.review is None:
             return
         viewport = self._state.review.viewport
@@ -133,12 +145,19 @@ class EntryTable(StyledLines, can_focus=True):
         if viewport.height != height:
             viewport.resize(height)
             review.prefetcher.catch_up()
+        self._set_scroll_bar(viewport.top, viewport.line_count - height)
 
+    def _follow_unranked(self, unranked_rows: UnrankedRows) -> None:
+        height = max(self.size.height - _HEADING_LINES, 1)
+        if unranked_rows.height != height:
+            unranked_rows.resize(height)
+        self._set_scroll_bar(unranked_rows.top, unranked_rows.total - height)
+
+    def _set_scroll_bar(self, top: int, rows_out_of_sight: int) -> None:
         self._is_following_viewport = True
-        # The widget scrolls by rows, so it can go as far as the number of those that are out of sight.
-        self.virtual_size = Size(0, self.size.height + viewport.line_count - height)
-        if self.scroll_offset.y != viewport.top:
-            self.scroll_to(y=viewport.top, animate=False, force=True, immediate=True)
+        self.virtual_size = Size(0, self.size.height + rows_out_of_sight)  # The widget scrolls by rows.
+        if self.scroll_offset.y != top:
+            self.scroll_to(y=top, animate=False, force=True, immediate=True)
         self._is_following_viewport = False
 
     def _make_room_for_reasons(self, viewport: Viewport) -> None:
@@ -166,6 +185,15 @@ class EntryTable(StyledLines, can_focus=True):
         if viewport.cut is not None and viewport.cut_is_in_sight:
             lines.insert(viewport.cut - viewport.top, _ScreenLine(_cut_line(viewport, width)))
         return [_ScreenLine(rows.heading_line(self._columns, viewport.spec), "band"), *lines]
+
+    def _draw_unranked(self, unranked_rows: UnrankedRows) -> list[_ScreenLine]:
+        width = self.scrollable_content_region.width
+        lines = []
+        for position in unranked_rows.positions_in_sight():
+            background = "cursor" if position == unranked_rows.cursor else "plain"
+            lines.append(_ScreenLine(unranked.row_line(unranked_rows, position, width), background))
+        heading = _ScreenLine(unranked.heading_line(width), "band")
+        return [heading, *(lines or self._draw_message(unranked.why_empty(unranked_rows)))]
 
     def _update_columns(self, width: int, total: int, sort: str) -> None:
         has_room = width >= rows.LEVERAGE_FROM

@@ -8,6 +8,7 @@ from textual.geometry import Region
 from textual.message import Message
 
 from lexcurate.core.expected import Expectation
+from lexcurate.screens.drawing import unranked
 from lexcurate.screens.drawing.bars import notice_lines
 from lexcurate.screens.drawing.evidence import compact_evidence_lines, evidence_lines
 from lexcurate.screens.drawing.expected import short_figures
@@ -62,7 +63,7 @@ class ListsPane(Lines):
         lines = [spread([(" lists", "heading")], [("reviewed ", "heading")], width)]
         review = self._state.review
         if review is None:
-            return lines
+            return [*lines, *self._draw_unranked_lists(width)]
 
         all_counts = review.list_totals()
         self._names = [counts.name for counts in all_counts]
@@ -83,6 +84,23 @@ class ListsPane(Lines):
         lines.append([(" all lists ", "heading"), ("─" * width, "faint")])
         lines.append([spaces(1), *_kept_of_total(kept, separator, total)])
         lines.append(spread([], _expected(review.ranking.expected_of(None)), width))
+        return lines
+
+    def _draw_unranked_lists(self, width: int) -> list[Line]:
+        """Return each list's name, on the line that it will have once it is ranked."""
+        rows = self._state.first_look.rows
+        self._names = rows.page.list_names if rows and rows.page else []
+        self._current_index = rows.view.list_index if rows else -1
+
+        lines: list[Line] = []
+        for index, name in enumerate(self._names):
+            gutter = ("▌" if index == self._current_index else " ", "accent")
+            lines += [
+                spread([gutter, (name, "strong")], [], width),
+                [gutter, ("not ranked yet", "muted")],
+                [gutter],
+                [],
+            ]
         return lines
 
 
@@ -115,7 +133,8 @@ class EvidencePane(Lines):
         review = self._state.review
         if review is None or review.prefetcher.evidence is None:
             self._drawn_for = None
-            return []
+            rows = self._state.first_look.rows
+            return unranked.evidence_lines(rows, width) if rows else []
 
         evidence = review.prefetcher.evidence
         entry = review.changes.overlay(evidence.entry)

@@ -5,4 +5,9 @@ server.py   the process itself, and the jobs that it runs
 queries.py  slow questions about a selection, such as a sorted view of a long list
 setup.py    the jobs of the set-up screen
 previews.py what an export would hold under other settings
+
+A lighter process reads the lists beside it, so that the app has rows to show until the first ranking:
+
+unranked_client.py  the app's end, and whether a workspace needs it
+unranked_server.py  the process itself
 """

@@ -7,4 +7,9 @@ prefetch.py        reads the entries near the screen, and the evidence for the o
 effect_watch.py    works out what decisions moved in and out, from one ranking to the next
 query_runner.py    runs the queries that pass over whole lists, in a thread or a worker
 view_loader.py     builds the view that the user asks for: a list, a queue, a search or a sort
+
+Before the first ranking, with no need of NumPy or Polars:
+
+unranked_rows.py   the rows of the user's files, with a cursor and a search
+first_look.py      when those are shown, and how they give way to the ranking
 """
