@@ -1,16 +1,20 @@
 """The `lm` commands: train a language model, and score text with it."""
 
 import math
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
+from lexcurate.cli.lm_scores import print_scores
 from lexcurate.cli.options import AsJson
-from lexcurate.cli.output import print_json, print_table, progress_bar, say, warn
+from lexcurate.cli.output import print_json, progress_bar, say, warn
 from lexcurate.core.display import counted
 from lexcurate.core.errors import LexcurateError
+from lexcurate.core.progress import silent
 from lexcurate.core.setting_values import size_in_bytes
 from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE
 
@@ -78,6 +82,7 @@ def score(
     sentences: Annotated[bool, Parameter(help="Give each sentence's score.")] = False,
     tokens: Annotated[bool, Parameter(help="Give each token's natural log probability, a sentence a line.")] = False,
     spell_unknown: Annotated[bool | None, Parameter(negative="--no-spell-unknown", help=_SPELL_UNKNOWN)] = None,
+    memory: Annotated[str | None, Parameter(help="The most memory to use, such as 1G.")] = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
@@ -87,26 +92,21 @@ def score(
     from lexcurate.lm.model import LanguageModel
 
     loaded = LanguageModel.load(model)
-    with progress_bar() as progress:
-        if sentences:
-            table = loaded.sentence_scores(text, spell_unknown=spell_unknown, encoding=encoding, progress=progress)
-        elif tokens:
-            table = loaded.token_scores(text, spell_unknown=spell_unknown, encoding=encoding, progress=progress)
-        else:
-            totals = loaded.score(text, spell_unknown=spell_unknown, encoding=encoding, progress=progress)
+    limit = None if memory is None else size_in_bytes(memory)
+    if sentences or tokens:
+        # On a terminal, the rows themselves show the progress, and a bar would be drawn over them.
+        with nullcontext(silent) if sys.stdout.isatty() else progress_bar() as progress:
+            tables = loaded.iter_scores(
+                text, tokens=tokens, spell_unknown=spell_unknown, memory=limit, encoding=encoding, progress=progress
+            )
+            print_scores(tables, by_token=tokens, as_json=as_json)
+        return
 
-    if not (sentences or tokens):
-        _print_totals(totals, as_json)
-        if spell_unknown is None and "lexicon" in loaded.summary and not as_json:
-            say("Unknown words cost their spelling. To compare a model with no lexicon, score it with --spell-unknown.")
-    elif as_json:
-        print_json(table.to_dicts())
-    elif sentences:
-        print_table(table.columns, table.iter_rows())
-    else:
-        by_sentence = table.group_by("line", maintain_order=True).agg("logprob")
-        for logprobs in by_sentence["logprob"]:
-            print(" ".join(f"{logprob:.6f}" for logprob in logprobs))
+    with progress_bar() as progress:
+        totals = loaded.score(text, spell_unknown=spell_unknown, memory=limit, encoding=encoding, progress=progress)
+    _print_totals(totals, as_json)
+    if spell_unknown is None and "lexicon" in loaded.summary and not as_json:
+        say("Unknown words cost their spelling. To compare a model with no lexicon, score it with --spell-unknown.")
 
 
 def interpolate(

@@ -9,10 +9,13 @@ The method and its words (feature, event, link, table, block) are explained in `
     templates.py      which features a history fires, and the notation for them
     corpus.py         text as word ids
     tables.py         the shape of a model: its factors, and their tables
+    trainers.py       which of the two trainers the options call for
     training/         texts -> a model file
     model_file.py     the file format
     scorer.py         a model file and a text -> log probabilities
     scores.py         log probabilities -> the tables and totals that users get
+    chunks.py         a text of any length, scored a part at a time
+    scoring_memory.py what scoring needs of memory, and how it keeps within a limit
     spelling.py       the cost of spelling an unknown word
     token_model.py    the matrix, asked what follows a history
     sampling.py       random sentences

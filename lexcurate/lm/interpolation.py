@@ -4,12 +4,14 @@ import math
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.lm.corpus import lines_of
+from lexcurate.lm.scores import ScoredText, perplexity, require_words, totals
 
 Scores = str | os.PathLike[str] | Iterable[float | str]
 """A log probability for each token and sentence end, or a file of them, separated by white space."""
@@ -18,6 +20,23 @@ _LARGEST_LOG = 1e-4
 """Another program's rounding may leave a log probability this far above zero."""
 _BISECTIONS = 24
 """So many halvings find the weight to seven decimal digits."""
+
+
+def fit_weight(own: ScoredText, other_scores: Scores, base: float) -> float:
+    """Return this model's weight in the mixture, given both models' scores of the held-out text."""
+    require_words(own.corpus.size, "The held-out text")
+    return best_weight(own.logs, natural_logs(other_scores, base, own.corpus.size, "held_out_scores"))
+
+
+def mixture_totals(own: ScoredText, other_scores: Scores, base: float, weight: float) -> dict[str, Any]:
+    """Return what `LanguageModel.interpolate` does, given both models' scores of the text."""
+    other_logs = natural_logs(other_scores, base, own.corpus.size, "scores")
+    return {
+        **totals([ScoredText(own.corpus, mixture_logs(own.logs, other_logs, weight))]),
+        "weight": weight,
+        "own_perplexity": perplexity(own.logs),
+        "other_perplexity": perplexity(other_logs),
+    }
 
 
 def natural_logs(scores: Scores, base: float, tokens: int, argument: str) -> Array:

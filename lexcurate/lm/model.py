@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,10 +24,13 @@ from lexcurate.lm.arguments import (
     read_lines,
     training_texts,
 )
-from lexcurate.lm.interpolation import Scores, best_weight, mixture_logs, natural_logs
+from lexcurate.lm.chunks import ScoredChunk, scored_chunks
+from lexcurate.lm.interpolation import Scores, fit_weight, mixture_totals
 from lexcurate.lm.model_file import ModelFile, open_model
 from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, TrainingOptions
-from lexcurate.lm.scores import ScoredText, distribution_table, perplexity
+from lexcurate.lm.scores import distribution_table, totals
+from lexcurate.lm.scoring_memory import ScoringLimit
+from lexcurate.lm.trainers import train_any_model
 
 if TYPE_CHECKING:
     from lexcurate.lm.word_model import WordModel
@@ -94,8 +97,7 @@ class LanguageModel:
             encoding=encoding,
         )
         with system_errors_explained():
-            options.check(Path(path))
-            _train(options, Path(path), progress)
+            train_any_model(options, Path(path), progress)
         return cls.load(path)
 
     @classmethod
@@ -125,8 +127,7 @@ class LanguageModel:
         progress: Progress = silent,
     ) -> pl.DataFrame:
         """Return a row for each token and sentence end: `line` (from 1), `token` (null at an end), `logprob`, `oov`."""
-        sentences = list(read_lines(lines, encoding))
-        return self._score(sentences, progress, spell_unknown).by_token(sentences)
+        return pl.concat(chunk.by_token() for chunk in self._chunks(lines, spell_unknown, encoding, None, progress))
 
     @checks_scoring_arguments
     def sentence_scores(
@@ -138,7 +139,22 @@ class LanguageModel:
         progress: Progress = silent,
     ) -> pl.DataFrame:
         """Return a row for each sentence: `line`, `tokens`, `oov`, `logprob` and `perplexity`."""
-        return self._score(read_lines(lines, encoding), progress, spell_unknown).by_sentence()
+        return pl.concat(chunk.by_sentence() for chunk in self._chunks(lines, spell_unknown, encoding, None, progress))
+
+    @checks_scoring_arguments
+    def iter_scores(
+        self,
+        lines: Lines,
+        *,
+        tokens: bool = False,
+        spell_unknown: bool | None = None,
+        memory: float | None = None,
+        encoding: str | None = "utf-8",
+        progress: Progress = silent,
+    ) -> Iterator[pl.DataFrame]:
+        """Yield the table of `sentence_scores`, or with `tokens` of `token_scores`, in parts, as the text is read."""
+        chunks = self._chunks(lines, spell_unknown, encoding, memory, progress)
+        return (chunk.by_token() if tokens else chunk.by_sentence() for chunk in chunks)
 
     @checks_scoring_arguments
     def score(
@@ -146,15 +162,16 @@ class LanguageModel:
         lines: Lines,
         *,
         spell_unknown: bool | None = None,
+        memory: float | None = None,
         encoding: str | None = "utf-8",
         progress: Progress = silent,
     ) -> dict[str, Any]:
         """Return the whole text's `perplexity`, `perplexity_without_oov`, `logprob`, `tokens`, `oov`, `sentences`.
 
         With `spell_unknown`, an unknown word also costs its spelling, which makes it fair to compare sentences, or
-        models with different vocabularies. It is on by default only for a class model.
+        models with different vocabularies. It is on by default only for a class model. `memory` is as for `train`.
         """
-        return self._score(read_lines(lines, encoding), progress, spell_unknown).totals()
+        return totals(chunk.scores for chunk in self._chunks(lines, spell_unknown, encoding, memory, progress))
 
     @checks_scoring_arguments
     def interpolate(
@@ -172,19 +189,9 @@ class LanguageModel:
 
         The result also has this model's `weight`, fitted on `held_out`, and `own_perplexity` and `other_perplexity`.
         """
-        own = self._score(read_lines(held_out, encoding, "held_out"), progress, spell_unknown=False)
-        own.require_words("The held-out text")
-        other_logs = natural_logs(held_out_scores, base, own.corpus.size, "held_out_scores")
-        weight = best_weight(own.logs, other_logs)
-
-        own = self._score(read_lines(lines, encoding), progress, spell_unknown=False)
-        other_logs = natural_logs(scores, base, own.corpus.size, "scores")
-        return {
-            **ScoredText(own.corpus, mixture_logs(own.logs, other_logs, weight)).totals(),
-            "weight": weight,
-            "own_perplexity": perplexity(own.logs),
-            "other_perplexity": perplexity(other_logs),
-        }
+        own_scores = self._model.score(read_lines(held_out, encoding, "held_out"), progress)
+        weight = fit_weight(own_scores, held_out_scores, base)
+        return mixture_totals(self._model.score(read_lines(lines, encoding), progress), scores, base, weight)
 
     @checks_arguments
     def next_words(self, history: str | Sequence[str] = "") -> pl.DataFrame:
@@ -275,23 +282,11 @@ class LanguageModel:
 
         return ClassModel(self._file) if self._has_lexicon else WordModel(self._file)
 
-    def _score(self, lines: Iterable[str], progress: Progress, spell_unknown: bool | None) -> ScoredText:
+    def _chunks(
+        self, lines: Lines, spell_unknown: bool | None, encoding: str | None, memory: float | None, progress: Progress
+    ) -> Iterator[ScoredChunk]:
         if spell_unknown is None:
             # As one outcome, any nonsense would be likelier than one entry among thousands.
             spell_unknown = self._has_lexicon
-        if not spell_unknown:
-            return self._model.score(lines, progress)
-        with system_errors_explained():
-            return self._model.score_with_spelling(list(lines), progress)
-
-
-def _train(options: TrainingOptions, path: Path, progress: Progress) -> None:
-    # These need Numba, which is slow to load.
-    if options.lexicon is None:
-        from lexcurate.lm.training.pipeline import train_model
-
-        train_model(options, path, progress)
-    else:
-        from lexcurate.lm.lexicon.training import train_class_model
-
-        train_class_model(options, options.lexicon, path, progress)
+        limit = ScoringLimit(memory, self._file, spell_unknown)  # Before the vocabulary is loaded.
+        return scored_chunks(self._model, lines, encoding, spell_unknown, limit, progress)

@@ -12,18 +12,18 @@ from lexcurate.algorithms.snm.metafeatures import GATES, scale_by_group
 from lexcurate.core.progress import Progress
 from lexcurate.lm.corpus import FIRST_WORD, Corpus
 from lexcurate.lm.model_file import VALUE_DTYPE, FactorDescription, ModelFile
+from lexcurate.lm.scoring_memory import LARGEST_BATCH, release_if_short
 from lexcurate.lm.tables import Factor, RowMatches, Table, factors_of, gates_of
 from lexcurate.runtime.threads import cores, in_parallel
 
-# A text is shared evenly between the cores, in batches whose number of tokens is within these bounds.
 _SMALLEST_BATCH = 2_000
-_LARGEST_BATCH = 50_000
+"""A text is shared evenly between the cores, in batches of at least so many tokens and at most `LARGEST_BATCH`."""
 
 
 def log_probabilities(file: ModelFile, corpus: Corpus, progress: Progress) -> Array:
     """Return the natural log of the probability of each token and sentence end."""
     scorers = factor_scorers(file)
-    batch_size = min(max(math.ceil(corpus.size / cores()), _SMALLEST_BATCH), _LARGEST_BATCH)
+    batch_size = min(max(math.ceil(corpus.size / cores()), _SMALLEST_BATCH), LARGEST_BATCH)
 
     def score_batch(start: int) -> Array:
         end = min(start + batch_size, len(corpus.tokens))
@@ -147,6 +147,7 @@ class FactorScorer:
                 row_sums=values[matrix_rows],
             )
             by_partition.append(table_values)
+            release_if_short(self._file)
 
         columns = zip(*by_partition, strict=True)
         return _TableValues(*map(np.concatenate, columns))

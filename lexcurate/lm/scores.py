@@ -1,6 +1,7 @@
 """A scored text, as the tables and the totals that users get."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,21 +48,40 @@ class ScoredText:
         }
         return pl.DataFrame(columns)
 
-    def totals(self) -> dict[str, Any]:
-        self.require_words("The text to score")
-        is_unknown = self.corpus.is_unknown
-        return {
-            "perplexity": perplexity(self.logs),
-            "perplexity_without_oov": perplexity(self.logs[~is_unknown]),
-            "logprob": float(self.logs.sum()),
-            "tokens": self.corpus.size,
-            "oov": int(is_unknown.sum()),
-            "sentences": len(self.corpus.lengths),
-        }
+    def without_first(self, sentences: int) -> "ScoredText":
+        """Return the scores of all but the first sentences, which were only there as history."""
+        corpus = self.corpus
+        start = int(corpus.lengths[:sentences].sum())
+        rest = Corpus(corpus.tokens[start:], corpus.reach[start:], corpus.lines[sentences:], corpus.lengths[sentences:])
+        return ScoredText(rest, self.logs[start:])
 
-    def require_words(self, name: str) -> None:
-        if not self.corpus.size:
-            raise LexcurateError(f"{name} has no words. Give text with one sentence on each line.")
+
+def totals(chunks: Iterable[ScoredText]) -> dict[str, Any]:
+    """Return what `LanguageModel.score` does, for the text that some chunks make up."""
+    logprob = known_logprob = 0.0
+    tokens = unknown = sentences = 0
+    for chunk in chunks:
+        is_unknown = chunk.corpus.is_unknown
+        logprob += float(chunk.logs.sum())
+        known_logprob += float(chunk.logs[~is_unknown].sum())
+        tokens += chunk.corpus.size
+        unknown += int(is_unknown.sum())
+        sentences += len(chunk.corpus.lengths)
+
+    require_words(tokens, "The text to score")
+    return {
+        "perplexity": _from_entropy(-logprob / tokens),
+        "perplexity_without_oov": _from_entropy(-known_logprob / (tokens - unknown)),
+        "logprob": logprob,
+        "tokens": tokens,
+        "oov": unknown,
+        "sentences": sentences,
+    }
+
+
+def require_words(tokens: int, name: str) -> None:
+    if not tokens:
+        raise LexcurateError(f"{name} has no words. Give text with one sentence on each line.")
 
 
 def distribution_table(words: list[str], probabilities: Array) -> pl.DataFrame:
@@ -93,5 +113,8 @@ def unknown_words_of(lines: list[str], corpus: Corpus) -> list[str]:
 
 def perplexity(logs: Array) -> float | None:
     """Return the perplexity, or None for infinity, which JSON cannot say. Another model may rule a token out."""
-    entropy = -float(logs.mean())
+    return _from_entropy(-float(logs.mean()))
+
+
+def _from_entropy(entropy: float) -> float | None:
     return math.exp(entropy) if entropy < _LARGEST_ENTROPY else None

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,19 +25,20 @@ class WordModel:
         self._matrix = TokenModel(file)
         self.words = file.words()
         """The vocabulary, in order of id."""
+        self.reads_across_sentences = file.description["summary"]["across_sentences"]
 
     @functools.cached_property
     def word_ids(self) -> dict[str, int]:
         return ids_by_word(self.words)
 
-    def score(self, lines: Iterable[str], progress: Progress) -> ScoredText:
-        """Score a text in which all unknown words are one outcome."""
-        corpus = self._encode(lines)
+    def score(self, lines: Iterable[str], progress: Progress, first_line: int = 1) -> ScoredText:
+        """Score a text in which all unknown words are one outcome. Its lines are numbered from `first_line`."""
+        corpus = self._encode(lines, first_line)
         return ScoredText(corpus, log_probabilities(self._file, corpus, progress))
 
-    def score_with_spelling(self, lines: list[str], progress: Progress) -> ScoredText:
+    def score_with_spelling(self, lines: list[str], progress: Progress, first_line: int = 1) -> ScoredText:
         """Score a text in which an unknown word costs being unknown, and then being that word."""
-        scored = self.score(lines, progress)
+        scored = self.score(lines, progress, first_line)
         is_unknown = scored.corpus.is_unknown
         if is_unknown.any():
             scored.logs[is_unknown] += self._unknown_words.log_probabilities(unknown_words_of(lines, scored.corpus))
@@ -58,8 +59,9 @@ class WordModel:
         draw_tokens = self._matrix.drawer(random)
         return lambda count: _WordPrefixes(self._matrix.sentence_starts(count), draw_tokens)
 
-    def _encode(self, lines: Iterable[str]) -> Corpus:
-        return encode(lines, self.word_ids, self._file.description["summary"]["across_sentences"])
+    def _encode(self, lines: Iterable[str], first_line: int = 1) -> Corpus:
+        corpus = encode(lines, self.word_ids, self.reads_across_sentences)
+        return replace(corpus, lines=corpus.lines + (first_line - 1))
 
     @functools.cached_property
     def _unknown_words(self) -> UnknownWords:

@@ -21,7 +21,7 @@ import polars as pl
 from isal import igzip
 
 from lexcurate.algorithms.arrays import Array, slices
-from lexcurate.core.files import scratch_name, sync
+from lexcurate.core.files import scratch_name, sync, writing
 from lexcurate.lm.arpa.ngrams import Levels, words_of
 from lexcurate.lm.corpus import BOUNDARY
 from lexcurate.lm.marks import START
@@ -38,7 +38,7 @@ def write_arpa(path: Path, levels: Levels, spellings: list[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(scratch_name())
     try:
-        with scratch.open("wb") as file:
+        with writing(path), scratch.open("wb") as file:
             if is_gzipped(path):
                 # With no name and no time in its header, the same model gives the same bytes.
                 with igzip.IGzipFile("", "wb", fileobj=file, mtime=0) as packed:  # type: ignore[no-untyped-call]

@@ -62,9 +62,9 @@ class ClassModel(WordModel):
         list_tokens = np.array([token_ids[token] for token in lexicon["tokens"].values()])
         self.reader = Reader(MatrixWords.create(TokenModel(file), tokens, strays), tree, list_tokens, tree_words)
 
-    def score(self, lines: Iterable[str], progress: Progress) -> ScoredText:
-        """Score a text in which all unknown words are one outcome."""
-        corpus = self._encode(lines)
+    def score(self, lines: Iterable[str], progress: Progress, first_line: int = 1) -> ScoredText:
+        """Score a text in which all unknown words are one outcome. Its lines are numbered from `first_line`."""
+        corpus = self._encode(lines, first_line)
         _refuse_long_sentences(corpus)
         plain_logs = log_probabilities(self._file, self._as_plain(corpus), progress_between(progress, 0, _PLAIN_END))
         plain = np.exp(plain_logs) * self.plain.shares[corpus.tokens[1:]]

@@ -5,9 +5,6 @@ counts can wait on disk, so the need follows the vocabulary and the fitted sampl
 """
 
 import math
-import mmap
-import sys
-from pathlib import Path
 from typing import NamedTuple
 
 from lexcurate.core.errors import LexcurateError
@@ -16,10 +13,8 @@ from lexcurate.lm.tables import PARTITION_EVENTS
 from lexcurate.lm.training.block_counter import SCATTER_EVENTS, most_waiting_events
 from lexcurate.lm.training.fitters import sample_size
 from lexcurate.runtime.allocator import trim_heap
+from lexcurate.runtime.resident import resident_bytes
 from lexcurate.runtime.threads import max_threads
-
-if sys.platform == "darwin":
-    import resource
 
 CLUSTERED_TOKENS = 10_000_000
 """Word classes are found from no more than the first so many tokens."""
@@ -88,7 +83,7 @@ class MemoryPlan:
     def __init__(self, options: TrainingOptions) -> None:
         trim_heap()
         self._options = options
-        self._held_at_start = _resident_bytes()
+        self._held_at_start = resident_bytes()
         self._limit = self._held_at_start + _DEFAULT_ROOM if options.memory_limit is None else options.memory_limit
 
         firings = [template.firings for template in options.templates]
@@ -180,13 +175,3 @@ class MemoryPlan:
             + _HELD_OUT_PER_LINK * links
             + _HELD_OUT_PER_USED_WEIGHT * min(used_weights, self._options.table_size)
         )
-
-
-def _resident_bytes() -> int:
-    """Return what this process holds. On macOS it is the most that the process has held, and on Windows zero."""
-    if sys.platform == "linux":
-        resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
-        return resident_pages * mmap.PAGESIZE
-    if sys.platform == "darwin":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return 0

@@ -15,7 +15,7 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import error_at
-from lexcurate.core.files import scratch_name
+from lexcurate.core.files import scratch_name, writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class DiskArray:
 
     def append(self, items: Array) -> "DiskArray":
         """Write more items after this array, which must be the last in its file, and return the longer array."""
-        with self.path.open("ab") as file:
+        with writing(self.path), self.path.open("ab") as file:
             file.write(items.data)
         return DiskArray(self.path, self.dtype, self.offset, self.length + len(items))
 
@@ -73,7 +73,7 @@ class Scratch:
 
         path = self.folder / secrets.token_hex(8)
         stored: list[StoredArray] = []
-        with path.open("xb") as file:
+        with writing(path), path.open("xb") as file:
             for array in arrays:
                 stored.append(DiskArray(path, array.dtype, file.tell(), len(array)))
                 file.write(array.data)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.files import filling
 from lexcurate.core.progress import silent
 from lexcurate.lm.model_file import ModelFile, open_model
 from lexcurate.lm.options import TrainingOptions
@@ -21,7 +22,7 @@ def train_small_model(
     tokens = sum(len(line.split()) + 1 for line in lines[:FEWEST_TOKENS])
     text = TextInMemory(pl.Series(lines * math.ceil(FEWEST_TOKENS / tokens)))  # Repeated only if it is too short.
     options = TrainingOptions(texts=[text], memory_limit=memory, scheduler=scheduler)
-    with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as own_folder:
+    with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as own_folder, filling(Path(own_folder)):
         path = Path(own_folder) / "model"
         train_model(options, path, silent)
         return ModelFile(path.read_bytes(), open_model(path).description)

@@ -7,6 +7,7 @@ import polars as pl
 from polars.datatypes import DataTypeClass
 
 from lexcurate.core.errors import error_at
+from lexcurate.runtime.memory_limit import MIB, require_room
 from lexcurate.sources.batch_sizes import CELL_BYTES, MOST_BYTES, MOST_ROWS, row_bytes, slices_by_size
 from lexcurate.sources.formats.base import Format
 from lexcurate.sources.formats.parquet_footer import RowGroup, row_groups
@@ -17,6 +18,8 @@ from lexcurate.sources.tables.roles import LIST, ends_in_id
 
 _READ_BYTES = 24 << 20
 """How much is unpacked at a time. This is several batches, as each read loads the whole of its row groups."""
+_READ_COPIES = 10
+"""The memory that reading takes besides, with the stages that it feeds, as a multiple of what is unpacked."""
 
 
 def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
@@ -56,6 +59,10 @@ def read_in_batches(scan: pl.LazyFrame, path: Path) -> Iterator[tuple[int, pl.Da
     groups = row_groups(path)
     if sum(group.rows for group in groups) != row_count:
         groups = [RowGroup(row_count, stored_bytes=0, unpacked_bytes=0)]
+
+    largest = max((group.stored_bytes for group in groups), default=0)
+    cause = f"{path} has a row group of {largest / MIB:,.0f} MiB, and smaller ones would need less."
+    require_room(largest + _READ_COPIES * min(sum(group.unpacked_bytes for group in groups), _READ_BYTES), cause)
 
     start = 0
     for length in _rows_per_read(groups, scan.collect_schema().len()):
