@@ -25,5 +25,6 @@ word_counts.py       how often each word occurs in a list or a log
 word_frequencies.py  how common each word is in the language
 spaceless_words.py   the words of a language that is written without spaces
 files_report.py      what was read, merged and skipped in each file
+match_allowance.py   how many matches a thread has room for
 memory_plan.py       how many threads a memory limit allows
 """
