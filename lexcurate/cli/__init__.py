@@ -24,7 +24,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from lexcurate.cli import app, checks, decide, decoding, enrich, init, lm, match, rank, review
 from lexcurate.cli.output import command_warnings
@@ -73,6 +73,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             arguments = with_a_flag_for_each_path(parser, sys.argv[1:] if arguments is None else arguments)
             status = parser(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
+    except UnusedCliTokensError as error:
+        stray = " ".join(map(repr, error.unused_tokens or ()))
+        _print_error(f"This command has no use for {stray}. Put quotes around a text with spaces, or see --help.")
+        return BAD_INPUT
     except (LexcurateError, CycloptsError) as error:
         _print_error(str(error))
         return BAD_INPUT

@@ -7,6 +7,8 @@ texts are derived again for the entries that need them.
 The same arrays hold the other keys that the search of the logs needs: permits, and the stems of an inflected list.
 """
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -24,12 +26,14 @@ from lexcurate.text.derived import derive_spellings
 from lexcurate.text.keys import Folding
 from lexcurate.text.rewrites import stemmed
 from lexcurate.text.rewritten_search import stem_keys
-from lexcurate.text.tokens import LONGEST_MATCH, entry_keys, keys_under, needs_permit, permits_of, tokenize
+from lexcurate.text.tokens import LONGEST_MATCH, entry_keys, is_plain, keys_under, needs_permit, permits_of, tokenize
 
 SYNONYM = "synonym"
 """The kind of an alias that a list or a reviewer gave. The other kinds are those of `text.derived`."""
 ALIASED_COLUMNS = ("key", "entry", "synonyms")
 """What the aliases of an entry follow from."""
+_TEXTS_AT_ONCE = 80_000
+"""The most names and synonyms that one thread derives spellings from."""
 
 ALIASES = pl.Schema(
     {
@@ -112,32 +116,55 @@ class ListAliases:
 
 def build_aliases(folder: Path, entries: Entries, language: str, inflected: bool) -> None:
     """Write a list's `ListAliases`."""
-    keys_of_part = partial(_keys_of_part, entries, language, inflected)
-    parts = pipelined(keys_of_part, range(len(entries.summary["parts"])))
+    texts_of_parts = pipelined(partial(_texts_of_part, entries, inflected), range(len(entries.summary["parts"])))
+    batches = (batch for texts in texts_of_parts for batch in _in_even_batches(texts))
+    keys = pipelined(partial(_added_keys, entries.folding, language, inflected), batches)
     longest = int(np.flatnonzero(entries.lengths).max(initial=0))
 
     with ArrayWriter(folder, keys=np.uint64, entry_keys=np.uint64) as writer:
-        for part in sorted_parts(parts, "key", folder, lambda part: part):
+        for part in sorted_parts(keys, "key", folder, lambda part: part):
             writer.append(keys=part["key"].to_numpy(), entry_keys=part["entry_key"].to_numpy())
             longest = max(longest, int(part["tokens"].to_numpy().max(initial=0)))
     write_json(folder / "summary.json", _Summary(language=language, inflected=inflected, longest=longest))
 
 
-def _keys_of_part(entries: Entries, language: str, inflected: bool, number: int) -> pl.DataFrame:
-    """Return the `key`, `entry_key` and `tokens` of all that one part of a list adds to the search."""
+def _texts_of_part(entries: Entries, inflected: bool, number: int) -> pl.DataFrame:
+    """Return the `text`, `entry_key` and `is_name` of the names and synonyms that may add to the search."""
     part = entries.part(number, *ALIASED_COLUMNS)
-    aliases = _all_aliases(part, entries.folding, language)
-    aliases = aliases.select("text", "key", "tokens", entry_key=part["key"].gather(aliases["index"]))
-    names = part.select(text="entry", key="key", tokens=pl.lit(0, pl.Int64), entry_key="key")
-    phrases = pl.concat([names, aliases])
+    names = part.select(text="entry", entry_key="key", is_name=True)
+    if not inflected:
+        names = names.filter(~is_plain(names["text"]))
+    if part["synonyms"].null_count() == len(part):
+        return names
+    synonyms = part.drop_nulls("synonyms").select(text=pl.col("synonyms").str.split("\n"), entry_key="key")
+    return pl.concat([names, synonyms.explode("text").with_columns(is_name=False)])
 
+
+def _in_even_batches(texts: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    count = math.ceil(len(texts) / _TEXTS_AT_ONCE)
+    if count:
+        yield from texts.iter_slices(math.ceil(len(texts) / count))
+
+
+def _added_keys(folding: Folding, language: str, inflected: bool, texts: pl.DataFrame) -> pl.DataFrame:
+    """Return the `key`, `entry_key` and `tokens` of all that some names and synonyms add to the search."""
+    derived = derive_spellings(texts["text"], language)
+    derived = derived.select("text", entry_key=texts["entry_key"].gather(derived["source"]), is_derived=True)
+    synonyms = texts.filter(~pl.col("is_name")).select("text", "entry_key", is_derived=False)
+    aliases = _with_keys(pl.concat([synonyms, derived]), folding)
+    aliases = aliases.filter(~pl.col("is_derived") | (pl.col("tokens") > 0)).select(
+        "text", "entry_key", "key", "tokens"
+    )
+
+    names = texts.filter("is_name").select("text", "entry_key", key="entry_key", tokens=pl.lit(0, pl.Int64))
+    phrases = pl.concat([names, aliases])
     with_marks = phrases.filter(needs_permit(phrases["text"]))
     tables = [
         aliases.filter(pl.col("key") != pl.col("entry_key")),
         with_marks.with_columns(key=permits_of(with_marks["key"].to_numpy())),
     ]
     if inflected:
-        tables.append(_under_stem_keys(phrases, entries.folding, language))
+        tables.append(_under_stem_keys(phrases, folding, language))
     tokens = pl.col("tokens").clip(upper_bound=LONGEST_MATCH).cast(pl.UInt8)
     return pl.concat(tables).select("key", "entry_key", tokens)
 

@@ -19,17 +19,17 @@ from lexcurate.core.byte_slices import byte_slices
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.amendments import Amender, ListedSynonyms
 from lexcurate.evidence.columns import ENTRY_SCHEMA, SOURCE_SCHEMA
-from lexcurate.evidence.spellings import merge_spellings, spelling_flags
+from lexcurate.evidence.spellings import merge_spellings, spelling_flags, with_fewer_copies
 from lexcurate.evidence.word_counts import WordCounts, word_ids
 from lexcurate.runtime.threads import pipelined
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.storage.external_sort import bundle, sorted_parts
+from lexcurate.storage.external_sort import bundle, size_in_memory, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding, identity
 from lexcurate.text.tokens import LONGEST_MATCH, Tokens, entry_keys, tokenize
 
-_BATCH_BYTES = 3 << 20
-"""How much text is tokenised at once. Small batches are slow, because Polars compiles the patterns again for each."""
+_BATCH_BYTES = 4 << 20
+"""How much of a list is tokenised at once. Small batches are slow, because each call to Polars has a fixed cost."""
 _WORD_ID_BYTES = 4
 _HEADERS_FILE = "headers.json"
 _LISTED_SYNONYMS_FILE = "listed-synonyms.json"
@@ -197,15 +197,20 @@ def build_entries(
     `moved_rows` are as `Amender` takes them.
     """
     amender = Amender(edits, folding, moved_rows)
-    edited = bundle(amender.edit_rows(batches), _BATCH_BYTES)
-    keyed = pipelined(partial(_add_keys, folding=folding), edited)
+    batch_sizes: list[int] = []
+
+    def add_keys(batch: pl.DataFrame) -> pl.DataFrame:
+        batch_sizes.append(len(batch))
+        return with_fewer_copies(_add_keys(batch, folding))
+
+    keyed = pipelined(add_keys, bundle(amender.edit_rows(batches), _BATCH_BYTES, size_in_memory))
     parts = sorted_parts(keyed, "key", folder, partial(_merge_part, folding=folding, amender=amender))
 
     with ArrayWriter(folder, keys=np.uint64) as key_file:
         writer = _PartWriter(folder, key_file)
         word_counts = WordCounts.sum(map(writer.write, parts))
     word_counts.save(folder)
-    write_json(folder / "summary.json", writer.summary(folding))
+    write_json(folder / "summary.json", writer.summary(sum(batch_sizes), folding))
     write_json(folder / _LISTED_SYNONYMS_FILE, writer.listed_synonyms)
 
 
@@ -230,7 +235,7 @@ def _add_keys(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
         **source_columns,
         key=entry_keys(entries, folded_tokens),
         words=_pack_words(loose_tokens),
-        spelling_flags=spelling_flags(pl.col("entry")),
+        spelling_flags=spelling_flags(entries),
     )
 
 
@@ -244,7 +249,6 @@ class _Part(NamedTuple):
     """One part's entries, and its share of the list's totals."""
 
     entries: pl.DataFrame
-    rows_read: int
     word_counts: WordCounts
     lengths: Array
     listed_synonyms: ListedSynonyms
@@ -255,7 +259,7 @@ def _merge_part(rows: pl.DataFrame, folding: Folding, amender: Amender) -> _Part
     best_spellings = entries.select("words", "spelling").filter(spelling=0)
     tokens = words_of(best_spellings)
     lengths = np.bincount(np.minimum(tokens.lengths, LONGEST_MATCH), minlength=LONGEST_MATCH + 1)
-    return _Part(entries, len(rows), WordCounts.of(tokens.words), lengths, listed_synonyms)
+    return _Part(entries, WordCounts.of(tokens.words), lengths, listed_synonyms)
 
 
 class _PartWriter:
@@ -265,7 +269,6 @@ class _PartWriter:
         self._folder = folder
         self._key_file = key_file
         self._part_sizes: list[int] = []
-        self._rows_read = 0
         self._lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
         self.listed_synonyms: ListedSynonyms = {}
 
@@ -275,15 +278,14 @@ class _PartWriter:
         self._key_file.append(keys=part.entries["key"].to_numpy())
 
         self._part_sizes.append(len(part.entries))
-        self._rows_read += part.rows_read
         self._lengths += part.lengths
         self.listed_synonyms |= part.listed_synonyms
         return part.word_counts
 
-    def summary(self, folding: Folding) -> EntriesSummary:
+    def summary(self, rows_read: int, folding: Folding) -> EntriesSummary:
         return EntriesSummary(
             parts=self._part_sizes,
-            read=self._rows_read,
+            read=rows_read,
             total=sum(self._part_sizes),
             lengths=self._lengths.tolist(),
             folding=asdict(folding),

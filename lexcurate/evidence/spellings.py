@@ -9,9 +9,10 @@ stay separate, and the `spelling` column numbers them from the plainest. The log
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import offsets_within, run_starts
+from lexcurate.algorithms.arrays import Array, offsets_within, run_starts
 from lexcurate.evidence.columns import ENTRY_SCHEMA, MERGE_RULES
 from lexcurate.text.keys import Folding, identity
+from lexcurate.text.tokens import is_plain
 
 LONGEST_PLAUSIBLE = 100
 """An entry of more characters than this is junk."""
@@ -25,6 +26,8 @@ JUNK_PATTERNS = {
 SPELLING_FLAGS = ("junk", "accented", "punctuated", "uncapitalised")
 """The bits of the `spelling_flags` column, from the lowest."""
 _VARIANTS_KEPT = 20
+_ROWS_PER_SAMPLE = 37
+_MANY_COPIES_IN_A_SAMPLE = 10
 
 _KEY = pl.col("key")
 SHARES_KEY = ((_KEY.shift(1) == _KEY) | (_KEY.shift(-1) == _KEY)).fill_null(False)
@@ -37,20 +40,37 @@ def is_junk(entry: pl.Expr) -> pl.Expr:
     return entry.str.contains(any_pattern) | (entry.str.len_chars() > LONGEST_PLAUSIBLE)
 
 
-def spelling_flags(entry: pl.Expr) -> pl.Expr:
+def spelling_flags(entries: pl.Series) -> Array:
     """Return a byte for each entry, with a bit for each of `SPELLING_FLAGS`.
 
     The scorer of unseen entries uses them. They are stored with the list, so that a new log does not have every entry's
     text searched again.
     """
-    flags = {
-        "junk": is_junk(entry),
-        "accented": entry.str.len_bytes() != entry.str.len_chars(),  # Any character beyond ASCII.
-        "punctuated": entry.str.contains(r"[0-9:;,!?()/]"),
-        "uncapitalised": entry.str.contains(r"^[a-z]"),
-    }
-    bits = [flags[name].cast(pl.UInt8) * (1 << bit) for bit, name in enumerate(SPELLING_FLAGS)]
-    return pl.sum_horizontal(bits).cast(pl.UInt8)
+    flags = {name: np.zeros(len(entries), bool) for name in SPELLING_FLAGS}
+    flags["uncapitalised"] = entries.str.contains(r"^[a-z]").to_numpy()
+
+    suspects = np.flatnonzero(~is_plain(entries) | (entries.str.len_bytes().to_numpy() > LONGEST_PLAUSIBLE))
+    entry = pl.first()
+    of_suspects = entries.gather(suspects).to_frame()
+    of_suspects = of_suspects.select(
+        junk=is_junk(entry),
+        accented=entry.str.len_bytes() != entry.str.len_chars(),  # Any character beyond ASCII.
+        punctuated=entry.str.contains(r"[0-9:;,!?()/]"),
+    )
+    for column in of_suspects:
+        flags[column.name][suspects] = column.to_numpy()
+    return np.bitwise_or.reduce([flags[name].view(np.uint8) << bit for bit, name in enumerate(SPELLING_FLAGS)])
+
+
+def with_fewer_copies(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return some rows, with their exact copies merged if a sample shows a text that has very many.
+
+    The rows of one key must all be in memory when they are merged, and a list may repeat one line millions of times.
+    """
+    sample = rows["entry"].gather_every(_ROWS_PER_SAMPLE)
+    if sample.unique_counts().to_numpy().max(initial=0) < _MANY_COPIES_IN_A_SAMPLE:
+        return rows
+    return _merge_exact_copies(rows)
 
 
 def merge_spellings(rows: pl.DataFrame, folding: Folding) -> pl.DataFrame:
@@ -80,7 +100,7 @@ def _as_only_spellings(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _merge_exact_copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each distinct text, sorted by key."""
+    """Return a row for each distinct text, in the order of their first rows."""
     return rows.group_by("entry", maintain_order=True).agg(**_merge_rules(rows, "entry"))
 
 

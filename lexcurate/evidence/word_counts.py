@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, run_starts
+from lexcurate.algorithms.arrays import Array, find, gather, reduce_segments, run_starts
 from lexcurate.algorithms.hashing import hash_sequences, mix
 from lexcurate.storage.files import read_array, write_arrays
 from lexcurate.text.tokens import Tokens, tokenize
@@ -23,6 +23,8 @@ WORD_ID_COUNT = 1 << _WORD_ID_BITS
 
 _MOST_SUMMED_BY_SORTING = 1_000_000
 """Up to this many counts are added by sorting them. Beyond that, a table of every id is worth its 64 MiB."""
+_MOST_FOUND_BY_SEARCHING = 50_000
+"""So few words are looked up sooner by a search than a table of every id is made."""
 _SMALL_VOCABULARY = 400_000
 """Counts of no more words than this are looked up in a table of a quarter of the size, by a shorter id."""
 _BITS_DROPPED_IF_SMALL = 2
@@ -104,14 +106,20 @@ class WordCounts:
     def save(self, folder: Path) -> None:
         write_arrays(folder, **{"word-ids": self.word_ids, "word-counts": self.counts})
 
-    @property
+    @cached_property
     def total(self) -> float:
         """The sum of all the counts."""
         return float(self.counts.sum())
 
     def count(self, words: Array) -> Array:
         """Return the count of each of these word ids, which may include that of a word with a nearby id."""
-        return self._table.take(words >> self._bits_dropped)
+        short_ids = words >> self._bits_dropped
+        if len(self.word_ids) + len(words) > _MOST_FOUND_BY_SEARCHING:
+            return self._table.take(short_ids)
+        own_short_ids = self.word_ids >> self._bits_dropped
+        starts = run_starts(own_short_ids)
+        counts = reduce_segments(np.add, self.counts.astype(np.float32), np.append(starts, len(own_short_ids)))
+        return gather(counts, find(own_short_ids[starts], short_ids))
 
     @property
     def _bits_dropped(self) -> np.uint32:

@@ -82,7 +82,7 @@ def sorted_parts(
     def sort_and_finish(rows: pl.DataFrame) -> Result:
         return finish(_stack([all_columns, _sort(rows, by)]))
 
-    runs = bundle(map(drop_null_columns, batches), PART_BYTES, _size_in_memory)
+    runs = bundle(map(drop_null_columns, batches), PART_BYTES, size_in_memory)
     first_runs = list(itertools.islice(runs, 2))
     if not first_runs:
         return
@@ -129,7 +129,7 @@ class _SpilledRun:
                 # The oldest format writes only the bucket's own text, and not the buffers that it shares with the run.
                 file.write(bucket.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getbuffer())
                 offsets.append(file.tell())
-                sizes.append(_size_in_memory(bucket))
+                sizes.append(size_in_memory(bucket))
                 bucket_values = values[start:stop]
                 samples.append(np.append(bucket_values[::_ROWS_PER_SAMPLE], bucket_values[-1:]))
         return cls(path, np.array(offsets), np.array(sizes), samples)
@@ -171,7 +171,7 @@ def _group_buckets(sizes: Array) -> Iterator[range]:
 def _spill_again(runs: list[_SpilledRun], buckets: range, by: str, cuts: Array) -> list[_SpilledRun]:
     """Copy the rows of some buckets into new runs, under finer cuts."""
     first_path = runs[0].path
-    new_runs = bundle(_read_buckets(runs, buckets), PART_BYTES, _size_in_memory)
+    new_runs = bundle(_read_buckets(runs, buckets), PART_BYTES, size_in_memory)
     return [
         _SpilledRun.write(first_path.with_name(f"{first_path.name}-{buckets.start}-{number}"), rows, by, cuts)
         for number, rows in enumerate(new_runs)
@@ -207,7 +207,8 @@ def _stack(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(tables, how="diagonal")
 
 
-def _size_in_memory(table: pl.DataFrame) -> float:
+def size_in_memory(table: pl.DataFrame) -> float:
+    """Return about how many bytes a table takes, with what Polars holds for each text."""
     text_columns = sum(dtype in (pl.String, pl.Binary) for dtype in table.dtypes)
     return table.estimated_size() + _TEXT_POINTER_BYTES * len(table) * text_columns
 

@@ -42,7 +42,10 @@ _NEVER = pl.lit(False)
 
 class _Rule(NamedTuple):
     trigger: str
-    """The rule leaves alone any text that lacks this pattern. It has no \\b, which makes a search many times slower."""
+    """The rule leaves alone any text that lacks this pattern. It has no \\b, which makes a search many times slower.
+
+    No text that `tokens.is_plain` may have it, as a list's plain names are never searched.
+    """
     rewrite: Callable[[pl.Series], pl.Series]
     is_usual: pl.Expr
     """Whether a rewritten `text` is of the kind `USUAL`."""

@@ -21,6 +21,7 @@ CONTRACTION_SALT = 4
 PERMIT_SALT = 5
 STEM_SALT = 6
 
+_LETTERS = 26
 _LOWER_CASE_BIT = 0x20
 """Setting this bit turns an ASCII capital into its small letter."""
 
@@ -129,11 +130,30 @@ def needs_permit(entries: pl.Series) -> Array:
     """Return whether each entry has a mark within it that could end a sentence, as "Mamma Mia! The Musical" has."""
     # As in running text, a lone full stop within a word is no such mark.
     mark = rf"[{SENTENCE_MARK}--.]|\.[^\p{{L}}\p{{N}}]"
-    # Every escape ends in a semicolon, so this quick search finds those too.
+    # Every escape ends in a semicolon, so this finds those too.
     suspects = entries.str.contains(SENTENCE_MARK).arg_true()
     needs = np.zeros(len(entries), bool)
     needs[suspects] = unescaped(entries.gather(suspects)).str.contains(rf"(?:{mark}).*[\p{{L}}\p{{N}}]")
     return needs
+
+
+def is_plain(texts: pl.Series) -> Array:
+    """Return whether each text is only ASCII letters and spaces, with no two capitals in a row.
+
+    Most names are, and need none of the searches for marks, digits and acronyms. This takes half the time of one.
+    """
+    if texts.is_empty():
+        return np.ones(0, bool)
+    data, text_starts = _joined(texts)
+    codes = np.frombuffer(data, np.uint8)
+    is_odd = _is_no_letter(codes) & (codes != ord(" "))
+    is_odd[text_starts - 1] = False
+    is_capital = codes - ord("A") < _LETTERS
+    is_odd[1:] |= is_capital[1:] & is_capital[:-1]
+
+    are_plain = np.ones(len(texts), bool)
+    are_plain[_segments_with(is_odd, text_starts)] = False
+    return are_plain
 
 
 def _is_contraction(entry: str) -> bool:
@@ -160,7 +180,8 @@ class SpacedWords:
     """The words of many texts, as they stand between spaces or control characters."""
 
     def __init__(self, texts: pl.Series) -> None:
-        self.data = b"".join([b"\n", texts.str.join("\n").cast(pl.Binary).item(), b"\n"])
+        data, text_starts = _joined(texts)
+        self.data = data
         """The texts in UTF-8, with a newline before and after each, so that no word touches an end."""
         gaps = np.flatnonzero(np.frombuffer(self.data, np.uint8) <= ord(" "))
         self.starts = gaps[:-1] + 1
@@ -170,7 +191,7 @@ class SpacedWords:
         if not is_word.all():
             self.starts = self.starts[is_word]
             self.ends = self.ends[is_word]
-        self.text_starts = offsets_of(texts.str.len_bytes().to_numpy() + 1) + 1
+        self.text_starts = text_starts
         """The byte at which each text starts."""
         self.offsets = np.searchsorted(self.starts, self.text_starts)
         """The index of each text's first word, and then the number of words."""
@@ -179,16 +200,15 @@ class SpacedWords:
     def unusual(self) -> Array:
         """The indices of the words that hold anything but ASCII letters and digits."""
         codes = np.frombuffer(self.data, np.uint8)
-        # The bytes are unsigned, so a code below "a" or "0" wraps round to a large number.
-        is_unusual = codes > ord(" ")
-        is_unusual &= (codes | _LOWER_CASE_BIT) - ord("a") >= 26
+        is_unusual = _is_no_letter(codes)
+        is_unusual &= codes > ord(" ")
         is_unusual &= codes - ord("0") >= 10
-        return self._words_with(is_unusual)
+        return _segments_with(is_unusual, self.starts)
 
     def not_all_letters(self) -> Array:
         """Return the indices of the words that hold anything but ASCII letters."""
         codes = np.frombuffer(self.data, np.uint8)
-        return self._words_with((codes > ord(" ")) & ((codes | _LOWER_CASE_BIT) - ord("a") >= 26))
+        return _segments_with(_is_no_letter(codes) & (codes > ord(" ")), self.starts)
 
     def distinct(self, indices: Array) -> tuple[pl.Series, Array]:
         """Return the distinct texts of some words, and the index of each word's text among those."""
@@ -199,10 +219,23 @@ class SpacedWords:
         sizes = self.ends[examples] - self.starts[examples]
         return byte_slices(self.data, self.starts[examples], sizes).cast(pl.String), index_of_word
 
-    def _words_with(self, is_wanted_byte: Array) -> Array:
-        first_of_each_run = np.flatnonzero(is_wanted_byte[1:] > is_wanted_byte[:-1]) + 1
-        words = np.searchsorted(self.starts, first_of_each_run, side="right") - 1
-        return words[run_starts(words)]
+
+def _joined(texts: pl.Series) -> tuple[bytes, Array]:
+    """Return the texts in UTF-8, with a newline before and after each, and the byte at which each starts."""
+    data = b"".join([b"\n", texts.str.join("\n").cast(pl.Binary).item(), b"\n"])
+    return data, offsets_of(texts.str.len_bytes().to_numpy() + 1) + 1
+
+
+def _is_no_letter(codes: Array) -> Array:
+    # The bytes are unsigned, so a code below "a" wraps round to a large number.
+    return (codes | _LOWER_CASE_BIT) - ord("a") >= _LETTERS
+
+
+def _segments_with(is_wanted_byte: Array, starts: Array) -> Array:
+    """Return the indices of the words or texts that hold a wanted byte, given the byte at which each starts."""
+    first_of_each_run = np.flatnonzero(is_wanted_byte[1:] > is_wanted_byte[:-1]) + 1
+    segments = np.searchsorted(starts, first_of_each_run, side="right") - 1
+    return segments[run_starts(segments)]
 
 
 def split_at_spaces(lines: pl.Series) -> Tokens:

@@ -185,3 +185,7 @@ def test_a_closed_pipe_is_no_error(ranked_media):
 def test_starting_loads_nothing_slow():
     code = "import sys, lexcurate.cli; print(*{'numpy', 'polars', 'scipy', 'textual'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_a_stray_argument_is_named(run, media):
+    assert "no use for 'stray'" in run("select", media, "stray").refusal

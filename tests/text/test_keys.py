@@ -1,6 +1,7 @@
 """Which texts are one entry, and which match each other."""
 
 import itertools
+import re
 import string
 import unicodedata
 
@@ -9,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexcurate.text.keys import Folding, full_match_key, identity, match_key
-from lexcurate.text.tokens import key_tokens, split_at_spaces
+from lexcurate.text.derived import derive_spellings
+from lexcurate.text.keys import Folding, composed, full_match_key, identity, match_key
+from lexcurate.text.tokens import is_plain, key_tokens, needs_permit, split_at_spaces
 
 AWKWARD = "aAzZ09 \t\u00a0\u3000-_'’.!+#$=&ßẞσςΣİıéÉøØǅﬁＡ１½™京のｶﾞกั가йЁ\u0301\u0308ᾳ\u200b\u200d\ufeff★أَیة٣ёѓज़;"
 FOLDINGS = [Folding(case, accents) for case, accents in itertools.product([True, False], repeat=2)]
@@ -103,3 +105,25 @@ def test_one_identity_has_one_key(values):
 def test_identity_is_unicode_caseless_matching(values):
     folded = (unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold()) for text in values)
     assert identity(series(values)).to_list() == [" ".join(text.split()) for text in folded]
+
+
+@settings(max_examples=10)
+@given(texts)
+def test_composing_only_the_suspects_composes_every_text(values):
+    assert composed(series(values)).equals(series(values).str.normalize("NFC"))
+
+
+@settings(max_examples=10)
+@given(st.lists(st.text("azAZ @[`{\n0é", max_size=4), max_size=120))
+def test_a_plain_text_has_only_letters_and_spaces_and_no_two_capitals_in_a_row(values):
+    expected = [not re.search("[^A-Za-z ]|[A-Z]{2}", text) for text in values]
+    assert is_plain(series(values)).tolist() == expected
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_plain_text_adds_nothing_to_the_search(language):
+    words = ["", "n", "N", "a", "The", "and", "ii", "McCoy"]
+    plain = series(" ".join(three) for three in itertools.product(words, repeat=3))
+    assert is_plain(plain).all()
+    assert derive_spellings(plain, language).is_empty()
+    assert not needs_permit(plain).any()
