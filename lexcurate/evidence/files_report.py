@@ -4,7 +4,6 @@ A stage saves its files' counts beside its result, so the report is complete eve
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import TypedDict
 
@@ -34,7 +33,7 @@ FileSummary = TypedDict(
 
 def save_read_reports(folder: Path, reports: Mapping[str, ReadReport]) -> None:
     """Save the reports of a stage's files, by the names that the user is shown."""
-    write_json(folder / _REPORTS_FILE, {file: asdict(report) for file, report in reports.items()})
+    write_json(folder / _REPORTS_FILE, {file: vars(report) for file, report in reports.items()})
 
 
 def file_warnings(folders: Iterable[Path], listings: Mapping[str, Listing]) -> list[str]:
@@ -49,9 +48,17 @@ def files_read(evidence: Evidence) -> list[FileSummary]:
     for name, entries in evidence.lists.items():
         summaries += _summarise(entries.folder, list_name=name, merged=entries.summary["read"] - entries.total)
     for folder in [*evidence.log_folders.values(), *evidence.click_folders.values()]:
-        summaries += _summarise(folder, list_name=None, merged=Log(folder).summary["merged"])
+        summaries += _summarise_log(folder)
     for folder in [evidence.types_folder, *evidence.score_folders.values()]:
         summaries += _summarise(folder, list_name=None, merged=0)
+    return summaries
+
+
+def _summarise_log(folder: Path) -> list[FileSummary]:
+    log = Log(folder).summary
+    summaries = _summarise(folder, list_name=None, merged=log["merged"])
+    for summary, merged in zip(summaries, log["files"].values(), strict=False):
+        summary["merged"] = merged
     return summaries
 
 

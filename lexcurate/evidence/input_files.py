@@ -1,6 +1,6 @@
 """A workspace's input files: the task of reading that each belongs to, and the name that the manifest gives it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,17 +14,25 @@ from lexcurate.runtime.threads import in_parallel
 from lexcurate.sources.file_names import stem
 from lexcurate.sources.folders import Listing, data_files, input_files
 from lexcurate.sources.lists import ListSource
-from lexcurate.storage.cache import Cache
+from lexcurate.storage.cache import Cache, digest
 
 Kind = Literal["lists", "logs", "clicks", "searches", "types"]
 """A kind of input, which is also the name of its stage in the cache."""
 
+_LONGEST_SHORT_LOG = 256 << 10
+"""In bytes. Below this, the fixed costs of a shard would outweigh those of its lines."""
+_GROUP_BYTES = 2 << 20
+"""The mean size of a group of short logs. A change to one of them has the whole group read and matched again."""
+_BYTES_PER_FILE = 4 << 10
+"""What opening a file and telling its format count for, in a group's size."""
+
 
 class Input(NamedTuple):
-    """One task of reading: a list, a log file, a click file, the stored searches, or the whole graph."""
+    """One task of reading: a list, some log or click files, the stored searches, or the whole graph."""
 
     kind: Kind
     name: str
+    """A group of files goes by the name of its first."""
 
 
 SEARCHES = Input("searches", "live search")
@@ -61,13 +69,16 @@ class InputFiles:
         return {LISTS_FOLDER: self.source_lists.lists.listing, **others}
 
     @cached_property
+    def log_groups(self) -> dict[Input, dict[str, Path]]:
+        """The files of each input of logs or clicks, by their names."""
+        kinds: list[Kind] = ["logs", "clicks"]
+        return {Input(kind, next(iter(group))): group for kind in kinds for group in _groups(self.listings[kind].files)}
+
+    @cached_property
     def by_input(self) -> dict[Input, list[Path]]:
         """The files of every input. The graph is always one of the inputs, even when it has no files."""
         files = {Input("lists", name): paths for name, paths in self.by_list.items()}
-        for name, path in self.listings["logs"].files.items():
-            files[Input("logs", name)] = [path]
-        for name, path in self.listings["clicks"].files.items():
-            files[Input("clicks", name)] = [path]
+        files |= {source: list(group.values()) for source, group in self.log_groups.items()}
         if self.layout.searches.exists():
             files[SEARCHES] = [self.layout.searches]
         files[GRAPH] = list(self.listings["kg"].files.values())
@@ -95,7 +106,10 @@ class InputFiles:
     def fingerprints(self) -> dict[str, str]:
         """Return the SHA-256 of each file, by the names of `by_name`."""
         files = self.by_name()
-        return dict(zip(files, in_parallel(self.cache.fingerprint, files.values()), strict=True))
+        # Handing a short file to a thread would cost more than hashing it.
+        long_files = {name: path for name, path in files.items() if path.stat().st_size > _LONGEST_SHORT_LOG}
+        known = dict(zip(long_files, in_parallel(self.cache.fingerprint, long_files.values()), strict=True))
+        return {name: known.get(name) or self.cache.fingerprint(path) for name, path in files.items()}
 
     def warnings(self, folders: Iterable[Path]) -> list[str]:
         """Return what went unused in the files that were read into some folders, and which files went unread."""
@@ -103,6 +117,29 @@ class InputFiles:
 
     def size_of(self, source: Input) -> int:
         return sum(path.stat().st_size for path in self.by_input[source])
+
+
+def _groups(files: dict[str, Path]) -> Iterator[dict[str, Path]]:
+    """Yield the files in order: each long one alone, and short neighbours together.
+
+    Whether a group ends after a file is drawn from that file's own name and size. So a file that comes, goes or grows
+    changes only its own group, where groups of a fixed size would all shift.
+    """
+    group: dict[str, Path] = {}
+    for name, path in files.items():
+        size = path.stat().st_size
+        is_long = size > _LONGEST_SHORT_LOG
+        if is_long and group:
+            yield group
+            group = {}
+
+        group[name] = path
+        draw = int(digest(name), 16) % _GROUP_BYTES
+        if is_long or draw < size + _BYTES_PER_FILE:
+            yield group
+            group = {}
+    if group:
+        yield group
 
 
 def list_file_name(source: ListSource) -> str:

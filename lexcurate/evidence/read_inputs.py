@@ -3,11 +3,11 @@
 Parsing is done by `sources/`. This module says what each cached result depends on.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import get_args
+from typing import cast, get_args
 
 import polars as pl
 
@@ -30,11 +30,10 @@ from lexcurate.search.results import read_as_clicks
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_clicks, read_utterances
 from lexcurate.sources.read_report import ReadReport
+from lexcurate.sources.short_logs import LogFile, LogParser, read_short_logs
 from lexcurate.sources.split_tables import SPLITS
 from lexcurate.storage.cache import Cache
 from lexcurate.text.matcher import folding_of
-
-_LogParser = Callable[[Path, ReadOptions, ReadReport], Iterable[pl.DataFrame]]
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class InputFolders:
     lists: dict[str, Path]
     """The folder of each list's `Entries`, by the list's name."""
     logs: dict[str, Path]
-    """The folder of each `Log`, by its file's name, and then that of the `Examples`."""
+    """The folder of each `Log`, by its first file's name, and then that of the `Examples`."""
     clicks: dict[str, Path]
     """The same for the click logs, with the stored search results last."""
     types: Path
@@ -74,9 +73,8 @@ class InputReader:
         largest_first = sorted(self.files.by_input, key=self.files.size_of, reverse=True)
         results = executor(self._read_or_fail, largest_first, partial(progress, "Reading the files"))
         result_of = dict(zip(largest_first, results, strict=True))
-        if errors := [
-            error for source in self.files.by_input if isinstance(error := result_of[source], LexcurateError)
-        ]:
+        failures = [result for source in self.files.by_input if isinstance(result := result_of[source], list)]
+        if errors := [error for failure in failures for error in failure]:
             raise combined(errors)
         folder_of = {source: result for source, result in result_of.items() if isinstance(result, Path)}
 
@@ -94,12 +92,14 @@ class InputReader:
             types=folder_of[GRAPH],
         )
 
-    def _read_or_fail(self, source: Input) -> Path | LexcurateError:
-        """Return the error instead of raising it, so that one run tells the user of every file that is wrong."""
+    def _read_or_fail(self, source: Input) -> Path | list[LexcurateError]:
+        """Return errors instead of raising them, so that one run tells the user of every file that is wrong."""
         try:
             return self.read(source)
         except LexcurateError as error:
-            return error
+            return [error]
+        except ExceptionGroup as group:
+            return cast(list[LexcurateError], list(group.exceptions))
 
     def read(self, source: Input) -> Path:
         """Return the folder that holds one input, reading its files unless it is cached."""
@@ -186,17 +186,22 @@ class InputReader:
             reports += source_reports
         return tables, reports
 
-    def _read_log(self, source: Input, parse: _LogParser) -> Path:
-        """Read one file of utterances or clicks into a `Log`."""
-        [path] = self.files.by_input[source]
-        options = self.settings.read_options(source.kind, file_name=source.name)
+    def _read_log(self, source: Input, parse: LogParser) -> Path:
+        """Read one file of utterances or clicks into a `Log`, or a group of short ones."""
+        files = {
+            name: LogFile(path, self.settings.read_options(source.kind, file_name=name), ReadReport())
+            for name, path in self.files.log_groups[source].items()
+        }
 
         def build(folder: Path) -> None:
-            report = ReadReport()
-            build_log(folder, parse(path, options, report))
-            save_read_reports(folder, {f"{source.kind}/{source.name}": report})
+            if len(files) == 1:
+                build_log(folder, parse(*files[source.name]))
+            else:
+                build_log(folder, read_short_logs(list(files.values()), parse), list(files))
+            save_read_reports(folder, {f"{source.kind}/{name}": file.report for name, file in files.items()})
 
-        return self.cache.result(source.kind, source.name, self._describe([path], options), build)
+        depends_on = [[name, self._describe([file.path], file.options)] for name, file in files.items()]
+        return self.cache.result(source.kind, source.name, depends_on, build)
 
     def _read_searches(self) -> Path:
         """Read the stored search results into one more `Log` of clicks."""

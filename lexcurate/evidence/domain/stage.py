@@ -59,7 +59,9 @@ def split_logs(
     cache.forget_all_but("in-domain-logs", in_domain)
 
     def report(folder: Path) -> None:
-        counts = {name: _count_lines(log_folders[name], in_domain.get(name)) for name in log_folders}
+        counts: dict[str, LineCounts] = {}
+        for name, log_folder in log_folders.items():
+            counts |= _count_lines(name, Log(log_folder), in_domain.get(name))
         save_set_aside(folder, counts, descriptions, read_json(classifier_folder / _NEED_FILE))
 
     return SplitLogs(cache.result("set-aside", "all", classifier_folder, report), in_domain)
@@ -112,9 +114,23 @@ def _copy_in_domain(cache: Cache, classifier_folder: Path, named_log: tuple[str,
     return cache.result("in-domain-logs", name, classifier_folder, lambda folder: build_log(folder, kept_lines()))
 
 
-def _count_lines(log_folder: Path, in_domain_folder: Path | None) -> LineCounts:
-    def total(folder: Path) -> int:
-        return sum(int(shard.counts().sum()) for shard in Log(folder).shards)
+def _count_lines(name: str, log: Log, in_domain_folder: Path | None) -> dict[str, LineCounts]:
+    """Return the counts of each of a log's files, by its name."""
+    kept = Log(in_domain_folder) if in_domain_folder else log
+    if not log.files:
+        lines = _total_lines(log)
+        return {name: LineCounts(lines, set_aside=lines - _total_lines(kept))}
 
-    lines = total(log_folder)
-    return LineCounts(lines, set_aside=lines - total(in_domain_folder) if in_domain_folder else 0)
+    # The files are short, and a line is kept or set aside for its text alone.
+    kept_texts = pl.concat([pl.Series(dtype=pl.String), *(shard.lines()["text"] for shard in kept.shards)])
+    counts = np.zeros((len(log.files), len(LineCounts._fields)), np.int64)
+    for shard in log.shards:
+        origins = shard.origins()
+        is_aside = ~origins["text"].is_in(kept_texts.implode())
+        repeats = origins["count"].to_numpy()
+        np.add.at(counts, origins["file"].to_numpy(), np.column_stack([repeats, repeats * is_aside.to_numpy()]))
+    return {file: LineCounts(*of_file) for file, of_file in zip(log.files, counts.tolist(), strict=True)}
+
+
+def _total_lines(log: Log) -> int:
+    return sum(int(shard.counts().sum()) for shard in log.shards)
