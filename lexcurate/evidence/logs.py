@@ -22,6 +22,8 @@ from lexcurate.text.tokens import Tokens, tokenize
 
 _SHARD_BYTES = 4 << 20
 """About how much text a shard holds, which sets the memory that one thread needs to match it."""
+_BYTES_PER_WORD = 4
+"""The least that a word counts for in that size."""
 _LINES_PER_GROUP = 4096
 """The size of a row group in a shard's Parquet file. Fetching one example line reads one group."""
 _ORIGINS_FILE = "origins.parquet"
@@ -115,7 +117,7 @@ def build_log(folder: Path, batches: Iterable[pl.DataFrame], files: Sequence[str
         number, table = numbered_table
         return _write_shard(folder / str(number), table)
 
-    tables = bundle(batches, _SHARD_BYTES)
+    tables = bundle(batches, _SHARD_BYTES, _size_to_match)
     shard_sizes = list(pipelined(write_shard, enumerate(tables)))
 
     read = sum(size.read for size in shard_sizes)
@@ -124,6 +126,12 @@ def build_log(folder: Path, batches: Iterable[pl.DataFrame], files: Sequence[str
     merged_by_name = {name: merged[index] for index, name in enumerate(files)}
     summary = LogSummary(read=read, merged=read - distinct, shards=len(shard_sizes), files=merged_by_name)
     write_json(folder / "summary.json", summary)
+
+
+def _size_to_match(batch: pl.DataFrame) -> float:
+    """Return a batch's bytes, or more if its words are very short, since matching takes memory for each word."""
+    spaces = int(batch["text"].str.count_matches(" ", literal=True).sum())
+    return max(batch.estimated_size(), _BYTES_PER_WORD * spaces)
 
 
 def _write_shard(folder: Path, table: pl.DataFrame) -> _LineCounts:

@@ -36,7 +36,7 @@ from lexcurate.evidence.examples import LOG_NAME
 from lexcurate.evidence.key_index import KeyIndex, build_index
 from lexcurate.evidence.log_matcher import LogMatcher, merge_links, save_links
 from lexcurate.evidence.logs import Log, Shard, shards_of
-from lexcurate.evidence.memory_plan import threads_for_reading
+from lexcurate.evidence.memory_plan import read_within
 from lexcurate.evidence.mention_merge import merge_mentions
 from lexcurate.evidence.mentions import count_mentions
 from lexcurate.evidence.read_inputs import InputReader
@@ -74,30 +74,32 @@ class EvidencePipeline:
         """Run every stage that is not cached. The executor reads the files, and matches the shards of the logs."""
         progress("Reading the files", 0)
         self._check_list_names()
+        work = partial(self._run_stages, progress, executor)
+        return read_within(self.settings.memory, self.reader.files.largest_size, work)
 
-        with threads_for_reading(self.settings.memory, self.reader.files.largest_size()):
-            fingerprints = self.reader.files.fingerprints()
-            folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
+    def _run_stages(self, progress: Progress, executor: Executor) -> Evidence:
+        fingerprints = self.reader.files.fingerprints()
+        folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
 
-            progress("Matching the logs", 0.7)
-            log_words = self._count_log_words(folders.logs)
-            set_aside, in_domain_logs = self._split_logs(folders.lists, folders.logs, log_words, executor)
-            in_domain_words = self._count_log_words(in_domain_logs, _IN_DOMAIN) if in_domain_logs else log_words
-            language = choose_language(self.cache, self.settings.language, in_domain_words)
-            aliases = self._find_aliases(folders.lists, language)
-            scores = self.reader.read_scores(aliases)
-            matcher = self._index_lists(aliases)
-            mentions = self._match_logs(folders.logs, matcher, executor, progress_between(progress, 0.72, 0.95))
-            seen_aliases = self._find_seen_aliases(aliases, mentions)
+        progress("Matching the logs", 0.7)
+        log_words = self._count_log_words(folders.logs)
+        set_aside, in_domain_logs = self._split_logs(folders.lists, folders.logs, log_words, executor)
+        in_domain_words = self._count_log_words(in_domain_logs, _IN_DOMAIN) if in_domain_logs else log_words
+        language = choose_language(self.cache, self.settings.language, in_domain_words)
+        aliases = self._find_aliases(folders.lists, language)
+        scores = self.reader.read_scores(aliases)
+        matcher = self._index_lists(aliases)
+        mentions = self._match_logs(folders.logs, matcher, executor, progress_between(progress, 0.72, 0.95))
+        seen_aliases = self._find_seen_aliases(aliases, mentions)
 
-            last_step = progress_between(progress, 0.95, 0.95)
-            in_domain = self._match_in_domain(in_domain_logs, in_domain_words, aliases, matcher, executor, last_step)
+        last_step = progress_between(progress, 0.95, 0.95)
+        in_domain = self._match_in_domain(in_domain_logs, in_domain_words, aliases, matcher, executor, last_step)
 
-            progress("Matching the clicks", 0.95)
-            word_frequencies, sites = run_together(
-                lambda: choose_word_frequencies(self.cache, language, in_domain_words),
-                lambda: self._match_clicks(folders.clicks, matcher),
-            )
+        progress("Matching the clicks", 0.95)
+        word_frequencies, sites = run_together(
+            lambda: choose_word_frequencies(self.cache, language, in_domain_words),
+            lambda: self._match_clicks(folders.clicks, matcher),
+        )
 
         return Evidence(
             list_folders=folders.lists,

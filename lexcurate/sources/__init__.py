@@ -1,6 +1,7 @@
 """Readers that turn the files that users bring into batches with fixed columns.
 
 inputs.py        lists, logs, clicks and the graph: start reading here
+short_logs.py    many short logs as one stream
 file_names.py    what a file's name says: its ending, and whether it is data at all
 folders.py       which files an input has
 list_files.py    the files that hold lists, and how each is to be read

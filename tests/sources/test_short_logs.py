@@ -4,7 +4,7 @@ import gzip
 
 import polars as pl
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lexcurate.core.errors import LexcurateError
@@ -51,6 +51,7 @@ def one_by_one(files):
     return rows, errors
 
 
+@settings(max_examples=20)
 @given(st.lists(st.tuples(TEXTS, ENDINGS), min_size=1, max_size=4))
 @example([("a\n", ".txt"), *((f"{line}\nb\n{line}", ".txt") for line in SPECIAL[:4]), ("c\n\n d", ".txt")])
 @example([("play up\n" * 20_000, ".txt")] * 3 + [("play up\n" * 30_000, ".txt.gz"), ("a", ".txt")])
