@@ -2,18 +2,25 @@
 
     python -m benchmarks.against_visidata
 
-The app is the real command on a pseudo-terminal, timed until it has drawn the result. VisiData runs the code of its
-commands with no screen, so it pays for no drawing and no keys. Both start as new processes, with the file in the
-system's cache. Each figure is a median.
+Both start as new processes, with the file in the system's cache. Each figure is a median. The app is always the real
+command on a pseudo-terminal, timed until it has drawn the result.
+
+The first two measures drive both programs in the same way, on that terminal. The app starts with an empty cache, and
+is ranking all the while.
+
+| Measure | From launch until |
+|---|---|
+| first open | the file's last line is on screen, with `G` pressed ten times a second once the first line is |
+| first search | after that and a return to the top, `/` has found a word that only the last line has |
+
+For the others, VisiData runs the code of its commands with no screen, so it pays for no drawing and no keys.
 
 | Measure | The app | VisiData |
 |---|---|---|
-| open | from launch to the rows and their count, for a list ranked before | from launch until every row is loaded |
-| first open | the same with an empty cache, so it also ranks every entry | the same; it has no cache |
+| first ranking | from launch to the ranked rows, with an empty cache | from launch until every row is loaded |
+| open | the same, for a list ranked before | the same; it has no cache |
 | search | from `/` and a word to the matching rows and their count | `select-col-regex`, which finds and counts them |
 | sort | from `s` to the rows in alphabetical order, never sorted before | `sort-asc` |
-
-VisiData draws its first rows while it loads the rest, and its `/` stops at the next match. Neither is timed here.
 """
 
 import argparse
@@ -35,7 +42,14 @@ from lexcurate.review.table.filters import filtered_rows
 from lexcurate.workspace.session import Session
 
 WORD = "house"
+_FIRST_LINE = "WVKY_OPENING_LINE"
+_LAST_LINE = "ZQXJ_FINAL_LINE"
+_LETTERS_SOUGHT = 4
+_HOME_KEY = "\x1bOH"
+_SECONDS_BETWEEN_KEYS = 0.1
 _SECONDS_TO_SETTLE = 2
+_VISIDATA_COMMAND = ("-m", "visidata", "--nothing", "--motd-url=")
+"""With no plug-ins or settings of the user's, and no message of the day to fetch."""
 _VISIDATA = """
 import json, sys, time
 from visidata import Path, vd
@@ -66,12 +80,13 @@ class Pair(NamedTuple):
 
 
 def measure(rows: int = 1_000_000, rounds: int = 3) -> dict[str, Pair]:
-    """Return the median times of `first open`, `open`, `search` and `sort`, for a list of that many lines."""
+    """Return the median times of each measure, for a list of that many lines."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         workspace = Path(scratch)
         path = workspace / "gazetteers/names.txt"
         world = World(round(rows / LIST_SHARES[0]), seed=0)
         write(path, world.entries(0))
+        path.write_bytes(b"%s\n%s%s\n" % (_FIRST_LINE.encode(), path.read_bytes(), _LAST_LINE.encode()))
         match_count = _count_matches(workspace)
 
         # The two take turns, so that a change in the machine's load falls on both.
@@ -94,13 +109,32 @@ def _count_matches(workspace: Path) -> int:
     return len(filtered_rows(selection, selection.lists["names"], WORD))
 
 
-def _time_app(workspace: Path, match_count: int) -> dict[str, float]:
+def _time_first_look(arguments: tuple[str, ...]) -> dict[str, float]:
+    """Launch either program, scroll to the end of the list, and search all of it."""
     times = {}
+    start = time.perf_counter()
+    with running(*arguments) as terminal:
+        terminal.wait_for(_FIRST_LINE, timeout=120)
+        terminal.repeat_until("G", _LAST_LINE, _SECONDS_BETWEEN_KEYS)
+        times["first open"] = time.perf_counter() - start
+
+        terminal.time_keys(_HOME_KEY, _FIRST_LINE)
+        # VisiData draws the match in another colour, so only the rest of the line is in one piece.
+        terminal.time_keys(f"/{_LAST_LINE[:_LETTERS_SOUGHT]}\r", _LAST_LINE[_LETTERS_SOUGHT:])
+        times["first search"] = time.perf_counter() - start
+    return times
+
+
+def _time_app(workspace: Path, match_count: int) -> dict[str, float]:
+    shutil.rmtree(workspace / ".lexcurate")
+    times = _time_first_look(opening(workspace))
+    time.sleep(_SECONDS_TO_SETTLE)  # For the app's workers to notice that it has gone.
+
     shutil.rmtree(workspace / ".lexcurate")
     start = time.perf_counter()
     with running(*opening(workspace)) as terminal:
         terminal.wait_for(ROWS_TEXT)
-        times["first open"] = time.perf_counter() - start
+        times["first ranking"] = time.perf_counter() - start
         terminal.idle(_SECONDS_TO_SETTLE)
 
     start = time.perf_counter()
@@ -117,12 +151,14 @@ def _time_app(workspace: Path, match_count: int) -> dict[str, float]:
 
 
 def _time_visidata(path: Path) -> dict[str, float]:
+    on_screen = _time_first_look((*_VISIDATA_COMMAND, str(path)))
+
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", _VISIDATA, path, WORD], stdout=subprocess.PIPE) as process:
         process.stdout.readline()  # It prints a line once every row is loaded.
         load_time = time.perf_counter() - start
         search_and_sort = json.loads(process.stdout.read())
-    return {"first open": load_time, "open": load_time, **search_and_sort}
+    return {**on_screen, "first ranking": load_time, "open": load_time, **search_and_sort}
 
 
 def main() -> None:
