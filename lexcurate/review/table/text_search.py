@@ -43,7 +43,7 @@ def search_rows(store: "Store", terms: tuple[TextTerm, ...]) -> Rows:
     rows = [np.empty(0, np.int32)]
     for part in with_progress("Searching", list(store.parts())):
         rows.append(to_index_dtype(rows_with_terms(part, terms), store.total))
-    return np.concatenate(rows)
+    return np.sort(np.concatenate(rows))
 
 
 def rows_with_terms(table: pl.LazyFrame, terms: Sequence[TextTerm]) -> Rows:

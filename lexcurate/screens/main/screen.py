@@ -77,7 +77,9 @@ class MainScreen(LexiconActions):
 
     def _sync(self) -> None:
         self._sync_is_due = False
-        self._apply_search()  # It may have been typed before there was a ranking.
+        # A search may have been typed before there were rows, or have failed. Repeating it at once would fail again.
+        if not (self.state.review and (self.state.messages.failure or self.state.can_cancel)):
+            self._apply_search()
         for widget in self.query(StyledLines):
             widget.sync()
 

@@ -29,6 +29,8 @@ class Messages:
         """What last went wrong, for the notice bar."""
         self.failure_count = 0
         """How many of the user's actions have failed. A rise tells a caller that something it waited for failed."""
+        self.on_failure: Callable[[], None] = lambda: None
+        """Called when one of them has failed."""
         self._listeners: list[Listener] = []
 
     def add_listener(self, listener: Listener) -> None:
@@ -71,6 +73,7 @@ class Messages:
         """Show in the notice bar why an action failed."""
         self.failure = explain_error(error)
         self.failure_count += 1
+        self.on_failure()
         self.announce_change()
 
     def dismiss_failure(self) -> None:

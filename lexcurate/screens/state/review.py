@@ -17,6 +17,7 @@ from lexcurate.screens.state.commands import Commands
 from lexcurate.screens.state.last_ranking import RankingJson
 from lexcurate.screens.state.marked_rows import MarkedRows
 from lexcurate.screens.state.messages import Messages
+from lexcurate.screens.state.table.damage_watch import DamageWatch
 from lexcurate.screens.state.table.effect_watch import Cause, EffectWatch
 from lexcurate.screens.state.table.first_look import FirstLook
 from lexcurate.screens.state.table.loaded_ranking import ListTotals, LoadedRanking
@@ -63,6 +64,8 @@ class Review:
         self.marked = MarkedRows(self.viewport, steps, messages.say, self.refresh, lambda: bool(self.views.bad_filter))
         self.effects = EffectWatch(cache.ranking, messages)
         self.commands = Commands(self.viewport, self.changes, self.marked, steps, messages.say, self._after_save)
+        # A damaged cache is like an edit, in that the ranking which it calls for is slow.
+        self._damage = DamageWatch(lambda: self.selection, messages, lambda: on_saved(True))
 
     @classmethod
     async def open(
@@ -106,7 +109,7 @@ class Review:
 
     @property
     def busy(self) -> bool:
-        return self.prefetcher.busy or self.views.busy or self.effects.busy
+        return self.prefetcher.busy or self.views.busy or self.effects.busy or self._damage.busy
 
     def list_totals(self) -> list[ListTotals]:
         """Return each list's counts. The number reviewed includes decisions that no ranking has yet."""
@@ -179,14 +182,18 @@ class Review:
 
     async def adopt(self, answer: RankingJson, batches_included: int) -> None:
         """Show a new ranking from the worker, which includes that many of the batches saved since the app opened."""
+        reusable = None if self._damage.take_suspicion() else self.ranking
+        if reusable is None:
+            self.queries.forget_selection()
         adopted = False
         while not adopted:
-            adopted = await self._try_to_adopt(answer, batches_included)
+            adopted = await self._try_to_adopt(answer, batches_included, reusable)
 
     async def close(self) -> None:
         self.views.close()
         await self.prefetcher.close()
         await self.effects.close()
+        await self._damage.close()
         await self.queries.close()
 
     async def _go_to_bookmark(self, bookmark: Bookmark) -> None:
@@ -213,14 +220,14 @@ class Review:
         self._on_saved(edited)
         self.refresh()
 
-    async def _try_to_adopt(self, answer: RankingJson, batches_included: int) -> bool:
+    async def _try_to_adopt(self, answer: RankingJson, batches_included: int, reusable: LoadedRanking | None) -> bool:
         """Return False if keys changed the view or the settings meanwhile, so that the work must be done again.
 
         The slow part comes before the step, so that keys do not wait for it.
         """
         settings = self._settings()
         spec = self.viewport.spec
-        ranking = await asyncio.to_thread(LoadedRanking.from_json, answer, self.ranking, settings)
+        ranking = await asyncio.to_thread(LoadedRanking.from_json, answer, reusable, settings)
         cache = await self.views.build(ranking, spec)
         if ranking.has_same_rows(self.ranking) and spec == self.viewport.spec:
             nearby = self.viewport.positions_in_sight(READ_AHEAD)

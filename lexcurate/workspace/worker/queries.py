@@ -9,12 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lexcurate.core.files import writing
 from lexcurate.core.layout import Layout
 from lexcurate.core.progress import Progress
 from lexcurate.ranking.selection import Selection
 from lexcurate.review.scan import reporting_to
 from lexcurate.review.table.view import View, ViewSpec
-from lexcurate.storage.files import mapped_file, release_pages
+from lexcurate.storage.maps import mapped_file, release_pages
 
 _ALIGNMENT = 64
 """Each array starts at a multiple of this many bytes, as NumPy is slow on those that are not aligned."""
@@ -47,6 +48,13 @@ class QueryServer:
 
     def __init__(self) -> None:
         self._selection: Selection | None = None
+        self._generation = 0
+
+    def keep_only(self, generation: int) -> None:
+        """Drop the selection if it is of an earlier generation. The app starts a new one when files may be damaged."""
+        if generation != self._generation:
+            self._generation = generation
+            self._selection = None
 
     def run(self, query: str, selection: dict[str, Any], answer_file: Path, progress: Progress) -> Extents:
         """Answer an encoded query about a selection, which comes as JSON."""
@@ -66,7 +74,7 @@ def _write_answer(path: Path, result: object) -> Extents:
 
     extents = []
     # The app makes the file and removes it. "r+b" does not make it again if the app has given up on it.
-    with path.open("r+b") as file:
+    with writing(path), path.open("r+b") as file:
         for piece in pieces:
             padding = -file.tell() % _ALIGNMENT
             file.write(bytes(padding))

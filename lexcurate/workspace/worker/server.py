@@ -82,7 +82,10 @@ def _enrich(session: Session, progress: Progress, url: str, max_requests: int) -
     return enrich(session, progress, url, SearchLimits(max_requests))
 
 
-def _answer(session: Session, progress: Progress, selection: dict[str, Any], question: str, file: str) -> Any:
+def _answer(
+    session: Session, progress: Progress, selection: dict[str, Any], question: str, file: str, generation: int = 0
+) -> Any:
+    _queries.keep_only(generation)
     return _queries.run(question, selection, Path(file), progress)
 
 

@@ -11,7 +11,7 @@ from lexcurate.review.explain.effects import Effects, effects
 from lexcurate.screens.state.messages import Messages
 from lexcurate.screens.state.table.loaded_ranking import LoadedRanking, under_budget_of
 from lexcurate.screens.state.task_queue import TaskQueue
-from lexcurate.storage.files import release_pages
+from lexcurate.storage.maps import release_pages
 
 _MOST_OUTCOMES = 50
 _SECONDS_BEFORE_COMPARING = 0.1

@@ -13,7 +13,7 @@ from lexcurate.review.explain.log_lines import verdicts_by_line
 from lexcurate.screens.state.table.row_cache import Entry, RowCache
 from lexcurate.screens.state.table.viewport import Viewport
 from lexcurate.screens.state.task_queue import OnFailure, RepeatedTask
-from lexcurate.storage.files import release_pages
+from lexcurate.storage.maps import release_pages
 from lexcurate.text.offsets import Example
 
 READ_AHEAD = 120

@@ -39,12 +39,17 @@ class QueryRunner:
         self._on_change = on_change
         self.stage: Stage | None = None
         """How far the worker has got with the query in hand."""
+        self._generation = 0
 
     async def prepare(self, selection: Selection) -> None:
         """Start the worker ahead of the first query, if the selection will need it."""
         if is_large(selection):
             with contextlib.suppress(OSError):  # The first query will report it.
                 await self._client.start()
+
+    def forget_selection(self) -> None:
+        """Have the worker open every file afresh for the next query."""
+        self._generation += 1
 
     async def run(
         self, query: Callable[[Selection, *Arguments], Answer], selection: Selection, *arguments: *Arguments
@@ -69,6 +74,7 @@ class QueryRunner:
                     self._set_stage,
                     file=str(path),
                     selection=selection.to_json(),
+                    generation=self._generation,
                     question=encode_query(query, *arguments),
                 )
             finally:

@@ -13,7 +13,7 @@ from lexcurate.review.audit import estimate
 from lexcurate.review.queues.registry import with_reasons
 from lexcurate.review.table.view import View, ViewSpec
 from lexcurate.screens.state.table.loaded_ranking import LoadedRanking
-from lexcurate.storage.files import release_pages
+from lexcurate.storage.maps import release_pages
 
 _MOST_ENTRIES = 20_000
 """Past this many entries, the cache keeps only those that the next read asks for."""
