@@ -130,9 +130,16 @@ class Session:
             self._scored = scored
             self.warn_of_files(evidence.file_warnings)
 
-        records = self.decisions.log.live()
         last_step = progress_between(progress, 0.95, 1)
-        return ranking_pipeline.select(scored.evidence, scored.stores, records, last_step)
+        return self._select_under_decisions(ranking_pipeline, scored.evidence, scored.stores, last_step)
+
+    def _select_under_decisions(
+        self, pipeline: RankingPipeline, evidence: Evidence, stores: dict[str, Store], progress: Progress
+    ) -> Selection:
+        log = self.decisions.log
+        log_warnings = log.warnings()
+        selection = pipeline.select(evidence, stores, log.live(), progress)
+        return replace(selection, notices=(*log_warnings, *selection.notices))
 
     def recut(self, selection: Selection, settings: Settings, progress: Progress) -> Selection:
         """Return the ranking of a selection's evidence under another cut. Only another use or method takes work."""
@@ -144,8 +151,7 @@ class Session:
         pipeline = RankingPipeline(settings, self.cache)
         with self.executor() as executor:
             stores = pipeline.stores(selection.evidence, executor, progress_between(progress, 0, 0.7))
-        records = self.decisions.log.live()
-        return pipeline.select(selection.evidence, stores, records, progress_between(progress, 0.7, 0.8))
+        return self._select_under_decisions(pipeline, selection.evidence, stores, progress_between(progress, 0.7, 0.8))
 
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
         """Rank, write the lexicon to the folder `out`, and return its manifest."""
@@ -213,6 +219,7 @@ class Session:
     def evidence_pipeline(self) -> EvidencePipeline:
         """Return the first half of the flow, under the edits that have been recorded so far."""
         log = self.decisions.log
+        self.warn_of_files(log.warnings())
         source_lists = SourceLists(self.layout, self.settings, self.cache)
         edits = list_edits(log.live(), self.settings.case_sensitive, log.edit_history(), source_lists.find_listed)
         return EvidencePipeline(self.layout, self.settings, self.cache, edits)
