@@ -3,6 +3,7 @@
     | prefix | blocks of the matrix ... | small arrays: gates, words, classes, lexicon | description |
                                         |<------------------ under the checksum -------------------->|
 
+Opening a file checks that part. The blocks have a checksum of their own in the description, for `model_check.py`.
 The prefix is written last and holds the file's length, so a file that was cut short anywhere is refused. Numbers are
 little-endian, and every array starts at a multiple of eight bytes.
 """
@@ -21,7 +22,8 @@ import numpy as np
 
 from lexcurate.algorithms.arrays import Array
 from lexcurate.core.errors import error_at
-from lexcurate.core.files import sync
+from lexcurate.core.files import sync, writing
+from lexcurate.storage.maps import file_content
 
 FORMAT_VERSION = 2
 _VERSION_WITHOUT_LEXICON = 1
@@ -114,22 +116,27 @@ class Description(TypedDict):
     """The class of each word id, in a hierarchical model."""
     factors: list[FactorDescription]
     lexicon: NotRequired[LexiconDescription]
+    matrix_checksum: NotRequired[int]
+    """The CRC-32 of all the blocks. Earlier releases neither write nor read it."""
 
 
 class ModelWriter:
     """The writer of a model file. Add all the blocks, then the small arrays, and then `finish`."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, path: Path) -> None:
         self._file = file
+        self._path = path
+        """The model's own name, for when the disk is full."""
         self._checksum = 0
+        self._matrix_checksum = 0
         self._checked_start = 0
         file.write(bytes(_PREFIX_FORMAT.size))
 
     def add_block(self, block_keys: Array, values: Array) -> Location:
         start = self._file.tell()
-        self._file.write(block_keys.astype(KEY_DTYPE, copy=False).data)
-        self._file.write(values.astype(VALUE_DTYPE, copy=False).data)
-        self._file.write(self._padding())
+        self._write_to_matrix(block_keys.astype(KEY_DTYPE, copy=False).data)
+        self._write_to_matrix(values.astype(VALUE_DTYPE, copy=False).data)
+        self._write_to_matrix(self._padding())
         return start, len(block_keys)
 
     def add_array(self, array: Array, dtype: np.dtype[np.generic]) -> Location:
@@ -139,15 +146,22 @@ class ModelWriter:
 
     def finish(self, description: Description) -> None:
         """Write the description, and then the prefix that makes the file valid."""
+        description = {**description, "matrix_checksum": self._matrix_checksum}
         description_start = self._write_checked(json.dumps(description, separators=(",", ":")).encode())
         file_length = self._file.tell()
         version = FORMAT_VERSION if "lexicon" in description else _VERSION_WITHOUT_LEXICON
         prefix = _Prefix(_MAGIC, version, self._checksum, self._checked_start, description_start, file_length)
-        self._file.seek(0)
-        self._file.write(_PREFIX_FORMAT.pack(*prefix))
+        with writing(self._path):
+            self._file.seek(0)
+            self._file.write(_PREFIX_FORMAT.pack(*prefix))
 
     def _padding(self) -> bytes:
         return bytes(-self._file.tell() % _ALIGNMENT)
+
+    def _write_to_matrix(self, data: bytes | memoryview) -> None:
+        self._matrix_checksum = zlib.crc32(data, self._matrix_checksum)
+        with writing(self._path):
+            self._file.write(data)
 
     def _write_checked(self, data: bytes | memoryview) -> int:
         """Write bytes that the checksum covers, and return their offset."""
@@ -155,17 +169,36 @@ class ModelWriter:
         if not self._checked_start:
             self._checked_start = start
         self._checksum = zlib.crc32(data, self._checksum)
-        self._file.write(data)
+        with writing(self._path):
+            self._file.write(data)
         return start
 
 
 @contextmanager
 def model_writer(path: Path, temporary_path: Path) -> Iterator[ModelWriter]:
     """Give a writer whose file appears at `path` whole, or not at all. Both paths must be on the same disk."""
-    with temporary_path.open("wb") as file:
-        yield ModelWriter(file)
-    sync(temporary_path)
+    _refuse_other_file(path)
+    file = temporary_path.open("wb")
+    try:
+        yield ModelWriter(file, path)
+    finally:
+        with writing(path):  # Only round the model's own writes, as training writes other files too.
+            file.close()
+    with writing(path):
+        sync(temporary_path)
+    _refuse_other_file(path)  # Training may have taken hours.
     temporary_path.replace(path)
+
+
+def _refuse_other_file(path: Path) -> None:
+    """Raise an error unless `path` is free, an empty file, or a model, which may be damaged or of any version."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise error_at(path, None, "is not a file. Name a file for the model.")
+    with path.open("rb") as file:
+        if file.read(len(_MAGIC)) not in (b"", _MAGIC):
+            raise error_at(path, None, "exists, and is not a language model. Name another file, or delete it first.")
 
 
 @dataclass(frozen=True)
@@ -174,6 +207,13 @@ class ModelFile:
 
     data: mmap.mmap | bytes
     description: Description
+    name: str = "The model"
+    """What messages call it."""
+
+    def matrix_bytes(self) -> memoryview:
+        """Return all the blocks, as they are stored."""
+        prefix = _Prefix(*_PREFIX_FORMAT.unpack_from(self.data))
+        return memoryview(self.data)[_PREFIX_FORMAT.size : prefix.checked_start]
 
     def array(self, location: Location, dtype: np.dtype[np.generic]) -> Array:
         offset, length = location
@@ -200,20 +240,17 @@ class ModelFile:
 
 def open_model(path: Path) -> ModelFile:
     """Map a model file, and refuse one that is foreign, newer, cut short or damaged."""
-    with path.open("rb") as file:
-        prefix = _read_prefix(path, file)
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-
+    data = file_content(path)
+    prefix = _read_prefix(path, data[: _PREFIX_FORMAT.size])
     if prefix.file_length != len(data) or zlib.crc32(memoryview(data)[prefix.checked_start :]) != prefix.checksum:
         raise error_at(path, None, _DAMAGED)
     try:
-        return ModelFile(data, json.loads(data[prefix.description_start :]))
+        return ModelFile(data, json.loads(data[prefix.description_start :]), str(path))
     except ValueError:
         raise error_at(path, None, _DAMAGED) from None
 
 
-def _read_prefix(path: Path, file: BinaryIO) -> _Prefix:
-    first_bytes = file.read(_PREFIX_FORMAT.size)
+def _read_prefix(path: Path, first_bytes: bytes) -> _Prefix:
     if not first_bytes or not _MAGIC.startswith(first_bytes[: len(_MAGIC)]):
         raise error_at(path, None, "is not a lexcurate language model. Make one with `lexcurate lm train`.")
     if len(first_bytes) < _PREFIX_FORMAT.size:
@@ -223,4 +260,6 @@ def _read_prefix(path: Path, file: BinaryIO) -> _Prefix:
     if prefix.version > FORMAT_VERSION:
         problem = f"has model format {prefix.version}, and this release reads up to {FORMAT_VERSION}."
         raise error_at(path, None, f"{problem} Upgrade lexcurate.")
+    if prefix.version < _VERSION_WITHOUT_LEXICON or prefix.checked_start > prefix.description_start:
+        raise error_at(path, None, _DAMAGED)
     return prefix
