@@ -19,6 +19,7 @@ from lexcurate.decisions.synonym_edits import (
     remove_synonym,
     repeat_inherited_merges,
 )
+from lexcurate.sources.limits import LONGEST_ENTRY
 from lexcurate.text.keys import Folding
 from lexcurate.text.tokens import entry_keys
 
@@ -29,6 +30,8 @@ _REQUIRED_VALUES = {
     "move": "the list to move it to",
     "merge": "the entry to put it under",
 }
+_NEW_TEXTS = {"add": "entry", "respell": "new spelling", "synonym": "synonym", "note": "note"}
+"""What each edit that brings in a text calls it. A long text that an earlier release let in can still be removed."""
 _CARRIED_ACTIONS = {"respell": ["accept", "reject", "note"], "move": ["note"], "merge": []}
 """For each placement, the actions on the entry that are recorded again where it goes, apart from those on synonyms."""
 
@@ -92,6 +95,9 @@ def _check_edit(names: Collection[str], name: str, entry: str, action: str, valu
         raise no_such_list(name, list(names))
     if action == "move" and value not in names:
         raise no_such_list(value, list(names))
+    if action in _NEW_TEXTS and len(entry if action == "add" else value) > LONGEST_ENTRY:
+        problem = f"The {_NEW_TEXTS[action]} is longer than the limit of {LONGEST_ENTRY:,} characters."
+        raise LexcurateError(f"{problem} Shorten it.")
 
 
 def _changes_that_follow(action: str, old: EditedEntry, new: EditedEntry) -> list[Change]:
