@@ -15,7 +15,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.exports.formats import csv, parquet, txt
 from lexcurate.exports.formats.base import phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
-from lexcurate.exports.list_names import split_bin_label
+from lexcurate.exports.list_names import split_bin_label, text_file_parts
 from lexcurate.exports.manifest import (
     NAME,
     Manifest,
@@ -153,17 +153,19 @@ def _read_folder(
         raise error_at(folder, None, "holds no lists.")
     if (folder / NAME).exists():
         encoding = "utf-8"  # An export is in UTF-8, whatever the inputs were in.
-    empty_parts = [split_bin_label(stem(path)) for path in paths if not path.stat().st_size]
+    parts = {path.name: split_bin_label(stem(path)) for path in paths}
+    empty_files = [path.name for path in paths if not path.stat().st_size]
 
     tables = [READ_SCHEMA.to_frame()]
     if manifest and is_text_export and isinstance(manifest.get("lists"), dict):
         # People add lists of their own to a text export, and take lists out.
         tables.append(txt.read(folder))
+        parts |= text_file_parts(manifest)
         paths = [path for path in paths if path.name not in manifest["files"]]
     listing = Listing({path.name: path for path in paths})
     for file in files_in(listing, Settings(encoding=encoding), folder):
         tables += _read_list_file(file)
-    return with_side_files(pl.concat(tables), folder, side_files), empty_parts
+    return with_side_files(pl.concat(tables), folder, side_files), [parts[name] for name in empty_files]
 
 
 def _is_ranking(path: Path) -> bool:

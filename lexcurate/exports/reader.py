@@ -7,6 +7,7 @@ import polars as pl
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import error_at
 from lexcurate.exports.formats.base import PlainFormat
+from lexcurate.exports.list_names import own_names
 from lexcurate.exports.manifest import Manifest
 from lexcurate.exports.registry import load_format
 from lexcurate.exports.side_files import HOMOPHONES, IDS, PHRASES, SPELLINGS
@@ -20,6 +21,7 @@ _SIGNS_OF_DAMAGE = (
     TypeError,
     AttributeError,
     ArithmeticError,
+    RecursionError,
     pl.exceptions.PolarsError,
 )
 """What a format's `read` may raise on files that somebody has edited. So no reader has to validate them."""
@@ -62,9 +64,8 @@ def with_side_files(phrases: pl.DataFrame, folder: Path, file_names: list[str]) 
 
 
 def _read_target(folder: Path, manifest: Manifest, target: Target, with_homophones: bool) -> pl.DataFrame:
-    target_names = target.list_names(manifest["lists"]) if target.list_names else {}
-    own_names = {target_name: name for name, target_name in target_names.items()}
-    phrases = target.read(folder).with_columns(pl.col("list").replace(own_names))
+    names = own_names(manifest, target.list_names) if target.list_names else {}
+    phrases = target.read(folder).with_columns(pl.col("list").replace(names))
     if target.speech is None or PHRASES.name not in manifest["files"]:
         return phrases
     side_file = PHRASES.read(folder)

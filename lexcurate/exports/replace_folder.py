@@ -13,8 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from lexcurate.core.errors import LexcurateError, error_at
-from lexcurate.core.files import digests_with_either_line_end, sha256, sync
+from lexcurate.core.files import digests_with_either_line_end, filling, sha256, sync, writing
 from lexcurate.core.git_merges import merged_versions
+from lexcurate.exports.folder_lock import LOCK_NAME
 from lexcurate.exports.manifest import NAME, Manifest, UnmergedExport, files_named_in, read_manifest, write_manifest
 
 _STAGING = ".lexcurate-staging"
@@ -28,7 +29,8 @@ _MACOS_RENAME_SWAP = 2
 def replace_export(out: Path, write_files: Callable[[Path], Manifest]) -> Manifest:
     """Replace the export in `out`, and return the new manifest.
 
-    `write_files` is given an empty folder, writes the export's files there, and returns their manifest.
+    `write_files` is given an empty folder, writes the export's files there, and returns their manifest. The caller
+    holds `folder_lock`.
     """
     if out.exists() and not out.is_dir():
         raise error_at(out, None, "is a file. Name a folder for the export.")
@@ -40,15 +42,17 @@ def replace_export(out: Path, write_files: Callable[[Path], Manifest]) -> Manife
     shutil.rmtree(staging, ignore_errors=True)  # An export that was killed may have left one.
     staging.mkdir(parents=True)
     try:
-        manifest = write_files(staging)
-        write_manifest(staging, manifest)
-        for path in staging.iterdir():
-            sync(path)
+        with filling(staging, shown_as=out):
+            manifest = write_files(staging)
+            write_manifest(staging, manifest)
+            for path in staging.iterdir():
+                sync(path)
 
         new_files = set(manifest["files"])
         present_files = _names_in(out) - {_STAGING, NAME}
         foreign_files = present_files - old_files
-        if clashes := foreign_files & new_files:
+        # The disk is asked, as it may take City.txt and city.txt for one name.
+        if clashes := {name for name in foreign_files if (staging / name).exists()}:
             clash = out / min(clashes)
             raise LexcurateError(f"{clash} was not written by lexcurate. Move it, or choose another folder.")
 
@@ -121,7 +125,7 @@ def _has_digest(path: Path, digest: str | None) -> bool:
 
 
 def _names_in(folder: Path) -> set[str]:
-    return {path.name for path in folder.iterdir()} if folder.exists() else set()
+    return {path.name for path in folder.iterdir()} - {LOCK_NAME} if folder.exists() else set()
 
 
 def _can_be_swapped(out: Path) -> bool:
@@ -165,22 +169,27 @@ def _move_in(staging: Path, out: Path, manifest: Manifest, stale_files: set[str]
     A kill cannot be undone. So meanwhile the manifest says that it is incomplete, and claims the files of both exports,
     which lets the next export replace them.
     """
-    names = [*manifest["files"], *stale_files, NAME]
+    new_names = [*manifest["files"], NAME]
+    old_names = _names_in(out) & {*new_names, *stale_files}
     backup = staging / _STAGING
-    _back_up([out / name for name in names], backup)
+    _back_up([out / name for name in old_names], backup)
 
     claimed_files = dict.fromkeys(stale_files) | manifest["files"]
-    replaced = []
+    changed = {NAME}
     try:
         write_manifest(out, {**manifest, "incomplete": True, "files": claimed_files})
-        for name in names:
-            _replace_or_remove(staging / name, out / name)
-            replaced.append(name)
+        # These go first: on a disk that ignores case, removing City.txt later would remove the new city.txt.
+        for name in stale_files:
+            (out / name).unlink(missing_ok=True)
+            changed.add(name)
+        for name in new_names:
+            (staging / name).replace(out / name)
+            changed.add(name)
     except BaseException:
-        if NAME not in replaced:  # The manifest has been overwritten in any case.
-            replaced.append(NAME)
-        for name in replaced:
-            _replace_or_remove(backup / name, out / name)
+        for name in changed - old_names:
+            (out / name).unlink(missing_ok=True)
+        for name in sorted(changed & _names_in(backup), key=lambda name: name == NAME):
+            (backup / name).replace(out / name)
         raise
 
 
@@ -191,12 +200,5 @@ def _back_up(paths: list[Path], folder: Path) -> None:
         try:
             os.link(path, folder / path.name)
         except OSError:  # Not every disk has hard links.
-            shutil.copy2(path, folder / path.name)
-
-
-def _replace_or_remove(source: Path, destination: Path) -> None:
-    """Move a file over another. If there is no such source, there is to be no such destination either."""
-    if source.exists():
-        source.replace(destination)
-    else:
-        destination.unlink(missing_ok=True)
+            with writing(path):
+                shutil.copy2(path, folder / path.name)

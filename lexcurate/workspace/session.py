@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from lexcurate.checks.shipped.export import find_shipped, remember_last_export
 from lexcurate.checks.shipped.listed import describe_keys, remember_keys
+from lexcurate.checks.shipped.owner import refuse_others_export, remember_writing
 from lexcurate.core.catalogue import DEFAULT_FORMAT
 from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.layout import Layout
@@ -23,6 +24,7 @@ from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.pipeline import EvidencePipeline
 from lexcurate.exports.contents import Plan
+from lexcurate.exports.folder_lock import folder_lock
 from lexcurate.exports.manifest import Manifest, decisions_digest
 from lexcurate.exports.registry import check_format, load_format
 from lexcurate.exports.writer import export
@@ -186,8 +188,11 @@ class Session:
         """Write an export, and keep in the cache what the queue `new` will need of it."""
         plan, folder, format, decisions = prepared
         progress("Writing the export", 0.9)
-        with self.export_lock():
-            manifest = export(plan, folder, format, decisions, describe_keys(plan.selection))
+        keys = describe_keys(plan.selection)
+        with self.export_lock(), folder_lock(folder):
+            refuse_others_export(self.layout, folder, plan.selection, keys)
+            manifest = export(plan, folder, format, decisions, keys)
+            remember_writing(self.layout, manifest)
             remember_last_export(self.layout, folder)
             shipped = None
             with suppress(LexcurateError):  # A trial export does not depend on the state of the shipped one.

@@ -141,7 +141,7 @@ def find_shipped(layout: Layout, out: str | None, destination: Path | None = Non
     """Return the export in `shipped_folder`, if there is one. One that cannot be compared with is an error."""
     folder = shipped_folder(layout, out, destination)
     manifest = read_manifest(folder) if folder else None
-    return _checked(folder, manifest, Cache(layout.cache)) if folder and manifest else None
+    return checked_export(folder, manifest, Cache(layout.cache)) if folder and manifest else None
 
 
 def shipped_folder(layout: Layout, out: str | None, destination: Path | None = None) -> Path | None:
@@ -170,7 +170,8 @@ def _last_export(layout: Layout) -> Path | None:
         return None
 
 
-def _checked(folder: Path, manifest: Manifest, cache: Cache) -> ShippedExport:
+def checked_export(folder: Path, manifest: Manifest, cache: Cache) -> ShippedExport:
+    """Return the export in a folder, or raise an error if it cannot be compared with."""
     if manifest.get("incomplete"):
         raise error_at(folder, None, f"is an export that was interrupted. {_EXPORT_AGAIN}")
     refuse_unmerged_files(folder, manifest)

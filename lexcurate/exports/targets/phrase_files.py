@@ -114,6 +114,6 @@ def read_files(paths: Iterable[Path], read_file: Callable[[Path], Iterable[Expor
     for path in sorted(paths):
         try:
             tables.append(phrase_table(read_file(path)))
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
             raise error_at(path, None, "is not as lexcurate wrote it. Export it again.") from None
     return pl.concat(tables)

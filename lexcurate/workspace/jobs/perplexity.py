@@ -27,6 +27,7 @@ from lexcurate.core.errors import LexcurateError
 from lexcurate.core.files import write_atomically
 from lexcurate.core.progress import Progress, progress_between
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.exports.folder_lock import folder_lock
 from lexcurate.exports.manifest import Manifest, PerplexityNote, read_manifest, write_manifest
 from lexcurate.ranking.selection import Selection
 from lexcurate.storage.cache import digest
@@ -190,7 +191,7 @@ def _note_in_manifest(session: Session, folder: Path, judged: Manifest, report: 
         "optimistic": report["optimistic"],
         "text": report["text"],
     }
-    with session.export_lock(), contextlib.suppress(OSError):
+    with session.export_lock(), contextlib.suppress(OSError), folder_lock(folder.resolve()):
         manifest = read_manifest(folder)
         if manifest and manifest["files"] == judged["files"]:
             manifest["perplexity"] = note
