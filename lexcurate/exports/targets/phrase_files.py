@@ -41,7 +41,8 @@ def lower_dotted_i(text: pl.Expr) -> pl.Expr:
 def list_phrases(entries: pl.DataFrame) -> pl.DataFrame:
     """Return the `text` of each phrase, with its entry's other columns. The entries' first phrases come first."""
     first_phrases = entries.drop("synonyms")
-    others = entries.filter(pl.col("synonyms").list.len() > 0).with_columns(text="synonyms").explode("text")
+    with_synonyms = entries.filter(pl.col("synonyms").list.len() > 0)
+    others = with_synonyms.drop("text").rename({"synonyms": "text"}).explode("text")
     return pl.concat([first_phrases, others.select(first_phrases.columns)])
 
 
