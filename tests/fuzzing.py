@@ -13,8 +13,12 @@ import traceback
 import zipfile
 from contextlib import contextmanager, suppress
 
+import pytest
+
 from lexcurate import LexcurateError
 
+ROUNDS = [pytest.param(1, id="few"), pytest.param(12, id="many", marks=pytest.mark.slow)]
+"""Values for a test's parameter, so that it runs briefly in the default suite and for longer in the slow one."""
 CPU_SECONDS_OF_A_HANG = 20
 DEPTH = 3000  # More than Python's limit on recursion.
 
@@ -34,9 +38,10 @@ JSON_VALUES += ["../x", "x" * 20_000, [], [None], [1], ["x"], [[]], [{}], {}, {"
 def check_parser(parse, sample, rounds=10):
     """Fail unless `parse` takes `sample`, and returns or raises a `LexcurateError` for each mutation of it.
 
-    `parse` takes bytes. The failure has one input for each line of code that raised something else.
+    `parse` takes bytes. The failure has one input for each line of code that raised something else. Return
+    what `parse` gives for the sample itself.
     """
-    parse(sample)
+    result = parse(sample)
     faults = {}
     for data in mutations(sample, rounds):
         try:
@@ -47,6 +52,7 @@ def check_parser(parse, sample, rounds=10):
         except BaseException as error:  # A panic of Polars is no `Exception`.
             faults.setdefault(_origin(error), f"{error!r:.300}\n    for {_shortened(data)}")
     assert not faults, "\n".join(f"{origin}: {fault}" for origin, fault in faults.items())
+    return result
 
 
 def mutations(sample, rounds):
