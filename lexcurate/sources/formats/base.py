@@ -1,6 +1,5 @@
 """What a format is, and what its reader gives."""
 
-import itertools
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import polars as pl
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.batch_sizes import in_batches
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid
 from lexcurate.sources.tables.headers import ColumnFinder
@@ -91,9 +91,8 @@ class ListRow(NamedTuple):
 
 def batches_of(path: Path, rows: Iterable[ListRow]) -> Batches:
     """Yield the batches of `Format.read_lists`. A synonym that only repeats its entry is dropped."""
-    unread = iter(rows)
-    while batch := list(itertools.islice(unread, _BATCH_ROWS)):
-        table = pl.DataFrame([_as_cells(path, row) for row in batch], _SCHEMA, orient="row")
+    for batch in in_batches((_as_cells(path, row) for row in rows), _BATCH_ROWS, _text_length):
+        table = pl.DataFrame(batch, _SCHEMA, orient="row")
         yield table if table["weight"].is_not_null().any() else table.drop("weight")
 
 
@@ -114,6 +113,11 @@ def require_list_name(path: Path, line: int | None, label: Any) -> str:
 
     description = repr(label) if isinstance(label, str) else "A missing or nested label"
     raise error_at(path, line, f"{description} cannot name a list. Use text with no slash and no leading dot.")
+
+
+def _text_length(cells: tuple[Any, ...]) -> int:
+    entry, _, synonyms, ids, *_ = cells
+    return len(entry or "") + len(synonyms or "") + len(ids or "")
 
 
 def _as_cells(path: Path, row: ListRow) -> tuple[Any, ...]:

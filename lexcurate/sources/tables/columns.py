@@ -8,6 +8,7 @@ import polars as pl
 
 from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.runtime.threads import pipelined
+from lexcurate.sources.batch_sizes import CELL_BYTES
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import unquote, unquote_where_needed
 from lexcurate.sources.tables.choice import SYNONYM_ROWS_ADVICE
@@ -18,6 +19,7 @@ from lexcurate.sources.tables.roles import LIST, InputKind
 from lexcurate.sources.tables.whole_rows import encode_rows
 
 _IMDB_EMPTY_CELL = "\\N"
+_MOST_EXPANDED_BYTES = 16 << 20
 
 
 def read_columns(
@@ -28,6 +30,8 @@ def read_columns(
     `with_cells` adds `cells`, the whole row, if the table has more than one column.
     """
     first_rows = grid.first_rows()
+    report.read += grid.blank_rows_dropped
+    report.blank += grid.blank_rows_dropped
     if not first_rows:
         report.note(f"{grid.format_name}; empty")
         report.read += sum(map(len, grid.batches))
@@ -57,7 +61,14 @@ def _pair_with_plans(
 
         holds_header = batch["line"][0] <= plan.header_line <= batch["line"][-1]
         report.read += len(batch) - 1 if holds_header else len(batch)
-        yield batch, plan
+        for rows in batch.iter_slices(_rows_that_fit(plan)):
+            yield rows, plan
+
+
+def _rows_that_fit(plan: Plan) -> int:
+    """Return how many rows to take at once. However short a row is, it gets a cell and a header for every column."""
+    bytes_per_row = sum(CELL_BYTES + len(header) for header in plan.headers.values())
+    return max(_MOST_EXPANDED_BYTES // max(bytes_per_row, 1), 1)
 
 
 def _refuse_nested_texts(grid: Grid, first_rows: list[GridRow], plan: Plan, finder: ColumnFinder) -> None:

@@ -1,7 +1,6 @@
 """Plain JSON and YAML as tables: arrays of texts, of objects and of arrays, and objects of rows or of columns."""
 
 import functools
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,6 +9,7 @@ import polars as pl
 
 from lexcurate.core.errors import LexcurateError, error_at, unclear_at
 from lexcurate.core.read_options import ReadOptions
+from lexcurate.sources.batch_sizes import in_batches
 from lexcurate.sources.file_names import YAML
 from lexcurate.sources.formats.base import Format, require_text
 from lexcurate.sources.formats.documents.by_key import LISTS_BY_KEY, SYNONYMS_BY_KEY
@@ -98,7 +98,7 @@ def _grid_of_texts(document: Document, finder: ColumnFinder, values: Iterable[tu
         return grid_of_objects(document.syntax, finder, ((line, {"text": text}) for line, text in texts))
 
     def read_batches() -> Iterator[pl.DataFrame]:
-        while rows := list(itertools.islice(texts, _BATCH_ROWS)):
+        for rows in in_batches(texts, _BATCH_ROWS, lambda row: len(row[1])):
             batch = pl.DataFrame({"line": [line for line, _ in rows], "text": [str(text) for _, text in rows]})
             yield batch.with_columns(pl.col("text").str.replace_all(r"[\r\n]+", " "))
 

@@ -16,6 +16,7 @@ from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.formats.base import Batches, Format
 from lexcurate.sources.formats.csv_files import read_csv
 from lexcurate.sources.formats.formula_guard import unguard
+from lexcurate.sources.formats.parquet_files import read_in_batches
 from lexcurate.sources.formats.text_files import first_lines
 from lexcurate.sources.formats.xlsx_files import load_sheet_as_text, open_workbook
 from lexcurate.sources.lines import read_lines
@@ -30,7 +31,6 @@ _CSV_COLUMNS = {*_IN_EVERY_RANKING, "kept", "entry_ids", "kept_synonyms", "kept_
 _SHEET_COLUMNS = {*_IN_EVERY_RANKING, "example", "types", "current", "ids", "synonyms", "spellings"}
 _REVIEW_SHEET = re.compile(r"review(?: [0-9]+)?")
 _START_BYTES = 1 << 15
-_BATCH_ROWS = 100_000
 _JSON_TEXT = r'"(?:[^"\\]|\\.)*"'
 _DAMAGED = "is not a ranking as lexcurate wrote it. Export it again, or pick its columns with --entry-column."
 
@@ -104,8 +104,7 @@ def _read_ranking_parquet(path: Path, options: ReadOptions, report: ReadReport) 
             texts.append(pl.col("columns").alias("cells"))
         scan = scan.select("kept", "entry", *texts, type="list").cast(pl.String).with_row_index("line", 1)
 
-        for start in range(0, scan.select(pl.len()).collect().item(), _BATCH_ROWS):
-            rows = scan.slice(start, _BATCH_ROWS).collect()
+        for _, rows in read_in_batches(scan, path):
             _warn_of_entries_not_kept(rows["kept"], report)
             headers = _headers_in(rows["cells"]) if "cells" in rows.columns else []
             _note_headers(headers, report)
