@@ -9,6 +9,7 @@ import pytest
 from fuzzing import ROUNDS, check_parser
 from workspaces import write_files
 
+from lexcurate.core.errors import system_errors_explained
 from lexcurate.core.layout import locate
 from lexcurate.core.setting_values import parse_setting
 from lexcurate.core.settings_file import load_settings, save_settings
@@ -81,6 +82,7 @@ def as_argument(data):
 
 
 def test_any_bytes_as_the_settings_file(tmp_path, rounds):
+    @system_errors_explained()  # A path may be too long for the system.
     def load_and_save(data):
         layout = locate(write_files(tmp_path, {"lexcurate.toml": data, "lists/city.txt": "Rome"}))
         save_settings(layout, {"seed": 7})

@@ -59,8 +59,8 @@ def parse_setting(name: str, value: Any) -> Any:
     rule = _RULES[name]
     try:
         return rule.parse(value)
-    except ValueError:
-        raise LexcurateError(f"{name.replace('_', '-')} must be {rule.expected}, not {value!r}.") from None
+    except (ValueError, RecursionError):
+        raise LexcurateError(f"{name.replace('_', '-')} must be {rule.expected}, not {_quoted(value)}.") from None
 
 
 def require_setting(name: str) -> None:
@@ -94,6 +94,14 @@ def gather_switches(lists: Mapping[str, Mapping[str, Any]], switches: Mapping[st
                 names.discard(name)
         gathered[setting] = tuple(sorted(names))
     return {"lists": {name: table for name, table in tables.items() if table}, **gathered}
+
+
+def _quoted(value: Any) -> str:
+    """Return `repr`, which fails for a number of thousands of digits and for deep nesting."""
+    try:
+        return repr(value)
+    except (ValueError, RecursionError):
+        return "a value of that size"
 
 
 def _lean(value: Any) -> str | float:

@@ -11,7 +11,9 @@ from lexcurate.core.display import counted
 from lexcurate.core.errors import error_at
 from lexcurate.sources.formats.csv_files import SEPARATORS
 from lexcurate.sources.formats.formula_guard import unguard
-from lexcurate.sources.lines import read_text
+from lexcurate.sources.formats.xlsx_files import LARGEST_WORKBOOK, load_sheet_as_text, open_workbook
+from lexcurate.sources.limits import LARGEST_UNPACKED
+from lexcurate.sources.lines import iter_lines
 from lexcurate.sources.read_report import ReadReport
 
 COLUMNS = ("list", "entry", "decision")
@@ -36,12 +38,15 @@ def read_decision_sheet(path: Path, encoding: str, report: ReadReport | None = N
 
 
 def read_workbook(path: Path, columns: tuple[str, ...]) -> pl.DataFrame:
-    """Return `line`, which is the row's number, and `columns` as text, from every sheet whose header has them all."""
-    return pl.concat(_tables_in(path, _load_sheets(path), columns).values())
+    """Return `line`, which is the row's number, and `columns` as text, from every sheet whose header has them all.
+
+    This is for an export, which may be larger than an input.
+    """
+    return pl.concat(_tables_in(path, _load_sheets(path, LARGEST_UNPACKED), columns).values())
 
 
 def _read_decision_workbook(path: Path, report: ReadReport) -> pl.DataFrame:
-    sheets = _load_sheets(path)
+    sheets = _load_sheets(path, LARGEST_WORKBOOK)
     tables = _tables_in(path, sheets, COLUMNS)
     for name, sheet in sheets.items():
         if name in tables:
@@ -53,19 +58,11 @@ def _read_decision_workbook(path: Path, report: ReadReport) -> pl.DataFrame:
     return pl.concat(tables.values())
 
 
-def _load_sheets(path: Path) -> dict[str, pl.DataFrame]:
+def _load_sheets(path: Path, largest_bytes: int) -> dict[str, pl.DataFrame]:
     """Return the sheets that are not empty, by name, as text."""
-    # Both are slow to import.
-    import fastexcel
-
-    from lexcurate.sources.formats.xlsx_files import load_sheet_as_text
-
-    try:
-        book = fastexcel.read_excel(path.read_bytes())
+    with open_workbook(path, largest_bytes) as book:
         sheets = [load_sheet_as_text(book, name) for name in book.sheet_names]
         tables = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.width}
-    except fastexcel.FastExcelError:
-        raise error_at(path, None, "cannot be read as an Excel workbook. Save it again as .xlsx or as CSV.") from None
     as_text = pl.all().cast(pl.String).fill_null("").str.strip_chars()
     return {name: table.select(as_text) for name, table in tables.items()}
 
@@ -108,7 +105,7 @@ def _warn_of_unread_verdicts(sheet: pl.DataFrame, report: ReadReport, of_sheet: 
 
 
 def _read_csv(path: Path, encoding: str, report: ReadReport) -> pl.DataFrame:
-    text = "".join(read_text(path, encoding))
+    text = "".join(f"{line}\n" for _, line in iter_lines(path, encoding))
     for separator in SEPARATORS:
         table = _parse_csv(text, separator, path)
         if table is not None:
@@ -141,7 +138,8 @@ def _parse_csv(text: str, separator: str, path: Path) -> pl.DataFrame | None:
     except csv.Error as error:
         # Above the header, an error only shows that this is the wrong separator.
         if column_indices is not None:
-            raise error_at(path, reader.line_num, f"{error}. Put quotes around a cell that holds one.") from None
+            advice = "Shorten that cell." if "limit" in str(error) else "Put quotes around a cell that holds one."
+            raise error_at(path, reader.line_num, f"{error}. {advice}") from None
 
     if column_indices is None:
         return None

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,11 +14,14 @@ import polars as pl
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
 from lexcurate.search.pages import Page
+from lexcurate.search.replies import LARGEST_REPLY
 from lexcurate.sources.inputs import site_of
 
 FORMAT_VERSION = 2
 """Version 2 adds `unresponsive` and `degraded`, and a text may have several lines."""
 _CLICKS_AT_ONCE = 100_000
+_LONGEST_LINE = 4 * LARGEST_REPLY
+"""In bytes. No reply makes a line as long."""
 
 
 class SearchResult(NamedTuple):
@@ -100,7 +104,9 @@ def _read_lines(path: Path) -> Iterator[tuple[LastSearch, list[str]]]:
         return
 
     with path.open("rb") as file:
-        for line, data in enumerate(file, 1):
+        for line, data in enumerate(iter(partial(file.readline, _LONGEST_LINE + 1), b""), 1):
+            if len(data) > _LONGEST_LINE:
+                raise error_at(path, line, f"is longer than the limit of {_LONGEST_LINE >> 20} MB. Delete the line.")
             try:
                 record = json.loads(data.decode("utf-8-sig"))
             except (ValueError, RecursionError):

@@ -19,4 +19,5 @@ scores.py        an outside judge's scores
 read_report.py   what became of a file's rows
 file_warnings.py what went unused, as the sentences that every command shows
 limits.py        the sizes past which a file is refused
+row_limits.py    the limits on texts and counts, checked on each batch
 """

@@ -21,9 +21,9 @@ from lexcurate.sources.formats.vocabularies.rdf import read_rdf_types
 from lexcurate.sources.formats.vocabularies.skos import VOCABULARY
 from lexcurate.sources.formats.vocabularies.triples import is_rdf
 from lexcurate.sources.formats.vocabularies.wikidata import without_unlabelled_items
-from lexcurate.sources.limits import refuse_long_entries
 from lexcurate.sources.lines import BATCH_BYTES
 from lexcurate.sources.read_report import ReadReport
+from lexcurate.sources.row_limits import refuse_long_entries, refuse_long_texts, within_log_limits
 from lexcurate.sources.tables.arrays import unpack_arrays
 from lexcurate.sources.tables.cells import parse_counts, parse_weights, split_synonyms, tidy_lines, unquote_where_needed
 from lexcurate.sources.tables.columns import read_columns
@@ -81,7 +81,7 @@ def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None 
         if grid.is_table:
             batches = (without_unknown_queries(batch, report) for batch in batches)
 
-    for batch in batches:
+    for batch in within_log_limits(path, batches):
         if batch["count"].min() == 0:  # Nobody said those, and an entry that only they mention would have no count.
             report.note("skipped the rows with a count of 0")
             batch = batch.filter(pl.col("count") > 0)
@@ -93,12 +93,9 @@ def read_clicks(path: Path, options: ReadOptions, report: ReadReport | None = No
     """Yield batches of `text` (the query), `site` and `count`."""
     report = report or ReadReport()
     finder = ColumnFinder(path, CLICKS, options)
-    for batch in _read_rows(open_grid(finder, report), finder, report):
-        _refuse_numbers_as_urls(path, batch)
-        clicks = batch.select(text="query", site=site_of(pl.col("url")), count=parse_counts(batch, path))
-        if 2 * clicks["site"].null_count() > len(batch) and batch["url"].str.starts_with("/").any():
-            report.warn("has paths where URLs should be. Only a URL's site is used, so those clicks are skipped.")
-        yield _hand_over(clicks.drop_nulls(), report)
+    rows = _read_rows(open_grid(finder, report), finder, report)
+    for clicks in within_log_limits(path, (_as_clicks(batch, path, report) for batch in rows)):
+        yield _hand_over(clicks.drop("line").drop_nulls(), report)
 
 
 def read_types(path: Path, options: ReadOptions, report: ReadReport | None = None) -> Batches:
@@ -108,6 +105,7 @@ def read_types(path: Path, options: ReadOptions, report: ReadReport | None = Non
     if options.read_as == VOCABULARY.name or (not options.read_as and is_rdf(path, options)):
         report.note("RDF, counted in types of labelled things")
         for batch in read_rdf_types(path, options.encoding):
+            refuse_long_texts(path, batch, "subject", "type")
             report.read += len(batch)
             yield _hand_over(batch, report)
         return
@@ -116,6 +114,7 @@ def read_types(path: Path, options: ReadOptions, report: ReadReport | None = Non
     for batch in _read_rows(open_grid(finder, report), finder, report):
         type_triples = batch.filter(pl.col("relation").str.contains(_TYPE_RELATION), pl.col("object") != "")
         report.blank += len(batch) - len(type_triples)  # Most of any graph is about other things than types.
+        refuse_long_texts(path, type_triples, "subject", "object")
         yield _hand_over(type_triples.select("subject", type="object"), report)
 
 
@@ -171,6 +170,15 @@ def _parse_list_cells(batch: pl.DataFrame, path: Path, grid: Grid) -> pl.DataFra
 
 def _with_counts(batch: pl.DataFrame, path: Path) -> pl.DataFrame:
     return pl.DataFrame({"line": batch["line"], "text": batch["text"], "count": parse_counts(batch, path)})
+
+
+def _as_clicks(batch: pl.DataFrame, path: Path, report: ReadReport) -> pl.DataFrame:
+    _refuse_numbers_as_urls(path, batch)
+    refuse_long_texts(path, batch, "url")
+    clicks = batch.select("line", text="query", site=site_of(pl.col("url")), count=parse_counts(batch, path))
+    if 2 * clicks["site"].null_count() > len(batch) and batch["url"].str.starts_with("/").any():
+        report.warn("has paths where URLs should be. Only a URL's site is used, so those clicks are skipped.")
+    return clicks
 
 
 def _as_log_batches(path: Path, utterances: Iterable[str], report: ReadReport) -> Batches:

@@ -10,6 +10,7 @@ from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.formats.formula_guard import unguard
 from lexcurate.sources.formats.registry import open_grid
 from lexcurate.sources.read_report import ReadReport
+from lexcurate.sources.row_limits import refuse_long_entries
 from lexcurate.sources.tables.columns import read_columns
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import SCORES
@@ -26,6 +27,7 @@ def read_scores(path: Path, encoding: str, report: ReadReport) -> Iterator[pl.Da
     finder = ColumnFinder(path, SCORES, ReadOptions(encoding))
     grid = open_grid(finder, report)
     for batch in read_columns(grid, finder, report):
+        refuse_long_entries(path, batch)
         rows = batch.filter(pl.col("entry") != "").with_columns(unguard(pl.col("list", "entry", "score")))
         rows = rows.with_columns(score=_parse_scores(rows, path, has_decimal_commas=grid.separator == ";"))
         yield rows.drop_nulls("score").select("line", "list", "entry", "score")

@@ -18,6 +18,7 @@ from lexcurate.decisions.edit_commands import edit_changes
 from lexcurate.decisions.recorder import Change
 from lexcurate.decisions.records import VERDICTS
 from lexcurate.evidence.entries import Entries
+from lexcurate.sources.limits import LONGEST_ENTRY
 from lexcurate.text.keys import identity
 from lexcurate.workspace.session import Session
 
@@ -63,6 +64,9 @@ def checked_decisions(session: Session, table: pl.DataFrame, source: Path | None
         entries = session.entries(name)
         decisions = decisions.with_columns(key=entries.keys_of(decisions["entry"]))
         is_listed = entries.holds(decisions["key"].to_numpy())
+        too_long = decisions.filter(~is_listed, pl.col("entry").str.len_chars() > LONGEST_ENTRY)
+        if len(too_long):
+            raise _error_for(too_long, source, f"The entry is longer than the limit of {LONGEST_ENTRY:,} characters.")
         # Any entry may be cleared, as that is the way to drop a decision on one that has left its list.
         bad_entries = decisions.filter(~is_listed, pl.col("action") != "clear")
         if len(bad_entries):

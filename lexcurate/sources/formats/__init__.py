@@ -16,6 +16,7 @@ markup.py          slots that are marked in a sentence
 parquet_files.py   Parquet
 parquet_footer.py  the sizes of its row groups
 xlsx_files.py      Excel workbooks
+workbook_limits.py what a workbook would take to load
 documents/         plain JSON and YAML, as tables or as lists by key
 assistants/        the entity files and example utterances of voice assistants and chatbots
 own_exports/       lexcurate's own exports, read back as lists

@@ -1,8 +1,5 @@
 """One sheet of an xlsx workbook: the one that the user picked, or else the first with a header."""
 
-import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from lexcurate.core.display import some_of
-from lexcurate.core.errors import UnclearInput, error_at, unclear_at
+from lexcurate.core.display import is_unicode, some_of
+from lexcurate.core.errors import LexcurateError, UnclearInput, error_at, unclear_at
 from lexcurate.sources.formats.base import Format
-from lexcurate.sources.limits import refuse_bomb
+from lexcurate.sources.formats.workbook_limits import refuse_oversized
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, batch_from_columns
 from lexcurate.sources.tables.headers import ColumnFinder, count_filled
@@ -24,29 +21,35 @@ if TYPE_CHECKING:
 
 LARGEST_WORKBOOK = 1 << 30
 """In bytes, unpacked."""
-MOST_CELLS = 50_000_000
-"""In a sheet's rectangle, empty ones included."""
 
-_CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([0-9]{1,10})["']""")
-"""The attribute that gives a cell's column and row in a sheet's XML, as in r="AB12"."""
 _COVER_NAMES = {"about", "cover", "info", "readme", "notes", "metadata", "summary", "instructions", "contents"}
-_CHUNK_BYTES = 1 << 20
-_OVERLAP_BYTES = 24
-"""More than the longest cell reference, so that one that is cut between two chunks is still found."""
 
 
 @contextmanager
-def open_workbook(path: Path) -> Iterator["fastexcel.ExcelReader"]:
+def open_workbook(path: Path, largest_bytes: int = LARGEST_WORKBOOK) -> Iterator["fastexcel.ExcelReader"]:
     """Open a workbook that is within the limits, and explain whatever is wrong with it as its sheets are loaded."""
     import fastexcel  # Slow to import.
 
+    path.open("rb").close()  # A file that is missing or forbidden is not damaged.
     try:
-        _refuse_oversized(path)
-        yield fastexcel.read_excel(path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError) as error:
-        reason = str(error).partition("\n")[0]
-        problem = f"is not a readable workbook ({reason}). Save it again as .xlsx, with no password."
-        raise error_at(path, None, problem) from None
+        refuse_oversized(path, largest_bytes)
+    except LexcurateError:
+        raise
+    except Exception as error:  # For a damaged archive, zipfile and its decompressors raise errors of a dozen kinds.
+        raise _unreadable(path, error) from None
+
+    try:
+        yield fastexcel.read_excel(path if is_unicode(str(path)) else path.read_bytes())
+    except BaseException as error:
+        # Each library in Rust has its own class for a panic, and fastexcel does not export it.
+        if isinstance(error, fastexcel.FastExcelError | RuntimeError) or type(error).__name__ == "PanicException":
+            raise _unreadable(path, error) from None
+        raise
+
+
+def _unreadable(path: Path, error: BaseException) -> LexcurateError:
+    reason = str(error).partition("\n")[0]
+    return error_at(path, None, f"is not a readable workbook ({reason}). Save it again as .xlsx, with no password.")
 
 
 def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
@@ -114,48 +117,6 @@ def _header_sureness(finder: ColumnFinder, sheet: "fastexcel.ExcelSheet") -> int
 def _as_grid(format_name: str, table: pl.DataFrame) -> Grid:
     batches = [batch_from_columns(table.cast(pl.String), first_line=1)] if table.width else []
     return Grid(format_name, iter(batches))
-
-
-def _refuse_oversized(path: Path) -> None:
-    """Raise an error if the workbook is too large to load.
-
-    A sheet is loaded whole, as a rectangle, so one far cell costs as much as a full sheet.
-    """
-    with zipfile.ZipFile(path) as archive:
-        unpacked_bytes = sum(member.file_size for member in archive.infolist())
-        refuse_bomb(path, path.stat().st_size, unpacked_bytes, LARGEST_WORKBOOK)
-
-        for member in archive.infolist():
-            if _cells_spanned(archive, member) > MOST_CELLS:
-                raise error_at(path, None, f"spans more than the limit of {MOST_CELLS:,} cells. Save it as CSV.")
-
-
-def _cells_spanned(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """Return the area from A1 to the last row and column that a member of the archive refers to.
-
-    Reading to the end also shows up a member that is larger than it claims, by its checksum.
-    """
-    last_row = 0
-    last_column = 0
-    overlap = b""
-    with archive.open(member) as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            references = _CELL_REFERENCE.findall(overlap + chunk)
-            overlap = chunk[-_OVERLAP_BYTES:]
-
-            row_numbers = [int(digits) for _, digits in references]
-            column_letters = {letters for letters, _ in references}
-            last_row = max([last_row, *row_numbers])
-            last_column = max([last_column, *map(_column_number, column_letters)])
-    return last_row * last_column
-
-
-def _column_number(letters: bytes) -> int:
-    """Return 1 for A, 26 for Z and 27 for AA."""
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number
 
 
 XLSX = Format("xlsx", "xlsx", {".xlsx"}, open_table=_open_table)

@@ -50,9 +50,12 @@ def top_keys(path: Path, encoding: str) -> set[str]:
     return keys.union(_TOP_KEY.findall(text[-_LONGEST_KEY:] + "\n"))
 
 
-def load_yaml(path: Path, encoding: str) -> Any:
-    """Return the file's one document as texts, lists and dicts, or None if it is empty."""
-    cursor = YamlCursor(path, encoding)
+def load_yaml(path: Path, encoding: str, largest: float | None = None) -> Any:
+    """Return the file's one document as texts, lists and dicts, or None if it is empty.
+
+    `largest` takes the place of `LARGEST_YAML`, for an export.
+    """
+    cursor = YamlCursor(path, encoding, largest)
     document = cursor.value() if cursor.peek() else None
     cursor.require_end()
     return document
@@ -68,10 +71,10 @@ def read_documents(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
 class YamlCursor:
     """A place in a file of YAML documents. It moves as a `JsonCursor` does."""
 
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(self, path: Path, encoding: str, largest: float | None = None) -> None:
         self.path = path
         self.line = 1
-        self._tokens = _read_tokens(path, encoding)
+        self._tokens = _read_tokens(path, _TextFile(path, encoding, largest or LARGEST_YAML))
         self._mark = ""
         self._text = ""
         self._advance()
@@ -119,11 +122,11 @@ class YamlCursor:
         return text
 
 
-def _read_tokens(path: Path, encoding: str) -> Iterator[_Token]:
+def _read_tokens(path: Path, file: "_TextFile") -> Iterator[_Token]:
     """Yield the tokens of every document, with each alias replaced by the tokens that it stands for."""
     anchors = _Anchors(path)
     depth = 0
-    for event in _read_events(path, encoding):
+    for event in _read_events(path, file):
         mark = _MARKS.get(type(event).__name__)
         if mark is None:
             continue
@@ -189,11 +192,11 @@ class _Anchors:
         return tokens
 
 
-def _read_events(path: Path, encoding: str) -> Iterator[Any]:
+def _read_events(path: Path, file: "_TextFile") -> Iterator[Any]:
     import yaml  # Slow to import.
 
     try:
-        yield from yaml.parse(_TextFile(path, encoding), yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader)
+        yield from yaml.parse(file, yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         advice = "Check the indentation, and put quotes around a text with punctuation."
@@ -206,8 +209,9 @@ def _read_events(path: Path, encoding: str) -> Iterator[Any]:
 class _TextFile:
     """A file's decoded text, as the parser asks for it."""
 
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(self, path: Path, encoding: str, largest: float) -> None:
         self._path = path
+        self._largest = largest
         self._chunks = filter(None, read_text(path, encoding))
         self._length = 0
 
@@ -215,6 +219,6 @@ class _TextFile:
         """Return the next chunk. The parser keeps whatever is over `size`."""
         chunk = next(self._chunks, "")
         self._length += len(chunk)
-        if self._length > LARGEST_YAML:
-            raise error_at(self._path, None, f"is longer than the limit of {LARGEST_YAML:,} characters. Split it.")
+        if self._length > self._largest:
+            raise error_at(self._path, None, f"is longer than the limit of {self._largest:,} characters. Split it.")
         return chunk

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.core.errors import error_at
+from lexcurate.sources.limits import HIGHEST_WEIGHT
 
 _THOUSANDS_SEPARATOR = r"[,\s]"
 _COUNT = (
@@ -39,6 +40,10 @@ def parse_counts(batch: pl.DataFrame, path: Path) -> pl.Series:
     wrong_rows = batch.filter(~texts.str.contains(_COUNT) | counts.is_null() | (counts != numbers))
     if len(wrong_rows):
         line, text = wrong_rows.select("line", "count").row(0)
+        if text.isdecimal() and text.isascii():
+            raise error_at(
+                path, line, f"the count {text} is too large. Check that the column holds counts, and not ids."
+            )
         raise error_at(path, line, f"the count {text!r} is not a whole number such as 1234.")
     return counts
 
@@ -59,7 +64,7 @@ def parse_weights(batch: pl.DataFrame, path: Path, has_semicolons: bool) -> pl.S
         plain_texts = without_separators.zip_with(texts.str.contains(_WEIGHT_IN_THOUSANDS), with_decimal_point)
         weights = plain_texts.cast(pl.Float64, strict=False)
 
-    is_valid = (weights.is_finite() & (weights >= 0)).fill_null(False)
+    is_valid = weights.is_between(0, HIGHEST_WEIGHT).fill_null(False)
     is_wrong = ~is_valid & (texts != "")
     if has_semicolons:
         is_wrong |= texts.str.contains(_AMBIGUOUS_WEIGHT)
@@ -67,13 +72,15 @@ def parse_weights(batch: pl.DataFrame, path: Path, has_semicolons: bool) -> pl.S
     if is_wrong.any():
         line, text = batch.filter(is_wrong).select("line", "weight").row(0)
         problem = f"the weight {text!r} is not clearly a number from 0 up, such as 1234 or 0.5."
+        if (weights.filter(is_wrong).fill_nan(None)[0] or 0) > HIGHEST_WEIGHT:
+            problem = f"the weight {text!r} is above the limit of {HIGHEST_WEIGHT:g}."
         raise error_at(path, line, f"{problem} To go without weights, pass --weight-column none.")
     return weights
 
 
 def _are_all_valid(weights: pl.Series) -> bool:
     values = weights.to_numpy()  # A null becomes NaN, which fails both comparisons.
-    return bool(np.all((values >= 0) & (values < np.inf)))
+    return bool(np.all((values >= 0) & (values <= HIGHEST_WEIGHT)))
 
 
 def unquote(cells: pl.Series) -> pl.Series:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from lexcurate.core.read_options import Column
+from lexcurate.sources.limits import refuse_wide_table
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import unquote
 from lexcurate.sources.tables.choice import ColumnIndices, Rows, columns_by_name, columns_by_order, refuse_numbers_alone
@@ -43,6 +44,7 @@ class Plan:
 def make_plan(grid: Grid, first_rows: list[GridRow], finder: ColumnFinder, report: ReadReport) -> Plan:
     """Return the plan, and put it in the report."""
     column_names = grid.column_names
+    refuse_wide_table(finder.path, max(len(column_names or ()), *(len(row.cells) for row in first_rows)))
     header_line = 0
     dump = None if column_names is not None else known_dump(finder.kind, first_rows[0].cells)
     if dump:

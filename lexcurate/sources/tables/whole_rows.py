@@ -19,6 +19,8 @@ def distinct_headers(column_names: Sequence[str], filled: Collection[int]) -> di
     """
     given = {name.strip() for name in column_names}
     headers: dict[int, str] = {}
+    taken: set[str] = set()
+    last_repeats: dict[str, int] = {}
     for index, name in enumerate(column_names):
         name = name.strip()
         if not name and index not in filled:
@@ -26,11 +28,13 @@ def distinct_headers(column_names: Sequence[str], filled: Collection[int]) -> di
 
         first_choice = name or f"column {index + 1}"
         header = first_choice
-        repeat = 1
-        while header in headers.values() or (header != name and header in given):
+        repeat = last_repeats.get(first_choice, 1)
+        while header in taken or (header != name and header in given):
             repeat += 1
             header = f"{first_choice} ({repeat})"
         headers[index] = header
+        taken.add(header)
+        last_repeats[first_choice] = repeat
     return headers
 
 

@@ -19,6 +19,7 @@ from lexcurate.sources.formats.formula_guard import unguard
 from lexcurate.sources.formats.parquet_files import read_in_batches
 from lexcurate.sources.formats.text_files import first_lines
 from lexcurate.sources.formats.xlsx_files import load_sheet_as_text, open_workbook
+from lexcurate.sources.limits import refuse_wide_table
 from lexcurate.sources.lines import read_lines
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.cells import split_synonyms
@@ -51,6 +52,7 @@ def _read_ranking_csv(path: Path, options: ReadOptions, report: ReadReport) -> B
     lines = read_lines(path, options.encoding, is_input=True)
     grid = read_csv(ColumnFinder(path, LIST, options), lines, report)
     header_line, header = next(iter(grid.first_rows()), (0, []))
+    refuse_wide_table(path, len(header))
     header = pl.select(unguard(pl.lit(pl.Series(header, dtype=pl.String)))).to_series().to_list()
 
     for batch in grid.batches:
