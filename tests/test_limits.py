@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 
+import polars as pl
 import pytest
 from documents import read_file
 from format_samples import parquet, workbook
@@ -15,7 +16,7 @@ from lexcurate.core.setting_values import parse_setting
 from lexcurate.core.settings_file import load_settings
 from lexcurate.decisions.sheet import COLUMNS, read_decision_sheet, read_workbook
 from lexcurate.search import results
-from lexcurate.sources.formats import workbook_limits
+from lexcurate.sources.formats import parquet_files, workbook_limits
 from lexcurate.sources.inputs import read_types
 from lexcurate.sources.limits import LONGEST_ENTRY, MOST_COLUMNS, MOST_COUNTED_BYTES
 from lexcurate.sources.lines import LONGEST_LINE
@@ -84,6 +85,7 @@ def test_a_far_cell_is_refused_in_any_workbook(refusal, way):
 )
 def test_a_far_cell_is_found_however_it_is_written(refusal, monkeypatch, rows):
     monkeypatch.setattr(workbook_limits, "_CHUNK_BYTES", 100)
+    monkeypatch.delattr("fastexcel.read_excel")  # A miss would otherwise take minutes.
     assert "50,000,000 cells" in refusal("lists", "a.xlsx", with_rows(rows))
 
 
@@ -107,6 +109,14 @@ def test_a_shared_text_counts_for_each_cell_that_has_it(refusal, make, monkeypat
 @pytest.mark.parametrize("way", ["lists", "decisions", "export"])
 def test_a_workbook_that_unpacks_hugely_is_refused(refusal, way):
     assert "250 times" in refusal(way, "a.xlsx", with_rows(" " * (17 << 20)))
+
+
+@pytest.mark.parametrize(("text", "rows"), [("x", 200_000), ("x" * 10_000, 1000)], ids=["many rows", "a long text"])
+def test_parquet_that_unpacks_hugely_is_refused(refusal, monkeypatch, text, rows):
+    monkeypatch.setattr(parquet_files, "HARMLESS_PARQUET", 1 << 20)
+    packed = io.BytesIO()
+    pl.select(text=pl.repeat(text, rows, dtype=pl.Categorical)).write_parquet(packed)
+    assert "250 times" in refusal("logs", "a.parquet", packed.getvalue())
 
 
 def test_a_workbook_that_has_lost_some_bytes_is_said_to_be_damaged(refusal):
@@ -159,6 +169,11 @@ def test_many_columns_of_one_name_are_numbered():
     assert list(headers.values())[:4] == ["a", "a (3)", "a (2)", "a (4)"] and len(set(headers.values())) == 5002
 
 
+def test_a_message_does_not_quote_a_huge_value_whole(refusal):
+    message = refusal("scores", "a.tsv", "city\ta\t1\n" * 30 + "city\tb\t" + "x" * 100_000)
+    assert len(message) < 3000 and "line 31: the score 'xx" in message and "not clearly a number" in message
+
+
 def test_an_overlong_entry_cannot_be_decided(run, media):
     assert "limit of 10,000 characters" in run("decide", media, "city", LONG_ENTRY, "clear").refusal
 
@@ -171,7 +186,7 @@ def test_numbers_just_within_the_limits_are_ranked_exactly(make):
         "gazetteers/city.csv": "name,weight\nParis,1e38\nRome,1e38\nOslo,0\nBern,1e-300",
         "logs/a.csv": f"query,count\nparis or paris,{count}\nto rome,1",
         "logs/b.csv": f"query,count\nparis or paris,{count}",
-        "clicks/a.tsv": f"paris\ta.example\t{count}\n" * 3,
+        "clicks/a.tsv": "query\turl\tclicks\n" + f"paris\ta.example\t{count}\n" * 3,
         "scores.csv": "list,entry,score\ncity,Paris,inf\ncity,Rome,-1e308\ncity,Oslo,nan\ncity,Bern,1e308",
     }
     root = make(files)

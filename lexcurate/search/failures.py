@@ -61,5 +61,5 @@ class Failures:
 def _read_entries(path: Path) -> list[str]:
     try:
         return [entry for entry in json.loads(path.read_bytes()) if isinstance(entry, str)]
-    except (FileNotFoundError, ValueError, TypeError, RecursionError):
+    except (OSError, ValueError, TypeError, RecursionError):
         return []

@@ -13,6 +13,7 @@ import polars as pl
 
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
+from lexcurate.core.files import writing
 from lexcurate.search.pages import Page
 from lexcurate.search.replies import LARGEST_REPLY
 from lexcurate.sources.inputs import site_of
@@ -57,7 +58,7 @@ def append_result(path: Path, text: str, page: Page) -> None:
     }
     line = json.dumps(record, ensure_ascii=False) + "\n"
 
-    with path.open("a+b") as file:
+    with writing(path), path.open("a+b") as file:
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - 1, 0))
         if file.read(1) not in (b"", b"\n"):

@@ -72,7 +72,8 @@ def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None 
     format = format_of(path, LOG, options)
     if format.read_utterances:
         _note_format(format, report)
-        batches = _as_log_batches(path, format.read_utterances(path, options, report), report)
+        utterances = format.read_utterances(path, options, report)
+        batches = within_log_limits(path, _as_log_batches(path, utterances, report))
     else:
         finder = ColumnFinder(path, LOG, options)
         grid = open_grid(finder, report, format)
@@ -80,8 +81,10 @@ def read_utterances(path: Path, options: ReadOptions, report: ReadReport | None 
         batches = _without_footer(counted, grid, "text", report)
         if grid.is_table:
             batches = (without_unknown_queries(batch, report) for batch in batches)
+        if grid.format_name != LINES:  # Those have no counts, and their length has been checked.
+            batches = within_log_limits(path, batches)
 
-    for batch in within_log_limits(path, batches):
+    for batch in batches:
         if batch["count"].min() == 0:  # Nobody said those, and an entry that only they mention would have no count.
             report.note("skipped the rows with a count of 0")
             batch = batch.filter(pl.col("count") > 0)

@@ -22,6 +22,8 @@ HIGHEST_RATIO = 250
 """Of unpacked size to packed size. Real text packs 3 to 30 times, and a compression bomb about 1,000 times."""
 HARMLESS_BYTES = 16 << 20
 """A file that unpacks to no more than this is read whatever its ratio."""
+HARMLESS_PARQUET = 2 << 30
+"""The same for Parquet, in which a column of few distinct texts packs far better than any text does."""
 
 
 def refuse_bomb(

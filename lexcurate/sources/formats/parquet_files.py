@@ -11,6 +11,7 @@ from lexcurate.runtime.memory_limit import MIB, require_room
 from lexcurate.sources.batch_sizes import CELL_BYTES, MOST_BYTES, MOST_ROWS, row_bytes, slices_by_size
 from lexcurate.sources.formats.base import Format
 from lexcurate.sources.formats.parquet_footer import RowGroup, row_groups
+from lexcurate.sources.limits import HARMLESS_PARQUET, refuse_bomb
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import Grid, batch_from_columns
 from lexcurate.sources.tables.headers import ColumnFinder
@@ -60,16 +61,24 @@ def read_in_batches(scan: pl.LazyFrame, path: Path) -> Iterator[tuple[int, pl.Da
     if sum(group.rows for group in groups) != row_count:
         groups = [RowGroup(row_count, stored_bytes=0, unpacked_bytes=0)]
 
+    packed_bytes = path.stat().st_size
+    declared_bytes = max(sum(group.unpacked_bytes for group in groups), CELL_BYTES * row_count)
+    refuse_bomb(path, packed_bytes, declared_bytes, harmless=HARMLESS_PARQUET)
+
     largest = max((group.stored_bytes for group in groups), default=0)
     cause = f"{path} has a row group of {largest / MIB:,.0f} MiB, and smaller ones would need less."
     require_room(largest + _READ_COPIES * min(sum(group.unpacked_bytes for group in groups), _READ_BYTES), cause)
 
     start = 0
+    text_bytes = 0  # The footer counts a text only once, however many rows have it.
     for length in _rows_per_read(groups, scan.collect_schema().len()):
         rows = scan.slice(start, length).collect()
         if rows.is_empty():  # A damaged file may claim any number of rows.
             return
-        for batch in slices_by_size(row_bytes(rows), MOST_BYTES):
+        sizes = row_bytes(rows)
+        text_bytes += int(sizes.sum()) - CELL_BYTES * rows.width * rows.height
+        refuse_bomb(path, packed_bytes, text_bytes, harmless=HARMLESS_PARQUET)
+        for batch in slices_by_size(sizes, MOST_BYTES):
             yield start + batch.start, rows[batch]
         start += length
 

@@ -49,7 +49,8 @@ def open_workbook(path: Path, largest_bytes: int = LARGEST_WORKBOOK) -> Iterator
 
 def _unreadable(path: Path, error: BaseException) -> LexcurateError:
     reason = str(error).partition("\n")[0]
-    return error_at(path, None, f"is not a readable workbook ({reason}). Save it again as .xlsx, with no password.")
+    advice = "Save it again as an Excel workbook (.xlsx), with no password."
+    return error_at(path, None, f"is not a readable workbook ({reason}). {advice}")
 
 
 def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:

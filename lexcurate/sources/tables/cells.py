@@ -41,9 +41,7 @@ def parse_counts(batch: pl.DataFrame, path: Path) -> pl.Series:
     if len(wrong_rows):
         line, text = wrong_rows.select("line", "count").row(0)
         if text.isdecimal() and text.isascii():
-            raise error_at(
-                path, line, f"the count {text} is too large. Check that the column holds counts, and not ids."
-            )
+            raise error_at(path, line, f"the count {text} is too large. Check that the column holds counts, not ids.")
         raise error_at(path, line, f"the count {text!r} is not a whole number such as 1234.")
     return counts
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import polars as pl
 
 from lexcurate.sources.formats.vocabularies.triples import BLANK_NODE, read_triples
+from lexcurate.storage.files import table_file
 
 _NAME_RELATION = r"[/#](?:label|prefLabel|altLabel|name|type\.object\.name|common\.topic\.alias)$"
 _ALIAS_RELATION = "(?i)alt|alias"
@@ -39,7 +40,8 @@ def _save_names_and_types(triples: Iterator[pl.DataFrame], folder: Path) -> list
     parts: list[Path] = []
     for batch in triples:
         part = folder / f"{len(parts)}.parquet"
-        batch.filter(is_wanted).write_parquet(part)
+        with table_file(part) as file:
+            batch.filter(is_wanted).write_parquet(file)
         parts.append(part)
     return parts
 

@@ -22,6 +22,7 @@ from lexcurate.sources.formats.vocabularies.obo import report_terms
 from lexcurate.sources.formats.vocabularies.triples import BASE, BLANK_NODE, RDF_ENDINGS, is_rdf, read_triples
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import sorted_parts
+from lexcurate.storage.files import table_file
 
 _ROLE = pl.col("role")
 _IS_NAME = _ROLE.is_in(terms.NAMES)
@@ -52,7 +53,8 @@ class _Statements:
         self.names.update(dict(rows.filter(is_label).group_by("language").agg(_IS_NAME.sum()).rows()))
         self.roles.update(rows["role"].unique())
         self.files.append(self.folder / f"{len(self.files)}.parquet")
-        rows.write_parquet(self.files[-1], compression="lz4")
+        with table_file(self.files[-1]) as file:
+            rows.write_parquet(file, compression="lz4")
 
     def read(self) -> Batches:
         for file in list(self.files):
