@@ -24,7 +24,9 @@ from lexcurate.ranking.fit.context_signals import ContextSignals
 from lexcurate.ranking.fit.matched_keys import describe_matched
 from lexcurate.ranking.fit.rounds import ROUNDS, WEIGHTS_FILE, Weights, estimate_fit, signals_after
 from lexcurate.ranking.fit.signals import SIGNALS, Question
+from lexcurate.ranking.packed_list.writer import pack_lists
 from lexcurate.runtime.threads import in_parallel, one_blas_thread
+from lexcurate.storage.cache import Cache
 
 AS_IT_IS = "as it is"
 VARIANTS: dict[str, Callable[[domains.Domain, Path], domains.Domain | None]] = {
@@ -87,7 +89,7 @@ class Case:
         self.variant = variant
 
         evidence = domain.evidence(state)
-        self._lists = describe_matched(evidence)
+        self._lists = describe_matched(evidence, pack_lists(Cache(state / "packed"), evidence.lists, in_parallel))
         self._counts = count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel)
         self._context = ContextSignals(self._counts, self._lists)
 

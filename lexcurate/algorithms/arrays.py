@@ -23,6 +23,9 @@ HeadIndices = Array
 _FILTER_MIN_HAYSTACK = 1000
 _FILTER_MAX_HAYSTACK_PER_NEEDLE = 8
 _FILTER_CELLS_PER_HASH = 8
+_NEEDLES_TO_TURN_ROUND = 4
+"""With this many sorted needles for each value of the haystack, `find` seeks those values among the needles."""
+_FEWEST_WORTH_PACKING = 1000
 
 
 def sigmoid(logits: Array) -> Array:
@@ -64,6 +67,12 @@ def find(haystack: Array, needles: Array) -> Array:
     if not len(window):
         return indices
 
+    if len(needles) >= _NEEDLES_TO_TURN_ROUND * len(window) and (needles[:-1] <= needles[1:]).all():
+        firsts = run_starts(window)
+        owners, hits = find_all(needles, window[firsts])
+        indices[hits] = start + firsts[owners]
+        return indices
+
     are_hashes = needles.dtype == window.dtype == np.uint64
     filter_pays = _FILTER_MIN_HAYSTACK < len(window) < _FILTER_MAX_HAYSTACK_PER_NEEDLE * len(needles)
     candidates = _near_a_hash(window, needles, bounds) if are_hashes and filter_pays else slice(None)
@@ -98,6 +107,14 @@ def find_all(haystack: Array, needles: Array) -> tuple[Array, Array]:
     repeated = np.flatnonzero(haystack[np.minimum(firsts + 1, len(haystack) - 1)] == needles)
     counts[repeated] = np.searchsorted(haystack, needles[repeated], side="right") - firsts[repeated]
     return np.repeat(hits, counts), ranges(firsts, counts)
+
+
+def indices_among(haystack: Array, values: Array) -> Array:
+    """Return the indices, ascending, at which a sorted array has any of some sorted and distinct values."""
+    if not len(haystack):
+        return np.empty(0, np.int64)
+    in_range = values[values.searchsorted(haystack[0]) : values.searchsorted(haystack[-1], "right")]
+    return find_all(haystack, in_range)[1]
 
 
 def gather(values: Array, indices: Array, missing: float = 0) -> Array:
@@ -143,6 +160,40 @@ def run_starts(ordered: Array) -> Array:
     is_start = np.ones(len(ordered), bool)
     is_start[1:] = ordered[1:] != ordered[:-1]
     return np.flatnonzero(is_start)
+
+
+def stable_order(values: Array) -> Array:
+    """Return the indices that sort some integers, none of them negative. Equal values keep their order.
+
+    This stands in for `np.argsort(kind="stable")`, which took STABLE ms on a million keys, against OURS ms. It sorts
+    numbers that each hold a value's leading bits and its index, and then sorts again those that the bits leave tied.
+
+        | the value, less the smallest: as many bits as there is room for | index |
+    """
+    if len(values) < _FEWEST_WORTH_PACKING:
+        return np.argsort(values, kind="stable")
+    packed = (values - values.min()).astype(np.uint64, copy=False)
+    index_bits = len(values).bit_length()
+    bits_dropped = max(int(packed.max()).bit_length() + index_bits - 64, 0)
+    packed >>= np.uint64(bits_dropped)
+    packed <<= np.uint64(index_bits)
+    packed |= np.arange(len(values), dtype=np.uint64)
+    packed.sort()
+
+    index_mask = np.uint64(2**index_bits - 1)
+    order = (packed & index_mask).view(np.int64)
+    if bits_dropped:
+        ties_next = (packed[:-1] ^ packed[1:]) <= index_mask
+        tied = np.flatnonzero(np.append(ties_next, False) | np.append(False, ties_next))
+        order[tied] = order[tied][np.argsort(values[order[tied]], kind="stable")]
+    return order
+
+
+def inverse_of(order: Array) -> Array:
+    """Return the permutation that undoes another: [2, 0, 1] gives [1, 2, 0]."""
+    inverse = np.empty_like(order)
+    inverse[order] = np.arange(len(order))
+    return inverse
 
 
 def distinct(values: Array) -> Array:

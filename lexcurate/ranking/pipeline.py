@@ -1,9 +1,9 @@
 """The ranking's stages, from evidence and decisions to a selection. `evidence/pipeline.py` comes before.
 
-    evidence --+--> CCA vectors --+
-               |                  +--> a store for each list --+
-               +--> fit ----------+                            +--> an order for each list --> selection
-                                                   decisions --+
+    evidence --+--> CCA vectors -------------+
+               |                             +--> a store for each list --+
+               +--> packed lists --> fit ----+                            +--> an order for each list --> selection
+                                                              decisions --+
 
 Each stage fills a folder of the cache, and is skipped if that folder exists for the same inputs. The slow stages, up
 to the stores, know nothing of acceptances and rejections, so one of those only costs a new order. The budget is no
@@ -12,7 +12,7 @@ from one use to another and back repeats no work.
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -37,6 +37,8 @@ from lexcurate.ranking.order.feedback import claimed_elsewhere
 from lexcurate.ranking.order.other_lists import Claims, claims_on, decided_texts
 from lexcurate.ranking.order.ranked_list import RankedList
 from lexcurate.ranking.order.stage import OrderRules, build_order
+from lexcurate.ranking.packed_list.reader import PackedList
+from lexcurate.ranking.packed_list.writer import pack_lists
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import HARMLESS_FIT, Store
 from lexcurate.ranking.store.shared_keys import LostKeys, settle_shared_keys
@@ -52,6 +54,8 @@ _STAGES_WITH_A_RESULT_PER_LIST = (*_STORE_STAGES.values(), "shuffled", *_ORDER_S
 _LEAST_FIT_DIGITS = 2
 """The break-even fit is rounded as it is shown, so that a user can tell from an entry's fit whether it is kept."""
 
+_PackedLists = Mapping[str, PackedList]
+
 
 @dataclass(frozen=True)
 class RankingPipeline:
@@ -64,9 +68,13 @@ class RankingPipeline:
     def stores(self, evidence: Evidence, executor: Executor, progress: Progress) -> dict[str, Store]:
         """Score every entry, and return each list's store, in the order of the lists' names."""
         with threads_for_ranking(self.settings.memory, evidence):
-            vectors, fit = self._vectors_and_fit(evidence.in_domain, executor, progress_between(progress, 0, 0.4))
+            progress("Preparing the lists", 0)
+            packed = pack_lists(self.cache, evidence.lists, executor)
+            vectors, fit = self._vectors_and_fit(
+                evidence.in_domain, packed, executor, progress_between(progress, 0.15, 0.6)
+            )
             fit = self._fit_on_all_lines(evidence, fit)
-            stores = self._all_stores(evidence, vectors, fit, progress_between(progress, 0.4, 1))
+            stores = self._all_stores(evidence, packed, vectors, fit, progress_between(progress, 0.6, 1))
 
         for stage in _STAGES_WITH_A_RESULT_PER_LIST:
             self.cache.forget_all_but(stage, stores)
@@ -93,20 +101,23 @@ class RankingPipeline:
         notices = _notices_of_lost_entries(ranked_lists) + _notices_of_lost_lists(records, lists)
         return Selection(self.settings, evidence, lists, tuple(notices))
 
-    def _vectors_and_fit(self, evidence: Evidence, executor: Executor, progress: Progress) -> tuple[Path, Path]:
+    def _vectors_and_fit(
+        self, evidence: Evidence, packed: _PackedLists, executor: Executor, progress: Progress
+    ) -> tuple[Path, Path]:
         """Return the folders of the two stages that look at all the lists together. Neither needs the other."""
 
         def report(share_done: float) -> None:
             progress("Fit" if share_done else "CCA", share_done)
 
         progress("CCA", 0)
+        stages = [partial(self._vectors, evidence, executor), partial(self._fit, evidence, packed, executor)]
         if len(key_blocks(evidence)) == 1:
-            vectors, fit = in_parallel(lambda stage: stage(evidence, executor), [self._vectors, self._fit], report)
+            vectors, fit = in_parallel(lambda stage: stage(), stages, report)
         else:
             # With several blocks to work on, one stage keeps all the threads busy.
             vectors = self._vectors(evidence, executor)
             progress("Fit", 0.3)
-            fit = self._fit(evidence, executor)
+            fit = self._fit(evidence, packed, executor)
         return vectors, fit
 
     def _vectors(self, evidence: Evidence, executor: Executor) -> Path:
@@ -114,8 +125,8 @@ class RankingPipeline:
         build = partial(build_vectors, evidence=evidence, seed=seed, executor=executor)
         return self.cache.result("vectors", "all", [evidence.folders(), seed], build)
 
-    def _fit(self, evidence: Evidence, executor: Executor) -> Path:
-        build = partial(build_fit, evidence=evidence, executor=executor)
+    def _fit(self, evidence: Evidence, packed: _PackedLists, executor: Executor) -> Path:
+        build = partial(build_fit, evidence=evidence, packed_lists=packed, executor=executor)
         return self.cache.result("fit", "all", evidence.folders(), build)
 
     def _fit_on_all_lines(self, evidence: Evidence, in_domain_fit: Path) -> Path:
@@ -124,11 +135,15 @@ class RankingPipeline:
         build = partial(build_fit_on_all_lines, evidence=evidence, in_domain_fit=in_domain_fit)
         return self.cache.result("fit", "with other domains", [evidence.folders(), in_domain_fit], build)
 
-    def _all_stores(self, evidence: Evidence, vectors: Path, fit: Path, progress: Progress) -> dict[str, Store]:
+    def _all_stores(
+        self, evidence: Evidence, packed: _PackedLists, vectors: Path, fit: Path, progress: Progress
+    ) -> dict[str, Store]:
         # The longest list starts first, so that it is not left running alone at the end.
         names = sorted(evidence.lists, key=lambda name: -evidence.lists[name].total)
         least_fits = self._least_fits(evidence, fit)
-        store_of = partial(self._store, evidence, vectors, fit, least_fits, self._lost_keys(evidence, fit))
+        store_of = partial(
+            self._store, evidence, packed, vectors, fit, least_fits, self._lost_keys(evidence, packed, fit)
+        )
         stores = in_parallel(store_of, names, partial(progress, "Scoring every entry"))
 
         by_name = dict(zip(names, stores, strict=True))
@@ -146,19 +161,20 @@ class RankingPipeline:
         break_even = round(break_even_fit(fits, counts, self.settings.beta), _LEAST_FIT_DIGITS)
         return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT}
 
-    def _lost_keys(self, evidence: Evidence, fit: Path) -> dict[str, LostKeys]:
+    def _lost_keys(self, evidence: Evidence, packed: _PackedLists, fit: Path) -> dict[str, LostKeys]:
         """Settle the unseen keys that several lists hold, among the lists that are cut for the use "match"."""
         names = [name for name in evidence.lists if self.settings.cut_of(name) == "match"]
         if len(names) < 2:
             return {}
         list_fits = {name: ListFit.of(fit, evidence, name) for name in names}
-        build = partial(settle_shared_keys, evidence=evidence, list_fits=list_fits)
+        build = partial(settle_shared_keys, evidence=evidence, packed_lists=packed, list_fits=list_fits)
         folder = self.cache.result("shared-keys", "all", [fit, names], build)
         return {name: LostKeys.of(folder, evidence, name) for name in names}
 
     def _store(
         self,
         evidence: Evidence,
+        packed: _PackedLists,
         vectors: Path,
         fit: Path,
         least_fits: dict[str, float],
@@ -173,7 +189,8 @@ class RankingPipeline:
 
         def build(folder: Path) -> None:
             trim_heap()
-            build_store(folder, evidence, name, ListFit.of(fit, evidence, name), vectors, row_order, lost_keys)
+            list_fit = ListFit.of(fit, evidence, name)
+            build_store(folder, evidence, name, packed[name], list_fit, vectors, row_order, lost_keys)
 
         stage = "shuffled" if shuffled else _STORE_STAGES[cut]
         inputs = [vectors, fit, row_order, lost_keys.folder.parent if lost_keys else None]

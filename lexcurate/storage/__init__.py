@@ -4,6 +4,9 @@ cache.py          a folder for each result, named by a digest of what it depends
 seal.py           the record by which a damaged result is noticed
 files.py          write and read JSON, NumPy arrays and Parquet tables
 maps.py           files mapped into memory, with no file left open
-column_table.py   a table whose columns are mapped into memory
+array_file.py     several arrays in one mapped file
+packed_table.py   a table as plain arrays, from which any few rows are quick to read
+column_table.py   such a table that is written in batches, with a file for each array
 external_sort.py  sort more rows than fit in memory
+sorted_runs.py    the same for rows of numbers alone, which is quicker
 """

@@ -35,7 +35,6 @@ from lexcurate.runtime.executor import Executor, executor_at
 from lexcurate.sources.folders import input_files
 from lexcurate.sources.lists import find_lists
 from lexcurate.storage.cache import Cache
-from lexcurate.storage.seal import is_intact
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class _ScoredLists:
 
     def is_intact(self) -> bool:
         """Return whether the cache still has the evidence and the stores, undamaged."""
-        return self.evidence.is_intact() and all(is_intact(store.folder) for store in self.stores.values())
+        return self.evidence.is_intact() and all(store.is_intact() for store in self.stores.values())
 
 
 class PreparedExport(NamedTuple):

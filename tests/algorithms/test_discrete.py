@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexcurate.algorithms.apportion import apportion, draw_evenly
-from lexcurate.algorithms.arrays import find, find_all, offsets_of
+from lexcurate.algorithms.arrays import find, find_all, indices_among, inverse_of, offsets_of, stable_order
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, mix, salted, uniform
 from lexcurate.algorithms.order import Order
 from lexcurate.algorithms.phrases import PhraseSet, find_phrases, outermost
@@ -112,12 +112,14 @@ def test_hashes_never_change():
 
 
 @pytest.mark.parametrize("top", [3000, 2**64 - 1])
-@pytest.mark.parametrize("needles", [50, 5000])
-def test_searching_many_hashes_agrees_with_a_dictionary(top, needles):
+@pytest.mark.parametrize(("needles", "are_sorted"), [(50, False), (5000, False), (13_000, True)])
+def test_searching_many_hashes_agrees_with_a_dictionary(top, needles, are_sorted):
     random = np.random.default_rng(0)
     pool = np.append(random.integers(0, top, 4000, np.uint64), np.array([0, top], np.uint64))
     haystack = np.sort(np.append(random.choice(pool, 3000), pool[-2:]))
     wanted = np.append(random.choice(pool, needles), pool[-2:])
+    if are_sorted:
+        wanted.sort()
 
     indices = {}
     for index, value in enumerate(haystack.tolist()):
@@ -125,6 +127,7 @@ def test_searching_many_hashes_agrees_with_a_dictionary(top, needles):
     assert find(haystack, wanted).tolist() == [indices.get(value, [-1])[0] for value in wanted.tolist()]
     hits = [(number, index) for number, value in enumerate(wanted.tolist()) for index in indices.get(value, [])]
     assert list(zip(*find_all(haystack, wanted), strict=True)) == hits
+    assert indices_among(haystack, np.unique(wanted)).tolist() == sorted({index for _, index in hits})
 
 
 @given(st.lists(st.lists(st.integers(-9, 9), max_size=5), max_size=8))
@@ -132,5 +135,21 @@ def test_reducing_by_offset_agrees_with_plain_loops(sequences):
     items = np.array([item for sequence in sequences for item in sequence], int)
     laid_out = ByOffset(items, offsets_of(np.array(list(map(len, sequences)), int)))
     assert laid_out.reduce(np.minimum, laid_out.items).tolist() == [min(items, default=0) for items in sequences]
-    scaled = laid_out.items * laid_out.repeat(np.arange(len(sequences)))
-    assert laid_out.reduce(np.add, scaled).tolist() == [number * sum(items) for number, items in enumerate(sequences)]
+    pairs = np.column_stack([laid_out.items, 2 * laid_out.items])
+    assert laid_out.reduce(np.add, pairs).tolist() == [[sum(items), 2 * sum(items)] for items in sequences]
+
+    every_other = np.arange(0, len(sequences), 2)
+    indices, owners = laid_out.items_of(every_other)
+    expected = [(number, item) for number in every_other for item in sequences[number]]
+    assert list(zip(owners, laid_out.items[indices], strict=True)) == expected
+
+
+@pytest.mark.parametrize("count", [0, 10, 5000])
+@pytest.mark.parametrize("top", [50, 2**64 - 1])
+def test_a_stable_order_is_that_of_numpy(count, top):
+    random = np.random.default_rng(0)
+    # Many of the values differ only in their last bits, or not at all.
+    values = random.choice(random.integers(0, top, 300, np.uint64), count) ^ random.integers(0, 4, count, np.uint64)
+    order = stable_order(values)
+    assert order.tolist() == np.argsort(values, kind="stable").tolist()
+    assert values[order][inverse_of(order)].tolist() == values.tolist()

@@ -27,8 +27,8 @@ def head_table(size):
 
 
 def test_a_head_knows_its_totals(tmp_path):
-    write_head(tmp_path / "head", head_table(100).with_columns(leverage=0.03))
-    head = Head(tmp_path / "head")
+    write_head(tmp_path, head_table(100).with_columns(leverage=0.03))
+    head = Head(tmp_path)
     assert (len(head), head.seen, head.vector_rank) == (100, 99, 3)
 
 

@@ -17,17 +17,27 @@ from lexcurate.workspace.session import Session
 
 
 @pytest.fixture(scope="module")
-def evidence(tmp_path_factory):
-    """The evidence for a list with weights, without which two of the unseen scorer's signals are left out."""
+def selection(tmp_path_factory):
+    """That of a list with weights, without which two of the unseen scorer's signals are left out."""
     files = {"gazetteers/film.csv": ["entry,weight", "Zorvek,3", "Malquin,1"], "logs/a.txt": ["play zorvek for me"]}
     root = write_files(tmp_path_factory.mktemp("weighted"), files)
-    return Session.open(locate(root), {}).select().evidence
+    return Session.open(locate(root), {}).select()
 
 
 @pytest.fixture(scope="module")
-def list_fit(evidence, tmp_path_factory):
+def evidence(selection):
+    return selection.evidence
+
+
+@pytest.fixture(scope="module")
+def packed(selection):
+    return {"film": selection.lists["film"].store.packed}
+
+
+@pytest.fixture(scope="module")
+def list_fit(evidence, packed, tmp_path_factory):
     folder = tmp_path_factory.mktemp("fit")
-    build_fit(folder, evidence, in_parallel)
+    build_fit(folder, evidence, packed, in_parallel)
     return ListFit.of(folder, evidence, "film")
 
 
@@ -39,8 +49,8 @@ def test_the_signals_of_fit_are_those_declared(list_fit):
     assert list_fit.signal_names == names(SIGNALS)
 
 
-def test_the_signals_of_the_unseen_score_are_those_declared(evidence, list_fit):
-    assert UnseenScorer(evidence, "film", list_fit).signal_names == names(UNSEEN_SIGNALS)
+def test_the_signals_of_the_unseen_score_are_those_declared(evidence, packed, list_fit):
+    assert UnseenScorer(evidence, "film", packed["film"], list_fit).signal_names == names(UNSEEN_SIGNALS)
 
 
 @pytest.mark.parametrize("question", Question)
@@ -57,6 +67,6 @@ def test_no_weight_has_a_sign_that_its_signal_forbids():
             assert [name for name in weights.keys() - {BIAS} if weights[name] * direction[name] < 0] == []
 
 
-def test_the_first_round_has_no_weight_for_a_signal_that_it_lacks(evidence):
+def test_the_first_round_has_no_weight_for_a_signal_that_it_lacks(evidence, packed):
     weighted = {name for weights in load_weights_by_round()[0].values() for name in weights if weights[name]}
-    assert weighted <= {BIAS, *describe_matched(evidence)["film"].signals}
+    assert weighted <= {BIAS, *describe_matched(evidence, packed)["film"].signals}

@@ -66,7 +66,7 @@ def ranked_root(tmp_path_factory):
 
     def judge_as_set(scorer, entries):
         name = "city" if scorer._entries.total < 100 else "film"
-        return judge(scorer, entries)._replace(odds=set_odds(name, entries["key"].to_numpy()))
+        return judge(scorer, entries)._replace(odds=set_odds(name, entries.keys))
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ListFit, "odds", property(lambda fit: set_odds(list(LISTS)[int(fit.folder.name)], fit.keys)))

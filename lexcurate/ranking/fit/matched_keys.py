@@ -1,19 +1,19 @@
 """Each list's matched keys, with the signals that need no idea of who the list's members are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, distinct, find
-from lexcurate.evidence.entries import Entries, words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import tokenize_to_ids
 from lexcurate.ranking.features import key_blocks
 from lexcurate.ranking.fit.mention_signals import MentionSignals
 from lexcurate.ranking.fit.signals import ByList, SignalValues, as_float32
 from lexcurate.ranking.fit.word_signals import Phrases, word_signals
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.runtime.threads import in_parallel, pipelined
 from lexcurate.text.tokens import Tokens
 
@@ -33,20 +33,23 @@ class MatchedKeys:
     signals: SignalValues
 
 
-def describe_matched(evidence: Evidence) -> dict[str, MatchedKeys]:
+def describe_matched(evidence: Evidence, packed_lists: Mapping[str, PackedList]) -> dict[str, MatchedKeys]:
     """Return each list's matched keys, with the signals of the first round."""
     mention_signals = MentionSignals(evidence)
     of_mentions = _concatenate(pipelined(mention_signals.of, key_blocks(evidence)))
     matched_keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
 
     def describe(name: str) -> MatchedKeys:
-        entries = evidence.lists[name]
-        phrases = _matched_phrases(entries, evidence.seen_aliases(name), matched_keys)
+        packed = packed_lists[name]
+        phrases = _matched_phrases(packed, evidence.seen_aliases(name), matched_keys)
         mention_indices = find(evidence.mentions.keys, phrases.keys).astype(np.int32)
         contexts = evidence.mentions.sample_sizes(phrases.keys).astype(np.float32)
 
         signals = {signal: values[mention_indices] for signal, values in of_mentions.items()}
-        signals |= as_float32(word_signals(evidence, entries, phrases, contexts, mention_signals.capitalised_words))
+        capitalised_words = mention_signals.capitalised_words
+        signals |= as_float32(
+            word_signals(evidence, evidence.lists[name], packed, phrases, contexts, capitalised_words)
+        )
         return MatchedKeys(mention_indices, phrases.tokens, phrases.is_entry, contexts, signals)
 
     lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists), strict=True))
@@ -64,22 +67,23 @@ def sum_over_lists(lists: dict[str, MatchedKeys], values: ByList, key_count: int
     return sums.astype(np.float64, copy=False)  # The sums of no values come as integers.
 
 
-def _matched_phrases(entries: Entries, seen_aliases: pl.DataFrame, matched_keys: Keys) -> Phrases:
-    def best_spellings(keys: Keys) -> pl.DataFrame:
-        return entries.with_keys(keys, "key", "entry", "words", "spelling").filter(spelling=0)
-
-    names = best_spellings(matched_keys)
-    keys, tokens = names["key"].to_numpy(), words_of(names)
+def _matched_phrases(packed: PackedList, seen_aliases: pl.DataFrame, matched_keys: Keys) -> Phrases:
+    indices = packed.indices_with(matched_keys, best_only=True)
+    names = packed.arrays(indices)
+    keys = names.keys
+    texts = packed.take(indices, ["entry"])["entry"]
+    tokens = packed.word_ids(names)
     aliases = seen_aliases.filter(find(keys, seen_aliases["key"].to_numpy()) < 0)
     if aliases.is_empty():
-        return Phrases(keys, names["entry"], tokens, np.ones(len(keys), bool), tokens.lengths)
+        return Phrases(keys, texts, tokens, np.ones(len(keys), bool), tokens.lengths)
 
     aliases = aliases.sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
-    owners = best_spellings(distinct(aliases["entry_key"].to_numpy()))
-    owner_lengths = words_of(owners).lengths[find(owners["key"].to_numpy(), aliases["entry_key"].to_numpy())]
+    entry_keys = aliases["entry_key"].to_numpy()
+    owners = packed.arrays(packed.indices_with(distinct(entry_keys), best_only=True))
+    owner_lengths = owners.words.lengths[find(owners.keys, entry_keys)]
 
     all_keys = np.concatenate([keys, aliases["key"].to_numpy()])
-    all_texts = pl.concat([names["entry"], aliases["text"]])
+    all_texts = pl.concat([texts, aliases["text"]])
     all_tokens = Tokens.joined([tokens, tokenize_to_ids(aliases["text"])])
     name_lengths = np.concatenate([tokens.lengths, owner_lengths])
     by_key = np.argsort(all_keys, kind="stable")

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.evidence.entries import Entries, words_of
-from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, WordFrequencies
 from lexcurate.ranking.fit.signals import excess
+from lexcurate.ranking.packed_list.entry_arrays import EntryArrays
+from lexcurate.ranking.packed_list.reader import PackedList
 
 _SAMPLE_SIZE = 8000
 _ZIPF_SURE_FUNCTION_WORD = 5.8
@@ -26,24 +25,27 @@ class Noisiness(NamedTuple):
     """0 for a list of few, up to 1 for one that holds over a third of the language's."""
 
 
-def sample_of(entries: Entries) -> pl.DataFrame:
+def sample_of(packed: PackedList) -> EntryArrays:
     """Return the best spellings among a list's first entries. Keys are hashes, so those are a random sample."""
-    return entries.first(_SAMPLE_SIZE).filter(spelling=0)
+    first = packed.arrays(np.arange(min(packed.total, _SAMPLE_SIZE)))
+    return first[np.flatnonzero(first.spelling == 0)]
 
 
-def noisiness_of(evidence: Evidence, entries: Entries, sample: pl.DataFrame, matched_zipf: Array) -> Noisiness:
+def noisiness_of(
+    frequencies: WordFrequencies, packed: PackedList, sample: EntryArrays, matched_zipf: Array
+) -> Noisiness:
     """Measure a list, given `sample_of` it and how common each of its matched entries is.
 
     Long logs match all of a list's common words. A sample of the list stands in for short ones.
     """
-    phrases = words_of(sample)
-    sample_zipf = evidence.word_frequencies.by_chance(phrases.take(np.flatnonzero(phrases.lengths)))
-    scale = max(entries.total / _SAMPLE_SIZE, 1)
+    phrases = packed.word_ids(sample)
+    sample_zipf = frequencies.by_chance(phrases)[phrases.lengths > 0]
+    scale = max(packed.total / _SAMPLE_SIZE, 1)
 
     def commoner_than(zipf: float) -> float:
         return max(float((matched_zipf > zipf).sum()), float((sample_zipf > zipf).sum()) * scale)
 
-    by_size = excess(np.log10(max(entries.total, 1)), over=3, at_most=2) / 2
+    by_size = excess(np.log10(max(packed.total, 1)), over=3, at_most=2) / 2
     function_words = commoner_than(_ZIPF_SURE_FUNCTION_WORD)
     everyday_words = np.log(max(commoner_than(ZIPF_EVERYDAY), 1) / _FEW_EVERYDAY_WORDS)
     return Noisiness(

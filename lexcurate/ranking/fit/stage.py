@@ -1,6 +1,7 @@
 """The stage that estimates fit for the keys that the logs match, and the reader of its result."""
 
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,15 +17,16 @@ from lexcurate.ranking.fit.rounds import estimate_fit, load_weights_by_round
 from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.ranking.outside.stage import Findings, correct_fit
 from lexcurate.ranking.outside.token_features import MatchedOdds
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.runtime.executor import Executor
 from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_arrays, write_json
 
 
-def build_fit(folder: Path, evidence: Evidence, executor: Executor) -> None:
+def build_fit(folder: Path, evidence: Evidence, packed_lists: Mapping[str, PackedList], executor: Executor) -> None:
     """Write a `ListFit` for each list. All the lists are estimated together, because they compete for keys."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         counts = count_views(Path(scratch), evidence, executor)
-        lists = describe_matched(evidence)
+        lists = describe_matched(evidence, packed_lists)
         fit, signals = estimate_fit(counts, lists, load_weights_by_round())
 
     odds = {name: logit(list_fit, FIT_MARGIN).astype(np.float32) for name, list_fit in fit.items()}

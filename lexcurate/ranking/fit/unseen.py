@@ -8,24 +8,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid
+from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid, slices
 from lexcurate.algorithms.logistic import fit_logistic
-from lexcurate.evidence.entries import words_of
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.ranking.fit.noisiness import sample_of
-from lexcurate.ranking.fit.signals import SignalValues
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen_fit import UnseenFit
 from lexcurate.ranking.fit.unseen_labels import LabelSignals
-from lexcurate.ranking.fit.unseen_signals import UNSEEN_SIGNALS, WordSignals, spelling_signals, weight_signals
+from lexcurate.ranking.fit.unseen_signals import UNSEEN_SIGNALS, commonness_signals, spelling_signals, weight_signals
+from lexcurate.ranking.fit.unseen_words import EntryWords, WordTable
 from lexcurate.ranking.outside.unseen import UnseenCorrection
+from lexcurate.ranking.packed_list.entry_arrays import EntryArrays
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.storage.files import CHUNK_BYTES, key_chunks
 
-SCORED_COLUMNS = ("key", "entry", "words", "spelling_flags", "weight", "spelling")
-"""The columns of an entry that the scorer reads."""
 _SAMPLE_SIZE = 8000
 """The regression learns from at most this many matched keys, and from a sample of the list at large."""
 _PENALTY = 3.0
@@ -40,102 +38,122 @@ class Judgement(NamedTuple):
     """What can be said of some entries without a mention of them."""
 
     scores: Array
-    """How likely each is to be mentioned next, as `UnseenScorer.scores` gives it."""
+    """How likely each is to be mentioned next, in log odds: at 0 it is as like a matched member as like the list."""
     odds: Array
     """The log odds that a match of each would be true."""
 
 
-class UnseenScorer:
-    """Scores the entries of one list. Every table of entries that it is given must be in the order of their keys."""
+class _Batch(NamedTuple):
+    """Some entries, with all that is measured of them."""
 
-    def __init__(self, evidence: Evidence, name: str, list_fit: ListFit) -> None:
+    entries: EntryArrays
+    words: EntryWords
+    signal_names: list[str]
+    signals: Array
+    """Signals × entries."""
+
+
+class UnseenScorer:
+    """Scores the entries of one list."""
+
+    def __init__(self, evidence: Evidence, name: str, packed: PackedList, list_fit: ListFit) -> None:
         self._evidence = evidence
         self._entries = evidence.lists[name]
+        self._packed = packed
         self._matched_keys = list_fit.keys[list_fit.is_entry]
         self._matched_fit = sigmoid(list_fit.odds[list_fit.is_entry])
+        self._matched_counts = evidence.mentions.total("count", self._matched_keys)
 
-        self._words = WordSignals(evidence.word_frequencies, self._entries.word_counts(), list_fit.member_words())
+        self._words = WordTable(evidence, self._entries.word_counts(), list_fit.member_words())
+        self._label_bytes = evidence.types.bytes_on_disk + evidence.sites.bytes_on_disk
         self._types = self._count_labels("types", evidence.types)
         self._sites = self._count_labels("sites", evidence.sites)
 
-        sample = sample_of(self._entries)
-        self._usual_weights = sample["weight"].drop_nulls().sort().to_numpy()
-        self._own_signal_names = list(self._signals(sample.clear()))
-        seen = self._entries.with_keys(self._matched_keys[:_SAMPLE_SIZE], *SCORED_COLUMNS).filter(spelling=0)
+        sample = sample_of(packed)
+        self._usual_weights = np.sort(sample.weights[~np.isnan(sample.weights)])
+        seen = self._measure(self._best_spellings(self._matched_keys[:_SAMPLE_SIZE]))
         self._coefficients = self._learn_coefficients(seen, sample)
-        self._fit = UnseenFit(evidence, name, list_fit, sample, seen, self.scores(seen))
+        self._fit = self._learn_fit(seen, sample)
 
         # This comes last, as it tries the scorer on some entries.
-        self.outside = UnseenCorrection(evidence, name, list_fit.findings, lambda rows: self._judge_alone(rows).odds)
-        self.signal_names = self._own_signal_names + self.outside.signal_names
+        self.outside = UnseenCorrection(evidence, name, list_fit.findings, self._odds_of_keys)
+        self.signal_names = seen.signal_names + self.outside.signal_names
         """The names of this list's signals. A list with no weights lacks those that come from them."""
 
-    def scores(self, entries: pl.DataFrame) -> Array:
-        """Return log odds, on a scale where 0 is as like a matched member as like the list at large."""
-        batches = [self._coefficients @ signals for signals in self._own_signal_batches(entries)]
-        return np.concatenate([np.empty(0, np.float32), *batches])
-
-    def judge(self, entries: pl.DataFrame) -> Judgement:
+    def judge(self, entries: EntryArrays) -> Judgement:
         """Return the entries' scores and odds, with what examples and a judge's scores add."""
-        return Judgement(*self.outside.correct(entries["key"].to_numpy(), *self._judge_alone(entries)))
+        return Judgement(*self.outside.correct(entries.keys, *self._judge_alone(entries)))
 
-    def _judge_alone(self, entries: pl.DataFrame) -> Judgement:
-        scores = self.scores(entries)
-        return Judgement(scores, self._fit.odds(entries, scores))
-
-    def signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
+    def signal_batches(self, entries: EntryArrays) -> Iterator[Array]:
         """Yield matrices of `signal_names` × entries, for some entries at a time."""
-        outside_signals = self.outside.signals(entries["key"].to_numpy())
-        start = 0
-        for signals in self._own_signal_batches(entries):
-            end = start + signals.shape[1]
-            yield np.vstack([signals, outside_signals[:, start:end]])
-            start = end
+        for batch in self._batches(entries):
+            yield np.vstack([batch.signals, self.outside.signals(batch.entries.keys)])
 
-    def _own_signal_batches(self, entries: pl.DataFrame) -> Iterator[Array]:
-        label_bytes = self._evidence.types.bytes_on_disk + self._evidence.sites.bytes_on_disk
-        for chunk in key_chunks(entries["key"].to_numpy(), label_bytes):
-            for batch in entries[chunk].iter_slices(_ROWS_AT_ONCE):
-                yield np.array(list(self._signals(batch).values()), np.float32)
+    def _judge_alone(self, entries: EntryArrays) -> Judgement:
+        scores = [np.empty(0, np.float32)]
+        odds = [np.empty(0, np.float32)]
+        for batch in self._batches(entries):
+            scores.append(self._coefficients @ batch.signals)
+            odds.append(self._fit.odds(batch.entries, batch.words, scores[-1]))
+        return Judgement(np.concatenate(scores), np.concatenate(odds))
+
+    def _odds_of_keys(self, keys: Keys) -> tuple[Keys, Array]:
+        entries = self._best_spellings(keys)
+        return entries.keys, self._judge_alone(entries).odds
+
+    def _best_spellings(self, keys: Keys) -> EntryArrays:
+        return self._packed.arrays(self._packed.indices_with(keys, best_only=True))
+
+    def _batches(self, entries: EntryArrays) -> Iterator[_Batch]:
+        for chunk in key_chunks(entries.keys, self._label_bytes):
+            in_chunk = entries[chunk]
+            for batch in slices(len(in_chunk), _ROWS_AT_ONCE):
+                yield self._measure(in_chunk[batch])
+
+    def _measure(self, entries: EntryArrays) -> _Batch:
+        keys = entries.keys
+        matched_indices = find(self._matched_keys, keys)
+        fit = gather(self._matched_fit, matched_indices)
+        words = self._words.of(entries.words, fit, gather(self._matched_counts, matched_indices))
+        signals = {
+            "bias": np.ones(len(keys), np.float32),
+            "in other lists": np.minimum(self._evidence.index.other_holders(keys), _MOST_OTHER_LISTS),
+            **spelling_signals(entries.spelling_flags, words.lengths),
+            **commonness_signals(words),
+            **weight_signals(entries.weights, self._usual_weights),
+            **self._types.signals(keys, fit),
+            **self._sites.signals(keys, fit),
+        }
+        return _Batch(entries, words, list(signals), np.array(list(signals.values()), np.float32))
 
     def _count_labels(self, kind: str, key_labels: KeyLabels) -> LabelSignals:
         bytes_to_read = key_labels.bytes_on_disk + _BYTES_PER_ENTRY * self._entries.total
         chunk_count = bytes_to_read // CHUNK_BYTES + 1 if key_labels.bytes_on_disk else 0
         return LabelSignals(kind, key_labels, self._entries, self._matched_keys, self._matched_fit, chunk_count)
 
-    def _learn_coefficients(self, members: pl.DataFrame, sample: pl.DataFrame) -> Array:
+    def _learn_coefficients(self, members: _Batch, sample: EntryArrays) -> Array:
         """Return the rules of thumb, corrected so as to tell the matched members from a sample of the list."""
         rule_by_name = {signal.name: signal.rule_of_thumb for signal in UNSEEN_SIGNALS}
-        rules = np.array([rule_by_name[name] for name in self._own_signal_names], np.float32)
+        rules = np.array([rule_by_name[name] for name in members.signal_names], np.float32)
         member_weights = self._matched_fit[:_SAMPLE_SIZE]
         if member_weights.sum() < 1:
             return rules
 
-        examples = np.hstack([*self._own_signal_batches(members), *self._own_signal_batches(sample)]).T
+        examples = np.hstack([members.signals, *(batch.signals for batch in self._batches(sample))]).T
         is_member = np.arange(len(examples)) < len(member_weights)
 
         # A sampled entry stands for the rest of the list as far as it is no member. The two sides weigh the same.
-        sample_weights = 1 - self._fit_of(sample["key"].to_numpy())
+        sample_weights = 1 - gather(self._matched_fit, find(self._matched_keys, sample.keys))
         sample_weights = sample_weights * member_weights.sum() / max(sample_weights.sum(), 1)
         weights = np.concatenate([member_weights, sample_weights])
 
         correction = fit_logistic(examples, is_member, weights, _PENALTY, examples @ rules)
         return rules + correction.astype(np.float32)
 
-    def _signals(self, entries: pl.DataFrame) -> SignalValues:
-        keys = entries["key"].to_numpy()
-        tokens = words_of(entries)
-        fit = self._fit_of(keys)
-        return {
-            "bias": np.ones(len(keys)),
-            "in other lists": np.minimum(self._evidence.index.other_holders(keys), _MOST_OTHER_LISTS),
-            **spelling_signals(entries, tokens),
-            **self._words.signals(tokens, fit),
-            **weight_signals(entries, self._usual_weights),
-            **self._types.signals(keys, fit),
-            **self._sites.signals(keys, fit),
-        }
-
-    def _fit_of(self, keys: Keys) -> Array:
-        """Return the fit of each key that the logs match, and 0 for the others."""
-        return gather(self._matched_fit, find(self._matched_keys, keys))
+    def _learn_fit(self, seen: _Batch, sample: EntryArrays) -> UnseenFit:
+        unseen_fit = UnseenFit(self._evidence.word_frequencies, self._packed, sample, seen.entries)
+        signals = unseen_fit.signals(seen.entries, seen.words, self._coefficients @ seen.signals)
+        # A shared key's fit says as much of the other lists as of this one.
+        is_unshared = self._evidence.index.other_holders(seen.entries.keys) == 0
+        unseen_fit.learn(signals, self._matched_fit[:_SAMPLE_SIZE], is_unshared / self._matched_counts[:_SAMPLE_SIZE])
+        return unseen_fit

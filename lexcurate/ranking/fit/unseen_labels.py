@@ -25,7 +25,7 @@ class LabelSignals:
         chunk_count: int,
     ) -> None:
         """`kind` starts the names of the signals. The keys are read in `chunk_count` equal ranges of hashes."""
-        self._kind = kind
+        self._names = [f"{kind}: {name}" for name in ("any", "typical", "weight", "favoured")]
         self._key_labels = key_labels
 
         # For each label, how many keys have it: anywhere, in the list, and among its members, who count by their fit.
@@ -46,23 +46,25 @@ class LabelSignals:
         typicality = np.sqrt(self._in_list) * self._in_list / (anywhere + 1)
         self._typicality = typicality / max(typicality.max(initial=0), 1e-9)
         self._base_rate = (self._in_members.sum() + 0.1) / (self._in_list.sum() + 1)
+        self._base_odds = logit(np.asarray(self._base_rate))
 
     def signals(self, keys: Keys, fit: Array) -> SignalValues:
         """Return the signals of some keys, given their fit, which is 0 if they are not matched."""
         owners, labels, weights = self._key_labels.of(keys)
-        labels_per_key = np.bincount(owners, minlength=len(keys))
-
         first_labels = run_starts(owners)
-        most_typical = np.zeros(len(keys))
-        most_typical[owners[first_labels]] = np.maximum.reduceat(self._typicality[labels], first_labels)
+        labelled = owners[first_labels]
+        labels_per_key = np.diff(first_labels, append=len(owners))
 
         # The share of members among the other keys with each label. Were a key counted, it would vouch for itself.
         other_members = np.maximum(self._in_members[labels] - fit[owners], 0)
         rates = (other_members + _SMOOTHING * self._base_rate) / (self._in_list[labels] + (_SMOOTHING - 1))
-        favour = logit(rates) - logit(np.asarray(self._base_rate))
-        return {
-            f"{self._kind}: any": labels_per_key > 0,
-            f"{self._kind}: typical": most_typical,
-            f"{self._kind}: weight": np.log1p(np.bincount(owners, weights, len(keys))),
-            f"{self._kind}: favoured": np.bincount(owners, favour, len(keys)) / np.maximum(labels_per_key, 1),
-        }
+        favour = logit(rates) - self._base_odds
+
+        # Most keys have no label, and 0 for every signal.
+        signals = np.zeros((len(self._names), len(keys)), np.float32)
+        has_any, typical, weight, favoured = signals
+        has_any[labelled] = 1
+        typical[labelled] = np.maximum.reduceat(self._typicality[labels], first_labels)
+        weight[labelled] = np.log1p(np.add.reduceat(weights, first_labels, dtype=np.float64))
+        favoured[labelled] = np.add.reduceat(favour, first_labels) / labels_per_key
+        return dict(zip(self._names, signals, strict=True))

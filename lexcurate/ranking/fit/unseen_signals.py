@@ -5,19 +5,15 @@ computing. No weight need be estimated, because each list learns its own.
 """
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import polars as pl
 
 from lexcurate.algorithms.arrays import Array
-from lexcurate.algorithms.ragged import ByOffset
 from lexcurate.evidence.spellings import SPELLING_FLAGS
-from lexcurate.evidence.word_counts import WordCounts
-from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, WordFrequencies
+from lexcurate.evidence.word_frequencies import ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD
 from lexcurate.ranking.fit.signals import SignalValues, excess
+from lexcurate.ranking.fit.unseen_words import EntryWords
 from lexcurate.text.languages import ZIPF_OF_ALL_WORDS
-from lexcurate.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -72,75 +68,49 @@ UNSEEN_SIGNALS = (
 _ZIPF_KNOWN = 2
 _ZIPF_FAMILIAR = 3
 _ZIPF_PLAIN = 4.5
-_WORD_SMOOTHING = 0.5
-"""Added to a word's count among the members, and to the count that was expected of it."""
 _MOST_LOG_WEIGHT = 12
 
 
-def spelling_signals(entries: pl.DataFrame, tokens: Tokens) -> SignalValues:
-    """Return the signals that come from how the entries are written, and from their lengths."""
-    flags = entries["spelling_flags"].to_numpy()
+def spelling_signals(flags: Array, lengths: Array) -> SignalValues:
+    """Return the signals that come from how some entries are written, and from their lengths in words."""
     return {
         **{name: (flags >> bit) & 1 for bit, name in enumerate(SPELLING_FLAGS)},
-        "one word": tokens.lengths == 1,
-        "three words": tokens.lengths == 3,
-        "long": tokens.lengths > 3,
-        "very long": excess(tokens.lengths, over=5, at_most=6),
+        "one word": lengths == 1,
+        "three words": lengths == 3,
+        "long": lengths > 3,
+        "very long": excess(lengths, over=5, at_most=6),
     }
 
 
-class WordSignals:
-    """Computes the signals that come from how common an entry's words are: anywhere, in its list and in the members."""
-
-    def __init__(self, frequencies: WordFrequencies, list_words: WordCounts, member_words: WordCounts) -> None:
-        self._frequencies = frequencies
-        self._list_words = list_words
-        self._member_words = member_words
-        self._member_share = np.float32(member_words.total / max(list_words.total, 1) + 1e-6)
-
-    def signals(self, tokens: Tokens, fit: Array) -> SignalValues:
-        """Return the signals of some entries, given their words and their fit, which is 0 if they are not matched."""
-        words = ByOffset(tokens.words, tokens.offsets)
-        length = np.maximum(tokens.lengths, 1).astype(np.float32)
-        # Each of these takes a value for every word, and gives one for every entry.
-        total = partial(words.reduce, np.add)
-        least = partial(words.reduce, np.minimum)
-        most = partial(words.reduce, np.maximum)
-
-        zipf = self._frequencies.of(words.items)
-        rarest = least(zipf)
-        total_zipf = total(zipf)
-        by_chance = total_zipf - ZIPF_OF_ALL_WORDS * (length - 1)
-
-        # An entry's own words are left out, or every member would seem to be made of members' words.
-        in_list = np.maximum(self._list_words.count(words.items), 1)
-        in_members = np.maximum(self._member_words.count(words.items) - words.repeat(fit), 0)
-        expected_in_members = (in_list - 1) * self._member_share
-        favour = np.log((in_members + _WORD_SMOOTHING) / (expected_in_members + _WORD_SMOOTHING))
-        return {
-            "known words": np.minimum(rarest, _ZIPF_FAMILIAR) - _ZIPF_KNOWN,
-            "familiar words": excess(rarest, over=_ZIPF_FAMILIAR, at_most=1.5),
-            "plain words": excess(rarest, over=_ZIPF_PLAIN, at_most=2),
-            "mean commonness": total_zipf / length - _ZIPF_FAMILIAR,
-            "commonest word": most(zipf) - ZIPF_EVERYDAY,
-            "everyday word": excess(by_chance, over=ZIPF_EVERYDAY, at_most=1.5),
-            "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
-            "rarest word in the list": np.log10(np.maximum(least(in_list), 1)),
-            "words in the list": total(np.log10(in_list)) / length,
-            "favoured words": total(favour) / length,
-            "least favoured word": least(favour),
-        }
+def commonness_signals(words: EntryWords) -> SignalValues:
+    """Return the signals that come from how common entries' words are: anywhere, in the list and in its members."""
+    length = np.maximum(words.lengths, 1).astype(np.float32)
+    rarest = words.least.zipf
+    by_chance = words.total.zipf - ZIPF_OF_ALL_WORDS * (length - 1)
+    return {
+        "known words": np.minimum(rarest, _ZIPF_FAMILIAR) - _ZIPF_KNOWN,
+        "familiar words": excess(rarest, over=_ZIPF_FAMILIAR, at_most=1.5),
+        "plain words": excess(rarest, over=_ZIPF_PLAIN, at_most=2),
+        "mean commonness": words.total.zipf / length - _ZIPF_FAMILIAR,
+        "commonest word": words.highest_zipf - ZIPF_EVERYDAY,
+        "everyday word": excess(by_chance, over=ZIPF_EVERYDAY, at_most=1.5),
+        "function word": excess(by_chance, over=ZIPF_FUNCTION_WORD, at_most=2),
+        "rarest word in the list": words.least.log_uses_in_list,
+        "words in the list": words.total.log_uses_in_list / length,
+        "favoured words": words.total.favour / length,
+        "least favoured word": words.least.favour,
+    }
 
 
-def weight_signals(entries: pl.DataFrame, usual: Array) -> SignalValues:
+def weight_signals(weights: Array, usual: Array) -> SignalValues:
     """Return the signals that come from the user's own weights, which may be on any scale.
 
-    `usual` is a sorted sample of the list's weights. An entry without a weight is taken to have their median.
+    `usual` is a sorted sample of the list's weights. A weight that is NaN is taken to have their median.
     """
     if not len(usual):
         return {}
     median = usual[len(usual) // 2]
-    weights = entries["weight"].fill_null(float(median)).to_numpy().astype(np.float64)
+    weights = np.where(np.isnan(weights), median, weights).astype(np.float64)
 
     below = np.searchsorted(usual, weights)
     below_or_equal = np.searchsorted(usual, weights, side="right")

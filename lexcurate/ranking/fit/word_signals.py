@@ -21,6 +21,9 @@ from lexcurate.evidence.word_frequencies import (
 from lexcurate.ranking.fit.noisiness import noisiness_of, sample_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.ranking.function_words import is_function_word
+from lexcurate.ranking.packed_list.entry_arrays import MOST_LETTERS
+from lexcurate.ranking.packed_list.reader import PackedList
+from lexcurate.ranking.packed_list.writer import count_letters
 from lexcurate.text.tokens import Tokens
 
 # Points on the Zipf scale.
@@ -28,7 +31,6 @@ _ZIPF_COMMON = 5
 _ZIPF_RARE = 3
 _ZIPF_VERY_RARE = 1.5
 
-_MOST_LETTERS = 12
 _MOST_COHESION = 5
 """In powers of ten. Words that meet this much more often than by chance plainly belong together."""
 _LANGUAGE_WORDS = 1e4
@@ -51,17 +53,22 @@ class Phrases(NamedTuple):
 
 
 def word_signals(
-    evidence: Evidence, entries: Entries, phrases: Phrases, contexts: Array, capitalised_words: float
+    evidence: Evidence,
+    entries: Entries,
+    packed: PackedList,
+    phrases: Phrases,
+    contexts: Array,
+    capitalised_words: float,
 ) -> SignalValues:
     """Return the signals of one list's phrases, given how many distinct contexts each has.
 
     `capitalised_words` is the share of the logs' ordinary words that have a capital.
     """
     by_chance = evidence.word_frequencies.by_chance(phrases.tokens)
-    of_commonness = _signals_of_commonness(evidence, entries, phrases, by_chance, contexts)
+    of_commonness = _signals_of_commonness(evidence, packed, phrases, by_chance, contexts)
     doubt = of_commonness["common, in a long list"] + of_commonness["common, in a noisy list"]
     return {
-        "many letters": letters(phrases.texts),
+        "many letters": count_letters(phrases.texts) / MOST_LETTERS,
         "number": ~phrases.texts.str.contains(r"\p{L}").to_numpy(),
         **of_commonness,
         **_signals_of_case(evidence, phrases.keys, by_chance, doubt * (1 - capitalised_words) ** 2),
@@ -70,29 +77,18 @@ def word_signals(
     }
 
 
-def letters(texts: pl.Series) -> Array:
-    """Return each text's length, from 0 to 1. A Chinese character or a Hangul syllable is 3 letters, and a kana 2."""
-    lengths = texts.str.len_chars().to_numpy().copy()
-    # Only a short text beyond ASCII can gain by a search.
-    searched = np.flatnonzero((lengths < _MOST_LETTERS) & (lengths < texts.str.len_bytes().to_numpy()))
-    syllables = texts.gather(searched).str.count_matches(r"[\p{Han}\p{Hangul}]").to_numpy()
-    kana = texts.gather(searched).str.count_matches(r"[\p{Hiragana}\p{Katakana}]").to_numpy()
-    lengths[searched] += 2 * syllables + kana
-    return np.minimum(lengths, _MOST_LETTERS) / _MOST_LETTERS
-
-
 def commonness(zipf: Array) -> Array:
     """Return 0 for a very rare phrase, and about 1 for a function word."""
     return excess(zipf, over=_ZIPF_VERY_RARE, at_most=4.5) / 4
 
 
 def _signals_of_commonness(
-    evidence: Evidence, entries: Entries, phrases: Phrases, by_chance: Array, contexts: Array
+    evidence: Evidence, packed: PackedList, phrases: Phrases, by_chance: Array, contexts: Array
 ) -> SignalValues:
     """A common word is in doubt only where it may have come in by accident: among titles, say, but not among genres."""
     # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
     is_accident = ~phrases.is_entry & is_function_word(evidence, phrases.keys, by_chance)
-    of_names = noisiness_of(evidence, entries, sample_of(entries), by_chance[phrases.is_entry])
+    of_names = noisiness_of(evidence.word_frequencies, packed, sample_of(packed), by_chance[phrases.is_entry])
     length = np.maximum(of_names.length, is_accident)
     noisiness = np.maximum(of_names.everyday_words, is_accident)
     return {
@@ -128,7 +124,7 @@ def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues
     tokens = phrases.tokens
     matches = evidence.mentions.total("count", phrases.keys) + evidence.mentions.total("nested", phrases.keys)
 
-    word_zipf = word_zipf_in_logs(evidence, tokens, matches)
+    word_zipf = word_zipf_in_logs(evidence, tokens.words, np.repeat(matches, tokens.lengths))
     by_chance = meeting_by_chance(tokens, word_zipf)
     cohesion = zipf_of(matches / (evidence.log_words.total + LEAST_TEXT_SIZE)) - by_chance
     has_several = tokens.lengths > 1
@@ -142,10 +138,10 @@ def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues
     }
 
 
-def word_zipf_in_logs(evidence: Evidence, phrases: Tokens, matches: Array) -> Array:
-    """Return the Zipf frequency that each word has in the logs, outside the matches of its own phrase."""
-    uses_elsewhere = np.maximum(evidence.log_words.count(phrases.words) - np.repeat(matches, phrases.lengths), 0)
-    uses_in_language = _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(phrases.words))
+def word_zipf_in_logs(evidence: Evidence, words: Array, matches: Array | int) -> Array:
+    """Return the Zipf frequency that each word has in the logs, outside the `matches` of its own phrase."""
+    uses_elsewhere = np.maximum(evidence.log_words.count(words) - matches, 0)
+    uses_in_language = _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(words))
     return zipf_of((uses_elsewhere + uses_in_language) / (evidence.log_words.total + _LANGUAGE_WORDS))
 
 

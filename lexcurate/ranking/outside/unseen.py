@@ -7,7 +7,6 @@ only they mention were unseen until they came, so their labels show how often su
 from collections.abc import Callable
 
 import numpy as np
-import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, find
 from lexcurate.algorithms.logistic import fit_logistic
@@ -24,11 +23,12 @@ _PENALTIES = np.array([3.0, 40.0])
 """On the shift of the log odds, and on the change in their scale."""
 _LEAST_SCALE = 0.25
 
-OddsOf = Callable[[pl.DataFrame], Array]
+OddsOf = Callable[[Keys], tuple[Keys, Array]]
+"""Returns those of some sorted keys that an entry has, and their log odds without any outside evidence."""
 
 
 class UnseenCorrection:
-    """Corrects one list's entries, given a function that returns their log odds without any outside evidence."""
+    """Corrects the scores and the log odds of one list's entries."""
 
     def __init__(self, evidence: Evidence, name: str, findings: Findings, odds_of: OddsOf) -> None:
         self._evidence = evidence
@@ -66,7 +66,7 @@ class UnseenCorrection:
             return known
 
         keys = self._evidence.scores.first_keys(self._name, _SAMPLE_SIZE)
-        keys, odds = self._odds_of_keys(keys[self._evidence.mentions.total("count", keys) == 0], odds_of)
+        keys, odds = odds_of(keys[self._evidence.mentions.total("count", keys) == 0])
         if known and known.compared >= len(keys):
             return known
         return weigh_judge({self._name: self._scores(keys)}, {self._name: odds}).get(self._name)
@@ -75,7 +75,7 @@ class UnseenCorrection:
         """Return the bias and the scale under which the log odds suit the labels best."""
         if new_matches is None:
             return 0, 1
-        keys, odds = self._odds_of_keys(new_matches.keys[:_SAMPLE_SIZE], odds_of)
+        keys, odds = odds_of(new_matches.keys[:_SAMPLE_SIZE])
         if not len(keys):
             return 0, 1
         odds = odds + self._shifts(keys)
@@ -87,10 +87,3 @@ class UnseenCorrection:
         shift, stretch = fit_logistic(features, new_matches.true[indices] / total, np.sqrt(total), _PENALTIES, odds)
         scale = max(1 + stretch, _LEAST_SCALE)
         return float(shift + centre * (1 - scale)), float(scale)
-
-    def _odds_of_keys(self, keys: Keys, odds_of: OddsOf) -> tuple[Keys, Array]:
-        """Return those of some sorted keys that an entry has, and their log odds without outside evidence."""
-        entries = self._evidence.lists[self._name].with_keys(keys).filter(spelling=0)
-        if entries.is_empty():
-            return keys[:0], np.empty(0, np.float32)
-        return entries["key"].to_numpy(), odds_of(entries)

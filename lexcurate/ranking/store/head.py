@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import slices
 from lexcurate.evidence.columns import STORED_SCHEMA
-from lexcurate.storage.column_table import ColumnTable, write_columns
-from lexcurate.storage.files import read_json, write_json
+from lexcurate.storage.array_file import mapped_array_file, write_array_file
+from lexcurate.storage.packed_table import PackedTable, pack_table
 
 HEAD_SCHEMA = pl.Schema(
     [
@@ -28,24 +28,28 @@ HEAD_SCHEMA = pl.Schema(
     ]
 )
 
-_ROWS_AT_ONCE = 131_072
 
-
-class Head(ColumnTable):
+class Head(PackedTable):
     """The columns of `HEAD_SCHEMA`. An entry's index in them is its *head index*, which ascends with its row."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        summary = read_json(folder / "summary.json")
-        self.seen: int = summary["seen"]
+        """`folder` is the store's."""
+        super().__init__(mapped_array_file(folder, "head"))
+
+    @property
+    def seen(self) -> int:
         """How many entries the logs match."""
-        self.vector_rank: int = round(summary["leverage"])
+        return int(self["seen"][0])
+
+    @property
+    def vector_rank(self) -> int:
         """The rank of the matrix of vectors, which is what their leverage adds up to."""
+        return round(float(self["total leverage"][0]))
 
 
 def write_head(folder: Path, entries: pl.DataFrame) -> None:
-    """Write a head from its entries, which must be sorted by row."""
-    write_columns(folder, (entries[batch] for batch in slices(len(entries), _ROWS_AT_ONCE)), HEAD_SCHEMA)
-    seen = int((entries["count"] > 0).sum())
-    leverage = float(entries["leverage"].cast(pl.Float64).fill_nan(None).sum())
-    write_json(folder / "summary.json", {"seen": seen, "leverage": leverage})
+    """Write a store's head from its entries, which must be sorted by row."""
+    arrays = pack_table(entries[HEAD_SCHEMA.names()].cast(HEAD_SCHEMA))
+    arrays["seen"] = np.array([np.count_nonzero(arrays["count"])])
+    arrays["total leverage"] = np.array([np.nansum(arrays["leverage"], dtype=np.float64)])
+    write_array_file(folder, "head", arrays)

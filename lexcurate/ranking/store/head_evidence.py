@@ -10,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, find, gather, slices
+from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, find, gather, inverse_of, slices, stable_order
 from lexcurate.algorithms.rrqr import leverage
-from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.context_signals import NEAREST_WORDS
 from lexcurate.ranking.fit.stage import ListFit
-from lexcurate.ranking.fit.unseen import SCORED_COLUMNS, UnseenScorer
-from lexcurate.ranking.store.aliases import ALIAS_SCHEMA, add_up_evidence, attach_to_rows
+from lexcurate.ranking.fit.unseen import UnseenScorer
+from lexcurate.ranking.packed_list.reader import PackedList
+from lexcurate.ranking.store.aliases import add_up_evidence, attach_to_rows
 from lexcurate.ranking.store.head import write_head
-from lexcurate.storage.column_table import write_columns
+from lexcurate.storage.array_file import write_array_file
 from lexcurate.storage.files import ArrayWriter, key_chunks, read_array, write_arrays
+from lexcurate.storage.packed_table import pack_table
 
 _ROWS_AT_ONCE = 131_072
 
@@ -35,24 +36,24 @@ def write_head_and_aliases(
     aliases: pl.DataFrame,
     evidence: Evidence,
     name: str,
+    packed: PackedList,
     list_fit: ListFit,
     scorer: UnseenScorer,
     vectors_folder: Path,
 ) -> None:
     """Complete a store, given the head's entries by row and the list's `judge_seen_aliases`."""
-    entries = evidence.lists[name]
     head = _HeadByKey.of(head_entries, list_fit)
     head_entries = _add_evidence(head_entries, head, evidence, list_fit)
-    aliases = attach_to_rows(aliases, head_entries, entries.folding)
-    write_columns(folder / "aliases", [aliases], ALIAS_SCHEMA)
+    aliases = attach_to_rows(aliases, head_entries, evidence.lists[name].folding)
+    write_array_file(folder, "aliases", pack_table(aliases))
     head_entries = _add_alias_evidence(head_entries, aliases)
 
     leaders = _leading_aliases(head_entries, aliases)
     head = head.led_by(leaders, list_fit)
     leverages = _write_vectors(folder, head, leaders, vectors_folder)
-    _write_signals(folder, head, entries, list_fit, scorer)
+    _write_signals(folder, head, packed, list_fit, scorer)
     certainty = _context_certainty(head, list_fit)
-    write_head(folder / "head", head_entries.with_columns(leverage=leverages, context_certainty=certainty))
+    write_head(folder, head_entries.with_columns(leverage=leverages, context_certainty=certainty))
 
 
 class _Leaders(NamedTuple):
@@ -67,7 +68,7 @@ class _HeadByKey(NamedTuple):
 
     keys: Keys
     entry_indices: Array
-    """The index of each in the list's `Entries`."""
+    """The index of each in the `PackedList`."""
     fit_indices: Array
     """The index of each in `ListFit.keys`, or -1 if the logs do not match it."""
     head_indices: HeadIndices
@@ -77,14 +78,14 @@ class _HeadByKey(NamedTuple):
     @classmethod
     def of(cls, head_entries: pl.DataFrame, list_fit: ListFit) -> "_HeadByKey":
         entry_indices = head_entries["entry_index"].to_numpy()
-        by_key = np.argsort(entry_indices)
+        by_key = stable_order(entry_indices)
         keys = head_entries["key"].to_numpy()[by_key]
         return cls(
             keys=keys,
             entry_indices=entry_indices[by_key],
             fit_indices=find(list_fit.keys, keys),
             head_indices=by_key,
-            by_row=np.argsort(by_key),
+            by_row=inverse_of(by_key),
         )
 
     def led_by(self, leaders: _Leaders, list_fit: ListFit) -> "_HeadByKey":
@@ -113,7 +114,7 @@ def _write_vectors(folder: Path, head: _HeadByKey, leaders: _Leaders, vectors_fo
     return np.where(has_vector, leverage(vectors), np.float32(np.nan))
 
 
-def _write_signals(folder: Path, head: _HeadByKey, entries: Entries, list_fit: ListFit, scorer: UnseenScorer) -> None:
+def _write_signals(folder: Path, head: _HeadByKey, packed: PackedList, list_fit: ListFit, scorer: UnseenScorer) -> None:
     """Write the head's standardised signals: those of fit, which are 0 if unmatched, and then the unseen scorer's."""
     fit_names = list_fit.signal_names
     signals = np.empty((len(fit_names) + len(scorer.signal_names), len(head.keys)), np.float16)
@@ -122,7 +123,7 @@ def _write_signals(folder: Path, head: _HeadByKey, entries: Entries, list_fit: L
 
     unseen_signals = signals[len(fit_names) :]
     start = 0
-    for batch in _unseen_signal_batches(head, entries, scorer):
+    for batch in _unseen_signal_batches(head, packed, scorer):
         end = start + batch.shape[1]
         unseen_signals[:, start:end] = batch
         start = end
@@ -134,12 +135,10 @@ def _write_signals(folder: Path, head: _HeadByKey, entries: Entries, list_fit: L
             writer.append(signals=signals.take(head.by_row[chunk], axis=1).T)
 
 
-def _unseen_signal_batches(head: _HeadByKey, entries: Entries, scorer: UnseenScorer) -> Iterator[Array]:
+def _unseen_signal_batches(head: _HeadByKey, packed: PackedList, scorer: UnseenScorer) -> Iterator[Array]:
     """Yield the unseen scorer's signals for the head, in the order of keys, reading the list a part at a time."""
-    for number, (start, stop) in enumerate(entries.part_bounds):
-        first, end = np.searchsorted(head.entry_indices, np.array([start, stop], np.uint32))
-        offsets_in_part = head.entry_indices[first:end] - start
-        yield from scorer.signal_batches(entries.part(number, *SCORED_COLUMNS)[offsets_in_part])
+    for number, offsets in packed.by_part(head.entry_indices):
+        yield from scorer.signal_batches(packed.part(number)[offsets])
 
 
 def _add_evidence(head_entries: pl.DataFrame, head: _HeadByKey, evidence: Evidence, list_fit: ListFit) -> pl.DataFrame:

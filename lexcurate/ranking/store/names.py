@@ -12,15 +12,16 @@ from lexcurate.evidence.spellings import SHARES_KEY
 from lexcurate.text.keys import Folding, identity
 
 
-def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.DataFrame:
-    """Return a part of a list with its `entry`, `variants` and `spelling` as the logs would have them.
+def name_by_use(entries: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.DataFrame:
+    """Return some entries with their `entry`, `variants` and `spelling` as the logs would have them.
 
-    The rows stay where they are. `index_by_use` is added: the index that each would have if its key's came best first.
+    They must be all the entries of their keys, by key. The rows stay where they are. `index_by_use` is added: the index
+    that each would have if its key's came best first.
     """
-    part = part.with_columns(index_by_use=pl.int_range(pl.len(), dtype=pl.UInt32))
-    if part["variants"].null_count() == len(part) and not part["spelling"].max():
-        return part
-    contested = part.select("key", "entry", "variants", "spelling", index="index_by_use")
+    entries = entries.with_columns(index_by_use=pl.int_range(pl.len(), dtype=pl.UInt32))
+    if entries["variants"].null_count() == len(entries) and not entries["spelling"].max():
+        return entries
+    contested = entries.select("key", "entry", "variants", "spelling", index="index_by_use")
     contested = contested.with_columns(has_others=SHARES_KEY)
     contested = contested.filter(pl.col("has_others") | pl.col("variants").is_not_null())
     # Plain mentions are in small letters, and so cannot choose among variants.
@@ -28,7 +29,7 @@ def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.
     contested = contested.filter(contested["has_others"] | ~is_plain)
     contested = contested.filter(evidence.mentions.total("count", contested["key"].to_numpy()) > 0)
     if contested.is_empty():
-        return part
+        return entries
 
     keys = contested.unique("key", keep="first", maintain_order=True)
     forms = evidence.written_forms.of(keys["key"].to_numpy(), keys["entry"])
@@ -38,10 +39,10 @@ def name_by_use(part: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.
 
     renamed = _most_used_variants(contested, forms)
     reordered = _most_used_first(contested, forms)
-    return part.with_columns(
-        *(part[column].clone().scatter(renamed["index"], renamed[column]) for column in ("entry", "variants")),
-        part["spelling"].clone().scatter(reordered["index"], reordered["spelling"]),
-        part["index_by_use"].clone().scatter(reordered["index"], contested["index"]),
+    return entries.with_columns(
+        *(entries[column].clone().scatter(renamed["index"], renamed[column]) for column in ("entry", "variants")),
+        entries["spelling"].clone().scatter(reordered["index"], reordered["spelling"]),
+        entries["index_by_use"].clone().scatter(reordered["index"], contested["index"]),
     )
 
 
@@ -75,15 +76,15 @@ def _most_used_variants(entries: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFr
     return best_first.agg(entry=pl.col("text").first(), variants=pl.col("text").slice(1).str.join("\n"))
 
 
-def keep_spellings_with_synonyms(part: pl.DataFrame, in_use: pl.DataFrame) -> pl.DataFrame:
+def keep_spellings_with_synonyms(entries: pl.DataFrame, in_use: pl.DataFrame) -> pl.DataFrame:
     """Make a best spelling of each entry in a table of `key` and `entry`, whose own synonyms the logs use.
 
     Such an entry matches more than its key's best spelling does, so it is no spare.
     """
     if in_use.is_empty():
-        return part
-    spares = part.select("key", "entry", "spelling").with_row_index("index").filter(pl.col("spelling") > 0)
+        return entries
+    spares = entries.select("key", "entry", "spelling").with_row_index("index").filter(pl.col("spelling") > 0)
     spares = spares.with_columns(entry=identity(spares["entry"]))
     in_use = in_use.with_columns(entry=identity(in_use["entry"]))
     indices = spares.join(in_use, ["key", "entry"], "semi")["index"]
-    return part.with_columns(part["spelling"].clone().scatter(indices, np.zeros(len(indices), np.uint32)))
+    return entries.with_columns(entries["spelling"].clone().scatter(indices, np.zeros(len(indices), np.uint32)))

@@ -1,12 +1,13 @@
 """One list on disk: every entry in a fixed order, and a head of those that can move.
 
-    0.parquet, 1.parquet...  the stored columns of every entry, by row, in parts
+    entry-indices.npy        each row's index in the `PackedList`, which has the stored columns of every entry
     negated-scores.npy       minus each row's unseen score, so that it can be searched in ascending order
     negated-odds.npy         minus the log odds of each row's fit as an unseen entry, in float16
     benefits.npy             in a store for a recogniser, each row's benefit, as `ranking/hearing.py` gives it
     keys.npy, rows.npy       the sorted keys, and the row of each
-    head/                    the head's columns
-    aliases/                 the aliases that the logs mention, as `aliases.py` describes them
+    head.npy                 the head's columns, which have its entries' final names
+    tail.npy                 for each index in the `PackedList`, its row, or `IN_THE_HEAD`
+    aliases.npy              the aliases that the logs mention, as `aliases.py` describes them
     vectors.npy              the head's CCA vectors
     signals.npy              the head's signals
     judge.json               the weight of an outside judge's scores
@@ -17,34 +18,39 @@ Rows stay the same through acceptances, rejections and budgets, so the app can h
 the inputs change.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypedDict
 
 import numpy as np
 import polars as pl
+from polars.io.plugins import register_io_source
 
-from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, distinct, find, find_all, offsets_of
+from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, Rows, find, find_all, inverse_of, slices
 from lexcurate.evidence.columns import STORED_SCHEMA
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.ranking.store.head import Head
-from lexcurate.storage.column_table import ColumnTable
-from lexcurate.storage.files import mapped_array, read_array, read_json, scan_table
+from lexcurate.storage.array_file import mapped_array_file
+from lexcurate.storage.files import mapped_array, read_array, read_json
+from lexcurate.storage.packed_table import PackedTable
+from lexcurate.storage.seal import is_intact
 from lexcurate.text.keys import Folding
 
 HARMLESS_FIT = 0.15
 """An entry or an alias that the logs match is harmful below this fit."""
 _ALL_COLUMNS = tuple(STORED_SCHEMA)
-_IN_THE_HEAD = -1
-"""Stands for the head among the numbers of the parts, and sorts before them."""
+IN_THE_HEAD = 2**32 - 1
+_HEAD_ROWS_PER_PART = 262_144
 
 
 class StoreSummary(TypedDict):
     """The facts about a store as a whole."""
 
-    parts: list[int]
-    """How many rows each part has."""
+    packed: str
+    """The folder of the list's `PackedList`, from that of the cache."""
+    total: int
     best_spellings: int
     worthwhile: int
     least_fit: float
@@ -70,13 +76,17 @@ class Store:
         return summary
 
     @cached_property
-    def _part_offsets(self) -> Rows:
-        """The first row of each part, and then the total."""
-        return offsets_of(np.array(self._summary["parts"], np.int64))
+    def packed(self) -> PackedList:
+        # A result is at stage/subject/digest in the cache.
+        return PackedList(self.folder.parents[2] / self._summary["packed"])
+
+    def is_intact(self) -> bool:
+        """Return whether the cache still has the store and its packed list, undamaged."""
+        return is_intact(self.folder) and is_intact(self.packed.folder)
 
     @property
     def total(self) -> int:
-        return int(self._part_offsets[-1])
+        return self._summary["total"]
 
     @property
     def best_spellings(self) -> int:
@@ -115,12 +125,12 @@ class Store:
 
     @cached_property
     def head(self) -> Head:
-        return Head(self.folder / "head")
+        return Head(self.folder)
 
     @cached_property
-    def aliases(self) -> ColumnTable:
+    def aliases(self) -> PackedTable:
         """The columns of `aliases.ALIAS_SCHEMA`. The alias with index i has the row `total` + i."""
-        return ColumnTable(self.folder / "aliases")
+        return PackedTable(mapped_array_file(self.folder, "aliases"))
 
     def alias_indices_of(self, rows: Rows) -> Array:
         """Return the indices in `aliases` of some entries' aliases."""
@@ -208,41 +218,49 @@ class Store:
 
     def take(self, rows: Rows, columns: Sequence[str] = _ALL_COLUMNS) -> pl.DataFrame:
         """Return some columns of `STORED_SCHEMA`, or all, for the rows in the order given."""
-        # The head is much quicker to read from than a part, so it gives every row that it has.
         head_indices = find(self.head_rows, rows)
         in_head = head_indices >= 0
-        parts = np.where(in_head, _IN_THE_HEAD, np.searchsorted(self._part_offsets, rows, side="right") - 1)
+        if in_head.all():
+            return self.head.take(head_indices, columns)
 
-        tables = [self.head.take(head_indices[in_head], columns)]
-        for part in np.unique(parts[~in_head]):
-            tables.append(self._take_from_part(part, rows[parts == part], columns))
-
-        # The tables hold the rows sorted by part, and the inverse of that sort puts them back.
-        as_asked = np.argsort(np.argsort(parts, kind="stable"), kind="stable")
-        return pl.concat(tables)[as_asked]
+        from_tail = self.packed.take(read_array(self.folder, "entry-indices")[rows[~in_head]], columns)
+        if not in_head.any():
+            return from_tail
+        tail_first = np.argsort(in_head, kind="stable")
+        return pl.concat([from_tail, self.head.take(head_indices[in_head], columns)])[inverse_of(tail_first)]
 
     def scan(self) -> pl.LazyFrame:
-        """Return `row` and the stored columns of every entry."""
-        paths = [self._part_path(part) for part in range(len(self._summary["parts"]))]
-        entries = scan_table(*paths) if paths else STORED_SCHEMA.to_frame().lazy()
-        return entries.with_row_index("row")
+        """Return `row` and the stored columns of every entry, in no particular order."""
+        return pl.concat(self.parts(), parallel=False)
 
     def parts(self) -> Iterator[pl.LazyFrame]:
-        """Yield the table of `scan`, a file at a time."""
-        for part, first_row in enumerate(self._part_offsets[:-1].tolist()):
-            yield scan_table(self._part_path(part)).with_row_index("row", first_row)
+        """Yield the table of `scan` in parts, each of which fits in memory. Only the columns that are used are read."""
+        for batch in slices(len(self.head), _HEAD_ROWS_PER_PART):
+            yield _lazily(partial(self._head_part, batch))
+        for number in self.packed.part_numbers:
+            yield _lazily(partial(self._tail_part, number))
 
-    def _take_from_part(self, part: int, rows: Rows, columns: Sequence[str]) -> pl.DataFrame:
-        offsets = rows - self._part_offsets[part]
-        wanted = distinct(offsets)
+    def _head_part(self, batch: slice, columns: list[str]) -> pl.DataFrame:
+        entries = self.head.take(np.arange(batch.start, batch.stop), columns)
+        return entries.hstack([pl.Series("row", self.head_rows[batch], pl.UInt32)])
 
-        # Polars skips the file's row groups that hold none of the wanted entries.
-        offset = pl.col("offset in part")
-        is_in_range = offset.is_between(wanted[0], wanted[-1])
-        is_wanted = offset.is_in(pl.Series(wanted, dtype=pl.UInt32).implode())
-        entries = scan_table(self._part_path(part)).with_row_index("offset in part")
-        table = entries.filter(is_in_range & is_wanted).select(columns).collect()
-        return table[np.searchsorted(wanted, offsets)]
+    def _tail_part(self, number: int, columns: list[str]) -> pl.DataFrame:
+        start, stop = self.packed.part_offsets[number : number + 2]
+        rows = read_array(self.folder, "tail")[start:stop]
+        offsets = np.flatnonzero(rows != IN_THE_HEAD)
+        return self.packed.table(number).take(offsets, columns).hstack([pl.Series("row", rows[offsets])])
 
-    def _part_path(self, part: int) -> Path:
-        return self.folder / f"{part}.parquet"
+
+def _lazily(read: Callable[[list[str]], pl.DataFrame]) -> pl.LazyFrame:
+    """Return a table that is read when it is collected, by a function that returns `row` and some stored columns."""
+    schema = pl.Schema([("row", pl.UInt32()), *STORED_SCHEMA.items()])
+
+    def batches(
+        columns: list[str] | None, predicate: pl.Expr | None, most_rows: int | None, _batch_size: int | None
+    ) -> Iterator[pl.DataFrame]:
+        names = columns or schema.names()
+        table = read([name for name in names if name != "row"] or ["spelling"])
+        table = table if predicate is None else table.filter(predicate)
+        yield table[:most_rows].select(names)
+
+    return register_io_source(batches, schema=schema)

@@ -19,6 +19,7 @@ from lexcurate.algorithms.arrays import Array, Keys, distinct, find, gather, log
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import Judgement, UnseenScorer
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.storage.files import read_array, write_arrays
 
@@ -54,9 +55,11 @@ class _Claims(NamedTuple):
     strength: Array
 
 
-def settle_shared_keys(folder: Path, evidence: Evidence, list_fits: Mapping[str, ListFit]) -> None:
+def settle_shared_keys(
+    folder: Path, evidence: Evidence, packed_lists: Mapping[str, PackedList], list_fits: Mapping[str, ListFit]
+) -> None:
     """Write the `LostKeys` of each of the lists that compete."""
-    all_claims = in_parallel(lambda name: _claims(evidence, name, list_fits[name]), list_fits)
+    all_claims = in_parallel(lambda name: _claims(evidence, name, packed_lists[name], list_fits[name]), list_fits)
 
     keys = distinct(np.concatenate([claims.keys for claims in all_claims]))
     best_strength = np.zeros(len(keys), np.float32)
@@ -75,16 +78,15 @@ def settle_shared_keys(folder: Path, evidence: Evidence, list_fits: Mapping[str,
         write_arrays(list_folder, keys=keys[lost], **{"winners-fit": winners_fit[lost]})
 
 
-def _claims(evidence: Evidence, name: str, list_fit: ListFit) -> _Claims:
+def _claims(evidence: Evidence, name: str, packed: PackedList, list_fit: ListFit) -> _Claims:
     scorer = None
     keys = [np.empty(0, np.uint64)]
     judgements = [Judgement(np.empty(0, np.float32), np.empty(0, np.float32))]
-    for part in evidence.lists[name].parts():
-        best_spellings = part.filter(spelling=0)
-        shared = best_spellings.filter(evidence.index.other_holders(best_spellings["key"].to_numpy()) > 0)
+    for part in map(packed.part, packed.part_numbers):
+        shared = part[np.flatnonzero((part.spelling == 0) & (evidence.index.other_holders(part.keys) > 0))]
         if len(shared):
-            scorer = scorer or UnseenScorer(evidence, name, list_fit)
-            keys.append(shared["key"].to_numpy())
+            scorer = scorer or UnseenScorer(evidence, name, packed, list_fit)
+            keys.append(shared.keys)
             judgements.append(scorer.judge(shared))
 
     fit = sigmoid(np.concatenate([judgement.odds for judgement in judgements]))

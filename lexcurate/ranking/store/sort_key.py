@@ -11,9 +11,8 @@ of the input.
 """
 
 import numpy as np
-import polars as pl
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, Keys
 from lexcurate.algorithms.hashing import salted
 
 _LEVEL_BITS = 24
@@ -41,12 +40,12 @@ def stored_odds(odds: Array) -> Array:
     return (steps / _ODDS_PER_UNIT).astype(np.float16).astype(np.float32)
 
 
-def sort_keys(entries: pl.DataFrame, levels: Array, is_doubtful: Array, seed: int, shuffled: bool) -> Array:
-    """Return the integer to sort by, for entries that have `key` and `spelling`."""
-    spelling = entries["spelling"].to_numpy().astype(np.uint64)
+def sort_keys(keys: Keys, spelling: Array, levels: Array, is_doubtful: Array, seed: int, shuffled: bool) -> Array:
+    """Return the integer to sort by for each of some entries."""
+    spelling = spelling.astype(np.uint64)
 
     # The fields are set in place, from the lowest up, to hold few arrays the length of a part at once.
-    bits = salted(entries["key"].to_numpy() + spelling, seed) >> np.uint64(1)
+    bits = salted(keys + spelling, seed) >> np.uint64(1)
     if not shuffled:
         bits >>= np.uint64(1 + _LEVEL_BITS)
         bits |= levels << np.uint64(_HASH_BITS)

@@ -1,19 +1,20 @@
-"""The stage that scores a list's entries, writes them in that order, and sets the head apart.
+"""The stage that scores a list's entries, sorts them into rows, and sets the head apart.
 
-The entries arrive in the order of their keys, as does everything that is looked up about them, and they leave in the
-order of their rows. `reader.py` lists the files that are written.
+The entries arrive in the order of their keys, as does everything that is looked up about them, and their indices
+leave in the order of their rows. No text is read but those of the head. `reader.py` lists the files that are written.
 """
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Keys, Rows, distinct, find, sigmoid
+from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, indices_among, sigmoid, stable_order
 from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
@@ -21,33 +22,20 @@ from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen import UnseenScorer
 from lexcurate.ranking.hearing import Names
 from lexcurate.ranking.outside.report import save_weights
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.ranking.store.aliases import judge_seen_aliases
 from lexcurate.ranking.store.head_evidence import write_head_and_aliases
 from lexcurate.ranking.store.names import keep_spellings_with_synonyms, name_by_use
-from lexcurate.ranking.store.reader import StoreSummary
+from lexcurate.ranking.store.reader import IN_THE_HEAD, StoreSummary
 from lexcurate.ranking.store.shared_keys import LostKeys
 from lexcurate.ranking.store.sort_key import level_scores, score_levels, sort_keys, stored_odds
 from lexcurate.runtime.threads import pipelined
-from lexcurate.storage.external_sort import sorted_parts
-from lexcurate.storage.files import ArrayWriter, compact, read_array, write_arrays, write_json, write_table
+from lexcurate.storage.files import ArrayWriter, read_array, write_arrays, write_json
+from lexcurate.storage.sorted_runs import Arrays, SortedRun, merged, sorted_by
 from lexcurate.text.keys import LOOSE
-from lexcurate.text.tokens import entry_keys
 
 BEST_UNSEEN = 3000
 """How many entries join the head on their score alone, so that decisions can reorder them too."""
-ROWS_PER_GROUP = 4096
-"""The size of a row group in the Parquet files. Reading one entry outside the head reads its whole group."""
-
-_HEAD_ENTRY_SCHEMA = pl.Schema(
-    [
-        *STORED_SCHEMA.items(),
-        ("row", pl.Int64()),
-        ("score", pl.Float32()),
-        ("unseen_odds", pl.Float32()),
-        ("entry_index", pl.UInt32()),
-    ]
-)
-"""What is kept of the head's entries while the rest are written. `entry_index` counts in the order of keys."""
 
 
 class RowOrder(NamedTuple):
@@ -62,10 +50,19 @@ class RowOrder(NamedTuple):
     """Whether each score takes in what a boost does for the entry in a recogniser."""
 
 
+class _Totals(NamedTuple):
+    """Some entries' share of the `StoreSummary`."""
+
+    best_spellings: int
+    worthwhile: int
+    unseen_weight: float
+
+
 def build_store(
     folder: Path,
     evidence: Evidence,
     name: str,
+    packed: PackedList,
     list_fit: ListFit,
     vectors_folder: Path,
     row_order: RowOrder,
@@ -73,129 +70,182 @@ def build_store(
 ) -> None:
     """Write one list's store. It has `lost_keys` if it competes with other lists for matches."""
     entries = evidence.lists[name]
-    scorer = UnseenScorer(evidence, name, list_fit)
+    scorer = UnseenScorer(evidence, name, packed, list_fit)
     save_weights(folder, scorer.outside.judge, list_fit.findings.effect)
     aliases = judge_seen_aliases(evidence, name, list_fit.keys, list_fit.odds)
-    prepare = partial(_prepare_part, evidence, entries, aliases, list_fit.keys, vectors_folder, row_order.is_for_speech)
-    scored_parts = _score_parts(entries, prepare, scorer, row_order, lost_keys)
-    head_entries = _write_entries(folder, entries, scored_parts, row_order)
-    write_head_and_aliases(folder, head_entries, aliases, evidence, name, list_fit, scorer, vectors_folder)
+    with_evidence = _entries_with_evidence(evidence, entries, packed, aliases, list_fit.keys, vectors_folder)
+
+    part_scorer = _PartScorer(evidence, packed, scorer, with_evidence, list_fit.keys, row_order, lost_keys)
+    row_of_entry, totals = _write_rows(folder, part_scorer)
+    _write_summary(folder, entries, packed, totals, row_order)
+    head_entries = _choose_head(folder, packed, with_evidence, row_of_entry)
+    _write_key_index(folder, entries, packed, with_evidence, row_of_entry)
+    row_of_entry[head_entries["entry_index"].to_numpy()] = IN_THE_HEAD
+    write_arrays(folder, tail=row_of_entry)
+
+    del part_scorer, with_evidence, row_of_entry
+    write_head_and_aliases(folder, head_entries, aliases, evidence, name, packed, list_fit, scorer, vectors_folder)
 
 
-def _prepare_part(
+def _entries_with_evidence(
     evidence: Evidence,
     entries: Entries,
+    packed: PackedList,
     aliases: pl.DataFrame,
     matched_keys: Keys,
     vectors_folder: Path,
-    is_for_speech: bool,
-    part: pl.DataFrame,
 ) -> pl.DataFrame:
-    """Return a part of the list under its final names, with each entry's `is_matched`, `has_evidence` and `benefit`."""
-    synonyms_in_use = aliases.filter(~pl.col("is_harmful")).select("entry", key="entry_key").drop_nulls()
-    part = keep_spellings_with_synonyms(name_by_use(part, evidence, entries.folding), synonyms_in_use)
+    """Return the entries that are matched, or have a vector or a seen alias, by key and under their final names.
 
-    keys = part["key"].to_numpy()
-    has_vector = find(read_array(vectors_folder, "keys"), keys) >= 0
-    has_seen_alias = find(distinct(aliases["entry_key"].to_numpy()), keys) >= 0
-    is_matched = find(matched_keys, keys) >= 0
-    has_evidence = is_matched | has_vector | has_seen_alias
-    benefits = np.ones(len(part), np.float32)
-    if is_for_speech:
-        benefits = Names(part["entry"], evidence.word_frequencies).benefits()
-    return part.with_columns(is_matched=is_matched, has_evidence=has_evidence, benefit=benefits)
+    They have the stored columns, `entry_index`, and `index_by_use`: the index if each key's spellings came best first.
+    """
+    with_vectors = packed.indices_with(read_array(vectors_folder, "keys"))
+    mentioned = packed.indices_with(distinct(np.concatenate([matched_keys, aliases["entry_key"].to_numpy()])))
+    indices = distinct(np.concatenate([with_vectors, mentioned]))
+
+    table = name_by_use(packed.take(indices, STORED_SCHEMA.names()), evidence, entries.folding)
+    if len(aliases):
+        synonyms_in_use = aliases.filter(~pl.col("is_harmful")).select("entry", key="entry_key").drop_nulls()
+        table = keep_spellings_with_synonyms(table, synonyms_in_use)
+    return table.with_columns(entry_index=indices, index_by_use=indices[table["index_by_use"].to_numpy()])
 
 
-def _score_parts(
-    entries: Entries,
-    prepare: Callable[[pl.DataFrame], pl.DataFrame],
-    scorer: UnseenScorer,
-    row_order: RowOrder,
-    lost_keys: LostKeys | None,
-) -> Iterator[pl.DataFrame]:
-    """Yield each part of the list, with its stored columns and those that sorting it and choosing the head need."""
-    bounds = entries.part_bounds
+@dataclass(frozen=True)
+class _PartScorer:
+    """Scores one list, a part at a time."""
 
-    def score(number: int) -> pl.DataFrame:
-        part = prepare(entries.part(number))
-        judgement = scorer.judge(part)
-        levels = score_levels(judgement.scores + np.log(part["benefit"].to_numpy()))
-        odds = lost_keys.lower(part["key"].to_numpy(), judgement.odds) if lost_keys else judgement.odds
-        odds = stored_odds(odds)
-        is_doubtful = sigmoid(odds) < row_order.least_fit
-        sorted_levels = np.where(is_doubtful, score_levels(odds), levels)
+    evidence: Evidence
+    packed: PackedList
+    scorer: UnseenScorer
+    with_evidence: pl.DataFrame
+    matched_keys: Keys
+    row_order: RowOrder
+    lost_keys: LostKeys | None
 
-        first, end = bounds[number]
-        part = part.select(*STORED_SCHEMA, "is_matched", "has_evidence", "benefit", pl.col("index_by_use") + first)
-        return part.with_columns(
-            score=level_scores(levels),
-            unseen_odds=odds,
-            is_doubtful=is_doubtful,
-            sort_key=sort_keys(part, sorted_levels, is_doubtful, row_order.seed, row_order.shuffled),
-            entry_index=np.arange(first, end, dtype=np.uint32),
+    def score(self, number: int) -> tuple[Arrays, _Totals]:
+        """Return a part's `sort_key`, and its share of the files that are written by row."""
+        part = self.packed.part(number)
+        first = self.packed.part_offsets[number]
+        start, stop = np.searchsorted(self.with_evidence["entry_index"].to_numpy(), [first, first + len(part)])
+        renamed = self.with_evidence[start:stop]
+        renamed_offsets = renamed["entry_index"].to_numpy() - first
+        spelling = part.spelling.copy()
+        spelling[renamed_offsets] = renamed["spelling"].to_numpy()
+
+        scores, odds = self.scorer.judge(part)
+        arrays = {"entry-indices": np.arange(first, first + len(part), dtype=np.uint32)}
+        if self.row_order.is_for_speech:
+            texts = self.packed.table(number).take(np.arange(len(part)), ["entry"])["entry"]
+            names = Names(texts.scatter(renamed_offsets, renamed["entry"]), self.evidence.word_frequencies)
+            arrays["benefits"] = names.benefits()
+            scores = scores + np.log(arrays["benefits"])
+
+        levels = score_levels(scores)
+        scores = level_scores(levels)
+        odds = stored_odds(self.lost_keys.lower(part.keys, odds) if self.lost_keys else odds)
+        is_doubtful = sigmoid(odds) < self.row_order.least_fit
+        levels[is_doubtful] = score_levels(odds[is_doubtful])
+
+        arrays["sort_key"] = sort_keys(
+            part.keys, spelling, levels, is_doubtful, self.row_order.seed, self.row_order.shuffled
         )
+        arrays["negated-scores"] = -scores
+        arrays["negated-odds"] = (-odds).astype(np.float16)
+        return arrays, self._totals(part.keys, spelling == 0, is_doubtful, scores, arrays.get("benefits", 1))
 
-    return pipelined(score, range(len(bounds)))
+    def _totals(self, keys: Keys, is_best: Array, is_doubtful: Array, scores: Array, benefits: Array | int) -> _Totals:
+        is_unseen = is_best.copy()
+        is_unseen[indices_among(keys, self.matched_keys)] = False
+        weights = np.exp(scores, dtype=np.float64) / benefits
+        worthwhile = np.count_nonzero(is_best & ~is_doubtful)
+        return _Totals(int(np.count_nonzero(is_best)), int(worthwhile), float(weights[is_unseen].sum()))
 
 
-def _write_entries(
-    folder: Path, entries: Entries, scored_parts: Iterable[pl.DataFrame], row_order: RowOrder
-) -> pl.DataFrame:
-    """Sort the entries into their rows and write them. Return those of the head, in `_HEAD_ENTRY_SCHEMA`."""
-    is_in_head = (pl.col("row") < BEST_UNSEEN) | pl.col("has_evidence")
-    head_parts = [_HEAD_ENTRY_SCHEMA.to_frame()]
-    row_of_entry = np.empty(entries.total, np.uint32)
-    part_sizes: list[int] = []
-    best_spellings = worthwhile = 0
-    unseen_weight = 0.0
+def _write_rows(folder: Path, part_scorer: _PartScorer) -> tuple[Rows, _Totals]:
+    """Score and sort the entries, and write the files that go by row. Return the row of each entry, and the totals."""
+    row_of_entry = np.empty(part_scorer.packed.total, np.uint32)
+    totals: list[_Totals] = []
+    dtypes = {"entry-indices": np.uint32, "negated-scores": np.float32, "negated-odds": np.float16}
+    if part_scorer.row_order.is_for_speech:
+        dtypes["benefits"] = np.float32
 
-    with ArrayWriter(
-        folder, benefits=np.float32, **{"negated-scores": np.float32, "negated-odds": np.float16}
-    ) as writer:
-        for part in sorted_parts(scored_parts, "sort_key", folder, lambda part: part):
-            part = part.with_columns(row=np.arange(len(part)) + sum(part_sizes))
-            write_table(part.select(STORED_SCHEMA.names()), folder / f"{len(part_sizes)}.parquet", ROWS_PER_GROUP)
-            writer.append(
-                **{"negated-scores": -part["score"].to_numpy(), "negated-odds": -part["unseen_odds"].to_numpy()}
-            )
-            if row_order.is_for_speech:
-                writer.append(benefits=part["benefit"].to_numpy())
+    written = 0
+    with ArrayWriter(folder, **dtypes) as writer:
+        for chunk in _sorted_chunks(folder, part_scorer, totals):
+            writer.append(**{name: chunk[name] for name in dtypes})
+            indices = chunk["entry-indices"]
+            row_of_entry[indices] = np.arange(written, written + len(indices), dtype=np.uint32)
+            written += len(indices)
+    return row_of_entry, _Totals(*map(sum, zip(*totals, strict=True)))
 
-            head_parts.append(compact(part.filter(is_in_head).select(_HEAD_ENTRY_SCHEMA.names())))
-            row_of_entry[part["index_by_use"].to_numpy()] = part["row"].to_numpy()
-            part_sizes.append(len(part))
 
-            best = part.select("spelling", "is_doubtful", "is_matched", "score", "benefit").filter(spelling=0)
-            best_spellings += len(best)
-            worthwhile += len(best) - int(best["is_doubtful"].sum())
-            unseen = best.filter(~pl.col("is_matched"))
-            unseen_weight += float((unseen["score"].cast(pl.Float64).exp() / unseen["benefit"]).sum())
+def _sorted_chunks(folder: Path, part_scorer: _PartScorer, totals: list[_Totals]) -> Iterator[Arrays]:
+    """Yield the arrays of `_PartScorer.score` in the order of rows, and add each part's totals to the list."""
+    numbers = part_scorer.packed.part_numbers
+    if len(numbers) == 1:
+        arrays, part_totals = part_scorer.score(0)
+        totals.append(part_totals)
+        yield sorted_by(arrays, "sort_key")
+        return
 
-    _write_key_index(folder, entries, row_of_entry)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+
+        def write_run(number: int) -> tuple[SortedRun, _Totals]:
+            arrays, part_totals = part_scorer.score(number)
+            return SortedRun.write(Path(scratch), str(number), arrays, "sort_key"), part_totals
+
+        results = list(pipelined(write_run, numbers))
+        totals += [part_totals for _, part_totals in results]
+        yield from merged([run for run, _ in results])
+
+
+def _write_summary(folder: Path, entries: Entries, packed: PackedList, totals: _Totals, row_order: RowOrder) -> None:
     summary = StoreSummary(
-        parts=part_sizes,
-        best_spellings=best_spellings,
-        worthwhile=worthwhile,
+        packed="/".join(packed.folder.parts[-3:]),
+        total=packed.total,
+        best_spellings=totals.best_spellings,
+        worthwhile=totals.worthwhile,
         least_fit=row_order.least_fit,
         is_for_speech=row_order.is_for_speech,
-        unseen_weight=unseen_weight,
+        unseen_weight=totals.unseen_weight,
         folding=vars(entries.folding),
     )
     write_json(folder / "summary.json", summary)
-    return pl.concat(head_parts)
 
 
-def _write_key_index(folder: Path, entries: Entries, row_of_entry: Rows) -> None:
-    """Write the sorted keys, and the row of each."""
-    if entries.folding == LOOSE or not entries.total:
+def _choose_head(folder: Path, packed: PackedList, with_evidence: pl.DataFrame, row_of_entry: Rows) -> pl.DataFrame:
+    """Return the head's entries by row, with the stored columns, `entry_index`, `row`, `score` and `unseen_odds`."""
+    indices = with_evidence["entry_index"].to_numpy()
+    best = read_array(folder, "entry-indices")[:BEST_UNSEEN].astype(np.int64)
+    others = best[find(indices, best) < 0]
+    entries = with_evidence[STORED_SCHEMA.names()]
+    if len(others):
+        entries = pl.concat([entries, packed.take(others, STORED_SCHEMA.names())])
+        indices = np.concatenate([indices, others])
+
+    by_row = stable_order(row_of_entry[indices])
+    indices = indices[by_row]
+    rows = row_of_entry[indices].astype(np.int64)
+    return entries[by_row].with_columns(
+        entry_index=indices,
+        row=rows,
+        score=-read_array(folder, "negated-scores")[rows],
+        unseen_odds=-read_array(folder, "negated-odds")[rows].astype(np.float32),
+    )
+
+
+def _write_key_index(
+    folder: Path, entries: Entries, packed: PackedList, with_evidence: pl.DataFrame, row_of_entry: Rows
+) -> None:
+    """Write the sorted keys, and the row of each. The rows of a key come best spelling first."""
+    indices = with_evidence["entry_index"].to_numpy()
+    their_rows = row_of_entry[indices]
+    # The array is rearranged and then put back, because a copy would be as long as the list.
+    row_of_entry[with_evidence["index_by_use"].to_numpy()] = their_rows
+    if entries.folding == LOOSE:
         shutil.copyfile(entries.folder / "keys.npy", folder / "keys.npy")
         write_arrays(folder, rows=row_of_entry)
-        return
-
-    # Decisions carry loose keys, so a list that minds case or accents is indexed by those as well.
-    own_keys = entries.keys
-    loose_keys = np.concatenate([entry_keys(part["entry"]) for part in entries.parts("entry")])
-    keys = np.concatenate([own_keys, loose_keys[loose_keys != own_keys]])
-    rows = np.concatenate([row_of_entry, row_of_entry[loose_keys != own_keys]])
-    by_key = np.argsort(keys, kind="stable")
-    write_arrays(folder, keys=keys[by_key], rows=rows[by_key])
+    else:
+        shutil.copyfile(packed.folder / "keys.npy", folder / "keys.npy")
+        write_arrays(folder, rows=row_of_entry[read_array(packed.folder, "indices")])
+    row_of_entry[indices] = their_rows

@@ -63,4 +63,4 @@ def _junk_rows(store: Store) -> Rows:
     for part in with_progress("Looking for junk", list(store.parts())):
         junk = part.filter(is_junk(pl.col("entry"))).select("row").collect(engine="streaming")
         rows.append(junk["row"].to_numpy())
-    return np.concatenate(rows)
+    return np.sort(np.concatenate(rows))
