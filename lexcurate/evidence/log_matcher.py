@@ -15,6 +15,7 @@ from lexcurate.algorithms.hashing import mix
 from lexcurate.algorithms.phrases import Spans, in_reading_order
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.key_index import KeyIndex
+from lexcurate.evidence.match_allowance import MatchAllowance
 from lexcurate.storage.files import compact, read_table, write_table
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.keys import Folding
@@ -50,14 +51,17 @@ class LogMatcher:
             self._longest_key[folding] = max(self._longest_key.get(folding, 0), aliases.longest)
 
     def find(self, batch: TextBatch) -> LogMatches:
+        allowance = MatchAllowance(batch.offsets[-1])
         key_sets = [
-            KeySet(folding, self.index.holds, self.index.sieve(longest))
+            KeySet(folding, self.index.holds, allowance.counting(self.index.sieve(longest)))
             for folding, longest in self._longest_key.items()
         ]
         as_written = find_spans(batch, key_sets)
 
         groups = list(find_respelled(batch, key_sets, self.language))
         groups += [find_inflected(batch, keys, self.language) for keys in key_sets if keys.folding in self._inflected]
+        allowance.check()
+
         groups = [group for group in groups if len(group.keys)]
         if not groups:
             return LogMatches(as_written, LINKS.to_frame())

@@ -26,7 +26,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, distinct
+from lexcurate.algorithms.arrays import Array, distinct, stable_order
+from lexcurate.runtime.memory_limit import require_room
 from lexcurate.runtime.threads import Result, pipelined
 
 PART_BYTES = 22 << 20
@@ -35,6 +36,9 @@ _BUCKETS = 128
 """How many ways one pass cuts the rows."""
 _LARGEST_BUCKET_IN_PARTS = 1.5
 """A bucket of up to this many times `PART_BYTES` becomes a part as it is."""
+# The measured peak of merging a part whose rows are all one entry's.
+_PART_OVERHEAD_BYTES = 60 << 20
+_COPIES_OF_A_PART = 8
 _ROWS_PER_SAMPLE = 256
 """One value in this many is remembered, in case its bucket has to be cut again."""
 _TEXT_POINTER_BYTES = 16
@@ -156,6 +160,7 @@ def _plan_parts(runs: list[_SpilledRun], by: str) -> Iterator[_PartLoader]:
                 yield from _plan_parts(_spill_again(runs, buckets, by, _choose_cuts(samples)), by)
                 continue
         if size:
+            require_room(_PART_OVERHEAD_BYTES + _COPIES_OF_A_PART * size, "One entry has very many rows.")
             yield partial(_load_part, runs, buckets)
 
 
@@ -214,4 +219,4 @@ def size_in_memory(table: pl.DataFrame) -> float:
 
 
 def _sort(table: pl.DataFrame, by: str) -> pl.DataFrame:
-    return table.rechunk()[np.argsort(table[by].to_numpy())]
+    return table.rechunk()[stable_order(table[by].to_numpy())]

@@ -105,8 +105,8 @@ def _as_titles(names: pl.Series, language: str) -> pl.Series:
 def _changed(spellings: pl.DataFrame, new_texts: pl.Series, old_texts: pl.Series, is_usual: pl.Expr) -> pl.DataFrame:
     """Return the spellings under their new texts, where those are not the old ones."""
     changed = spellings.lazy().with_columns(text=new_texts).filter(new_texts != old_texts)
-    after_the_rule = {"is_title": False, "is_usual": pl.col("is_usual") & is_usual, "rules": pl.col("rules") + 1}
-    return changed.with_columns(**after_the_rule).collect(engine="in-memory")
+    changed = changed.with_columns(is_title=False, is_usual=pl.col("is_usual") & is_usual, rules=pl.col("rules") + 1)
+    return changed.collect(engine="in-memory")
 
 
 @cache
