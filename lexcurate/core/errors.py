@@ -74,7 +74,7 @@ def system_errors_explained() -> Iterator[None]:
     except OSError as error:
         if error.errno in NO_ROOM:
             # Each file that lexcurate opens itself is named by `core.files.writing` or `filling`.
-            problem = f"Cannot write {error.filename or 'the output'}: {error.strerror}."
+            problem = f"Cannot write {error.filename2 or error.filename or 'the output'}: {error.strerror}."
             raise LexcurateError(f"{problem} {NO_ROOM[error.errno]}") from error
         location = f"{error.filename}: " if error.filename else ""
         raise LexcurateError(f"{location}{error.strerror or error}.") from error

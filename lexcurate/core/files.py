@@ -16,6 +16,8 @@ from lexcurate.core.errors import NO_ROOM, LexcurateError
 _CHUNK_BYTES = 1 << 20
 _CHECKSUM_DIGITS = 8
 _SCRATCH = ".tmp-"
+_ERROR_AS_TEXT = r"\(os error (\d+)\)|\[Errno (\d+)\]"
+"""How Polars passes on the system's error, and how `shutil.copytree` does."""
 
 
 @contextmanager
@@ -54,11 +56,11 @@ def _lack_of_room(error: BaseException) -> OSError | None:
     """Return the system's error behind a library's, if that was for a full disk, a quota or a limit on size."""
     for cause in (error, *error.args[:1]):  # XlsxWriter passes it on as an argument.
         if isinstance(cause, OSError) and cause.errno in NO_ROOM:
-            return cause
-    # Polars passes it on as text only.
-    match = re.search(r"\(os error (\d+)\)", str(error))
-    if match and int(match[1]) in NO_ROOM and not isinstance(error, LexcurateError):
-        return OSError(int(match[1]), os.strerror(int(match[1])))
+            # The error of a copy names its source first.
+            return OSError(cause.errno, cause.strerror, cause.filename2 or cause.filename)
+    match = None if isinstance(error, LexcurateError) else re.search(_ERROR_AS_TEXT, str(error))
+    if match and (code := int(match[1] or match[2])) in NO_ROOM:
+        return OSError(code, os.strerror(code))
     return None
 
 

@@ -3,6 +3,7 @@
 `workspace/` holds its files, and `generator/` the program that writes them.
 """
 
+import shutil
 from pathlib import Path
 
 
@@ -16,5 +17,5 @@ def copy_sample(destination: Path) -> Path:
     for folder in ("gazetteers", "logs", "clicks", "kg", "labelled"):
         (destination / folder).mkdir(parents=True, exist_ok=True)
         for source in (workspace / folder).iterdir():
-            (destination / folder / source.name).write_bytes(source.read_bytes())
+            shutil.copyfile(source, destination / folder / source.name)
     return destination

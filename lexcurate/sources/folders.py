@@ -1,5 +1,6 @@
 """Which files an input has: those that its folders hold, and those that its patterns match."""
 
+import json
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -56,7 +57,7 @@ def find_files(locations: Locations, *, with_subfolders: bool = True, others: Co
     for location in locations:
         for path, start in search.files_of(location):
             name = require_utf8_name(path).relative_to(start).as_posix()
-            if is_code(path):
+            if is_code(path) and not _is_exported(path):
                 search.listing.unread[name] = _CODE
             else:
                 names.setdefault(path, name)
@@ -126,7 +127,16 @@ class _Search:
             yield path
 
     def _is_passed_over(self, path: Path) -> bool:
-        return (is_clutter(path) and not _is_rasa_markdown(path)) or path in self._others or is_export(path)
+        is_not_data = is_clutter(path) and not _is_rasa_markdown(path) and not _is_exported(path)
+        return is_not_data or path in self._others or is_export(path)
+
+
+def _is_exported(path: Path) -> bool:
+    """Return whether the manifest beside a file names it. A list may well be called README or config."""
+    if not is_export(path.parent):
+        return False
+    member = f'\n    {json.dumps(path.name, ensure_ascii=False)}: "'
+    return member.encode(errors="replace") in path.with_name("manifest.json").read_bytes()
 
 
 def _is_rasa_markdown(path: Path) -> bool:

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 import numpy as np
 import polars as pl
 import pytest
-from workspaces import FILMS, media_files
+from workspaces import FILMS, media_files, write_files
 
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import LexcurateError, system_errors_explained
 from lexcurate.core.files import filling, write_atomically
+from lexcurate.sample_data import copy_sample
 from lexcurate.storage.files import ArrayWriter, write_arrays, write_json, write_table
 
 resource = pytest.importorskip("resource")
@@ -28,7 +29,7 @@ def largest_file(size):
 
 
 def named_file(message):
-    match = re.search(r"Cannot write (.+): File too large\. Raise the limit", message)
+    match = re.search(r"Cannot write (.+): File too large.* Raise the limit", message)
     assert match, message
     return match[1]
 
@@ -75,13 +76,13 @@ def test_a_ranking_names_the_file_at_each_stage_and_goes_on_once_there_is_room(m
 
 
 @pytest.mark.slow
-def test_an_export_of_any_format_names_a_file_in_its_folder(media, run):
+def test_an_export_of_any_format_names_its_file_or_its_folder(media, run):
     for format in FORMATS:
         arguments = ["export", media, "--format", format, "--out", media / format]
         assert run(*arguments).status == 0
         with largest_file(300):
             outcome = run(*arguments)
-        assert named_file(outcome.refusal).startswith(f"{media / format}/")
+        assert named_file(outcome.refusal).startswith(str(media / format))
 
 
 @pytest.mark.slow
@@ -94,3 +95,17 @@ def test_a_decision_and_a_model_name_their_files(media, run):
     with largest_file(1000):
         outcome = run("lm", "train", media / "logs/june.txt", "--model", media / "june.snm")
     assert named_file(outcome.refusal).startswith(f"{media}/")
+
+
+@pytest.mark.slow
+def test_the_tagger_and_the_sample_name_their_files(media, run, tmp_path):
+    sentences = [f"play [{film}](film) for me" for film in FILMS[:40]]
+    write_files(media, {"labelled/train.txt": sentences[:30], "labelled/test.txt": sentences[30:]})
+    assert run("evaluate", media).status == 0
+    with largest_file(2000):
+        outcome = run("evaluate", media)
+    assert named_file(outcome.refusal).endswith("model")
+
+    with pytest.raises(LexcurateError) as raised, system_errors_explained(), largest_file(100):
+        copy_sample(tmp_path / "sample")
+    assert named_file(str(raised.value)).startswith(f"{tmp_path}/sample/gazetteers/")

@@ -12,6 +12,7 @@ import pycrfsuite
 from lexcurate.checks.tagging.corpus import LabelledCorpus
 from lexcurate.checks.tagging.lexicon_features import LexiconFeatures
 from lexcurate.checks.tagging.word_features import SentenceFeatures, sentence_features
+from lexcurate.core.files import writing
 
 _CRF_OPTIONS = {"c1": 0.0, "c2": 0.1, "max_iterations": 60, "feature.possible_transitions": True}
 """The options of CRFsuite's L-BFGS. `c1` and `c2` weigh the L1 and L2 penalties."""
@@ -59,6 +60,7 @@ class Tagger:
         for features, sentence in zip(sentences, self._corpus.train, strict=True):
             trainer.append(features, [tag_numbers[tag] for tag in sentence.tags])
         trainer.train(model_path)
+        _require_room(Path(model_path))
 
     def _tag_test_sets(self, sentences: Iterator[SentenceFeatures], model_path: str) -> Predictions:
         predictions: Predictions = {name: [] for name in self._corpus.tests}
@@ -68,3 +70,12 @@ class Tagger:
                 for features in itertools.islice(sentences, len(test_set)):
                     predictions[name].append([self._tags[int(number)] for number in crf.tag(features)])
         return predictions
+
+
+def _require_room(path: Path) -> None:
+    """Raise the system's error if a file cannot grow. CRFsuite ignores a failed write, and would open half a model."""
+    with writing(path), path.open("ab") as file:
+        size = file.tell()
+        file.write(b"\0")
+        file.flush()
+        file.truncate(size)
