@@ -57,9 +57,8 @@ def main() -> None:
     options = parser.parse_args()
 
     ours, theirs = measure(options.domain, options.script, Path(tempfile.gettempdir()), options.times)
-    print(
-        f"Time: {ours.seconds:.1f} s against {theirs.seconds:.1f}, or {theirs.seconds / ours.seconds:.1f} times as fast."
-    )
+    speed_up = theirs.seconds / ours.seconds
+    print(f"Time: {ours.seconds:.1f} s against {theirs.seconds:.1f}, or {speed_up:.1f} times as fast.")
     print(f"Peak memory: {ours.peak_bytes >> 20:,} MiB against {theirs.peak_bytes >> 20:,}.")
 
 
