@@ -5,6 +5,7 @@ entries, so the selection is first fitted to it.
 
 - `writer.py`: the steps of an export.
 - `contents.py`: what an export holds and what to expect of it, for the manifest and the app.
+- `memory_plan.py`: the size of the batches that are written, and the memory that an export needs.
 - `reader.py`: an export of any format, read back as phrases. It needs no workspace, and does not import the ranking.
 - `registry.py`: the code behind each format's name.
 - `formats/`: the plain formats.

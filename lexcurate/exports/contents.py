@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexcurate.core.files import filling
 from lexcurate.exports.caps.apply import CappedLexicon, apply_caps
 from lexcurate.exports.caps.left_out import describe_left_out
 from lexcurate.exports.caps.phrases import NAME
@@ -33,7 +34,7 @@ class Plan:
         """What a target takes of the selection. It is None for a plain format, which takes it all."""
         if isinstance(self.record, PlainFormat):
             return None
-        with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch, filling(Path(scratch)):
             fit = fit_phrases if self.record.speech else apply_caps
             return fit(self.selection, self.record, Path(scratch))
 

@@ -12,6 +12,7 @@ from lexcurate.algorithms.apportion import apportion
 from lexcurate.core.settings import Settings
 from lexcurate.exports.caps.eligible import EligibleEntries
 from lexcurate.exports.caps.phrases import IS_UNSEEN, find_variants, mark_clashes
+from lexcurate.exports.memory_plan import TargetMemory
 from lexcurate.exports.targets.base import Target, TargetLists
 from lexcurate.ranking.budget import bin_ends, share_budget
 from lexcurate.ranking.selection import Selection
@@ -33,6 +34,11 @@ class CappedLexicon:
     """The target's own warnings."""
     no_room: str = PAST_THE_CAP
     """The reason for leaving out what the selection keeps and this does not."""
+
+    @property
+    def held_bytes(self) -> int:
+        """What this is reckoned to hold, under a memory limit."""
+        return next(iter(self.eligible.values())).memory.held
 
     def kept_entries(self, name: str) -> pl.DataFrame:
         """Return a list's entries that are exported, with the columns of `EligibleEntries.taken`."""
@@ -115,8 +121,9 @@ def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLex
     """
     total = sum(ranked.total for ranked in selection.lists.values())
     settings = budget_settings(selection, target)
+    memory = TargetMemory(selection)
     eligible = {
-        name: EligibleEntries(selection, name, target, last_rank_to_consider(selection, target, name))
+        name: EligibleEntries(selection, name, target, last_rank_to_consider(selection, target, name), memory)
         for name in selection.lists
     }
 
@@ -169,6 +176,8 @@ def share_out(settings: Settings, eligible: Mapping[str, EligibleEntries], ceili
             refused = {name: entries.refused["rank"].to_numpy() for name, entries in eligible.items()}
             kept = share_budget(lists, settings, sections, ceiling, refused)
 
+        # All the lists at once, so that a refusal comes before the work, and names a size that does for them all.
+        next(iter(eligible.values())).memory.reserve(kept)
         screened_further = [entries.screen(kept[name]) for name, entries in eligible.items()]
         if not any(screened_further):
             return kept

@@ -19,6 +19,7 @@ from lexcurate.exports.caps.phrases import (
     too_long,
 )
 from lexcurate.exports.manifest import HELD_BACK
+from lexcurate.exports.memory_plan import TargetMemory, batches_between
 from lexcurate.exports.targets.base import Target
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.selection import Selection
@@ -37,7 +38,7 @@ _KIND_OF_COLUMN = {"synonyms": SYNONYM, "spellings": SPELLING, "unseen_spellings
 class EligibleEntries:
     """A list's entries, from the best down, divided into those that a target takes and those that it refuses."""
 
-    def __init__(self, selection: Selection, name: str, target: Target, last_rank: int) -> None:
+    def __init__(self, selection: Selection, name: str, target: Target, last_rank: int, memory: TargetMemory) -> None:
         self.ranked = selection.lists[name]
         self.folding = self.ranked.store.folding
         self.last_rank = last_rank
@@ -49,6 +50,8 @@ class EligibleEntries:
         self.refused = REFUSED.to_frame()
         self.refused_phrases = REFUSED.to_frame()
         """What the entries that are taken have lost."""
+        self.memory = memory
+        """The account that all the lists share."""
         self._selection = selection
         self._name = name
         self._target = target
@@ -61,7 +64,8 @@ class EligibleEntries:
             # The batches grow with the refusals, so a list that is mostly refused needs few of them.
             batch_size = max(wanted - len(self.taken), len(self.refused), _SMALLEST_BATCH)
             stop = min(self._screened + batch_size, self.last_rank)
-            for batch in self.ranked.between(self._screened, stop):
+            self.memory.reserve({self._name: stop})
+            for batch in batches_between(self._selection, self._name, self._screened, stop):
                 self._screen_batch(batch.cast({"rank": pl.Int64}))
             self._screened = stop
         return self._screened > screened_before

@@ -6,6 +6,7 @@ from lexcurate.core.settings import DEFAULT_PHRASES, is_everything
 from lexcurate.exports.caps.eligible import ENTRY, REFUSED, EligibleEntries, held_back_texts
 from lexcurate.exports.caps.phrases import IS_TAKEN, NAME, SPELLING, SYNONYM, list_aliases
 from lexcurate.exports.caps.speech_phrases import NO_WORDS, UNSPELLED, PhraseMaker
+from lexcurate.exports.memory_plan import TargetMemory
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.shipped_texts import JUDGED_ALIASES
 from lexcurate.ranking.speech_weights import SPEECH_WEIGHTS, speech_weights
@@ -35,8 +36,10 @@ def is_short(selection: Selection) -> bool:
 class SpeechEntries(EligibleEntries):
     """A list's entries with their phrases. `taken` has the columns of `SPEECH_WEIGHTS`, and no `text`."""
 
-    def __init__(self, selection: Selection, name: str, maker: PhraseMaker, last_rank: int) -> None:
-        super().__init__(selection, name, maker.target, last_rank)
+    def __init__(
+        self, selection: Selection, name: str, maker: PhraseMaker, last_rank: int, memory: TargetMemory
+    ) -> None:
+        super().__init__(selection, name, maker.target, last_rank, memory)
         self.taken = self.taken.drop("text").hstack(SPEECH_WEIGHTS.to_frame())
         self.phrases = _PHRASES.to_frame()
         """The phrases of the entries that are taken, by rank. An entry's first is never spare."""

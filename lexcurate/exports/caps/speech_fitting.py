@@ -21,6 +21,7 @@ from lexcurate.exports.caps import apply
 from lexcurate.exports.caps.speech_entries import SAID_ALIKE, SpeechEntries, is_short
 from lexcurate.exports.caps.speech_lexicon import SpeechLexicon
 from lexcurate.exports.caps.speech_phrases import PhraseMaker
+from lexcurate.exports.memory_plan import TargetMemory
 from lexcurate.exports.targets.base import Speech, Target
 from lexcurate.exports.targets.speech import best_first
 from lexcurate.ranking.selection import Selection
@@ -58,8 +59,9 @@ class _Fitting:
 
         folding = Folding(accents=all(ranked.store.folding.accents for ranked in selection.lists.values()))
         maker = PhraseMaker(target, speech, selection.evidence.language, folding)
+        memory = TargetMemory(selection)
         self._lists = {
-            name: SpeechEntries(selection, name, maker, apply.last_rank_to_consider(selection, target, name))
+            name: SpeechEntries(selection, name, maker, apply.last_rank_to_consider(selection, target, name), memory)
             for name in selection.lists
         }
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from lexcurate.core.display import counted
 from lexcurate.exports.manifest import HELD_BACK
+from lexcurate.exports.memory_plan import batches_between
 
 if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
     from lexcurate.ranking.selection import Selection
@@ -30,7 +31,7 @@ class Shipment:
 
     def between(self, name: str, start: int, stop: int) -> Iterator[pl.DataFrame]:
         """Yield the table of `with_shipped_texts`, in batches, for a list's ranks after `start` and up to `stop`."""
-        for batch in self.selection.ranked(name).between(start, stop):
+        for batch in batches_between(self.selection, name, start, stop):
             entries = with_shipped_texts(self.selection, self.selection.with_outcome(name, batch))
             self._note_held_back(name, entries.with_columns(listed=batch["synonyms"]))
             yield entries
@@ -52,16 +53,17 @@ class Shipment:
 
     def _note_held_back(self, name: str, entries: pl.DataFrame) -> None:
         """Note what some entries hold back, given all their synonyms as `listed`."""
-        held_back = entries.select("entry", "held_back", "listed").explode("held_back", empty_as_null=False)
+        held_back = entries.select("entry", "held_back", "listed").filter(pl.col("held_back").list.len() > 0)
         if held_back.is_empty():
             return
-        is_synonym = pl.col("listed").list.contains(pl.col("held_back"))
-        held_back = held_back.with_columns(
-            kind=pl.when(is_synonym).then(pl.lit("synonym")).otherwise(pl.lit("spelling"))
-        )
+        # By a join, since a copy of an entry's synonyms beside each of its texts would grow with their square.
+        synonyms = held_back.select("entry", held_back="listed", kind=pl.lit("synonym")).explode("held_back").unique()
+        held_back = held_back.drop("listed").explode("held_back")
+        held_back = held_back.join(synonyms, ["entry", "held_back"], "left", maintain_order="left")
+        held_back = held_back.with_columns(pl.col("kind").fill_null("spelling"))
         for kind, count in held_back["kind"].value_counts().iter_rows():
             self._held_back_counts[name, kind] += count
-        for entry, text, kind in held_back.drop("listed").head(_MOST_LISTED - len(self.left_out)).iter_rows():
+        for entry, text, kind in held_back.head(_MOST_LISTED - len(self.left_out)).iter_rows():
             self.left_out.append({"list": name, "entry": entry, kind: text, "reason": HELD_BACK})
 
 

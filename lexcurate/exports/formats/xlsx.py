@@ -4,6 +4,7 @@
 """
 
 import itertools
+import tempfile
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Keys
 from lexcurate.core.errors import LexcurateError, error_at
+from lexcurate.core.files import writing
 from lexcurate.decisions.sheet import read_workbook
 from lexcurate.exports.formats.base import PlainFormat, phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
@@ -71,7 +73,12 @@ def write(shipment: Shipment, folder: Path) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     try:
-        with xlsxwriter.Workbook(folder / NAME, {"constant_memory": True, "use_zip64": True}) as book:
+        # The sheets wait beside the export, as the system's temporary folder is often held in memory.
+        with (
+            tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
+            writing(folder / NAME),
+            xlsxwriter.Workbook(folder / NAME, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}) as book,
+        ):
             book.set_properties({"created": _CREATED})
             _write_sheets(book, shipment)
     except FileCreateError as error:

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from lexcurate.checks.shipped.export import find_shipped, shipped_folder
+from lexcurate.checks.shipped.export import ShippedExport, find_shipped, shipped_folder
 from lexcurate.checks.shipped.report import Comparison
 from lexcurate.core.errors import LexcurateError
 from lexcurate.core.paths import PathLike
 from lexcurate.core.progress import Progress
 from lexcurate.exports.contents import Plan
 from lexcurate.exports.manifest import UnmergedExport
+from lexcurate.exports.memory_plan import require_room_to_compare
 from lexcurate.workspace.session import Session
 
 _NOT_COMPARED = "No entries were compared with the shipped export."
@@ -48,9 +49,20 @@ def compare_with_shipped(session: Session, plan: Plan, format: str, destination:
         comparison.manifest = dict(shipped.manifest)
         if shipped.format != format:
             comparison.notes.append(f"The shipped export is in another format, {shipped.format}.")
+        _require_room(plan, shipped)
         comparison.read_changes(shipped, with_lost_lists=not session.layout.is_partial)
     except UnmergedExport:
         comparison.notes.append(f"{_NOT_COMPARED} A git merge had left a conflict in it.")
     except (LexcurateError, OSError) as error:
         comparison.notes.append(f"{_NOT_COMPARED} {error}")
     return comparison
+
+
+def _require_room(plan: Plan, shipped: ShippedExport) -> None:
+    """Raise an error if the memory limit has no room for the shipped export, which is read back whole."""
+    if plan.selection.settings.memory is None:
+        return
+    entry_count = shipped.manifest["kept"] + sum(ranks.last_rank for ranks in plan.shipped.values())
+    paths = [shipped.folder / Path(name).name for name in shipped.manifest["files"]]
+    file_bytes = sum(path.stat().st_size for path in paths if path.is_file())
+    require_room_to_compare(plan.selection, entry_count, file_bytes, plan.capped.held_bytes if plan.capped else 0)
