@@ -35,7 +35,10 @@ _IN_A_BATCH = _Cost(per_entry=500, per_byte=12, per_synonym=700, per_id=200)
 _PER_BYTE_OF_CELLS = 8
 _PER_COLUMN = 64
 """A table has a cell for each header of all the lists, on each of an entry's source rows."""
-_IN_A_TARGET = _Cost(per_entry=400, per_byte=10, per_synonym=500, per_id=200)
+_IN_A_TARGET = _Cost(per_entry=200, per_byte=8, per_synonym=250, per_id=100)
+_IN_A_TARGET_FOR_SPEECH = _Cost(per_entry=800, per_byte=40, per_synonym=800, per_id=100)
+_PER_ID_OF_A_SYNONYM = 50
+"""A target gives each phrase all the ids of its entry."""
 _MAPPED_PER_ENTRY = 24
 """For each entry of the list, since a batch looks up its keys all over the list's arrays."""
 _MAPPED_PER_LOOK_UP = 256 << 10
@@ -63,8 +66,9 @@ def batches_between(selection: "Selection", name: str, start: int, stop: int) ->
 class TargetMemory:
     """The account of what a target holds. Its caps are over all the lists, so it holds every entry that it screens."""
 
-    def __init__(self, selection: "Selection") -> None:
+    def __init__(self, selection: "Selection", *, is_for_speech: bool) -> None:
         self._selection = selection
+        self._cost = _IN_A_TARGET_FOR_SPEECH if is_for_speech else _IN_A_TARGET
         self._last_ranks = dict.fromkeys(selection.lists, 0)
         self.held = 0
         """In bytes. It is counted only under a limit."""
@@ -78,7 +82,8 @@ class TargetMemory:
             ranked = selection.lists[name]
             for first, end in _ranges_to_read(selection, name, self._last_ranks[name], last_rank):
                 entries = ranked.store.take(ranked.order.row_at(np.arange(first, end)), ["entry", "synonyms", "ids"])
-                self.held += int(_costs(entries, _IN_A_TARGET).sum())
+                self.held += int(_costs(entries, self._cost).sum())
+                self.held += _PER_ID_OF_A_SYNONYM * int(_count_items(entries["synonyms"]) @ _count_items(entries["ids"]))
                 self._last_ranks[name] = end
 
         mapped = max(_mapped_bytes(selection.lists[name].total, rank) for name, rank in self._last_ranks.items())

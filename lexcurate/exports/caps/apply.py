@@ -121,7 +121,7 @@ def apply_caps(selection: Selection, target: Target, scratch: Path) -> CappedLex
     """
     total = sum(ranked.total for ranked in selection.lists.values())
     settings = budget_settings(selection, target)
-    memory = TargetMemory(selection)
+    memory = TargetMemory(selection, is_for_speech=False)
     eligible = {
         name: EligibleEntries(selection, name, target, last_rank_to_consider(selection, target, name), memory)
         for name in selection.lists

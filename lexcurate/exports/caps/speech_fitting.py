@@ -59,7 +59,7 @@ class _Fitting:
 
         folding = Folding(accents=all(ranked.store.folding.accents for ranked in selection.lists.values()))
         maker = PhraseMaker(target, speech, selection.evidence.language, folding)
-        memory = TargetMemory(selection)
+        memory = TargetMemory(selection, is_for_speech=True)
         self._lists = {
             name: SpeechEntries(selection, name, maker, apply.last_rank_to_consider(selection, target, name), memory)
             for name in selection.lists

@@ -36,5 +36,5 @@ def phrases_of(entries: pl.DataFrame) -> pl.DataFrame:
     tables = [entries.with_columns(text="entry")]
     for name in ("synonyms", "spellings"):
         with_texts = entries.filter(pl.col(name).list.len() > 0)
-        tables.append(with_texts.with_columns(text=name).explode("text"))
+        tables.append(with_texts.select("list", "bin", "entry", "ids", text=name).explode("text"))
     return pl.concat(table.select(READ_SCHEMA.names()) for table in tables)

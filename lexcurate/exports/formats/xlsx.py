@@ -183,11 +183,12 @@ def _with_shipped_cells(entries: pl.DataFrame) -> pl.DataFrame:
     is_too_long = cells.select(pl.any_horizontal(pl.all().str.len_chars() > _SAFE_CHARACTERS)).to_series()
     is_too_long = is_too_long.fill_null(False)
 
-    tables = [entries.with_columns(cells).filter(~is_too_long)]
+    shown = entries.select(pl.exclude(pl.List(pl.String))).with_columns(cells)
+    tables = [shown.filter(~is_too_long)]
     for index in is_too_long.arg_true():
         columns = [_fill_cells(entries[name][index].to_list()) for name in _SHIPPED]
         rows = pl.DataFrame(itertools.zip_longest(*columns), cells.schema, orient="row")
-        tables.append(entries[[index] * len(rows)].with_columns(rows))
+        tables.append(shown[[index] * len(rows)].with_columns(rows))
     return pl.concat(tables).sort("rank", maintain_order=True)
 
 
