@@ -42,8 +42,8 @@ _PER_ID_OF_A_SYNONYM = 50
 _MAPPED_PER_ENTRY = 24
 """For each entry of the list, since a batch looks up its keys all over the list's arrays."""
 _MAPPED_PER_LOOK_UP = 256 << 10
-_COMPARED_PER_ENTRY = 400
-_COMPARED_PER_BYTE = 4
+_COMPARED_PER_ENTRY = 220
+_COMPARED_PER_BYTE = 3
 """Of the files of the export that is compared with."""
 
 
@@ -83,7 +83,9 @@ class TargetMemory:
             for first, end in _ranges_to_read(selection, name, self._last_ranks[name], last_rank):
                 entries = ranked.store.take(ranked.order.row_at(np.arange(first, end)), ["entry", "synonyms", "ids"])
                 self.held += int(_costs(entries, self._cost).sum())
-                self.held += _PER_ID_OF_A_SYNONYM * int(_count_items(entries["synonyms"]) @ _count_items(entries["ids"]))
+                self.held += _PER_ID_OF_A_SYNONYM * int(
+                    _count_items(entries["synonyms"]) @ _count_items(entries["ids"])
+                )
                 self._last_ranks[name] = end
 
         mapped = max(_mapped_bytes(selection.lists[name].total, rank) for name, rank in self._last_ranks.items())

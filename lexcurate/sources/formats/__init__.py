@@ -11,6 +11,7 @@ formula_guard.py   the apostrophe that keeps a CSV cell from being run as a form
 search_exports.py  the CSV files of Google Analytics
 json_files.py      JSON documents: their start, the whole, or a value at a time
 json_lines.py      JSON Lines
+regular_lines.py   the lines of CSV and JSON that Polars can split
 yaml_files.py      YAML documents
 markup.py          slots that are marked in a sentence
 parquet_files.py   Parquet

@@ -15,6 +15,7 @@ from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.batch_sizes import CELL_BYTES
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Format
+from lexcurate.sources.formats.regular_lines import split_csv_lines
 from lexcurate.sources.formats.text_files import first_lines, read_item_lines
 from lexcurate.sources.lines import LONGEST_LINE
 from lexcurate.sources.read_report import ReadReport
@@ -157,12 +158,12 @@ class _CsvReader:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         for batch in self._line_batches:
-            if self._separator == " " or batch["text"].str.contains('"', literal=True).any():
+            rows = split_csv_lines(batch, self._separator, self._previous_width)
+            if rows is None:
                 yield from batches_from_rows(self._parse_rows(batch))
                 continue
-            # With no quotes there is nothing to parse, and Polars splits several times as fast.
-            rows = batch.select("line", cells=pl.col("text").str.split(self._separator))
-            self._previous_width = len(rows["cells"][-1])
+            if batch["text"][-1]:
+                self._previous_width = len(rows["cells"][-1])
             yield rows
 
     def _parse_rows(self, batch: pl.DataFrame) -> Iterator[tuple[int, list[str]]]:

@@ -5,14 +5,17 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from lexcurate.core.display import is_unicode
 from lexcurate.core.errors import error_at
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.sources.file_names import JSON_LINES, suffix
 from lexcurate.sources.formats.base import Format, require_text
 from lexcurate.sources.formats.json_files import DECODER, Number
+from lexcurate.sources.formats.regular_lines import in_line_order, split_json_lines
 from lexcurate.sources.formats.text_files import first_lines
-from lexcurate.sources.lines import BYTE_ORDER_MARK, iter_lines
+from lexcurate.sources.lines import BYTE_ORDER_MARK, iter_lines, read_lines
 from lexcurate.sources.read_report import ReadReport
 from lexcurate.sources.tables.grid import JSON, Grid, batches_from_rows
 from lexcurate.sources.tables.headers import ColumnFinder
@@ -33,31 +36,61 @@ def _is_json_lines(path: Path, options: ReadOptions) -> bool:
 
 
 def _open_table(finder: ColumnFinder, report: ReadReport) -> Grid:
-    return grid_of_objects(JSON, finder, read_objects(finder.path, finder.options.encoding))
+    columns = _Columns(finder)
+
+    def read_batches() -> Iterator[pl.DataFrame]:
+        for lines in read_lines(finder.path, finder.options.encoding):
+            # The first batch shows what the keys are, and most files have the same ones on every line.
+            regular, others = split_json_lines(lines, [] if columns.parents else columns.names)
+            batches = batches_from_rows(columns.rows(_objects(finder.path, others.iter_rows())))
+            yield from batches if regular is None else _with_regular_rows(batches, regular)
+
+    return columns.grid(JSON, read_batches())
+
+
+def _with_regular_rows(batches: Iterator[pl.DataFrame], regular: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Yield the batches, each with the regular rows above its last, and then those that are left."""
+    for batch in batches:
+        above = int(regular["line"].search_sorted(batch["line"][-1]))
+        yield in_line_order([regular[:above], batch])
+        regular = regular[above:]
+    if len(regular):
+        yield regular
 
 
 def grid_of_objects(format_name: str, finder: ColumnFinder, objects: Iterable[tuple[int, dict[str, Any]]]) -> Grid:
     """Return a grid with a column for each field of some numbered objects. The columns grow as new fields turn up."""
-    path = finder.path
-    picked = [column for column in finder.options.columns.values() if isinstance(column, str)]
-    parents = {column[:end] for column in picked for end, character in enumerate(column) if character == "."}
-    column_names: list[str] = []
-    nested: dict[int, int] = {}
+    columns = _Columns(finder)
+    return columns.grid(format_name, batches_from_rows(columns.rows(objects)))
 
-    def read_rows() -> Iterator[tuple[int, list[str]]]:
-        known: set[str] = set()
+
+class _Columns:
+    """The fields that a file's objects have had so far."""
+
+    def __init__(self, finder: ColumnFinder) -> None:
+        picked = [column for column in finder.options.columns.values() if isinstance(column, str)]
+        self.parents = {column[:end] for column in picked for end, character in enumerate(column) if character == "."}
+        """The objects that a picked column reaches into."""
+        self.names: list[str] = []
+        self._finder = finder
+        self._nested: dict[int, int] = {}
+
+    def grid(self, format_name: str, batches: Iterator[pl.DataFrame]) -> Grid:
+        return Grid(format_name, batches, column_names=self.names, may_gain_columns=True, nested=self._nested)
+
+    def rows(self, objects: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[tuple[int, list[str]]]:
+        """Yield each object's line and cells, and add the columns that it brings."""
+        path = self._finder.path
+        known = set(self.names)
         for line, fields in objects:
-            if parents:
-                fields = _flatten(fields, parents)
+            if self.parents:
+                fields = _flatten(fields, self.parents)
             if not known.issuperset(fields):
-                column_names.extend([require_text(path, line, name) for name in fields if name not in known])
+                self.names.extend([require_text(path, line, name) for name in fields if name not in known])
                 known.update(fields)
-            if len(column_names) > _MOST_COLUMNS:
+            if len(self.names) > _MOST_COLUMNS:
                 raise error_at(path, line, f"has over {_MOST_COLUMNS:,} different keys. Each key must name a column.")
-            yield line, as_cells(finder, line, map(fields.get, column_names), nested)
-
-    batches = batches_from_rows(read_rows())
-    return Grid(format_name, batches, column_names=column_names, may_gain_columns=True, nested=nested)
+            yield line, as_cells(self._finder, line, map(fields.get, self.names), self._nested)
 
 
 def as_cells(finder: ColumnFinder, line: int, values: Iterable[Any], nested: dict[int, int]) -> list[str]:
@@ -94,7 +127,11 @@ def _flatten(fields: dict[str, Any], parents: Collection[str], prefix: str = "")
 
 def read_objects(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each line's number and object. A bare value counts as its `text`, and a blank line as an empty object."""
-    for line, text in iter_lines(path, encoding):
+    return _objects(path, iter_lines(path, encoding))
+
+
+def _objects(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, text in lines:
         try:
             value = DECODER.decode(text.removeprefix(BYTE_ORDER_MARK)) if text.strip() else {}
         except (ValueError, RecursionError):
