@@ -65,13 +65,6 @@ _SCORING = _ThreadCost(350, 550 * MIB)
 """An item is an entry of the longest list."""
 
 
-def threads_for_reading(memory_limit: int | None, largest_input: int) -> AbstractContextManager[None]:
-    """Return a block that limits the threads for reading and matching, given the largest input's size in bytes."""
-    if memory_limit is None:
-        return nullcontext()
-    return _limit_to_fit(memory_limit, shared=_PROGRAM_BYTES, per_thread=_READING.for_items(largest_input))
-
-
 def read_within(memory_limit: int | None, largest_input: Callable[[], int], work: Callable[[], Result]) -> Result:
     """Return the result of the `work` of reading and matching, given what finds the largest input's size in bytes.
 

@@ -4,13 +4,19 @@ import re
 import threading
 import time
 
+import numpy as np
 import pytest
 
 from benchmarks.costs import lexcurate
 from benchmarks.synthetic import generate
+from lexcurate import LexcurateError
+from lexcurate.algorithms.phrases import find_phrases
 from lexcurate.core.setting_values import size_in_bytes
-from lexcurate.evidence.memory_plan import threads_for_reading
+from lexcurate.evidence.match_allowance import MatchAllowance
+from lexcurate.evidence.memory_plan import read_within
 from lexcurate.runtime import threads
+from lexcurate.runtime.memory_limit import MIB, NoRoom, limit_room, require_room
+from lexcurate.text.spans import OPEN_SIEVE
 
 
 @pytest.mark.slow
@@ -47,5 +53,50 @@ def test_the_limit_decides_how_many_steps_run_at_once(monkeypatch, limit, max_th
         time.sleep(0.01)
         return threading.get_ident()
 
-    with threads_for_reading(size_in_bytes(limit), largest_input=10**9):
-        assert len(set(threads.in_parallel(step, range(16)))) == max_threads
+    identities = read_within(size_in_bytes(limit), lambda: 10**9, lambda: threads.in_parallel(step, range(16)))
+    assert len(set(identities)) == max_threads
+
+
+def test_a_step_with_no_room_gets_fewer_threads_or_a_refusal(monkeypatch):
+    monkeypatch.setattr(threads, "cores", lambda: 8)
+
+    def work():
+        require_room(1000 * MIB, "It is large.")
+        return threads.max_threads()
+
+    assert read_within(size_in_bytes("3G"), lambda: 0, work) == 2
+    assert read_within(size_in_bytes("1250M"), lambda: 0, work) == 1
+    with pytest.raises(LexcurateError, match=r"too small for this workspace\. It is large\. Give --memory 1250M"):
+        read_within(size_in_bytes("1G"), lambda: 0, work)
+
+
+def test_a_search_with_no_room_holds_no_more_matches_but_counts_them_all():
+    words = np.full(10_000, 7, np.uint64)
+    allowance = MatchAllowance(len(words))
+    with limit_room(70 * MIB):
+        spans = find_phrases(words, np.array([0, len(words)]), allowance.counting(OPEN_SIEVE))
+        with pytest.raises(NoRoom) as shortage:
+            allowance.check()
+    assert 0 < len(spans.start) < 100_000
+    assert 120 * MIB < shortage.value.need < 125 * MIB
+
+
+def _numbered(template, count):
+    return "".join(template.format(number) + "\n" for number in range(count))
+
+
+MANY_HEADERS = ",".join(["name", *(f"a long header {number}" for number in range(300))])
+SHAPES = {
+    "wide rows": lambda: {"logs/a.csv": "query,response\n" + _numbered("in paris {}," + "an answer " * 1500, 20_000)},
+    "one repeated line": lambda: {"gazetteers/city.txt": "Paris\n" * 5_000_000},
+    "short words": lambda: {"gazetteers/city.txt": "A\n", "logs/a.txt": _numbered("a " * 100_000 + "{}", 21)},
+    "many columns": lambda: {"gazetteers/town.csv": f"{MANY_HEADERS}\n" + _numbered("Town {}", 15_000)},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_limit_holds_for_any_shape_of_input(make, tmp_path, shape):
+    root = make({"gazetteers/city.txt": ["Paris", "Rome"], **SHAPES[shape]()})
+    cost = lexcurate("export", root, "--out", tmp_path / "out", "--format", "csv", "--memory", "700M")
+    assert cost.peak_bytes < size_in_bytes("700M")

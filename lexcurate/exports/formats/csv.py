@@ -98,10 +98,17 @@ def _array_cells(lists: pl.Series, lines_per_entry: Array) -> pl.Series:
     cells.scatter(first_lines[filled], arrays)
 
     for index in filled.filter(arrays.str.len_chars() > _LONGEST_CELL):
-        shares = np.array_split(lists[index].to_numpy(), lines_per_entry[index])
-        shared_lists = pl.Series([share.tolist() for share in shares], dtype=lists.dtype)
+        shared_lists = _in_shares(lists[index], int(lines_per_entry[index]))
         cells.scatter(np.arange(first_lines[index], first_lines[index + 1]), _as_json(shared_lists))
     return cells
+
+
+def _in_shares(texts: pl.Series, count: int) -> pl.Series:
+    """Return the texts as so many lists in order, of which the first may be one longer. Some may be empty."""
+    sizes = len(texts) // count + (np.arange(count) < len(texts) % count)
+    numbered = pl.DataFrame({"share": np.repeat(np.arange(count), sizes), "text": texts})
+    filled = numbered.group_by("share", maintain_order=True).agg("text")["text"]
+    return pl.concat([filled, filled.clear(count - len(filled))]).fill_null([])
 
 
 def _as_json(lists: pl.Series) -> pl.Series:

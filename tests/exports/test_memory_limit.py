@@ -1,0 +1,49 @@
+"""An export is the same in batches of any size, and a limit with no room for it is refused."""
+
+import pytest
+
+from lexcurate.exports import memory_plan
+from lexcurate.runtime.memory_limit import MIB
+
+
+@pytest.fixture
+def towns(make):
+    rows = [f"Town {number},Old {number}|The|New {number},Q{number},{'x' * number}" for number in range(12)]
+    return make({"gazetteers/town.csv": ["name,synonyms,id,about", *rows], "logs/a.txt": ["to the town 3", "old 4"]})
+
+
+@pytest.mark.parametrize("format", ["csv", pytest.param("spacy", marks=pytest.mark.slow)])
+def test_the_size_of_the_batches_changes_no_file(towns, run, tmp_path, monkeypatch, format):
+    def exported(out):
+        assert run("export", towns, "--out", out, "--format", format, "--size", "100%").status == 0
+        return {path.name: path.read_bytes() for path in out.iterdir()}
+
+    whole = exported(tmp_path / "whole")
+    monkeypatch.setattr(memory_plan, "_BATCH_BYTES", 20_000)
+    assert exported(tmp_path / "in-batches") == whole
+
+
+def test_a_target_with_no_room_is_refused_with_a_size_that_does(towns, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(memory_plan, "_IN_A_TARGET", memory_plan._IN_A_TARGET._replace(per_entry=50 * MIB))
+    export = ["export", towns, "--out", tmp_path / "out", "--format", "spacy", "--size", "100%", "--memory"]
+    assert "smaller --size would need less. Give --memory 1000M" in run(*export, "500M").refusal
+    assert not (tmp_path / "out").exists()
+    assert run(*export, "1000M").status == 0
+
+
+@pytest.mark.slow
+def test_an_entry_with_no_room_is_named(make, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(memory_plan, "_IN_A_BATCH", memory_plan._IN_A_BATCH._replace(per_synonym=100 * MIB))
+    root = make({"gazetteers/town.csv": ["name,synonyms", "Oslo,", "Rome,Roma|Rom|Rzym"]})
+    refusal = run("export", root, "--out", tmp_path / "out", "--memory", "500M").refusal
+    assert "'Rome' in town has very many synonyms, ids or rows. Give --memory 600M" in refusal
+
+
+@pytest.mark.slow
+def test_a_comparison_with_no_room_leaves_a_note(towns, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(memory_plan, "_COMPARED_PER_ENTRY", 100 * MIB)
+    export = ["export", towns, "--out", tmp_path / "out", "--memory", "500M", "--json"]
+    assert run(*export).status == 0
+    [note] = run(*export).json["since_shipped"]["notes"]
+    assert note.startswith("No entries were compared")
+    assert "Give --memory" in note
