@@ -21,7 +21,8 @@ BYTES_IN_MEMORY = 48 << 20
 CHUNK_ROWS = 100_000
 """The most rows that are loaded or searched at once."""
 _FEW_MATCHES = 100
-"""A chunk's matches are kept if there are no more than this. So a page loads at most a few chunks, however rare."""
+_FEW_BYTES = 10_000
+"""A chunk's matches are kept if they are within both limits. So a page of rare matches need not load many chunks."""
 
 Row = tuple[int, str]
 """A row's index in its list, and its entry."""
@@ -133,7 +134,8 @@ class UnrankedList:
         if not terms and chunk.row_count > _FEW_MATCHES:
             return _Matches(chunk.row_count, None)
         table = self._load_matching(chunk, terms)
-        return _Matches(len(table), table.rows() if len(table) <= _FEW_MATCHES else None)
+        are_few = len(table) <= _FEW_MATCHES and table["entry"].str.len_bytes().sum() <= _FEW_BYTES
+        return _Matches(len(table), table.rows() if are_few else None)
 
     def _load_matching(self, chunk: _Chunk, terms: tuple[TextTerm, ...]) -> pl.DataFrame:
         """Return `row` and `entry` for the rows of a chunk that satisfy every term."""

@@ -45,7 +45,7 @@ class FirstLook:
     def begin(self, settings: Settings, share_done: ShareDone, import_review: Callable[[], object]) -> None:
         """Start reading: at once if no ranking can be in the cache, and otherwise if this one turns out to be slow.
 
-        `import_review` is called in a thread, once that will not hold up the first rows.
+        `import_review` slows the screen, even from a thread, so it waits for a lull in the rows and the keys.
         """
         self._stop_waiting()
         if self._rows is None:
@@ -104,7 +104,7 @@ class FirstLook:
         self, settings: Settings, share_done: ShareDone, import_review: Callable[[], object]
     ) -> None:
         if self._rows:
-            await self._rows.at_rest.wait()
+            await self._rows.wait_for_lull()
             await asyncio.to_thread(import_review)
             return
 

@@ -1,6 +1,7 @@
 """The table before the first ranking: the rows of the user's files, with a cursor and a search."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,6 +14,7 @@ _CURSOR_MARGIN = 3
 _PAGE_MARGIN = 200
 """How many rows are fetched on each side of those that could be in sight."""
 _USUAL_HEIGHT = 40
+_LULL_SECONDS = 0.3
 _SOONEST_POLL_SECONDS = 0.04
 _LATEST_POLL_SECONDS = 0.4
 _POLL_SHARE = 0.1
@@ -52,6 +54,7 @@ class UnrankedRows:
         """The position that the keys lead to, which may not have been read yet. If negative, it counts from the end."""
         self._has_chosen_entry = False
         self._has_ended = False
+        self._changed_at = math.inf
 
         self.wanted = UnrankedView()
         self.view = self.wanted
@@ -64,8 +67,6 @@ class UnrankedRows:
         self.was_browsed = False
         self.was_refused = False
         """Whether the last key was one that needs the ranking."""
-        self.at_rest = asyncio.Event()
-        """Set when the reading first stops."""
         self._fetches.request()
 
     @property
@@ -98,6 +99,11 @@ class UnrankedRows:
             return None
         entry = self.current_entry if self._has_chosen_entry else None
         return Bookmark(self.list_name, self.view.search, entry, self.cursor - self.top, self.height)
+
+    async def wait_for_lull(self) -> None:
+        """Wait until there are rows, and neither a key nor a page has come for a moment."""
+        while not self._has_ended and time.monotonic() - self._changed_at < _LULL_SECONDS:
+            await asyncio.sleep(_SOONEST_POLL_SECONDS)
 
     # The keys
 
@@ -149,7 +155,6 @@ class UnrankedRows:
         self.page = None
         self._cancel_poll()
         self._fetches.cancel()
-        self.at_rest.set()
         self._on_change()
 
     async def close(self) -> None:
@@ -183,6 +188,7 @@ class UnrankedRows:
             self._fetches.request()
             return
 
+        self._changed_at = time.monotonic()
         position = page.total + self._goal if self._goal < 0 else self._goal
         self.cursor = max(min(position, page.total - 1), 0)
         if page.is_complete:
@@ -208,8 +214,6 @@ class UnrankedRows:
             age = time.monotonic() - self._asked_at
             delay = min(max(age * _POLL_SHARE, _SOONEST_POLL_SECONDS), _LATEST_POLL_SECONDS)
             self._next_poll = asyncio.get_running_loop().call_later(delay, self._fetches.request)
-        else:
-            self.at_rest.set()
         if view != self.view:
             self.view = view
             self.cursor = self.top = 0
