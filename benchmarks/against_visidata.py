@@ -5,12 +5,13 @@
 Both start as new processes, with the file in the system's cache. Each figure is a median. The app is always the real
 command on a pseudo-terminal, timed until it has drawn the result.
 
-The first two measures drive both programs in the same way, on that terminal. The app starts with an empty cache, and
-is ranking all the while.
+For the first two measures, VisiData runs on that terminal too. The app starts with an empty cache, and is ranking all
+the while. It is sent `G` once it shows the first line. VisiData's `G` stops at the last row loaded so far, and to
+repeat it would slow the loading, so its command line tells it to go to the last row.
 
 | Measure | From launch until |
 |---|---|
-| first open | the file's last line is on screen, with `G` pressed ten times a second once the first line is |
+| first open | the file's last line is on screen |
 | first search | after that and a return to the top, `/` has found a word that only the last line has |
 
 For the others, VisiData runs the code of its commands with no screen, so it pays for no drawing and no keys.
@@ -46,7 +47,6 @@ _FIRST_LINE = "WVKY_OPENING_LINE"
 _LAST_LINE = "ZQXJ_FINAL_LINE"
 _LETTERS_SOUGHT = 4
 _HOME_KEY = "\x1bOH"
-_SECONDS_BETWEEN_KEYS = 0.1
 _SECONDS_TO_SETTLE = 2
 _VISIDATA_COMMAND = ("-m", "visidata", "--nothing", "--motd-url=")
 """With no plug-ins or settings of the user's, and no message of the day to fetch."""
@@ -109,13 +109,14 @@ def _count_matches(workspace: Path) -> int:
     return len(filtered_rows(selection, selection.lists["names"], WORD))
 
 
-def _time_first_look(arguments: tuple[str, ...]) -> dict[str, float]:
-    """Launch either program, scroll to the end of the list, and search all of it."""
+def _time_first_look(arguments: tuple[str, ...], key_to_end: str = "") -> dict[str, float]:
+    """Launch either program, wait until it has scrolled to the end of the list, and search all of it."""
     times = {}
     start = time.perf_counter()
     with running(*arguments) as terminal:
-        terminal.wait_for(_FIRST_LINE, timeout=120)
-        terminal.repeat_until("G", _LAST_LINE, _SECONDS_BETWEEN_KEYS)
+        if key_to_end:
+            terminal.wait_for(_FIRST_LINE, timeout=120)
+        terminal.time_keys(key_to_end, _LAST_LINE)
         times["first open"] = time.perf_counter() - start
 
         terminal.time_keys(_HOME_KEY, _FIRST_LINE)
@@ -127,7 +128,7 @@ def _time_first_look(arguments: tuple[str, ...]) -> dict[str, float]:
 
 def _time_app(workspace: Path, match_count: int) -> dict[str, float]:
     shutil.rmtree(workspace / ".lexcurate")
-    times = _time_first_look(opening(workspace))
+    times = _time_first_look(opening(workspace), key_to_end="G")
     time.sleep(_SECONDS_TO_SETTLE)  # For the app's workers to notice that it has gone.
 
     shutil.rmtree(workspace / ".lexcurate")
@@ -151,7 +152,8 @@ def _time_app(workspace: Path, match_count: int) -> dict[str, float]:
 
 
 def _time_visidata(path: Path) -> dict[str, float]:
-    on_screen = _time_first_look((*_VISIDATA_COMMAND, str(path)))
+    last_row = path.read_bytes().count(b"\n") - 1
+    on_screen = _time_first_look((*_VISIDATA_COMMAND, str(path), f"+{last_row}"))
 
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", _VISIDATA, path, WORD], stdout=subprocess.PIPE) as process:

@@ -27,8 +27,6 @@ class Terminal:
     def __init__(self, descriptor: int, process_id: int) -> None:
         self._descriptor = descriptor
         self._process_id = process_id
-        self._unmatched = b""
-        """The latest output of a wait that has not ended, or that timed out."""
 
     def type(self, keys: str) -> None:
         os.write(self._descriptor, keys.encode())
@@ -36,11 +34,11 @@ class Terminal:
     def wait_for(self, text: str, timeout: float = 600) -> None:
         """Read the program's output until it has the text, or fail after `timeout` seconds."""
         deadline = time.perf_counter() + timeout
-        while text.encode() not in self._unmatched:
+        output = b""
+        while text.encode() not in output:
             if not self._has_output_by(deadline):
                 raise TimeoutError(f"The app never showed {text!r}.")
-            self._unmatched = self._unmatched[-_BYTES_CARRIED_OVER:] + os.read(self._descriptor, _BYTES_A_READ)
-        self._unmatched = b""
+            output = output[-_BYTES_CARRIED_OVER:] + os.read(self._descriptor, _BYTES_A_READ)
 
     def time_keys(self, keys: str, expected_text: str) -> float:
         """Type the keys, and return the seconds until the text is drawn."""
@@ -48,15 +46,6 @@ class Terminal:
         self.type(keys)
         self.wait_for(expected_text, timeout=120)
         return time.perf_counter() - start
-
-    def repeat_until(self, keys: str, text: str, interval: float, timeout: float = 120) -> None:
-        """Type the keys every `interval` seconds until the text is drawn, or fail after `timeout` seconds."""
-        deadline = time.perf_counter() + timeout
-        while time.perf_counter() < deadline:
-            self.type(keys)
-            with contextlib.suppress(TimeoutError):
-                return self.wait_for(text, interval)
-        raise TimeoutError(f"The app never showed {text!r}.")
 
     def idle(self, seconds: float) -> None:
         """Wait, and throw away the program's output meanwhile, so that it never blocks on writing."""
