@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from documents import read_file
 from format_samples import parquet, workbook
+from workspaces import CITIES, stored_records
 
 from lexcurate import LexcurateError, Workspace
 from lexcurate.core.layout import locate
@@ -16,6 +17,7 @@ from lexcurate.core.setting_values import parse_setting
 from lexcurate.core.settings_file import load_settings
 from lexcurate.decisions.sheet import COLUMNS, read_decision_sheet, read_workbook
 from lexcurate.search import results
+from lexcurate.search.replies import SearchFailed, check_status
 from lexcurate.sources.formats import parquet_files, workbook_limits
 from lexcurate.sources.inputs import read_types
 from lexcurate.sources.limits import LONGEST_ENTRY, MOST_COLUMNS, MOST_COUNTED_BYTES
@@ -119,6 +121,12 @@ def test_parquet_that_unpacks_hugely_is_refused(refusal, monkeypatch, text, rows
     assert "250 times" in refusal("logs", "a.parquet", packed.getvalue())
 
 
+def test_a_workbook_that_claims_countless_texts_is_refused(refusal, monkeypatch):
+    monkeypatch.delattr("fastexcel.read_excel")  # A miss would otherwise end the process.
+    content = edited_workbook('uniqueCount="6"', 'uniqueCount="99999999999999"')
+    assert "claims more texts" in refusal("decisions", "a.xlsx", content)
+
+
 def test_a_workbook_that_has_lost_some_bytes_is_said_to_be_damaged(refusal):
     content = workbook(one=ROWS)
     assert "not a readable workbook" in refusal("lists", "a.xlsx", content[:500] + content[503:])
@@ -176,6 +184,20 @@ def test_a_message_does_not_quote_a_huge_value_whole(refusal):
 
 def test_an_overlong_entry_cannot_be_decided(run, media):
     assert "limit of 10,000 characters" in run("decide", media, "city", LONG_ENTRY, "clear").refusal
+
+
+@pytest.mark.parametrize("action", ["add", "respell", "synonym", "note"])
+def test_an_edit_cannot_bring_in_an_overlong_text(media, action):
+    arguments = [LONG_ENTRY, action] if action == "add" else [CITIES[0], action, LONG_ENTRY]
+    with pytest.raises(LexcurateError, match="limit of 10,000 characters"):
+        Workspace(media).edit("city", *arguments)
+    assert not stored_records(media)
+
+
+def test_a_time_to_wait_may_end_in_a_control_character():
+    with pytest.raises(SearchFailed) as failure:
+        check_status("https://a.example", 429, {"retry-after": "7\x1d"})
+    assert failure.value.retry_after == 7
 
 
 @pytest.mark.slow

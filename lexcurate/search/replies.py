@@ -78,7 +78,7 @@ def check_status(origin: str, status: int, headers: Mapping[str, str]) -> None:
 def _parse_retry_after(header: str) -> float:
     """Return the seconds to wait. The header holds seconds or a date, and anything else asks for no wait."""
     if header.strip().isdecimal():
-        return float(header)
+        return float(header.strip())
     try:
         until = parsedate_to_datetime(header)
     except (ValueError, OverflowError):

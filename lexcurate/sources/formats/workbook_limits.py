@@ -32,6 +32,7 @@ _ROW = re.compile(_TAG + rb"row[\s/>]")
 _CELL = re.compile(_TAG + rb"c[\s/>]")
 _CELL_WITHOUT_REFERENCE = re.compile(_TAG + rb"c(?=[\s/>])(?![^<>]{0,80}?\sr\s*=)")
 _SHARED_TEXT = re.compile(_TAG + rb"si[\s/>]")
+_DECLARED_TEXTS = re.compile(rb"""\suniqueCount\s*=\s*["']\+?0*([0-9]+)""")
 _USE_OF_SHARED_TEXT = re.compile(rb"""\st\s*=\s*["']s["'][^<>]*>\s*""" + _TAG + rb"v>\s*([0-9]{1,12})")
 
 
@@ -43,11 +44,14 @@ def refuse_oversized(path: Path, largest_bytes: int) -> None:
         refuse_bomb(path, path.stat().st_size, unpacked_bytes, largest_bytes)
 
         cell_count = sum(_cells_spanned(archive, member) for member in members)
-        if cell_count > max(MOST_CELLS, unpacked_bytes // _BYTES_OF_A_FILLED_CELL):
+        most_cells = max(MOST_CELLS, unpacked_bytes // _BYTES_OF_A_FILLED_CELL)
+        if cell_count > most_cells:
             problem = f"spans more than the limit of {MOST_CELLS:,} cells."
             raise error_at(path, None, f"{problem} Delete any stray cell far from the table, or save it as CSV.")
 
-        lengths = _shared_text_lengths(archive)
+        lengths, declared_count = _measure_shared_texts(archive)
+        if declared_count > most_cells:  # The reader makes room for so many, and ends the process if it cannot.
+            raise error_at(path, None, f"claims more texts than the limit of {MOST_CELLS:,} cells. Save it again.")
         may_be_too_much = max(lengths, default=0) * cell_count > MOST_SHARED_BYTES
         if may_be_too_much and _shared_bytes(archive, lengths) > MOST_SHARED_BYTES:
             problem = f"repeats its texts to more than the limit of {MOST_SHARED_BYTES >> 30} GB."
@@ -98,16 +102,18 @@ def _highest(numbers: Iterable[bytes]) -> int:
     return max((int(digits[:_LONGEST_NUMBER]) for digits in numbers), default=0)
 
 
-def _shared_text_lengths(archive: zipfile.ZipFile) -> list[int]:
-    """Return the bytes of each shared text, with its markup."""
+def _measure_shared_texts(archive: zipfile.ZipFile) -> tuple[list[int], int]:
+    """Return the bytes of each shared text, with its markup, and how many the workbook says there are."""
+    declared_count = 0
     lengths = [0]  # This one is for whatever comes before the first.
     for member in archive.infolist():
         if member.filename.lower().endswith("sharedstrings.xml"):
             for xml in _read_parts(archive, member):
+                declared_count = max(declared_count, _highest(_DECLARED_TEXTS.findall(xml)))
                 rest_of_last, *texts = _SHARED_TEXT.split(xml)
                 lengths[-1] += len(rest_of_last)
                 lengths += map(len, texts)
-    return lengths[1:]
+    return lengths[1:], declared_count
 
 
 def _shared_bytes(archive: zipfile.ZipFile, lengths: list[int]) -> int:

@@ -11,6 +11,8 @@ from lexcurate.sources.folders import is_export
 
 BIN_LABEL = re.compile(r"(?P<name>.*)\.bin(?P<bin>[0-9]{1,9})")
 """What an export calls one bin of a list, as in film.bin2."""
+_BINS_IN_LABELS = ("txt", "spacy", "rasa", "hassil", "gate")
+"""The other formats have a list's own name, even if that ends as a bin's does."""
 _MANIFESTS_REMEMBERED = 16
 
 
@@ -43,7 +45,7 @@ def original_list(label: str, export: Export | None) -> str:
     """Return the list that a label or a file's stem stands for. Outside an export, x.bin1 is a name like any other."""
     if export is None:
         return label
-    if export.is_binned:
+    if export.is_binned and export.format in _BINS_IN_LABELS:
         label = without_bin(label)
     return export.renamed.get(label, label)
 
