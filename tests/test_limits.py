@@ -20,6 +20,8 @@ from lexcurate.search import results
 from lexcurate.search.replies import SearchFailed, check_status
 from lexcurate.sources.formats import parquet_files, workbook_limits
 from lexcurate.sources.inputs import read_types
+from lexcurate.sources.labelled import files as labelled_files
+from lexcurate.sources.labelled import read_labelled
 from lexcurate.sources.limits import LONGEST_ENTRY, MOST_COLUMNS, MOST_COUNTED_BYTES
 from lexcurate.sources.lines import LONGEST_LINE
 from lexcurate.sources.read_report import ReadReport
@@ -35,6 +37,7 @@ READERS = {
     "clicks": lambda path: read_file(path, "clicks"),
     "kg": lambda path: list(read_types(path, ReadOptions())),
     "scores": lambda path: list(read_scores(path, "utf-8", ReadReport())),
+    "labelled": lambda path: read_labelled(path, "utf-8"),
     "decisions": lambda path: read_decision_sheet(path, "utf-8"),
     "export": lambda path: read_workbook(path, COLUMNS),
     "settings": lambda path: load_settings(locate(path.parent)),
@@ -160,6 +163,12 @@ def test_a_workbook_that_has_lost_some_bytes_is_said_to_be_damaged(refusal):
 )
 def test_input_past_a_limit_is_refused(refusal, way, name, content, message):
     assert message in refusal(way, name, content)
+
+
+def test_a_labelled_sentence_or_word_without_end_is_refused(refusal, monkeypatch):
+    monkeypatch.setattr(labelled_files, "MOST_WORDS", 10)
+    assert "sentence 2 has more than the limit of 10" in refusal("labelled", "a.conll", "a O\n\n" + "a O\n" * 11)
+    assert "sentence 1 has a word that is longer" in refusal("labelled", "a.txt", f"to [{LONG_ENTRY}](city)")
 
 
 def test_an_endless_line_of_the_stored_searches_is_refused(refusal, monkeypatch):
