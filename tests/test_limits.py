@@ -111,6 +111,7 @@ def test_a_shared_text_counts_for_each_cell_that_has_it(refusal, make, monkeypat
     assert "repeats its texts" in refusal("lists", "a.xlsx", workbook(one=[["x" * 1000]] * 20))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["lists", "decisions", "export"])
 def test_a_workbook_that_unpacks_hugely_is_refused(refusal, way):
     assert "250 times" in refusal(way, "a.xlsx", with_rows(" " * (17 << 20)))

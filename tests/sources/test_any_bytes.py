@@ -102,11 +102,19 @@ def test_every_format_has_a_sample():
     assert {sample.format for sample in SAMPLES} == {format.name for format in FORMATS}
 
 
-@pytest.mark.parametrize("rounds", ROUNDS)
+def check_input(root, sample, kind, rounds):
+    assert check_parser(partial(read_input, root, sample, kind), sample.data, rounds) == {sample.format}
+
+
+@pytest.mark.parametrize("sample", {sample.format: sample for sample in reversed(SAMPLES)}.values(), ids=name_of)
+def test_any_bytes_in_each_format(tmp_path, sample):
+    check_input(tmp_path, sample, sample.kinds.split()[-1], rounds=2)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("sample", "kind"), CASES, ids=[f"{name_of(sample)}-{kind}" for sample, kind in CASES])
-def test_any_bytes_as_an_input(tmp_path, sample, kind, rounds):
-    read = partial(read_input, tmp_path / "files", sample, kind)
-    assert check_parser(read, sample.data, rounds) == {sample.format}
+def test_any_bytes_in_each_sample_as_each_kind_of_input(tmp_path, sample, kind):
+    check_input(tmp_path, sample, kind, rounds=12)
 
 
 @pytest.mark.slow
