@@ -10,6 +10,8 @@ from lexcurate.algorithms.arrays import Array, slices
 from lexcurate.algorithms.cca import orthonormal, whitening
 
 _ROWS_AT_ONCE = 65_536
+_FEWEST_OVERSAMPLED = 4
+"""The least m for which ⌊m log m⌋ is above m."""
 _NEGLIGIBLE_RESIDUAL = 1e-5
 """A pivot whose residual is below this share of the first one's adds nothing to the span."""
 
@@ -33,14 +35,9 @@ def select_rows(rows: Array, count: int, draws: Array) -> Array:
     This is Figure 1. `rows` is n × d, and `draws` holds a uniform number for each row, which decides whether the
     sampling keeps it.
     """
-    basis = orthonormal(rows)[:, :count]
-    count = basis.shape[1]
+    chances, count = _chances(rows, count)
     if not count:
         return np.empty(0, np.int64)
-
-    # The paper's ⌊m log m⌋ is below m for m < 3, and such a sample could not be expected to hold m rows.
-    sample_size = max(math.floor(count * math.log(count)), count)
-    chances = np.minimum(1, sample_size * _squared_norms(basis) / count)
     sample = _sample(chances, draws, count)
 
     rescaled = rows[sample] / np.sqrt(chances[sample, None])
@@ -73,6 +70,22 @@ def residual(rows: Array, chosen: Array) -> float:
     matrix = rows.astype(np.float64)
     subset = matrix[chosen]
     return float(np.linalg.norm(matrix - (matrix @ np.linalg.pinv(subset)) @ subset))
+
+
+def _chances(rows: Array, count: int) -> tuple[Array, int]:
+    """Return each row's chance of being sampled, and `count`, lowered to the matrix's rank."""
+    # If all are wanted and they are independent, each is certain. Their own Gram matrix is the quicker to tell that.
+    are_all_wanted = _FEWEST_OVERSAMPLED <= len(rows) <= min(count, rows.shape[1] // 2)
+    if are_all_wanted and whitening(rows @ rows.T).shape[1] == len(rows):
+        return np.ones(len(rows), rows.dtype), len(rows)
+
+    basis = orthonormal(rows)[:, :count]
+    count = basis.shape[1]
+    if not count:
+        return np.zeros(len(rows)), 0
+    # The paper's ⌊m log m⌋ is below m for m < 3, and such a sample could not be expected to hold m rows.
+    sample_size = max(math.floor(count * math.log(count)), count)
+    return np.minimum(1, sample_size * _squared_norms(basis) / count), count
 
 
 def _sample(chances: Array, draws: Array, at_least: int) -> Array:

@@ -10,6 +10,7 @@ spellings.py         merge the rows that are one entry, and choose the plainest 
 amendments.py        apply the reviewers' edits to a list's rows and entries
 logs.py              a log as shards of tokenised lines
 aliases.py           an entry's synonyms and derived spellings, and their keys
+alias_stage.py       find them for all the lists, the short ones together
 key_index.py         the keys of all the lists
 log_matcher.py       the search for them in a shard
 domain/              with --mixed-logs, find the lines that are in the lists' domain

@@ -2,13 +2,13 @@
 
 An *alias* is a synonym, or a spelling that is derived from the entry's name or from a synonym. A list has about as many
 aliases as entries, and few are ever said. So only their keys are stored, each beside the key of its entry, and the
-texts are derived again for the entries that need them.
+texts are derived again for the entries that need them. Only a short list keeps them: see `alias_stage.py`.
 
 The same arrays hold the other keys that the search of the logs needs: permits, and the stems of an inflected list.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,19 +21,37 @@ from lexcurate.algorithms.arrays import Array, Keys, distinct, find, find_all
 from lexcurate.evidence.entries import Entries
 from lexcurate.runtime.threads import pipelined
 from lexcurate.storage.external_sort import sorted_parts
-from lexcurate.storage.files import ArrayWriter, read_array, read_json, write_json
+from lexcurate.storage.files import (
+    ArrayWriter,
+    read_array,
+    read_json,
+    read_table,
+    write_arrays,
+    write_json,
+    write_table,
+)
 from lexcurate.text.derived import derive_spellings
 from lexcurate.text.keys import Folding
 from lexcurate.text.rewrites import stemmed
 from lexcurate.text.rewritten_search import stem_keys
-from lexcurate.text.tokens import LONGEST_MATCH, entry_keys, is_plain, keys_under, needs_permit, permits_of, tokenize
+from lexcurate.text.tokens import (
+    LONGEST_MATCH,
+    entry_keys,
+    hash_texts,
+    is_plain,
+    keys_under,
+    needs_permit,
+    permits_of,
+    tokenize,
+)
 
 SYNONYM = "synonym"
 """The kind of an alias that a list or a reviewer gave. The other kinds are those of `text.derived`."""
 ALIASED_COLUMNS = ("key", "entry", "synonyms")
 """What the aliases of an entry follow from."""
-_TEXTS_AT_ONCE = 80_000
+TEXTS_AT_ONCE = 80_000
 """The most names and synonyms that one thread derives spellings from."""
+_TEXTS_FILE = "texts.parquet"
 
 ALIASES = pl.Schema(
     {
@@ -105,9 +123,32 @@ class ListAliases:
 
         A derived spelling is left out where the list has an entry with its key, as its matches are that entry's.
         """
-        aliases = _all_aliases(entries, self.entries.folding, self.language)
+        if (self.folder / _TEXTS_FILE).exists():
+            aliases = self._look_up(entries)
+        else:
+            aliases = all_aliases(entries, self.entries.folding, self.language)
         is_an_entry = self.entries.holds(aliases["key"].to_numpy())
         return aliases.filter((pl.col("kind") == SYNONYM) | pl.lit(pl.Series(~is_an_entry)))
+
+    def _look_up(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Return `all_aliases` from the saved texts. Only those of a name that the list lacks are derived."""
+        indices = np.flatnonzero(may_have_aliases(entries)).astype(np.uint32)
+        if not len(indices):
+            return ALIASES.to_frame()
+        sources = _source_hashes(entries[indices])
+        saved_sources = read_array(self.folder, "sources")
+
+        saved = read_table(self.folder / _TEXTS_FILE)
+        by_hash = np.argsort(sources, kind="stable")
+        rows, hits = find_all(sources[by_hash], saved_sources[saved["index"].to_numpy()])
+        aliases = saved[rows].with_columns(index=indices[by_hash[hits]])
+
+        others = indices[~np.isin(sources, saved_sources)]
+        if not len(others):
+            return aliases
+        derived = all_aliases(entries[others], self.entries.folding, self.language)
+        derived = derived.with_columns(index=others[derived["index"].to_numpy()])
+        return pl.concat([aliases, derived]).sort(pl.col("kind") != SYNONYM, maintain_order=True)
 
     def stems_of(self, texts: pl.DataFrame) -> pl.DataFrame:
         """Return a table with `text` and `key` under the keys of its stems, or no rows if the list is not inflected."""
@@ -119,13 +160,33 @@ def build_aliases(folder: Path, entries: Entries, language: str, inflected: bool
     texts_of_parts = pipelined(partial(_texts_of_part, entries, inflected), range(len(entries.summary["parts"])))
     batches = (batch for texts in texts_of_parts for batch in _in_even_batches(texts))
     keys = pipelined(partial(_added_keys, entries.folding, language, inflected), batches)
-    longest = int(np.flatnonzero(entries.lengths).max(initial=0))
+    save_keys(folder, sorted_parts(keys, "key", folder, lambda part: part), entries, language, inflected)
 
+
+def save_keys(folder: Path, parts: Iterable[pl.DataFrame], entries: Entries, language: str, inflected: bool) -> None:
+    """Write a list's `search_keys`, which come sorted, and its summary."""
+    longest = int(np.flatnonzero(entries.lengths).max(initial=0))
     with ArrayWriter(folder, keys=np.uint64, entry_keys=np.uint64) as writer:
-        for part in sorted_parts(keys, "key", folder, lambda part: part):
+        for part in parts:
             writer.append(keys=part["key"].to_numpy(), entry_keys=part["entry_key"].to_numpy())
             longest = max(longest, int(part["tokens"].to_numpy().max(initial=0)))
     write_json(folder / "summary.json", _Summary(language=language, inflected=inflected, longest=longest))
+
+
+def save_texts(folder: Path, entries: pl.DataFrame, aliases: pl.DataFrame) -> None:
+    """Keep the `all_aliases` of a table that has every entry of a list that `may_have_aliases`."""
+    write_arrays(folder, sources=_source_hashes(entries))
+    write_table(aliases, folder / _TEXTS_FILE)
+
+
+def may_have_aliases(entries: pl.DataFrame) -> Array:
+    return ~is_plain(entries["entry"]) | entries["synonyms"].is_not_null().to_numpy()
+
+
+def _source_hashes(entries: pl.DataFrame) -> Array:
+    """Return a hash of all that each entry's aliases follow from."""
+    sources = pl.concat_str("entry", "synonyms", separator="\n", ignore_nulls=True)
+    return hash_texts(entries.select(sources).to_series())
 
 
 def _texts_of_part(entries: Entries, inflected: bool, number: int) -> pl.DataFrame:
@@ -141,13 +202,13 @@ def _texts_of_part(entries: Entries, inflected: bool, number: int) -> pl.DataFra
 
 
 def _in_even_batches(texts: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    count = math.ceil(len(texts) / _TEXTS_AT_ONCE)
+    count = math.ceil(len(texts) / TEXTS_AT_ONCE)
     if count:
         yield from texts.iter_slices(math.ceil(len(texts) / count))
 
 
 def _added_keys(folding: Folding, language: str, inflected: bool, texts: pl.DataFrame) -> pl.DataFrame:
-    """Return the `key`, `entry_key` and `tokens` of all that some names and synonyms add to the search."""
+    """Return the `search_keys` of some names and synonyms."""
     derived = derive_spellings(texts["text"], language)
     derived = derived.select("text", entry_key=texts["entry_key"].gather(derived["source"]), is_derived=True)
     synonyms = texts.filter(~pl.col("is_name")).select("text", "entry_key", is_derived=False)
@@ -156,8 +217,18 @@ def _added_keys(folding: Folding, language: str, inflected: bool, texts: pl.Data
         "text", "entry_key", "key", "tokens"
     )
 
-    names = texts.filter("is_name").select("text", "entry_key", key="entry_key", tokens=pl.lit(0, pl.Int64))
-    phrases = pl.concat([names, aliases])
+    return search_keys(texts.filter("is_name").drop("is_name"), aliases, folding, language, inflected)
+
+
+def search_keys(
+    names: pl.DataFrame, aliases: pl.DataFrame, folding: Folding, language: str, inflected: bool
+) -> pl.DataFrame:
+    """Return the `key`, `entry_key` and `tokens` of all that some names and aliases add to the search.
+
+    Both have `text` and `entry_key`, and the aliases also `key` and `tokens`. Any other column that they share is kept.
+    """
+    names = names.with_columns(key="entry_key", tokens=pl.lit(0, pl.Int64))
+    phrases = pl.concat([names.select(aliases.columns), aliases])
     with_marks = phrases.filter(needs_permit(phrases["text"]))
     tables = [
         aliases.filter(pl.col("key") != pl.col("entry_key")),
@@ -166,11 +237,11 @@ def _added_keys(folding: Folding, language: str, inflected: bool, texts: pl.Data
     if inflected:
         tables.append(_under_stem_keys(phrases, folding, language))
     tokens = pl.col("tokens").clip(upper_bound=LONGEST_MATCH).cast(pl.UInt8)
-    return pl.concat(tables).select("key", "entry_key", tokens)
+    return pl.concat(tables).drop("text").with_columns(tokens)
 
 
-def _all_aliases(entries: pl.DataFrame, folding: Folding, language: str) -> pl.DataFrame:
-    # Each step of Polars has a fixed cost, which a workspace of many lists pays many times. So idle ones are skipped.
+def all_aliases(entries: pl.DataFrame, folding: Folding, language: str) -> pl.DataFrame:
+    """Derive the `ALIASES` of a table of entries with `ALIASED_COLUMNS`."""
     tables = [ALIASES.to_frame()]
     derived = derive_spellings(entries["entry"], language).rename({"source": "index"})
     if entries["synonyms"].null_count() < len(entries):

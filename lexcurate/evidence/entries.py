@@ -44,6 +44,8 @@ class EntriesSummary(TypedDict):
     """The number of rows before merging."""
     total: int
     """The number of entries."""
+    synonyms: int
+    """The number of their synonyms."""
     lengths: list[int]
     """How many keys have 0, 1, 2... tokens. The last number, at `LONGEST_MATCH`, includes all longer keys."""
     folding: dict[str, bool]
@@ -269,6 +271,7 @@ class _PartWriter:
         self._folder = folder
         self._key_file = key_file
         self._part_sizes: list[int] = []
+        self._synonyms = 0
         self._lengths = np.zeros(LONGEST_MATCH + 1, np.int64)
         self.listed_synonyms: ListedSynonyms = {}
 
@@ -279,6 +282,8 @@ class _PartWriter:
 
         self._part_sizes.append(len(part.entries))
         self._lengths += part.lengths
+        if len(cells := part.entries["synonyms"].drop_nulls()):
+            self._synonyms += len(cells) + int(cells.str.count_matches("\n", literal=True).sum())
         self.listed_synonyms |= part.listed_synonyms
         return part.word_counts
 
@@ -286,6 +291,7 @@ class _PartWriter:
         return EntriesSummary(
             parts=self._part_sizes,
             read=rows_read,
+            synonyms=self._synonyms,
             total=sum(self._part_sizes),
             lengths=self._lengths.tolist(),
             folding=asdict(folding),

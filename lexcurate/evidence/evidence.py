@@ -26,6 +26,9 @@ from lexcurate.evidence.word_frequencies import WordFrequencies
 from lexcurate.evidence.written_forms import WrittenForms
 from lexcurate.storage.seal import is_intact
 
+_LARGEST_KEPT = 8 << 20
+"""Mentions of up to this many bytes stay open, as each list asks for them a dozen times."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -88,7 +91,11 @@ class Evidence:
     @property
     def written_forms(self) -> WrittenForms:
         """How the logs write each key that they mention."""
-        return WrittenForms(self.mentions_folder)
+        return self._kept_forms or WrittenForms(self.mentions_folder)
+
+    @cached_property
+    def _kept_forms(self) -> WrittenForms | None:
+        return self._kept_mentions and WrittenForms(self.mentions_folder)
 
     @property
     def index(self) -> KeyIndex:
@@ -102,8 +109,13 @@ class Evidence:
 
     @property
     def mentions(self) -> Mentions:
-        """The mentions in all the logs. The files are mapped afresh each time, so that no pages stay in memory."""
-        return Mentions.load(self.mentions_folder)
+        """The mentions in all the logs. Large files are mapped afresh each time, so that no pages stay in memory."""
+        return self._kept_mentions or Mentions.load(self.mentions_folder)
+
+    @cached_property
+    def _kept_mentions(self) -> Mentions | None:
+        mentions = Mentions.load(self.mentions_folder)
+        return mentions if sum(array.nbytes for array in vars(mentions).values()) <= _LARGEST_KEPT else None
 
     @cached_property
     def log_words(self) -> WordCounts:

@@ -28,7 +28,8 @@ from lexcurate.core.progress import Progress, progress_between
 from lexcurate.core.setting_values import CUT_SETTINGS
 from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
-from lexcurate.evidence.aliases import ListAliases, build_aliases
+from lexcurate.evidence.alias_stage import find_aliases
+from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.domain.stage import split_logs
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
@@ -40,13 +41,13 @@ from lexcurate.evidence.memory_plan import read_within
 from lexcurate.evidence.mention_merge import merge_mentions
 from lexcurate.evidence.mentions import count_mentions
 from lexcurate.evidence.read_inputs import InputReader
-from lexcurate.evidence.seen_aliases import build_seen_aliases
+from lexcurate.evidence.seen_aliases import MentionedKeys, build_seen_aliases
 from lexcurate.evidence.types_and_sites import build_sites
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.evidence.word_frequencies import NO_LANGUAGE, choose_language, choose_word_frequencies
 from lexcurate.evidence.written_forms import merge_written_forms, save_written_forms
 from lexcurate.runtime.executor import Executor
-from lexcurate.runtime.threads import in_parallel, run_together
+from lexcurate.runtime.threads import in_parallel, once, run_together
 from lexcurate.storage.cache import Cache
 from lexcurate.text.batch import TextBatch
 from lexcurate.text.languages import ENGLISH, stemmer_of
@@ -196,16 +197,8 @@ class EvidencePipeline:
             problem = f"Inflected forms need a stemmer, and there is none for the language {language!r}."
             raise LexcurateError(f"{problem} Give the logs' language with --language, or leave out --inflected.")
         language = ENGLISH if language == NO_LANGUAGE else language
-
-        def aliases_of(name: str) -> ListAliases:
-            entries = Entries(list_folders[name])
-            inflected = name in self.settings.inflected
-            build = partial(build_aliases, entries=entries, language=language, inflected=inflected)
-            folder = self.cache.result("aliases", name, [entries.folder, language, inflected], build)
-            return ListAliases(folder, entries)
-
-        self.cache.forget_all_but("aliases", list_folders)
-        return dict(zip(list_folders, in_parallel(aliases_of, list_folders), strict=True))
+        lists = {name: Entries(folder) for name, folder in list_folders.items()}
+        return find_aliases(self.cache, lists, language, self.settings.inflected)
 
     def _index_lists(self, aliases: dict[str, ListAliases]) -> LogMatcher:
         """Put the keys of all the lists in one index, so that a log is searched once however many lists there are."""
@@ -218,9 +211,12 @@ class EvidencePipeline:
     ) -> dict[str, Path]:
         """Return the folder of each list's aliases that the logs mention."""
         stage = _stage_name("seen-aliases", lines)
+        mentioned = once(partial(MentionedKeys, mentions_folder))
 
         def seen_of(name: str) -> Path:
-            build = partial(build_seen_aliases, aliases=aliases[name], mentions_folder=mentions_folder)
+            def build(folder: Path) -> None:
+                build_seen_aliases(folder, aliases[name], mentioned())
+
             return self.cache.result(stage, name, [aliases[name].folder, mentions_folder], build)
 
         self.cache.forget_all_but(stage, aliases)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import distinct
+from lexcurate.algorithms.arrays import Array, distinct, find
 from lexcurate.evidence.aliases import ALIASED_COLUMNS, SYNONYM, ListAliases
 from lexcurate.evidence.log_matcher import read_links
 from lexcurate.evidence.mentions import Mentions
@@ -34,29 +34,41 @@ def read_seen_aliases(folder: Path) -> pl.DataFrame:
     return read_table(folder / _FILE)
 
 
-def build_seen_aliases(folder: Path, aliases: ListAliases, mentions_folder: Path) -> None:
+class MentionedKeys:
+    """What the stage needs of the logs, which is the same for every list."""
+
+    def __init__(self, mentions_folder: Path) -> None:
+        self.folder = mentions_folder
+        mentions = Mentions.load(mentions_folder)
+        self.keys = mentions.keys[mentions.total("count") > 0]
+        links = read_links(mentions_folder)
+        self.links = links.filter(self.holds(links["key"]))
+
+    def holds(self, keys: pl.Series) -> Array:
+        return find(self.keys, keys.to_numpy()) >= 0
+
+
+def build_seen_aliases(folder: Path, aliases: ListAliases, mentioned: MentionedKeys) -> None:
     """Write one list's `SEEN_ALIASES`."""
-    mentions = Mentions.load(mentions_folder)
-    mentioned = mentions.keys[mentions.total("count") > 0]
-    links = read_links(mentions_folder)
-    links = links.filter(mentions.total("count", links["key"].to_numpy()) > 0)
-    links = links.filter(~aliases.entries.holds(links["key"].to_numpy()))
+    links = mentioned.links.filter(~aliases.entries.holds(mentioned.links["key"].to_numpy()))
     reached = links["reached"].to_numpy()
 
-    entry_keys = distinct(np.concatenate([aliases.entry_keys_of(mentioned), aliases.entry_keys_of(reached), reached]))
+    with_aliases = [aliases.entry_keys_of(mentioned.keys), aliases.entry_keys_of(reached)]
+    entry_keys = distinct(np.concatenate([*with_aliases, reached]))
     entries = aliases.entries.with_keys(entry_keys, *ALIASED_COLUMNS)
     if entries.is_empty():
         write_table(SEEN_ALIASES.to_frame(), folder / _FILE)
         return
 
     listed = _aliases_of(entries, aliases)
-    as_listed = listed.filter(mentions.total("count", listed["key"].to_numpy()) > 0)
+    as_listed = listed.filter(mentioned.holds(listed["key"]))
 
     names = entries.select("key", text="entry", entry_key="key")
     reachable = pl.concat([listed, names], how="diagonal")
     reachable = pl.concat([reachable, aliases.stems_of(reachable)]).drop("text", "kind").rename({"key": "reached"})
     linked = links.join(reachable, "reached", maintain_order="left_right").with_columns(kind=pl.lit(UNUSUAL))
-    linked = _in_commonest_form(linked, WrittenForms(mentions_folder))
+    if len(linked):
+        linked = _in_commonest_form(linked, WrittenForms(mentioned.folder))
 
     seen = pl.concat([table.select(SEEN_ALIASES.names()) for table in (as_listed, linked)])
     seen = seen.filter(pl.col("key") != pl.col("entry_key")).sort("key", pl.col("kind") != SYNONYM, maintain_order=True)

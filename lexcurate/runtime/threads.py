@@ -4,6 +4,7 @@ Threads are enough to use every core, because NumPy, SciPy and Polars release th
 """
 
 import functools
+import itertools
 import os
 import threading
 from collections import deque
@@ -74,10 +75,17 @@ def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
 
     `ThreadPoolExecutor.map` would read the whole stream first.
     """
+    stream = iter(items)
+    first_items = deque(itertools.islice(stream, min(max_threads(), 2)))
+    if len(first_items) < 2:
+        # There is nothing to overlap, and on a new thread Polars would compile each of its patterns again.
+        yield from map(work, itertools.chain(_drain(first_items), stream))
+        return
+
     running: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(max_threads()) as pool:
         try:
-            for item in items:
+            for item in itertools.chain(_drain(first_items), stream):
                 _active_streams.add(pool)
                 running.append(pool.submit(work, item))
                 while len(running) > _items_ahead():
@@ -86,6 +94,12 @@ def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
             _active_streams.discard(pool)
         while running:
             yield running.popleft().result()
+
+
+def _drain(items: deque[Item]) -> Iterator[Item]:
+    """Yield each item and let go of it."""
+    while items:
+        yield items.popleft()
 
 
 def _items_ahead() -> int:

@@ -32,6 +32,9 @@ CHUNK_BYTES = 32 << 20
 """About how much of a mapped file one chunk of work may touch."""
 _BUFFER_BYTES = 64 << 10
 """How much of an array an `ArrayWriter` holds back, to save opening its file."""
+_TINY_TABLE_BYTES = 2000
+_TINY_TABLES_REMEMBERED = 64
+"""Each list has several tables that are mostly empty, and Polars takes a millisecond to write or read one."""
 _MOST_GROUPS_READ_SINGLY = 48
 """`take_rows` reads the whole file when it needs more row groups than this."""
 
@@ -170,7 +173,17 @@ def mapped_array(folder: Path, name: str) -> Array:
 def write_table(table: pl.DataFrame, path: Path, rows_per_group: int = 65_536) -> None:
     """Save a table as Parquet, uncompressed so that it is quick to read."""
     with table_file(path) as file:
+        if table.is_empty():
+            file.write(_empty_table_file(tuple(table.schema.items())))
+            return
         table.write_parquet(file, compression="uncompressed", statistics=False, row_group_size=rows_per_group)
+
+
+@functools.lru_cache(_TINY_TABLES_REMEMBERED)
+def _empty_table_file(columns: tuple[tuple[str, pl.DataType], ...]) -> bytes:
+    file = io.BytesIO()
+    pl.DataFrame(schema=list(columns)).write_parquet(file, compression="uncompressed", statistics=False)
+    return file.getvalue()
 
 
 @contextlib.contextmanager
@@ -186,7 +199,14 @@ def scan_table(*paths: Path) -> pl.LazyFrame:
 
 
 def read_table(*paths: Path) -> pl.DataFrame:
+    if len(paths) == 1 and paths[0].stat().st_size <= _TINY_TABLE_BYTES:
+        return _parse_table(paths[0].read_bytes()).clone()
     return scan_table(*paths).collect()
+
+
+@functools.lru_cache(_TINY_TABLES_REMEMBERED)
+def _parse_table(content: bytes) -> pl.DataFrame:
+    return pl.read_parquet(content)
 
 
 def take_rows(path: Path, indices: Array, rows_per_group: int) -> pl.DataFrame:

@@ -18,7 +18,6 @@ import numpy as np
 
 _LARGEST_READ = 32 << 10
 """A file of up to this many bytes is quicker to read than to map."""
-_MOST_MAPS_KEPT = 30_000
 _MAP_FIXED = 0x10
 """From the headers of Linux, macOS and the BSDs. Python's `mmap` module leaves it out."""
 
@@ -42,11 +41,6 @@ def mapped_file(path: Path | str) -> mmap.mmap | bytes:
         with _long_lived_maps_lock:
             _long_lived_maps.add(content)
     return content
-
-
-def has_room_for_maps() -> bool:
-    """Return whether more maps may be held for long. If not, a file should be mapped afresh for each use."""
-    return len(_long_lived_maps) < _MOST_MAPS_KEPT
 
 
 def release_pages() -> None:

@@ -11,6 +11,7 @@ words in a log. Both forms are text: `tokens.py` turns a match key into the 64-b
 
 import functools
 import itertools
+import re
 import string
 import unicodedata
 from collections.abc import Callable, Collection
@@ -34,6 +35,9 @@ from lexcurate.text.characters import (
 # The short cut for plain text.
 _NEEDS_FULL_RULES = rf"[^ -~]|[+#$=]|&[0-9A-Za-z]+;|[{NAME_SYMBOLS}]['`]*[{NAME_SYMBOLS}]"
 _ASCII_PUNCTUATION = dict.fromkeys(string.punctuation, " ") | dict.fromkeys("'`", "")
+_ASCII_TRANSLATION = str.maketrans(_ASCII_PUNCTUATION)
+FEW_TEXTS = 1000
+"""Python is quicker than Polars on up to this many texts, as each call to Polars has a fixed cost."""
 _MAY_BE_DECOMPOSED = r"[^\x00-\u02ff]"
 """A text of nothing but the characters before the first combining mark is in NFC already."""
 
@@ -82,6 +86,9 @@ def match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
     The tokens are those of `full_match_key`. Most text is plain ASCII, or is once its accents are off, and for that a
     table of replacements is many times quicker.
     """
+    if len(texts) <= FEW_TEXTS and not texts.has_nulls():
+        return _match_keys_of_few(texts, folding)
+
     unusual = texts.str.contains(_NEEDS_FULL_RULES).arg_true()
     if folding.accents and len(unusual):
         unaccented = texts.gather(unusual).str.replace_many(_ascii_stand_ins())
@@ -94,6 +101,25 @@ def match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
     if len(unusual):
         match_keys = match_keys.scatter(unusual, full_match_key(texts.gather(unusual), folding))
     return match_keys
+
+
+def _match_keys_of_few(texts: pl.Series, folding: Folding) -> pl.Series:
+    """Take the same short cut as `match_key`, a text at a time."""
+    needs_full_rules = re.compile(_NEEDS_FULL_RULES).search
+    match_keys = []
+    unusual = {}
+    for index, text in enumerate(texts.to_list()):
+        if needs_full_rules(text):
+            text = text.translate(_stand_in_translation()) if folding.accents else text
+            if needs_full_rules(text):
+                unusual[index] = text
+        plain = text.translate(_ASCII_TRANSLATION)
+        match_keys.append(plain.lower() if folding.case else plain)
+
+    if unusual:
+        for index, key in zip(unusual, full_match_key(pl.Series(list(unusual.values())), folding), strict=True):
+            match_keys[index] = key
+    return pl.Series(texts.name, match_keys, pl.String)
 
 
 def full_match_key(texts: pl.Series, folding: Folding = LOOSE) -> pl.Series:
@@ -162,3 +188,8 @@ def _ascii_stand_ins() -> dict[str, str]:
     apostrophes = dict.fromkeys("’‘", "'")
     separators = dict.fromkeys("–—“”„«»…¡¿", "-")
     return unaccented | PLAIN_LATIN_LETTERS | apostrophes | separators
+
+
+@functools.cache
+def _stand_in_translation() -> dict[int, str]:
+    return str.maketrans(_ascii_stand_ins())

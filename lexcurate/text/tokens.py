@@ -1,5 +1,6 @@
 """Text as arrays of hashed tokens, which is how every later stage sees it, and the keys that are made from them."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from lexcurate.algorithms.arrays import Array, Keys, offsets_of, ranges, reduce_
 from lexcurate.algorithms.hashing import hash_sequences, hash_spans, salted
 from lexcurate.core.byte_slices import byte_slices
 from lexcurate.text.characters import APOSTROPHE, HTML_ESCAPE, SENTENCE_MARK
-from lexcurate.text.keys import LOOSE, Folding, identity, match_key, unescaped
+from lexcurate.text.keys import FEW_TEXTS, LOOSE, Folding, identity, match_key, unescaped
 from lexcurate.text.words import CONTRACTED, cut_word
 
 LONGEST_MATCH = 64
@@ -21,6 +22,7 @@ CONTRACTION_SALT = 4
 PERMIT_SALT = 5
 STEM_SALT = 6
 
+_MAY_BE_CONTRACTED = re.compile(f"{APOSTROPHE}|{HTML_ESCAPE}")
 _LETTERS = 26
 _LOWER_CASE_BIT = 0x20
 """Setting this bit turns an ASCII capital into its small letter."""
@@ -105,9 +107,11 @@ def entry_keys(entries: pl.Series, tokens: Tokens | None = None) -> Keys:
         keys[without_tokens] = ~hash_texts(identity(entries.gather(without_tokens)))
 
     one_token = np.flatnonzero(tokens.lengths == 1)
-    suspects = one_token[entries.gather(one_token).str.contains(f"{APOSTROPHE}|{HTML_ESCAPE}").to_numpy()]
-    contracted = suspects[np.array([_is_contraction(entry) for entry in entries.gather(suspects)], bool)]
-    keys[contracted] = contracted_keys(keys[contracted])
+    if len(one_token) > FEW_TEXTS:
+        one_token = one_token[entries.gather(one_token).str.contains(_MAY_BE_CONTRACTED.pattern).to_numpy()]
+    contracted = one_token[np.array([_is_contraction(entry) for entry in entries.gather(one_token).to_list()], bool)]
+    if len(contracted):
+        keys[contracted] = contracted_keys(keys[contracted])
     return keys
 
 
@@ -157,6 +161,8 @@ def is_plain(texts: pl.Series) -> Array:
 
 
 def _is_contraction(entry: str) -> bool:
+    if not _MAY_BE_CONTRACTED.search(entry):
+        return False
     return any(flags & CONTRACTED for word in entry.split() for flags in cut_word(word).flags)
 
 
@@ -222,8 +228,16 @@ class SpacedWords:
 
 def _joined(texts: pl.Series) -> tuple[bytes, Array]:
     """Return the texts in UTF-8, with a newline before and after each, and the byte at which each starts."""
-    data = b"".join([b"\n", texts.str.join("\n").cast(pl.Binary).item(), b"\n"])
-    return data, offsets_of(texts.str.len_bytes().to_numpy() + 1) + 1
+    data, sizes = _bytes_of(texts, "\n")
+    return b"".join([b"\n", data, b"\n"]), offsets_of(sizes + 1) + 1
+
+
+def _bytes_of(texts: pl.Series, separator: str) -> tuple[bytes, Array]:
+    """Return the texts in UTF-8 with a separator between them, and the size of each."""
+    if len(texts) > FEW_TEXTS or texts.has_nulls():
+        return texts.str.join(separator).cast(pl.Binary).item(), texts.str.len_bytes().to_numpy()
+    encoded = texts.cast(pl.Binary).to_list()
+    return separator.encode().join(encoded), np.fromiter(map(len, encoded), np.int64, len(encoded))
 
 
 def _is_no_letter(codes: Array) -> Array:
@@ -246,8 +260,8 @@ def split_at_spaces(lines: pl.Series) -> Tokens:
 
 def hash_texts(texts: pl.Series) -> Array:
     """Return a hash of each whole text, exactly as it is written."""
-    data = texts.str.join("").cast(pl.Binary).item()
-    offsets = offsets_of(texts.str.len_bytes().to_numpy())
+    data, sizes = _bytes_of(texts, "")
+    offsets = offsets_of(sizes)
     return hash_spans(data, offsets[:-1], offsets[1:])
 
 

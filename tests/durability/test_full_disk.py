@@ -92,8 +92,10 @@ def test_a_decision_and_a_model_name_their_files(media, run):
         outcome = run("decide", media, "film", FILMS[0], "reject")
     assert named_file(outcome.refusal).startswith(f"{media}/decisions/")
 
+    arguments = ["lm", "train", media / "logs/june.txt", "--model", media / "june.snm"]
+    assert run(*arguments).status == 0
     with largest_file(1000):
-        outcome = run("lm", "train", media / "logs/june.txt", "--model", media / "june.snm")
+        outcome = run(*arguments)
     assert named_file(outcome.refusal).startswith(f"{media}/")
 
 

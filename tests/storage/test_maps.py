@@ -1,15 +1,13 @@
-"""Mapped files hold no descriptor, and their number is bounded."""
+"""Mapped files hold no descriptor, and small files are not mapped."""
 
 import gc
 import os
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
 
 from lexcurate.storage import maps
-from lexcurate.storage.column_table import ColumnTable, write_columns
 from lexcurate.storage.files import ArrayWriter, mapped_array, read_array, write_arrays
 
 LARGE = np.arange(50_000)
@@ -52,12 +50,3 @@ def test_a_writer_keeps_no_file_open_and_writes_what_numpy_reads(tmp_path):
             assert open_files() <= before
     assert np.array_equal(np.load(tmp_path / "rows.npy"), rows)
     assert np.load(tmp_path / "none.npy").shape == (0,)
-
-
-def test_tables_stop_holding_maps_before_the_system_runs_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(maps, "_MOST_MAPS_KEPT", 5)
-    table = pl.DataFrame({"number": LARGE})
-    write_columns(tmp_path / "table", [table], table.schema)
-    tables = [ColumnTable(tmp_path / "table") for _ in range(20)]
-    assert [table["number"][7] for table in tables] == [7] * 20
-    assert maps_in(tmp_path) <= 5
