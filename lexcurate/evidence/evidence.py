@@ -95,7 +95,7 @@ class Evidence:
 
     @cached_property
     def _kept_forms(self) -> WrittenForms | None:
-        return self._kept_mentions and WrittenForms(self.mentions_folder)
+        return WrittenForms(self.mentions_folder) if self._kept_mentions else None
 
     @property
     def index(self) -> KeyIndex:

@@ -46,7 +46,7 @@ def test_plain_entries_get_their_flags_too():
 
 
 def test_the_stored_keys_are_those_of_the_aliases_in_batches_of_any_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(aliases, "_TEXTS_AT_ONCE", 3)
+    monkeypatch.setattr(aliases, "TEXTS_AT_ONCE", 3)
     names = ["Studio 5", "Paris", "Marlow & Finch", "Rome", "Matrix, The"]
     synonyms = [None, "City of Light\nParis 2\nWi-Fi Town", None, "Roma", None]
     entries = entries_of(tmp_path / "list", entry=names, synonyms=synonyms)
