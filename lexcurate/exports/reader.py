@@ -1,11 +1,14 @@
 """An export of any format, read back as the phrases that it really holds."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
 
 from lexcurate.core.catalogue import FORMATS
 from lexcurate.core.errors import error_at
+from lexcurate.core.files import sha256
 from lexcurate.exports.formats.base import PlainFormat
 from lexcurate.exports.list_names import own_names
 from lexcurate.exports.manifest import Manifest
@@ -23,8 +26,13 @@ _SIGNS_OF_DAMAGE = (
     ArithmeticError,
     RecursionError,
     pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
 )
 """What a format's `read` may raise on files that somebody has edited. So no reader has to validate them."""
+_TRIAL_READ = """
+import sys, polars
+for batch in polars.scan_parquet(sys.argv[1], glob=False, hive_partitioning=False).collect_batches(): pass
+"""
 
 
 def read_phrases(folder: Path, manifest: Manifest, *, with_homophones: bool = False) -> pl.DataFrame | None:
@@ -39,6 +47,7 @@ def read_phrases(folder: Path, manifest: Manifest, *, with_homophones: bool = Fa
 
     record = load_format(format)
     try:
+        _try_changed_parquet(folder, manifest)
         if isinstance(record, PlainFormat):
             phrases = record.read(folder)
         else:
@@ -61,6 +70,16 @@ def with_side_files(phrases: pl.DataFrame, folder: Path, file_names: list[str]) 
         phrases = phrases.drop("ids").join(ids, ["list", "entry"], "left", maintain_order="left")
         phrases = phrases.with_columns(pl.col("ids").fill_null([]))
     return phrases
+
+
+def _try_changed_parquet(folder: Path, manifest: Manifest) -> None:
+    """Have another process read a Parquet file first, if it is not as it was written. Damage can make Polars abort."""
+    for name, digest in manifest["files"].items():
+        path = folder / Path(name).name
+        if path.suffix == ".parquet" and sha256(path) != digest:
+            command = [sys.executable, "-P", "-c", _TRIAL_READ, str(path)]
+            if subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False).returncode:
+                raise error_at(path, None, "is not a ranking that lexcurate wrote. Export it again.")
 
 
 def _read_target(folder: Path, manifest: Manifest, target: Target, with_homophones: bool) -> pl.DataFrame:

@@ -3,7 +3,9 @@
 import shutil
 import warnings
 from contextlib import suppress
+from pathlib import Path
 
+import polars as pl
 import pytest
 from fuzzing import check_parser
 from workspaces import write_files
@@ -52,3 +54,14 @@ def test_any_bytes_in_a_manifest(workspace, out, tmp_path, format):
     workspace.export(out, format=format)
     shutil.copytree(out, tmp_path / "sound")
     check_parser(parse, (out / "manifest.json").read_bytes(), rounds=3)
+
+
+@pytest.mark.slow
+def test_parquet_that_was_rewritten_is_read_and_one_that_would_abort_polars_is_refused(workspace, out):
+    workspace.export(out, format="parquet")
+    path = out / "ranking.parquet"
+    pl.read_parquet(path.read_bytes()).filter(entry="Oslo").write_parquet(path)
+    assert [part.entries["entry"].to_list() for part in read_export(out, "utf-8")] == [["Oslo"]]
+    shutil.copy(Path(__file__).parents[1] / "fixtures/aborts-polars.parquet", path)
+    with pytest.raises(LexcurateError, match="Export it again"):
+        read_export(out, "utf-8")

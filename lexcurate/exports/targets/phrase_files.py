@@ -4,6 +4,7 @@ A *phrase* is a text that stands for an entry, and its *label* names its list an
 """
 
 import json
+import math
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -94,13 +95,10 @@ def read_lines(path: Path) -> list[str]:
 
 def read_yaml(path: Path) -> Any:
     """Return a YAML file's contents with every scalar as text, so that an entry such as 007 stays as it is."""
-    import yaml  # Imported here to save start-up time, as writing does not need it.
+    # Imported here to save start-up time, as writing does not need it.
+    from lexcurate.sources.formats.yaml_files import load_yaml
 
-    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-    try:
-        return yaml.load(path.read_bytes(), loader)
-    except yaml.YAMLError as error:
-        raise ValueError(path) from error
+    return load_yaml(path, "utf-8", largest=math.inf)
 
 
 def labelled_phrase(label: str, entry: str, text: str, ids: Sequence[str] = ()) -> ExportedPhrase:
