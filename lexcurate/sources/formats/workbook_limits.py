@@ -30,7 +30,8 @@ _REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)0*([0-9]+)["'](?![^<>]{0,8
 _ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["']0*([0-9]+)["']""")
 _ROW = re.compile(_TAG + rb"row[\s/>]")
 _CELL = re.compile(_TAG + rb"c[\s/>]")
-_CELL_WITHOUT_REFERENCE = re.compile(_TAG + rb"c(?=[\s/>])(?![^<>]{0,80}?\sr\s*=)")
+_CELL_WITHOUT_REFERENCE = re.compile(rb"c(?! r=)(?<=[<:]c)(?=[\s/>])(?![^<>]{0,80}?\sr\s*=)")
+"""With its letter first, the search can skip ahead to that."""
 _SHARED_TEXT = re.compile(_TAG + rb"si[\s/>]")
 _DECLARED_TEXTS = re.compile(rb"""\suniqueCount\s*=\s*["']\+?0*([0-9]+)""")
 _USE_OF_SHARED_TEXT = re.compile(rb"""\st\s*=\s*["']s["'][^<>]*>\s*""" + _TAG + rb"v>\s*([0-9]{1,12})")
