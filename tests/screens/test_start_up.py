@@ -37,6 +37,19 @@ WorkerClient.run = wait_for_the_paint
 main(["open", sys.argv[1]])
 """
 
+UNRANKED_ROWS = """
+import sys
+
+from lexcurate.core.layout import locate
+from lexcurate.core.settings import Settings
+from lexcurate.workspace.worker.unranked_server import PageRequest, PageServer
+
+server = PageServer(locate(sys.argv[1]), Settings())
+while server.answer(PageRequest(0, "rosax", 0, 10, reads_all=True)).is_growing:
+    pass
+print("answered with", sorted({"lexcurate.evidence", "lexcurate.ranking", "scipy", "textual"} & sys.modules.keys()))
+"""
+
 EVERY_SCREEN = """
 import importlib, pkgutil, sys
 
@@ -64,3 +77,8 @@ def test_nor_before_that_of_the_set_up_screen(make):
 
 def test_no_screen_imports_what_only_a_worker_needs():
     assert output_of(EVERY_SCREEN) == "imported with []\n"
+
+
+@pytest.mark.slow
+def test_the_process_of_unranked_rows_imports_nothing_of_the_ranking(workspace):
+    assert output_of(UNRANKED_ROWS, workspace) == "answered with []\n"
