@@ -89,7 +89,7 @@ class Case:
         self.variant = variant
 
         evidence = domain.evidence(state)
-        self._lists = describe_matched(evidence, pack_lists(Cache(state / "packed"), evidence.lists, in_parallel))
+        self._lists = describe_matched(evidence, pack_lists(Cache(state / "packed"), evidence, in_parallel))
         self._counts = count_views(Path(tempfile.mkdtemp(dir=state)), evidence, in_parallel)
         self._context = ContextSignals(self._counts, self._lists)
 

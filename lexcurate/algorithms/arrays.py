@@ -119,15 +119,19 @@ def indices_among(haystack: Array, values: Array) -> Array:
 
 def gather(values: Array, indices: Array, missing: float = 0) -> Array:
     """Return `values[indices]`, with `missing` where an index is -1, as it is when `find` finds nothing."""
+    present = np.flatnonzero(indices >= 0)
+    if len(present) == len(indices):
+        return values[indices]
     gathered = np.full((len(indices), *values.shape[1:]), missing, values.dtype)
-    is_present = indices >= 0
-    gathered[is_present] = values[indices[is_present]]
+    gathered[present] = values[indices[present]]
     return gathered
 
 
 def offsets_of(lengths: Array) -> Array:
     """Return the offsets of segments with these lengths: [2, 3] gives [0, 2, 5]."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, dtype=np.int64, out=offsets[1:])
+    return offsets
 
 
 def offsets_within(lengths: Array) -> Array:
@@ -138,7 +142,9 @@ def offsets_within(lengths: Array) -> Array:
 def ranges(starts: Array | int, lengths: Array) -> Array:
     """Return the ranges with these starts and lengths, end to end: [7, 0] and [2, 3] give [7, 8, 0, 1, 2]."""
     offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+    indices = np.repeat(starts - offsets[:-1], lengths)
+    indices += np.arange(offsets[-1])
+    return indices
 
 
 def slices(length: int, size: int) -> list[slice]:
@@ -150,6 +156,8 @@ def slices(length: int, size: int) -> list[slice]:
 def reduce_segments(operation: np.ufunc, values: Array, offsets: Array) -> Array:
     """Reduce each segment to one value, such as its sum under `np.add`. An empty segment gives 0."""
     is_filled = offsets[1:] > offsets[:-1]
+    if is_filled.all():
+        return operation.reduceat(values, offsets[:-1]).astype(values.dtype, copy=False)
     reduced = np.zeros(len(is_filled), values.dtype)
     reduced[is_filled] = operation.reduceat(values, offsets[:-1][is_filled])
     return reduced

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import scipy.sparse as sp
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, reduce_segments
 from lexcurate.algorithms.hashing import salted
 
 _OVERSAMPLING = 8
@@ -33,17 +33,25 @@ def add_column_totals(counts: sp.csr_array, totals: Array) -> None:
     np.add.at(totals, counts.indices, np.sqrt(counts.data))
 
 
-def correlations(counts: sp.csr_array, totals: Array) -> sp.csr_array:
+def correlations(counts: sp.csr_array, totals: Array, new_columns: Array) -> sp.csr_array:
     """Return the block of A for a block of counts.
+
+    `new_columns` gives each feature its column in A, or -1 if it is left out. `totals` are those of A's columns.
 
     Both views are indicators, so their covariances are taken as diagonal: the row and column sums. Square roots
     steady the variance of the counts, and adding one keeps a thing seen once from looking perfectly correlated.
     """
-    roots = counts.sqrt().astype(np.float32, copy=False)
-    row_scales = (roots.sum(axis=1) + 1) ** -0.5
-    roots.data *= np.repeat(row_scales, np.diff(roots.indptr))
-    roots.data *= (totals[roots.indices] + 1) ** -0.5
-    return roots
+    roots = np.sqrt(counts.data, dtype=np.float32)
+    row_scales = (reduce_segments(np.add, roots, counts.indptr) + 1) ** -0.5
+
+    columns = new_columns.take(counts.indices)
+    kept = np.flatnonzero(columns >= 0)
+    offsets = np.searchsorted(kept, counts.indptr).astype(np.int32)
+    columns = columns.take(kept)
+    values = roots.take(kept)
+    values *= np.repeat(row_scales, np.diff(offsets))
+    values *= ((totals + 1) ** -0.5).take(columns)
+    return sp.csr_array((values, columns, offsets), shape=(counts.shape[0], len(totals)))
 
 
 def random_image(hashes: Array, dimensions: int, seed: int) -> Array:

@@ -31,7 +31,9 @@ def fit_logistic(
 
     def loss_at(coefficients: Array) -> float:
         logits = logits_at(coefficients)
-        log_losses = np.logaddexp(0, logits) - targets * logits
+        # This is `np.logaddexp(0, logits)`, which is several times slower.
+        softplus = np.maximum(logits, 0) + np.log(1 + np.exp(-np.abs(logits)))
+        log_losses = softplus - targets * logits
         return float(weights @ log_losses + 0.5 * penalties @ coefficients**2)
 
     def newton_step(coefficients: Array) -> Array:

@@ -5,6 +5,7 @@ constants below are short cuts for large inputs, and `benchmarks/approximations.
 """
 
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,10 +17,11 @@ import scipy.sparse as sp
 from lexcurate.algorithms import cca
 from lexcurate.algorithms.arrays import Array, Keys, distinct, unit_rows
 from lexcurate.algorithms.hashing import even_range
-from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.features import key_blocks, paper_features
+from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.runtime.executor import Executor
+from lexcurate.storage.array_file import read_array_file, write_array_file
 from lexcurate.storage.files import ArrayWriter, read_array, write_arrays
 
 DIMENSIONS = 64
@@ -29,7 +31,6 @@ MOST_FEATURES = 100_000
 """Only this many of the commonest features count towards a vector."""
 SAMPLED_BLOCKS = 3
 """The directions are found on the first blocks, which are a random sample, and every block is projected on them."""
-_KEYS_AT_ONCE = 200_000
 
 
 class _Block(NamedTuple):
@@ -42,44 +43,41 @@ class _Block(NamedTuple):
     """Those that get a vector for their types or clicks."""
 
 
-def build_vectors(folder: Path, evidence: Evidence, seed: int, executor: Executor) -> None:
+def build_vectors(
+    folder: Path, evidence: Evidence, packed_lists: Mapping[str, PackedList], seed: int, executor: Executor
+) -> None:
     """Write the sorted `keys` that have features, and their `vectors`, of length one and in float16."""
-    blocks = _plan_blocks(evidence)
+    blocks = _plan_blocks(evidence, packed_lists)
     numbers = range(len(blocks))
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         matrix = _BlockMatrix(Path(scratch))
         widths = executor(partial(matrix.count_features, evidence), blocks)
         matrix.choose_columns(numbers, widths[0])
-        executor(matrix.whiten, numbers)
+        executor(matrix.whiten, numbers[:SAMPLED_BLOCKS])
         matrix.find_axes(numbers[:SAMPLED_BLOCKS], seed, executor)
-        executor(matrix.project, numbers)
+        executor(partial(matrix.project, numbers[:SAMPLED_BLOCKS]), numbers)
 
         with ArrayWriter(folder, keys=np.uint64, vectors=np.float16) as writer:
             for number in numbers:
                 writer.append(keys=matrix.keys(number), vectors=matrix.vectors(number))
 
 
-def _plan_blocks(evidence: Evidence) -> list[_Block]:
+def _plan_blocks(evidence: Evidence, packed_lists: Mapping[str, PackedList]) -> list[_Block]:
     mentioned_blocks = key_blocks(evidence)
-    linked = distinct(np.concatenate([_linked_keys(entries, evidence) for entries in evidence.lists.values()]))
+    linked = distinct(np.concatenate([_linked_keys(packed) for packed in packed_lists.values()]))
     return [
         _Block(number, mentioned, linked[even_range(linked, number, len(mentioned_blocks))])
         for number, mentioned in enumerate(mentioned_blocks)
     ]
 
 
-def _linked_keys(entries: Entries, evidence: Evidence) -> Keys:
+def _linked_keys(packed: PackedList) -> Keys:
     """Return a list's first keys that have types or clicks. Keys are hashes, so those are a random sample."""
-    chunk_count = (entries.total + len(evidence.types.keys) + len(evidence.sites.keys)) // _KEYS_AT_ONCE + 1
-
-    def chunk_of(keys: Keys, number: int) -> Keys:
-        return keys[even_range(keys, number, chunk_count)]
-
     linked = np.empty(0, np.uint64)
-    for number in range(chunk_count):
-        keys = distinct(np.concatenate([chunk_of(evidence.types.keys, number), chunk_of(evidence.sites.keys, number)]))
-        linked = np.concatenate([linked, keys[entries.holds(keys)]])
+    for part in packed.parts():
+        keys = part.keys[np.concatenate([part.types.owners, part.sites.owners])]
+        linked = np.concatenate([linked, distinct(keys)])
         if len(linked) >= LINKED_PER_LIST:
             break
     return linked[:LINKED_PER_LIST]
@@ -111,13 +109,14 @@ class _BlockMatrix:
             cca.add_column_totals(self._read_sparse(f"{number} counts"), totals)
 
         used = np.flatnonzero(totals != 0)
-        commonest = used[np.argsort(-totals[used], kind="stable")[:MOST_FEATURES]]
-        write_arrays(self.folder, totals=totals, chosen=np.sort(commonest))
+        chosen = np.sort(used[np.argsort(-totals[used], kind="stable")[:MOST_FEATURES]])
+        new_columns = np.full(width, -1, np.int32)
+        new_columns[chosen] = np.arange(len(chosen))
+        write_arrays(self.folder, totals=totals[chosen], new_columns=new_columns)
 
     def whiten(self, number: int) -> None:
-        """Turn a block's counts into correlations, and keep the chosen columns."""
-        correlations = cca.correlations(self._read_sparse(f"{number} counts"), self._read("totals"))
-        self._write_sparse(f"{number} whitened", correlations[:, self._read("chosen")])
+        """Write a block's correlations, for the passes of the SVD."""
+        self._write_sparse(f"{number} whitened", self._correlations(number))
 
     def find_axes(self, numbers: range, seed: int, executor: Executor) -> None:
         """Find the canonical directions of these blocks, by a randomised SVD that passes over them a few times."""
@@ -140,16 +139,19 @@ class _BlockMatrix:
         block = self._read_sparse(f"{number} whitened")
         return cca.product(block, block @ self._read("axes"))
 
-    def project(self, number: int) -> None:
-        """Write a block's vectors."""
-        vectors = unit_rows(self._read_sparse(f"{number} whitened") @ self._read("axes"))
-        self._write(f"{number} vectors", vectors.astype(np.float16))
+    def project(self, whitened: range, number: int) -> None:
+        """Write a block's vectors, given the numbers of the blocks whose correlations have been written."""
+        block = self._read_sparse(f"{number} whitened") if number in whitened else self._correlations(number)
+        self._write(f"{number} vectors", unit_rows(block @ self._read("axes")).astype(np.float16))
 
     def keys(self, number: int) -> Keys:
         return self._read(f"{number} keys")
 
     def vectors(self, number: int) -> Array:
         return self._read(f"{number} vectors")
+
+    def _correlations(self, number: int) -> sp.csr_array:
+        return cca.correlations(self._read_sparse(f"{number} counts"), self._read("totals"), self._read("new_columns"))
 
     def _write(self, name: str, array: Array) -> None:
         write_arrays(self.folder, **{name: array})
@@ -159,11 +161,9 @@ class _BlockMatrix:
 
     def _write_sparse(self, name: str, block: sp.csr_array) -> None:
         # Plain arrays can be mapped into memory, which the archive of `scipy.sparse.save_npz` cannot.
-        self._write(f"{name} data", block.data)
-        self._write(f"{name} indices", block.indices)
-        self._write(f"{name} indptr", block.indptr)
-        self._write(f"{name} shape", np.array(block.shape))
+        arrays = {"data": block.data, "indices": block.indices, "indptr": block.indptr, "shape": np.array(block.shape)}
+        write_array_file(self.folder, name, arrays)
 
     def _read_sparse(self, name: str) -> sp.csr_array:
-        cells = (self._read(f"{name} data"), self._read(f"{name} indices"), self._read(f"{name} indptr"))
-        return sp.csr_array(cells, shape=tuple(self._read(f"{name} shape")))
+        arrays = read_array_file(self.folder, name)
+        return sp.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=tuple(arrays["shape"]))

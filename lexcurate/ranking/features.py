@@ -4,12 +4,12 @@ A feature is a word near a mention, a clicked site or a graph type. Words are ha
 is needed, and blocks of keys can be counted apart from each other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import scipy.sparse as sp
 
-from lexcurate.algorithms.arrays import Array, Keys, find, offsets_of
+from lexcurate.algorithms.arrays import Array, Keys, find, offsets_of, slices
 from lexcurate.algorithms.hashing import even_ranges, salted
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import AFTER, BEFORE, WINDOW, Mentions
@@ -21,6 +21,8 @@ _COLUMN_BITS = 22
 """The words of a context are hashed into 2²² columns."""
 _ROWS_PER_BLOCK = 400_000
 """How many keys and sampled mentions, together, are counted in memory at once."""
+_CELLS_AT_ONCE = 32_768
+"""So many ids stay in the processor's cache while they are hashed."""
 
 _NEIGHBOUR_BITS = 4
 """Enough to number the columns of `Mentions.neighbours`."""
@@ -45,11 +47,15 @@ def paper_features(evidence: Evidence, mentions: Mentions, keys: Keys) -> sp.csr
         | word id: 32 bits | column of `Mentions.neighbours`: 4 bits |
     """
     neighbour_columns = np.arange(2 * WINDOW, dtype=np.uint64)
-    feature_ids = (mentions.neighbours.astype(np.uint64) << np.uint64(_NEIGHBOUR_BITS)) | neighbour_columns
     distances = (neighbour_columns % WINDOW + 1).astype(np.float32)
     weights = _scaled_weights(mentions)[:, None] / distances**2
 
-    context = _count_features(find(keys, mentions.keys)[mentions.owners], feature_ids, weights, len(keys))
+    def feature_ids(words: Array) -> Array:
+        return (words.astype(np.uint64) << np.uint64(_NEIGHBOUR_BITS)) | neighbour_columns
+
+    columns = _hashed_columns(mentions.neighbours, feature_ids)
+    sample_sizes = np.bincount(find(keys, mentions.keys)[mentions.owners], minlength=len(keys))
+    context = _count_features(sample_sizes, columns, weights)
     return sp.hstack([context, label_features(evidence.sites, keys), label_features(evidence.types, keys)], "csr")
 
 
@@ -76,11 +82,11 @@ def context_views(mentions: Mentions, log_words: WordCounts) -> Iterator[tuple[s
         "further off": np.delete(words, [BEFORE, AFTER], axis=1),
         "writing": _ways_of_writing(mentions),
     }
-    owners = mentions.owners
+    sample_sizes = np.bincount(mentions.owners, minlength=len(mentions.keys))
     weights = _scaled_weights(mentions)[:, None]
     for view, feature_ids in feature_ids_by_view.items():
         per_mention = feature_ids.shape[1]
-        yield view, _count_features(owners, feature_ids.astype(np.uint64), weights / per_mention, len(mentions.keys))
+        yield view, _count_features(sample_sizes, _hashed_columns(feature_ids), weights / per_mention)
 
 
 def _nearest_tokens(mentions: Mentions, log_words: WordCounts, column: int, side: str) -> Array:
@@ -114,22 +120,31 @@ def _scaled_weights(mentions: Mentions) -> Array:
     return (mentions.weights * scale[owners]).astype(np.float32)
 
 
-def _count_features(owners: Array, feature_ids: Array, weights: Array, key_count: int) -> sp.csr_array:
+def _widened(ids: Array) -> Array:
+    return ids.astype(np.uint64)
+
+
+def _hashed_columns(values: Array, to_feature_ids: Callable[[Array], Array] = _widened) -> Array:
+    """Return the column of each feature, given mentions × features, and what turns some of those into 64-bit ids."""
+    columns = np.empty(values.shape, np.int32)
+    for batch in slices(len(values), _CELLS_AT_ONCE // values.shape[1]):
+        columns[batch] = salted(to_feature_ids(values[batch]), 0) >> np.uint64(64 - _COLUMN_BITS)
+    return columns
+
+
+def _count_features(sample_sizes: Array, columns: Array, weights: Array) -> sp.csr_array:
     """Sum the weights of each key's features into a matrix of keys × hashed columns.
 
-    `feature_ids` is mentions × features, and `weights` broadcasts to it. `owners` is the index of each mention's key,
-    ascending.
+    `columns` is mentions × features, and `weights` broadcasts to it. The mentions come key by key.
     """
-    columns = salted(feature_ids.ravel(), 0) >> np.uint64(64 - _COLUMN_BITS)
-    cells_per_key = np.bincount(owners, minlength=key_count) * feature_ids.shape[1]
-    cell_weights = np.broadcast_to(weights, feature_ids.shape).ravel()
-    return _sparse_matrix(cells_per_key, columns, cell_weights, width=1 << _COLUMN_BITS)
+    cell_weights = np.broadcast_to(weights, columns.shape).flatten()
+    return _sparse_matrix(sample_sizes * columns.shape[1], columns.ravel(), cell_weights, width=1 << _COLUMN_BITS)
 
 
 def _sparse_matrix(cells_per_key: Array, columns: Array, weights: Array, width: int) -> sp.csr_array:
     """Return the matrix of some cells that come key by key. The weights of a repeated cell are summed."""
     offsets = offsets_of(cells_per_key).astype(np.int32)
-    cells = (weights.astype(np.float32), columns.astype(np.int32), offsets)
+    cells = (weights.astype(np.float32, copy=False), columns.astype(np.int32, copy=False), offsets)
     matrix = sp.csr_array(cells, shape=(len(cells_per_key), width))
     matrix.sum_duplicates()
     return matrix

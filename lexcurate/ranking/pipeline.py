@@ -1,9 +1,9 @@
 """The ranking's stages, from evidence and decisions to a selection. `evidence/pipeline.py` comes before.
 
-    evidence --+--> CCA vectors -------------+
-               |                             +--> a store for each list --+
-               +--> packed lists --> fit ----+                            +--> an order for each list --> selection
-                                                              decisions --+
+    evidence --> packed lists --+--> CCA vectors --+
+                                |                  +--> a store for each list --+
+                                +--> fit ----------+                            +--> an order for each --> selection
+                                                                    decisions --+
 
 Each stage fills a folder of the cache, and is skipped if that folder exists for the same inputs. The slow stages, up
 to the stores, know nothing of acceptances and rejections, so one of those only costs a new order. The budget is no
@@ -53,6 +53,7 @@ _ORDER_STAGES = {"feature": "order", "match": "order-match", "bias": "order-bias
 _STAGES_WITH_A_RESULT_PER_LIST = (*_STORE_STAGES.values(), "shuffled", *_ORDER_STAGES.values())
 _LEAST_FIT_DIGITS = 2
 """The break-even fit is rounded as it is shown, so that a user can tell from an entry's fit whether it is kept."""
+_ENTRIES_WORTH_A_TRIM = 100_000
 
 _PackedLists = Mapping[str, PackedList]
 
@@ -69,7 +70,7 @@ class RankingPipeline:
         """Score every entry, and return each list's store, in the order of the lists' names."""
         with threads_for_ranking(self.settings.memory, evidence):
             progress("Preparing the lists", 0)
-            packed = pack_lists(self.cache, evidence.lists, executor)
+            packed = pack_lists(self.cache, evidence, executor)
             vectors, fit = self._vectors_and_fit(
                 evidence.in_domain, packed, executor, progress_between(progress, 0.15, 0.6)
             )
@@ -110,19 +111,19 @@ class RankingPipeline:
             progress("Fit" if share_done else "CCA", share_done)
 
         progress("CCA", 0)
-        stages = [partial(self._vectors, evidence, executor), partial(self._fit, evidence, packed, executor)]
+        stages = [partial(self._vectors, evidence, packed, executor), partial(self._fit, evidence, packed, executor)]
         if len(key_blocks(evidence)) == 1:
             vectors, fit = in_parallel(lambda stage: stage(), stages, report)
         else:
             # With several blocks to work on, one stage keeps all the threads busy.
-            vectors = self._vectors(evidence, executor)
+            vectors = self._vectors(evidence, packed, executor)
             progress("Fit", 0.3)
             fit = self._fit(evidence, packed, executor)
         return vectors, fit
 
-    def _vectors(self, evidence: Evidence, executor: Executor) -> Path:
+    def _vectors(self, evidence: Evidence, packed: _PackedLists, executor: Executor) -> Path:
         seed = self.settings.seed
-        build = partial(build_vectors, evidence=evidence, seed=seed, executor=executor)
+        build = partial(build_vectors, evidence=evidence, packed_lists=packed, seed=seed, executor=executor)
         return self.cache.result("vectors", "all", [evidence.folders(), seed], build)
 
     def _fit(self, evidence: Evidence, packed: _PackedLists, executor: Executor) -> Path:
@@ -157,7 +158,7 @@ class RankingPipeline:
 
         list_fits = [ListFit.of(fit, evidence, name) for name in evidence.lists]
         fits = np.concatenate([sigmoid(list_fit.odds) for list_fit in list_fits])
-        counts = np.concatenate([evidence.mentions.total("count", list_fit.keys) for list_fit in list_fits])
+        counts = np.concatenate([list_fit.counts for list_fit in list_fits])
         break_even = round(break_even_fit(fits, counts, self.settings.beta), _LEAST_FIT_DIGITS)
         return {"feature": 0.0, "match": break_even, "bias": HARMLESS_FIT}
 
@@ -188,7 +189,8 @@ class RankingPipeline:
         lost_keys = all_lost_keys.get(name)
 
         def build(folder: Path) -> None:
-            trim_heap()
+            if packed[name].total >= _ENTRIES_WORTH_A_TRIM:
+                trim_heap()
             list_fit = ListFit.of(fit, evidence, name)
             build_store(folder, evidence, name, packed[name], list_fit, vectors, row_order, lost_keys)
 

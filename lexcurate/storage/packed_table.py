@@ -11,11 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, offsets_of
+from lexcurate.algorithms.arrays import Array, offsets_of, ranges, slices
 from lexcurate.core.byte_slices import byte_slices
 
 _WORTH_COPYING_ALL = 2
 """Texts are copied in one run, with all that lies between them, if that is at most this many times their size."""
+_MOST_BYTES_PICKED_SINGLY = 100
+"""Texts of up to this mean size are gathered byte by byte, and longer ones by a slice for each."""
+_TEXTS_AT_ONCE = 2048
 
 
 class PackedTable:
@@ -30,6 +33,9 @@ class PackedTable:
     def __getitem__(self, name: str) -> Array:
         """Return a whole column of numbers. A null reads as 0 here, and as null from `take`."""
         return self._arrays[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._arrays
 
     def take(self, indices: Array, columns: Sequence[str]) -> pl.DataFrame:
         """Return any columns for some rows, in the order given. An empty text comes back as null."""
@@ -71,7 +77,7 @@ def pack_table(table: pl.DataFrame) -> dict[str, Array]:
     for column in table:
         name, dtype = column.name, column.dtype
         if isinstance(dtype, pl.String):
-            arrays[name], arrays[f"{name} offsets"] = _pack_texts(column)
+            arrays |= blank_texts(name) if column.null_count() == len(column) else _pack_texts(column)
         elif not (dtype.is_integer() or dtype.is_float() or dtype == pl.Boolean):
             raise TypeError(f"A stored column must hold texts, numbers or booleans, and {name!r} holds {dtype}.")
         elif column.has_nulls():
@@ -80,6 +86,11 @@ def pack_table(table: pl.DataFrame) -> dict[str, Array]:
         else:
             arrays[name] = column.to_numpy()
     return arrays
+
+
+def blank_texts(name: str) -> dict[str, Array]:
+    """Return the arrays of a column of texts that are all null, however long it is."""
+    return {name: np.empty(0, np.uint8), f"{name} offsets": np.empty(0, np.uint8)}
 
 
 def take_from_tables(
@@ -97,14 +108,11 @@ def take_from_tables(
     return pl.DataFrame(series)
 
 
-def _pack_texts(texts: pl.Series) -> tuple[Array, Array]:
-    """Return the texts' bytes, end to end, and their offsets. A null takes no bytes."""
-    if texts.null_count() == len(texts):
-        return np.empty(0, np.uint8), np.empty(0, np.uint8)
-    text = pl.first()
-    content = texts.to_frame().select(text.str.join("").cast(pl.Binary)).item()
-    sizes = texts.to_frame().select(text.str.len_bytes().fill_null(0)).to_series().to_numpy()
-    return np.frombuffer(content, np.uint8), offsets_of(sizes).astype(np.min_scalar_type(len(content)))
+def _pack_texts(texts: pl.Series) -> dict[str, Array]:
+    """A null takes no bytes."""
+    content = texts.str.join("").cast(pl.Binary).item()
+    offsets = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy()).astype(np.min_scalar_type(len(content)))
+    return {texts.name: np.frombuffer(content, np.uint8), f"{texts.name} offsets": offsets}
 
 
 def _copy_texts(content: Array, starts: Array, sizes: Array) -> _Texts:
@@ -113,11 +121,11 @@ def _copy_texts(content: Array, starts: Array, sizes: Array) -> _Texts:
     if last - first <= _WORTH_COPYING_ALL * sizes.sum():
         return _Texts(content[first:last].tobytes(), starts - first, sizes)
 
-    # Indexing the bytes with NumPy is no quicker, and takes eight more for each.
-    view = content.data
-    filled = np.flatnonzero(sizes)
-    texts = [view[start:stop] for start, stop in zip(starts[filled].tolist(), stops[filled].tolist(), strict=True)]
-    return _Texts(b"".join(texts), offsets_of(sizes)[:-1], sizes)
+    if sizes.mean() > _MOST_BYTES_PICKED_SINGLY:
+        pieces = [content[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+    else:
+        pieces = [content.take(ranges(starts[rows], sizes[rows])) for rows in slices(len(sizes), _TEXTS_AT_ONCE)]
+    return _Texts(b"".join(piece.data for piece in pieces), offsets_of(sizes)[:-1], sizes)
 
 
 def _join_numbers(name: str, pieces: Sequence[_Numbers], order: Array | slice) -> pl.Series:

@@ -49,7 +49,9 @@ def affinity(counts, edges):
 
 
 @pytest.mark.parametrize("edges", [[0, 15], [0, 4, 4, 5, 15]])
-def test_affinity_leaves_each_row_out_however_the_rows_are_split(edges):
+@pytest.mark.parametrize("cells_held", [0, 1000])
+def test_affinity_leaves_each_row_out_however_the_rows_are_split(edges, cells_held, monkeypatch):
+    monkeypatch.setattr("lexcurate.algorithms.affinity._MOST_CELLS_HELD", cells_held)
     random = np.random.default_rng(0)
     counts = random.poisson(0.8, (15, 12))
     prepared = affinity(counts, edges)

@@ -46,7 +46,15 @@ def whitened_blocks(counts, count):
     totals = np.zeros(counts.shape[1], np.float32)
     for block in blocks:
         cca.add_column_totals(block, totals)
-    return [cca.correlations(block, totals) for block in blocks]
+    return [cca.correlations(block, totals, np.arange(len(totals))) for block in blocks]
+
+
+def test_columns_that_are_left_out_change_none_of_the_others():
+    counts = np.random.default_rng(0).poisson(0.5, (9, 4))
+    (whole,) = whitened_blocks(counts, 1)
+    totals = np.sqrt(counts).sum(axis=0)
+    chosen = cca.correlations(sp.csr_array(counts.astype(np.float32)), totals[[1, 3]], np.array([-1, 0, -1, 1]))
+    np.testing.assert_allclose(chosen.toarray(), whole.toarray()[:, [1, 3]], rtol=1e-5)
 
 
 def embed(counts, dimensions, seed, blocks=1):

@@ -20,7 +20,7 @@ def test_it_recovers_the_weights_that_the_product_was_given():
     keys = {"film": np.arange(300), "city": np.arange(200, 500)}
     names = ["many letters", "runs on", "usual length"]
     signals = {name: {signal: random.normal(size=300) for signal in names} for name in keys}
-    lists = {name: MatchedKeys(keys[name], None, np.ones(300, bool), None, signals[name]) for name in keys}
+    lists = {name: MatchedKeys(keys[name], None, np.ones(300, bool), None, None, signals[name]) for name in keys}
     fit = weigh(signals, WEIGHTS, lists)
 
     rows = fit_regression.Rows(

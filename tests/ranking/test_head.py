@@ -27,9 +27,20 @@ def head_table(size):
 
 
 def test_a_head_knows_its_totals(tmp_path):
-    write_head(tmp_path, head_table(100).with_columns(leverage=0.03))
+    packed = SimpleNamespace(text_sizes=lambda indices, columns: {})
+    write_head(tmp_path, packed, head_table(100).with_columns(leverage=0.03, entry_index="row"))
     head = Head(tmp_path)
     assert (len(head), head.seen, head.vector_rank) == (100, 99, 3)
+
+
+def test_a_wide_column_is_not_copied_to_the_head_and_still_comes_back(make):
+    plot = "x" * 500
+    root = make({"gazetteers/film.csv": ["name,id,plot", f"Zorvek,Q1,{plot}", f"Malquin,Q2,{plot}y"]})
+    store = Session.open(locate(root), {}).select().lists["film"].store
+    assert ("ids" in store.head, "cells" in store.head) == (True, False)
+    entries = store.take(np.array([1, 0]), ["cells", "entry", "ids"]).sort("ids")
+    assert entries["entry"].to_list() == ["Zorvek", "Malquin"]
+    assert entries["cells"].str.contains("xy").to_list() == [False, True]
 
 
 def test_every_stored_column_is_described(ranked_media):

@@ -59,9 +59,10 @@ def test_letters_and_symbols_are_noted(selection):
     arrays = packed.arrays(indices)
     assert LETTERS.items() <= dict(zip(texts, arrays.letters, strict=True)).items()
 
-    with_symbols = texts.gather(arrays.with_symbols)
+    owners, bare_words = arrays.bare_words.by_owner()
+    with_symbols = texts.gather(owners)
     assert set(with_symbols) == set(WITH_SYMBOLS)
-    assert arrays.bare_words.words.tolist() == tokenize_to_ids(with_symbols.replace(WITH_SYMBOLS)).words.tolist()
+    assert bare_words.words.tolist() == tokenize_to_ids(with_symbols.replace(WITH_SYMBOLS)).words.tolist()
 
 
 def test_a_scan_has_every_row_once_under_its_final_name(selection):

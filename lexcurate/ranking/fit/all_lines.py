@@ -42,7 +42,7 @@ def _extend(folder: Path, source: ListFit, evidence: Evidence, name: str) -> Non
     outside = evidence.mentions.total("count", keys) - inside
     size_ratio = max(evidence.log_words.total / max(in_domain.log_words.total, 1) - 1, 0)
     odds = _mean_odds(gather(source.odds, indices), inside, outside, size_ratio)
-    write_arrays(folder, keys=keys, odds=odds, is_entry=find(entry_keys, keys) >= 0)
+    write_arrays(folder, keys=keys, odds=odds, counts=inside + outside, is_entry=find(entry_keys, keys) >= 0)
 
     # A key with no context in the domain is average in every signal, so decisions on it teach nothing about those.
     with ArrayWriter(folder, signals=np.float32) as writer:

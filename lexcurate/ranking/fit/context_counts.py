@@ -17,7 +17,7 @@ from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import Mentions
 from lexcurate.ranking.features import context_views, key_blocks, label_features
 from lexcurate.runtime.executor import Executor
-from lexcurate.storage.files import read_array, write_arrays
+from lexcurate.storage.array_file import read_array_file, write_array_file
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,7 @@ class ContextCounts:
         """Open one view, to ask how like the features of some group's members those of each key are."""
 
         def load_block(number: int) -> Votes:
-            arrays = [read_array(self.folder, _array_name(number, view, field)) for field in Votes._fields]
-            return Votes(*arrays)
+            return Votes(**read_array_file(self.folder, f"{number} {view}"))
 
         return Affinity(load_block, self.edges, self.widths[view])
 
@@ -47,19 +46,23 @@ class ContextCounts:
 def count_views(folder: Path, evidence: Evidence, executor: Executor) -> ContextCounts:
     """Count every view into the folder."""
     blocks = key_blocks(evidence)
-    widths_by_block = executor(partial(_count_block, folder, evidence), enumerate(blocks))
+    widths_by_block = executor(partial(_count_block, folder, evidence, len(blocks)), enumerate(blocks))
     edges = np.array([0, *(block.stop for block in blocks)])
     return ContextCounts(folder, widths_by_block[0], edges)
 
 
-def _count_block(folder: Path, evidence: Evidence, numbered_block: tuple[int, slice]) -> dict[str, int]:
+def _count_block(
+    folder: Path, evidence: Evidence, block_count: int, numbered_block: tuple[int, slice]
+) -> dict[str, int]:
     """Write one block of every view, and return the views' widths, which are the same in every block."""
     number, block = numbered_block
     widths = {}
     for view, counts in _all_views(evidence.mentions.of_key_slice(block), evidence):
-        arrays = Votes.of(counts)._asdict()
-        write_arrays(folder, **{_array_name(number, view, field): array for field, array in arrays.items()})
-        widths[view] = counts.shape[1]
+        votes, widths[view] = Votes.of(counts), counts.shape[1]
+        if block_count == 1:
+            # No other block has to agree on the columns, and few of them are in use.
+            votes, widths[view] = votes.renumbered()
+        write_array_file(folder, f"{number} {view}", votes._asdict())
     return widths
 
 
@@ -67,7 +70,3 @@ def _all_views(mentions: Mentions, evidence: Evidence) -> Iterator[tuple[str, sp
     yield from context_views(mentions, evidence.log_words)
     yield "types", label_features(evidence.types, mentions.keys)
     yield "sites", label_features(evidence.sites, mentions.keys)
-
-
-def _array_name(block_number: int, view: str, field: str) -> str:
-    return f"{block_number} {view} {field}"

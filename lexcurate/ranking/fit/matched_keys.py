@@ -10,9 +10,9 @@ from lexcurate.algorithms.arrays import Array, Keys, distinct, find
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import tokenize_to_ids
 from lexcurate.ranking.features import key_blocks
-from lexcurate.ranking.fit.mention_signals import MentionSignals
+from lexcurate.ranking.fit.mention_signals import CONTEXTS, MentionSignals
 from lexcurate.ranking.fit.signals import ByList, SignalValues, as_float32
-from lexcurate.ranking.fit.word_signals import Phrases, word_signals
+from lexcurate.ranking.fit.word_signals import Phrases, Uses, word_signals
 from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.runtime.threads import in_parallel, pipelined
 from lexcurate.text.tokens import Tokens
@@ -28,6 +28,8 @@ class MatchedKeys:
     """The words of each key's best spelling."""
     is_entry: Array
     """False for a key that only an alias has."""
+    counts: Array
+    """How often the logs mention each."""
     contexts: Array
     """How many distinct contexts each has in the sample."""
     signals: SignalValues
@@ -37,20 +39,22 @@ def describe_matched(evidence: Evidence, packed_lists: Mapping[str, PackedList])
     """Return each list's matched keys, with the signals of the first round."""
     mention_signals = MentionSignals(evidence)
     of_mentions = _concatenate(pipelined(mention_signals.of, key_blocks(evidence)))
+    contexts_of_mentions = of_mentions.pop(CONTEXTS)
     matched_keys = evidence.mentions.keys[evidence.mentions.total("count") > 0]
 
     def describe(name: str) -> MatchedKeys:
         packed = packed_lists[name]
         phrases = _matched_phrases(packed, evidence.seen_aliases(name), matched_keys)
-        mention_indices = find(evidence.mentions.keys, phrases.keys).astype(np.int32)
-        contexts = evidence.mentions.sample_sizes(phrases.keys).astype(np.float32)
+        mentions = evidence.mentions
+        mention_indices = find(mentions.keys, phrases.keys).astype(np.int32)
+        contexts = contexts_of_mentions[mention_indices]
+        uses = Uses(contexts, mentions.totals[mention_indices])
 
-        signals = {signal: values[mention_indices] for signal, values in of_mentions.items()}
+        signals = {signal: values.take(mention_indices) for signal, values in of_mentions.items()}
+        counts = uses.total("count").copy()
         capitalised_words = mention_signals.capitalised_words
-        signals |= as_float32(
-            word_signals(evidence, evidence.lists[name], packed, phrases, contexts, capitalised_words)
-        )
-        return MatchedKeys(mention_indices, phrases.tokens, phrases.is_entry, contexts, signals)
+        signals |= as_float32(word_signals(evidence, evidence.lists[name], packed, phrases, uses, capitalised_words))
+        return MatchedKeys(mention_indices, phrases.tokens, phrases.is_entry, counts, contexts, signals)
 
     lists = dict(zip(evidence.lists, in_parallel(describe, evidence.lists), strict=True))
     _add_sharing_signal(lists, evidence)
@@ -73,11 +77,13 @@ def _matched_phrases(packed: PackedList, seen_aliases: pl.DataFrame, matched_key
     keys = names.keys
     texts = packed.take(indices, ["entry"])["entry"]
     tokens = packed.word_ids(names)
-    aliases = seen_aliases.filter(find(keys, seen_aliases["key"].to_numpy()) < 0)
-    if aliases.is_empty():
+    is_alias_only = find(keys, seen_aliases["key"].to_numpy()) < 0
+    if not is_alias_only.any():
         return Phrases(keys, texts, tokens, np.ones(len(keys), bool), tokens.lengths)
 
-    aliases = aliases.sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
+    aliases = (
+        seen_aliases.filter(is_alias_only).sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
+    )
     entry_keys = aliases["entry_key"].to_numpy()
     owners = packed.arrays(packed.indices_with(distinct(entry_keys), best_only=True))
     owner_lengths = owners.words.lengths[find(owners.keys, entry_keys)]

@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array
+from lexcurate.algorithms.arrays import Array, run_starts, stable_order
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.mentions import AFTER, BEFORE, EDGE, Mentions
 from lexcurate.evidence.word_counts import WordCounts, id_pairs
 from lexcurate.evidence.word_frequencies import LEAST_TEXT_SIZE, ZIPF_EVERYDAY, ZIPF_FUNCTION_WORD, zipf_of
 from lexcurate.ranking.fit.signals import SignalValues, excess
 from lexcurate.text.shapes import Gap, Shape
+
+CONTEXTS = "contexts"
+"""Among a block's signals, how many distinct contexts each key has in the sample. Fit does not weigh it."""
 
 _CLOSE_GAPS = (Gap.SPACE, Gap.NOTHING, Gap.HYPHEN)
 """The gaps that the words of one name may have between them."""
@@ -72,6 +75,7 @@ class MentionSignals:
         count = mentions.total("count")
         nested = mentions.total("nested")
         return {
+            CONTEXTS: contexts,
             "set phrase": self._variety * repeats**2 * contexts / (contexts + _CONTEXTS_OF_A_SET_PHRASE),
             "inside longer entries": nested / (nested + count + 1),
             "overlaps another match": mentions.total("overlapping") / np.maximum(count, 1),
@@ -84,7 +88,7 @@ class MentionSignals:
         runs_on = self._runs_on(before, uses_case), self._runs_on(after, uses_case)
         return {
             "upper case": is_upper & uses_case,
-            "attached": np.isin(before.gap, _ATTACHING_GAPS) | np.isin(after.gap, _ATTACHING_GAPS),
+            "attached": _is_among(before.gap, _ATTACHING_GAPS) | _is_among(after.gap, _ATTACHING_GAPS),
             "runs on": np.maximum(*runs_on),
             "runs on both ways": np.minimum(*runs_on),
             "inside a word": np.maximum(self._inside_a_word(before), self._inside_a_word(after)),
@@ -97,8 +101,8 @@ class MentionSignals:
         """Return whether the neighbour is written as more of the same name would be."""
         if self._has_one_script:
             return np.full(len(side.gap), _USUAL_RUN_ON)
-        has_capital = side.is_close & uses_case & np.isin(side.shape, _CAPITAL_SHAPES)
-        touches = (side.gap == Gap.NOTHING) & np.isin(side.shape, _NAME_SCRIPTS)
+        has_capital = side.is_close & uses_case & _is_among(side.shape, _CAPITAL_SHAPES)
+        touches = (side.gap == Gap.NOTHING) & _is_among(side.shape, _NAME_SCRIPTS)
         return has_capital | touches
 
     def _inside_a_word(self, side: _Side) -> Array:
@@ -129,14 +133,27 @@ def _sides(mentions: Mentions, owners: Array, contexts: Array) -> tuple[_Side, _
     """Return both sides, given the index of each sampled mention's key, and that key's number of contexts."""
 
     def side(name: str, word: Array, pair: tuple[Array, Array]) -> _Side:
-        gap = mentions.shape(f"gap_{name}")
-        _, group_of_mention, sizes = np.unique(id_pairs(owners, word), return_inverse=True, return_counts=True)
-        repeats = (sizes[group_of_mention] - 1) / contexts * (word != EDGE)
-        return _Side(word, mentions.shape(name), gap, np.isin(gap, _CLOSE_GAPS), repeats, pair)
+        gap = np.ascontiguousarray(mentions.shape(f"gap_{name}"))
+        repeats = (_count_equals(id_pairs(owners, word)) - 1) / contexts * (word != EDGE)
+        return _Side(word, mentions.shape(name), gap, _is_among(gap, _CLOSE_GAPS), repeats, pair)
 
     first, last = mentions.end_words.T
-    before, after = mentions.neighbours[:, BEFORE], mentions.neighbours[:, AFTER]
+    before, after = np.ascontiguousarray(mentions.neighbours[:, [BEFORE, AFTER]].T)
     return side("before", before, pair=(before, first)), side("after", after, pair=(last, after))
+
+
+def _count_equals(values: Array) -> Array:
+    """Return how often each of the values occurs among them."""
+    order = stable_order(values)
+    sizes = np.diff(run_starts(values[order]), append=len(values))
+    counts = np.empty_like(order)
+    counts[order] = np.repeat(sizes, sizes)
+    return counts
+
+
+def _is_among(codes: Array, wanted: tuple[int, ...]) -> Array:
+    """This is `np.isin` for a few small numbers, without its cost of setting up."""
+    return np.logical_or.reduce([codes == int(code) for code in wanted])
 
 
 def _has_one_script(mentions: Mentions) -> bool:

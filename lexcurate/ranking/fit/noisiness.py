@@ -27,8 +27,12 @@ class Noisiness(NamedTuple):
 
 def sample_of(packed: PackedList) -> EntryArrays:
     """Return the best spellings among a list's first entries. Keys are hashes, so those are a random sample."""
-    first = packed.arrays(np.arange(min(packed.total, _SAMPLE_SIZE)))
-    return first[np.flatnonzero(first.spelling == 0)]
+    starts = packed.part_offsets[:-1].tolist()
+    pieces = [
+        packed.part(number)[: _SAMPLE_SIZE - start] for number, start in enumerate(starts) if start < _SAMPLE_SIZE
+    ]
+    first = EntryArrays.joined(pieces)
+    return first[np.flatnonzero(first.spelling == 0)] if first.spelling.any() else first
 
 
 def noisiness_of(

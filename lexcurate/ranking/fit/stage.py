@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,8 @@ def build_fit(folder: Path, evidence: Evidence, packed_lists: Mapping[str, Packe
         fit, signals = estimate_fit(counts, lists, load_weights_by_round())
 
     odds = {name: logit(list_fit, FIT_MARGIN).astype(np.float32) for name, list_fit in fit.items()}
-    keys = {name: evidence.mentions.keys[matched.mention_indices] for name, matched in lists.items()}
+    mentioned_keys = evidence.mentions.keys
+    keys = {name: mentioned_keys[matched.mention_indices] for name, matched in lists.items()}
     odds, findings = correct_fit(evidence, {name: MatchedOdds(keys[name], odds[name]) for name in lists}, signals)
 
     for name, matched in lists.items():
@@ -41,7 +43,7 @@ def build_fit(folder: Path, evidence: Evidence, packed_lists: Mapping[str, Packe
 
 def _write_list_fit(folder: Path, keys: Keys, matched: MatchedKeys, odds: Array, signals: SignalValues) -> None:
     folder.mkdir()
-    write_arrays(folder, keys=keys, odds=odds, is_entry=matched.is_entry)
+    write_arrays(folder, keys=keys, odds=odds, counts=matched.counts, is_entry=matched.is_entry)
 
     write_json(folder / "signals.json", list(signals))
     with ArrayWriter(folder, signals=np.float32) as writer:
@@ -76,6 +78,11 @@ class ListFit:
         return read_array(self.folder, "odds")
 
     @property
+    def counts(self) -> Array:
+        """How often the logs mention each key."""
+        return read_array(self.folder, "counts")
+
+    @property
     def is_entry(self) -> Array:
         """Whether an entry has each key, and not only an alias."""
         return read_array(self.folder, "is_entry")
@@ -85,13 +92,17 @@ class ListFit:
         """What examples and a judge's scores have shown that bears on the unseen entries too."""
         return Findings.load(self.folder)
 
-    @property
+    @cached_property
     def signal_names(self) -> list[str]:
         return list(read_json(self.folder / "signals.json"))
 
+    @property
+    def signals(self) -> Array:
+        """The signals of the last round, as `signal_names` × keys."""
+        return read_array(self.folder, "signals")
+
     def signal(self, name: str) -> Array:
-        """Return a signal's value for each key, in the last round."""
-        return read_array(self.folder, "signals")[self.signal_names.index(name)]
+        return self.signals[self.signal_names.index(name)]
 
     def member_words(self) -> WordCounts:
         """Return the counts of the entries' words, where a word counts by the fit of its key."""

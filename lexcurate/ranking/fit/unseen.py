@@ -12,7 +12,6 @@ import numpy as np
 from lexcurate.algorithms.arrays import Array, Keys, find, gather, sigmoid, slices
 from lexcurate.algorithms.logistic import fit_logistic
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.ranking.fit.noisiness import sample_of
 from lexcurate.ranking.fit.stage import ListFit
 from lexcurate.ranking.fit.unseen_fit import UnseenFit
@@ -22,7 +21,6 @@ from lexcurate.ranking.fit.unseen_words import EntryWords, WordTable
 from lexcurate.ranking.outside.unseen import UnseenCorrection
 from lexcurate.ranking.packed_list.entry_arrays import EntryArrays
 from lexcurate.ranking.packed_list.reader import PackedList
-from lexcurate.storage.files import CHUNK_BYTES, key_chunks
 
 _SAMPLE_SIZE = 8000
 """The regression learns from at most this many matched keys, and from a sample of the list at large."""
@@ -30,8 +28,6 @@ _PENALTY = 3.0
 """The regression's L2 penalty, which holds the coefficients near the rules of thumb."""
 _MOST_OTHER_LISTS = 2
 _ROWS_AT_ONCE = 32_768
-_BYTES_PER_ENTRY = 32
-"""The memory that is allowed for each of a list's entries while their labels are counted."""
 
 
 class Judgement(NamedTuple):
@@ -60,14 +56,14 @@ class UnseenScorer:
         self._evidence = evidence
         self._entries = evidence.lists[name]
         self._packed = packed
-        self._matched_keys = list_fit.keys[list_fit.is_entry]
-        self._matched_fit = sigmoid(list_fit.odds[list_fit.is_entry])
-        self._matched_counts = evidence.mentions.total("count", self._matched_keys)
+        is_entry = list_fit.is_entry
+        self._matched_keys = list_fit.keys[is_entry]
+        self._matched_fit = sigmoid(list_fit.odds[is_entry])
+        self._matched_counts = list_fit.counts[is_entry]
 
         self._words = WordTable(evidence, self._entries.word_counts(), list_fit.member_words())
-        self._label_bytes = evidence.types.bytes_on_disk + evidence.sites.bytes_on_disk
-        self._types = self._count_labels("types", evidence.types)
-        self._sites = self._count_labels("sites", evidence.sites)
+        self._types = LabelSignals("types", evidence.types.uses, packed, self._fit_of)
+        self._sites = LabelSignals("sites", evidence.sites.uses, packed, self._fit_of)
 
         sample = sample_of(packed)
         self._usual_weights = np.sort(sample.weights[~np.isnan(sample.weights)])
@@ -105,10 +101,8 @@ class UnseenScorer:
         return self._packed.arrays(self._packed.indices_with(keys, best_only=True))
 
     def _batches(self, entries: EntryArrays) -> Iterator[_Batch]:
-        for chunk in key_chunks(entries.keys, self._label_bytes):
-            in_chunk = entries[chunk]
-            for batch in slices(len(in_chunk), _ROWS_AT_ONCE):
-                yield self._measure(in_chunk[batch])
+        for batch in slices(len(entries), _ROWS_AT_ONCE):
+            yield self._measure(entries[batch])
 
     def _measure(self, entries: EntryArrays) -> _Batch:
         keys = entries.keys
@@ -117,19 +111,18 @@ class UnseenScorer:
         words = self._words.of(entries.words, fit, gather(self._matched_counts, matched_indices))
         signals = {
             "bias": np.ones(len(keys), np.float32),
-            "in other lists": np.minimum(self._evidence.index.other_holders(keys), _MOST_OTHER_LISTS),
+            "in other lists": np.minimum(entries.other_lists, _MOST_OTHER_LISTS),
             **spelling_signals(entries.spelling_flags, words.lengths),
             **commonness_signals(words),
             **weight_signals(entries.weights, self._usual_weights),
-            **self._types.signals(keys, fit),
-            **self._sites.signals(keys, fit),
+            **self._types.signals(entries, fit),
+            **self._sites.signals(entries, fit),
         }
         return _Batch(entries, words, list(signals), np.array(list(signals.values()), np.float32))
 
-    def _count_labels(self, kind: str, key_labels: KeyLabels) -> LabelSignals:
-        bytes_to_read = key_labels.bytes_on_disk + _BYTES_PER_ENTRY * self._entries.total
-        chunk_count = bytes_to_read // CHUNK_BYTES + 1 if key_labels.bytes_on_disk else 0
-        return LabelSignals(kind, key_labels, self._entries, self._matched_keys, self._matched_fit, chunk_count)
+    def _fit_of(self, keys: Keys) -> Array:
+        """Return the fit of each key that the logs match, and 0 for the others."""
+        return gather(self._matched_fit, find(self._matched_keys, keys))
 
     def _learn_coefficients(self, members: _Batch, sample: EntryArrays) -> Array:
         """Return the rules of thumb, corrected so as to tell the matched members from a sample of the list."""
@@ -143,7 +136,7 @@ class UnseenScorer:
         is_member = np.arange(len(examples)) < len(member_weights)
 
         # A sampled entry stands for the rest of the list as far as it is no member. The two sides weigh the same.
-        sample_weights = 1 - gather(self._matched_fit, find(self._matched_keys, sample.keys))
+        sample_weights = 1 - self._fit_of(sample.keys)
         sample_weights = sample_weights * member_weights.sum() / max(sample_weights.sum(), 1)
         weights = np.concatenate([member_weights, sample_weights])
 
@@ -154,6 +147,6 @@ class UnseenScorer:
         unseen_fit = UnseenFit(self._evidence.word_frequencies, self._packed, sample, seen.entries)
         signals = unseen_fit.signals(seen.entries, seen.words, self._coefficients @ seen.signals)
         # A shared key's fit says as much of the other lists as of this one.
-        is_unshared = self._evidence.index.other_holders(seen.entries.keys) == 0
+        is_unshared = seen.entries.other_lists == 0
         unseen_fit.learn(signals, self._matched_fit[:_SAMPLE_SIZE], is_unshared / self._matched_counts[:_SAMPLE_SIZE])
         return unseen_fit

@@ -82,9 +82,9 @@ class UnseenFit:
         """
         if self._frequencies.spaceless:
             by_chance = self._frequencies.by_chance(self._packed.word_ids(entries))
-        if len(entries.with_symbols):
-            bare_zipf = self._frequencies.by_chance(entries.bare_words) * (entries.bare_words.lengths > 0)
-            by_chance[entries.with_symbols] = np.maximum(by_chance[entries.with_symbols], bare_zipf)
+        if len(entries.bare_words.ids):
+            with_symbols, bare_words = entries.bare_words.by_owner()
+            by_chance[with_symbols] = np.maximum(by_chance[with_symbols], self._frequencies.by_chance(bare_words))
         return by_chance
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, Keys
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.mentions import TOTALS
 from lexcurate.evidence.word_frequencies import (
     LEAST_TEXT_SIZE,
     ZIPF_FUNCTION_WORD,
@@ -52,27 +53,39 @@ class Phrases(NamedTuple):
     """The number of words in each one's entry. An alias is often shorter than any name of its list."""
 
 
+class Uses(NamedTuple):
+    """How much the logs use each of some phrases."""
+
+    contexts: Array
+    """How many distinct ones the sample has."""
+    totals: Array
+    """Phrases × `mentions.TOTALS`."""
+
+    def total(self, name: str) -> Array:
+        return self.totals[:, TOTALS.index(name)]
+
+
 def word_signals(
     evidence: Evidence,
     entries: Entries,
     packed: PackedList,
     phrases: Phrases,
-    contexts: Array,
+    uses: Uses,
     capitalised_words: float,
 ) -> SignalValues:
-    """Return the signals of one list's phrases, given how many distinct contexts each has.
+    """Return the signals of one list's phrases.
 
     `capitalised_words` is the share of the logs' ordinary words that have a capital.
     """
     by_chance = evidence.word_frequencies.by_chance(phrases.tokens)
-    of_commonness = _signals_of_commonness(evidence, packed, phrases, by_chance, contexts)
+    of_commonness = _signals_of_commonness(evidence, packed, phrases, by_chance, uses.contexts)
     doubt = of_commonness["common, in a long list"] + of_commonness["common, in a noisy list"]
     return {
         "many letters": count_letters(phrases.texts) / MOST_LETTERS,
         "number": ~phrases.texts.str.contains(r"\p{L}").to_numpy(),
         **of_commonness,
-        **_signals_of_case(evidence, phrases.keys, by_chance, doubt * (1 - capitalised_words) ** 2),
-        **_signals_from_the_logs(evidence, phrases),
+        **_signals_of_case(uses, by_chance, doubt * (1 - capitalised_words) ** 2),
+        **_signals_from_the_logs(evidence, phrases.tokens, uses),
         **_signals_from_the_list(evidence, entries, phrases),
     }
 
@@ -87,7 +100,9 @@ def _signals_of_commonness(
 ) -> SignalValues:
     """A common word is in doubt only where it may have come in by accident: among titles, say, but not among genres."""
     # Noisy aliases say nothing against the list's names. But in any list, one can be a function word by accident.
-    is_accident = ~phrases.is_entry & is_function_word(evidence, phrases.keys, by_chance)
+    is_accident = np.zeros(len(by_chance), bool)
+    if len(aliases := np.flatnonzero(~phrases.is_entry)):
+        is_accident[aliases] = is_function_word(evidence, phrases.keys[aliases], by_chance[aliases])
     of_names = noisiness_of(evidence.word_frequencies, packed, sample_of(packed), by_chance[phrases.is_entry])
     length = np.maximum(of_names.length, is_accident)
     noisiness = np.maximum(of_names.everyday_words, is_accident)
@@ -99,14 +114,14 @@ def _signals_of_commonness(
     }
 
 
-def _signals_of_case(evidence: Evidence, keys: Keys, by_chance: Array, doubt: Array) -> SignalValues:
+def _signals_of_case(uses: Uses, by_chance: Array, doubt: Array) -> SignalValues:
     """Return what capitals say of each key, times how far these logs show that they can be trusted.
 
     The list's rare entries are mostly true, so they show whether its names get capitals: those of drugs do not.
     Capitals can lift the `doubt` that comes from being a common word.
     """
-    cased = evidence.mentions.total("cased", keys)
-    capitalised = evidence.mentions.total("capitalised", keys)
+    cased = uses.total("cased")
+    capitalised = uses.total("capitalised")
     # What is added to a denominator keeps a share from looking certain on one or two matches.
     with_capitals = capitalised / (cased + 0.5)
     without = (cased - capitalised) / (cased + 1)
@@ -119,10 +134,9 @@ def _signals_of_case(evidence: Evidence, keys: Keys, by_chance: Array, doubt: Ar
     }
 
 
-def _signals_from_the_logs(evidence: Evidence, phrases: Phrases) -> SignalValues:
+def _signals_from_the_logs(evidence: Evidence, tokens: Tokens, uses: Uses) -> SignalValues:
     """Compare each phrase's matches with the uses that its words have elsewhere in the logs."""
-    tokens = phrases.tokens
-    matches = evidence.mentions.total("count", phrases.keys) + evidence.mentions.total("nested", phrases.keys)
+    matches = uses.total("count") + uses.total("nested")
 
     word_zipf = word_zipf_in_logs(evidence, tokens.words, np.repeat(matches, tokens.lengths))
     by_chance = meeting_by_chance(tokens, word_zipf)

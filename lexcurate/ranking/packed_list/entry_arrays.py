@@ -2,17 +2,45 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexcurate.algorithms.arrays import Array, Keys, find, offsets_of
+from lexcurate.algorithms.arrays import Array, Keys, find_all, offsets_of, run_starts
 from lexcurate.text.tokens import Tokens
 
 MOST_LETTERS = 12
 """An entry with more letters counts as having this many."""
-NO_WORDS = Tokens(np.empty(0, np.uint32), np.zeros(1, np.int64))
-_PLAIN_ARRAYS = ("keys", "spelling", "spelling_flags", "letters", "weights")
+PLAIN_FIELDS = ("keys", "spelling", "spelling_flags", "letters", "other_lists", "weights")
 """The fields of `EntryArrays` that have one value for each entry."""
+LINK_FIELDS = ("bare_words", "types", "sites")
+
+
+class Links(NamedTuple):
+    """Things that only some entries have. Each array has an item for each link from an entry to a thing."""
+
+    owners: Array
+    """The index of the entry, ascending."""
+    ids: Array
+    weights: Array
+
+    def of_range(self, start: int, stop: int) -> "Links":
+        if not len(self.owners):
+            return self
+        first, end = self.owners.searchsorted(np.array([start, stop], self.owners.dtype))
+        return Links(self.owners[first:end] - np.intp(start), self.ids[first:end], self.weights[first:end])
+
+    def of(self, indices: Array) -> "Links":
+        """Return the links of the entries at some ascending indices, with the owners numbered among those."""
+        if not len(self.owners):
+            return self
+        owners, hits = find_all(self.owners, indices.astype(self.owners.dtype))
+        return Links(owners, self.ids[hits], self.weights[hits])
+
+    def by_owner(self) -> tuple[Array, Tokens]:
+        """Return the indices of the entries that have links, and the ids of each."""
+        firsts = run_starts(self.owners)
+        return self.owners[firsts], Tokens(self.ids, np.append(firsts, len(self.ids)))
 
 
 @dataclass(frozen=True)
@@ -24,50 +52,43 @@ class EntryArrays:
     spelling_flags: Array
     letters: Array
     """Up to `MOST_LETTERS`. A Chinese character or a Hangul syllable counts as 3, and a kana as 2."""
+    other_lists: Array
+    """How many other lists hold its key."""
     weights: Array
     """NaN for an entry that has none."""
     words: Tokens
     """Each word by its *number*, which is its index in the list's vocabulary."""
-    with_symbols: Array
-    """The indices, ascending, of the entries among these that have a symbol."""
-    bare_words: Tokens
-    """The word ids of each of those, once its symbols are dropped."""
+    bare_words: Links
+    """For an entry that has symbols, the ids of the words that are left without them."""
+    types: Links
+    sites: Links
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def __getitem__(self, which: Array | slice) -> "EntryArrays":
         """Return the entries at some ascending indices, or in a slice."""
+        offsets = self.words.offsets
         if isinstance(which, slice):
-            indices = np.arange(*which.indices(len(self)))
-            offsets = self.words.offsets[which.start :][: len(indices) + 1]
-            words = Tokens(self.words.words[offsets[0] : offsets[-1]], offsets - offsets[0])
+            start, stop, _ = which.indices(len(self))
+            words = Tokens(self.words.words[offsets[start] : offsets[stop]], offsets[start : stop + 1] - offsets[start])
+            fields = {name: getattr(self, name).of_range(start, stop) for name in LINK_FIELDS}
         else:
-            indices = which
-            words = _take_texts(self.words, indices)
-
-        symbol_indices = find(self.with_symbols, indices)
-        with_symbols = np.flatnonzero(symbol_indices >= 0)
-        bare_words = _take_texts(self.bare_words, symbol_indices[with_symbols]) if len(with_symbols) else NO_WORDS
-        plain_arrays = {name: getattr(self, name)[which] for name in _PLAIN_ARRAYS}
-        return EntryArrays(**plain_arrays, words=words, with_symbols=with_symbols, bare_words=bare_words)
+            # `Tokens.take` would read the length of every entry.
+            words = Tokens.from_ranges(self.words.words, offsets[which], offsets[which + 1] - offsets[which])
+            fields = {name: getattr(self, name).of(which) for name in LINK_FIELDS}
+        return EntryArrays(words=words, **fields, **{name: getattr(self, name)[which] for name in PLAIN_FIELDS})
 
     @classmethod
     def joined(cls, pieces: Sequence["EntryArrays"]) -> "EntryArrays":
         if len(pieces) == 1:
             return pieces[0]
         starts = offsets_of(np.array([len(piece) for piece in pieces]))[:-1]
-        return cls(
-            **{name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in _PLAIN_ARRAYS},
-            words=Tokens.joined([piece.words for piece in pieces]),
-            with_symbols=np.concatenate(
-                [piece.with_symbols + start for piece, start in zip(pieces, starts, strict=True)]
-            ),
-            bare_words=Tokens.joined([piece.bare_words for piece in pieces]),
-        )
-
-
-def _take_texts(tokens: Tokens, indices: Array) -> Tokens:
-    """Return `tokens.take(indices)`, without reading the length of every text."""
-    starts = tokens.offsets[indices]
-    return Tokens.from_ranges(tokens.words, starts, tokens.offsets[indices + 1] - starts)
+        fields: dict[str, Any] = {"words": Tokens.joined([piece.words for piece in pieces])}
+        for name in PLAIN_FIELDS:
+            fields[name] = np.concatenate([getattr(piece, name) for piece in pieces])
+        for name in LINK_FIELDS:
+            owners, ids, weights = zip(*(getattr(piece, name) for piece in pieces), strict=True)
+            renumbered = [indices + start for indices, start in zip(owners, starts, strict=True)]
+            fields[name] = Links(np.concatenate(renumbered), np.concatenate(ids), np.concatenate(weights))
+        return cls(**fields)

@@ -17,11 +17,13 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, indices_among, inverse_of, offsets_of, stable_order
-from lexcurate.ranking.packed_list.entry_arrays import EntryArrays
-from lexcurate.storage.array_file import read_array_file
+from lexcurate.ranking.packed_list.entry_arrays import LINK_FIELDS, EntryArrays, Links
+from lexcurate.storage.array_file import mapped_array_file, read_array_file
 from lexcurate.storage.files import read_array, read_json
 from lexcurate.storage.packed_table import PackedTable, take_from_tables
 from lexcurate.text.tokens import Tokens
+
+_MOST_BYTES_HELD = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -52,22 +54,25 @@ class PackedList:
         return Tokens(self.vocabulary.take(entries.words.words), entries.words.offsets)
 
     def part(self, number: int) -> EntryArrays:
-        arrays = read_array_file(self.folder, str(number))
+        arrays = self._arrays_of(number)
         keys = arrays["key"]
         return EntryArrays(
-            keys,
-            arrays["spelling"],
-            arrays["flags"],
-            arrays["letters"],
-            arrays.get("weights", np.broadcast_to(np.float32(np.nan), len(keys))),
-            Tokens(arrays["words"], arrays["word offsets"]),
-            arrays["with symbols"],
-            Tokens(arrays["bare words"], arrays["bare word offsets"]),
+            keys=keys,
+            spelling=arrays["spelling"],
+            spelling_flags=arrays["flags"],
+            letters=arrays["letters"],
+            other_lists=arrays["other lists"],
+            weights=arrays["weights"] if "weights" in arrays else np.broadcast_to(np.float32(np.nan), len(keys)),
+            words=Tokens(arrays["words"], arrays["word offsets"]),
+            **{name: Links(*(arrays[f"{name} {field}"] for field in Links._fields)) for name in LINK_FIELDS},
         )
+
+    def parts(self) -> Iterator[EntryArrays]:
+        return map(self.part, self.part_numbers)
 
     def table(self, number: int) -> PackedTable:
         """Return the stored columns of one part."""
-        return PackedTable(read_array_file(self.folder, str(number)))
+        return PackedTable(self._arrays_of(number))
 
     def indices_with(self, keys: Keys, *, best_only: bool = False) -> Array:
         """Return the indices of the entries that have one of some sorted keys, or those of their best spellings."""
@@ -94,8 +99,26 @@ class PackedList:
         """Return the entries at some ascending indices."""
         return EntryArrays.joined([self.part(number)[offsets] for number, offsets in self.by_part(indices)])
 
+    def text_sizes(self, indices: Array, columns: Sequence[str]) -> dict[str, int]:
+        """Return how many bytes the entries at some ascending indices have in each of some columns of texts."""
+        sizes = dict.fromkeys(columns, 0)
+        for number, offsets in self.by_part(indices):
+            table = self.table(number)
+            for name in columns:
+                sizes[name] += int(table.text_sizes(name, offsets).sum())
+        return sizes
+
     def take(self, indices: Array, columns: Sequence[str]) -> pl.DataFrame:
         """Return some stored columns of the entries at any indices, in the order given."""
         ascending = stable_order(indices)
         picks = ((self.table(number), offsets) for number, offsets in self.by_part(indices[ascending]))
         return take_from_tables(picks, columns, inverse_of(ascending))
+
+    def _arrays_of(self, number: int) -> dict[str, Array]:
+        return self._short_list or read_array_file(self.folder, str(number))
+
+    @cached_property
+    def _short_list(self) -> dict[str, Array] | None:
+        """The arrays of a list that is short enough to hold on to. A long one's pages must be let go after each use."""
+        is_short = len(self.part_numbers) == 1 and (self.folder / "0.npy").stat().st_size <= _MOST_BYTES_HELD
+        return mapped_array_file(self.folder, "0") if is_short else None

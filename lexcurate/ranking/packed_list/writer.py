@@ -1,43 +1,59 @@
 """The stage that packs a list. `reader.py` lists the files that are written."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexcurate.algorithms.arrays import Array, stable_order
+from lexcurate.algorithms.arrays import Array, Keys, slices, stable_order
 from lexcurate.evidence.columns import ENTRY_SCHEMA, STORED_SCHEMA
 from lexcurate.evidence.entries import Entries, words_of
+from lexcurate.evidence.evidence import Evidence
+from lexcurate.evidence.key_index import KeyIndex
 from lexcurate.evidence.spellings import SPELLING_FLAGS
+from lexcurate.evidence.types_and_sites import KeyLabels
 from lexcurate.evidence.word_counts import tokenize_to_ids
-from lexcurate.ranking.packed_list.entry_arrays import MOST_LETTERS, NO_WORDS
+from lexcurate.ranking.packed_list.entry_arrays import MOST_LETTERS, Links
 from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.storage.array_file import write_array_file
 from lexcurate.storage.cache import Cache
-from lexcurate.storage.files import read_array, write_arrays, write_json
+from lexcurate.storage.files import key_chunks, read_array, write_arrays, write_json
 from lexcurate.storage.packed_table import pack_table
 from lexcurate.text.keys import LOOSE
 from lexcurate.text.tokens import entry_keys
 
-_SYMBOL = r"[+#$=\p{So}]"
+_ASCII_SYMBOLS = "+#$="
+_SYMBOL = rf"[{_ASCII_SYMBOLS}\p{{So}}]"
 """What a key keeps beside letters and digits."""
-_ASCII_SYMBOL = r"[+#$=]"
-_ACCENTED = 1 << SPELLING_FLAGS.index("accented")
+_BEYOND_ASCII = 1 << SPELLING_FLAGS.index("accented")
+_NO_LINKS = Links(np.empty(0, np.int32), np.empty(0, np.uint32), np.empty(0, np.float32))
 _MOST_WORDS_SEARCHED = 20_000
 """Up to this many words are numbered by a binary search. More are worth a table."""
 _IDS_PER_GROUP = 32
+_WORDS_AT_ONCE = 32_768
 
 
-def pack_lists(cache: Cache, lists: Mapping[str, Entries], executor: Executor) -> dict[str, PackedList]:
+class _Sources(NamedTuple):
+    """What one list is packed from. The logs are not among these."""
+
+    entries: Entries
+    key_index: KeyIndex
+    types: KeyLabels
+    sites: KeyLabels
+
+
+def pack_lists(cache: Cache, evidence: Evidence, executor: Executor) -> dict[str, PackedList]:
     """Return each list's `PackedList`, packing those that are not cached."""
+    lists = evidence.lists
 
     def packed(name: str) -> PackedList:
-        build = partial(_pack_list, entries=lists[name], executor=executor)
-        return PackedList(cache.result("packed", name, lists[name].folder, build))
+        inputs = [lists[name].folder, evidence.index_folder, evidence.types_folder, evidence.sites_folder]
+        sources = _Sources(lists[name], evidence.index, evidence.types, evidence.sites)
+        return PackedList(cache.result("packed", name, inputs, partial(_pack_list, sources=sources, executor=executor)))
 
     # A list of several parts keeps all the threads busy by itself.
     long_lists = {name: packed(name) for name, entries in lists.items() if len(entries.part_bounds) > 1}
@@ -46,47 +62,67 @@ def pack_lists(cache: Cache, lists: Mapping[str, Entries], executor: Executor) -
     return long_lists | dict(zip(short_names, in_parallel(packed, short_names), strict=True))
 
 
-def _pack_list(folder: Path, entries: Entries, executor: Executor) -> None:
+def _pack_list(folder: Path, sources: _Sources, executor: Executor) -> None:
     """Write a `PackedList`. The executor packs the parts."""
+    entries = sources.entries
     write_arrays(folder, vocabulary=entries.word_counts().word_ids)
     numbers = range(max(len(entries.part_bounds), 1))
-    write_json(folder / "parts.json", executor(partial(_pack_part, folder, entries), numbers))
+    write_json(folder / "parts.json", executor(partial(_pack_part, folder, sources), numbers))
     if entries.folding != LOOSE:
         _write_both_keys(PackedList(folder), entries)
 
 
-def _pack_part(folder: Path, entries: Entries, number: int) -> int:
+def _pack_part(folder: Path, sources: _Sources, number: int) -> int:
     """Write one part, and return how many entries it has."""
-    part = entries.part(number) if entries.total else ENTRY_SCHEMA.to_frame()
-    texts = part["entry"]
+    part = sources.entries.part(number) if sources.entries.total else ENTRY_SCHEMA.to_frame()
+    keys = part["key"].to_numpy()
     flags = part["spelling_flags"].to_numpy()
     words = words_of(part)
-    with_symbols = _find_symbols(texts, np.flatnonzero(flags & _ACCENTED))
-    bare_words = NO_WORDS
-    if len(with_symbols):
-        bare_words = tokenize_to_ids(texts.gather(with_symbols).str.replace_all(_SYMBOL, " "))
 
     arrays = pack_table(part[STORED_SCHEMA.names()]) | {
         "flags": flags,
-        "letters": count_letters(texts),
+        "letters": count_letters(part["entry"]),
+        "other lists": sources.key_index.other_holders(keys),
         "words": _word_numbers(read_array(folder, "vocabulary"), words.words),
         "word offsets": words.offsets.astype(np.int32),
-        "with symbols": with_symbols,
-        "bare words": bare_words.words,
-        "bare word offsets": bare_words.offsets,
     }
     if part["weight"].null_count() < len(part):
         arrays["weights"] = part["weight"].to_numpy()
+
+    all_links = {
+        "bare_words": _bare_words(part["entry"], flags, arrays["entry"], arrays["entry offsets"]),
+        "types": _labels_of(sources.types, keys),
+        "sites": _labels_of(sources.sites, keys),
+    }
+    for name, links in all_links.items():
+        arrays |= {f"{name} {field}": values for field, values in links._asdict().items()}
     write_array_file(folder, str(number), arrays)
     return len(part)
 
 
-def _find_symbols(texts: pl.Series, beyond_ascii: Array) -> Array:
-    """Return the indices of the texts that have a symbol. The whole pattern is slow, so it is tried on few."""
-    has_symbol = texts.str.contains(_ASCII_SYMBOL).to_numpy(writable=True)
-    if len(beyond_ascii):
-        has_symbol[beyond_ascii] = texts.gather(beyond_ascii).str.contains(_SYMBOL).to_numpy()
-    return np.flatnonzero(has_symbol)
+def _labels_of(key_labels: KeyLabels, keys: Keys) -> Links:
+    pieces = [_NO_LINKS]
+    for chunk in key_chunks(keys, key_labels.bytes_on_disk):
+        owners, labels, weights = key_labels.of(keys[chunk])
+        pieces.append(Links((owners + chunk.start).astype(np.int32), labels, weights))
+    return Links(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def _bare_words(texts: pl.Series, flags: Array, content: Array, offsets: Array) -> Links:
+    """Return `EntryArrays.bare_words`, given the texts, their flags, and their bytes end to end with the offsets."""
+    # The pattern is slow, so it is tried only on the texts that go beyond ASCII, or have one of its symbols.
+    is_candidate = (flags & _BEYOND_ASCII) > 0
+    for byte in _ASCII_SYMBOLS.encode():
+        positions = np.flatnonzero(content == byte).astype(offsets.dtype)
+        is_candidate[offsets.searchsorted(positions, "right") - 1] = True
+    candidates = np.flatnonzero(is_candidate)
+    with_symbols = candidates[texts.gather(candidates).str.contains(_SYMBOL).to_numpy()]
+    if not len(with_symbols):
+        return _NO_LINKS
+
+    words = tokenize_to_ids(texts.gather(with_symbols).str.replace_all(_SYMBOL, " "))
+    owners = np.repeat(with_symbols, words.lengths).astype(np.int32)
+    return Links(owners, words.words, np.ones(len(owners), np.float32))
 
 
 def count_letters(texts: pl.Series) -> Array:
@@ -118,9 +154,12 @@ def _word_numbers(vocabulary: Array, words: Array) -> Array:
     words_in_group = np.bitwise_count(bits_by_group)
     words_before_group = np.cumsum(words_in_group, dtype=np.int32) - words_in_group
 
-    groups = (words // _IDS_PER_GROUP).astype(np.intp)
-    earlier_bits = bits_by_group.take(groups) & (bits_of(words) - np.uint32(1))
-    return words_before_group.take(groups) + np.bitwise_count(earlier_bits)
+    numbers = np.empty(len(words), np.int32)
+    for batch in slices(len(words), _WORDS_AT_ONCE):
+        groups = (words[batch] // _IDS_PER_GROUP).astype(np.intp)
+        earlier_bits = bits_by_group.take(groups) & (bits_of(words[batch]) - np.uint32(1))
+        numbers[batch] = words_before_group.take(groups) + np.bitwise_count(earlier_bits)
+    return numbers
 
 
 def _write_both_keys(packed: PackedList, entries: Entries) -> None:

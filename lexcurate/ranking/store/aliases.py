@@ -37,6 +37,8 @@ ALIAS_SCHEMA = pl.Schema(
 )
 """Sorted by `entry_row`, and then by falling count."""
 
+_NO_JUDGEMENTS = ALIAS_SCHEMA.to_frame()["count", "fit", "is_harmful", "sharers"]
+
 _LEAST_FIT_PASSED_ON = HARMLESS_FIT + 0.01
 _FIT_OF_A_FUNCTION_WORD = 0.5
 """An alias such as "the" matches so much that it must be likely to be right."""
@@ -55,6 +57,8 @@ def holds_alias(store: Store, aliases: ListAliases, keys: Keys) -> Array:
 def judge_seen_aliases(evidence: Evidence, name: str, matched_keys: Keys, odds: Array) -> pl.DataFrame:
     """Return `Evidence.seen_aliases` with `count`, `fit`, `is_harmful` and `sharers`, given the list's `ListFit`."""
     aliases = evidence.seen_aliases(name)
+    if aliases.is_empty():
+        return aliases.hstack(_NO_JUDGEMENTS)
     keys = aliases["key"].to_numpy()
     count = evidence.mentions.total("count", keys)
     fit = sigmoid(odds[find(matched_keys, keys)]).astype(np.float32)

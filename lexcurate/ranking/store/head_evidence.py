@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, HeadIndices, Keys, find, gather, inverse_of, slices, stable_order
+from lexcurate.algorithms.float16 import to_float32
 from lexcurate.algorithms.rrqr import leverage
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.context_signals import NEAREST_WORDS
@@ -20,10 +21,11 @@ from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.ranking.store.aliases import add_up_evidence, attach_to_rows
 from lexcurate.ranking.store.head import write_head
 from lexcurate.storage.array_file import write_array_file
-from lexcurate.storage.files import ArrayWriter, key_chunks, read_array, write_arrays
+from lexcurate.storage.files import key_chunks, read_array, write_arrays
 from lexcurate.storage.packed_table import pack_table
 
-_ROWS_AT_ONCE = 131_072
+_ROWS_AT_ONCE = 2048
+_VALUES_AT_ONCE = 262_144
 
 _LEAST_DEVIATION = np.float32(0.1)
 """Added to a signal's standard deviation, so that one that hardly varies is not blown up."""
@@ -43,7 +45,7 @@ def write_head_and_aliases(
 ) -> None:
     """Complete a store, given the head's entries by row and the list's `judge_seen_aliases`."""
     head = _HeadByKey.of(head_entries, list_fit)
-    head_entries = _add_evidence(head_entries, head, evidence, list_fit)
+    head_entries = _add_evidence(head_entries, head, list_fit)
     aliases = attach_to_rows(aliases, head_entries, evidence.lists[name].folding)
     write_array_file(folder, "aliases", pack_table(aliases))
     head_entries = _add_alias_evidence(head_entries, aliases)
@@ -53,7 +55,7 @@ def write_head_and_aliases(
     leverages = _write_vectors(folder, head, leaders, vectors_folder)
     _write_signals(folder, head, packed, list_fit, scorer)
     certainty = _context_certainty(head, list_fit)
-    write_head(folder, head_entries.with_columns(leverage=leverages, context_certainty=certainty))
+    write_head(folder, packed, head_entries.with_columns(leverage=leverages, context_certainty=certainty))
 
 
 class _Leaders(NamedTuple):
@@ -97,29 +99,33 @@ class _HeadByKey(NamedTuple):
 
 def _write_vectors(folder: Path, head: _HeadByKey, leaders: _Leaders, vectors_folder: Path) -> Array:
     """Write the head's vectors, and return each one's leverage, by row: NaN for an entry that has no vector."""
-    all_vectors = read_array(vectors_folder, "vectors")
-    vectors = np.zeros((len(head.keys), all_vectors.shape[1]), np.float16)
-    has_vector = np.zeros(len(head.keys), bool)
-    for chunk in key_chunks(head.keys, all_vectors.nbytes):
-        # The files are mapped afresh for each chunk, so that what has been read does not stay in memory.
-        vector_indices = find(read_array(vectors_folder, "keys"), head.keys[chunk])
-        vectors[head.head_indices[chunk]] = gather(read_array(vectors_folder, "vectors"), vector_indices)
-        has_vector[head.head_indices[chunk]] = vector_indices >= 0
+    vector_keys = head.keys.copy()
+    vector_keys[head.by_row[leaders.head_indices]] = leaders.keys
+    indices = find(read_array(vectors_folder, "keys"), vector_keys)
+    has_vector = indices[head.by_row] >= 0
 
-    vector_indices = find(read_array(vectors_folder, "keys"), leaders.keys)
-    vectors[leaders.head_indices] = gather(all_vectors, vector_indices)
-    has_vector[leaders.head_indices] = vector_indices >= 0
+    all_vectors = read_array(vectors_folder, "vectors")
+    vectors = np.zeros((len(indices), all_vectors.shape[1]), np.float16)
+    for chunk in key_chunks(head.keys, all_vectors.nbytes):
+        # The file is mapped afresh for each chunk, so that what has been read does not stay in memory.
+        found = chunk.start + np.flatnonzero(indices[chunk] >= 0)
+        vectors[head.head_indices[found]] = read_array(vectors_folder, "vectors").take(indices[found], axis=0)
 
     write_arrays(folder, vectors=vectors)
-    return np.where(has_vector, leverage(vectors), np.float32(np.nan))
+    leverages = np.full(len(vectors), np.nan, np.float32)
+    if has_vector.any():
+        leverages[has_vector] = leverage(vectors if has_vector.all() else vectors[has_vector])
+    return leverages
 
 
 def _write_signals(folder: Path, head: _HeadByKey, packed: PackedList, list_fit: ListFit, scorer: UnseenScorer) -> None:
     """Write the head's standardised signals: those of fit, which are 0 if unmatched, and then the unseen scorer's."""
     fit_names = list_fit.signal_names
-    signals = np.empty((len(fit_names) + len(scorer.signal_names), len(head.keys)), np.float16)
-    for number, name in enumerate(fit_names):
-        signals[number] = gather(_standardise(list_fit.signal(name)), head.fit_indices)
+    signals = np.zeros((len(fit_names) + len(scorer.signal_names), len(head.keys)), np.float16)
+    matched = np.flatnonzero(head.fit_indices >= 0)
+    signals_at_once = max(_VALUES_AT_ONCE // max(len(head.keys), 1), 1)
+    for some in slices(len(fit_names), signals_at_once):
+        signals[some, matched] = _standardise(list_fit.signals[some]).take(head.fit_indices[matched], axis=1)
 
     unseen_signals = signals[len(fit_names) :]
     start = 0
@@ -127,12 +133,13 @@ def _write_signals(folder: Path, head: _HeadByKey, packed: PackedList, list_fit:
         end = start + batch.shape[1]
         unseen_signals[:, start:end] = batch
         start = end
-    for values in unseen_signals:
-        values[:] = _standardise(values.astype(np.float32))
+    for some in slices(len(unseen_signals), signals_at_once):
+        unseen_signals[some] = _standardise(to_float32(unseen_signals[some]))
 
-    with ArrayWriter(folder, signals=np.float16) as writer:
-        for chunk in slices(len(head.keys), _ROWS_AT_ONCE):
-            writer.append(signals=signals.take(head.by_row[chunk], axis=1).T)
+    by_row = np.empty(signals.shape[::-1], np.float16)
+    for chunk in slices(len(head.keys), _ROWS_AT_ONCE):
+        by_row[head.head_indices[chunk]] = np.ascontiguousarray(signals[:, chunk].T)
+    write_arrays(folder, signals=by_row)
 
 
 def _unseen_signal_batches(head: _HeadByKey, packed: PackedList, scorer: UnseenScorer) -> Iterator[Array]:
@@ -141,15 +148,12 @@ def _unseen_signal_batches(head: _HeadByKey, packed: PackedList, scorer: UnseenS
         yield from scorer.signal_batches(packed.part(number)[offsets])
 
 
-def _add_evidence(head_entries: pl.DataFrame, head: _HeadByKey, evidence: Evidence, list_fit: ListFit) -> pl.DataFrame:
+def _add_evidence(head_entries: pl.DataFrame, head: _HeadByKey, list_fit: ListFit) -> pl.DataFrame:
     """Add the head's columns `count` and `odds`, as the entries' names alone make them."""
-    chunks = key_chunks(head.keys, evidence.mentions.totals.nbytes)
-    counts = [evidence.mentions.total("count", head.keys[chunk]) for chunk in chunks]
-
     is_matched = head.fit_indices[head.by_row] >= 0
     matched_odds = gather(list_fit.odds, head.fit_indices)[head.by_row]
     return head_entries.with_columns(
-        count=np.concatenate([np.empty(0, np.int64), *counts])[head.by_row],
+        count=gather(list_fit.counts, head.fit_indices)[head.by_row],
         odds=np.where(is_matched, matched_odds, head_entries["unseen_odds"]),
         own_share=pl.lit(1, pl.Float32),
     )
@@ -166,6 +170,8 @@ def _add_alias_evidence(head_entries: pl.DataFrame, aliases: pl.DataFrame) -> pl
 
 
 def _leading_aliases(head_entries: pl.DataFrame, aliases: pl.DataFrame) -> _Leaders:
+    if aliases.is_empty():
+        return _Leaders(np.empty(0, np.int64), np.empty(0, np.uint64))
     outdo_the_name = aliases.filter(~pl.col("is_harmful"), pl.col("count") > pl.col("name_count"))
     leaders = outdo_the_name.unique("entry_row", keep="first", maintain_order=True)
     return _Leaders(find(head_entries["row"].to_numpy(), leaders["entry_row"].to_numpy()), leaders["key"].to_numpy())
@@ -177,8 +183,9 @@ def _context_certainty(head: _HeadByKey, list_fit: ListFit) -> Array:
 
 
 def _standardise(values: Array) -> Array:
-    """Return how many standard deviations each value lies from the mean."""
-    if not len(values):
+    """Return how many standard deviations each value lies from the mean of its row."""
+    if not values.size:
         return values
-    deviations = (values - values.mean()) / (values.std() + _LEAST_DEVIATION)
-    return np.clip(deviations, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+    deviations = values - values.mean(axis=-1, keepdims=True)
+    deviations /= np.sqrt(np.square(deviations).mean(axis=-1, keepdims=True)) + _LEAST_DEVIATION
+    return deviations.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)

@@ -7,43 +7,50 @@ and breaks their ties.
 import numpy as np
 import polars as pl
 
+from lexcurate.algorithms.arrays import Array, run_starts
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.spellings import SHARES_KEY
 from lexcurate.text.keys import Folding, identity
 
 
-def name_by_use(entries: pl.DataFrame, evidence: Evidence, folding: Folding) -> pl.DataFrame:
+def name_by_use(entries: pl.DataFrame, is_mentioned: Array, evidence: Evidence, folding: Folding) -> pl.DataFrame:
     """Return some entries with their `entry`, `variants` and `spelling` as the logs would have them.
 
     They must be all the entries of their keys, by key. The rows stay where they are. `index_by_use` is added: the index
     that each would have if its key's came best first.
     """
-    entries = entries.with_columns(index_by_use=pl.int_range(pl.len(), dtype=pl.UInt32))
-    if entries["variants"].null_count() == len(entries) and not entries["spelling"].max():
+    entries = entries.hstack([pl.Series("index_by_use", np.arange(len(entries), dtype=np.uint32))])
+    keys = entries["key"].to_numpy()
+    has_others = is_mentioned & entries.select(SHARES_KEY).to_series().to_numpy()
+    has_variants = is_mentioned & entries["variants"].is_not_null().to_numpy()
+    if not has_others.any() and not has_variants.any():
         return entries
-    contested = entries.select("key", "entry", "variants", "spelling", index="index_by_use")
-    contested = contested.with_columns(has_others=SHARES_KEY)
-    contested = contested.filter(pl.col("has_others") | pl.col("variants").is_not_null())
+
     # Plain mentions are in small letters, and so cannot choose among variants.
-    is_plain = pl.Series(evidence.written_forms.are_all_plain(contested["key"].to_numpy()))
-    contested = contested.filter(contested["has_others"] | ~is_plain)
-    contested = contested.filter(evidence.mentions.total("count", contested["key"].to_numpy()) > 0)
-    if contested.is_empty():
+    written_forms = evidence.written_forms
+    has_variants[has_variants] = ~written_forms.are_all_plain(keys[has_variants]) | has_others[has_variants]
+    indices = np.flatnonzero(has_others | has_variants)
+    if not len(indices):
         return entries
 
-    keys = contested.unique("key", keep="first", maintain_order=True)
-    forms = evidence.written_forms.of(keys["key"].to_numpy(), keys["entry"])
-    forms = forms.select("text", "count", key=keys["key"].gather(forms["index"]))
-    forms = forms.with_columns(identity=identity(forms["text"], folding))
-    contested = contested.with_columns(identity=identity(contested["entry"], folding))
-
-    renamed = _most_used_variants(contested, forms)
-    reordered = _most_used_first(contested, forms)
-    return entries.with_columns(
-        *(entries[column].clone().scatter(renamed["index"], renamed[column]) for column in ("entry", "variants")),
-        entries["spelling"].clone().scatter(reordered["index"], reordered["spelling"]),
-        entries["index_by_use"].clone().scatter(reordered["index"], contested["index"]),
+    contested = entries[indices].rename({"index_by_use": "index"})
+    firsts = indices[run_starts(keys[indices])]
+    forms = written_forms.of(keys[firsts], entries["entry"].gather(firsts))
+    identities = identity(pl.concat([contested["entry"], forms["text"]]), folding)
+    contested = contested.with_columns(identity=identities[: len(contested)])
+    forms = forms.select(
+        "text", "count", key=keys[firsts][forms["index"].to_numpy()], identity=identities[len(contested) :]
     )
+
+    columns = []
+    if has_variants.any():
+        renamed = _most_used_variants(contested, forms)
+        columns += [entries[name].clone().scatter(renamed["index"], renamed[name]) for name in ("entry", "variants")]
+    if has_others.any():
+        reordered = _most_used_first(contested, forms)
+        columns.append(entries["spelling"].clone().scatter(reordered["index"], reordered["spelling"]))
+        columns.append(entries["index_by_use"].clone().scatter(reordered["index"], contested["index"]))
+    return entries.with_columns(columns)
 
 
 def _most_used_first(entries: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:

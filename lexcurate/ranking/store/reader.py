@@ -221,13 +221,13 @@ class Store:
         head_indices = find(self.head_rows, rows)
         in_head = head_indices >= 0
         if in_head.all():
-            return self.head.take(head_indices, columns)
+            return self._take_from_head(head_indices, columns)
 
-        from_tail = self.packed.take(read_array(self.folder, "entry-indices")[rows[~in_head]], columns)
+        from_tail = self._take_packed(rows[~in_head], columns)
         if not in_head.any():
             return from_tail
         tail_first = np.argsort(in_head, kind="stable")
-        return pl.concat([from_tail, self.head.take(head_indices[in_head], columns)])[inverse_of(tail_first)]
+        return pl.concat([from_tail, self._take_from_head(head_indices[in_head], columns)])[inverse_of(tail_first)]
 
     def scan(self) -> pl.LazyFrame:
         """Return `row` and the stored columns of every entry, in no particular order."""
@@ -240,8 +240,18 @@ class Store:
         for number in self.packed.part_numbers:
             yield _lazily(partial(self._tail_part, number))
 
+    def _take_from_head(self, indices: HeadIndices, columns: Sequence[str]) -> pl.DataFrame:
+        wide = [name for name in columns if name not in self.head]
+        if not wide:
+            return self.head.take(indices, columns)
+        others = self.head.take(indices, [name for name in columns if name in self.head])
+        return self._take_packed(self.head_rows[indices], wide).hstack(others)[list(columns)]
+
+    def _take_packed(self, rows: Rows, columns: Sequence[str]) -> pl.DataFrame:
+        return self.packed.take(read_array(self.folder, "entry-indices")[rows], columns)
+
     def _head_part(self, batch: slice, columns: list[str]) -> pl.DataFrame:
-        entries = self.head.take(np.arange(batch.start, batch.stop), columns)
+        entries = self._take_from_head(np.arange(batch.start, batch.stop), columns)
         return entries.hstack([pl.Series("row", self.head_rows[batch], pl.UInt32)])
 
     def _tail_part(self, number: int, columns: list[str]) -> pl.DataFrame:

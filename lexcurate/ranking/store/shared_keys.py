@@ -82,8 +82,8 @@ def _claims(evidence: Evidence, name: str, packed: PackedList, list_fit: ListFit
     scorer = None
     keys = [np.empty(0, np.uint64)]
     judgements = [Judgement(np.empty(0, np.float32), np.empty(0, np.float32))]
-    for part in map(packed.part, packed.part_numbers):
-        shared = part[np.flatnonzero((part.spelling == 0) & (evidence.index.other_holders(part.keys) > 0))]
+    for part in packed.parts():
+        shared = part[np.flatnonzero((part.spelling == 0) & (part.other_lists > 0))]
         if len(shared):
             scorer = scorer or UnseenScorer(evidence, name, packed, list_fit)
             keys.append(shared.keys)

@@ -15,7 +15,6 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.arrays import Array, Keys, Rows, distinct, find, indices_among, sigmoid, stable_order
-from lexcurate.evidence.columns import STORED_SCHEMA
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.ranking.fit.stage import ListFit
@@ -24,6 +23,7 @@ from lexcurate.ranking.hearing import Names
 from lexcurate.ranking.outside.report import save_weights
 from lexcurate.ranking.packed_list.reader import PackedList
 from lexcurate.ranking.store.aliases import judge_seen_aliases
+from lexcurate.ranking.store.head import NAMING_COLUMNS
 from lexcurate.ranking.store.head_evidence import write_head_and_aliases
 from lexcurate.ranking.store.names import keep_spellings_with_synonyms, name_by_use
 from lexcurate.ranking.store.reader import IN_THE_HEAD, StoreSummary
@@ -72,10 +72,11 @@ def build_store(
     entries = evidence.lists[name]
     scorer = UnseenScorer(evidence, name, packed, list_fit)
     save_weights(folder, scorer.outside.judge, list_fit.findings.effect)
-    aliases = judge_seen_aliases(evidence, name, list_fit.keys, list_fit.odds)
-    with_evidence = _entries_with_evidence(evidence, entries, packed, aliases, list_fit.keys, vectors_folder)
+    matched_keys = list_fit.keys
+    aliases = judge_seen_aliases(evidence, name, matched_keys, list_fit.odds)
+    with_evidence = _entries_with_evidence(evidence, entries, packed, aliases, matched_keys, vectors_folder)
 
-    part_scorer = _PartScorer(evidence, packed, scorer, with_evidence, list_fit.keys, row_order, lost_keys)
+    part_scorer = _PartScorer(evidence, packed, scorer, with_evidence, matched_keys, row_order, lost_keys)
     row_of_entry, totals = _write_rows(folder, part_scorer)
     _write_summary(folder, entries, packed, totals, row_order)
     head_entries = _choose_head(folder, packed, with_evidence, row_of_entry)
@@ -97,14 +98,15 @@ def _entries_with_evidence(
 ) -> pl.DataFrame:
     """Return the entries that are matched, or have a vector or a seen alias, by key and under their final names.
 
-    They have the stored columns, `entry_index`, and `index_by_use`: the index if each key's spellings came best first.
+    They have `NAMING_COLUMNS`, `entry_index`, and `index_by_use`: the index if each key's spellings came best first.
     """
     with_vectors = packed.indices_with(read_array(vectors_folder, "keys"))
     mentioned = packed.indices_with(distinct(np.concatenate([matched_keys, aliases["entry_key"].to_numpy()])))
     indices = distinct(np.concatenate([with_vectors, mentioned]))
 
-    table = name_by_use(packed.take(indices, STORED_SCHEMA.names()), evidence, entries.folding)
-    if len(aliases):
+    table = packed.take(indices, NAMING_COLUMNS)
+    table = name_by_use(table, find(matched_keys, table["key"].to_numpy()) >= 0, evidence, entries.folding)
+    if len(aliases) and table["spelling"].to_numpy().any():
         synonyms_in_use = aliases.filter(~pl.col("is_harmful")).select("entry", key="entry_key").drop_nulls()
         table = keep_spellings_with_synonyms(table, synonyms_in_use)
     return table.with_columns(entry_index=indices, index_by_use=indices[table["index_by_use"].to_numpy()])
@@ -214,13 +216,13 @@ def _write_summary(folder: Path, entries: Entries, packed: PackedList, totals: _
 
 
 def _choose_head(folder: Path, packed: PackedList, with_evidence: pl.DataFrame, row_of_entry: Rows) -> pl.DataFrame:
-    """Return the head's entries by row, with the stored columns, `entry_index`, `row`, `score` and `unseen_odds`."""
+    """Return the head's entries by row, with `NAMING_COLUMNS`, `entry_index`, `row`, `score` and `unseen_odds`."""
     indices = with_evidence["entry_index"].to_numpy()
     best = read_array(folder, "entry-indices")[:BEST_UNSEEN].astype(np.int64)
     others = best[find(indices, best) < 0]
-    entries = with_evidence[STORED_SCHEMA.names()]
+    entries = with_evidence[list(NAMING_COLUMNS)]
     if len(others):
-        entries = pl.concat([entries, packed.take(others, STORED_SCHEMA.names())])
+        entries = pl.concat([entries, packed.take(others, NAMING_COLUMNS)])
         indices = np.concatenate([indices, others])
 
     by_row = stable_order(row_of_entry[indices])
