@@ -25,7 +25,7 @@ _SPARE = 25 * MIB
 # The figures below are bytes: measured peaks, rounded up.
 _COMPILER = 200 * MIB  # To load Numba, and on the first run to compile the kernels.
 _CHUNK = 100 * MIB
-_SPELLING = 150 * MIB  # To train the model of spelling, and then to spell a chunk.
+_SPELLING = 200 * MIB  # To train the model of spelling, and then to spell a chunk.
 _PER_WORD = 200
 _PER_WORD_OF_A_CLASS_MODEL = 500
 _PER_SPELLING_BYTE = 6

@@ -100,3 +100,10 @@ def test_the_limit_holds_for_any_shape_of_input(make, tmp_path, shape):
     root = make({"gazetteers/city.txt": ["Paris", "Rome"], **SHAPES[shape]()})
     cost = lexcurate("export", root, "--out", tmp_path / "out", "--format", "csv", "--memory", "700M")
     assert cost.peak_bytes < size_in_bytes("700M")
+
+
+@pytest.mark.slow
+def test_too_many_nested_matches_are_refused_before_they_are_held(make, run):
+    entries = [" ".join(["ha"] * length) for length in range(1, 65)]
+    root = make({"gazetteers/laugh.txt": entries, "logs/a.txt": ["ha " * 50_000]})
+    assert "very many matches. Give --memory 600M" in run("select", root, "--memory", "400M").refusal
