@@ -10,8 +10,8 @@ from lexcurate.runtime.memory_limit import MIB, require_room, room
 
 # Measured peaks of finding and counting, rounded up.
 _BATCH_BYTES = 60 * MIB
-_BYTES_PER_TOKEN = 160
-_BYTES_PER_MATCH = 100
+_BYTES_PER_TOKEN = 100
+_BYTES_PER_MATCH = 90
 
 
 class MatchAllowance:

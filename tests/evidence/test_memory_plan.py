@@ -77,8 +77,8 @@ def test_a_search_with_no_room_holds_no_more_matches_but_counts_them_all():
         spans = find_phrases(words, np.array([0, len(words)]), allowance.counting(OPEN_SIEVE))
         with pytest.raises(NoRoom) as shortage:
             allowance.check()
-    assert 0 < len(spans.start) < 100_000
-    assert 120 * MIB < shortage.value.need < 125 * MIB
+    assert 0 < len(spans.start) < 120_000
+    assert 115 * MIB < shortage.value.need < 117 * MIB
 
 
 def _numbered(template, count):

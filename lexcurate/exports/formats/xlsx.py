@@ -20,6 +20,7 @@ from lexcurate.decisions.sheet import read_workbook
 from lexcurate.exports.formats.base import PlainFormat, phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
 from lexcurate.exports.formats.source_columns import distinct_titles, field_names, source_rows
+from lexcurate.storage.files import compact
 
 if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
     from lexcurate.evidence.evidence import Evidence
@@ -34,6 +35,8 @@ _SAFE_CHARACTERS = CHARACTERS_PER_CELL // 2
 """So many characters always fit in a cell, as none takes more than two units."""
 _EVIDENCE_CHARACTERS = 1_000
 """An example, or a list of types, is cut to this length."""
+_ENTRIES_AT_ONCE = 20_000
+"""Those two texts make an entry much larger than its batch allowed for."""
 _CREATED = datetime(2000, 1, 1, tzinfo=UTC)
 """A fixed date makes the same selection give the same bytes."""
 _DECISION_CHOICES = ["accept", "reject", "clear"]
@@ -148,7 +151,8 @@ def _rows(shipment: Shipment, headers: list[str]) -> Iterator[_Cells]:
     """Yield the values of `_COLUMNS` and of the user's columns for each kept entry, by list and rank."""
     selection = shipment.selection
     for name in selection.lists:
-        for batch in shipment.between(name, 0, selection.kept[name]):
+        tables = shipment.between(name, 0, selection.kept[name])
+        for batch in (rows for table in tables for rows in table.iter_slices(_ENTRIES_AT_ONCE)):
             _check_lengths(name, batch)
             keys = batch["key"].to_numpy()
             entries = batch.with_columns(
@@ -223,15 +227,21 @@ def _shorten(texts: pl.Series, characters: int) -> pl.Expr:
 
 
 def _examples(evidence: "Evidence", keys: Keys) -> pl.Series:
-    """Return the commonest sampled log line of each key, or null for a key that the logs do not mention."""
+    """Return the start of the commonest sampled log line of each key, or null for a key that the logs lack."""
     mentions = evidence.mentions
     key_indices, mention_indices = mentions.samples_of(keys)
     commonest_first = np.lexsort((-mentions.weights[mention_indices], key_indices))
     seen_key_indices, firsts = np.unique(key_indices[commonest_first], return_index=True)
     locations = mentions.locations[mention_indices[commonest_first[firsts]]]
 
-    examples = pl.Series([None] * len(keys), dtype=pl.String)
-    return examples.scatter(seen_key_indices, evidence.lines_at(locations))
+    # Each shard's lines are cut before the next is read, as together they may be most of the logs.
+    found = [pl.DataFrame(schema={"index": pl.Int64, "text": pl.String})]
+    for shard in np.unique(locations[:, 0]):
+        is_in_shard = locations[:, 0] == shard
+        texts = evidence.lines_at(locations[is_in_shard]).str.head(_EVIDENCE_CHARACTERS + 1)
+        found.append(compact(pl.DataFrame({"index": seen_key_indices[is_in_shard], "text": texts}, found[0].schema)))
+    examples = pl.concat(found).sort("index")
+    return pl.Series([None] * len(keys), dtype=pl.String).scatter(examples["index"], examples["text"])
 
 
 def _types(evidence: "Evidence", keys: Keys) -> pl.Series:
