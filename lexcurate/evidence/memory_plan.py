@@ -36,11 +36,11 @@ _STRICT_BYTES_PER_ENTRY = 60
 """The same, if it minds case or accents."""
 
 _COPIES_OF_HEAD_TEXT = 4.2
-"""Of the names, synonyms, ids and cells of the mentioned entries."""
+"""Of the names of the mentioned entries. Their other texts stay on disk if they are long."""
 _USUAL_ROW_BYTES = 100
 _UNSEEN_IN_HEAD = 3000
-_TEXT_COLUMNS = ("entry", "synonyms", "ids", "cells")
-_SEVERAL_PARTS_BYTES = 350 * MIB
+_TEXT_COLUMNS = ("entry", "variants")
+_SEVERAL_PARTS_BYTES = 280 * MIB
 """The least that a thread takes to score a list of several parts, however few entries those have."""
 
 _KEYS_SAMPLED = 20_000
@@ -61,7 +61,7 @@ _READING = _ThreadCost(40, 480 * MIB)
 """An item is a byte of the largest input."""
 _COUNTING = _ThreadCost(700, 400 * MIB)
 """An item is a mentioned key or a sampled mention."""
-_SCORING = _ThreadCost(350, 550 * MIB)
+_SCORING = _ThreadCost(350, 400 * MIB)
 """An item is an entry of the longest list."""
 
 

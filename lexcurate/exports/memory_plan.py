@@ -13,8 +13,10 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.runtime.memory_limit import MIB, refusal
 from lexcurate.sources.batch_sizes import slices_by_size
+from lexcurate.storage.files import read_array
 
 if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
+    from lexcurate.ranking.order.ranked_list import RankedList
     from lexcurate.ranking.selection import Selection
 
 
@@ -31,6 +33,8 @@ class _Cost(NamedTuple):
 _PROGRAM_BYTES = 250 * MIB
 _BATCH_BYTES = 120 * MIB
 """With the program, this is no more than any ranking is allowed."""
+_TEXT_BYTES_READ = 32 * MIB
+_TEXT_COLUMNS = ("entry", "variants", "synonyms", "ids", "cells")
 _IN_A_BATCH = _Cost(per_entry=500, per_byte=12, per_synonym=700, per_id=200)
 _PER_BYTE_OF_CELLS = 8
 _PER_COLUMN = 64
@@ -100,10 +104,24 @@ def require_room_to_compare(selection: "Selection", entry_count: int, file_bytes
 
 
 def _ranges_to_read(selection: "Selection", name: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Yield ranges of as many entries as one of the list's parts has, which is fewer the wider they are."""
-    step = max([1, *selection.evidence.lists[name].summary["parts"]])
+    """Yield ranges of as many entries as one of the list's parts has, or fewer where the ranks' entries are wide."""
+    part_sizes = selection.evidence.lists[name].summary["parts"]
+    step = max([1, *part_sizes])
     for first in range(start, stop, step):
-        yield first, min(first + step, stop)
+        end = min(first + step, stop)
+        yield from _narrowed(selection.lists[name], first, end) if len(part_sizes) > 1 else [(first, end)]
+
+
+def _narrowed(ranked: "RankedList", first: int, end: int) -> Iterator[tuple[int, int]]:
+    """Halve a range until each piece has little enough text. A ranking may bring a list's widest entries together."""
+    rows = ranked.order.row_at(np.arange(first, end))
+    indices = np.sort(read_array(ranked.store.folder, "entry-indices")[rows])
+    if len(rows) == 1 or sum(ranked.store.packed.text_sizes(indices, _TEXT_COLUMNS).values()) <= _TEXT_BYTES_READ:
+        yield first, end
+        return
+    middle = (first + end) // 2
+    yield from _narrowed(ranked, first, middle)
+    yield from _narrowed(ranked, middle, end)
 
 
 def _batch_costs(entries: pl.DataFrame, column_count: int) -> Array:

@@ -14,12 +14,17 @@ def towns(make):
 
 @pytest.mark.parametrize("format", ["csv", pytest.param("spacy", marks=pytest.mark.slow)])
 def test_the_size_of_the_batches_changes_no_file(towns, run, tmp_path, monkeypatch, format):
+    monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 200)
+    monkeypatch.setattr("lexcurate.evidence.entries._BATCH_BYTES", 200)
+    monkeypatch.setattr("lexcurate.storage.external_sort.PART_BYTES", 1000)
+
     def exported(out):
         assert run("export", towns, "--out", out, "--format", format, "--size", "100%").status == 0
         return {path.name: path.read_bytes() for path in out.iterdir()}
 
     whole = exported(tmp_path / "whole")
     monkeypatch.setattr(memory_plan, "_BATCH_BYTES", 20_000)
+    monkeypatch.setattr(memory_plan, "_TEXT_BYTES_READ", 200)
     assert exported(tmp_path / "in-batches") == whole
 
 
