@@ -8,13 +8,14 @@
 A marker is seven characters long, or longer if git is told so or if one conflict lies inside another.
 """
 
-import mmap
 import re
 import subprocess
 from pathlib import Path
 
 _MARKER = re.compile(r"(?P<run>(?P<sign>[<|=>])(?P=sign){6,})(?: .*)?")
-_WHOLE_CONFLICT = (re.compile(rb"^<{7,}(?: |\r?$)", re.MULTILINE), re.compile(rb"^>{7,}(?: |\r?$)", re.MULTILINE))
+_CONFLICT_START = re.compile(rb"^<{7,}(?: |\r?$)", re.MULTILINE)
+_CONFLICT_END = re.compile(rb"^>{7,}(?: |\r?$)", re.MULTILINE)
+_BLOCK_BYTES = 1 << 20
 _SIDES_AFTER = {"<": (0,), "|": (), "=": (1,), ">": (0, 1)}
 """Which of the two sides have the lines after each marker."""
 _BEING_MERGED = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")
@@ -28,11 +29,14 @@ def first_marker_line(text: str) -> int | None:
 
 def has_conflict(path: Path) -> bool:
     """Return whether a file of any size has both the start and the end of a conflict."""
-    if not path.stat().st_size:
-        return False
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        # `find` is many times quicker than the patterns, and nearly always settles it.
-        return content.find(b"<" * 7) >= 0 and all(pattern.search(content) for pattern in _WHOLE_CONFLICT)
+    has_start = has_end = False
+    with path.open("rb") as file:
+        # In blocks of whole lines, as the pages of a map would all count as the process's memory.
+        while block := file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES):
+            # `in` is many times quicker than the patterns, and nearly always settles it.
+            has_start = has_start or (b"<" * 7 in block and bool(_CONFLICT_START.search(block)))
+            has_end = has_end or (b">" * 7 in block and bool(_CONFLICT_END.search(block)))
+    return has_start and has_end
 
 
 def sides_of(text: str) -> tuple[list[str], list[str]]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lexcurate.core import git_merges
 from lexcurate.exports import memory_plan
 from lexcurate.runtime.memory_limit import MIB
 
@@ -52,3 +53,13 @@ def test_a_comparison_with_no_room_leaves_a_note(towns, run, tmp_path, monkeypat
     [note] = run(*export).json["since_shipped"]["notes"]
     assert note.startswith("No entries were compared")
     assert "Give --memory" in note
+
+
+@pytest.mark.parametrize("lines_before", [0, 2, 100])
+def test_a_conflict_is_found_wherever_the_blocks_end(tmp_path, monkeypatch, lines_before):
+    monkeypatch.setattr(git_merges, "_BLOCK_BYTES", 14)
+    path = tmp_path / "town.txt"
+    path.write_text("Oslo\n" * lines_before + "<<<<<<< ours\nRome\n=======\nBern\n>>>>>>> theirs\n")
+    assert git_merges.has_conflict(path)
+    path.write_text("Oslo\n" * lines_before + "<<<<<<< ours\nRome >>>>>>> \n")
+    assert not git_merges.has_conflict(path)
