@@ -10,8 +10,6 @@ from lexcurate.algorithms.arrays import Array, slices
 from lexcurate.algorithms.cca import orthonormal, whitening
 
 _ROWS_AT_ONCE = 65_536
-_FEWEST_OVERSAMPLED = 4
-"""The least m for which ⌊m log m⌋ is above m."""
 _NEGLIGIBLE_RESIDUAL = 1e-5
 """A pivot whose residual is below this share of the first one's adds nothing to the span."""
 
@@ -75,7 +73,7 @@ def residual(rows: Array, chosen: Array) -> float:
 def _chances(rows: Array, count: int) -> tuple[Array, int]:
     """Return each row's chance of being sampled, and `count`, lowered to the matrix's rank."""
     # If all are wanted and they are independent, each is certain. Their own Gram matrix is the quicker to tell that.
-    are_all_wanted = _FEWEST_OVERSAMPLED <= len(rows) <= min(count, rows.shape[1] // 2)
+    are_all_wanted = 0 < len(rows) <= min(count, rows.shape[1] // 2)
     if are_all_wanted and whitening(rows @ rows.T).shape[1] == len(rows):
         return np.ones(len(rows), rows.dtype), len(rows)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+import numpy as np
 import polars as pl
 
 from lexcurate.decisions.list_edits import Amendment, ListEdits
@@ -9,10 +10,11 @@ from lexcurate.decisions.synonym_edits import identities_of
 from lexcurate.evidence.columns import MERGE_RULES, SOURCE_SCHEMA
 from lexcurate.storage.files import compact
 from lexcurate.text.keys import Folding, identity
-from lexcurate.text.tokens import entry_keys, tokenize
+from lexcurate.text.tokens import keys_under
 
 _PASSED_ON = [name for name in SOURCE_SCHEMA if name != "entry"]
 """The columns that an entry takes from the rows of another."""
+_INHERITED_SCHEMA = pl.Schema({**SOURCE_SCHEMA, "heir": pl.String()})
 
 ListedSynonyms = dict[str, list[str]]
 """By an entry's text, its synonyms before those that reviewers added to that very spelling, or removed from it."""
@@ -27,11 +29,11 @@ class Amender:
     def __init__(self, edits: ListEdits, folding: Folding, moved_rows: Iterable[pl.DataFrame] = ()) -> None:
         self._edits = edits
         self._folding = folding
-        self._inherited_rows = [SOURCE_SCHEMA.to_frame().with_columns(heir=pl.lit(None, pl.String)), *moved_rows]
+        self._inherited_rows = [_INHERITED_SCHEMA.to_frame(), *moved_rows]
 
         heirs = sorted(edits.amendments)
         spellings = pl.Series([edits.amendments[heir].entry for heir in heirs], dtype=pl.String)
-        keys = entry_keys(spellings, tokenize(spellings, folding))
+        keys = keys_under(folding, spellings) if heirs else np.empty(0, np.uint64)
         self._heirs = pl.DataFrame({"heir": pl.Series(heirs, dtype=pl.String), "key": keys})
 
     def edit_rows(self, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -46,7 +46,6 @@ JUDGED_ALIASES = pl.Schema(
 _MOST_SIBLINGS = 20
 """Every spelling of a key is paired with each of its siblings, and a mined list may have thousands."""
 _SIBLINGS = pl.Schema({"index": pl.UInt32, "is_better": pl.Boolean, "text": pl.String})
-_TEXTS = pl.Schema({"index": pl.UInt32, "text": pl.String, "column": pl.String})
 
 _TEXT = pl.col("text")
 _KIND = pl.col("kind")
@@ -82,9 +81,11 @@ class ShippedTexts:
         listed = listed.filter((_KIND == SYNONYM) | ~pl.col("is_the_name"))
 
         seen = self._seen_aliases(seen_indices, entries)
-        listed = listed.join(seen.drop("text", "kind", "synonym_key"), ["index", "key"], "left", maintain_order="left")
-        only_in_the_logs = seen.join(listed, ["index", "key"], "anti", maintain_order="left")
-        aliases = pl.concat([listed, only_in_the_logs.with_columns(is_the_name=False)], how="diagonal")
+        if len(seen):
+            evidence = seen.drop("text", "kind", "synonym_key")
+            listed = listed.join(evidence, ["index", "key"], "left", maintain_order="left")
+            seen = seen.join(listed, ["index", "key"], "anti", maintain_order="left").with_columns(is_the_name=False)
+        aliases = pl.concat([listed, seen], how="diagonal")
 
         is_harmful = pl.col("is_harmful").fill_null(self._is_harmful_unseen(aliases, self.least_unseen_fit))
         aliases = aliases.with_columns(pl.col("count").fill_null(0), is_harmful)
@@ -98,7 +99,9 @@ class ShippedTexts:
         """Return the `TEXT_COLUMNS` of `Selection.with_aliases`, for a table such as `judged_aliases` takes."""
         names = entries.select("key", "count", text="entry").with_row_index("index")
         siblings = self._siblings(entries)
-        leading_names = names.filter(~pl.col("index").is_in(siblings.filter("is_better")["index"].implode()))
+        leading_names = names
+        if len(siblings):
+            leading_names = names.filter(~pl.col("index").is_in(siblings.filter("is_better")["index"].implode()))
         # A queue's table may hold aliases too, and those have none of their own.
         aliases = self.judged_aliases(entries)
         aliases = aliases.filter(entries["row"].gather(aliases["index"]) < self.ranked.total)
@@ -121,8 +124,10 @@ class ShippedTexts:
             ("unseen_spellings", self._plain_forms(must_ship)),
             ("held_back", aliases.filter(pl.col("is_held_back") & is_missed)),
         ]
-        tables = [table.select("index", "text", column=pl.lit(column)) for column, table in groups if len(table)]
-        return _as_lists(self._without_repeats(pl.concat([_TEXTS.to_frame(), *tables])), len(entries))
+        texts = pl.concat([table["index", "text"] for _, table in groups if len(table)] or [names["index", "text"]])
+        sizes = [len(table) for _, table in groups]
+        columns = pl.Series("column", [column for column, _ in groups]).gather(np.repeat(range(len(groups)), sizes))
+        return _as_lists(self._without_repeats(texts.hstack([columns])), len(entries))
 
     @cached_property
     def key_set(self) -> KeySet:
@@ -226,7 +231,7 @@ class ShippedTexts:
 
 
 def _as_lists(texts: pl.DataFrame, entry_count: int) -> pl.DataFrame:
-    """Return a list of texts in each of `TEXT_COLUMNS` for each entry, from `_TEXTS`."""
+    """Return a list of texts in each of `TEXT_COLUMNS` for each entry, given each text's `index` and `column`."""
     lists = texts.group_by("index").agg(_TEXT.filter(pl.col("column") == name).alias(name) for name in TEXT_COLUMNS)
     indices = pl.DataFrame({"index": np.arange(entry_count, dtype=np.uint32)})
     return indices.join(lists, "index", "left", maintain_order="left").select(pl.col(TEXT_COLUMNS).fill_null([]))

@@ -52,6 +52,8 @@ def resolve_alias_verdicts(opinions: pl.DataFrame) -> pl.DataFrame:
 
 def with_settled_keys(verdicts: pl.DataFrame, keys: Keys) -> pl.DataFrame:
     """Return `ALIAS_VERDICTS` with the keys that other lists have accepted."""
+    if not len(keys):
+        return verdicts
     return _with_facts(verdicts, pl.DataFrame({"key": keys}).with_columns(is_settled=True))
 
 
@@ -74,6 +76,11 @@ def with_verdicts(aliases: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame
 
     A verdict makes the fit 0 or 1. The rejection of a synonym also holds back the spellings that are derived from it.
     """
+    if verdicts.is_empty():
+        undecided = aliases.hstack(verdicts.drop("key").clear(len(aliases)))
+        fit = pl.col("fit").cast(pl.Float32)
+        return undecided.with_columns(fit, conflict=False, is_settled=False, is_held_back="is_harmful")
+
     is_accepted = pl.col("decision").eq_missing("accept")
     is_rejected = pl.col("decision").eq_missing("reject")
     is_settled = pl.col("is_settled").fill_null(False)

@@ -60,6 +60,8 @@ def claimed_elsewhere(store: Store, name: str, records: pl.DataFrame) -> HeadInd
     Mentions that are known to be another list's are less likely to be this one's. A rejection says no such thing:
     carrying one over did not help on the domains of docs/method.md.
     """
+    if records.is_empty():
+        return np.empty(0, np.int64)
     keys = records.filter(pl.col("list") != name, action="accept")["key"]
     indices = store.head_indices_with(keys.to_numpy())
     return indices[store.head["count"][indices] > 0]

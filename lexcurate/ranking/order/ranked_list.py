@@ -16,7 +16,8 @@ from lexcurate.ranking.order.by_gain import seen_gains
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.store.aliases import ALIAS_SCHEMA
 from lexcurate.ranking.store.reader import Store
-from lexcurate.storage.files import mapped_array, read_json, read_table
+from lexcurate.storage.array_file import mapped_array_file
+from lexcurate.storage.files import read_json, read_table
 
 _ROWS_AT_ONCE = 1_000_000
 
@@ -48,14 +49,18 @@ class RankedList:
         return self.folder.parents[2]
 
     @cached_property
+    def _arrays(self) -> dict[str, Array]:
+        return mapped_array_file(self.folder, "order")
+
+    @cached_property
     def order(self) -> Order:
         """Turns a row into its position, which is its rank less one, and back."""
         return Order(
             self.total,
-            mapped_array(self.folder, "rows"),
-            mapped_array(self.folder, "positions"),
-            mapped_array(self.folder, "moved_positions"),
-            mapped_array(self.folder, "rows_by_position"),
+            self._arrays["rows"],
+            self._arrays["positions"],
+            self._arrays["moved_positions"],
+            self._arrays["rows_by_position"],
         )
 
     @cached_property
@@ -66,17 +71,17 @@ class RankedList:
     @cached_property
     def head_fit(self) -> Array:
         """The fit of each entry of the head, after learning from decisions."""
-        return mapped_array(self.folder, "fit")
+        return self._arrays["fit"]
 
     @cached_property
     def head_odds(self) -> Array:
         """The log odds that each entry's matches are true. Unlike `head_fit`, these leave out its own verdict."""
-        return mapped_array(self.folder, "odds")
+        return self._arrays["odds"]
 
     @cached_property
     def head_count(self) -> Array:
         """The count of each entry of the head, after the decisions on its aliases."""
-        return mapped_array(self.folder, "count")
+        return self._arrays["count"]
 
     @cached_property
     def alias_verdicts(self) -> pl.DataFrame:
@@ -111,25 +116,24 @@ class RankedList:
     @cached_property
     def settled_rows(self) -> Rows:
         """The rows, ascending, whose texts are another list's under the use "match", as it has accepted them."""
-        return mapped_array(self.folder, "settled_rows")
+        return self._arrays["settled_rows"]
 
     @cached_property
     def outlier_rows(self) -> Rows:
         """The rows outside the head, ascending, whose fit the verdicts in other lists have changed."""
-        return mapped_array(self.folder, "outlier_rows")
+        return self._arrays["outlier_rows"]
 
     @cached_property
     def _outlier_fit(self) -> Array:
-        return mapped_array(self.folder, "outlier_fit")
+        return self._arrays["outlier_fit"]
 
     @cached_property
     def _head_scores(self) -> Array:
-        return mapped_array(self.folder, "scores")
+        return self._arrays["scores"]
 
     def open_files(self) -> None:
         """Open the files that describing and cutting the list read, so that the cache may drop them from now on."""
-        _ = self.order, self.ends, self.head_fit, self.head_odds, self.head_count, self.alias_verdicts, self.verdicts
-        _ = self._summary, self.settled_rows, self.outlier_rows, self._outlier_fit, self._head_scores
+        _ = self._arrays, self.ends, self.alias_verdicts, self.verdicts, self._summary
 
     @cached_property
     def memos(self) -> dict[object, Any]:
@@ -220,5 +224,7 @@ class RankedList:
 
 def _look_up(table: pl.DataFrame, rows: Rows, *columns: str) -> pl.DataFrame:
     """Return some columns of a table that is sorted by `row`, for these rows, with nulls for those that it lacks."""
+    if table.is_empty():
+        return table[list(columns)].clear(len(rows))
     indices = pl.Series(find(table["row"].to_numpy(), rows)).replace(-1, None)
     return table.select(pl.col(columns).gather(indices))

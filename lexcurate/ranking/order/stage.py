@@ -48,7 +48,8 @@ from lexcurate.ranking.order.ranked_list import OrderSummary
 from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.order.tiers import LIKELY, PLAUSIBLE, SUSPECT
 from lexcurate.ranking.store.reader import Store
-from lexcurate.storage.files import release_pages, write_arrays, write_json, write_table
+from lexcurate.storage.array_file import write_array_file
+from lexcurate.storage.files import release_pages, write_json, write_table
 
 
 class OrderRules(NamedTuple):
@@ -112,15 +113,20 @@ def build_order(
     order = _arrange(candidates, moves, placed, fixed)
     sections = _find_sections(candidates, moves, placed, fixed, rules)
 
-    write_arrays(
-        folder,
-        rows=order.rows,
-        positions=order.positions,
-        moved_positions=order.moved_positions,
-        rows_by_position=order.rows_by_position,
-    )
-    write_arrays(folder, fit=fit, odds=odds, count=count, scores=scores, settled_rows=claims.rows[claims.is_settled])
-    write_arrays(folder, outlier_rows=outliers.rows, outlier_fit=sigmoid(outliers.odds))
+    arrays = {
+        "rows": order.rows,
+        "positions": order.positions,
+        "moved_positions": order.moved_positions,
+        "rows_by_position": order.rows_by_position,
+        "fit": fit,
+        "odds": odds,
+        "count": count,
+        "scores": scores,
+        "settled_rows": claims.rows[claims.is_settled],
+        "outlier_rows": outliers.rows,
+        "outlier_fit": sigmoid(outliers.odds),
+    }
+    write_array_file(folder, "order", arrays)
     write_json(folder / "sections.json", asdict(sections))
     write_json(folder / "summary.json", summary)
     write_table(verdicts, folder / "verdicts.parquet")
