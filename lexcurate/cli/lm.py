@@ -141,10 +141,25 @@ def interpolate(
         say(f"This model has weight {result['weight']:.3f}. Alone it gives {own:,.2f}, and the other {other:,.2f}.")
 
 
+def check(model: ModelPath, /, *, as_json: AsJson = False) -> None:
+    """Read the whole of a model file, and say whether it is damaged."""
+    from lexcurate.lm.model import LanguageModel
+
+    with progress_bar() as progress:
+        report = LanguageModel.load(model).check(progress=progress)
+    warn(report["warnings"])
+    if as_json:
+        print_json(report)
+    elif report["verified"]:
+        say(f"{model} is intact: its checksums match.")
+    else:
+        say(f"Found no damage in {model}, but could not verify its matrix.")
+
+
 def group(sort_key: int) -> App:
     """Return the `lm` command, with the commands of this file under it."""
     app = App(name="lm", help="Train an SNM language model, and score text with it.", sort_key=sort_key)
-    commands: list[Callable[..., None]] = [train, score, interpolate]
+    commands: list[Callable[..., None]] = [train, score, interpolate, check]
     for order, command in enumerate(commands):
         app.command(command, sort_key=order)
     return app

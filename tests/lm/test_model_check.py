@@ -7,8 +7,6 @@ import pytest
 from fuzzing import check_parser
 
 from lexcurate import LanguageModel, LexcurateError
-from lexcurate.core.progress import silent
-from lexcurate.lm.model_check import check_model
 from lexcurate.lm.model_file import open_model
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -17,7 +15,7 @@ START_OF_MATRIX = 48
 
 
 def check(path):
-    return check_model(open_model(path), silent)
+    return LanguageModel.load(path).check()
 
 
 def with_bytes(path, offset, new_bytes, copy):
@@ -39,8 +37,11 @@ def test_one_changed_bit_anywhere_in_the_matrix_is_found(request, fixture, tmp_p
             check(with_bytes(path, offset, bytes([data[offset] ^ 1]), tmp_path / f"{offset}.snm"))
 
 
-def test_a_stored_model_with_a_checksum():
-    assert check(FIXTURES / "checksum-model-version1/tiny.snm")["verified"]
+def test_the_command_on_stored_models(run, tmp_path):
+    path = FIXTURES / "checksum-model-version1/tiny.snm"
+    assert "is intact" in run("lm", "check", path).out
+    assert "could not verify" in run("lm", "check", FIXTURES / "model-version2/tiny.snm").out
+    assert "damaged matrix" in run("lm", "check", with_bytes(path, START_OF_MATRIX, b"?", tmp_path / "copy")).refusal
 
 
 @pytest.mark.parametrize("fixture", OLD_MODELS)
