@@ -5,8 +5,10 @@ import pytest
 from lexcurate import Matcher, Workspace
 from lexcurate.checks.lexicon import read_export
 from lexcurate.core.catalogue import FORMATS
+from lexcurate.core.layout import locate
 from lexcurate.exports import list_names
 from lexcurate.exports.list_names import file_stems, safe_names, text_file_parts
+from lexcurate.workspace.session import Session
 
 
 def test_names_are_distinct_and_stay_in_the_folder():
@@ -44,3 +46,14 @@ def test_awkward_names_come_back_from_every_format(make, tmp_path):
         assert all(map(str.isprintable, names)) and len({name.casefold() for name in names}) == len(names)
         assert {match.list: match.entry for match in Matcher(out)(", ".join(lists.values()))} == lists, format
         assert {part.list for part in read_export(out, "utf-8")} - {"empty.bin2"} == set(lists), format
+
+
+@pytest.mark.slow
+def test_names_of_bins_clutter_and_code_come_back_when_an_export_is_read_as_lists(make, tmp_path):
+    lists = {"x": "Alder", "x.bin1": "Birch", "README": "Cedar", "config": "Elm", "requirements": "Fir"}
+    root = make({"gazetteers/trees.csv": ["type,name", *map(",".join, lists.items())]})
+    workspace = Workspace(root, type_column="type", size="100%", language="en")
+    for format in ("txt", "csv", "parquet", "rasa", "lex", "fst"):
+        out = tmp_path / format / "gazetteers"
+        workspace.export(out, format=format, bins="none" if format == "lex" else [1])
+        assert set(Session.open(locate(out.parent), {}).list_names()) == set(lists), format
