@@ -15,4 +15,5 @@ entries, so the selection is first fitted to it.
 - `list_names.py`: what lists and bins are called in exported files.
 - `manifest.py`: the record of what an export was made from.
 - `replace_folder.py`: how a new export replaces the old one, whole or not at all.
+- `folder_lock.py`: the lock on an export's folder, between all the workspaces that write there.
 """

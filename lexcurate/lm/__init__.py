@@ -12,6 +12,7 @@ The method and its words (feature, event, link, table, block) are explained in `
     trainers.py       which of the two trainers the options call for
     training/         texts -> a model file
     model_file.py     the file format
+    model_check.py    the full check of a file's matrix
     scorer.py         a model file and a text -> log probabilities
     scores.py         log probabilities -> the tables and totals that users get
     chunks.py         a text of any length, scored a part at a time

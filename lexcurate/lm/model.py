@@ -26,6 +26,7 @@ from lexcurate.lm.arguments import (
 )
 from lexcurate.lm.chunks import ScoredChunk, scored_chunks
 from lexcurate.lm.interpolation import Scores, fit_weight, mixture_totals
+from lexcurate.lm.model_check import check_model
 from lexcurate.lm.model_file import ModelFile, open_model
 from lexcurate.lm.options import DEFAULT_PENALTY, DEFAULT_TABLE_SIZE, TrainingOptions
 from lexcurate.lm.scores import distribution_table, totals
@@ -106,6 +107,11 @@ class LanguageModel:
         """Open a model file that `train` wrote."""
         with system_errors_explained():
             return cls(open_model(Path(path)))
+
+    @checks_arguments
+    def check(self, *, progress: Progress = silent) -> dict[str, Any]:
+        """Read the whole matrix, and raise an error if it is damaged. `verified` is False if it has no checksum."""
+        return dict(check_model(self._file, progress))
 
     @property
     def summary(self) -> dict[str, Any]:

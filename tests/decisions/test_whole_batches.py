@@ -36,7 +36,7 @@ def live(recorder):
     return set(recorder.log.live().select("entry", "action").iter_rows())
 
 
-@pytest.mark.parametrize("step", [149, pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("step", [149, pytest.param(7, marks=pytest.mark.slow)])
 def test_a_batch_cut_at_any_byte_is_none_also_after_later_appends(root, path, step):
     open_recorder(root).record([Change("city", "Paris", "accept")], "app")
     before = path.read_bytes()

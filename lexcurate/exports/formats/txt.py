@@ -12,7 +12,7 @@ import polars as pl
 from lexcurate.core.display import counted
 from lexcurate.exports.formats.base import PlainFormat, phrases_of
 from lexcurate.exports.formats.shipment import Shipment, all_spellings
-from lexcurate.exports.list_names import bin_label, file_stems, split_bin_label
+from lexcurate.exports.list_names import bin_label, file_stems, text_file_parts
 from lexcurate.exports.manifest import require_manifest
 from lexcurate.exports.side_files import IDS, SPELLINGS
 from lexcurate.sources.lines import read_lines
@@ -68,18 +68,15 @@ def _other_texts(entries: pl.DataFrame, folding: Folding) -> pl.Series:
 
 def read(folder: Path) -> pl.DataFrame:
     """Return a phrase for each line of those text files of the manifest that are still there."""
-    manifest = require_manifest(folder)
-    names = {stem: name for name, stem in file_stems(manifest["lists"]).items()}
-    paths = [path for path in sorted(folder.glob("*.txt")) if path.name in manifest["files"]]
-    # A list may itself be called film.bin2, so only the files together tell whether there are bins.
-    is_binned = any(path.stem not in names for path in paths)
+    parts = text_file_parts(require_manifest(folder))
+    paths = [path for path in sorted(folder.glob("*.txt")) if path.name in parts]
 
     tables = [_ENTRY_SCHEMA.to_frame()]
     for path in paths:
-        stem, bin = split_bin_label(path.stem) if is_binned else (path.stem, None)
+        name, bin = parts[path.name]
         for lines in read_lines(path, "utf-8"):
             entries = lines.select(entry=pl.col("text").str.strip_chars()).filter(pl.col("entry") != "")
-            entries = entries.with_columns(list=pl.lit(names.get(stem, stem)), bin=pl.lit(bin, pl.Int64))
+            entries = entries.with_columns(list=pl.lit(name), bin=pl.lit(bin, pl.Int64))
             tables.append(entries.select(_ENTRY_SCHEMA.names()))
     return phrases_of(pl.concat(tables))
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import polars as pl
 
-from lexcurate.core.errors import error_at
+from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.exports.list_names import bin_label, split_bin_label
 from lexcurate.exports.targets.base import READ_SCHEMA, ExportedPhrase, phrase_table
 
@@ -98,7 +98,10 @@ def read_yaml(path: Path) -> Any:
     # Imported here to save start-up time, as writing does not need it.
     from lexcurate.sources.formats.yaml_files import load_yaml
 
-    return load_yaml(path, "utf-8", largest=math.inf)
+    try:
+        return load_yaml(path, "utf-8", largest=math.inf)
+    except LexcurateError as error:  # Its advice is for a user's own file, whereas an export is to be written again.
+        raise ValueError(path) from error
 
 
 def labelled_phrase(label: str, entry: str, text: str, ids: Sequence[str] = ()) -> ExportedPhrase:
