@@ -8,6 +8,7 @@ import scipy.linalg
 
 from lexcurate.algorithms.arrays import Array, slices
 from lexcurate.algorithms.cca import orthonormal, whitening
+from lexcurate.algorithms.float16 import to_float32
 
 _ROWS_AT_ONCE = 65_536
 _NEGLIGIBLE_RESIDUAL = 1e-5
@@ -20,7 +21,7 @@ def leverage(rows: Array, rank: int | None = None) -> Array:
 
     def blocks() -> Iterator[Array]:
         for block in slices(len(rows), _ROWS_AT_ONCE):
-            yield rows[block].astype(dtype, copy=False)
+            yield to_float32(rows[block]) if rows.dtype == np.float16 else rows[block].astype(dtype, copy=False)
 
     gram = np.sum([block.T @ block for block in blocks()], axis=0)
     axes = whitening(gram)[:, :rank]

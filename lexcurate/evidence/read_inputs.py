@@ -29,8 +29,9 @@ from lexcurate.runtime.executor import Executor
 from lexcurate.search.results import read_as_clicks
 from lexcurate.sources.folders import data_files
 from lexcurate.sources.inputs import read_clicks, read_utterances
+from lexcurate.sources.like_tables import LogFile, LogParser
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.short_logs import LogFile, LogParser, read_short_logs
+from lexcurate.sources.short_logs import read_short_logs
 from lexcurate.sources.split_tables import SPLITS
 from lexcurate.storage.cache import Cache
 from lexcurate.text.matcher import folding_of

@@ -2,6 +2,7 @@
 
 inputs.py        lists, logs, clicks and the graph: start reading here
 short_logs.py    many short logs as one stream
+like_tables.py   short tables with the same header, read as one
 file_names.py    what a file's name says: its ending, and whether it is data at all
 folders.py       which files an input has
 list_files.py    the files that hold lists, and how each is to be read
