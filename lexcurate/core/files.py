@@ -6,8 +6,8 @@ import os
 import re
 import secrets
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,35 +20,39 @@ _ERROR_AS_TEXT = r"\(os error (\d+)\)|\[Errno (\d+)\]"
 """How Polars passes on the system's error, and how `shutil.copytree` does."""
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> AbstractContextManager[None]:
     """Make a lack of room within a block an OSError that names this file. The error of a `write` names none."""
-    try:
-        yield
-    except Exception as error:
-        failure = _lack_of_room(error)
-        if failure is None:
-            raise
+
+    def file_of(named: Path | None) -> Path:
         # A scratch file's name would mean nothing to the user.
-        is_named = failure.filename and not str(failure.filename).startswith(str(path.with_name(_SCRATCH)))
-        raise OSError(failure.errno, failure.strerror, failure.filename if is_named else str(path)) from error
+        is_own_scratch = named and named.parent == path.parent and named.name.startswith(_SCRATCH)
+        return path if named is None or is_own_scratch else named
+
+    return _naming_the_file(file_of)
 
 
-@contextmanager
-def filling(folder: Path, shown_as: Path | None = None) -> Iterator[None]:
+def filling(folder: Path, shown_as: Path | None = None) -> AbstractContextManager[None]:
     """Do as `writing` does for a block that writes any files in a folder. The file is the one that was written last.
 
     `shown_as` is the name that a scratch folder would have got.
     """
+
+    def file_of(named: Path | None) -> Path:
+        path = named or _written_last(folder)
+        return shown_as / path.relative_to(folder) if shown_as and path.is_relative_to(folder) else path
+
+    return _naming_the_file(file_of)
+
+
+@contextmanager
+def _naming_the_file(file_of: Callable[[Path | None], Path]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
         failure = _lack_of_room(error)
         if failure is None:
             raise
-        path = Path(failure.filename) if failure.filename else _written_last(folder)
-        if shown_as and path.is_relative_to(folder):
-            path = shown_as / path.relative_to(folder)
+        path = file_of(Path(os.fsdecode(failure.filename)) if failure.filename else None)
         raise OSError(failure.errno, failure.strerror, str(path)) from error
 
 

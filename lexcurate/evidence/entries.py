@@ -45,7 +45,6 @@ class EntriesSummary(TypedDict):
     total: int
     """The number of entries."""
     synonyms: int
-    """The number of their synonyms."""
     lengths: list[int]
     """How many keys have 0, 1, 2... tokens. The last number, at `LONGEST_MATCH`, includes all longer keys."""
     folding: dict[str, bool]
@@ -71,7 +70,6 @@ class Entries:
 
     @property
     def total(self) -> int:
-        """The number of entries."""
         return self.summary["total"]
 
     @property
@@ -121,7 +119,6 @@ class Entries:
         return list(itertools.pairwise(offsets_of(np.array(self.summary["parts"])).tolist()))
 
     def part(self, number: int, *columns: str) -> pl.DataFrame:
-        """Return the entries of one part."""
         return scan_table(_part_path(self.folder, number)).select(columns or pl.all()).collect()
 
     def parts(self, *columns: str) -> Iterator[pl.DataFrame]:
@@ -282,8 +279,8 @@ class _PartWriter:
 
         self._part_sizes.append(len(part.entries))
         self._lengths += part.lengths
-        if len(cells := part.entries["synonyms"].drop_nulls()):
-            self._synonyms += len(cells) + int(cells.str.count_matches("\n", literal=True).sum())
+        cells = part.entries["synonyms"].drop_nulls()
+        self._synonyms += len(cells) + int(cells.str.count_matches("\n", literal=True).sum())
         self.listed_synonyms |= part.listed_synonyms
         return part.word_counts
 

@@ -1,6 +1,8 @@
 """A write that finds no room names its file and the cause."""
 
 import re
+import sys
+import tempfile
 from contextlib import contextmanager
 
 import numpy as np
@@ -21,11 +23,14 @@ NUMBERS = np.arange(100_000)
 @contextmanager
 def largest_file(size):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Python would leave half a .pyc file for any module that is imported meanwhile.
+    wrote_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        sys.dont_write_bytecode = wrote_no_bytecode
 
 
 def named_file(message):
@@ -76,13 +81,15 @@ def test_a_ranking_names_the_file_at_each_stage_and_goes_on_once_there_is_room(m
 
 
 @pytest.mark.slow
-def test_an_export_of_any_format_names_its_file_or_its_folder(media, run):
+def test_an_export_of_any_format_names_its_file(media, run, monkeypatch):
+    (media / "trials").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(media / "trials"))
     for format in FORMATS:
         arguments = ["export", media, "--format", format, "--out", media / format]
         assert run(*arguments).status == 0
         with largest_file(300):
             outcome = run(*arguments)
-        assert named_file(outcome.refusal).startswith(str(media / format))
+        assert re.fullmatch(rf"{media}/({format}|trials/.+)/[^/]+\.\w+", named_file(outcome.refusal)), format
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexcurate.algorithms.apportion import apportion
+from lexcurate.core.files import filling
 from lexcurate.core.settings import Settings
 from lexcurate.exports.caps.eligible import EligibleEntries
 from lexcurate.exports.caps.phrases import IS_UNSEEN, find_variants, mark_clashes
@@ -200,6 +201,6 @@ def _fits(lexicon: CappedLexicon, scratch: Path) -> bool:
 
 def largest_file_size(target: Target, lists: TargetLists, scratch: Path) -> int:
     """Write a trial export under `scratch`, and return the size of its largest file."""
-    with tempfile.TemporaryDirectory(dir=scratch) as trial:
+    with tempfile.TemporaryDirectory(dir=scratch) as trial, filling(Path(trial)):
         target.write(lists, Path(trial))
         return max((path.stat().st_size for path in Path(trial).iterdir()), default=0)
