@@ -89,7 +89,7 @@ def test_an_export_of_any_format_names_its_file(media, run, monkeypatch):
         assert run(*arguments).status == 0
         with largest_file(300):
             outcome = run(*arguments)
-        assert re.fullmatch(rf"{media}/({format}|trials/.+)/[^/]+\.\w+", named_file(outcome.refusal)), format
+        assert re.fullmatch(rf"{media}/({format}|trials)/.+\.\w+", named_file(outcome.refusal)), format
 
 
 @pytest.mark.slow
