@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import os
 from pathlib import Path
 
 VERSION = "0.1.0"
@@ -14,5 +15,13 @@ def code_digest() -> str:
     """Return a digest that changes with the code, so that results which other code computed are not reused."""
     package = Path(__file__).parent.parent
     folders = [path for path in package.iterdir() if path.is_dir() and path.name not in _SHAPES_NO_RESULT]
-    files = [path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".json")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()
+    # Every command pays for this, and `Path.rglob` would take three times as long as the reading.
+    listings = sorted(listing for folder in folders for listing in os.walk(folder))
+
+    code = hashlib.sha256()
+    for folder_name, _, file_names in listings:
+        folder = Path(folder_name)
+        for file_name in sorted(file_names):
+            if file_name.endswith((".py", ".json")):
+                code.update((folder / file_name).read_bytes())
+    return code.hexdigest()

@@ -115,11 +115,6 @@ class Mentions:
         sizes = stops - starts
         return np.repeat(np.arange(len(keys)), sizes), ranges(starts, sizes)
 
-    def sample_sizes(self, keys: Keys) -> Array:
-        """Return how many sampled mentions each of some keys has."""
-        starts, stops = self._sample_bounds(keys)
-        return stops - starts
-
     def of_key_slice(self, key_indices: slice) -> "Mentions":
         """Return a slice of `keys` with their totals and samples, as a copy that keeps no file mapped."""
         bounds = lowest_draws(np.array([key_indices.start, key_indices.stop]))

@@ -15,6 +15,7 @@ from lexcurate.algorithms.arrays import Array, Keys, find_all
 from lexcurate.core.read_options import ReadOptions
 from lexcurate.evidence.log_matcher import LogMatcher
 from lexcurate.evidence.logs import Shard
+from lexcurate.runtime.memory_limit import require_room
 from lexcurate.runtime.threads import once
 from lexcurate.sources.inputs import read_types
 from lexcurate.sources.read_report import ReadReport
@@ -35,6 +36,8 @@ from lexcurate.text.tokens import entry_keys
 
 _BYTES_PER_LINK = 8 + 4 + 4
 """A key, a label number and a weight."""
+_BYTES_PER_LABEL = 200
+"""The measured peak of sorting the distinct labels, which are all held at once."""
 _BATCHES_BETWEEN_MERGES = 64
 """How often the labels of the batches so far are merged, so that their repeats do not fill the memory."""
 
@@ -137,6 +140,8 @@ class _LabelCollector:
         return batch
 
     def sorted_names(self) -> pl.Series:
+        need = _BYTES_PER_LABEL * sum(map(len, self._labels))
+        require_room(need, "The clicks or the graph have very many distinct sites or types.")
         return pl.concat(self._labels)["label"].unique().sort()
 
 
@@ -147,8 +152,8 @@ def _write_links(folder: Path, batches: Iterable[pl.DataFrame], weight: pl.Expr)
     names = once(collector.sorted_names)
 
     def merge_links(rows: pl.DataFrame) -> pl.DataFrame:
-        numbers = pl.int_range(len(names()), eager=True)
-        rows = rows.with_columns(pl.col("label").replace_strict(names(), numbers))
+        labels = rows["label"].unique().sort()
+        rows = rows.with_columns(pl.col("label").replace_strict(labels, names().search_sorted(labels)))
         return rows.group_by("key", "label").agg(weight=weight).sort("key", "label")
 
     # The number of labels is not known yet, so this one zero is broadcast when the first part is added to it.

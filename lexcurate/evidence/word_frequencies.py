@@ -108,7 +108,7 @@ def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:
     def detect(folder: Path) -> None:
         log_words = WordCounts.load(log_words_folder)
         # The default's table is tried alone first, because a guess reads the table of every language.
-        share = _everyday_share(WordFrequencies(_language_table(cache, ENGLISH)), log_words)
+        share = _everyday_share(WordFrequencies(language_table(cache, ENGLISH)), log_words)
         is_short = log_words.total < _WORDS_IN_A_SHORT_LOG
         is_english = share >= (_SHARE_FOR_THE_DEFAULT_IF_SHORT if is_short else _SHARE_FOR_THE_DEFAULT)
         write_json(folder / "language.json", ENGLISH if is_english else _guess_language(log_words))
@@ -124,7 +124,7 @@ def choose_language(cache: Cache, setting: str, log_words_folder: Path) -> str:
 def choose_word_frequencies(cache: Cache, language: str, log_words_folder: Path) -> Path:
     """Return the folder of the `WordFrequencies` for a result of `choose_language`."""
     if language != NO_LANGUAGE:
-        return _language_table(cache, language)
+        return language_table(cache, language)
 
     def build(folder: Path) -> None:
         _build_from_logs(folder, WordCounts.load(log_words_folder))
@@ -132,7 +132,8 @@ def choose_word_frequencies(cache: Cache, language: str, log_words_folder: Path)
     return cache.result("words", "logs", log_words_folder, build)
 
 
-def _language_table(cache: Cache, language: str) -> Path:
+def language_table(cache: Cache, language: str) -> Path:
+    """Return the folder of the `WordFrequencies` of one of wordfreq's languages."""
     return cache.result("words", language, [], lambda folder: build_word_frequencies(folder, language))
 
 

@@ -9,6 +9,7 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.snm.blocks import links_of, look_up, targets_of
 from lexcurate.algorithms.snm.events import Keying, Text, events_with_positions
 from lexcurate.algorithms.snm.metafeatures import GATES, scale_by_group
+from lexcurate.core.errors import LexcurateError
 from lexcurate.core.progress import Progress
 from lexcurate.lm.corpus import FIRST_WORD, Corpus
 from lexcurate.lm.model_file import VALUE_DTYPE, FactorDescription, ModelFile
@@ -84,6 +85,7 @@ class FactorScorer:
             for number, table in enumerate(description["tables"])
         ]
         self._file = file
+        self._last_target = factor.targets.max()
         self._block_locations = description["blocks"]
         gates = description["gates"]
         self._gate_weights = None if gates is None else file.array(gates, VALUE_DTYPE)
@@ -112,7 +114,10 @@ class FactorScorer:
         keying = self.tables[table].keying
         block_keys, values = self._file.block(self._block_locations[table][partition])
         start, end = links_of(block_keys, row_start, keying)
-        return targets_of(block_keys[start:end], keying), values[start:end]
+        targets = targets_of(block_keys[start:end], keying)
+        if targets.max(initial=0) > self._last_target:
+            raise LexcurateError(f"{self._file.name}: has a damaged matrix. Copy or train it again.")
+        return targets, values[start:end]
 
     def _gated_values(self, tokens: Array, reach: Array, positions: slice) -> list[tuple[_TableValues, Array]]:
         """Return each table's values, with what their rows are scaled by."""

@@ -133,7 +133,7 @@ class _SpilledRun:
                 # The oldest format writes only the bucket's own text, and not the buffers that it shares with the run.
                 file.write(bucket.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getbuffer())
                 offsets.append(file.tell())
-                sizes.append(size_in_memory(bucket))
+                sizes.append(size_in_memory(bucket) if stop > start else 0)  # Polars gives some empty tables a size.
                 bucket_values = values[start:stop]
                 samples.append(np.append(bucket_values[::_ROWS_PER_SAMPLE], bucket_values[-1:]))
         return cls(path, np.array(offsets), np.array(sizes), samples)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexcurate.checks.shipped.export import find_shipped, remember_last_export
 from lexcurate.checks.shipped.listed import describe_keys, remember_keys
@@ -28,13 +28,16 @@ from lexcurate.exports.folder_lock import folder_lock
 from lexcurate.exports.manifest import Manifest, decisions_digest
 from lexcurate.exports.registry import check_format, load_format
 from lexcurate.exports.writer import export
-from lexcurate.ranking.pipeline import RankingPipeline
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.runtime.executor import Executor, executor_at
+from lexcurate.runtime.imports import import_in_background
 from lexcurate.sources.folders import input_files
 from lexcurate.sources.lists import find_lists
 from lexcurate.storage.cache import Cache
+
+if TYPE_CHECKING:
+    from lexcurate.ranking.pipeline import RankingPipeline
 
 
 @dataclass(frozen=True)
@@ -112,8 +115,8 @@ class Session:
 
     def _select(self, settings: Settings, progress: Progress, reread: bool) -> Selection:
         """Rank under settings that are the session's, or those `for_format`."""
+        import_in_background("lexcurate.ranking.pipeline")  # With SciPy, it loads while the files are read.
         evidence_pipeline = self.evidence_pipeline()
-        ranking_pipeline = RankingPipeline(settings, self.cache)
         if self._scored and not self._scored.is_intact():
             self._scored = None  # Its objects may hold maps of the damaged files.
         earlier = self._scored
@@ -126,20 +129,21 @@ class Session:
             with self.executor() as executor:
                 reading = progress_between(progress, 0, 0.55)
                 evidence = earlier.evidence if earlier else evidence_pipeline.evidence(reading, executor)
-                stores = ranking_pipeline.stores(evidence, executor, progress_between(progress, 0.55, 0.95))
+                scoring = progress_between(progress, 0.55, 0.95)
+                stores = self._ranking_pipeline(settings).stores(evidence, executor, scoring)
             scored = _ScoredLists(evidence_pipeline, evidence, settings, self._reuse_unchanged(stores))
             self._scored = scored
             self.warn_of_files(evidence.file_warnings)
 
         last_step = progress_between(progress, 0.95, 1)
-        return self._select_under_decisions(ranking_pipeline, scored.evidence, scored.stores, last_step)
+        return self._select_under_decisions(settings, scored.evidence, scored.stores, last_step)
 
     def _select_under_decisions(
-        self, pipeline: RankingPipeline, evidence: Evidence, stores: dict[str, Store], progress: Progress
+        self, settings: Settings, evidence: Evidence, stores: dict[str, Store], progress: Progress
     ) -> Selection:
         log = self.decisions.log
         log_warnings = log.warnings()
-        selection = pipeline.select(evidence, stores, log.live(), progress)
+        selection = self._ranking_pipeline(settings).select(evidence, stores, log.live(), progress)
         return replace(selection, notices=(*log_warnings, *selection.notices))
 
     def recut(self, selection: Selection, settings: Settings, progress: Progress) -> Selection:
@@ -149,10 +153,10 @@ class Session:
         if settings.for_format(DEFAULT_FORMAT).for_ranking() == ranked_under:
             return replace(selection, settings=settings)
 
-        pipeline = RankingPipeline(settings, self.cache)
+        pipeline = self._ranking_pipeline(settings)
         with self.executor() as executor:
             stores = pipeline.stores(selection.evidence, executor, progress_between(progress, 0, 0.7))
-        return self._select_under_decisions(pipeline, selection.evidence, stores, progress_between(progress, 0.7, 0.8))
+        return self._select_under_decisions(settings, selection.evidence, stores, progress_between(progress, 0.7, 0.8))
 
     def export(self, out: PathLike, format: str, progress: Progress = silent, *, reread: bool = True) -> Manifest:
         """Rank, write the lexicon to the folder `out`, and return its manifest."""
@@ -227,6 +231,11 @@ class Session:
         source_lists = SourceLists(self.layout, self.settings, self.cache)
         edits = list_edits(log.live(), self.settings.case_sensitive, log.edit_history(), source_lists.find_listed)
         return EvidencePipeline(self.layout, self.settings, self.cache, edits)
+
+    def _ranking_pipeline(self, settings: Settings) -> "RankingPipeline":
+        from lexcurate.ranking.pipeline import RankingPipeline
+
+        return RankingPipeline(settings, self.cache)
 
     def executor(self) -> AbstractContextManager[Executor]:
         """Return what runs the partitioned stages: this machine's threads, or the Dask cluster in the settings."""

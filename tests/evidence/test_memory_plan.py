@@ -11,12 +11,14 @@ from benchmarks.costs import lexcurate
 from benchmarks.synthetic import generate
 from lexcurate import LexcurateError
 from lexcurate.algorithms.phrases import find_phrases
+from lexcurate.core.layout import locate
 from lexcurate.core.setting_values import size_in_bytes
 from lexcurate.evidence.match_allowance import MatchAllowance
 from lexcurate.evidence.memory_plan import read_within
 from lexcurate.runtime import threads
 from lexcurate.runtime.memory_limit import MIB, NoRoom, limit_room, require_room
 from lexcurate.text.spans import OPEN_SIEVE
+from lexcurate.workspace.session import Session
 
 
 @pytest.mark.slow
@@ -90,6 +92,7 @@ SHAPES = {
     "wide rows": lambda: {"logs/a.csv": "query,response\n" + _numbered("in paris {}," + "an answer " * 1500, 20_000)},
     "one repeated line": lambda: {"gazetteers/city.txt": "Paris\n" * 5_000_000},
     "short words": lambda: {"gazetteers/city.txt": "A\n", "logs/a.txt": _numbered("a " * 100_000 + "{}", 21)},
+    "many sites": lambda: {"clicks/a.tsv": "query\turl\n" + _numbered("paris\thttps://site{}.example/", 600_000)},
     "many columns": lambda: {"gazetteers/town.csv": f"{MANY_HEADERS}\n" + _numbered("Town {}", 15_000)},
 }
 
@@ -107,3 +110,10 @@ def test_too_many_nested_matches_are_refused_before_they_are_held(make, run):
     entries = [" ".join(["ha"] * length) for length in range(1, 65)]
     root = make({"gazetteers/laugh.txt": entries, "logs/a.txt": ["ha " * 50_000]})
     assert "very many matches. Give --memory 600M" in run("select", root, "--memory", "400M").refusal
+
+
+@pytest.mark.slow
+def test_one_entry_with_very_many_rows_is_merged_or_refused(make, run):
+    root = make({"gazetteers/city.csv": "name,synonyms,id\n" + _numbered("Paris,Name {0},Q{0}", 400_000)})
+    assert "One entry has very many rows. Give --memory" in run("select", root, "--memory", "700M").refusal
+    assert Session.open(locate(root), {}).entries("city").total == 1
