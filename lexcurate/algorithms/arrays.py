@@ -23,6 +23,8 @@ HeadIndices = Array
 _FILTER_MIN_HAYSTACK = 1000
 _FILTER_MAX_HAYSTACK_PER_NEEDLE = 8
 _FILTER_CELLS_PER_HASH = 8
+_FEW_NEEDLES = 1000
+"""So few are simply searched for."""
 _NEEDLES_TO_TURN_ROUND = 4
 """With this many sorted needles for each value of the haystack, `find` seeks those values among the needles."""
 _FEWEST_WORTH_PACKING = 1000
@@ -57,6 +59,10 @@ def find(haystack: Array, needles: Array) -> Array:
     """
     if not len(haystack) or not len(needles):
         return np.full(len(needles), -1)
+
+    if len(needles) <= _FEW_NEEDLES:
+        nearest = np.minimum(haystack.searchsorted(needles), len(haystack) - 1)
+        return np.where(haystack[nearest] == needles, nearest, -1)
 
     # Only the part between the least and the greatest needle is read, which matters for a mapped file.
     bounds = np.array([needles.min(), needles.max()])

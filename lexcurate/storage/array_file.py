@@ -9,6 +9,7 @@ create and to check than a short list's arrays do to compute.
 """
 
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -52,7 +53,12 @@ def _arrays_in(content: Array) -> dict[str, Array]:
     index_end = _LENGTH_BYTES + int.from_bytes(content[:_LENGTH_BYTES].tobytes(), "little")
     index = json.loads(content[_LENGTH_BYTES:index_end].tobytes())
     first = _padded(index_end)
-    return {name: np.ndarray(shape, dtype, content, first + start) for name, (dtype, shape, start) in index.items()}
+    # SciPy copies an array that is a small part of another. Behind a memoryview, these are not seen as that.
+    view = content.data
+    return {
+        name: np.frombuffer(view, dtype, math.prod(shape), first + start).reshape(shape)
+        for name, (dtype, shape, start) in index.items()
+    }
 
 
 def _padded(size: int) -> int:

@@ -109,6 +109,7 @@ class ContextSignals:
             if view in _ANY_ENTITY_VIEWS:
                 all_keys = np.arange(self._counts.key_count, dtype=np.int32)
                 to_any_list += affinity.of(all_keys, in_any_list) / len(_ANY_ENTITY_VIEWS)
+            del affinity  # Or the tables of two views would be in memory at once.
         return _Likeness(to_own_list, to_any_list)
 
     def _likeness_of_labels(self, fit: ByList, memberships: ByList, views: tuple[str, ...]) -> ByList:
@@ -119,6 +120,7 @@ class ContextSignals:
             for name, matched in self._lists.items():
                 values = affinity.of(matched.mention_indices, memberships[name])
                 likeness[name] += _worth(values, fit[name]) * values
+            del affinity
         return likeness
 
 

@@ -11,7 +11,7 @@ from lexcurate.algorithms.arrays import Array
 from lexcurate.algorithms.ragged import ByOffset
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.word_counts import WordCounts
-from lexcurate.ranking.fit.word_signals import word_zipf_in_logs
+from lexcurate.ranking.fit.word_signals import WordUses
 from lexcurate.text.tokens import Tokens
 
 _SMOOTHING = 0.5
@@ -44,21 +44,23 @@ class WordTable:
 
     def __init__(self, evidence: Evidence, list_words: WordCounts, member_words: WordCounts) -> None:
         """The words of `list_words` are the list's vocabulary."""
-        self._evidence = evidence
-        self._words = list_words.word_ids
-        in_list = np.maximum(list_words.count(self._words), 1)
+        words = list_words.word_ids
+        in_list = np.maximum(list_words.count(words), 1)
         member_share = np.float32(member_words.total / max(list_words.total, 1) + 1e-6)
-        self._in_members = member_words.count(self._words)
-        self._expected_in_members = (in_list - 1) * member_share
+        in_members = member_words.count(words)
+        expected_in_members = (in_list - 1) * member_share
+        uses = WordUses.of(evidence, words)
+        self._log_size = evidence.log_words.total
 
         facts = WordFacts(
-            zipf=evidence.word_frequencies.of(self._words),
+            zipf=evidence.word_frequencies.of(words),
             log_uses_in_list=np.log10(in_list),
-            favour=_favour(self._in_members, self._expected_in_members),
-            zipf_in_logs=word_zipf_in_logs(evidence, self._words, 0),
+            favour=_favour(in_members, expected_in_members),
+            zipf_in_logs=uses.zipf_in_logs(self._log_size, 0),
         )
-        # A word's facts lie side by side, so that one read from memory fetches them all.
+        # A word's values lie side by side, so that one read from memory fetches them all.
         self._table = np.stack(facts, axis=1, dtype=np.float32)
+        self._counts = np.stack([in_members, expected_in_members, *uses], axis=1, dtype=np.float32)
 
     def of(self, entries: Tokens, fit: Array, matches: Array) -> EntryWords:
         """Sum up some entries, given their words' numbers, and their fit and matches, which are 0 if unmatched."""
@@ -76,10 +78,9 @@ class WordTable:
     def _leave_own_uses_out(self, facts: WordFacts, words: ByOffset, fit: Array, matches: Array) -> None:
         """Correct the facts of the matched entries' words, or every member would seem to be made of members' words."""
         indices, owners = words.items_of(np.flatnonzero(matches))
-        numbers = words.items[indices]
-        in_other_members = np.maximum(self._in_members[numbers] - fit[owners], 0)
-        facts.favour[indices] = _favour(in_other_members, self._expected_in_members[numbers])
-        facts.zipf_in_logs[indices] = word_zipf_in_logs(self._evidence, self._words[numbers], matches[owners])
+        in_members, expected_in_members, *uses = self._counts.take(words.items[indices], axis=0).T
+        facts.favour[indices] = _favour(np.maximum(in_members - fit[owners], 0), expected_in_members)
+        facts.zipf_in_logs[indices] = WordUses(*uses).zipf_in_logs(self._log_size, matches[owners])
 
 
 def _favour(in_members: Array, expected_in_members: Array) -> Array:

@@ -138,7 +138,8 @@ def _signals_from_the_logs(evidence: Evidence, tokens: Tokens, uses: Uses) -> Si
     """Compare each phrase's matches with the uses that its words have elsewhere in the logs."""
     matches = uses.total("count") + uses.total("nested")
 
-    word_zipf = word_zipf_in_logs(evidence, tokens.words, np.repeat(matches, tokens.lengths))
+    own_matches = np.repeat(matches, tokens.lengths)
+    word_zipf = WordUses.of(evidence, tokens.words).zipf_in_logs(evidence.log_words.total, own_matches)
     by_chance = meeting_by_chance(tokens, word_zipf)
     cohesion = zipf_of(matches / (evidence.log_words.total + LEAST_TEXT_SIZE)) - by_chance
     has_several = tokens.lengths > 1
@@ -152,11 +153,20 @@ def _signals_from_the_logs(evidence: Evidence, tokens: Tokens, uses: Uses) -> Si
     }
 
 
-def word_zipf_in_logs(evidence: Evidence, words: Array, matches: Array | int) -> Array:
-    """Return the Zipf frequency that each word has in the logs, outside the `matches` of its own phrase."""
-    uses_elsewhere = np.maximum(evidence.log_words.count(words) - matches, 0)
-    uses_in_language = _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(words))
-    return zipf_of((uses_elsewhere + uses_in_language) / (evidence.log_words.total + _LANGUAGE_WORDS))
+class WordUses(NamedTuple):
+    """How often the logs have each of some words, and how often a short text of the language at large would."""
+
+    in_logs: Array
+    in_language: Array
+
+    @classmethod
+    def of(cls, evidence: Evidence, words: Array) -> "WordUses":
+        return cls(evidence.log_words.count(words), _LANGUAGE_WORDS * share_of(evidence.word_frequencies.of(words)))
+
+    def zipf_in_logs(self, log_size: float, matches: Array | int) -> Array:
+        """Return the Zipf frequency that each word has in the logs, outside the `matches` of its own phrase."""
+        uses_elsewhere = np.maximum(np.subtract(self.in_logs, matches, dtype=np.float32), 0)
+        return zipf_of((uses_elsewhere + self.in_language) / (log_size + _LANGUAGE_WORDS))
 
 
 def _signals_from_the_list(evidence: Evidence, entries: Entries, phrases: Phrases) -> SignalValues:
