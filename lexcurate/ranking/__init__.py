@@ -3,6 +3,7 @@
 In reading order:
 
     pipeline.py       the stages, and what each is cached under: start here
+    packed_list/      a list's entries as plain arrays, made once whatever the logs
     features.py       the words around an entry, its clicked sites and its graph types, as sparse matrices
     cca_vectors.py    a vector for each entry, near those of the entries that are used in the same way
     function_words.py the aliases that are too common to trust

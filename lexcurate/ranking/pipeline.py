@@ -71,6 +71,7 @@ class RankingPipeline:
         with threads_for_ranking(self.settings.memory, evidence):
             progress("Preparing the lists", 0)
             packed = pack_lists(self.cache, evidence, executor)
+            trim_heap()
             vectors, fit = self._vectors_and_fit(
                 evidence.in_domain, packed, executor, progress_between(progress, 0.15, 0.6)
             )

@@ -19,6 +19,8 @@ _WORTH_COPYING_ALL = 2
 _MOST_BYTES_PICKED_SINGLY = 100
 """Texts of up to this mean size are gathered byte by byte, and longer ones by a slice for each."""
 _TEXTS_AT_ONCE = 2048
+_MOST_DECODED_IN_PYTHON = 500
+"""For a screenful of rows, an object for each text costs less than the calls to Polars."""
 
 
 class PackedTable:
@@ -55,7 +57,7 @@ class PackedTable:
             return _Numbers(values[indices], np.zeros(len(indices), bool) if nulls is None else nulls[indices])
 
         sizes = self.text_sizes(name, indices)
-        if not sizes.any():
+        if not len(values) or not sizes.any():
             return _Texts(b"", sizes, sizes)
         return _copy_texts(values, self._arrays[f"{name} offsets"][indices].astype(np.int64), sizes)
 
@@ -117,6 +119,9 @@ def _pack_texts(texts: pl.Series) -> dict[str, Array]:
 
 def _copy_texts(content: Array, starts: Array, sizes: Array) -> _Texts:
     stops = starts + sizes
+    if len(sizes) == 1:
+        return _Texts(content[starts[0] : stops[0]].tobytes(), np.zeros(1, np.int64), sizes)
+
     first, last = starts.min(), stops.max()
     if last - first <= _WORTH_COPYING_ALL * sizes.sum():
         return _Texts(content[first:last].tobytes(), starts - first, sizes)
@@ -136,11 +141,16 @@ def _join_numbers(name: str, pieces: Sequence[_Numbers], order: Array | slice) -
 
 def _join_texts(name: str, pieces: Sequence[_Texts], order: Array | slice) -> pl.Series:
     sizes = np.concatenate([piece.sizes for piece in pieces])[order]
-    if not sizes.any():
+    if len(sizes) > _MOST_DECODED_IN_PYTHON and not sizes.any():
         return pl.Series(name, dtype=pl.String).clear(len(sizes))
 
-    content_starts = offsets_of(np.array([len(piece.content) for piece in pieces]))
-    starts = np.concatenate([piece.starts + start for piece, start in zip(pieces, content_starts, strict=False)])
+    content_starts = offsets_of(np.array([len(piece.content) for piece in pieces]))[:-1]
+    starts = np.concatenate([piece.starts for piece in pieces])
+    starts += np.repeat(content_starts, [len(piece.starts) for piece in pieces])
     content = b"".join([piece.content for piece in pieces])
+    if len(sizes) <= _MOST_DECODED_IN_PYTHON:
+        bounds = zip(starts[order].tolist(), sizes.tolist(), strict=True)
+        return pl.Series(name, [content[start : start + size].decode() or None for start, size in bounds], pl.String)
+
     texts = byte_slices(content, starts[order], sizes).cast(pl.String).alias(name)
     return texts if sizes.all() else texts.set(pl.Series(sizes == 0), None)

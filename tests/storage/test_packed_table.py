@@ -24,12 +24,16 @@ def test_arrays_keep_their_types_and_shapes(tmp_path):
         np.testing.assert_array_equal(read[name], array, strict=True)
 
 
-@pytest.mark.parametrize(("first", "second"), [([], []), ([0, 39], []), ([3, 3, 1], [59]), (range(40), range(60))])
-def test_rows_are_taken_from_several_tables_in_any_order(first, second):
+@pytest.mark.parametrize(
+    ("first", "second"), [([], []), ([0, 39], []), ([3, 3, 1], [59]), ([], [59, 11, 40]), (range(40), range(60))]
+)
+@pytest.mark.parametrize("in_python", [0, 1000])
+def test_rows_are_taken_from_several_tables_in_any_order(first, second, in_python, monkeypatch):
+    monkeypatch.setattr("lexcurate.storage.packed_table._MOST_DECODED_IN_PYTHON", in_python)
     table = pl.DataFrame(
         {
             "text": [None if number % 3 == 1 else f"東京\n{number}" for number in range(100)],
-            "only in the second": [None if number < 50 else "x" * number for number in range(100)],
+            "only in the second": [None if number < 50 else "xy" * number for number in range(100)],
             "number": [None if number == 99 else number for number in range(100)],
         }
     )

@@ -17,6 +17,7 @@ and a fit that need no mention of it. In reading order:
     all_lines.py        with --mixed-logs, from fit in the domain to fit on all the lines
     unseen.py           the score that needs no mention, learned for each list
     unseen_signals.py   a record for each of that score's signals, and those from spelling, words and weight
+    unseen_words.py     how common an entry's words are, from a table of its list's distinct words
     unseen_labels.py    that score's signals from graph types and clicked sites
     unseen_fit.py       the fit that needs no mention
 """

@@ -57,7 +57,8 @@ def pack_lists(cache: Cache, evidence: Evidence, executor: Executor) -> dict[str
 
     # A list of several parts keeps all the threads busy by itself.
     long_lists = {name: packed(name) for name, entries in lists.items() if len(entries.part_bounds) > 1}
-    short_names = [name for name in lists if name not in long_lists]
+    # The longest of the others starts first, so that it is not left running alone at the end.
+    short_names = sorted(lists.keys() - long_lists.keys(), key=lambda name: -lists[name].total)
     cache.forget_all_but("packed", lists)
     return long_lists | dict(zip(short_names, in_parallel(packed, short_names), strict=True))
 
