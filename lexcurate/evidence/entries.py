@@ -126,13 +126,6 @@ class Entries:
         for number in range(len(self.summary["parts"])):
             yield self.part(number, *columns)
 
-    def first(self, count: int) -> pl.DataFrame:
-        """Return the first entries, which are a random sample because the order is that of a hash."""
-        paths = [_part_path(self.folder, number) for number in range(len(self.summary["parts"]))]
-        if not paths:
-            return ENTRY_SCHEMA.to_frame()
-        return scan_table(*paths).head(count).collect()
-
     def with_keys(self, keys: Keys, *columns: str) -> pl.DataFrame:
         """Return the entries that have one of these sorted keys, in key order. Parts that hold none are not read."""
         tables = [ENTRY_SCHEMA.to_frame().select(columns or pl.all())]

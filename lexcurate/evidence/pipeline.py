@@ -17,6 +17,7 @@ second half.
 """
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -30,7 +31,6 @@ from lexcurate.core.settings import Settings
 from lexcurate.decisions.list_edits import ListEdits
 from lexcurate.evidence.alias_stage import find_aliases
 from lexcurate.evidence.aliases import ListAliases
-from lexcurate.evidence.domain.stage import split_logs
 from lexcurate.evidence.entries import Entries
 from lexcurate.evidence.evidence import Evidence
 from lexcurate.evidence.examples import LOG_NAME
@@ -44,7 +44,7 @@ from lexcurate.evidence.read_inputs import InputReader
 from lexcurate.evidence.seen_aliases import MentionedKeys, build_seen_aliases
 from lexcurate.evidence.types_and_sites import build_sites
 from lexcurate.evidence.word_counts import WordCounts
-from lexcurate.evidence.word_frequencies import NO_LANGUAGE, choose_language, choose_word_frequencies
+from lexcurate.evidence.word_frequencies import NO_LANGUAGE, choose_language, choose_word_frequencies, language_table
 from lexcurate.evidence.written_forms import merge_written_forms, save_written_forms
 from lexcurate.runtime.executor import Executor
 from lexcurate.runtime.threads import in_parallel, once, run_together
@@ -80,7 +80,11 @@ class EvidencePipeline:
 
     def _run_stages(self, progress: Progress, executor: Executor) -> Evidence:
         fingerprints = self.reader.files.fingerprints()
-        folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
+        with ThreadPoolExecutor(1) as background:
+            # Telling the language starts with this table. If building it fails here, that fails again and is reported.
+            if self.settings.language == "auto" and self.settings.memory is None:
+                background.submit(language_table, self.cache, ENGLISH)
+            folders = self.reader.read_all(executor, progress_between(progress, 0, 0.7))
 
         progress("Matching the logs", 0.7)
         log_words = self._count_log_words(folders.logs)
@@ -155,6 +159,9 @@ class EvidencePipeline:
         """Return `Evidence.set_aside_folders`, and the logs of in-domain lines unless those are all the lines."""
         if not self.settings.mixed_logs:
             return {}, {}
+        # Imported here, so that reading starts before SciPy has loaded.
+        from lexcurate.evidence.domain.stage import split_logs
+
         # The language of all the lines may be another domain's, but it only decides a few derived spellings here.
         language = choose_language(self.cache, self.settings.language, log_words)
         aliases = self._find_aliases(list_folders, language)
