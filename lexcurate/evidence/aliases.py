@@ -191,10 +191,10 @@ def _source_hashes(entries: pl.DataFrame) -> Array:
 
 def _texts_of_part(entries: Entries, inflected: bool, number: int) -> pl.DataFrame:
     """Return the `text`, `entry_key` and `is_name` of the names and synonyms that may add to the search."""
-    part = entries.part(number, *ALIASED_COLUMNS)
+    part = entries.part(number, *ALIASED_COLUMNS, "is_plain")
     names = part.select(text="entry", entry_key="key", is_name=True)
     if not inflected:
-        names = names.filter(~is_plain(names["text"]))
+        names = names.filter(~part["is_plain"])
     if part["synonyms"].null_count() == len(part):
         return names
     synonyms = part.drop_nulls("synonyms").select(text=pl.col("synonyms").str.split("\n"), entry_key="key")
@@ -213,9 +213,7 @@ def _added_keys(folding: Folding, language: str, inflected: bool, texts: pl.Data
     derived = derived.select("text", entry_key=texts["entry_key"].gather(derived["source"]), is_derived=True)
     synonyms = texts.filter(~pl.col("is_name")).select("text", "entry_key", is_derived=False)
     aliases = _with_keys(pl.concat([synonyms, derived]), folding)
-    aliases = aliases.filter(~pl.col("is_derived") | (pl.col("tokens") > 0)).select(
-        "text", "entry_key", "key", "tokens"
-    )
+    aliases = aliases.filter(~pl.col("is_derived") | (pl.col("tokens") > 0)).drop("is_derived")
 
     return search_keys(texts.filter("is_name").drop("is_name"), aliases, folding, language, inflected)
 

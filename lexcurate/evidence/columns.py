@@ -51,6 +51,8 @@ COLUMNS = (
     EntryColumn("words", pl.Binary(), _first("words")),
     # A bit for each of `spellings.SPELLING_FLAGS`.
     EntryColumn("spelling_flags", pl.UInt8(), _first("spelling_flags")),
+    # As `tokens.is_plain` says.
+    EntryColumn("is_plain", pl.Boolean(), _first("is_plain")),
     EntryColumn("weight", pl.Float32(), pl.col("weight").max(), from_source=True),
     EntryColumn(
         "synonyms", pl.String(), _all_lines("synonyms"), from_source=True, stored=True, shipped_as=pl.List(pl.String)

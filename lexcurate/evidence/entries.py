@@ -26,7 +26,7 @@ from lexcurate.sources.read_report import ReadReport
 from lexcurate.storage.external_sort import bundle, size_in_memory, sorted_parts
 from lexcurate.storage.files import ArrayWriter, compact, read_array, read_json, scan_table, write_json, write_table
 from lexcurate.text.keys import LOOSE, Folding, identity
-from lexcurate.text.tokens import LONGEST_MATCH, Tokens, entry_keys, tokenize
+from lexcurate.text.tokens import LONGEST_MATCH, Tokens, entry_keys, is_plain, tokenize
 
 _BATCH_BYTES = 4 << 20
 """How much of a list is tokenised at once. Small batches are slow, because each call to Polars has a fixed cost."""
@@ -219,6 +219,7 @@ def _add_keys(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
     # The words are always folded loosely, because they are looked up in tables that all the lists share.
     loose_tokens = tokenize(entries)
     folded_tokens = loose_tokens if folding == LOOSE else tokenize(entries, folding)
+    are_plain = is_plain(entries)
 
     source_columns = {
         name: pl.lit(batch.get_column(name, default=None)).cast(dtype) for name, dtype in SOURCE_SCHEMA.items()
@@ -227,7 +228,8 @@ def _add_keys(batch: pl.DataFrame, folding: Folding) -> pl.DataFrame:
         **source_columns,
         key=entry_keys(entries, folded_tokens),
         words=_pack_words(loose_tokens),
-        spelling_flags=spelling_flags(entries),
+        spelling_flags=spelling_flags(entries, are_plain),
+        is_plain=are_plain,
     )
 
 

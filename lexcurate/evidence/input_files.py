@@ -12,6 +12,7 @@ from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.files_report import file_warnings
 from lexcurate.runtime.threads import in_parallel
 from lexcurate.sources.file_names import stem
+from lexcurate.sources.file_names import is_gzipped
 from lexcurate.sources.folders import Listing, data_files, input_files
 from lexcurate.sources.lists import ListSource
 from lexcurate.storage.cache import Cache, digest
@@ -23,6 +24,8 @@ _LONGEST_SHORT_LOG = 256 << 10
 """In bytes. Below this, the fixed costs of a shard would outweigh those of its lines."""
 _GROUP_BYTES = 2 << 20
 """The mean size of a group of short logs. A change to one of them has the whole group read and matched again."""
+_USUAL_COMPRESSION = 4
+"""About how many times its size a gzipped log holds."""
 _BYTES_PER_FILE = 4 << 10
 """What opening a file and telling its format count for, in a group's size."""
 
@@ -127,7 +130,7 @@ def _groups(files: dict[str, Path]) -> Iterator[dict[str, Path]]:
     """
     group: dict[str, Path] = {}
     for name, path in files.items():
-        size = path.stat().st_size
+        size = path.stat().st_size * (_USUAL_COMPRESSION if is_gzipped(path) else 1)
         is_long = size > _LONGEST_SHORT_LOG
         if is_long and group:
             yield group

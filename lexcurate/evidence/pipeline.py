@@ -159,7 +159,7 @@ class EvidencePipeline:
         """Return `Evidence.set_aside_folders`, and the logs of in-domain lines unless those are all the lines."""
         if not self.settings.mixed_logs:
             return {}, {}
-        # Imported here, so that reading starts before SciPy has loaded.
+        # Imported here because it loads SciPy, which a command that only reads does not need.
         from lexcurate.evidence.domain.stage import split_logs
 
         # The language of all the lines may be another domain's, but it only decides a few derived spellings here.

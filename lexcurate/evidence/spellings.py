@@ -12,7 +12,6 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array, offsets_within, run_starts
 from lexcurate.evidence.columns import ENTRY_SCHEMA, MERGE_RULES
 from lexcurate.text.keys import Folding, identity
-from lexcurate.text.tokens import is_plain
 
 LONGEST_PLAUSIBLE = 100
 """An entry of more characters than this is junk."""
@@ -40,8 +39,8 @@ def is_junk(entry: pl.Expr) -> pl.Expr:
     return entry.str.contains(any_pattern) | (entry.str.len_chars() > LONGEST_PLAUSIBLE)
 
 
-def spelling_flags(entries: pl.Series) -> Array:
-    """Return a byte for each entry, with a bit for each of `SPELLING_FLAGS`.
+def spelling_flags(entries: pl.Series, are_plain: Array) -> Array:
+    """Return a byte for each entry, with a bit for each of `SPELLING_FLAGS`, given which are `tokens.is_plain`.
 
     The scorer of unseen entries uses them. They are stored with the list, so that a new log does not have every entry's
     text searched again.
@@ -49,7 +48,7 @@ def spelling_flags(entries: pl.Series) -> Array:
     flags = {name: np.zeros(len(entries), bool) for name in SPELLING_FLAGS}
     flags["uncapitalised"] = entries.str.contains(r"^[a-z]").to_numpy()
 
-    suspects = np.flatnonzero(~is_plain(entries) | (entries.str.len_bytes().to_numpy() > LONGEST_PLAUSIBLE))
+    suspects = np.flatnonzero(~are_plain | (entries.str.len_bytes().to_numpy() > LONGEST_PLAUSIBLE))
     entry = pl.first()
     of_suspects = entries.gather(suspects).to_frame()
     of_suspects = of_suspects.select(

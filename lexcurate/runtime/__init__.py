@@ -5,6 +5,5 @@ memory_limit.py   the memory that each thread may take, and the refusal of a lim
 resident.py       how much memory the process holds
 executor.py       choose between those threads and a cluster
 dask_executor.py  the executor for a cluster
-imports.py        load a slow module while other work goes on
 allocator.py      tune the memory allocators of a process that is lexcurate's own
 """

@@ -6,7 +6,8 @@
 A title comes first, and the other rules then work on that. These are only candidates: each is judged on the logs.
 """
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -71,11 +72,15 @@ class _NumberRule(NamedTuple):
         return tables
 
 
+_RuleGroup = Sequence[_Rule | _NumberRule]
+"""Rules that follow each other, and whose triggers are rare or alike. One search finds the texts for all of them."""
+
+
 def derive_spellings(texts: pl.Series, language: str) -> pl.DataFrame:
     """Return the `DERIVED` spellings of some texts, the likeliest first. Some may have their source's own key."""
-    rules = _rules_of(language)
-    triggers = {_TITLE_TRIGGER, *(rule.trigger for rule in rules)}
-    sources = texts.to_frame("text").with_row_index("source").filter(_TEXT.str.contains("|".join(sorted(triggers))))
+    groups = _rule_groups(language)
+    any_trigger = f"{_TITLE_TRIGGER}|{_any_trigger(itertools.chain(*groups))}"
+    sources = texts.to_frame("text").with_row_index("source").filter(_TEXT.str.contains(any_trigger))
     sources = sources.filter(_TEXT.str.len_chars() <= _LONGEST_SOURCE)
     if sources.is_empty():
         return DERIVED.to_frame()
@@ -83,16 +88,38 @@ def derive_spellings(texts: pl.Series, language: str) -> pl.DataFrame:
     names = composed(unescaped(sources["text"]))
     titles = _as_titles(names, language)
     spellings = sources.with_columns(text=titles, is_title=titles != names, is_usual=True, rules=0)
-    for rule in rules:
-        triggered = spellings.filter(pl.col("rules") < _MOST_RULES_AT_ONCE, _TEXT.str.contains(rule.trigger))
-        if len(triggered):
-            spellings = pl.concat([spellings, *rule.apply(triggered)])
+    for group in groups:
+        spellings = pl.concat([spellings, _apply_group(group, spellings)])
 
     # Two rules can make the same spelling, and one can undo another.
     is_first = (_TEXT.hash() + pl.col("source")).is_first_distinct()
     derived = spellings.filter(is_first & (pl.col("is_title") | (pl.col("rules") > 0)))
     kind = pl.when("is_title").then(pl.lit(TITLE)).when("is_usual").then(pl.lit(USUAL)).otherwise(pl.lit(UNUSUAL))
     return derived.select("source", "text", kind=kind)
+
+
+def _apply_group(rules: _RuleGroup, spellings: pl.DataFrame) -> pl.DataFrame:
+    """Return the new spellings that some rules make in turn, each of those so far."""
+    group_trigger = _any_trigger(rules)
+    candidates = _with_trigger(spellings, group_trigger)
+    given = len(candidates)
+    for rule in rules:
+        is_searched_already = rule.trigger == group_trigger and len(candidates) == given
+        triggered = candidates if is_searched_already else _with_trigger(candidates, rule.trigger)
+        if len(triggered):
+            candidates = pl.concat([candidates, *rule.apply(triggered)])
+    return candidates[given:]
+
+
+def _any_trigger(rules: Iterable[_Rule | _NumberRule]) -> str:
+    return "|".join(dict.fromkeys(rule.trigger for rule in rules))
+
+
+def _with_trigger(spellings: pl.DataFrame, trigger: str) -> pl.DataFrame:
+    """Return the spellings that have a trigger, and that one more rule may change."""
+    if spellings.is_empty():
+        return spellings
+    return spellings.filter(pl.col("rules") < _MOST_RULES_AT_ONCE, _TEXT.str.contains(trigger))
 
 
 def _as_titles(names: pl.Series, language: str) -> pl.Series:
@@ -110,21 +137,26 @@ def _changed(spellings: pl.DataFrame, new_texts: pl.Series, old_texts: pl.Series
 
 
 @cache
-def _rules_of(language: str) -> list[_Rule | _NumberRule]:
+def _rule_groups(language: str) -> list[_RuleGroup]:
     # English names are said in English in logs of any language.
     languages = list(dict.fromkeys([language, ENGLISH]))
     # A second reading in English is that of a year. In other languages it is another gender or case.
     usual_readings = 2 if language == ENGLISH else 1
-    return [
+    signs_and_letters = [
         _Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=language, spaced=False), _ALWAYS),
         *(_Rule(rewrites.AND_SIGN, partial(rewrites.and_in_words, language=code), _ALWAYS) for code in languages),
         _Rule(r"\p{Lu}{2}", rewrites.acronyms_dotted, _NEVER),
         _Rule(r"\. ?\S\S?(?:[ .,]|$)", rewrites.initials_closed, _ALWAYS),
+    ]
+    joints = [
         _Rule(rf"{rewrites.JOINER}|[0-9][.,][0-9]", rewrites.closed_up, ~_TEXT.str.contains(" ")),
         _Rule(rf"[A-Za-z][0-9]|{rewrites.HALF_SPACE}", rewrites.opened_up, _NEVER),
+    ]
+    apostrophes = [
         _Rule(_OPEN_APOSTROPHE, rewrites.apostrophes_closed, _ALWAYS),
         _Rule(APOSTROPHE, rewrites.split_at_apostrophes, _NEVER),
         _Rule(f"[nN]{APOSTROPHE}[tT]", rewrites.split_at_negations, _NEVER),
-        *(_NumberRule(code, usual_readings if code == language else 0) for code in languages),
-        _Rule(f"[{''.join(rewrites.UMLAUTS)}\u0308\u030a]", rewrites.umlauts_spelled_out, _NEVER),
     ]
+    numbers = [_NumberRule(code, usual_readings if code == language else 0) for code in languages]
+    umlauts = [_Rule(f"[{''.join(rewrites.UMLAUTS)}\u0308\u030a]", rewrites.umlauts_spelled_out, _NEVER)]
+    return [signs_and_letters, joints, apostrophes, numbers, umlauts]

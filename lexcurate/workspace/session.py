@@ -31,7 +31,6 @@ from lexcurate.exports.writer import export
 from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.runtime.executor import Executor, executor_at
-from lexcurate.runtime.imports import import_in_background
 from lexcurate.sources.folders import input_files
 from lexcurate.sources.lists import find_lists
 from lexcurate.storage.cache import Cache
@@ -115,7 +114,6 @@ class Session:
 
     def _select(self, settings: Settings, progress: Progress, reread: bool) -> Selection:
         """Rank under settings that are the session's, or those `for_format`."""
-        import_in_background("lexcurate.ranking.pipeline")  # With SciPy, it loads while the files are read.
         evidence_pipeline = self.evidence_pipeline()
         if self._scored and not self._scored.is_intact():
             self._scored = None  # Its objects may hold maps of the damaged files.
@@ -233,7 +231,7 @@ class Session:
         return EvidencePipeline(self.layout, self.settings, self.cache, edits)
 
     def _ranking_pipeline(self, settings: Settings) -> "RankingPipeline":
-        from lexcurate.ranking.pipeline import RankingPipeline
+        from lexcurate.ranking.pipeline import RankingPipeline  # It loads SciPy, which a decision does not need.
 
         return RankingPipeline(settings, self.cache)
 

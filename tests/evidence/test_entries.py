@@ -10,6 +10,7 @@ from lexcurate.evidence.entries import Entries, build_entries
 from lexcurate.evidence.spellings import SPELLING_FLAGS, spelling_flags, with_fewer_copies
 from lexcurate.evidence.word_counts import WordCounts
 from lexcurate.text.keys import LOOSE
+from lexcurate.text.tokens import is_plain
 
 
 def entries_of(folder, **columns):
@@ -40,7 +41,8 @@ def test_plain_entries_get_their_flags_too():
         "Zürich": {"accented"},
         "heat (film)": {"junk", "punctuated", "uncapitalised"},
     }
-    flags = spelling_flags(pl.Series(list(expected)))
+    entries = pl.Series(list(expected))
+    flags = spelling_flags(entries, is_plain(entries))
     found = [{name for bit, name in enumerate(SPELLING_FLAGS) if byte >> bit & 1} for byte in flags]
     assert found == list(expected.values())
 

@@ -139,8 +139,9 @@ def test_skip_grams_see_past_a_gap(texts, tmp_path):
     assert skipping.score(texts["test"])["perplexity"] < 0.95 * bigram.score(texts["test"])["perplexity"]
 
 
-def test_an_interrupted_run_leaves_the_old_model(texts, tmp_path, monkeypatch):
-    (tmp_path / "model").write_text("old")
+def test_an_interrupted_run_leaves_the_old_model(texts, model_path, tmp_path, monkeypatch):
+    old_model = model_path.read_bytes()
+    (tmp_path / "model").write_bytes(old_model)
 
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -148,4 +149,4 @@ def test_an_interrupted_run_leaves_the_old_model(texts, tmp_path, monkeypatch):
     monkeypatch.setattr(ModelWriter, "finish", interrupt)
     with pytest.raises(KeyboardInterrupt):
         train(texts, tmp_path / "model")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old_model]
