@@ -11,8 +11,7 @@ from lexcurate.core.settings import Settings
 from lexcurate.decisions.source_lists import SourceLists
 from lexcurate.evidence.files_report import file_warnings
 from lexcurate.runtime.threads import in_parallel
-from lexcurate.sources.file_names import stem
-from lexcurate.sources.file_names import is_gzipped
+from lexcurate.sources.file_names import is_gzipped, stem
 from lexcurate.sources.folders import Listing, data_files, input_files
 from lexcurate.sources.lists import ListSource
 from lexcurate.storage.cache import Cache, digest
