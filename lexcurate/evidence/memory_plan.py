@@ -100,7 +100,7 @@ def threads_for_ranking(memory_limit: int | None, evidence: Evidence) -> Abstrac
     mentions = evidence.mentions
     mentioned_by_list = _estimate_mentioned_keys(evidence)
 
-    counting = _COUNTING.for_items(len(mentions.keys) + len(mentions.draws))
+    counting = _counting_bytes(evidence)
     scoring = _SCORING.for_items(max(entries.total for entries in lists))
     if any(len(entries.summary["parts"]) > 1 for entries in lists):
         scoring = max(scoring, _SEVERAL_PARTS_BYTES)
@@ -111,9 +111,24 @@ def threads_for_ranking(memory_limit: int | None, evidence: Evidence) -> Abstrac
     per_thread = max(counting, scoring + head_text, writing_head) + largest_head
 
     # Fit is over before any list is scored, so it can use the room of one head.
-    fit = _FIT_BYTES_PER_KEY * max(sum(mentioned_by_list), len(mentions.keys))
-    shared = _PROGRAM_BYTES + max(fit - largest_head, 0)
+    shared = _PROGRAM_BYTES + max(_fit_bytes(evidence, mentioned_by_list) - largest_head, 0)
     return _limit_to_fit(memory_limit, shared, per_thread)
+
+
+def has_room_for_cca_beside_fit(memory_limit: int | None, evidence: Evidence) -> bool:
+    """Return whether CCA and fit may run at once, each on as many threads as are allowed now."""
+    if memory_limit is None:
+        return True
+    shared = _PROGRAM_BYTES + _fit_bytes(evidence, _estimate_mentioned_keys(evidence))
+    return shared + 2 * max_threads() * _counting_bytes(evidence) <= memory_limit
+
+
+def _counting_bytes(evidence: Evidence) -> int:
+    return _COUNTING.for_items(len(evidence.mentions.keys) + len(evidence.mentions.draws))
+
+
+def _fit_bytes(evidence: Evidence, mentioned_by_list: list[int]) -> int:
+    return _FIT_BYTES_PER_KEY * max(sum(mentioned_by_list), len(evidence.mentions.keys))
 
 
 def _head_bytes(entries: Entries, mentioned_keys: int) -> int:

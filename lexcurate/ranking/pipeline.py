@@ -27,7 +27,7 @@ from lexcurate.core.settings import DEFAULT_PHRASES, Settings
 from lexcurate.decisions.records import UNDO
 from lexcurate.evidence.aliases import ListAliases
 from lexcurate.evidence.evidence import Evidence
-from lexcurate.evidence.memory_plan import threads_for_ranking
+from lexcurate.evidence.memory_plan import has_room_for_cca_beside_fit, threads_for_ranking
 from lexcurate.ranking.break_even import break_even_fit
 from lexcurate.ranking.cca_vectors import build_vectors
 from lexcurate.ranking.features import key_blocks
@@ -113,10 +113,10 @@ class RankingPipeline:
 
         progress("CCA", 0)
         stages = [partial(self._vectors, evidence, packed, executor), partial(self._fit, evidence, packed, executor)]
-        if len(key_blocks(evidence)) == 1:
+        # Each has steps that only one thread can do, so together they keep the cores busier than in turn.
+        if len(key_blocks(evidence)) == 1 or has_room_for_cca_beside_fit(self.settings.memory, evidence):
             vectors, fit = in_parallel(lambda stage: stage(), stages, report)
         else:
-            # With several blocks to work on, one stage keeps all the threads busy.
             vectors = self._vectors(evidence, packed, executor)
             progress("Fit", 0.3)
             fit = self._fit(evidence, packed, executor)

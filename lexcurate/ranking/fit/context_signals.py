@@ -14,7 +14,7 @@ from lexcurate.evidence.word_counts import phrase_ids
 from lexcurate.ranking.fit.context_counts import ContextCounts
 from lexcurate.ranking.fit.matched_keys import MatchedKeys, sum_over_lists
 from lexcurate.ranking.fit.signals import CONTEXTS_FOR_HALF, ByList, SignalValues, as_float32, sureness
-from lexcurate.runtime.threads import in_parallel
+from lexcurate.runtime.threads import pipelined
 from lexcurate.text.tokens import Tokens
 
 NEAREST_WORDS = "nearest words"
@@ -39,11 +39,11 @@ _LABEL_PENALTIES = np.array([0.01, 2.0])
 
 
 class _Likeness(NamedTuple):
-    """What the views of one signal say."""
+    """What one view says."""
 
     to_own_list: ByList
     to_any_list: Array | float
-    """These views' part of "used like any entity", for each of `Mentions.keys`; or 0 if they have no part in it."""
+    """For each of `Mentions.keys`; or 0 if the view has no part in "used like any entity"."""
 
 
 class ContextSignals:
@@ -90,27 +90,30 @@ class ContextSignals:
     def _likeness(self, memberships: ByList) -> tuple[dict[str, SignalValues], Array]:
         """Return each list's signals of likeness, and "used like any entity" for each of `Mentions.keys`."""
         in_any_list = sum_over_lists(self._lists, memberships, self._counts.key_count)
-        results = in_parallel(partial(self._compare, memberships, in_any_list), _VIEWS_BY_SIGNAL.values())
+        signal_by_view = {view: signal for signal, views in _VIEWS_BY_SIGNAL.items() for view in views}
+        results = pipelined(partial(self._compare, memberships, in_any_list), signal_by_view)
 
-        signals: dict[str, SignalValues] = {name: {} for name in self._lists}
-        for signal, result in zip(_VIEWS_BY_SIGNAL, results, strict=True):
+        signals: dict[str, SignalValues] = {
+            name: {signal: np.zeros(len(membership), np.float32) for signal in _VIEWS_BY_SIGNAL}
+            for name, membership in memberships.items()
+        }
+        to_any_list = np.zeros(self._counts.key_count, np.float32)
+        for signal, result in zip(signal_by_view.values(), results, strict=True):
             for name, values in result.to_own_list.items():
-                signals[name][signal] = values
-        return signals, np.asarray(sum(result.to_any_list for result in results))
+                signals[name][signal] += values / len(_VIEWS_BY_SIGNAL[signal])
+            to_any_list += result.to_any_list / len(_ANY_ENTITY_VIEWS)
+        return signals, to_any_list
 
-    def _compare(self, memberships: ByList, in_any_list: Array, views: tuple[str, ...]) -> _Likeness:
+    def _compare(self, memberships: ByList, in_any_list: Array, view: str) -> _Likeness:
         """Both comparisons are made together, because opening a view takes a pass over all its blocks."""
-        to_own_list = {name: np.zeros(len(membership), np.float32) for name, membership in memberships.items()}
-        to_any_list: Array | float = 0.0
-        for view in views:
-            affinity = self._counts.affinity(view)
-            for name, matched in self._lists.items():
-                to_own_list[name] += affinity.of(matched.mention_indices, memberships[name]) / len(views)
-            if view in _ANY_ENTITY_VIEWS:
-                all_keys = np.arange(self._counts.key_count, dtype=np.int32)
-                to_any_list += affinity.of(all_keys, in_any_list) / len(_ANY_ENTITY_VIEWS)
-            del affinity  # Or the tables of two views would be in memory at once.
-        return _Likeness(to_own_list, to_any_list)
+        affinity = self._counts.affinity(view)
+        to_own_list = {
+            name: affinity.of(matched.mention_indices, memberships[name]) for name, matched in self._lists.items()
+        }
+        if view not in _ANY_ENTITY_VIEWS:
+            return _Likeness(to_own_list, 0.0)
+        all_keys = np.arange(self._counts.key_count, dtype=np.int32)
+        return _Likeness(to_own_list, affinity.of(all_keys, in_any_list))
 
     def _likeness_of_labels(self, fit: ByList, memberships: ByList, views: tuple[str, ...]) -> ByList:
         """Return the sum of each key's affinities in these views, each times what it is worth in the key's list."""
