@@ -113,7 +113,9 @@ def test_too_many_nested_matches_are_refused_before_they_are_held(make, run):
 
 
 @pytest.mark.slow
-def test_one_entry_with_very_many_rows_is_merged_or_refused(make, run):
+def test_one_entry_with_very_many_rows_is_merged_or_refused(make):
     root = make({"gazetteers/city.csv": "name,synonyms,id\n" + _numbered("Paris,Name {0},Q{0}", 400_000)})
-    assert "One entry has very many rows. Give --memory" in run("select", root, "--memory", "700M").refusal
-    assert Session.open(locate(root), {}).entries("city").total == 1
+    session = Session.open(locate(root), {})
+    with limit_room(200 * MIB), pytest.raises(NoRoom, match="One entry has very many rows"):
+        session.entries("city")
+    assert session.entries("city").total == 1

@@ -84,8 +84,8 @@ class TestOnAnotherProcessor:
         """The same workspace, ranked with every log odds shifted. That moves a fit by up to 0.0005."""
         write_head = head_evidence.write_head
 
-        def write_shifted_head(folder, entries):
-            write_head(folder, entries.with_columns(pl.col("odds") + request.param))
+        def write_shifted_head(folder, packed, entries):
+            write_head(folder, packed, entries.with_columns(pl.col("odds") + request.param))
 
         monkeypatch.setattr(head_evidence, "write_head", write_shifted_head)
         root = write_travel(tmp_path / "travel")
