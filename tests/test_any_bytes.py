@@ -16,7 +16,7 @@ from lexcurate.core.settings_file import load_settings, save_settings
 from lexcurate.exports.targets.alphabet import Alphabet
 from lexcurate.lm.rescoring.reader import Inputs, ReadingOptions, read_nbest
 from lexcurate.lm.templates import parse_templates
-from lexcurate.review.table import filters
+from lexcurate.review.table import search_language
 from lexcurate.search.options import Address
 from lexcurate.search.pages import parse_page
 from lexcurate.search.replies import Reply, SearchFailed, check_status, decompress
@@ -102,7 +102,7 @@ def test_any_bytes_as_feature_templates(rounds):
 
 def test_any_bytes_in_the_search_box(rounds):
     def search(data):
-        parsed = filters.parse(data.decode(errors="replace"))
+        parsed = search_language.parse(data.decode(errors="replace"))
         status = pl.select(fit=0.5, count=1, leverage=0.5, rank=1, bin=1, decision=pl.lit(""), kept=True, conflict=True)
         status.filter(True, *parsed.conditions)
 

@@ -17,7 +17,7 @@ class Pieces(NamedTuple):
     whole: list[str]
     """Texts that are JSON."""
     broken: list[str]
-    """The rest."""
+    """Texts that are not: what a kill left of a record, or what never was one."""
 
 
 def split_line(text: str) -> Pieces:

@@ -34,6 +34,7 @@ _PROGRAM_BYTES = 250 * MIB
 _BATCH_BYTES = 120 * MIB
 """With the program, this is no more than any ranking is allowed."""
 _TEXT_BYTES_READ = 32 * MIB
+"""The most text that is read from a store at once, to be cut into batches."""
 _TEXT_COLUMNS = ("entry", "variants", "synonyms", "ids", "cells")
 _IN_A_BATCH = _Cost(per_entry=500, per_byte=12, per_synonym=700, per_id=200)
 _PER_BYTE_OF_CELLS = 8
@@ -86,10 +87,8 @@ class TargetMemory:
             ranked = selection.lists[name]
             for first, end in _ranges_to_read(selection, name, self._last_ranks[name], last_rank):
                 entries = ranked.store.take(ranked.order.row_at(np.arange(first, end)), ["entry", "synonyms", "ids"])
-                self.held += int(_costs(entries, self._cost).sum())
-                self.held += _PER_ID_OF_A_SYNONYM * int(
-                    _count_items(entries["synonyms"]) @ _count_items(entries["ids"])
-                )
+                ids_of_synonyms = int(_count_items(entries["synonyms"]) @ _count_items(entries["ids"]))
+                self.held += int(_costs(entries, self._cost).sum()) + _PER_ID_OF_A_SYNONYM * ids_of_synonyms
                 self._last_ranks[name] = end
 
         mapped = max(_mapped_bytes(selection.lists[name].total, rank) for name, rank in self._last_ranks.items())
@@ -109,7 +108,10 @@ def _ranges_to_read(selection: "Selection", name: str, start: int, stop: int) ->
     step = max([1, *part_sizes])
     for first in range(start, stop, step):
         end = min(first + step, stop)
-        yield from _narrowed(selection.lists[name], first, end) if len(part_sizes) > 1 else [(first, end)]
+        if len(part_sizes) > 1:
+            yield from _narrowed(selection.lists[name], first, end)
+        else:
+            yield first, end
 
 
 def _narrowed(ranked: "RankedList", first: int, end: int) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,5 @@
 """The full check of a model file. Opening one checks all but the matrix, which is too large to read each time."""
 
-import mmap
 import zlib
 from collections.abc import Iterator
 from typing import TypedDict
@@ -41,7 +40,7 @@ def _checksum(file: ModelFile, progress: Progress) -> int:
     for start in range(0, len(matrix), _CHUNK_BYTES):
         progress("Checking the matrix", start / len(matrix))
         checksum = zlib.crc32(matrix[start : start + _CHUNK_BYTES], checksum)
-        _release_pages(file)
+        file.release_pages()
     return checksum
 
 
@@ -53,7 +52,7 @@ def _has_possible_blocks(file: ModelFile, progress: Progress) -> bool:
         keys, values = file.block(location)
         if not (np.all(keys[1:] > keys[:-1]) and np.all(np.isfinite(values)) and np.all(values >= 0)):
             return False
-        _release_pages(file)
+        file.release_pages()
     return True
 
 
@@ -63,9 +62,3 @@ def _block_locations(description: Description) -> Iterator[Location]:
             yield from of_table
     if "lexicon" in description:
         yield from _block_locations(description["lexicon"]["plain"])
-
-
-def _release_pages(file: ModelFile) -> None:
-    """Keep what has been read from adding up in the process's memory."""
-    if isinstance(file.data, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-        file.data.madvise(mmap.MADV_DONTNEED)

@@ -215,6 +215,11 @@ class ModelFile:
         prefix = _Prefix(*_PREFIX_FORMAT.unpack_from(self.data))
         return memoryview(self.data)[_PREFIX_FORMAT.size : prefix.checked_start]
 
+    def release_pages(self) -> None:
+        """Stop what has been read from counting as this process's memory. The system still caches it."""
+        if isinstance(self.data, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            self.data.madvise(mmap.MADV_DONTNEED)
+
     def array(self, location: Location, dtype: np.dtype[np.generic]) -> Array:
         offset, length = location
         return np.frombuffer(self.data, dtype, count=length, offset=offset)

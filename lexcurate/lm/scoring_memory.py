@@ -37,7 +37,7 @@ _maps_to_release: list[mmap.mmap] = []
 
 
 class ScoringLimit:
-    """A limit on the whole process, so what that already holds is spent. Making one that is too small raises."""
+    """A limit on the whole process, with what that already holds. One that is too small is refused at once."""
 
     def __init__(self, limit: float | None, file: ModelFile, spell_unknown: bool) -> None:
         self._data = file.data
@@ -47,13 +47,17 @@ class ScoringLimit:
             return
 
         trim_heap()
-        shared = resident_bytes() + _COMPILER + _CHUNK + _vocabulary_bytes(file) + _SPELLING * spell_unknown
+        shared = resident_bytes() + _COMPILER + _CHUNK + _vocabulary_bytes(file)
+        if spell_unknown:
+            shared += _SPELLING
         per_thread = _THREAD + _THREAD_PER_EVENT * LARGEST_BATCH * _events_per_token(file)
         if not limit >= shared + per_thread:
             raise refusal(limit, shared + per_thread + _SPARE, "to score with this model")
+
         self._has_room_for_matrix = shared + per_thread + len(file.data) <= limit
-        room = limit - shared - len(file.data) * self._has_room_for_matrix
-        self._threads = int(min(self._threads, room / per_thread))
+        if self._has_room_for_matrix:
+            shared += len(file.data)
+        self._threads = int(min(self._threads, (limit - shared) / per_thread))
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
@@ -70,9 +74,9 @@ class ScoringLimit:
 
 
 def release_if_short(file: ModelFile) -> None:
-    """Give back the pages of a model that a limit has no room for. The system still caches them."""
-    if isinstance(file.data, mmap.mmap) and file.data in _maps_to_release and hasattr(mmap, "MADV_DONTNEED"):
-        file.data.madvise(mmap.MADV_DONTNEED)
+    """Give back the pages of a model that a limit has no room for."""
+    if file.data in _maps_to_release:
+        file.release_pages()
 
 
 def _vocabulary_bytes(file: ModelFile) -> int:

@@ -135,6 +135,7 @@ def _is_exported(path: Path) -> bool:
     """Return whether the manifest beside a file names it. A list may well be called README or config."""
     if not is_export(path.parent):
         return False
+    # A merge may have left a manifest that is not JSON, but each of its files still has a line like this.
     member = f'\n    {json.dumps(path.name, ensure_ascii=False)}: "'
     return member.encode(errors="replace") in path.with_name("manifest.json").read_bytes()
 

@@ -56,32 +56,30 @@ def as_short_table(file: LogFile, text: str) -> ShortTable | None:
         columns = first_line
         header, body = f"{first_line}\n", rest
 
-    # Whether quotes are text is found from all of a TSV file's rows, and a table of one column has no sure separator.
-    is_sure = {".tsv": '"' not in text and "\t" in header, ".csv": "," in header or ";" in header}.get(ending, True)
-    if not (columns and body and is_sure):
+    if not (columns and body and _is_read_alike_when_joined(ending, header, text)):
         return None
     body = body.removesuffix("\n") + "\n"
     return ShortTable((ending, file.options, columns), header, body, body.count("\n"))
 
 
 def read_like(
-    model: LogFile, model_table: ShortTable, others: Sequence[tuple[LogFile, ShortTable]], parse: LogParser
+    first: LogFile, first_table: ShortTable, others: Sequence[tuple[LogFile, ShortTable]], parse: LogParser
 ) -> pl.DataFrame | None:
-    """Return the rows of tables that are like one that has been read, and fill in their reports; or else None."""
-    if model.report.used != model_table.rows:
+    """Return the rows of the others, given that the first has been read, and fill in their reports; or else None."""
+    if first.report.used != first_table.rows:
         return None
     report = ReadReport()
     with tempfile.TemporaryDirectory(prefix="lexcurate-") as scratch:
-        path = Path(scratch, f"joined{suffix(model.path)}")
+        path = Path(scratch, f"joined{suffix(first.path)}")
         with writing(path):
-            path.write_bytes("".join([model_table.header, *(table.body for _, table in others)]).encode())
+            path.write_bytes("".join([first_table.header, *(table.body for _, table in others)]).encode())
         try:
-            batches = list(parse(path, replace(model.options, encoding="utf-8"), report))
+            batches = list(parse(path, replace(first.options, encoding="utf-8"), report))
         except LexcurateError:
             return None
 
     ends = np.cumsum([table.rows for _, table in others])
-    if report != replace(model.report, read=ends[-1], used=ends[-1]):
+    if report != replace(first.report, read=ends[-1], used=ends[-1]):
         return None
     rows = pl.concat(batches)
     if _has_a_footer(rows[ends - 1]):
@@ -89,6 +87,15 @@ def read_like(
     for file, table in others:
         vars(file.report).update(copy.deepcopy(vars(report)), read=table.rows, used=table.rows)
     return rows
+
+
+def _is_read_alike_when_joined(ending: str, header: str, text: str) -> bool:
+    """A table of one column has no sure separator, and whether TSV's quotes are text is found from all its rows."""
+    if ending == ".tsv":
+        return "\t" in header and '"' not in text
+    if ending == ".csv":
+        return "," in header or ";" in header
+    return True
 
 
 def _keys_of(line: str) -> list[str] | None:

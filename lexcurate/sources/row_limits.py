@@ -24,7 +24,8 @@ def refuse_long_entries(path: Path, batch: pl.DataFrame) -> None:
 def refuse_long_texts(path: Path, batch: pl.DataFrame, *columns: str) -> None:
     """Raise an error at the first cell that no line could hold, as one of JSON, Parquet or a workbook can be."""
     for column in columns:
-        for line, _ in _longer_than(LONGEST_LINE, batch, column):
+        if long_cells := _longer_than(LONGEST_LINE, batch, column):
+            line, _ = long_cells[0]
             raise error_at(path, line, f"has a text that is longer than the limit of {LONGEST_LINE:,} bytes. Split it.")
 
 

@@ -30,7 +30,7 @@ def test_slices_keep_within_a_size_unless_an_item_is_larger():
 
 def test_a_long_blank_start_is_counted_and_not_held(tmp_path, monkeypatch):
     monkeypatch.setattr("lexcurate.sources.lines.BATCH_BYTES", 100)
-    monkeypatch.setattr(csv_files, "_MOST_BYTES_HELD", 1000)
+    monkeypatch.setattr(csv_files, "MOST_BYTES_HELD", 1000)
     path = tmp_path / "city.csv"
     path.write_text("\n" * 1000 + "name;weight\nParis;2\n")
     report = ReadReport()

@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from lexcurate.storage.column_table import ColumnTable, write_columns
-from lexcurate.storage.files import release_pages
+from lexcurate.storage.maps import release_pages
 
 
 @pytest.mark.parametrize("indices", [[], [0, 99], [3, 3, 1], range(100)])

@@ -60,7 +60,7 @@ class Tagger:
         for features, sentence in zip(sentences, self._corpus.train, strict=True):
             trainer.append(features, [tag_numbers[tag] for tag in sentence.tags])
         trainer.train(model_path)
-        _require_room(Path(model_path))
+        _refuse_full_disk(Path(model_path))
 
     def _tag_test_sets(self, sentences: Iterator[SentenceFeatures], model_path: str) -> Predictions:
         predictions: Predictions = {name: [] for name in self._corpus.tests}
@@ -72,7 +72,7 @@ class Tagger:
         return predictions
 
 
-def _require_room(path: Path) -> None:
+def _refuse_full_disk(path: Path) -> None:
     """Raise the system's error if a file cannot grow. CRFsuite ignores a failed write, and would open half a model."""
     with writing(path), path.open("ab") as file:
         size = file.tell()

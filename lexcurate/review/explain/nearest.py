@@ -10,7 +10,7 @@ from lexcurate.ranking.selection import Selection
 from lexcurate.ranking.store.reader import Store
 from lexcurate.review.memo import memoise
 from lexcurate.review.row_status import most_matched
-from lexcurate.storage.files import release_pages
+from lexcurate.storage.maps import release_pages
 
 POOL_SIZE = 60_000
 """Neighbours come from this many of a list's most matched entries, so that finding them keeps up with the cursor."""

@@ -20,5 +20,5 @@ unranked_changes.py  saves changes, and shows them until a ranking includes them
 marked_rows.py       the rows that are to be decided together
 table/               the view in the table: its rows, its cursor, and how it is loaded
 
-The two files in `table/` that show unranked rows are quick to import too.
+`table/first_look.py` and `table/unranked_rows.py` are of the first kind.
 """

@@ -12,14 +12,13 @@ import polars as pl
 
 from lexcurate.core.errors import error_at, unclear_at
 from lexcurate.core.read_options import ReadOptions
-from lexcurate.sources.batch_sizes import CELL_BYTES
 from lexcurate.sources.file_names import suffix
 from lexcurate.sources.formats.base import Format
 from lexcurate.sources.formats.regular_lines import split_csv_lines
 from lexcurate.sources.formats.text_files import first_lines, read_item_lines
 from lexcurate.sources.lines import LONGEST_LINE
 from lexcurate.sources.read_report import ReadReport
-from lexcurate.sources.tables.grid import CSV, Grid, HeaderTest, batches_from_rows
+from lexcurate.sources.tables.grid import CSV, MOST_BYTES_HELD, Grid, HeaderTest, batch_bytes, batches_from_rows
 from lexcurate.sources.tables.headers import ColumnFinder
 from lexcurate.sources.tables.roles import KINDS
 
@@ -34,8 +33,6 @@ _ENDINGS = {".csv", ".psv"}
 _SAMPLE_LINES = 40
 _SAMPLE_LINE_LENGTH = 2000
 """The separator is chosen from this many characters of each of the first lines."""
-_MOST_BYTES_HELD = 32 << 20
-"""The search for those lines holds no more than this."""
 
 _STRAY_QUOTE = 'has a stray quote. Put quotes around a cell that holds one, and double it: "12"" Single".'
 
@@ -109,12 +106,12 @@ def _take_sample(line_batches: Iterator[pl.DataFrame], report: ReadReport) -> tu
     bytes_held = 0
     for batch in line_batches:
         held.append(batch)
-        bytes_held += int(batch.estimated_size()) + CELL_BYTES * len(batch)
+        bytes_held += batch_bytes(batch)
         filled = (text[:_SAMPLE_LINE_LENGTH] + "\n" for text in batch["text"] if text.strip())
         sample += itertools.islice(filled, _SAMPLE_LINES - len(sample))
-        if len(sample) == _SAMPLE_LINES or (sample and bytes_held > _MOST_BYTES_HELD):
+        if len(sample) == _SAMPLE_LINES or (sample and bytes_held > MOST_BYTES_HELD):
             break
-        if bytes_held > _MOST_BYTES_HELD:
+        if bytes_held > MOST_BYTES_HELD:
             report.read += sum(map(len, held))
             report.blank += sum(map(len, held))
             held = []

@@ -19,7 +19,7 @@ HeaderTest = Callable[[list[str]], bool]
 
 _FIRST_ROWS = 20
 """How many rows are looked at to find the header and the columns."""
-_MOST_BYTES_HELD = 32 << 20
+MOST_BYTES_HELD = 32 << 20
 """The search for the first rows holds no more than this, so that a file of mostly blank rows is not held in memory."""
 _BATCH_ROWS = 20_000
 _SCHEMA = pl.Schema({"line": pl.Int64(), "cells": pl.List(pl.String)})
@@ -63,10 +63,10 @@ class Grid:
         for batch in self.batches:
             batches_read.append(batch)
             rows += itertools.islice(_non_blank_rows(batch), _FIRST_ROWS - len(rows))
-            bytes_held += _size_in_memory(batch)
-            if len(rows) == _FIRST_ROWS or (rows and bytes_held > _MOST_BYTES_HELD):
+            bytes_held += batch_bytes(batch)
+            if len(rows) == _FIRST_ROWS or (rows and bytes_held > MOST_BYTES_HELD):
                 break
-            if bytes_held > _MOST_BYTES_HELD:
+            if bytes_held > MOST_BYTES_HELD:
                 self.blank_rows_dropped += sum(map(len, batches_read))
                 batches_read = []
                 bytes_held = 0
@@ -75,7 +75,7 @@ class Grid:
         return rows
 
 
-def _size_in_memory(batch: pl.DataFrame) -> int:
+def batch_bytes(batch: pl.DataFrame) -> int:
     """Return about how much memory a batch of lines or of cells takes."""
     cell_count = batch["cells"].list.len().sum() if "cells" in batch.columns else len(batch)
     return int(batch.estimated_size() + CELL_BYTES * int(cell_count))

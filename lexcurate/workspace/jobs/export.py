@@ -49,7 +49,7 @@ def compare_with_shipped(session: Session, plan: Plan, format: str, destination:
         comparison.manifest = dict(shipped.manifest)
         if shipped.format != format:
             comparison.notes.append(f"The shipped export is in another format, {shipped.format}.")
-        _require_room(plan, shipped)
+        _check_memory_limit(plan, shipped)
         comparison.read_changes(shipped, with_lost_lists=not session.layout.is_partial)
     except UnmergedExport:
         comparison.notes.append(f"{_NOT_COMPARED} A git merge had left a conflict in it.")
@@ -58,7 +58,7 @@ def compare_with_shipped(session: Session, plan: Plan, format: str, destination:
     return comparison
 
 
-def _require_room(plan: Plan, shipped: ShippedExport) -> None:
+def _check_memory_limit(plan: Plan, shipped: ShippedExport) -> None:
     """Raise an error if the memory limit has no room for the shipped export, which is read back whole."""
     if plan.selection.settings.memory is None:
         return

@@ -21,6 +21,7 @@ _PACKED_ENDINGS = (".gz", ".parquet", ".xlsx")
 _USUAL_PACKING = 4
 """About how many times larger such a file is as text."""
 _STAGE_OF_EVERY_RANKING = "fit"
+"""A cache that lacks this stage's folder holds no ranking."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def start_if_large(layout: Layout, settings: Settings) -> UnrankedClient | None:
 
 
 def start_if_never_ranked(layout: Layout, settings: Settings) -> UnrankedClient | None:
-    """The same, if the cache cannot hold a ranking. Otherwise this does next to nothing."""
+    """Do as `start_if_large`, but only if the cache holds no ranking."""
     with contextlib.suppress(OSError):
         if not (layout.cache / _STAGE_OF_EVERY_RANKING).exists():
             return start_if_large(layout, settings)
