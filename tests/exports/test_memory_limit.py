@@ -55,6 +55,15 @@ def test_a_comparison_with_no_room_leaves_a_note(towns, run, tmp_path, monkeypat
     assert "Give --memory" in note
 
 
+@pytest.mark.slow
+def test_nor_is_an_export_with_no_room_read_to_tell_whose_it_is(towns, make, run, tmp_path, monkeypatch):
+    assert run("export", towns, "--out", tmp_path / "out").status == 0
+    monkeypatch.setattr(memory_plan, "_COMPARED_PER_ENTRY", 100 * MIB)
+    monkeypatch.setattr("lexcurate.checks.shipped.export.read_phrases", lambda *_: pytest.fail("It was read."))
+    clone = make({"gazetteers/town.txt": [f"Town {number}" for number in range(13)]}, "clone")
+    assert run("export", clone, "--out", tmp_path / "out", "--memory", "500M").status == 0
+
+
 @pytest.mark.parametrize("lines_before", [0, 2, 100])
 def test_a_conflict_is_found_wherever_the_blocks_end(tmp_path, monkeypatch, lines_before):
     monkeypatch.setattr(git_merges, "_BLOCK_BYTES", 14)

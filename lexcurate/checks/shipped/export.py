@@ -48,6 +48,12 @@ class ShippedExport:
     def format(self) -> str:
         return self.manifest["format"]
 
+    @property
+    def file_bytes(self) -> int:
+        """The size of those of its files that are still there."""
+        paths = [self.folder / Path(name).name for name in self.manifest["files"]]
+        return sum(path.stat().st_size for path in paths if path.is_file())
+
     def cut_like(self, settings: Settings) -> Settings:
         """Return the settings, with this export's cut wherever they leave it to the default.
 

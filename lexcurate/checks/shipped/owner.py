@@ -14,6 +14,7 @@ from lexcurate.core.errors import LexcurateError, error_at
 from lexcurate.core.files import write_atomically
 from lexcurate.core.layout import Layout, is_workspace
 from lexcurate.exports.manifest import ListedKeys, Manifest, read_manifest
+from lexcurate.exports.memory_plan import require_room_to_compare
 from lexcurate.ranking.selection import Selection
 from lexcurate.storage.cache import Cache, digest
 
@@ -86,6 +87,7 @@ def _is_still_listed(layout: Layout, folder: Path, manifest: Manifest, selection
         return False
     try:
         export = checked_export(folder, manifest, Cache(layout.cache))
+        require_room_to_compare(selection, manifest["kept"], export.file_bytes, target_bytes=0)
         exported_keys = distinct(export.phrases(name, selection.settings)["entry_key"].to_numpy())
     except LexcurateError:
         return True  # It is damaged, interrupted or too large to read back, so the name has to do.

@@ -63,6 +63,5 @@ def _check_memory_limit(plan: Plan, shipped: ShippedExport) -> None:
     if plan.selection.settings.memory is None:
         return
     entry_count = shipped.manifest["kept"] + sum(ranks.last_rank for ranks in plan.shipped.values())
-    paths = [shipped.folder / Path(name).name for name in shipped.manifest["files"]]
-    file_bytes = sum(path.stat().st_size for path in paths if path.is_file())
-    require_room_to_compare(plan.selection, entry_count, file_bytes, plan.capped.held_bytes if plan.capped else 0)
+    target_bytes = plan.capped.held_bytes if plan.capped else 0
+    require_room_to_compare(plan.selection, entry_count, shipped.file_bytes, target_bytes)
