@@ -15,7 +15,8 @@ decide.py   decide, edit, rename
 review.py   queue, audit
 enrich.py   enrich
 checks.py   evaluate, perplexity, diff, check
-lm.py       lm train, lm score, lm interpolate
+lm.py       lm train, lm score, lm interpolate, lm check
+lm_scores.py  what lm score prints for each sentence or token
 decoding.py  lm export, lm rescore
 """
 

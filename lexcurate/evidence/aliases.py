@@ -180,6 +180,7 @@ def save_texts(folder: Path, entries: pl.DataFrame, aliases: pl.DataFrame) -> No
 
 
 def may_have_aliases(entries: pl.DataFrame) -> Array:
+    """Return whether each entry has synonyms, or a name that a rule might respell."""
     return ~is_plain(entries["entry"]) | entries["synonyms"].is_not_null().to_numpy()
 
 

@@ -4,8 +4,8 @@ Entries and log lines stream through in chunks of a fixed size, so a thread's me
 held for each key that the logs mention. A few shapes of input cannot be cut into such chunks, such as one entry with a
 million rows. The steps that meet them call `require_room`.
 
-The figures are peaks measured on `benchmarks.synthetic`, rounded up: measure
-them again when a stage changes. They are those of a command, whose allocators `tune_process` has set up.
+The figures are peaks measured on `benchmarks.synthetic`, rounded up: measure them again when a stage changes. They are
+those of a command, whose allocators `tune_process` has set up.
 """
 
 from collections.abc import Callable

@@ -13,7 +13,6 @@ import polars as pl
 from lexcurate.algorithms.arrays import Array
 from lexcurate.runtime.memory_limit import MIB, refusal
 from lexcurate.sources.batch_sizes import slices_by_size
-from lexcurate.storage.files import read_array
 
 if TYPE_CHECKING:  # Reading an export back must not wait for the ranking's imports.
     from lexcurate.ranking.order.ranked_list import RankedList
@@ -117,8 +116,7 @@ def _ranges_to_read(selection: "Selection", name: str, start: int, stop: int) ->
 def _narrowed(ranked: "RankedList", first: int, end: int) -> Iterator[tuple[int, int]]:
     """Halve a range until each piece has little enough text. A ranking may bring a list's widest entries together."""
     rows = ranked.order.row_at(np.arange(first, end))
-    indices = np.sort(read_array(ranked.store.folder, "entry-indices")[rows])
-    if len(rows) == 1 or sum(ranked.store.packed.text_sizes(indices, _TEXT_COLUMNS).values()) <= _TEXT_BYTES_READ:
+    if len(rows) == 1 or ranked.store.text_bytes(rows, _TEXT_COLUMNS) <= _TEXT_BYTES_READ:
         yield first, end
         return
     middle = (first + end) // 2

@@ -7,6 +7,7 @@ In reading order:
     features.py       the words around an entry, its clicked sites and its graph types, as sparse matrices
     cca_vectors.py    a vector for each entry, near those of the entries that are used in the same way
     function_words.py the aliases that are too common to trust
+    break_even.py     the least fit at which a text improves a dictionary
     hearing.py        what a boost does for a name in a speech recogniser, and how strong it should be
     fit/              how much each entry is used like its list's real members, without any labels
     outside/          what labelled examples and an outside judge's scores add to that

@@ -2,7 +2,7 @@
 
 Large arrays are mapped into memory and not read. A page of one counts as the process's memory from its first use until
 the array is let go. So a stage maps a large array afresh for each chunk of work, with `read_array`. An array that must
-stay, as in the app, comes from `mapped_array`, and `release_pages` then hands its pages back.
+stay, as in the app, comes from `mapped_array`, and `maps.release_pages` then hands its pages back.
 
 Nothing here keeps a file open between calls, and every write that fails names its file.
 """
@@ -24,9 +24,7 @@ from numpy.typing import DTypeLike
 from lexcurate.algorithms.arrays import Array, Keys
 from lexcurate.algorithms.hashing import even_ranges
 from lexcurate.core.files import writing
-from lexcurate.storage.maps import file_content
-from lexcurate.storage.maps import mapped_file as mapped_file
-from lexcurate.storage.maps import release_pages as release_pages
+from lexcurate.storage.maps import file_content, mapped_file
 
 CHUNK_BYTES = 32 << 20
 """About how much of a mapped file one chunk of work may touch."""

@@ -58,7 +58,8 @@ def _count_block(
     number, block = numbered_block
     widths = {}
     for view, counts in _all_views(evidence.mentions.of_key_slice(block), evidence):
-        votes, widths[view] = Votes.of(counts), counts.shape[1]
+        votes = Votes.of(counts)
+        widths[view] = counts.shape[1]
         if block_count == 1:
             # No other block has to agree on the columns, and few of them are in use.
             votes, widths[view] = votes.renumbered()

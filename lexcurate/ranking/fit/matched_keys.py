@@ -81,9 +81,8 @@ def _matched_phrases(packed: PackedList, seen_aliases: pl.DataFrame, matched_key
     if not is_alias_only.any():
         return Phrases(keys, texts, tokens, np.ones(len(keys), bool), tokens.lengths)
 
-    aliases = (
-        seen_aliases.filter(is_alias_only).sort("key", "entry_key").unique("key", keep="first", maintain_order=True)
-    )
+    aliases = seen_aliases.filter(is_alias_only).sort("key", "entry_key")
+    aliases = aliases.unique("key", keep="first", maintain_order=True)
     entry_keys = aliases["entry_key"].to_numpy()
     owners = packed.arrays(packed.indices_with(distinct(entry_keys), best_only=True))
     owner_lengths = owners.words.lengths[find(owners.keys, entry_keys)]

@@ -49,7 +49,8 @@ from lexcurate.ranking.order.sections import Sections
 from lexcurate.ranking.order.tiers import LIKELY, PLAUSIBLE, SUSPECT
 from lexcurate.ranking.store.reader import Store
 from lexcurate.storage.array_file import write_array_file
-from lexcurate.storage.files import release_pages, write_json, write_table
+from lexcurate.storage.files import write_json, write_table
+from lexcurate.storage.maps import release_pages
 
 
 class OrderRules(NamedTuple):

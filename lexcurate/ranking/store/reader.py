@@ -229,6 +229,11 @@ class Store:
         tail_first = np.argsort(in_head, kind="stable")
         return pl.concat([from_tail, self._take_from_head(head_indices[in_head], columns)])[inverse_of(tail_first)]
 
+    def text_bytes(self, rows: Rows, columns: Sequence[str]) -> int:
+        """Return the size of some rows in some columns of texts, without reading them."""
+        indices = np.sort(read_array(self.folder, "entry-indices")[rows])
+        return sum(self.packed.text_sizes(indices, columns).values())
+
     def scan(self) -> pl.LazyFrame:
         """Return `row` and the stored columns of every entry, in no particular order."""
         return pl.concat(self.parts(), parallel=False)
