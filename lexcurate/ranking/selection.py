@@ -30,7 +30,7 @@ class Selection:
     evidence: Evidence
     lists: dict[str, RankedList]
     notices: tuple[str, ...] = ()
-    """Warnings of decisions whose entries or lists are gone."""
+    """Warnings of decisions that cannot be read, or whose entries or lists are gone."""
 
     @cached_property
     def kept(self) -> dict[str, int]:

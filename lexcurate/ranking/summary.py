@@ -102,6 +102,7 @@ def warnings(selection: Selection, *, is_lean_a_flag: bool = False) -> list[str]
     `is_lean_a_flag` says that the lean was given for this run alone, and so cannot be meant for a later export.
     """
     return [
+        *selection.notices,  # The app shows only the first warning, and these are of work that no longer counts.
         *selection.evidence.file_warnings,
         *_warn_of_empty_lists(selection),
         *_warn_of_unmatched_lists(selection),
@@ -112,7 +113,6 @@ def warnings(selection: Selection, *, is_lean_a_flag: bool = False) -> list[str]
         *_warn_of_exceeded_list_budgets(selection),
         *_warn_of_exceeded_total_budgets(selection),
         *_warn_of_conflicts(selection),
-        *selection.notices,
     ]
 
 

@@ -141,6 +141,7 @@ def test_commands_and_the_ranking_tell_of_what_does_not_count(root, path, run):
     open_recorder(root).record(REJECTIONS, "sheet")
     path.write_bytes(path.read_bytes()[:-40])
     told = Workspace(root).warnings()  # These are what the app shows.
+    assert "is incomplete" in told[0]
     assert any("decisions/ann.jsonl, line 2: a record is cut short" in warning for warning in told)
     for command in (
         ["select", root],
