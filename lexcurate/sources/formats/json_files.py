@@ -16,6 +16,8 @@ from lexcurate.sources.lines import BYTE_ORDER_MARK, read_text
 LARGEST_JSON = 100_000_000
 """In characters, of a document that is loaded whole, or of one row of a document that is streamed."""
 
+DEEPEST_JSON = 200
+"""The most arrays and objects that a value may have inside each other."""
 _START_CHARACTERS = 1 << 16
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{},]')
 _CLOSERS = {"[": "]", "{": "}"}
@@ -34,7 +36,25 @@ def _parse_constant(word: str) -> Number | None:
     return None if word == "NaN" else Number(word)
 
 
-DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=_parse_constant)
+class _ShallowDecoder(json.JSONDecoder):
+    """Raises `RecursionError` past `DEEPEST_JSON` levels. Newer Pythons parse far deeper than our code can descend."""
+
+    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
+        value, end = super().raw_decode(s, idx)
+        if s.count("[", idx, end) + s.count("{", idx, end) > DEEPEST_JSON and _is_too_deep(value):
+            raise RecursionError
+        return value, end
+
+
+def _is_too_deep(value: Any) -> bool:
+    containers = [value] if isinstance(value, dict | list) else []
+    for _ in range(DEEPEST_JSON):
+        children = (container.values() if isinstance(container, dict) else container for container in containers)
+        containers = [child for of_one in children for child in of_one if isinstance(child, (dict, list))]
+    return bool(containers)
+
+
+DECODER = _ShallowDecoder(parse_int=Number, parse_float=Number, parse_constant=_parse_constant)
 
 
 def top_keys(path: Path, encoding: str) -> set[str]:
