@@ -79,13 +79,13 @@ def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
     first_items = deque(itertools.islice(stream, min(max_threads(), 2)))
     if len(first_items) < 2:
         # There is nothing to overlap, and on a new thread Polars would compile each of its patterns again.
-        yield from map(work, itertools.chain(_drain(first_items), stream))
+        yield from map(work, itertools.chain(drain(first_items), stream))
         return
 
     running: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(max_threads()) as pool:
         try:
-            for item in itertools.chain(_drain(first_items), stream):
+            for item in itertools.chain(drain(first_items), stream):
                 _active_streams.add(pool)
                 running.append(pool.submit(work, item))
                 while len(running) > _items_ahead():
@@ -96,8 +96,8 @@ def pipelined(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
             yield running.popleft().result()
 
 
-def _drain(items: deque[Item]) -> Iterator[Item]:
-    """Yield each item and let go of it."""
+def drain(items: deque[Item]) -> Iterator[Item]:
+    """Yield each item and take it out of the queue, so that the queue does not keep it in memory."""
     while items:
         yield items.popleft()
 

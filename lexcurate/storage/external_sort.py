@@ -18,6 +18,7 @@ two cores, for rows of a random key and about 33 bytes of text, in CPU seconds a
 import io
 import itertools
 import tempfile
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -28,7 +29,7 @@ import polars as pl
 
 from lexcurate.algorithms.arrays import Array, distinct, stable_order
 from lexcurate.runtime.memory_limit import require_room
-from lexcurate.runtime.threads import Result, pipelined
+from lexcurate.runtime.threads import Result, drain, pipelined
 
 PART_BYTES = 22 << 20
 """About how much memory a run or a part takes. The figures in `evidence/memory_plan.py` depend on it."""
@@ -87,7 +88,7 @@ def sorted_parts(
         return finish(_stack([all_columns, _sort(rows, by)]))
 
     runs = bundle(map(drop_null_columns, batches), PART_BYTES, size_in_memory)
-    first_runs = list(itertools.islice(runs, 2))
+    first_runs = deque(itertools.islice(runs, 2))
     if not first_runs:
         return
     if len(first_runs) == 1:
@@ -101,7 +102,7 @@ def sorted_parts(
             number, run = numbered_run
             return _SpilledRun.write(Path(folder, str(number)), run, by, cuts)
 
-        all_runs = itertools.chain(_drain(first_runs), runs)
+        all_runs = itertools.chain(drain(first_runs), runs)
         spilled = list(pipelined(spill, enumerate(all_runs)))
         yield from pipelined(lambda load: sort_and_finish(load()), _plan_parts(spilled, by))
 
@@ -200,12 +201,6 @@ def _choose_cuts(sample: Array) -> Array:
     sorted_sample = np.sort(sample)
     quantiles = np.arange(1, _BUCKETS + 1) * (len(sorted_sample) - 1) // _BUCKETS
     return distinct(sorted_sample[quantiles])
-
-
-def _drain(tables: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Yield each table and take it out of the list, so that the list does not keep it in memory."""
-    while tables:
-        yield tables.pop(0)
 
 
 def _stack(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexcurate.sources.batch_sizes import CELL_BYTES, MOST_BYTES
+from lexcurate.sources.batch_sizes import CELL_BYTES, in_batches
 
 LINES = "lines"
 TSV = "TSV"
@@ -83,20 +83,14 @@ def batch_bytes(batch: pl.DataFrame) -> int:
 
 def batches_from_rows(rows: Iterator[tuple[int, list[str]]]) -> Iterator[pl.DataFrame]:
     """Yield a grid's batches, from the line and the cells of each row."""
-    lines: list[int] = []
-    joined_cells: list[str] = []
-    size = 0
-    for line, cells in rows:
-        # Polars builds a column of lists from Python slowly, and splits text quickly. No text holds a zero.
-        joined = "\0".join(cells)
-        lines.append(line)
-        joined_cells.append(joined)
-        size += len(joined) + CELL_BYTES * len(cells)
-        if size >= MOST_BYTES or len(lines) == _BATCH_ROWS:
-            yield _split_cells(lines, joined_cells)
-            lines, joined_cells, size = [], [], 0
-    if lines:
-        yield _split_cells(lines, joined_cells)
+    joined_rows = ((line, "\0".join(cells), len(cells)) for line, cells in rows)
+    for batch in in_batches(joined_rows, _BATCH_ROWS, _joined_row_bytes):
+        yield _split_cells([line for line, _, _ in batch], [joined for _, joined, _ in batch])
+
+
+def _joined_row_bytes(row: tuple[int, str, int]) -> int:
+    _, joined_cells, cell_count = row
+    return len(joined_cells) + CELL_BYTES * cell_count
 
 
 def _split_cells(lines: list[int], joined_cells: list[str]) -> pl.DataFrame:
